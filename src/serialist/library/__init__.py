@@ -1,0 +1,1 @@
+"""The only service layer: one module a use case. It owns transactions and wiring."""

@@ -1,0 +1,1 @@
+"""Ids, values and errors that every layer shares."""

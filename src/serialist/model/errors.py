@@ -1,0 +1,21 @@
+"""Failures that a user can act on. Each message gives the cause and what to do."""
+
+
+class SerialistError(Exception):
+    """The root of every expected failure."""
+
+
+class InputError(SerialistError):
+    """The call or its input is unusable."""
+
+
+class NotFoundError(InputError):
+    """No such object, or it is someone else's."""
+
+
+class StorageError(SerialistError):
+    """The library or an output file can't be read or written."""
+
+
+class StoreUnavailableError(StorageError):
+    """The database can't be reached now. The same call may work later."""

@@ -1,0 +1,94 @@
+"""Requests to sites, what comes of them, and what is said meanwhile."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+FailureKind = Literal[
+    "disallowed",  # by robots.txt; the reason quotes the rule
+    "does_not_exist",
+    "forbidden_address",
+    "untrusted_certificate",
+    "over_limit",
+    "unreachable",
+    "gave_up",  # still deferred, failing or paused when the wait ran out
+    "bot_check",
+    "no_browser",
+    "over_budget",
+]
+NoticeKind = Literal["waiting", "paused", "sent", "late", "abandoned", "unreachable", "recovered"]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A change in a request's or a server's state."""
+
+    kind: NoticeKind
+    host: str
+    message: str
+    """One line for the reader."""
+    since: float | None = None
+    until: float | None = None
+    """Wall time of the pause's end, or of the next try."""
+    stored_age: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    typed_url: str
+    """The address that the user gave for this work. Only it can vouch for a private address."""
+    purpose: Literal["page", "image", "feed"] = "page"
+    referer: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    background: bool = False
+    screen_is_waiting: bool = False
+    """A web page waits on it, so it has the short deadline."""
+    render: bool = False
+    """Run the page's scripts in the optional browser, and answer with the resulting document."""
+    stored_age: float | None = None
+    """Seconds since the stored answer was fetched; None when there is none."""
+    on_notice: Callable[[Notice], None] | None = None
+    """Called from the fetcher's thread."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """A whole answer that is not worth retrying: 2xx, 304, or a 4xx other than 429."""
+
+    url: str
+    """After redirects."""
+    status: int
+    body: bytes
+    content_type: str = ""
+    etag: str | None = None
+    last_modified: str | None = None
+    moved_permanently: bool = False
+    """There were redirects, and each was a 301 or 308."""
+    used_cookies: bool = False
+    """The reader's own cookies went with it, so it is never shared."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    kind: FailureKind
+    reason: str
+    retry_at: float | None = None
+
+
+Outcome = Response | Failure
+
+
+class Fetching(Protocol):
+    """The one way to a site. Safe to call from any thread."""
+
+    def submit(self, request: Request) -> Future[Outcome]:
+        """Queues a request. The future always gets an outcome, unless it is cancelled, which drops the request."""
+
+    def report_bot_check(self, url: str) -> None:
+        """Says that an answer was a bot check, so that its host and origin are paused."""
+
+    def try_now(self, host: str) -> None:
+        """Probes a host at once. It never shortens a pause that the site asked for."""

@@ -1,0 +1,112 @@
+"""What a page holds, as read from its bytes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+PageKind = Literal["chapter", "contents", "blocked", "other"]
+Obstacle = Literal["bot_check", "error_page", "login", "paywall", "script_shell"]
+ListSource = Literal["contents", "sidebar", "dropdown", "json", "archive", "feed", "sitemap"]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A page as fetched."""
+
+    url: str
+    body: bytes
+    content_type: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    title: str = ""
+    volume: str | None = None
+    locked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """One list of chapters, in reading order, each once."""
+
+    source: ListSource
+    links: tuple[Link, ...]
+    more: tuple[str, ...] = ()
+    """The list's other pages, as far as this page names them, in the pager's order."""
+    newest_first: bool = False
+    """The site prints it newest first, so its later pages hold earlier chapters."""
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """One of the thread starter's story posts on a forum page."""
+
+    anchor: str
+    title: str
+    html: str
+    text: str
+    images: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """A reader's corrections for one site. Selectors are CSS."""
+
+    contents_url: str | None = None
+    body: str | None = None
+    next: str | None = None
+    drop: tuple[str, ...] = ()
+    keep_repeated: bool = False
+    """Keep the lines that recur across chapters, which are otherwise dropped as adverts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Every URL is absolute, and every text is plain unless it is named `html`."""
+
+    url: str
+    kind: PageKind
+    obstacle: Obstacle | None = None
+    title: str = ""
+    work_title: str | None = None
+    author: str | None = None
+    language: str | None = None
+    right_to_left: bool = False
+    cover: str | None = None
+    description: str | None = None
+    published: float | None = None
+    canonical: str | None = None
+    html: str = ""
+    """The story without its heading, as a safe XHTML fragment that is valid in an EPUB 3 body.
+
+    An author's note is `<aside class="author-note">`. A footnote is `<a role="doc-noteref" href="#ID">` and
+    `<aside role="doc-footnote" id="ID">`. A contents page has its own prose here, if it has any.
+    """
+    text: str = ""
+    images: tuple[str, ...] = ()
+    """The `src` of each image in `html`, in order."""
+    is_comic: bool = False
+    posts: tuple[Post, ...] = ()
+    next: str | None = None
+    previous: str | None = None
+    first: str | None = None
+    next_is_part: bool = False
+    """`next` continues this same chapter."""
+    previous_is_part: bool = False
+    links_by_date: bool = False
+    """`next` and `previous` are a blog theme's links to neighbouring posts, which may cross into another serial."""
+    contents: tuple[str, ...] = ()
+    """Where the work's contents page may be, likeliest first."""
+    listings: tuple[Listing, ...] = ()
+    """The chapter lists on this page, best first. A chapter page may have one too."""
+    categories: tuple[Link, ...] = ()
+    """The categories, series or tags that this post itself is filed under."""
+    feeds: tuple[str, ...] = ()
+    fits_layout: bool = False
+    """It was read with the learned layout that was passed in."""
+    reasons: tuple[str, ...] = ()
+    """Why each choice was made, in words for the reader."""
+
+    @property
+    def chapters(self) -> tuple[Link, ...]:
+        return self.listings[0].links if self.listings else ()

@@ -1,0 +1,78 @@
+"""What counts as a web address, and when two addresses are one page."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+import ada_url
+
+from serialist.model.errors import InputError
+
+_NOISE = re.compile(
+    r"(?:utm_\w+|fbclid|gclid|msclkid|yclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id"
+    r"|cfid|cftoken|replytocom)=|(?:s|sid|session)=[0-9a-z]{16,}$",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
+_INDEX_FILE = re.compile(r"/index\.(?:s?html?|php)$")
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_LOCAL_NAME = re.compile(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
+
+
+def typed_url(text: str) -> str:
+    """An address as a person pasted it, with stray spaces or without its scheme, made whole."""
+    address = text.strip().strip("<>\"'\u200b\ufeff").strip()
+    refusal = InputError(f"{text.strip()[:200]!r} is not a web address. Give a page's http or https URL.")
+    try:
+        if not _SCHEME.match(address):
+            if address.startswith((".", "~", "\\")) or (address.startswith("/") and not address.startswith("//")):
+                raise refusal
+            address = address.removeprefix("//")
+            host = ada_url.URL(f"http://{address}").hostname
+            is_local = _LOCAL_NAME.fullmatch(host) is not None
+            if address.isdigit() or not (is_local or "." in host):
+                raise refusal
+            address = f"{'http' if is_local else 'https'}://{address}"
+        whole = ada_url.normalize_url(address)
+    except ValueError:
+        raise refusal from None
+    if not whole.startswith(("http://", "https://")):
+        raise refusal
+    return whole
+
+
+def join_url(base: str, reference: str) -> str | None:
+    """Where a link leads, as a browser reads it; None unless that is http or https."""
+    try:
+        whole = ada_url.join_url(base, reference)
+    except ValueError:
+        return None
+    return whole if whole.startswith(("http://", "https://")) else None
+
+
+def clean_url(url: str) -> str:
+    """The address without its fragment, tracking parameters and session id."""
+    address, _, query = url.partition("#")[0].partition("?")
+    if ";" in address:
+        address = _PATH_SESSION.sub("", address)
+    kept = [pair for pair in query.split("&") if pair and not _NOISE.match(pair)]
+    return f"{address}?{'&'.join(kept)}" if kept else address
+
+
+@lru_cache(maxsize=4096)
+def page_key(url: str) -> str:
+    """One text for all spellings of one page. It is stored, so a change here needs a migration."""
+    address, _, query = clean_url(url).partition("?")
+    host, slash, path = address.partition("://")[2].partition("/")
+    host = host.rpartition("@")[2].lower().removeprefix("www.")
+    path = _INDEX_FILE.sub("", unquote(slash + path, errors="backslashreplace")).rstrip("/")
+    key = host + path.replace("\0", "%00")
+    return f"{key}?{'&'.join(sorted(query.split('&')))}" if query else key
+
+
+def host_of(url: str) -> str:
+    """The lower-case host name, without the port."""
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
