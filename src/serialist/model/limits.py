@@ -28,3 +28,7 @@ class FencedError(SerialistError):
 
 class NotLoggedInError(SerialistError):
     """The password or token is wrong, revoked or too old."""
+
+
+class ReadOnlyTokenError(SerialistError):
+    """The token is good, but may only read."""
