@@ -1,0 +1,1 @@
+"""One Serialist for several households: accounts, budgets, and jobs that many workers share."""
