@@ -1,0 +1,127 @@
+"""EPUB 3, written in one pass."""
+
+from functools import cached_property
+from hashlib import blake2b
+from typing import BinaryIO
+
+from serialist.books import epub_parts as parts
+from serialist.books import fragments
+from serialist.books.book import Book, Chapter, Omission
+from serialist.books.epub_reuse import Made, Predecessor, finish
+from serialist.books.markup import STYLESHEET, label
+from serialist.books.navigation import sections_of
+from serialist.books.pictures import NOT_FETCHED, Picture, Unusable, cover_of, prepare
+from serialist.books.zipstream import ZipStream
+
+
+def write_epub(book: Book, file: BinaryIO, previous: BinaryIO | None = None) -> list[Omission]:
+    """`previous` is an earlier edition to copy from. The result is the same with or without it."""
+    return _Writer(book, ZipStream(file), Predecessor(previous)).write()
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def chapter_name(chapter: Chapter) -> str:
+    return f"c{_digest(chapter.id)}"
+
+
+class _Writer:
+    def __init__(self, book: Book, stream: ZipStream, predecessor: Predecessor) -> None:
+        self._book = book
+        self._stream = stream
+        self._predecessor = predecessor
+        self._start = parts.document_start(book)
+        self._look = _digest(f"{self._start}{book.style}")
+        self._record: dict[str, Made] = {}
+        self._images: dict[str, str | Unusable] = {}
+        self._omissions: dict[str, Omission] = {}
+        self._files = {chapter.id: f"{chapter_name(chapter)}.xhtml" for chapter in book.chapters}
+
+    def write(self) -> list[Omission]:
+        book, stream = self._book, self._stream
+        stream.add("mimetype", b"application/epub+zip", compress=False)
+        stream.add("META-INF/container.xml", parts.CONTAINER.encode())
+        cover = self._cover()
+        self._add("style.css", STYLESHEET)
+        self._add("cover.xhtml", parts.cover_page(book, cover))
+        self._add("title.xhtml", parts.document(self._start, label(book.title), parts.title_block(book)))
+        chapters = [self._chapter(chapter) for chapter in book.chapters]
+        sections = sections_of(book.chapters, [name for name, _ in chapters])
+        self._add("nav.xhtml", parts.nav(book, sections))
+        self._add("toc.ncx", parts.ncx(book, sections))
+        images = [name for name in self._images.values() if isinstance(name, str)]
+        stream.add(parts.PACKAGE, parts.package(book, cover, chapters, images).encode())
+        finish(stream, book.identifier, self._record)
+        return list(self._omissions.values())
+
+    def _add(self, name: str, text: str) -> None:
+        self._stream.add(parts.FOLDER + name, text.encode())
+
+    def _copy(self, key: str, made: Made, entry: bytes) -> str:
+        self._record[key] = Made(self._stream.add_packed(entry, made.checksum).offset, *made[1:])
+        return made.detail
+
+    def _add_picture(self, key: str, stem: str, picture: Picture) -> str:
+        name = f"{stem}.{picture.extension}"
+        span = self._stream.add(parts.FOLDER + name, picture.data, compress=picture.extension == "svg")
+        self._record[key] = Made(*span, name)
+        return name
+
+    def _cover(self) -> str:
+        book = self._book
+        key = _digest(f"cover {(book.cover_id, book.title, book.author, book.style.eink)}")
+        old = self._predecessor.take(key)
+        return self._copy(key, *old) if old else self._add_picture(key, "cover", cover_of(book))
+
+    def _image(self, url: str) -> str | None:
+        """The image's file in the book, which is written when it is first asked for."""
+        if not self._book.style.images:
+            return None
+        image_id = self._book.archive.image_id(url)
+        if image_id is not None and image_id not in self._images:
+            self._images[image_id] = self._new_image(image_id)
+        found = Unusable(NOT_FETCHED) if image_id is None else self._images[image_id]
+        if isinstance(found, str):
+            return found
+        self._omissions[url] = Omission(url, found.reason)
+        return None
+
+    def _new_image(self, image_id: str) -> str | Unusable:
+        eink = self._book.style.eink
+        key = _digest(f"image {image_id} {eink}")
+        if old := self._predecessor.take(key):
+            return self._copy(key, *old)
+        picture = prepare(self._book.archive.image(image_id), eink=eink)
+        return self._add_picture(key, f"i{key}", picture) if isinstance(picture, Picture) else picture
+
+    @cached_property
+    def _targets(self) -> dict[str, str]:
+        return fragments.link_targets(self._book.chapters, lambda chapter: self._files[chapter.id])
+
+    def _is_current(self, made: Made) -> bool:
+        if made.images and any(self._image(url) != name for url, name in made.images.items()):
+            return False
+        return not made.links or all(self._targets.get(key) == name for key, name in made.links.items())
+
+    def _chapter(self, chapter: Chapter) -> tuple[str, str]:
+        name = self._files[chapter.id]
+        key = _digest(f"{self._look}{name}{chapter.revision}\0{chapter.title}\0{chapter.url}\0{chapter.gap}")
+        old = self._predecessor.take(key)
+        if old and self._is_current(old[0]):
+            return name, self._copy(key, *old)
+        images: dict[str, str | None] = {}
+        links: dict[str, str | None] = {}
+        html = fragments.body_of(self._book, chapter)
+        if chapter.gap is None:
+            html = fragments.with_images(html, lambda url: images.setdefault(url, self._image(url)))
+            html = fragments.with_links(html, lambda key: links.setdefault(key, self._targets.get(key)))
+            html = fragments.with_epub_notes(html)
+        title = label(chapter.title)
+        data = parts.document(self._start, title, f"<h1>{title}</h1>\n{html}").encode(errors="replace")
+        properties = " ".join(word for tag, word in (("<math", "mathml"), ("<svg", "svg")) if tag in html)
+        self._record[key] = Made(
+            *self._stream.add(parts.FOLDER + name, data), properties, images or None, links or None
+        )
+        return name, properties

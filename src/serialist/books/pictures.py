@@ -1,0 +1,44 @@
+"""Images as sites serve them, turned into ones that every e-reader shows."""
+
+from dataclasses import dataclass
+
+from serialist.books.book import Book
+
+MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
+NOT_FETCHED = "the image could not be fetched"
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    data: bytes
+    extension: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unusable:
+    reason: str
+
+
+def prepare(data: bytes, *, eink: bool = False) -> Picture | Unusable:
+    """The type is read from the bytes, since sites mislabel it."""
+    # Importing Pillow costs as much as a hundred chapters, and a rewritten book seldom needs it.
+    from serialist.books.raster import prepare_raster
+    from serialist.books.svg import clean_svg
+
+    prepared = prepare_raster(data, eink=eink)
+    if prepared is not None:
+        return prepared
+    drawing = clean_svg(data)
+    return Picture(drawing, "svg") if drawing else Unusable("the file is not an image")
+
+
+def picture_at(book: Book, url: str) -> Picture | Unusable:
+    image_id = book.archive.image_id(url)
+    return prepare(book.archive.image(image_id), eink=book.style.eink) if image_id else Unusable(NOT_FETCHED)
+
+
+def cover_of(book: Book) -> Picture:
+    from serialist.books.cover import draw_cover
+
+    own = prepare(book.archive.image(book.cover_id), eink=book.style.eink) if book.cover_id else None
+    return own if isinstance(own, Picture) else draw_cover(book.title, book.author)
