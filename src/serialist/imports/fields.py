@@ -1,0 +1,92 @@
+"""The fields of a row: the names that they go by, and the values that they may hold."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Literal
+
+from serialist.imports.dates import Dates
+from serialist.imports.records import BadRowError, Skipped, Visit
+from serialist.model.errors import InputError
+from serialist.model.urls import typed_url
+
+Field = Literal["url", "title", "time", "date", "note", "rating"]
+
+MAX_URL = 8192
+# Best name first, for a file that has several.
+_NAMES: dict[Field, str] = {
+    "url": "url uri pageurl chapterurl navigatedtourl link href address webaddress urladdress urls links",
+    "title": "title pagetitle chaptertitle name pagename titles",
+    "time": "time timestamp datetime visittime visitedat visitedon visited visitdate lastvisittime lastvisited"
+    " lastvisit lastvisitdate readat timeusec timeadded dateadded added createdat created savedat saved when",
+    "date": "date day",
+    "note": "note notes comment comments",
+    "rating": "rating stars",
+}
+_FIELDS = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?)?", re.IGNORECASE)
+_ADDRESS = re.compile(r"[<\"']?(?:https?://|www\.|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?/)", re.IGNORECASE)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_RATING = re.compile(r"([0-5])(?:[.,]0+)?(?: ?/ ?5| stars?)?")
+
+
+def looks_like_url(text: str) -> bool:
+    return _ADDRESS.match(text.strip()) is not None
+
+
+def locate_fields(names: Iterable[str]) -> dict[Field, int]:
+    """The position of each field among a header's or an object's names."""
+    known = sorted((found, at) for at, name in enumerate(names) if (found := _field_named(name)))
+    return {field: at for (field, _), at in reversed(known)}
+
+
+@lru_cache(maxsize=1024)
+def _field_named(name: str) -> tuple[Field, int] | None:
+    return _FIELDS.get(re.sub(r"\(.*\)|[\W_]", "", name).lower())
+
+
+def time_text(values: Mapping[Field, str]) -> str:
+    """Some exports give the day and the clock a column each."""
+    time, date = values.get("time", "").strip(), values.get("date", "").strip()
+    return f"{date} {time}" if date and _CLOCK.fullmatch(time) else time or date
+
+
+def web_address(text: str) -> str:
+    if not text.strip():
+        raise BadRowError("it has no URL")
+    if len(text) > MAX_URL:
+        raise BadRowError(f"its URL is longer than {MAX_URL} characters")
+    try:
+        return typed_url(_storable(text))
+    except InputError:
+        raise BadRowError(f"{text.strip()[:80]!r} is not an http or https URL") from None
+
+
+def one_line(text: str) -> str:
+    """A title as a browser's tab shows it."""
+    return re.sub(r"[ \t\r\n]+", " ", _storable(text)).strip()
+
+
+def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> Visit | Skipped:
+    try:
+        return Visit(
+            web_address(values.get("url", "")),
+            one_line(values.get("title", "")),
+            dates.read(time_text(values)),
+            _storable(values.get("note", "")).replace("\r\n", "\n").strip() or None,
+            _rating(values.get("rating", "").strip()),
+        )
+    except BadRowError as error:
+        return Skipped(where, str(error))
+
+
+def _rating(text: str) -> int | None:
+    if not text:
+        return None
+    if stars := _RATING.fullmatch(text):
+        return int(stars[1]) or None
+    raise BadRowError(f"the rating {text[:20]!r} is not a whole number from 1 to 5")
+
+
+def _storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)

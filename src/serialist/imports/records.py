@@ -1,0 +1,47 @@
+"""What a file yields."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from serialist.model.errors import InputError
+
+
+class UnreadableFileError(InputError):
+    """Nothing in the file can be trusted. The message leaves out the file's name."""
+
+
+class BadRowError(InputError):
+    """One row is unusable, and the others are unaffected."""
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    url: str
+    title: str
+    time: float | None = None
+    note: str | None = None
+    rating: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    url: str
+    title: str
+    feed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    where: str
+    reason: str
+
+
+Record = Visit | Subscription | Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class RecordFile:
+    format: str
+    records: Callable[[], Iterator[Record]]
+    """Each call reads from the start, a record at a time."""
+    is_history: bool = False

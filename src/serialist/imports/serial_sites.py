@@ -1,0 +1,111 @@
+"""Which sites in a browser's history look like serials.
+
+A history holds a person's mail, bank and searches too, so a site is kept only on evidence: a fair share of its
+pages are named as chapters, or were read one after another in numbered order.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from urllib.parse import unquote, unquote_plus
+
+from serialist.imports.records import Visit
+from serialist.model.urls import clean_url, host_of
+
+MIN_SHARE = 0.2
+MIN_RUN = 3
+_PAGES_WEIGHED = 1000
+
+_WORDS = (
+    r"chap(?:ter|itre)?|cap[ií]tulo|capitolo|kapitel|ch[uư][oơ]ng|bab|глава|glava|rozdzia[lł]|hoofdstuk|b[oö]l[uü]m"
+)
+_NUMBER_WORDS = r"(?:[ivxlc]+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty)\b"
+_CHAPTER_TITLE = re.compile(
+    rf"\b(?:{_WORDS}|ch)[ .:#_-]{{0,3}}\d|\b(?:{_WORDS}) {_NUMBER_WORDS}|\b(?:prologue|epilogue|interlude)\b"
+    r"|[\d一二三四五六七八九十百千〇零][章話话回]|\d ?[화장](?!\w)|プロローグ|エピローグ|프롤로그",
+    re.IGNORECASE,
+)
+_CHAPTER_PATH = re.compile(rf"(?<![a-z])(?:(?:{_WORDS})s?[-_/=]?|ch[-_]?|threadmarks?\D{{0,3}})\d", re.IGNORECASE)
+_FICTION_PATH = re.compile(
+    r"/(?:novels?|fictions?|fanfics?|readfic|works|webtoons?|comics?|manga|serials?|truyen|ranobe|viewer)/.*\d"
+)
+_NUMBER = re.compile(r"\d+")
+_DATE = re.compile(r"/(?:19|20)\d\d/\d\d?(?:/\d\d?)?(?=/)")
+# What else people go through in numbered order.
+_COUNTED_THING = re.compile(
+    r"(?:\b(?:pages?|pg|paged|start|offset|issues?|pulls?|merge_requests|tickets?|bugs?|builds?|jobs?|runs?|orders?"
+    r"|invoices?|statements?|items?|products?|users?|questions?|steps?|slides?|photos?|lessons?|weeks?|days?|seasons?"
+    r"|u|v|versions?|releases?|rfc|pep|inbox|messages?|accounts?|patients?|results?|browse/\w+)|\()[ /=#_-]{0,2}$",
+    re.IGNORECASE,
+)
+_NOT_READING = re.compile(
+    r"[?&](?:q|query|search\w*|keywords?|wd|text|k|s)=[^&]*[^&\d]|/(?:search|watch|videos?|mail|wiki|dp|blob)\b"
+)
+_SECTION_TITLE = re.compile(r"(?:^|\s)\d{1,3}\.\d{1,2}(?:\s?[A-Za-z])?(?:$|\s[|–—-]\s|:)")
+
+
+@dataclass(frozen=True, slots=True)
+class SiteVerdict:
+    host: str
+    visits: int
+    is_serial: bool
+
+
+@dataclass(slots=True)
+class _Seen:
+    visits: int = 0
+    titles: dict[str, str] = field(default_factory=dict)
+    """By URL, in order of first visit."""
+
+
+def judge_sites(visits: Iterable[Visit]) -> list[SiteVerdict]:
+    """Visits come oldest first. The most visited site is listed first."""
+    sites: defaultdict[str, _Seen] = defaultdict(_Seen)
+    for visit in visits:
+        seen = sites[host_of(visit.url)]
+        seen.visits += 1
+        seen.titles[clean_url(visit.url)] = visit.title
+        if len(seen.titles) > _PAGES_WEIGHED:
+            del seen.titles[next(iter(seen.titles))]
+    verdicts = [SiteVerdict(host, seen.visits, _looks_like_serials(seen.titles)) for host, seen in sites.items()]
+    return sorted(verdicts, key=lambda verdict: (-verdict.visits, verdict.host))
+
+
+def _looks_like_serials(titles: dict[str, str]) -> bool:
+    targets = (("/" + url.split("/", 3)[-1], title) for url, title in titles.items())
+    pages = [(unquote(target), title) for target, title in targets if not _NOT_READING.search(unquote_plus(target))]
+    signs = {target: _chapter_signs(target, title) for target, title in pages}
+    chapters = {target for target, count in signs.items() if count} | _read_in_order(pages)
+    # One page alone is believed only when its title and its address agree.
+    is_enough = len(chapters) > 1 or any(count > 1 for count in signs.values())
+    return is_enough and len(chapters) >= MIN_SHARE * len(titles)
+
+
+def _chapter_signs(target: str, title: str) -> int:
+    in_title = _CHAPTER_TITLE.search(title) is not None
+    if section := _SECTION_TITLE.search(title):
+        in_title |= "-".join(_NUMBER.findall(section[0])) in target
+    return in_title + bool(_CHAPTER_PATH.search(target) or _FICTION_PATH.search(target))
+
+
+def _read_in_order(pages: list[tuple[str, str]]) -> set[str]:
+    """The pages of each run whose addresses, or whose titles, count up by one after the same beginning."""
+    runs: dict[tuple[bool, str, int], list[str]] = {}
+    found: set[str] = set()
+    for target, title in pages:
+        for is_title, text in ((False, _DATE.sub("", target)), (True, title)):
+            for number in list(_NUMBER.finditer(text))[:6]:
+                before = text[: number.start()]
+                if len(number[0]) > 12 or _COUNTED_THING.search(before[-30:]):
+                    continue
+                # Issue trackers and order books count up in their titles too; a serial's address has no such word.
+                if is_title and _COUNTED_THING.search(target.partition(number[0])[0][-30:]):
+                    continue
+                run = runs.pop((is_title, before, int(number[0]) - 1), [])
+                run.append(target)
+                runs.setdefault((is_title, before, int(number[0])), run)
+                if len(run) >= MIN_RUN:
+                    found.update(run[-MIN_RUN:])
+    # Pages of one list, or views of one application, share their title.
+    return found if len({title for target, title in pages if target in found}) >= MIN_RUN else set()
