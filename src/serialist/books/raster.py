@@ -1,6 +1,7 @@
 """Checking, converting and shrinking bitmaps within a bounded amount of memory."""
 
 import math
+import warnings
 from io import BytesIO
 
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -19,6 +20,9 @@ _MAX_PIXELS = 16_000_000
 _MAX_JPEG_SIDE = 65_000
 _EINK_WIDTH, _EINK_HEIGHT = 1072, 1448
 _TOO_LARGE = Unusable("the image has too many pixels")
+
+# Our own limits are lower, and the omission is reported in words.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def prepare_raster(data: bytes, *, eink: bool) -> Picture | Unusable | None:

@@ -1,0 +1,1 @@
+"""When to look at a work again, from its own rhythm."""
