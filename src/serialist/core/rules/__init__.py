@@ -1,0 +1,1 @@
+"""Site rules: from titles and addresses alone to works and ordered chapters."""

@@ -1,0 +1,157 @@
+"""Choosing a site's title layouts: the best one first, then alternatives for the titles that it can't read."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from serialist.core.rules.forms import TitleLayout, TitleRule
+from serialist.core.rules.proposer.evidence import Clue, Evidence, neighbours
+from serialist.core.rules.proposer.plausibility import is_site_name, plausibility
+from serialist.core.rules.proposer.title_marks import marks_around, work_spans
+from serialist.core.rules.proposer.url_guess import has_route
+from serialist.core.rules.text import delimiters, name_key
+from serialist.core.rules.title_inference import title_layouts
+from serialist.core.rules.titles import TitleMarks, read_layout, read_title
+
+WHOLE_CHAPTER = TitleLayout(("chapter",))
+_ANCHORS = 4
+_MARKINGS_AN_ANCHOR = 3
+_MOST_LAYOUTS = 6
+_CONVINCING = 2.5
+_LEAST_MEAN = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class _Ranked:
+    points: float
+    layout: TitleLayout
+
+
+class TitleChooser:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._points: dict[tuple[Clue, TitleMarks], float] = {}
+
+    def named(self) -> TitleRule | None:
+        """The rule that finds the works' names, if the titles hold them."""
+        evidence = self._evidence
+        best = self._best(evidence.sample)
+        if best is None or best.points < _LEAST_MEAN * len(evidence.sample):
+            return None
+        read = [(clue, marks.work) for clue in evidence.sample if (marks := read_layout(best.layout, clue.title))]
+        names = Counter(clue.title[slice(*work)] for clue, work in read if work)
+        name, count = names.most_common(1)[0]
+        own = [(clue, work) for clue, work in read if work and clue.title[slice(*work)] == name]
+        is_site = is_site_name(*own[0], evidence)
+        is_filed = any(clue.kin or clue.address.depth == 2 for clue, _ in own)
+        if is_site and count >= 0.8 * len(read) and (evidence.names_the_host(name) or not is_filed):
+            return TitleRule(tuple(dict.fromkeys((_without_work(best.layout), WHOLE_CHAPTER))), one_work=name)
+        return self._with_alternatives(best.layout, {name_key(each) for each in names}, is_site)
+
+    def unnamed(self) -> TitleRule:
+        """A rule for titles that hold the chapter alone, apart from the site's name."""
+        layouts = Counter(
+            layout
+            for clue in self._anchors(self._evidence.sample)
+            if (chapter := _without_site_name(clue, self._evidence))
+            for layout in title_layouts(clue.title, TitleMarks(None, chapter))[:1]
+        )
+        return TitleRule(tuple(dict.fromkeys((*(layout for layout, _ in layouts.most_common(1)), WHOLE_CHAPTER))))
+
+    def _with_alternatives(self, first: TitleLayout, names: set[str], is_site: bool) -> TitleRule:
+        evidence, layouts = self._evidence, [first]
+        left = [clue for clue in evidence.pool if read_layout(first, clue.title) is None]
+
+        def is_believable(clue: Clue, marks: TitleMarks) -> bool:
+            if marks.work is None:
+                return False
+            if name_key(clue.title[slice(*marks.work)]) in names:
+                return True
+            is_wrong_kind = is_site_name(clue, marks.work, evidence) and not is_site
+            return not is_wrong_kind and (self._score(clue, marks) >= _CONVINCING or has_route(clue.address))
+
+        while left and len(layouts) < _MOST_LAYOUTS:
+            sample = neighbours(left, 9)
+            for ranked in self._ranked(sample, relatives=list(_relatives(first))):
+                read = [(clue, marks) for clue in sample if (marks := read_layout(ranked.layout, clue.title))]
+                if read and 2 * sum(is_believable(*each) for each in read) > len(read):
+                    layouts.append(ranked.layout)
+                    break
+            else:
+                break
+            left = [clue for clue in left if read_layout(layouts[-1], clue.title) is None]
+        return TitleRule(tuple(self._narrow_first(layouts)))
+
+    def _narrow_first(self, layouts: list[TitleLayout]) -> list[TitleLayout]:
+        """Puts a layout for the titles that the others misread, if there are such, in front of them."""
+        rule, sample = TitleRule(tuple(layouts)), self._evidence.sample
+        now = {clue: self._score(clue, marks) for clue in sample if (marks := read_title(rule, clue.title))}
+        poor = [clue for clue, points in now.items() if points < 0.4 * max(now.values())]
+
+        def gain(layout: TitleLayout) -> float:
+            read = ((clue, read_layout(layout, clue.title)) for clue in now)
+            return sum(self._score(clue, marks) - now[clue] for clue, marks in read if marks)
+
+        best = max((ranked.layout for ranked in self._ranked(poor)), key=gain, default=None)
+        return list(dict.fromkeys((best, *layouts))) if best and gain(best) > 2 * _CONVINCING else layouts
+
+    def _best(self, clues: Sequence[Clue]) -> _Ranked | None:
+        return next(iter(self._ranked(clues)), None)
+
+    def _ranked(self, clues: Sequence[Clue], relatives: Sequence[TitleLayout] = ()) -> list[_Ranked]:
+        layouts = dict.fromkeys(relatives, 1.5)
+        for anchor in self._anchors(clues):
+            markings = [marks_around(anchor, span, self._evidence) for span in work_spans(anchor)]
+            markings.sort(key=lambda marks: -self._score(anchor, marks))
+            for marks in markings[:_MARKINGS_AN_ANCHOR]:
+                if self._score(anchor, marks) > max(-1, self._score(anchor, markings[0]) - 4):
+                    for layout in title_layouts(anchor.title, marks):
+                        layouts.setdefault(layout, 0)
+        ranked = []
+        for layout, bonus in layouts.items():
+            read = ((clue, read_layout(layout, clue.title)) for clue in clues)
+            ranked.append(_Ranked(sum(self._score(clue, marks) + bonus for clue, marks in read if marks), layout))
+        return sorted((each for each in ranked if each.points > 0), key=lambda each: -round(each.points, 6))
+
+    def _score(self, clue: Clue, marks: TitleMarks) -> float:
+        if (clue, marks) not in self._points:
+            self._points[clue, marks] = plausibility(clue, marks, self._evidence)
+        return self._points[clue, marks]
+
+    @staticmethod
+    def _anchors(clues: Sequence[Clue]) -> list[Clue]:
+        """One title of each of the commonest shapes, and more of the first if the shapes are few."""
+        alike: dict[object, list[Clue]] = {}
+        for clue in clues:
+            shape = tuple(clue.title[slice(*span)] for span in delimiters(clue.title)), bool(clue.labels)
+            alike.setdefault(shape, []).append(clue)
+        shapes = sorted(alike.values(), key=lambda each: (-len(each), len(each[0].segments)))
+        firsts = [min(each, key=lambda clue: len(clue.title)) for each in shapes]
+        more = [shapes[0][-1], shapes[0][len(shapes[0]) // 2]] if shapes else []
+        return list(dict.fromkeys((*firsts[: _ANCHORS - 1], *more)))[:_ANCHORS]
+
+
+def _without_work(layout: TitleLayout) -> TitleLayout:
+    if "chapter" not in layout.slots:
+        return WHOLE_CHAPTER
+    return TitleLayout(tuple("any" if slot == "work" else slot for slot in layout.slots), layout.joints, layout.stretch)
+
+
+def _without_site_name(clue: Clue, evidence: Evidence) -> tuple[int, int] | None:
+    own = [span for span in clue.segments if not evidence.is_everywhere(clue.title[slice(*span)])]
+    return (own[0][0], own[-1][1]) if own else None
+
+
+def _relatives(layout: TitleLayout) -> Iterator[TitleLayout]:
+    """The same layout for a chapter that has no label, and for a one-shot, which has no chapter at all."""
+    slots = layout.slots
+    plain = tuple(type(joint)(joint.text) for joint in layout.joints)
+    if all(joint.text.strip() for joint in plain):
+        yield TitleLayout(slots, plain, layout.stretch)
+    if "chapter" in slots and "work" in slots:
+        at = slots.index("chapter")
+        joint = at if at < slots.index("work") else at - 1
+        rest, joints = slots[:at] + slots[at + 1 :], plain[:joint] + plain[joint + 1 :]
+        if all(each.text.strip() for each in joints):
+            stretch = rest.index("work") if layout.stretch == at else layout.stretch - (layout.stretch > at)
+            yield TitleLayout(rest, joints, stretch)

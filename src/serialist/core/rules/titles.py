@@ -1,0 +1,87 @@
+"""Reading a title with a rule."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from serialist.core.rules.forms import Joint, Landmark, TitleLayout, TitleRule
+from serialist.core.rules.labels import bare_number, label_runs
+from serialist.core.rules.text import Span, brackets, segments, trim
+
+
+class TitleMarks(NamedTuple):
+    """Where the fields stand in a tidied title."""
+
+    work: Span | None = None
+    chapter: Span | None = None
+
+
+def read_title(rule: TitleRule, title: str) -> TitleMarks | None:
+    for layout in rule.layouts:
+        if (marks := read_layout(layout, title)) is not None:
+            return marks
+    return None
+
+
+def read_layout(layout: TitleLayout, title: str) -> TitleMarks | None:
+    start, end = 0, len(title)
+    spans: list[Span] = [(0, 0)] * len(layout.slots)
+    for index in range(layout.stretch):
+        joint = layout.joints[index]
+        for at in _places(joint.text, joint.before, joint.after, title):
+            if at >= start and (at > start or layout.slots[index] in ("any", "nothing")):
+                break
+        else:
+            return None
+        spans[index], start = (start, at), at + len(joint.text)
+    for index in range(len(layout.joints), layout.stretch, -1):
+        joint = layout.joints[index - 1]
+        for at in reversed(_places(joint.text, joint.before, joint.after, title)):
+            if at >= start and at + len(joint.text) <= end:
+                break
+        else:
+            return None
+        spans[index], end = (at + len(joint.text), end), at
+    spans[layout.stretch] = start, end
+    work = chapter = None
+    for slot, span in zip(layout.slots, spans, strict=True):
+        if slot == "any":
+            continue
+        span = trim(title, span)
+        if (slot == "nothing") != (span[0] >= span[1]):
+            return None
+        if slot == "work":
+            work = span
+        elif slot == "chapter":
+            chapter = span
+    return TitleMarks(work, chapter)
+
+
+@lru_cache(maxsize=1024)
+def landmarks(title: str, kind: Landmark) -> tuple[Span, ...]:
+    if kind == "label":
+        return tuple(label_runs(title))
+    found = ((start, bare_number(title[start:end])) for start, end in segments(title))
+    return tuple((start + number.start, start + number.end) for start, number in found if number)
+
+
+def fits(joint: Joint, title: str, at: int) -> bool:
+    return at in _places(joint.text, joint.before, joint.after, title)
+
+
+@lru_cache(maxsize=2048)
+def _places(text: str, before: Landmark | None, after: Landmark | None, title: str) -> tuple[int, ...]:
+    """Where a joint may start."""
+    if before:
+        return tuple(start - len(text) for start, _ in landmarks(title, before) if title.endswith(text, 0, start))
+    if after:
+        return tuple(end for _, end in landmarks(title, after) if title.startswith(text, end))
+    places = []
+    at = title.find(text)
+    while at >= 0:
+        places.append(at)
+        at = title.find(text, at + 1)
+    if len(places) > 1 and (pairs := brackets(title)):
+        # A joint wholly inside brackets belongs to the text there, unless there is no other.
+        outer = [at for at in places if not any(start < at and at + len(text) < end for start, end in pairs)]
+        return tuple(outer or places)
+    return tuple(places)
