@@ -1,0 +1,110 @@
+"""What sync stores and reports, in terms that need neither Loro nor keys."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from serialist.model.errors import SerialistError
+from serialist.model.fetching import Notice
+
+MAX_FILE_BYTES = 128 * 2**20
+"""The most that one sync file may hold, before or after decompression."""
+FILE_NAME = r"[0-9a-f]{8}-[a-z]{1,16}-[0-9a-f]{12}-[0-9a-f]{12}-[0-9]{1,12}-[0-9]{1,12}-[0-9a-f]{16}"
+
+Parting = Literal["evicted", "copied", "restored", "invitation_used", "invitation_expired", "stale_checkpoint"]
+SyncPhase = Literal[
+    "off", "joining", "idle", "gathering", "admitting", "departing", "confirming", "adopting", "detached"
+]
+
+_PARTINGS: dict[Parting, str] = {
+    "evicted": "This device was evicted from its sync group.",
+    "copied": "This library is a copy of one that syncs, and two libraries can't be one device.",
+    "restored": "This library was restored from an earlier state, so it can't sync as the same device.",
+    "invitation_used": "Another device has already used the invitation that this one joined with.",
+    "invitation_expired": "The invitation expired before the device that made it saw this one's request.",
+    "stale_checkpoint": "This device was let in by one that the others have since evicted.",
+}
+
+
+def explain_parting(parting: Parting) -> str:
+    return (
+        f"{_PARTINGS[parting]} Nothing here is lost: run `serialist sync invite` on another device, then "
+        "`serialist sync join` here, and what you changed here is merged in."
+    )
+
+
+class DetachedError(SerialistError):
+    """This library must join again before it may publish anything."""
+
+    def __init__(self, parting: Parting) -> None:
+        super().__init__(explain_parting(parting))
+        self.parting = parting
+
+
+class TransportError(SerialistError):
+    """The folder or the server can't be used now. Local changes wait."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSheet:
+    """One Loro document. The sheets of one `document` are read together."""
+
+    document: str
+    name: str
+    snapshot: bytes
+    has_history: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEnvelope:
+    station: str
+    counter: int
+    body: bytes
+    signature: bytes = b""
+    """Empty on this device's own envelopes, which are signed when they are published."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """A file that was not applied. It is left where it is."""
+
+    name: str
+    reason: str
+    needed: bool
+    """Something is missing until a whole copy arrives."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    sent: int = 0
+    received: int = 0
+    """Envelopes."""
+    set_aside: tuple[SetAside, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    id: str
+    name: str
+    heard: float | None = None
+    """When its latest news arrived here."""
+    leaving: bool = False
+    joining: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SyncStatus:
+    phase: SyncPhase
+    device: str | None = None
+    devices: tuple[Device, ...] = ()
+    generation: int = 0
+    waiting_for: tuple[str, ...] = ()
+    replica_bytes: int = 0
+    seal: str | None = None
+    """The digest of the newest seal record."""
+    parting: Parting | None = None
+    set_aside: tuple[SetAside, ...] = ()
+    location: str | None = None
+    synced_at: float | None = None
+    trouble: str | None = None
+    """Why the latest exchange failed."""
+    server: Notice | None = None

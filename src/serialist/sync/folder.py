@@ -1,0 +1,53 @@
+"""A folder that something else carries between devices: Syncthing, Dropbox, a USB stick."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from serialist.model.sync import MAX_FILE_BYTES, TransportError
+
+# What file managers and folder services leave about, and their downloads in progress.
+_NOT_OURS = re.compile(r"^[.~]|\.(?:tmp|part|partial|!sync)$|^(?:desktop\.ini|thumbs\.db|icon\r)$", re.IGNORECASE)
+
+
+class Folder:
+    def __init__(self, path: Path, station: str = "") -> None:
+        self.path = path
+        # One name for each device, so that a crash leaves nothing that the next write doesn't replace.
+        self._unfinished = path / f".{station}.tmp"
+
+    def files(self) -> list[str]:
+        with self._explained("read"), os.scandir(self.path) as entries:
+            return sorted(each.name for each in entries if each.is_file() and not _NOT_OURS.search(each.name))
+
+    def read(self, file: str) -> bytes | None:
+        with self._explained("read"):
+            try:
+                with (self.path / file).open("rb") as stream:
+                    return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 2**20))
+            except FileNotFoundError:
+                return None
+
+    def write(self, name: str, data: bytes) -> None:
+        with self._explained("written to"):
+            with self._unfinished.open("wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            self._unfinished.replace(self.path / f"{name}.serialist")
+
+    def delete(self, file: str) -> None:
+        with self._explained("written to"):
+            (self.path / file).unlink(missing_ok=True)
+
+    @contextmanager
+    def _explained(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise TransportError(
+                f"The sync folder {self.path} can't be {verb}: {error.strerror}. Your changes wait here. "
+                "If the folder has moved, run `serialist sync relocate FOLDER`."
+            ) from None

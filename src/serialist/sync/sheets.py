@@ -1,0 +1,174 @@
+"""The one module that knows Loro.
+
+A sheet is one Loro document, with four roots: a list of opaque items, a list of texts, a movable list, and a map that
+only `tie` writes. Lists are used because a deleted list item leaves a shallow snapshot, and a deleted map key does not.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from difflib import SequenceMatcher
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+from loro import ID, ExportMode, Frontiers, LoroDoc, LoroText, VersionVector
+
+from serialist.model.errors import StorageError
+from serialist.sync.words import splices
+
+Version = dict[int, int]
+"""How many operations of each peer."""
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+class ReplicaError(StorageError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"The sync replica refused a change ({cause}). Your library itself is whole: "
+            "run `serialist sync leave`, then join again with a new invitation."
+        )
+
+
+def _guarded(method: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Loro raises bare `BaseException`, which would pass through every ordinary handler."""
+
+    @wraps(method)
+    def call(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        try:
+            return method(*args, **kwargs)
+        except BaseException as error:
+            if type(error) is BaseException or type(error).__name__ == "PanicException":
+                raise ReplicaError(str(error)) from None
+            raise
+
+    return call
+
+
+class Sheet:
+    @_guarded
+    def __init__(self, peer: int, snapshot: bytes | None = None) -> None:
+        self._peer = peer
+        self._doc = LoroDoc()
+        self._doc.peer_id = peer  # type: ignore[method-assign,assignment,unused-ignore]
+        if snapshot is not None:
+            self._doc.import_(snapshot)
+
+    def items(self) -> list[str]:
+        return cast("list[str]", self._doc.get_list("i").get_value())
+
+    @_guarded
+    def replace_items(self, old: Collection[str], new: Sequence[str]) -> None:
+        items = self._doc.get_list("i")
+        for index in reversed([index for index, item in enumerate(self.items()) if item in old]):
+            items.delete(index, 1)
+        for item in new:
+            items.push(item)
+
+    def texts(self) -> dict[str, str]:
+        # Each is stored after a space, so that its first word owns one like any other.
+        return {name: text.to_string().removeprefix(" ") for name, text in self._texts().items()}
+
+    @_guarded
+    def write_texts(self, changed: dict[str, str | None]) -> None:
+        """Edits texts by name, and deletes those set to None."""
+        for index, (name, text) in reversed(list(enumerate(self._texts().items())) if changed else []):
+            if name not in changed:
+                continue
+            new = changed[name]
+            for splice in reversed(splices(text.to_string(), "" if new is None else f" {new}")):
+                text.splice(splice.start, splice.end - splice.start, splice.text)
+            if new is None:
+                self._doc.get_list("t").delete(index, 1)
+
+    @_guarded
+    def add_text(self, words: str) -> str:
+        text = cast("LoroText", self._doc.get_list("t").push_container(LoroText()))
+        text.insert(0, f" {words}")
+        return _name_of(text)
+
+    def order(self) -> list[str]:
+        return cast("list[str]", self._doc.get_movable_list("o").get_value())
+
+    @_guarded
+    def reorder(self, wanted: Sequence[str]) -> None:
+        """Moves as few members as it can, so that other devices' moves survive."""
+        movable, current = self._doc.get_movable_list("o"), self.order()
+        for index in reversed(range(len(current))):
+            if current[index] not in wanted or current[index] in current[:index]:
+                movable.delete(index, 1)
+                del current[index]
+        blocks = SequenceMatcher(None, current, wanted, autojunk=False).get_matching_blocks()
+        in_place = {member for block in blocks for member in current[block.a : block.a + block.size]}
+        for index, member in enumerate(wanted):
+            if member in in_place:
+                continue
+            source = current.index(member) if member in current else None
+            if source is not None:
+                del current[source]
+            target = current.index(wanted[index - 1]) + 1 if index else 0
+            current.insert(target, member)
+            if source is None:
+                movable.insert(target, member)
+            else:
+                movable.mov(source, target)
+
+    def version(self) -> Version:
+        self._doc.commit()
+        return {peer: end for peer, (_, end) in self._doc.oplog_vv.to_spans().inner().items()}
+
+    def has_loose_ends(self) -> bool:
+        """Whether it ends in concurrent edits. Loro can cut history only where all of it passes one point."""
+        ends = {Frontiers.from_id(ID(peer, end - 1)).encode() for peer, end in self.version().items()}
+        return self._doc.oplog_frontiers.encode() not in ends
+
+    @_guarded
+    def tie(self) -> None:
+        """Makes an edit that means nothing, and follows every other."""
+        self._doc.get_map("k").insert("k", f"{self._peer:x}.{self.version().get(self._peer, 0)}")
+
+    @_guarded
+    def changes_since(self, version: Version) -> bytes:
+        return self._doc.export(ExportMode.Updates(_vector(version)))
+
+    @_guarded
+    def absorb(self, changes: bytes) -> None:
+        if self._doc.import_(changes).pending is not None:
+            raise ReplicaError("it builds on history that is not here")
+
+    @_guarded
+    def snapshot(self) -> bytes:
+        return self._doc.export(ExportMode.Snapshot())
+
+    @_guarded
+    def snapshot_from(self, version: Version) -> bytes:
+        """A snapshot without the history under a version. It is reloaded and compared before it is trusted."""
+        snapshot = self._doc.export(ExportMode.ShallowSnapshot(self._doc.vv_to_frontiers(_vector(version))))
+        again = Sheet(self._peer, snapshot)
+        if again._contents() != self._contents():
+            raise ReplicaError("a shortened copy did not match")
+        return snapshot
+
+    @_guarded
+    def rewind(self, version: Version) -> None:
+        """Shows an earlier version. The sheet can't be edited afterwards."""
+        self._doc.checkout(self._doc.vv_to_frontiers(_vector(version)))
+
+    def _contents(self) -> object:
+        return self.items(), self.texts(), self.order(), self.version()
+
+    def _texts(self) -> dict[str, LoroText]:
+        texts = (self._doc.get_text(each) for each in cast("list[Any]", self._doc.get_list("t").get_value()))
+        return {_name_of(text): text for text in texts}
+
+
+def _name_of(text: LoroText) -> str:
+    identity = cast("Any", text.id)
+    return f"{identity.peer:x}.{identity.counter}"
+
+
+def _vector(version: Version) -> VersionVector:
+    vector = VersionVector()
+    for peer, end in version.items():
+        if end:
+            vector.set_end(ID(peer, end))
+    return vector

@@ -1,0 +1,74 @@
+"""One look at the transport: which files are there, and which of them can't be used."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar
+
+from serialist.model.sync import SetAside
+from serialist.sync.files import Fault, Name, Unreadable, is_whole, unlock
+from serialist.sync.keys import Keys
+from serialist.sync.messages import Card, digest_of
+from serialist.sync.transport import Transport
+
+_M = TypeVar("_M")
+_REASONS: dict[Fault, str] = {
+    "damaged": "it is damaged, or has not fully arrived",
+    "newer": "it was written by a newer Serialist, so upgrade this device",
+    "forged": "it was not written by the device that it names",
+    "oversized": "it unpacks to more than any sync file may",
+}
+
+
+class Shelf:
+    def __init__(self, transport: Transport, group: str, keys: Keys) -> None:
+        self.transport, self.group, self.keys = transport, group, keys
+        self.copies: dict[Name, list[str]] = defaultdict(list)
+        self.set_aside: dict[str, SetAside] = {}
+        self.unreadable: dict[Name, str] = {}
+        """With a digest of what was found, so that a second spoilt copy is news."""
+        for file in transport.files():
+            name = Name.find(file)
+            if name and name.group == group:
+                self.copies[name].append(file)
+            else:
+                reason = "it belongs to another sync group" if name else "it is not a sync file"
+                self.set_aside[file] = SetAside(file, reason, needed=False)
+
+    def names(self, kind: str, *, publisher: str | None = None, subject: str | None = None) -> list[Name]:
+        return sorted(
+            name
+            for name in self.copies
+            if name.kind == kind and publisher in (None, name.publisher) and subject in (None, name.subject)
+        )
+
+    def open(self, name: Name, shape: type[_M], signer: Card | Callable[[_M], Card]) -> _M | None:
+        """The message in the first copy that is sound."""
+        faults: dict[str, tuple[Fault, str]] = {}
+        message: _M | None = None
+        for file in self.copies[name]:
+            data = self.transport.read(file)
+            if data is None:
+                continue
+            opened = unlock(name, data, self.keys, shape, signer)
+            if not isinstance(opened, Unreadable):
+                message = opened
+                break
+            faults[file] = opened.fault, digest_of(data)
+        for file, (fault, digest) in faults.items():
+            if message is None and fault != "newer":
+                self.unreadable[name] = digest
+            if fault != "unaddressed":
+                needed = message is None and name.publisher != self.keys.station
+                self.set_aside[file] = SetAside(file, _REASONS[fault], needed)
+        return message
+
+    def holds_whole(self, name: Name) -> bool:
+        return any(is_whole(self.transport.read(file) or b"") for file in self.copies.get(name, ()))
+
+    def refuse(self, name: Name, reason: str, *, needed: bool = False) -> None:
+        for file in self.copies[name]:
+            self.set_aside[file] = SetAside(file, reason, needed)
+
+    def delete(self, name: Name) -> None:
+        for file in self.copies.get(name, ()):
+            self.transport.delete(file)

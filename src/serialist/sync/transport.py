@@ -1,0 +1,17 @@
+"""Somewhere that every device can leave files. Nothing is assumed about when, or whether, they arrive."""
+
+from typing import Protocol
+
+
+class Transport(Protocol):
+    """Every method may raise `TransportError`."""
+
+    def files(self) -> list[str]: ...
+
+    def read(self, file: str) -> bytes | None:
+        """None if it has gone. It is cut off a little above `MAX_FILE_BYTES`."""
+
+    def write(self, name: str, data: bytes) -> None:
+        """The file's name will contain `name`."""
+
+    def delete(self, file: str) -> None: ...
