@@ -21,6 +21,9 @@ class Chapter:
     before: str = ""
     after: str = ""
     """HTML that stands outside the text, just before or after it."""
+    foreword: str = ""
+    afterword: str = ""
+    """The author's notes, which each markup shows in its own way."""
 
     @property
     def markers(self):
@@ -184,5 +187,6 @@ class Serial:
 
     def _chapter(self, number):
         name = self.words["names"][(self.id + number) % len(self.words["names"])]
-        title = self.words["heading"].format(number=number, name=name)
+        numeral = dict(enumerate(self.words.get("numerals", ()), 1)).get(number, number)
+        title = self.words["heading"].format(number=numeral, name=name)
         return Chapter(number, name, title, f"chapter-{number}", self.write())

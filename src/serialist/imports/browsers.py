@@ -9,7 +9,8 @@ from pathlib import Path
 
 from serialist.imports.dates import SECONDS_FROM_1601_TO_1970
 from serialist.imports.fields import one_line, web_address
-from serialist.imports.records import BadRowError, Record, RecordFile, UnreadableFileError, Visit
+from serialist.imports.records import BadRowError, Record, RecordFile, UnreadableFileError
+from serialist.model.captures import NewCapture
 from serialist.model.errors import StorageError
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
@@ -19,7 +20,7 @@ _LAST_PLAUSIBLE_TIME = 7e9
 
 @contextmanager
 def open_history(path: Path) -> Iterator[RecordFile]:
-    """Reads a private copy: a running browser locks the original, and keeps its latest visits in the files beside it."""
+    """Reads a private copy: a running browser locks the original, and keeps its latest visits beside it."""
     with tempfile.TemporaryDirectory(prefix="serialist-") as folder:
         copy = Path(folder) / "history"
         _copy_at_rest(path.resolve(), copy)
@@ -112,7 +113,7 @@ def _visits(database: sqlite3.Connection, query: str, epoch: int) -> Iterator[Re
                 address = web_address(url)
             except BadRowError:
                 continue
-            yield Visit(address, one_line(str(title or "")), time if 0 < time < _LAST_PLAUSIBLE_TIME else None)
+            yield NewCapture(address, one_line(str(title or "")), time if 0 < time < _LAST_PLAUSIBLE_TIME else None)
 
 
 @contextmanager

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Literal
 
 from serialist.imports.dates import Dates
-from serialist.imports.records import BadRowError, Skipped, Visit
+from serialist.imports.records import BadRowError, Skipped
+from serialist.model.captures import NewCapture
 from serialist.model.errors import InputError
 from serialist.model.urls import typed_url
 
@@ -67,9 +68,9 @@ def one_line(text: str) -> str:
     return re.sub(r"[ \t\r\n]+", " ", _storable(text)).strip()
 
 
-def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> Visit | Skipped:
+def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> NewCapture | Skipped:
     try:
-        return Visit(
+        return NewCapture(
             web_address(values.get("url", "")),
             one_line(values.get("title", "")),
             dates.read(time_text(values)),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from serialist.model.captures import NewCapture
 from serialist.model.errors import InputError
 
 
@@ -12,15 +13,6 @@ class UnreadableFileError(InputError):
 
 class BadRowError(InputError):
     """One row is unusable, and the others are unaffected."""
-
-
-@dataclass(frozen=True, slots=True)
-class Visit:
-    url: str
-    title: str
-    time: float | None = None
-    note: str | None = None
-    rating: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +28,7 @@ class Skipped:
     reason: str
 
 
-Record = Visit | Subscription | Skipped
+Record = NewCapture | Subscription | Skipped
 
 
 @dataclass(frozen=True, slots=True)

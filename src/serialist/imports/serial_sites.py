@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import unquote, unquote_plus
 
-from serialist.imports.records import Visit
+from serialist.model.captures import NewCapture
 from serialist.model.urls import clean_url, host_of
 
 MIN_SHARE = 0.2
@@ -59,7 +59,7 @@ class _Seen:
     """By URL, in order of first visit."""
 
 
-def judge_sites(visits: Iterable[Visit]) -> list[SiteVerdict]:
+def judge_sites(visits: Iterable[NewCapture]) -> list[SiteVerdict]:
     """Visits come oldest first. The most visited site is listed first."""
     sites: defaultdict[str, _Seen] = defaultdict(_Seen)
     for visit in visits:
