@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
 from typing import Literal, Protocol
 
 FailureKind = Literal[
@@ -18,6 +20,27 @@ FailureKind = Literal[
     "over_budget",
 ]
 NoticeKind = Literal["waiting", "paused", "sent", "late", "abandoned", "unreachable", "recovered"]
+
+MAX_PAGE_BYTES = 16 * 2**20
+MAX_IMAGE_BYTES = 32 * 2**20
+"""Both count a body after decompression."""
+
+
+@dataclass(frozen=True, slots=True)
+class AddressPolicy:
+    """Which private, loopback and link-local addresses may be fetched."""
+
+    strict: bool = False
+    """For a shared server: a typed address vouches for nothing."""
+    allowed: tuple[IPv4Network | IPv6Network, ...] = ()
+    """Always allowed."""
+
+
+class Toll(Protocol):
+    """Is paid for each request on the wire: attempts, redirects, robots.txt. It may block, and never raises."""
+
+    def admit(self) -> "Failure | Callable[[int | None], None]":
+        """A refusal, or what to call once afterwards with the bytes received (None: nothing reached the site)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +75,11 @@ class Request:
     """Seconds since the stored answer was fetched; None when there is none."""
     on_notice: Callable[[Notice], None] | None = None
     """Called from the fetcher's thread."""
+    cookie_file: Path | None = None
+    """The reader's cookies.txt, in place of the fetcher's own."""
+    visitor: str = ""
+    """Whose request this is. Visitors never see each other's cookies."""
+    toll: Toll | None = None
 
 
 @dataclass(frozen=True, slots=True)

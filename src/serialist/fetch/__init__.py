@@ -1,0 +1,1 @@
+"""All traffic to sites. Every request passes the frontier; `fetcher.Fetcher` is the way in."""

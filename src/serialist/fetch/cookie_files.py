@@ -1,0 +1,122 @@
+"""The reader's cookies, from a cookies.txt or from the JSON that some browser extensions save instead."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from serialist.fetch.cookies import Cookie
+from serialist.fetch.targets import target_of
+from serialist.model.errors import InputError
+
+MAX_FILE_BYTES = 16 * 2**20
+# Tabs often become spaces on the way through an editor or a chat window.
+_LINE = re.compile(
+    r"(?P<domain>\S+)\s+(?P<subdomains>TRUE|FALSE)\s+(?:(?P<path>/[^\t]{0,1024}?)\s{1,64})?(?P<secure>TRUE|FALSE)"
+    r"[ \t]++(?:(?P<expires>-?\d[\d.,E+]*+)(?: ++|\t))?(?P<name>[^\t ]*+)(?:[ \t]++(?P<value>.*))?",
+    re.IGNORECASE,
+)
+_HOW = "Export the site's cookies from your browser again, in the Netscape cookies.txt format."
+
+
+def read_cookie_file(path: Path) -> list[Cookie]:
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"The cookies file {path} can't be read: {error.strerror}.") from None
+    try:
+        return parse_cookies(data)
+    except InputError as error:
+        raise InputError(f"{path} is not a usable cookies file: {error}. {_HOW}") from None
+
+
+def parse_cookies(data: bytes) -> list[Cookie]:
+    """Errors name a place and never quote it, since any line may hold a login."""
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if decoded is None:
+        raise InputError("it is not text")
+    text = str(decoded).lstrip("\ufeff \t\r\n") if _is_json(str(decoded)) else str(decoded)
+    cookies = list(_from_json(text) if _is_json(text) else _from_lines(text))
+    if not cookies:
+        raise InputError("it holds no cookies")
+    return cookies
+
+
+def _is_json(text: str) -> bool:
+    return re.match(r"[\ufeff\s]*(?:\{|\[\s*[{\]])", text) is not None
+
+
+def _from_lines(text: str) -> Iterator[Cookie]:
+    for number, raw in enumerate(re.split(r"\r*\n|\r", text), 1):
+        line = raw.strip("\ufeff\x1a\xa0 \t").removeprefix("#HttpOnly_")
+        if not line or line.startswith("#"):
+            continue
+        if (found := _LINE.fullmatch(line)) is None:
+            raise InputError(f"line {number} does not have a cookie's seven fields")
+        domain = found["domain"]
+        yield _cookie(
+            f"line {number}",
+            domain,
+            with_subdomains=found["subdomains"].upper() == "TRUE" or domain.startswith("."),
+            path=found["path"],
+            secure=found["secure"].upper() == "TRUE",
+            expires=(found["expires"] or "").replace(",", "."),
+            name=found["name"],
+            value=found["value"] or "",
+        )
+
+
+def _from_json(text: str) -> Iterator[Cookie]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError("it is not valid JSON") from None
+    entries = document.get("cookies") if isinstance(document, dict) else document
+    for number, entry in enumerate(entries if isinstance(entries, list) else [], 1):
+        if not isinstance(entry, dict) or not all(
+            isinstance(entry.get(key), str) for key in ("domain", "name", "value")
+        ):
+            raise InputError(f"entry {number} lacks a domain, a name or a value")
+        yield _cookie(
+            f"entry {number}",
+            entry["domain"],
+            with_subdomains=entry["domain"].startswith(".") or entry.get("hostOnly") is False,
+            path=str(entry.get("path") or "/"),
+            secure=entry.get("secure") is True,
+            expires=entry.get("expirationDate") or entry.get("expires"),
+            name=entry["name"],
+            value=entry["value"],
+        )
+
+
+def _cookie(
+    where: str,
+    domain: str,
+    *,
+    with_subdomains: bool,
+    path: str | None,
+    secure: bool,
+    expires: Any,
+    name: str,
+    value: str,
+) -> Cookie:
+    domain = domain.lstrip(".")
+    target = target_of(f"http://{domain}/") or target_of(f"http://[{domain}]/")
+    try:
+        until: float | None = float(expires)
+    except (TypeError, ValueError, OverflowError):
+        until = None
+    if until is not None and not until > 0:
+        until = None  # a session cookie, which is what most logins are
+    if target is None:
+        raise InputError(f"{where} does not name a site")
+    cookie = Cookie(name, value, target.site.host, with_subdomains, path or "/", secure, until, is_readers=True)
+    if not cookie.is_sendable:
+        raise InputError(f"{where} holds a character that can't be sent in a cookie")
+    return cookie
