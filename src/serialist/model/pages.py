@@ -23,6 +23,8 @@ class Link:
     title: str = ""
     volume: str | None = None
     locked: bool = False
+    fragment: str = ""
+    """The `#place` that the site's link has. It is no part of the chapter's address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +85,15 @@ class Page:
     `<aside role="doc-footnote" id="ID">`. A contents page has its own prose here, if it has any.
     """
     text: str = ""
+    """The story as plain text, without the author's notes that stand outside it."""
     images: tuple[str, ...] = ()
     """The `src` of each image in `html`, in order."""
     is_comic: bool = False
+    is_thread: bool = False
+    """A page of a forum thread. Its story is in `posts`, and a page of replies alone has none."""
     posts: tuple[Post, ...] = ()
     next: str | None = None
+    next_fragment: str = ""
     previous: str | None = None
     first: str | None = None
     next_is_part: bool = False

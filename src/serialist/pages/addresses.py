@@ -1,0 +1,85 @@
+"""What the shape of an address says: its page number, its place in the site, and what it has in common with others."""
+
+import re
+from functools import lru_cache
+
+from serialist.model.urls import page_key
+
+_PAGED = re.compile(
+    r"(?P<stem>.*?)(?:(?P<named>[?&](?:page|paged|pg|pn|pageno|page_?num|pagina|seite|toc|start|offset|part|p)=|/(?:page|trang|p)[/_-]?|[_-]p(?:age)?[_-]?)"
+    r"|(?P<bare>[_/-]))(?P<number>\d{1,5})(?P<rest>&.*)?",
+    re.IGNORECASE,
+)
+_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
+_FILE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|svg|pdf|epub|mobi|azw3|zip|rar|gz|mp[34]|css|js|xml|rss|atom|txt)$", re.IGNORECASE
+)
+_SCRIPTED = re.compile(
+    r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\w\()\s*(['"])([^'"\s]*[/.?][^'"\s]*)\1(?!\s*\+)"""
+)
+_INDEX = re.compile(
+    r"(?:/|/(?:index|default|toc|contents?|table-of-contents|catalog|chapters|archives?)(?:\.[\w.-]+|/)?)$",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1024)
+def stem_of(url: str) -> str:
+    return _EXTENSION.sub("", page_key(url))
+
+
+@lru_cache(maxsize=1024)
+def paging(url: str) -> tuple[str, str, int] | None:
+    """The address without its last number, what leads up to that number, and the number."""
+    match = _PAGED.fullmatch(stem_of(url)[:500])
+    if match is None:
+        return None
+    stem = match["stem"] + (match["rest"] or "")
+    return stem.replace("&", "?", 1) if "?" not in stem else stem, match["named"] or match["bare"], int(match["number"])
+
+
+def page_step(here: str, there: str) -> tuple[str, int, int] | None:
+    """If the two could be pages of one thing: what leads up to the page number, and the number of each."""
+    mine, theirs = paging(here), paging(there)
+    if theirs and theirs[0] in (stem_of(here), stem_of(here).removesuffix("/index") + "/index"):
+        return theirs[1], 1, theirs[2]
+    if mine and mine[0].removesuffix("/index") == stem_of(there):
+        return mine[1], mine[2], 1
+    if mine and theirs and mine[:2] == theirs[:2]:
+        return mine[1], mine[2], theirs[2]
+    return None
+
+
+def is_above(url: str, below: str) -> bool:
+    return stem_of(below).startswith(stem_of(url) + "/")
+
+
+def is_home(url: str) -> bool:
+    return not re.search(r"[/?]", page_key(url))
+
+
+def is_file(url: str) -> bool:
+    return _FILE.search(url.partition("?")[0]) is not None
+
+
+def is_index(url: str) -> bool:
+    """The address is named as a table of contents would be."""
+    return _INDEX.search(url.partition("?")[0].rstrip("/")) is not None
+
+
+def shape_of(url: str) -> str:
+    """The address with what varies from chapter to chapter blanked: its last part, numbers and query values."""
+    address, _, query = url.partition("://")[2].partition("?")
+    folders = address.rstrip("/").split("/")[1:]
+    shape = "/".join("#" if folder[:1].isdigit() else folder for folder in folders[:-1])
+    return f"{shape}/*{len(folders)}?{'&'.join(sorted(pair.partition('=')[0] for pair in query.split('&')))}"
+
+
+def numbers_in(url: str) -> tuple[int, ...]:
+    return tuple(int(digits) for digits in re.findall(r"\d{1,18}", re.sub(r"%\w\w", "", url.split("/", 3)[-1])))
+
+
+def scripted_target(code: str) -> str | None:
+    """Where a line of script such as `location.href='/2'` goes."""
+    match = _SCRIPTED.search(code[:1000])
+    return match[2] if match else None

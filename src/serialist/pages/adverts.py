@@ -1,0 +1,59 @@
+"""Lines in the story that are the site's, not the author's."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from serialist.pages import vocabulary
+from serialist.pages.text import tokens
+
+LONGEST_ADVERT = 320
+_ALIKE = 0.6
+
+
+def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ...]:
+    """The lines that most chapters have, give or take a few words, and that promote something.
+
+    Recurring is not enough: so do a refrain, a scene break and a status line.
+    """
+    suspects = [[line for line in dict.fromkeys(text.split("\n")) if _promotes(line, names)][:40] for text in chapters]
+    needed = max(2, (len(chapters) + 1) // 2)
+    adverts: list[str] = []
+    for lines, text in zip(suspects, chapters, strict=True):
+        for line in lines:
+            matches = [sum(_is_alike(line, other) for other in others) for others in suspects]
+            # When much of a chapter is alike, that is how its prose goes.
+            is_prose = max(matches) > max(3, 0.2 * text.count("\n\n"))
+            if sum(map(bool, matches)) >= needed and not is_prose and line not in adverts:
+                adverts.append(line)
+    return tuple(adverts[:24])
+
+
+def is_advert(line: str, adverts: Sequence[str]) -> bool:
+    length = len(line)
+    for advert in adverts:
+        if 0.6 * len(advert) < length < 1.6 * len(advert) and _is_alike(line, advert):
+            return True
+    return False
+
+
+def _promotes(line: str, names: set[str]) -> bool:
+    if not 8 <= len(line) <= LONGEST_ADVERT:
+        return False
+    lowered = line.lower()
+    if vocabulary.PROMOTION.search(lowered) or vocabulary.SMALL_PRINT.search(lowered):
+        return True
+    words = set(vocabulary.PROMOTION_WORDS.findall(lowered))
+    letters = "".join(tokens(line))
+    names_site = any(len(name) > 4 and name in letters for name in names)
+    return len(words) + names_site >= 2 and not re.match(r"[\"“「『«]", line)
+
+
+def _is_alike(line: str, advert: str) -> bool:
+    mine, theirs = _words(line), _words(advert)
+    return len(mine & theirs) >= _ALIKE * max(len(mine), len(theirs), 1)
+
+
+@lru_cache(maxsize=512)
+def _words(line: str) -> frozenset[str]:
+    return frozenset(token for token in tokens(line) if not token.isdecimal())

@@ -1,0 +1,97 @@
+"""Finds the strip or the pages of a comic."""
+
+import re
+from dataclasses import dataclass
+
+from serialist.pages import addresses, hints
+from serialist.pages.document import Document
+from serialist.pages.images import background_url, image_url, stated_size
+from serialist.pages.link_roles import role_of
+from serialist.pages.navigation import Navigation
+from serialist.pages.rendering import Rendered
+from serialist.pages.survey import Box
+from serialist.pages.text import escape, quoted, squashed, tidy
+
+_ORNAMENT = re.compile(
+    r"logo|banner|avatar|icon|button|\bbtn|badge|thumb|sprite|emoji|smil|header|footer|\bads?\b|advert|patreon|\brss|\bnav|arrow"
+    r"|\b(?:next|prev|previous|first|last|random|bg|cover|vote|share|preload|captcha)\b"
+)
+_ART_PATH = re.compile(r"/(?:\w*comics?|strips?|pages?|manga|chapters?|\w*toons?)/", re.IGNORECASE)
+_READER = re.compile(r"reader|reading|viewer|\bpages?\b|chapter")
+SURE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    box: Box
+    url: str
+    score: float
+
+
+def find_pictures(document: Document, boxes: list[Box], navigation: Navigation) -> list[Picture]:
+    """The likeliest picture, with those that are set like it, in order."""
+    pictures = []
+    for box in boxes:
+        if box.tag == "img":
+            url = image_url(document, box.node.attributes)
+        else:
+            url = background_url(document, box.node.attributes.get("style") or "") if box.hints & hints.COMIC else None
+        if url and not box.zone & hints.COMMENTS and len(pictures) < 2000:
+            pictures.append(Picture(box, url, _score(document, box, url, navigation)))
+    best = max(pictures, key=lambda picture: picture.score, default=None)
+    if best is None or best.score < 0:
+        return []
+    frame = next((box for box in best.box.ancestors(3) if sum(box.holds(p.box) for p in pictures) > 1), best.box)
+    alike = [
+        p
+        for p in pictures
+        if frame.holds(p.box) and _path(p.box) == _path(best.box) and p.score >= max(0, best.score - 4.5)
+    ]
+    bonus = 3 if len(alike) > 3 and frame.total < 40 * len(alike) else 0
+    return list({p.url: Picture(p.box, p.url, best.score + bonus) for p in alike}.values())
+
+
+def _path(box: Box) -> list[str]:
+    return [outer.tag for outer in box.ancestors(4) if outer.tag not in ("a", "noscript", "picture")][:2]
+
+
+def _score(document: Document, box: Box, url: str, navigation: Navigation) -> float:
+    attributes = box.node.attributes
+    near = [box, *(outer for outer in box.ancestors(4) if outer.total < 300 and outer.tag != "body")]
+    names = hints.words_of(" ".join(hints.names_of(outer.node) for outer in near[:3]))
+    score = next((6 - 0.3 * depth for depth, outer in enumerate(near) if outer.hints & hints.COMIC), 0.0)
+    score += 2 * bool(_ART_PATH.search(url)) + bool(_READER.search(names)) + bool(box.zone & (hints.STORY | hints.MAIN))
+    score += (len(attributes.get("title") or "") > 25) + 2 * (url == document.resolve(document.stated("og:image")))
+    alt = squashed(attributes.get("alt") or "")
+    score += len(alt) > 3 and alt in squashed(document.title)
+    if size := stated_size(attributes):
+        score += 2 if min(size) >= 200 and max(size) >= 400 else -8 if max(size) < 200 or min(size) < 100 else 0
+    if _ORNAMENT.search(f"{names} {hints.words_of(url.partition('?')[0].rpartition('/')[2])}"):
+        score -= 6
+    if box.zone & hints.CLUTTER or any(outer.tag == "header" for outer in box.ancestors(6)):
+        score -= 4
+    if any(outer.hidden for outer in near):
+        score -= 5
+    link = next((outer for outer in box.ancestors(3) if outer.tag == "a"), None)
+    target = document.link(link.node.attributes.get("href")) if link else None
+    if link and target and not (addresses.is_file(target) or document.is_here(target)):
+        role = role_of(link.node)
+        is_button = role is not None and bool(role.evidence.startswith("its label") or role.direction != "next")
+        score += (
+            2 if target == navigation.next and not is_button else -6 if target != navigation.next or not score else -3
+        )
+    return score
+
+
+def render_pictures(pictures: list[Picture]) -> Rendered:
+    """Each picture with its title text, which is often the second joke."""
+    figures, captions = [], []
+    for picture in pictures:
+        attributes = picture.box.node.attributes
+        title = tidy(attributes.get("title"))
+        caption = f"<figcaption>{escape(title)}</figcaption>" if title else ""
+        figures.append(
+            f"<figure><img src={quoted(picture.url)} alt={quoted(attributes.get('alt') or '')}/>{caption}</figure>"
+        )
+        captions += [title] if title else []
+    return Rendered("\n".join(figures), "\n\n".join(captions), tuple(picture.url for picture in pictures))

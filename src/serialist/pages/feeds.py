@@ -1,0 +1,76 @@
+"""Chapter lists from RSS and Atom feeds and from sitemaps."""
+
+import io
+import zlib
+from xml.etree.ElementTree import ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from serialist.model.pages import Link, Listing, Source
+from serialist.model.urls import clean_url, join_url
+from serialist.pages.limits import MOST_BYTES, MOST_ELEMENTS, MOST_LINKS
+from serialist.pages.ordering import Entry, reading_order
+from serialist.pages.text import tidy
+
+
+def read_feed(source: Source) -> Listing | None:
+    """The entries, oldest first. None if this is no feed."""
+    import feedparser
+
+    if len(source.body) > MOST_BYTES or source.body.count(b"<") > MOST_ELEMENTS or b"<!ENTITY" in source.body:
+        return None
+    try:
+        # Given bytes, feedparser would try them as a file name first.
+        feed = feedparser.parse(
+            io.BytesIO(source.body),
+            sanitize_html=False,
+            resolve_relative_uris=False,
+            response_headers={"content-type": source.content_type or "application/xml"},
+        )
+    except (ValueError, LookupError, OverflowError, RecursionError):
+        return None
+    if not feed.get("version"):
+        return None
+    entries = []
+    for item in feed.entries:
+        if url := _absolute(source, item.get("link")):
+            moment = dict.get(item, "published_parsed") or dict.get(item, "updated_parsed")
+            date = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*moment[:6]) if moment else ""
+            entries.append(Entry(Link(url, tidy(item.get("title"))), date))
+    links, newest_first = reading_order(entries, newest_first=True)
+    more = [
+        _absolute(source, link.get("href"))
+        for link in feed.feed.get("links", ())
+        if link.get("rel") in ("next", "prev-archive")
+    ]
+    return Listing("feed", links, tuple(filter(None, more)), newest_first)
+
+
+def read_sitemap(source: Source) -> Listing | None:
+    """The addresses as they are listed, which need not be reading order. An index names its files in `more`."""
+    found: dict[str, list[str]] = {"url": [], "sitemap": []}
+    body = source.body
+    try:
+        if body.startswith(b"\x1f\x8b"):
+            body = zlib.decompressobj(wbits=31).decompress(body, MOST_BYTES + 1)
+        if len(body) > MOST_BYTES or body.count(b"<") > 5 * MOST_ELEMENTS:
+            return None
+        name = ""
+        for _, element in iterparse(io.BytesIO(body.lstrip())):
+            name = element.tag.rpartition("}")[2]
+            if name in found:
+                if url := _absolute(source, element.findtext("{*}loc")):
+                    found[name].append(url)
+                element.clear()
+    except (ParseError, DefusedXmlException, zlib.error, ValueError, LookupError):
+        return None
+    if name not in ("urlset", "sitemapindex"):
+        return None
+    links = tuple(Link(url) for url in dict.fromkeys(found["url"][:MOST_LINKS]))
+    return Listing("sitemap", links, tuple(dict.fromkeys(found["sitemap"])))
+
+
+def _absolute(source: Source, reference: str | None) -> str | None:
+    url = join_url(source.url, tidy(reference)) if tidy(reference) else None
+    return url and clean_url(url)

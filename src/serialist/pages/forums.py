@@ -1,0 +1,156 @@
+"""Finds a thread's posts, and among them the story that its starter tells."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from serialist.pages import addresses, hints
+from serialist.pages.document import Document
+from serialist.pages.embedded import records, string
+from serialist.pages.numbering import names_chapter
+from serialist.pages.story import find_story
+from serialist.pages.survey import Box
+from serialist.pages.text import text_of, tidy
+
+_POST = re.compile(r"\b(?:post|message|msg|reply|postbit|postcontainer|topic body|crawler post)\b")
+_NAME = re.compile(r"user ?name|\bauthor\b|poster|creator|\buser\b|\bnick|\bname\b|member")
+_BODY = re.compile(r"\b(?:(?:post|message|msg) ?(?:body|content|text|message)|content|body|text|cooked|inner)\b")
+_THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
+_STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
+_SHORTEST_CHAPTER = 500
+
+
+@dataclass(frozen=True, slots=True)
+class ForumPost:
+    box: Box
+    body: Box
+    author: str
+    anchor: str
+    label: str
+    """The title that the forum gives it in the thread's index."""
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    starter: str
+    story: list[ForumPost]
+    posts: int
+
+
+def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Thread | None:
+    groups: defaultdict[str, list[Box]] = defaultdict(list)
+    for box in boxes:
+        if (
+            box.tag in ("article", "div", "li", "table", "section", "tr")
+            and box.blocks
+            and not box.zone & hints.COMMENTS & ~box.hints
+        ):
+            attributes = box.node.attributes
+            if "data-author" in attributes or _POST.search(hints.words_of(hints.names_of(box.node))):
+                groups[box.style].append(box)
+    is_forum = bool(_THREAD_URL.search(document.url.split("/", 3)[-1]))
+    candidates = [[post for box in group[:300] if (post := _post(boxes, box))] for group in groups.values()]
+    posts = max(candidates, key=lambda posts: (len(posts), sum(bool(post.anchor) for post in posts)), default=[])
+    authors = {post.author for post in posts}
+    is_marked = bool(posts) and "data-author" in posts[0].box.node.attributes
+    if not posts or not (
+        (is_forum and (len(posts) > 1 or is_marked)) or (len(authors) > 1 and _fill_page(boxes, posts))
+    ):
+        return None
+    starter = _starter(document, boxes, posts, starter)
+    return Thread(starter, _story_posts([post for post in posts if post.author == starter]), len(posts))
+
+
+def _fill_page(boxes: list[Box], posts: list[ForumPost]) -> bool:
+    """They are not replies below an article, nor a blog's front page."""
+    story = find_story(boxes)
+    has_own_pages = all(post.box.node.css_first("h1 a,h2 a") is not None for post in posts)
+    return (
+        not has_own_pages
+        and story is not None
+        and any(
+            post.box.holds(story) or (story.holds(post.box) and story.prose - sum(p.box.prose for p in posts) < 200)
+            for post in posts
+        )
+    )
+
+
+def _post(boxes: list[Box], box: Box) -> ForumPost | None:
+    inner = boxes[box.index + 1 : min(box.last, box.index + 150) + 1]
+    named = [
+        (part, hints.words_of(f"{hints.names_of(part.node)} {part.node.attributes.get('itemprop') or ''}"))
+        for part in inner
+        if part.total
+    ]
+    author = tidy(box.node.attributes.get("data-author"))
+    if not author:
+        names = [part for part, words in named if _NAME.search(words) and part.total < 300]
+        name = next((part for part in names if part.tag == "a" or not part.children), names[0] if names else None)
+        link = name and name.node.css_first("a[href]:not(:has(img)),strong,b")
+        author = text_of(link or name.node)[:60] if name else ""
+    bodies = [
+        part
+        for part, words in named
+        if _BODY.search(words) and part.tag in hints.BLOCK_TAGS and "signature" not in words
+    ]
+    if not author or not bodies:
+        return None
+    # The innermost element that still has most of the words leaves out the byline and the signature.
+    most = max(part.prose for part in bodies)
+    body = [
+        part for part in bodies if part.prose >= 0.6 * most or (part.hints & hints.STORY and part.prose > 0.3 * most)
+    ][-1]
+    label = next(
+        (text_of(part.node) for part, words in named if "threadmark label" in words or words.strip() == "threadmark"),
+        "",
+    )
+    anchor = (
+        box.node.attributes.get("data-content")
+        or box.node.id
+        or next((part.node.id for part in inner[:6] if part.node.id), "")
+    )
+    return ForumPost(box, body, author, tidy(anchor), label)
+
+
+def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known: str | None) -> str:
+    if known:
+        return known
+    paged = addresses.paging(document.url)
+    if paged is None or len(paged[1]) == 1 or paged[2] <= 1:
+        return posts[0].author
+    for _, record in records(document):
+        if record.get("@type") == "DiscussionForumPosting" and (name := string(record.get("author"), "name")):
+            return name
+    for post in posts:
+        if post.label or _STARTER.search(
+            hints.words_of(" ".join(hints.names_of(part.node) for part in boxes[post.box.index : post.body.index]))
+        ):
+            return post.author
+    for box in boxes[: posts[0].box.index]:
+        if (
+            box.links == 1
+            and box.total < 80
+            and re.search(r"(?:thread|topic) starter|started by", box.node.text().lower())
+            and (link := box.node.css_first("a"))
+        ):
+            return text_of(link)
+    written = Counter[str]()
+    for post in posts:
+        written[post.author] += post.body.prose
+    return written.most_common(1)[0][0]
+
+
+def _story_posts(posts: list[ForumPost]) -> list[ForumPost]:
+    """The starter also answers readers. Those posts are short, or mostly quotation."""
+    if any(post.label for post in posts):
+        return [post for post in posts if post.label]
+    own = {
+        post.box.index: post.body.prose - sum(len(quote.text()) for quote in post.body.node.css("blockquote"))
+        for post in posts
+    }
+    enough = max(_SHORTEST_CHAPTER * 0.6, min(3 * _SHORTEST_CHAPTER, 0.25 * max(own.values(), default=0)))
+    return [
+        post
+        for post in posts
+        if own[post.box.index] >= enough or (own[post.box.index] > 100 and names_chapter(text_of(post.body.node)[:25]))
+    ]

@@ -1,0 +1,70 @@
+"""What is learned about a site from several of its chapters, as data that can be stored."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from serialist.model.errors import InputError
+from serialist.model.pages import Overrides
+
+_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    body: str | None = None
+    """The selector of the story's element. A comic or a forum has none."""
+    heading: str | None = None
+    """The selector of the chapter's heading."""
+    affixes: tuple[str, ...] = ()
+    """The site's names, squashed, which are cut from either end of a title."""
+    adverts: tuple[str, ...] = ()
+    """One spelling of each line that recurs and is not story."""
+    work_title: str | None = None
+    language: str | None = None
+    is_comic: bool = False
+    thread_starter: str | None = None
+
+    def to_json(self) -> str:
+        return json.dumps({"version": _VERSION, **asdict(self)}, sort_keys=True)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Layout | None":
+        """None for another version's or a damaged one, which is then learned again."""
+        try:
+            fields = json.loads(text)
+        except (ValueError, RecursionError):
+            return None
+        if (
+            not isinstance(fields, dict)
+            or fields.pop("version", None) != _VERSION
+            or fields.keys() != asdict(cls()).keys()
+        ):
+            return None
+        for name, default in asdict(cls()).items():
+            value = fields[name]
+            if isinstance(default, tuple) and isinstance(value, list) and all(isinstance(item, str) for item in value):
+                fields[name] = tuple(value)
+            elif not isinstance(value, (str | None) if default is None else bool) or isinstance(default, tuple):
+                return None
+        layout = cls(**fields)
+        return (
+            layout
+            if all(is_selector(selector) for selector in (layout.body, layout.heading) if selector is not None)
+            else None
+        )
+
+
+def is_selector(text: str) -> bool:
+    try:
+        LexborHTMLParser("<p>").css(text)
+    except (SelectolaxError, ValueError):
+        return False
+    return bool(text.strip())
+
+
+def check_overrides(overrides: Overrides) -> None:
+    for selector in (overrides.body, overrides.next, *overrides.drop):
+        if selector is not None and not is_selector(selector):
+            raise InputError(f"{selector!r} is not a CSS selector. Write one such as 'div.chapter' or '#text'.")

@@ -1,0 +1,122 @@
+"""Learns a site's layout from several chapters: what repeats is the template, and what changes is the story."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from selectolax.lexbor import LexborNode
+
+from serialist.model.pages import Overrides, Page, Source
+from serialist.pages import addresses
+from serialist.pages.adverts import recurring_adverts
+from serialist.pages.document import Document
+from serialist.pages.layout import Layout
+from serialist.pages.limits import UnreadablePageError
+from serialist.pages.numbering import names_chapter
+from serialist.pages.reader import read_page
+from serialist.pages.selectors import selectors_for
+from serialist.pages.story import find_story
+from serialist.pages.survey import Box, survey
+from serialist.pages.text import squashed
+from serialist.pages.titles import find_heading, segments, site_names
+
+_MOST_SAMPLES = 8
+
+
+def learn_layout(sources: Sequence[Source]) -> Layout | None:
+    """None unless at least two of the pages are different chapters in one template."""
+    samples = _chapters(sources)
+    if len(samples) < 2:
+        return None
+    pages = [page for _, page in samples]
+    documents = [Document.parse(source) for source, _ in samples]
+    work_title = _usual(page.work_title for page in pages)
+    language = _usual(page.language for page in pages)
+    names = _affixes(documents)
+    if all(page.is_thread for page in pages):
+        earliest = min(
+            pages, key=lambda page: paged[2] if (paged := addresses.paging(page.url)) and len(paged[1]) > 1 else 0
+        )
+        return Layout(work_title=work_title, language=language, thread_starter=earliest.author)
+    if sum(page.is_comic for page in pages) > len(pages) / 2:
+        return Layout(affixes=tuple(sorted(names)), work_title=work_title, language=language, is_comic=True)
+    template = set.intersection(*map(_texts, documents))
+    stories = [_story(document, template) for document in documents]
+    body = _shared_selector(documents, [_with_wrappers(story) for story in stories])
+    headings = [
+        find_heading(document, story and story.node, names) for document, story in zip(documents, stories, strict=True)
+    ]
+    is_varied = len({heading.text for heading in headings}) > 1
+    heading = (
+        _shared_selector(documents, [[heading.node] if heading.node else [] for heading in headings])
+        if is_varied
+        else None
+    )
+    adverts = recurring_adverts([page.text for page in pages], names)
+    return Layout(body, heading, tuple(sorted(names)), adverts, work_title, language) if body or adverts else None
+
+
+def _chapters(sources: Sequence[Source]) -> list[tuple[Source, Page]]:
+    found: dict[str, tuple[Source, Page]] = {}
+    for source in sources[:_MOST_SAMPLES]:
+        try:
+            page = read_page(source, overrides=Overrides(keep_repeated=True))
+        except UnreadablePageError:
+            continue
+        if page.kind == "chapter":
+            found.setdefault(page.html + page.title, (source, page))
+    return list(found.values())
+
+
+def _usual(values: Iterable[str | None]) -> str | None:
+    counted = Counter(value for value in values if value).most_common(1)
+    return counted[0][0] if counted and counted[0][1] > 1 else None
+
+
+def _affixes(documents: list[Document]) -> set[str]:
+    """The site's names, and the first or last piece of the tab's title where every page has it."""
+    titles = [segments(document.title) or [""] for document in documents]
+    names = set.intersection(*map(site_names, documents))
+    for end in (0, -1):
+        if len({title[end] for title in titles}) == 1 and not names_chapter(titles[0][end]):
+            names.add(squashed(titles[0][end]))
+    return names - {""}
+
+
+def _texts(document: Document) -> set[str]:
+    return {text for node in document.body.traverse(include_text=True) if (text := (node.text_content or "").strip())}
+
+
+def _story(document: Document, template: set[str]) -> Box | None:
+    """The element that one page alone suggests, unless most of that turns out to be template."""
+    alone = find_story(survey(document))
+    boxes = survey(document, template)
+    changing = find_story(boxes)
+    if alone is None or changing is None:
+        return alone
+    is_template = boxes[alone.index].prose < 0.3 * alone.prose
+    return (
+        changing
+        if is_template and not alone.holds(changing) and changing.prose > boxes[alone.index].prose + 40
+        else alone
+    )
+
+
+def _with_wrappers(story: Box | None) -> list[LexborNode]:
+    """The element, then those around it that add next to nothing."""
+    if story is None:
+        return []
+    wrappers = [box for box in story.ancestors(4) if box.prose - story.prose < 150 and box.tag != "body"]
+    return [box.node for box in (story, *wrappers)]
+
+
+def _shared_selector(documents: list[Document], choices: list[list[LexborNode]]) -> str | None:
+    """The selector that finds one of its choices on the most pages."""
+    votes = Counter[str]()
+    for document, nodes in zip(documents, choices, strict=True):
+        votes.update(selector for node in nodes for selector in selectors_for(document, node))
+    for selector, count in sorted(
+        votes.items(), key=lambda vote: (-vote[1], ":nth" in vote[0], vote[0] in ("div", "section", "p"))
+    ):
+        if count >= max(2, 0.6 * len(documents)):
+            return selector
+    return None

@@ -1,0 +1,229 @@
+"""What a link or button is for, judged by its own markup: its words, `rel`, names and icon."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from selectolax.lexbor import LexborNode
+
+from serialist.pages import hints, vocabulary
+from serialist.pages.text import CJK, text_of, tidy
+
+Direction = Literal["next", "previous", "first", "contents", "up", "number"]
+Unit = Literal["chapter", "page", "post", "other", ""]
+
+_DIRECTIONS: tuple[tuple[Direction, frozenset[str]], ...] = (
+    ("next", vocabulary.NEXT | {"下", "后"}),
+    ("previous", vocabulary.PREVIOUS | {"上"}),
+    ("first", vocabulary.FIRST),
+)
+_UNITS: tuple[tuple[Unit, frozenset[str]], ...] = (
+    ("chapter", vocabulary.CHAPTER_NOUNS),
+    ("page", vocabulary.PAGE_NOUNS),
+    ("post", vocabulary.POST_NOUNS),
+    ("other", vocabulary.OTHER_NOUNS),
+)
+_RELS: dict[str, Direction] = {
+    "next": "next",
+    "prev": "previous",
+    "previous": "previous",
+    "first": "first",
+    "contents": "contents",
+    "toc": "contents",
+    "up": "up",
+    "home": "up",
+    "start": "up",
+}
+_NAMES: tuple[tuple[Direction, int, re.Pattern[str]], ...] = (
+    (
+        "next",
+        5,
+        re.compile(r"\b(?:(?:btn|nav|go|link)?next(?:chap\w*|page|link|btn|url|post|button)?|nxt|forward|newer)\b"),
+    ),
+    (
+        "previous",
+        5,
+        re.compile(r"\b(?:(?:btn|nav|go|link)?prev(?:ious)?(?:chap\w*|page|link|btn|url|post|button)?|older)\b"),
+    ),
+    ("first", 4, re.compile(r"\b(?:nav\w* first|first (?:chap\w*|comic|strip|link))")),
+    ("contents", 4, re.compile(r"\b(?:toc|catalog|mulu|(?:fa|icon|bi) list)\b")),
+    ("next", 3, re.compile(r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* right\b|\bright arrow")),
+    (
+        "previous",
+        3,
+        re.compile(r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* left\b|\bleft arrow|\bback\b"),
+    ),
+)
+_UNRELATED = re.compile(
+    r"carousel|slid(?:e|er)\b|swiper|slick|owl|lightbox|gallery|calendar|comment|\blast\b|latest|fast forward|random"
+)
+_WORDS = re.compile(r"[^\W\d_][^\W\d_]*[\u0e31-\u0e4e\w]*")
+_UNSPACED = re.compile(rf"[{CJK}\u0e00-\u0e7f]")
+_KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$")
+_CLAUSE_END = re.compile(r"\s*[:：|–—]\s*|\s-\s")
+_CACHE_SIZE = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    direction: Direction
+    strength: int
+    unit: Unit = ""
+    evidence: str = ""
+
+
+_roles: dict[str, Role | None] = {}
+
+
+def role_of(node: LexborNode) -> Role | None:
+    """Most of a site's links are the same on every page, so the verdict is remembered by their markup."""
+    markup = node.html or ""
+    try:
+        return _roles[markup]
+    except KeyError:
+        role = _judge(node) if len(markup) < 6000 else None
+    if len(_roles) >= _CACHE_SIZE:
+        _roles.clear()
+    if len(markup) < 1000:
+        _roles[markup] = role
+    return role
+
+
+def is_navigation(node: LexborNode) -> bool:
+    role = role_of(node)
+    return role is not None and role.direction != "number" and role.unit != "other"
+
+
+def is_navigation_label(text: str) -> bool:
+    role = read_label(tidy(text)) if len(text) < 200 else None
+    return (role is not None and role.strength >= 7) or text.strip(" \n:,[]").lower() in ("up", "home", "index", "top")
+
+
+@lru_cache(maxsize=4096)
+def read_label(label: str) -> Role | None:
+    if not label or len(label) > 200:
+        return None
+    evidence = f"its label {label[:40]!r}"
+    lowered = _KEY_HINT.sub("", label.lower()) or label.lower()
+    words = _WORDS.findall(lowered)
+    if not words:
+        return _read_symbols(label, evidence)
+    if found := _phrase(words):
+        return Role(found[0], 10 if found[1] == "chapter" else 8, found[1], evidence)
+    bare = " ".join(words)
+    if match := vocabulary.CONTENTS.search(bare):
+        return (
+            None
+            if len(bare) > 80 or bare.startswith("skip")
+            else Role("contents", 9 if len(bare) - len(match[0]) < 9 else 6, "", evidence)
+        )
+    if vocabulary.ARCHIVE.search(bare):
+        return Role("contents", 5, "", evidence)
+    clause = _WORDS.findall(_CLAUSE_END.split(lowered, 1)[0])
+    if clause != words and (found := _phrase(clause)):
+        return Role(found[0], 9 if found[1] == "chapter" else 6, found[1], evidence)
+    for length in (3, 2, 1):
+        if (found := _phrase(words[:length])) and found[1] and found[0] != "first":
+            return Role(found[0], 6, found[1], evidence)
+    if label[-1] in vocabulary.NEXT_ARROWS and label[0] not in vocabulary.PREVIOUS_ARROWS and re.search(r"\d", label):
+        return Role("next", 3, "", evidence)
+    if label[0] in vocabulary.PREVIOUS_ARROWS and label[-1] not in vocabulary.NEXT_ARROWS and re.search(r"\d", label):
+        return Role("previous", 3, "", evidence)
+    return None
+
+
+def _read_symbols(label: str, evidence: str) -> Role | None:
+    signs = label.strip("[]() -=\ufe0f\ufe0e")
+    if signs.isdecimal():
+        return Role("number", 0, "page", signs) if len(signs) < 6 else None
+    # A doubled arrow often means "last", so a single one wins.
+    strength = 4 if len(signs) == 1 and signs not in "»«≫≪》《" else 3
+    if signs and not signs.strip(vocabulary.NEXT_ARROWS):
+        return Role("next", strength, "", evidence)
+    if signs and not signs.strip(vocabulary.PREVIOUS_ARROWS):
+        return Role("previous", strength, "", evidence)
+    return None
+
+
+def _phrase(words: list[str]) -> tuple[Direction, Unit] | None:
+    """Reads words that are a direction, perhaps with a noun, and nothing else."""
+    if not 0 < len(words) <= 5:
+        return None
+    gap = "" if _UNSPACED.match(words[0]) else " "
+    whole = gap.join(words)
+    text = gap.join(word for word in words if word not in vocabulary.CONNECTIVES)
+    if not gap:
+        text = re.sub(r"の|(?<=..)へ$|を読む$|보기$", "", text)
+    for direction, phrases in _DIRECTIONS:
+        if (whole in phrases or text in phrases) and text not in ("上", "下"):
+            return direction, ""
+    pieces = text.split(" ") if gap else list(text[:12])
+    for cut in range(1, len(pieces)):
+        head, tail = gap.join(pieces[:cut]), gap.join(pieces[cut:])
+        for direction, phrases in _DIRECTIONS:
+            noun = tail if head in phrases else head if tail in phrases else None
+            for unit, nouns in _UNITS:
+                if noun in nouns:
+                    return direction, unit
+    return None
+
+
+@lru_cache(maxsize=2048)
+def role_of_names(names: str) -> Role | None:
+    words = hints.words_of(names[:300])
+    if _UNRELATED.search(words):
+        return Role("next", 0, "other")
+    found = [
+        Role(direction, strength, "", f"its name {match[0]!r}")
+        for direction, strength, pattern in _NAMES
+        if (match := pattern.search(words))
+    ]
+    is_both = len(found) > 1 and found[0].strength == found[1].strength
+    return found[0] if found and not is_both else None
+
+
+def _judge(node: LexborNode) -> Role | None:
+    attributes = node.attributes
+    label = tidy(node.text(separator=" ")) or tidy(attributes.get("value"))
+    described = [attributes.get("aria-label"), attributes.get("title")]
+    names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
+    icons = ""
+    for part in node.css("img,i,span,svg,use")[:6]:
+        inner = part.attributes
+        described += [inner.get("alt"), inner.get("title"), inner.get("aria-label")]
+        file = (inner.get("src") or inner.get("href") or inner.get("xlink:href") or "")[-60:].rpartition("/")[2]
+        icons += f" {inner.get('class') or ''} {inner.get('data-icon') or ''} {file}"
+    if re.fullmatch(r"(?:arrow|chevron|navigate|keyboard_arrow)_\w+", label):
+        icons, label = f"{icons} {label}", ""
+    first_part = next((text for part in node.iter() if (text := text_of(part))), "")
+    clues = [read_label(label) or (_weaker(read_label(first_part)) if len(first_part) > 3 else None)]
+    clues += [_weaker(read_label(tidy(text))) for text in described if text]
+    clues += [
+        Role(_RELS[rel], 7, "", f"rel={rel}") for rel in (attributes.get("rel") or "").lower().split() if rel in _RELS
+    ]
+    named = [role_of_names(names), role_of_names(icons) if icons else None]
+    if key := {"n": "next", "p": "prev", "u": "up", "h": "up"}.get(attributes.get("accesskey") or ""):
+        clues.append(Role(_RELS[key], 4, "", "its access key"))
+    # An arrow beside other words is decoration.
+    clues += [role for role in named if role and role.strength > (3 if len(label) > 2 else 0)]
+    found = [clue for clue in clues if clue]
+    if not found:
+        return None
+    best = max(found, key=lambda clue: clue.strength)
+    agreeing = [clue for clue in found if clue.direction == best.direction]
+    unit = next((clue.unit for clue in agreeing if clue.unit), best.unit)
+    is_end = any(re.match(r"\W*(?:last|latest|newest)\b", (text or "").lower()) for text in (label, *described))
+    if (named[0] and named[0].unit == "other" and unit != "chapter" and "last" not in names) or (
+        best.strength < 6 and (is_end or any(role and role.unit == "other" for role in named))
+    ):
+        unit = "other"
+    return Role(best.direction, best.strength + min(2, len(agreeing) - 1), unit, best.evidence)
+
+
+def _weaker(role: Role | None) -> Role | None:
+    return (
+        Role(role.direction, role.strength - 1, role.unit, role.evidence)
+        if role and role.direction != "number"
+        else None
+    )

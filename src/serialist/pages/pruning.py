@@ -1,0 +1,164 @@
+"""Takes out of the story's element what is not story: hidden lines, share bars, menus and links to other chapters."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from serialist.pages import hints, vocabulary
+from serialist.pages.document import Document, ancestors, detach, siblings, within
+from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
+from serialist.pages.images import image_url
+from serialist.pages.link_roles import is_navigation, is_navigation_label
+from serialist.pages.styles import hides_itself
+from serialist.pages.text import squashed, text_of
+
+_NAMED = "[class],[id],[style],[hidden],[role],nav,aside,footer,form,noscript"
+_LONGEST_BAR = 400
+
+
+def drop_hidden(document: Document, story: LexborNode, size: int) -> int:
+    """Removes what the page hides for good, and says how many elements that was."""
+    named = [(node, node.attributes) for node in within(story, "[class],[id],[style],[hidden]")]
+    by_rule: set[int] = set()
+    if document.styles.hiding:
+        names = {f".{name}" for _, attributes in named for name in (attributes.get("class") or "").split()}
+        by_rule = document.styles.hidden_in(story, names | {f"#{attributes.get('id')}" for _, attributes in named})
+        by_rule -= {story.mem_id}
+    hidden = [node for node, attributes in named if node.mem_id in by_rule or hides_itself(attributes)]
+    if by_rule - {node.mem_id for node in hidden}:
+        hidden += [node for node in within(story, "*") if node.mem_id in by_rule and not node.attributes.get("class")]
+    dropped = 0
+    for node in hidden[:5000]:
+        length = len(node.text().strip())
+        # A script shows the story itself when it is hidden at first.
+        if not _can_be_opened(node, story) and (length < 0.6 * size or length < 300):
+            dropped += length > 0
+            detach(node)
+    return dropped
+
+
+def _can_be_opened(node: LexborNode, story: LexborNode) -> bool:
+    for box in (node, *ancestors(node, 2)):
+        if box.mem_id == story.mem_id:
+            break
+        if box.tag == "details" or hints.hints_of(box.tag or "", box.attributes) & hints.SPOILER:
+            return True
+    name = node.id or ""
+    if re.fullmatch(r"[\w-]+", name, re.ASCII) and story.css_first(
+        f"[aria-controls='{name}'],[href='#{name}'],[data-target='#{name}'],[data-bs-target='#{name}'],[onclick*='{name}']"
+    ):
+        return True
+    before = next(siblings(node, forward=False, most=1), None)
+    if before is None and node.parent is not None and node.parent.mem_id != story.mem_id:
+        before = next(siblings(node.parent, forward=False, most=1), None)
+    return (
+        before is not None
+        and len(before.text()) < 120
+        and before.css_first("button,input,label,summary,[onclick]") is not None
+    )
+
+
+def drop_clutter(document: Document, story: LexborNode, size: int) -> None:
+    for node in within(story, _NAMED):
+        tag = node.tag or ""
+        found = hints.hints_of(tag, node.attributes)
+        if tag == "noscript":
+            if _repeats_or_nags(document, node):
+                detach(node)
+        elif found & (hints.CLUTTER | hints.UNSEEN) or tag == "form":
+            if _is_clutter(node, tag, found, size):
+                detach(node)
+    _drop_link_bars(story)
+    _drop_trailing_sections(story)
+
+
+def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
+    text = node.text().strip()
+    if found & hints.UNSEEN:
+        return len(text) < 200
+    if any(outer.tag in ("pre", "code") for outer in ancestors(node, 4)) or tag in ("td", "tr", "th", "code", "pre"):
+        return False
+    is_active = node.css_first("a[href],button,input,select,iframe,ins,textarea") is not None
+    if tag not in BLOCK_TAGS or tag in HEADING_TAGS:
+        return is_active and len(text) < 40 and not re.search(r"\w{2}", text if tag != "span" else "")
+    if found & hints.COMMENTS:
+        return len(text) < 0.97 * size and (
+            is_active or "comments" in hints.names_of(node).lower() or node.css_first("li,h2,h3,h4") is not None
+        )
+    if len(text) > 0.6 * size and node.css_first("p,br") is not None:
+        return False
+    if is_active:
+        # A manual's side box is prose with a link or two.
+        return len(text) < _LONGEST_BAR or tag == "form" or _linked(node) > 0.15 * len(text) or not _is_side_box(node)
+    # A story may have a "banner", "signature" or "menu" of its own. With nothing to click, only plain names count.
+    return not text or bool(
+        re.search(
+            r"\b(?:ads?|advert|sponsor|promo|share|related|recommend|footer|meta|copyright|bio\b)",
+            hints.words_of(hints.names_of(node)),
+        )
+    )
+
+
+def _is_side_box(node: LexborNode) -> bool:
+    return node.attributes.get("class") in ("sidebar", None)
+
+
+def _linked(node: LexborNode) -> int:
+    return sum(len(link.text().strip()) for link in node.css("a[href]"))
+
+
+def _repeats_or_nags(document: Document, node: LexborNode) -> bool:
+    if node.css_first("img") is None:
+        return len(node.text()) < _LONGEST_BAR
+    twin = next((found for before in siblings(node, forward=False, most=1) if (found := before.css_first("img"))), None)
+    return twin is not None and image_url(document, twin.attributes) is not None
+
+
+def _drop_link_bars(story: LexborNode) -> None:
+    for link in story.css("a[href]"):
+        if not is_navigation(link):
+            continue
+        bar = None
+        for outer in ancestors(link, 6):
+            if outer.mem_id == story.mem_id or not _is_link_bar(outer):
+                break
+            bar = outer
+        if bar is not None:
+            detach(bar)
+        elif is_navigation_label(text_of(link)) and _stands_alone(link):
+            detach(link)
+
+
+def _is_link_bar(node: LexborNode) -> bool:
+    text = node.text()
+    if len(text) > 3 * _LONGEST_BAR or node.css_first("pre,h1,h2") is not None:
+        return False
+    if node.css_first("img") is not None and len(node.css("img")) > len(node.css("a img")):
+        return False
+    for link in node.css("a[href],select,button"):
+        text = text.replace(link.text(), "|", 1)
+    pieces = [piece for piece in re.split(r"[|\n]", text) if squashed(piece) and not is_navigation_label(piece)]
+    return sum(len(squashed(piece)) for piece in pieces) <= (60 if node.tag in ("table", "tr", "tbody") else 6)
+
+
+def _stands_alone(link: LexborNode) -> bool:
+    """The link is no word in a sentence."""
+    neighbours = [node.text_content or "" for node in (link.prev, link.next) if node is not None and node.is_text_node]
+    return not any(squashed(text) and not is_navigation_label(text) for text in neighbours)
+
+
+def _drop_trailing_sections(story: LexborNode) -> None:
+    """Comments and recommendations that follow the story in its own element, known only by their heading."""
+    headings = within(story, "h2,h3,h4")
+    for heading in headings[-2:] if len(headings) <= 3 else ():
+        label = text_of(heading).lower()
+        counted = vocabulary.COMMENTS.fullmatch(label) and label != "discussion"
+        if not counted and not (len(label) < 45 and vocabulary.OTHER_WORKS.search(label)):
+            continue
+        rest = list(siblings(heading, forward=True, most=1000))
+        if counted and not all(node.tag in ("p", "pre") for node in rest[:1]):
+            for node in (heading, *rest):
+                detach(node)
+        elif rest and _linked(rest[0]) > 0.3 * len(text_of(rest[0])):
+            detach(heading)
+            detach(rest[0])

@@ -1,0 +1,135 @@
+"""Chooses the element that holds the story: the densest run of prose, widened to the parts that continue it."""
+
+from collections import Counter
+
+from serialist.pages import hints
+from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
+from serialist.pages.survey import Box
+
+_PARAGRAPHS = HEADING_TAGS | {
+    "p",
+    "pre",
+    "blockquote",
+    "ul",
+    "ol",
+    "dl",
+    "li",
+    "dd",
+    "dt",
+    "figure",
+    "center",
+    "details",
+}
+_NEVER_WHOLE = HEADING_TAGS | {"a", "ul", "ol", "dl", "tr", "tbody", "thead"}
+_APART = hints.CLUTTER | hints.NOTE | hints.REPLY
+_DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.05), (hints.NOTE | hints.REPLY, 0.08))
+
+
+def find_story(boxes: list[Box]) -> Box | None:
+    heading = next((box for box in reversed(boxes) if box.tag == "h1" and not box.zone & hints.CLUTTER), None)
+    scored = [(score, -box.index, box) for box in boxes if box.prose and (score := _score(box, heading))]
+    return _widen(max(scored)[2]) if scored else None
+
+
+def _score(box: Box, heading: Box | None) -> float:
+    if (
+        box.tag in _NEVER_WHOLE
+        or (box.tag not in BLOCK_TAGS and box.prose < 200)
+        or (box.tag == "p" and box.prose < 200)
+    ):
+        return 0
+    score = float(_own_prose(box))
+    if not score:
+        return 0
+    for hint, discount in _DISCOUNTS:
+        if box.zone & hint:
+            score *= discount
+    if box.hints & hints.STORY:
+        score *= 4
+    elif box.zone & hints.STORY:
+        score *= 3
+    elif box.hints & hints.MAIN:
+        score *= 1.5
+    if box.hidden or any(outer.hidden for outer in box.ancestors(8)):
+        score *= 0.2
+    if heading and (box.holds(heading) or 0 <= box.start - heading.start < 400):
+        score *= 1.5
+    return score * (1 - 0.8 * box.linked / box.total) if box.tag != "body" else score * 0.8
+
+
+def _own_prose(box: Box) -> int:
+    """The prose that is directly in the element or in its paragraphs."""
+    alike = Counter(child.style for child in box.children) if len(box.children) > 2 else Counter()
+    return box.direct + sum(child.prose for child in box.children if _is_paragraph(child, alike[child.style]))
+
+
+def _is_paragraph(box: Box, alike: int) -> bool:
+    if box.hints & (_APART | hints.STORY) or box.hidden or box.linked > 0.6 * box.total:
+        return False
+    if box.tag in _PARAGRAPHS:
+        return True
+    if box.tag not in BLOCK_TAGS:
+        return box.blocks == 0
+    return alike > 2 and box.blocks <= 1 and box.tag != "td"
+
+
+def _widen(seed: Box) -> Box:
+    best = branch = seed
+    for parent in seed.ancestors(10_000):
+        if branch.hints & _APART and not best.zone & hints.STORY and parent.prose > branch.prose:
+            break
+        if _continues(parent, branch, best):
+            best = parent
+        elif parent.prose - best.prose > max(300, 0.5 * best.prose) and best.hints & hints.STORY:
+            break
+        if best.tag == "main" or parent.tag == "main":
+            break
+        branch = parent
+    return best
+
+
+def _continues(parent: Box, branch: Box, best: Box) -> bool:
+    """Whether the rest of the parent is more of the same story."""
+    others = [child for child in parent.children if child is not branch and not (child.hints & _APART or child.hidden)]
+    kin = sum(child.prose for child in others if _is_kin(child, branch))
+    if best.hints & hints.STORY:
+        return kin > 0 and (branch is best or any(_holds_like(child, best) for child in others))
+    if parent.hints & hints.STORY and not parent.hints & hints.CLUTTER:
+        return True
+    loose = parent.direct + sum(c.prose for c in others if c.tag not in HEADING_TAGS and _is_paragraph(c, 0))
+    if best.tag in _PARAGRAPHS or best.tag not in BLOCK_TAGS:
+        return branch is best or loose + kin > 0
+    if _is_section(branch) and (kin or loose or _is_section(parent)):
+        return True
+    # The farther the parent is from the prose, the more it must add.
+    is_named = best.hints & hints.MAIN or branch.prose > best.prose + 100
+    return kin > (0.1 if branch is best else 0.25) * best.prose or loose > max(
+        150, (0.5 if is_named else 0.1) * best.prose
+    )
+
+
+def _is_kin(box: Box, branch: Box) -> bool:
+    if _is_section(box) and _is_section(branch):
+        return True
+    if box.style != branch.style or box.linked > 0.3 * box.total or (box.tag in ("td", "tr") and box.links > 3):
+        return False
+    return (box.node.id or "").rstrip("0123456789") == (branch.node.id or "").rstrip("0123456789")
+
+
+def _is_section(box: Box) -> bool:
+    name = box.style.partition(".")[2]
+    if name.startswith(("sect", "subsect", "subsubsect", "refsect", "appendix", "simplesect")) or name in (
+        "chapter",
+        "preface",
+    ):
+        return "-" not in name or name.endswith("extent")
+    return box.style == "section" and any(child.tag in HEADING_TAGS for child in box.children[:4])
+
+
+def _holds_like(box: Box, story: Box) -> bool:
+    level = [box]
+    for _ in range(3):
+        level = [child for parent in level for child in parent.children]
+        if any(child.style == story.style and child.hints & hints.STORY for child in level):
+            return True
+    return False

@@ -1,0 +1,125 @@
+"""What sites print for readers, as data. Each row is one language, and all of it is in lower case."""
+
+import re
+
+
+def phrases(*rows: str) -> frozenset[str]:
+    return frozenset(phrase for row in rows for phrase in row.split("|"))
+
+
+def pattern(*rows: str) -> re.Pattern[str]:
+    return re.compile("|".join(rows))
+
+
+NEXT = phrases(
+    "next|forward|onward|onwards|newer",
+    "下一|下一个|下一個|后一|往后",
+    "次|次へ|つぎへ|次に進む|進む|続き|続きへ",
+    "다음",
+    "далее|дальше|вперед|вперёд|следующая|следующий|следующее|след|наступна|далі",
+    "tiếp|sau|tiếp theo|kế tiếp|kế",
+    "selanjutnya|berikutnya|lanjut|berikut",
+    "siguiente|sig|adelante",
+    "próximo|próxima|proximo|proxima|seguinte|avançar",
+    "suivant|suivante|suiv|suite",
+    "weiter|nächste|nächstes|nächster|vor|vorwärts",
+    "successivo|successiva|avanti|prossimo|następny|następna|dalej|volgende|sonraki|ถัดไป|ต่อไป|التالي|التالى|הבא",
+)
+PREVIOUS = phrases(
+    "previous|prev|back|older|prior",
+    "上一|上一个|上一個|前一|往前",
+    "前|前へ|まえへ|前に戻る",
+    "이전",
+    "назад|предыдущая|предыдущий|предыдущее|пред|попередня",
+    "trước",
+    "sebelumnya",
+    "anterior|atrás|ant",
+    "précédent|précédente|precedent|préc",
+    "zurück|vorherige|vorheriges|vorheriger|voriges|vorige",
+    "precedente|indietro|poprzedni|poprzednia|önceki|ก่อนหน้า|السابق|הקודם",
+)
+FIRST = phrases(
+    "first|beginning|start reading|read first|start from the beginning|start here",
+    "开始阅读|開始閱讀|最初|最初から読む|첫화|첫화보기|처음",
+    "первая|начать читать|đọc từ đầu|đầu|pertama|primero|primer|primeiro|premier|erstes|erste",
+)
+CHAPTER_NOUNS = phrases(
+    "chapter|chap|ch|episode|ep|part|section|installment|instalment|comic|strip|scene|update",
+    "章|章节|章節|节|節|话|話|回|エピソード|화|장|편|회|회차",
+    "глава|главу|главе|часть|розділ|chương|chap|tập|phần|bab|bagian",
+    "capítulo|capitulo|cap|episodio|episódio|parte|chapitre|épisode|partie|kapitel|teil|folge",
+    "capitolo|rozdział|hoofdstuk|bölüm|ตอน|บท|الفصل|פרק|הפרק",
+)
+PAGE_NOUNS = phrases("page|页|頁|ページ|페이지|страница|страницу|trang|halaman|página|pagina|seite|strona|หน้า|الصفحة")
+POST_NOUNS = phrases(
+    "post|posts|entry|entries|article|篇|篇文章|文章|記事|投稿|글|запись|пост|статья|bài|bài viết|pos|postingan|artikel"
+    "|entrada|artículo|artigo|postagem|billet|beitrag"
+)
+OTHER_NOUNS = phrases(
+    "work|story|book|novel|series|thread|topic|comment|comments|review|reviews|slide|image|photo|month|year|week"
+    "|本|部|作品|книга|тема|truyện|historia|histoire|geschichte"
+)
+CONNECTIVES = phrases("to|the|go|read|の|へ|を読む|보기|к|al|el|o|au|le|la|zum|zur")
+NEXT_ARROWS = "›>→⟶⇒⇨➔➜➡▶►▸❯〉⟩＞☞»≫》⏵"
+PREVIOUS_ARROWS = "‹<←⟵⇐⇦⬅◀◄◂❮〈⟨＜☜«≪《⏴"
+
+CONTENTS = pattern(
+    r"table of contents?|\bcontents\b|\btoc\b|^(?:(?:back|return) to )?(?:the )?index$|(?:chapter|story|episode) (?:list|index)"
+    r"|(?:all|list of) (?:chapters|episodes)|^chapters$|^episodes$|^threadmarks$|full-page index|^catalog(?:ue)?$",
+    r"目\s*[录錄次]|章[节節]列表|[书書][页頁]|全部章[节節]|もくじ|話一覧|목차|목록",
+    r"оглавление|содержание|список глав|все главы|зміст",
+    r"mục lục|danh sách chương|ds\.? chương|daftar (?:isi|bab|chapter)|semua (?:bab|chapter)",
+    r"[íi]ndice|tabla de contenidos?|lista de cap[íi]tulos|sumário|^conteúdo$|^cap[íi]tulos$",
+    r"sommaire|table des matières|liste des chapitres|^chapitres$",
+    r"inhaltsverzeichnis|^inhalt$|kapitel(?:liste|übersicht)|^übersicht$|spis treści|สารบัญ|الفهرس|תוכן העניינים",
+)
+ARCHIVE = pattern(
+    r"^(?:comic )?(?:archives?|архив|archivo|arquivo|archiv|arsip)$|^(?:fiction|novel|story|series) (?:page|info)$"
+)
+LATEST = pattern(
+    r"\b(?:latest|newest|recent(?:ly)?|new (?:chapters|releases)|last (?:chapters?|update))\b",
+    r"最新|最近|新着|최신|최근|последни[ех]|новые главы|mới nhất|terbaru|últim[oa]s|recientes|derni[eè]re?s|neueste",
+)
+OTHER_WORKS = pattern(
+    r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read)|recommend|\b(?:related|similar|popular|trending)\b"
+    r"|(?:other|more|top|hot) (?:works|stories|novels|books|serials|series|fictions?)|more (?:from|by)|blogroll",
+    r"推[荐薦]|猜你|[热熱][门門]|排行|相[关關](?:小[说說]|作品|[阅閱])|おすすめ|オススメ|関連|ランキング|추천|인기",
+    r"похожие|рекоменд|популярн|cùng (?:thể loại|tác giả)|đề cử|rekomendasi|terkait|recomend|relacionad|similaires|ähnliche",
+)
+COMMENTS = re.compile(
+    r"\W*(?:\d[\d,.]*|no|one|reader|readers'?|user|top|latest|all)?\s*(?:"
+    r"comments?|responses?|replies|reviews?|thoughts? on .*|(?:comments?|responses?|repl(?:y|ies)) (?:on|to) .*"
+    r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}|댓글"
+    r"|комментари\w+|отзывы|bình luận|komentar|comentarios?|comentários?|commentaires?|kommentare?)[\W\d]*"
+)
+AUTHOR_NOTE = pattern(
+    r"^\W*(?:(?:author|translator|editor)(?:['’]?s)?['’]? (?:notes?|thoughts|comments?)|a note from|a/n\b|(?:chapter |end )?notes:)",
+    r"^\W*(?:作者有[话話]要?[说說]|作者的[话話]|前書き|後書き|まえがき|あとがき|작가의 말|примечани[ея] автора|от автора)",
+    r"^\W*(?:lời tác giả|catatan penulis|notas? d(?:el|o|e la|a) autora?|notes? de l['’]auteur|anmerkung(?:en)? de[sr] autor)",
+)
+BYLINE = re.compile(
+    r"(?:written by|by|author\(?s?\)?\s*[:：]|作\s*者\s*[:：]?|著者\s*[:：]?|작가\s*[:：]|автор\s*:|tác giả\s*:|penulis\s*:|oleh"
+    r"|autora?\s*:|auteur\s*:|par|von|por)(?:(?<![a-z])|\s)\s*(\S.{0,48})",
+    re.IGNORECASE,
+)
+# A line that a template prints around the story.
+SMALL_PRINT = pattern(
+    r"^\W*(?:©|copyright\b|\(c\) ?\d{4})|all rights reserved|^(?:you are here|posted (?:on|in|by)|filed under|tags?:|tagged\b)",
+    r"^(?:this entry was posted|share this|like this:|like loading|loading\W*$|powered by|last (?:updated|modified)\b)",
+    r"^\W*(?:advertisements?|sponsored(?: content)?|ads?|广告|廣告|スポンサーリンク|реклама|quảng cáo|iklan|publicidad|publicité|werbung)\W*$",
+    r"版[权權]所有|本章未完|点击下一页|點擊下一頁|[温溫]馨提示|方向[键鍵]|arrow keys|keyboard keys|^report (?:this )?chapter",
+)
+PROMOTION = pattern(
+    r"patreon|discord|ko-fi|paypal|telegram|amazon|https?:|www\.|\w\.(?:com|net|org|io|co|cc|me|ru|vn|info|xyz|top|example|test)\b",
+    r"最新章[节節]|首[发發]|[请請][记記]住|手[机機].{0,4}[阅閱][读讀]|[无無][弹彈]窗|本站|网址|網址|求.{0,2}票|無断転載|무단",
+)
+PROMOTION_WORDS = pattern(
+    r"\b(?:read(?:ing|ers?)?|chapters?|novels?|(?:web)?sites?|visit|support|translat\w+|updates?|free|ads|stolen|pirat\w+"
+    r"|subscribe|bookmark|vote|donate|latest|official|original|author|report|permission|sponsor\w*|newsletter|download|app)\b",
+    r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網]站|章[节節]|サイト|ブックマーク|評価|応援|소설|사이트|최신|무료",
+    r"чита[йт]\w+|сайт\w*|глав[ыу]\b|перевод\w*|подпис\w+|đọc|truyện|miễn phí|ủng hộ|\bbaca\b|situs|gratis|terbaru",
+    r"\b(?:lee|leia|lisez|lies|cap[íi]tulos|chapitres|kapitel|sitio|novelas?|visita|gratuit\w*|kostenlos|webseite)\b",
+)
+LOCK_MARK = pattern(
+    r"[🔒🔐]|[\[(（【](?:locked|premium|paid|vip|付费|付費|有料|유료)[\])）】]|^(?:locked|premium|vip)$|\d+ coins?\b"
+)
