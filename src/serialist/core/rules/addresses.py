@@ -1,4 +1,4 @@
-"""Reading a URL with a rule. URLs are read as written: only their escapes are undone."""
+"""Reading a URL with a rule. URLs are read as written: only escapes and tracking parameters are undone."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from serialist.core.rules.forms import Step, UrlLayout, UrlRule
+from serialist.model.urls import clean_url
 
 _DIGIT = re.compile(r"\d")
 _LONGEST_URL = 2000
@@ -43,7 +44,7 @@ class UrlMarks(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def address_of(url: str) -> Address:
-    location, _, query = url[:_LONGEST_URL].partition("#")[0].partition("?")
+    location, _, query = clean_url(url[:_LONGEST_URL]).partition("?")
     parts = [part for part in location.split("/")[3:] if part]
     depth = len(parts)
     names = []

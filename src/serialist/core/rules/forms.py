@@ -44,7 +44,7 @@ class TitleRule:
 class Step:
     """One path component or query value. `text` is a literal's text, or what parts two fields."""
 
-    kind: Literal["any", "literal", "number", "work", "chapter", "work_chapter", "chapter_work"]
+    kind: StepKind
     text: str = ""
 
 
@@ -90,3 +90,4 @@ class Seen:
 
 
 WHOLE_TITLE = TitleRule((TitleLayout(("work",)),))
+WHOLE_CHAPTER = TitleLayout(("chapter",))

@@ -44,6 +44,8 @@ def reading_order(entries: Sequence[Entry]) -> list[int]:
         return sorted(titles, key=titles.__getitem__)
     is_dated = all(_DATE.search("/".join(address_of(entry.url).parts)) for entry in entries)
     urls = {index: key for index, entry in enumerate(entries) if (key := _url_key(entry, is_dated))}
+    if len(set(urls.values())) < 2:
+        urls = {}
 
     def by_title(index: int) -> tuple[_Key, _Key, str]:
         return titles.get(index, ()), urls.get(index, ()), entries[index].url
@@ -140,7 +142,7 @@ def _url_key(entry: Entry, is_dated: bool) -> _Key:
         parts = [entry.sequence]
     if not parts or _RANDOM_ID.fullmatch(stem(parts[-1])):
         return ()
-    if not (_DIGITS.search(parts[-1]) or (len(parts) > 1 and _COUNT.fullmatch(parts[-2]))):
+    if not (_DIGITS.search(parts[-1]) or any(map(_COUNT.fullmatch, parts[-3:-1]))):
         return ()
     # Python compares a long id with a float exactly, as long as it stays an integer.
     return tuple(int(digits) for part in parts for digits in _DIGITS.findall(part))

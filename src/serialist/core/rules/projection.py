@@ -95,8 +95,8 @@ class Aside:
 
     def holds(self, address: Address) -> bool:
         for shape in (*self._wide, *self._by_path.get(address.path, ())):
-            # A shape without a query stands for addresses without one: `view.php` is not `view.php?story=7`.
-            if (shape.query or not address.names) and read_url_layout(shape, address) is not None:
+            # The names must be the same: `view.php?story=7` is not `view.php?story=7&part=2`.
+            if len(shape.query) == len(set(address.names)) and read_url_layout(shape, address) is not None:
                 return True
         return False
 

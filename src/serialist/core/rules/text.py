@@ -24,7 +24,7 @@ _DELIMITER = re.compile(
 )
 _NO_TITLE = re.compile(
     r"(?:https?://|(?:just a moment|attention required|one moment, please|please wait|checking your browser"
-    r"|(?:error )?(?:40[34]|429|50[0234])\b ?[-:|]? ?(?:not found|forbidden|bad gateway|service|gateway|too many|internal)"
+    r"|(?:error )?(?:40[34]|429|50[0234])\b ?[-:|]? ?(?:not found|forbidden|bad gateway|service|too many|internal)"
     r"|(?:page )?not found|access denied|problem loading page|untitled|loading|redirecting|error)(?:\W*$|\W+[|–—-] )"
     r"|(?:40[34]|50[023]) (?:not found|forbidden|bad gateway|service|internal)|[\w.-]+\.[a-z]{2,}/\S*$|$)",
     re.IGNORECASE,

@@ -59,7 +59,10 @@ def _gap(title: str, gap: Span, marks: TitleMarks) -> list[_Row]:
     if not is_tail and not (cuts and cuts[-1][1] == end):
         floor = cuts[-1][1] if cuts else start
         edge = _EDGE.match(title[floor:end][::-1])
-        cuts.append((end - (edge.end() if edge else 0), end))
+        length = edge.end() if edge else 0
+        if edge and edge[0][-1].isalnum() and any(span[0] == end for span in landmarks(title, "label")):
+            length = len(edge[0]) - len(edge[0].lstrip())  # the label marks the place, so the word before may vary
+        cuts.append((end - length, end))
     joined: list[Span] = []
     for cut in cuts:
         if joined and joined[-1][1] == cut[0]:

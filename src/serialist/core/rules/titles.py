@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from serialist.core.rules.forms import Joint, Landmark, TitleLayout, TitleRule
+from serialist.core.rules.forms import Landmark, TitleLayout, TitleRule
 from serialist.core.rules.labels import bare_number, label_runs
 from serialist.core.rules.text import Span, brackets, segments, trim
 
@@ -62,10 +62,6 @@ def landmarks(title: str, kind: Landmark) -> tuple[Span, ...]:
         return tuple(label_runs(title))
     found = ((start, bare_number(title[start:end])) for start, end in segments(title))
     return tuple((start + number.start, start + number.end) for start, number in found if number)
-
-
-def fits(joint: Joint, title: str, at: int) -> bool:
-    return at in _places(joint.text, joint.before, joint.after, title)
 
 
 @lru_cache(maxsize=2048)

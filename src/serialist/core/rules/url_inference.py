@@ -36,8 +36,10 @@ def shapes(address: Address) -> Iterator[UrlLayout]:
     """Shapes that hold this address, from the widest down to the page alone."""
     loose = [Step("number") if text.isdecimal() else _ANY for text in address.path]
     exact = [Step("literal", text) for text in address.path]
-    names = tuple((name, _ANY) for name in address.names)
-    if address.depth > 1:
+    names = tuple((name, _ANY) for name in dict.fromkeys(address.names))
+    if address.depth == 1 and not names:
+        yield UrlLayout(tuple(loose))
+    elif address.depth > 1:
         yield UrlLayout((exact[0] if is_route(address.path[0]) else loose[0], *loose[1:]), names)
         yield UrlLayout((exact[0], *loose[1:]), names)
         yield UrlLayout((*loose[:-1], exact[-1]), names)

@@ -27,7 +27,9 @@ class Suggestion:
         return replace(stored, title=self.title or stored.title, url=self.url or stored.url, aside=aside)
 
 
-def verify(proposal: Rules, stored: Rules, pages: Sequence[Seen], host: str, *, trusted: bool) -> Suggestion | None:
+def verify(
+    proposal: Rules, stored: Rules, pages: Sequence[Seen], host: str, *, trusted: bool = False
+) -> Suggestion | None:
     """The first way to use the proposal under which no page fails and every chapter is settled.
 
     Pages that fail may be set aside, if their addresses have a shape of their own. A `trusted` proposal, which was

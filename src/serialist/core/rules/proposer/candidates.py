@@ -1,13 +1,15 @@
 """The built-in proposer's ranked candidates for one site."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from serialist.core.rules.forms import Rules, Seen, TitleRule
-from serialist.core.rules.proposer.evidence import Clue, Evidence
-from serialist.core.rules.proposer.title_rule import WHOLE_CHAPTER, TitleChooser
+from serialist.core.rules.forms import WHOLE_CHAPTER, Rules, Seen, TitleRule
+from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.evidence import Evidence
+from serialist.core.rules.proposer.title_rule import TitleChooser
 from serialist.core.rules.proposer.url_guess import has_route, is_dated
 from serialist.core.rules.proposer.url_rule import rule_with_works, rule_without_works
-from serialist.core.rules.text import name_key
+from serialist.core.rules.text import name_key, squash
 from serialist.core.rules.titles import read_title
 
 _SOME, _MOST = 0.25, 0.6
@@ -37,14 +39,8 @@ def _named(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
     for clue in evidence.pool:
         if (marks := read_title(title, clue.title)) and marks.work:
             names[clue] = name_key(clue.title[slice(*marks.work)])
-    is_routed = evidence.share(sum(has_route(clue.address) for clue in evidence.sample)) >= _MOST
-    is_one = len(set(names.values())) == 1
-    if evidence.numbered_share < _SOME and not (is_routed and not _is_a_blog(evidence)):
-        recur = len(set(names.values())) <= len(names) / 2
-        if not (recur and _reads_as_a_book(evidence)) or (
-            not is_one and evidence.share(len(evidence.kin.get(None, ()))) > _SOME
-        ):
-            return
+    if not _holds_serials(evidence, names):
+        return
     if url := rule_with_works(evidence, names):
         named_kin = {clue.kin for clue in names if clue.kin}
         strays = [clue for clue in evidence.pool if clue not in names and clue.guess and clue.guess.is_sure]
@@ -56,35 +52,46 @@ def _named(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
 
 def _unnamed(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
     """The titles name no work, so the addresses must, or else the site is one."""
-    sure = evidence.share(sum(bool(clue.guess and clue.guess.is_sure) for clue in evidence.sample))
-    labelled = evidence.share(sum(bool(clue.labels) or has_route(clue.address) for clue in evidence.sample))
-    if (evidence.numbered_share < _MOST and labelled < _MOST) or (len(evidence.sample) < 2 and labelled < 1):
+    signs = evidence.share(lambda clue: clue.labels or has_route(clue.address))
+    if max(evidence.numbered_share, signs) < _MOST or (len(evidence.sample) < 2 and not signs):
         return
-    if (sure >= _MOST or len(evidence.kin) > 1 or None not in evidence.kin) and (url := rule_with_works(evidence, {})):
+    if evidence.share(lambda clue: clue.kin) >= _MOST and (url := rule_with_works(evidence, {})):
         yield Rules(title, url)
-    elif not evidence.numbers_collide and not _is_a_blog(evidence):
+    elif not evidence.has_many_works and not _is_a_blog(evidence):
         yield Rules(title, rule_without_works(evidence, evidence.pool, one_work=True))
 
 
+def _holds_serials(evidence: Evidence, names: dict[Clue, str]) -> bool:
+    """A newspaper's sections also recur in its titles, so names alone are not enough."""
+    if evidence.numbered_share >= _SOME and not _is_a_blog(evidence):
+        return True
+    if evidence.share(lambda clue: has_route(clue.address)) >= _MOST:
+        return not _is_a_blog(evidence)
+    works = len(set(names.values()))
+    if works > len(names) / 2:
+        return False
+    spelt = evidence.share(lambda clue: clue in names and any(squash(names[clue]) in slug for slug in clue.slugs[-1:]))
+    is_filed = works == 1 or evidence.share(lambda clue: clue.kin) > 1 - _SOME
+    return (spelt >= _MOST and not _is_a_blog(evidence)) or (is_filed and _reads_as_a_book(evidence))
+
+
 def _is_a_blog(evidence: Evidence) -> bool:
-    posts = sum(
-        is_dated(clue.address) or not _ARTICLE_ROUTES.isdisjoint(clue.address.path[:-1]) for clue in evidence.sample
+    posts = evidence.share(
+        lambda clue: is_dated(clue.address) or not _ARTICLE_ROUTES.isdisjoint(clue.address.path[:-1])
     )
-    labelled = sum(bool(clue.labels or clue.numbers) for clue in evidence.sample)
-    return evidence.share(posts) >= _MOST and evidence.share(labelled) < _SOME and not evidence.has_sure_works
+    is_comic = evidence.share(lambda clue: clue.address.path[:1] in (("comic",), ("comics",))) >= _MOST
+    is_sure = evidence.share(lambda clue: clue.guess and clue.guess.is_sure) >= _MOST
+    return posts >= _MOST and evidence.share(lambda clue: clue.marks) < _SOME and not (is_comic or is_sure)
 
 
 def _reads_as_a_book(evidence: Evidence) -> bool:
     """Any site puts its name after each title. One that is a work also numbers its pages, or keeps them in a tree."""
     if _is_a_blog(evidence):
         return False
-    if evidence.numbered_share >= _SOME:
+    if evidence.numbered_share >= _SOME or evidence.share(lambda clue: has_route(clue.address)) >= _MOST:
         return True
-    routed = sum(has_route(clue.address) or bool(clue.address.names) for clue in evidence.sample)
-    short = sum(
-        len(clue.address.parts[-1]) <= 30 and not clue.address.parts[-1].isdecimal() for clue in evidence.sample
-    )
-    return len(evidence.sample) >= 3 and evidence.share(max(routed, short)) >= 0.75
+    short = evidence.share(lambda clue: len(clue.address.parts[-1]) <= 30 and not re.search(r"\d{4}", clue.slugs[-1]))
+    return len(evidence.sample) >= 3 and short >= 1 - _SOME
 
 
 def _numbering_restarts(evidence: Evidence) -> bool:

@@ -2,69 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from serialist.core.rules.addresses import Address, address_of
+from serialist.core.rules.addresses import address_of
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.furniture import is_furniture_address
 from serialist.core.rules.labels import find_labels
-from serialist.core.rules.proposer.url_guess import WorkGuess, guess_work
-from serialist.core.rules.routes import OTHER_ROUTES, stem
-from serialist.core.rules.text import Span, is_untitled, segments, squash, tidy
-from serialist.core.rules.titles import landmarks
+from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.landing_pages import landing_pages
+from serialist.core.rules.routes import OTHER_ROUTES
+from serialist.core.rules.text import Span, is_untitled, squash, tidy
 
-POOL_SIZE = 240
+POOL_SIZE = 180
 SAMPLE_SIZE = 24
 _Item = TypeVar("_Item")
-_COUNTED = re.compile(
-    r"(?<![a-z])(?:chapter|chap|ch|episode|ep|part)[-_/=]?\d|(?:^|/)\d{1,4}(?:[-_.]\d+)?(?:\.html?)?$"
-)
-
-
-@dataclass(eq=False)
-class Clue:
-    """One page."""
-
-    page: Seen
-    title: str
-    address: Address
-
-    @cached_property
-    def segments(self) -> list[Span]:
-        return segments(self.title)
-
-    @cached_property
-    def labels(self) -> tuple[Span, ...]:
-        return landmarks(self.title, "label")
-
-    @cached_property
-    def numbers(self) -> tuple[Span, ...]:
-        """Bare numbers, which count only where there is no label."""
-        return () if self.labels and self.labels[0][0] == 0 else landmarks(self.title, "number")
-
-    @cached_property
-    def guess(self) -> WorkGuess | None:
-        return guess_work(self.address)
-
-    @cached_property
-    def kin(self) -> str | None:
-        """Equal for pages whose addresses seem to be of one work."""
-        return self.address.text(self.guess.spot) if self.guess else None
-
-    @cached_property
-    def slugs(self) -> list[str]:
-        return [squash(stem(part)) for part in self.address.parts]
-
-    @cached_property
-    def is_numbered(self) -> bool:
-        if self.labels or self.numbers:
-            return True
-        address = self.address
-        query = "&".join(map("=".join, zip(address.names, address.parts[address.depth :], strict=True)))
-        return _COUNTED.search(f"{query}/{'/'.join(address.path)}".lower()) is not None
+_OPAQUE_ID = re.compile(r"\d{7}|[0-9a-f]{8}-[0-9a-f]{4}-")
+_TICKET = re.compile(r"(?:issue )?[\[(]?#.*", re.IGNORECASE)
 
 
 class Evidence:
@@ -75,18 +30,27 @@ class Evidence:
             address, title = address_of(page.url), tidy(page.title)
             if not is_furniture_address(address) and not is_untitled(title):
                 clues.append(Clue(page, title, address))
-        self.pool = _without_contents_pages(clues)
+        landing = landing_pages(clues)
+        self.pool = [clue for clue in clues if clue not in landing]
         self.sample = neighbours(self.pool, SAMPLE_SIZE)
+        self.contents_titles = [clue.title for clue in clues if clue in landing][:SAMPLE_SIZE]
         self._holders: dict[str, list[Clue]] = {}
+        self._points: dict[tuple[Clue, Span], float] = {}
         self.kin: dict[str | None, list[Clue]] = {}
         for clue in self.sample:
             self.kin.setdefault(clue.kin, []).append(clue)
+            clue.forget_numbers_in(lambda text: len(self.holders(text)) > 1)
 
     def holders(self, text: str) -> list[Clue]:
         """The sampled pages whose titles hold this text."""
         if text not in self._holders:
             self._holders[text] = [clue for clue in self.sample if text in clue.title]
         return self._holders[text]
+
+    def remembered(self, clue: Clue, span: Span, judge: Callable[[Clue, Span, "Evidence"], float]) -> float:
+        if (clue, span) not in self._points:
+            self._points[clue, span] = judge(clue, span, self)
+        return self._points[clue, span]
 
     def is_everywhere(self, text: str) -> bool:
         return len(self.sample) > 1 and len(self.holders(text)) > 0.75 * len(self.sample)
@@ -98,8 +62,8 @@ class Evidence:
             for label in self._host_labels
         )
 
-    def share(self, count: int) -> float:
-        return count / len(self.sample) if self.sample else 0
+    def share(self, holds: Callable[[Clue], object]) -> float:
+        return sum(bool(holds(clue)) for clue in self.sample) / len(self.sample) if self.sample else 0
 
     @cached_property
     def _host_labels(self) -> list[str]:
@@ -119,16 +83,41 @@ class Evidence:
             for clue in self.sample
             if (found := tuple((label.level, label.number) for label in find_labels(clue.title)))
         )
-        return self.share(sum(numbers.values()) - len(numbers)) >= 0.25
+        return 4 * (sum(numbers.values()) - len(numbers)) >= len(self.sample)
+
+    @cached_property
+    def has_many_works(self) -> bool:
+        """Long ids are those of a host with many works, whatever the reader has read there."""
+        is_large = self.share(lambda clue: any(_OPAQUE_ID.search(part) for part in clue.address.parts)) > 0.75
+        return is_large or self.has_sure_works or self.numbers_collide
+
+    @cached_property
+    def has_recurring_names(self) -> bool:
+        """Several texts each head some of the pages, as works do. Arcs do too, but number their pages `3.2`."""
+        names = {
+            clue: text
+            for clue in self.sample
+            for span in clue.segments
+            if not any(span[0] <= mark[0] < span[1] for mark in clue.marks)
+            and len(self.holders(text := clue.title[slice(*span)])) > 1
+            and not self.is_everywhere(text)
+            and not any("." in clue.title[slice(*number)] for number in clue.numbers)
+        }
+        return len(set(names.values())) > 1 and self.share(names.get) > 0.6
 
     @cached_property
     def numbered_share(self) -> float:
-        return self.share(sum(clue.is_numbered for clue in self.sample))
+        return self.share(lambda clue: clue.marks or clue.is_counted)
+
+    @cached_property
+    def labelled_share(self) -> float:
+        return self.share(lambda clue: any(not _TICKET.fullmatch(clue.title, *label) for label in clue.labels))
 
     @cached_property
     def is_other_kind(self) -> bool:
         """A shop, a wiki, a code host or the like."""
-        return self.share(sum(not OTHER_ROUTES.isdisjoint(clue.address.path[:4]) for clue in self.sample)) > 0.4
+        elsewhere = self.share(lambda clue: not OTHER_ROUTES.isdisjoint(clue.address.path[:4]))
+        return elsewhere > 0.4 and self.labelled_share < 0.6
 
 
 def neighbours(items: Sequence[_Item], most: int) -> list[_Item]:
@@ -138,21 +127,3 @@ def neighbours(items: Sequence[_Item], most: int) -> list[_Item]:
     runs = most // 3
     starts = (run * (len(items) - 3) // (runs - 1) for run in range(runs))
     return [items[index] for index in sorted({start + step for start in starts for step in range(3)})]
-
-
-def _without_contents_pages(clues: list[Clue]) -> list[Clue]:
-    """A page that other pages lie under is a contents page, and so are the pages shaped like it."""
-    parents = {clue.address.path[:depth] for clue in clues for depth in range(1, clue.address.depth)}
-    parents |= {clue.address.path for clue in clues if clue.address.names}
-
-    def shape(clue: Clue) -> tuple[int, str]:
-        return clue.address.depth, clue.address.path[0] if clue.address.depth > 1 else ""
-
-    def is_plain(clue: Clue) -> bool:
-        return not clue.address.names and not clue.labels and not clue.numbers
-
-    found = [clue for clue in clues if clue.address.path in parents and is_plain(clue)]
-    numbered = {shape(clue) for clue in clues if not clue.address.names and clue.labels}
-    shapes = {shape(clue) for clue in found} - numbered
-    kept = [clue for clue in clues if clue not in found and (clue.address.names or shape(clue) not in shapes)]
-    return kept or clues

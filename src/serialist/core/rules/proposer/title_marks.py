@@ -3,20 +3,12 @@
 import re
 from itertools import combinations
 
-from serialist.core.rules.proposer.evidence import Clue, Evidence
+from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.evidence import Evidence
+from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
 from serialist.core.rules.text import OPENERS, SPACES, Span, brackets, is_balanced, overlap, trim
 from serialist.core.rules.titles import TitleMarks
 
-# Words that sites put around a work's name to be found by search engines.
-PADDING_BEFORE = re.compile(
-    r"(?:read(?:ing)?(?: manga| novel| online| free)*|lire|leer|baca|komik|đọc truyện|truyện|читать) ", re.I
-)
-PADDING_AFTER = re.compile(
-    r"(?:,? (?:(?:light |web ?)?novel|manga|manhwa|manhua|online|(?:for )?free|raw|english|bahasa indonesia"
-    r"|(?:v?\d+(?:\.\w+)+ )?documentation|ドキュメント|文档))+$"
-    r"|(?:小说|小說|漫画|漫畫)?(?:最新章节|最新章節|全文|免费|免費|在线|線上|无弹窗|無彈窗|txt下载|章节目录).*$| 正文$|(?<=..)(?:小说|小說)$",
-    re.IGNORECASE,
-)
 _SOFT_BREAK = re.compile(r"[:：]\s*|[,，]\s*|\u3000|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| by | of | from ")
 _LOOSE_ENDS = SPACES + ":：,，、-–—−_|｜/"
 _MOST_CUTS = 7
@@ -25,7 +17,7 @@ _MOST_CUTS = 7
 def work_spans(clue: Clue) -> list[Span]:
     title = clue.title
     spans: dict[Span, None] = {}
-    marks = (*clue.labels, *clue.numbers)
+    marks = clue.marks
     for start, end in clue.segments:
         text = title[start:end]
         cuts = [mark for mark in marks if start <= mark[0] and mark[1] <= end]
@@ -59,7 +51,7 @@ def marks_around(clue: Clue, work: Span | None, evidence: Evidence) -> TitleMark
         is_last_of_many = len(evidence.sample) == 1 and piece[1] == len(title) and len(clue.segments) > 2
         return is_last_of_many or evidence.names_the_host(text) or len(evidence.holders(text)) > 1
 
-    for mark in (*clue.labels, *clue.numbers):
+    for mark in clue.marks:
         for index, piece in enumerate(pieces):
             if overlap(mark, piece):
                 start, end = piece

@@ -1,11 +1,12 @@
 """Choosing a site's title layouts: the best one first, then alternatives for the titles that it can't read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from serialist.core.rules.forms import TitleLayout, TitleRule
-from serialist.core.rules.proposer.evidence import Clue, Evidence, neighbours
+from serialist.core.rules.forms import WHOLE_CHAPTER, TitleLayout, TitleRule
+from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.evidence import Evidence, neighbours
 from serialist.core.rules.proposer.plausibility import is_site_name, plausibility
 from serialist.core.rules.proposer.title_marks import marks_around, work_spans
 from serialist.core.rules.proposer.url_guess import has_route
@@ -13,12 +14,12 @@ from serialist.core.rules.text import delimiters, name_key
 from serialist.core.rules.title_inference import title_layouts
 from serialist.core.rules.titles import TitleMarks, read_layout, read_title
 
-WHOLE_CHAPTER = TitleLayout(("chapter",))
 _ANCHORS = 4
 _MARKINGS_AN_ANCHOR = 3
 _MOST_LAYOUTS = 6
 _CONVINCING = 2.5
 _LEAST_MEAN = 0.4
+_FLOOR = -3  # so that one stray page can't outvote the others
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class TitleChooser:
     def named(self) -> TitleRule | None:
         """The rule that finds the works' names, if the titles hold them."""
         evidence = self._evidence
-        best = self._best(evidence.sample)
+        best = next(iter(self._ranked(evidence.sample)), None)
         if best is None or best.points < _LEAST_MEAN * len(evidence.sample):
             return None
         read = [(clue, marks.work) for clue in evidence.sample if (marks := read_layout(best.layout, clue.title))]
@@ -72,7 +73,12 @@ class TitleChooser:
 
         while left and len(layouts) < _MOST_LAYOUTS:
             sample = neighbours(left, 9)
-            for ranked in self._ranked(sample, relatives=list(_relatives(first))):
+            relatives = self._by_points(_relatives(first), sample)
+            for ranked in (
+                *(each for each in relatives if each.points > 0.5 * len(sample)),
+                *self._ranked(sample),
+                *relatives,
+            ):
                 read = [(clue, marks) for clue in sample if (marks := read_layout(ranked.layout, clue.title))]
                 if read and 2 * sum(is_believable(*each) for each in read) > len(read):
                     layouts.append(ranked.layout)
@@ -95,27 +101,26 @@ class TitleChooser:
         best = max((ranked.layout for ranked in self._ranked(poor)), key=gain, default=None)
         return list(dict.fromkeys((best, *layouts))) if best and gain(best) > 2 * _CONVINCING else layouts
 
-    def _best(self, clues: Sequence[Clue]) -> _Ranked | None:
-        return next(iter(self._ranked(clues)), None)
-
-    def _ranked(self, clues: Sequence[Clue], relatives: Sequence[TitleLayout] = ()) -> list[_Ranked]:
-        layouts = dict.fromkeys(relatives, 1.5)
+    def _ranked(self, clues: Sequence[Clue]) -> list[_Ranked]:
+        layouts: dict[TitleLayout, None] = {}
         for anchor in self._anchors(clues):
             markings = [marks_around(anchor, span, self._evidence) for span in work_spans(anchor)]
             markings.sort(key=lambda marks: -self._score(anchor, marks))
             for marks in markings[:_MARKINGS_AN_ANCHOR]:
                 if self._score(anchor, marks) > max(-1, self._score(anchor, markings[0]) - 4):
-                    for layout in title_layouts(anchor.title, marks):
-                        layouts.setdefault(layout, 0)
+                    layouts |= dict.fromkeys(title_layouts(anchor.title, marks))
+        return self._by_points(layouts, clues)
+
+    def _by_points(self, layouts: Iterable[TitleLayout], clues: Sequence[Clue]) -> list[_Ranked]:
         ranked = []
-        for layout, bonus in layouts.items():
+        for layout in layouts:
             read = ((clue, read_layout(layout, clue.title)) for clue in clues)
-            ranked.append(_Ranked(sum(self._score(clue, marks) + bonus for clue, marks in read if marks), layout))
+            ranked.append(_Ranked(sum(self._score(clue, marks) for clue, marks in read if marks), layout))
         return sorted((each for each in ranked if each.points > 0), key=lambda each: -round(each.points, 6))
 
     def _score(self, clue: Clue, marks: TitleMarks) -> float:
         if (clue, marks) not in self._points:
-            self._points[clue, marks] = plausibility(clue, marks, self._evidence)
+            self._points[clue, marks] = max(_FLOOR, plausibility(clue, marks, self._evidence))
         return self._points[clue, marks]
 
     @staticmethod

@@ -1,6 +1,7 @@
 """Which parts of an address are likely to name the work and the chapter, judged from the address alone."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from serialist.core.rules.addresses import Address, Spot
@@ -38,8 +39,8 @@ def is_dated(address: Address) -> bool:
     path = address.path
     return any(
         _YEAR.fullmatch(text) and (len(text) > 4 or (len(after) <= 2 and after.isdecimal()) or not part)
-        for part, (text, after) in enumerate(zip(path, path[1:], strict=False))
-        if not part or path[part - 1].lower() not in WORK_ROUTES
+        for part, (text, after) in enumerate(pairwise(path))
+        if not part or path[part - 1].lower() not in WORK_ROUTES or (len(after) == 2 and len(path) > part + 2)
     )
 
 
@@ -113,8 +114,13 @@ def _work_folder(address: Address, path: tuple[str, ...], leaf_too: bool) -> Wor
     if not folders:
         return None
     part = folders[-1]
+    first = folders[0]
+    if first and path[first - 1].lower() in WORK_ROUTES and _ID.search(path[first]) and not _ID.search(path[part]):
+        part = first
     before = path[part - 1].lower() if part else ""
-    if before in _BLOG_ROUTES or path[part].lower() in _BLOG_ROUTES:
+    if path[part].lower() in _BLOG_ROUTES or any(
+        text.lower() in _BLOG_ROUTES and path[at + 1].isdecimal() for at, text in enumerate(path[:part])
+    ):
         return None
     # An id outlives the slug beside it, which changes with the work's name.
     if before.isdecimal() and len(before) > 2 and not _ID.search(path[part]):

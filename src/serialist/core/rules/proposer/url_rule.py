@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from serialist.core.rules.addresses import Address, Spot, UrlMarks, read_url, read_url_layout
 from serialist.core.rules.forms import UrlLayout, UrlRule
-from serialist.core.rules.proposer.evidence import Clue, Evidence
+from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.proposer.url_guess import guess_sequence, other_work_spots
 from serialist.core.rules.text import squash
 from serialist.core.rules.url_inference import infer_url

@@ -1,0 +1,82 @@
+"""What one page shows the proposer."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from serialist.core.rules.addresses import Address
+from serialist.core.rules.forms import Seen
+from serialist.core.rules.proposer.url_guess import WorkGuess, guess_work
+from serialist.core.rules.routes import CHAPTER_NAME, PAGE_NAME, stem
+from serialist.core.rules.text import OPENERS, Span, segments, squash
+from serialist.core.rules.titles import landmarks
+
+_COUNTED = re.compile(
+    r"(?<![a-z])(?:chapter|chap|ch|episode|ep|part)[-_/]?\d|(?:^|/)\d{1,4}(?:[-_.]\d+)?(?:\.html?|/index\.html?)?$"
+    r"|/[a-z]*0\d{1,3}(?:[-_][^/]*)?(?:\.html?)?$"
+)
+
+
+@dataclass(eq=False)
+class Clue:
+    page: Seen
+    title: str
+    address: Address
+
+    @cached_property
+    def segments(self) -> list[Span]:
+        return segments(self.title)
+
+    @cached_property
+    def labels(self) -> tuple[Span, ...]:
+        return landmarks(self.title, "label")
+
+    @cached_property
+    def numbers(self) -> tuple[Span, ...]:
+        """Bare numbers. They don't count after an opening label, nor in a text that names a folder."""
+        if self.labels and self.labels[0][0] == 0:
+            return ()
+        folders = self.slugs[: self.address.depth - 1]
+        found = landmarks(self.title, "number")
+        return tuple(each for each in found if (text := squash(self._around(each))).isdecimal() or text not in folders)
+
+    @property
+    def marks(self) -> tuple[Span, ...]:
+        return self.labels + self.numbers
+
+    @cached_property
+    def guess(self) -> WorkGuess | None:
+        return guess_work(self.address)
+
+    @cached_property
+    def kin(self) -> str | None:
+        """Equal for pages whose addresses seem to be of one work."""
+        return self.address.text(self.guess.spot) if self.guess else None
+
+    @cached_property
+    def slugs(self) -> list[str]:
+        return [squash(stem(part)) for part in self.address.parts]
+
+    @cached_property
+    def is_counted(self) -> bool:
+        """Its address holds something like a chapter number."""
+        address = self.address
+        for name, value in zip(address.names, address.parts[address.depth :], strict=True):
+            is_page = PAGE_NAME.fullmatch(name) and len(value) < 5
+            if value.isdecimal() and (is_page or CHAPTER_NAME.fullmatch(name)):
+                return True
+        return _COUNTED.search("/" + "/".join(address.path).lower()) is not None
+
+    def forget_numbers_in(self, recurs: Callable[[str], bool]) -> None:
+        """A number in a text that other pages share is part of a name: `86 Winters`."""
+
+        def is_own(number: Span) -> bool:
+            text = self._around(number)
+            return self.title[number[0]] in OPENERS or len(text) <= number[1] - number[0] or not recurs(text)
+
+        self.__dict__["numbers"] = tuple(filter(is_own, self.numbers))
+
+    def _around(self, number: Span) -> str:
+        start, end = next((each for each in self.segments if each[0] <= number[0] < each[1]), number)
+        return self.title[start:end]
