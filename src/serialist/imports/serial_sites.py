@@ -40,9 +40,11 @@ _COUNTED_THING = re.compile(
     re.IGNORECASE,
 )
 _NOT_READING = re.compile(
-    r"[?&](?:q|query|search\w*|keywords?|wd|text|k|s)=[^&]*[^&\d]|/(?:search|watch|videos?|mail|wiki|dp|blob)\b"
+    r"[?&](?:q|query|search\w*|keywords?|wd|text|k|s)=[^&]*[^&\d]"
+    r"|/(?:search|watch|videos?|mail|calendar|wiki|docs?|api|dp|blob)(?:[/?.]|$)"
 )
-_SECTION_TITLE = re.compile(r"(?:^|\s)\d{1,3}\.\d{1,2}(?:\s?[A-Za-z])?(?:$|\s[|–—-]\s|:)")
+# "1.05" or "(73)" names an instalment when the address repeats the number.
+_SECTION_TITLE = re.compile(r"(?:^|\s)\d{1,3}\.\d{1,2}(?:\s?[A-Za-z])?(?:$|\s[|–—-]\s|:)|(?<=\S )\(\d{2,3}\)(?= \w)")
 
 
 @dataclass(frozen=True, slots=True)

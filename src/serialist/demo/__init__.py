@@ -1,0 +1,1 @@
+"""A small serial, served on loopback, so that Serialist can be tried with no network."""
