@@ -17,13 +17,13 @@ def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ..
     Recurring is not enough: so do a refrain, a scene break and a status line.
     """
     suspects = [[line for line in dict.fromkeys(text.split("\n")) if _promotes(line, names)][:40] for text in chapters]
-    needed = max(2, (len(chapters) + 1) // 2)
+    needed = max(2, 0.6 * len(chapters))
     adverts: list[str] = []
     for lines, text in zip(suspects, chapters, strict=True):
         for line in lines:
             matches = [sum(_is_alike(line, other) for other in others) for others in suspects]
             # When much of a chapter is alike, that is how its prose goes.
-            is_prose = max(matches) > max(3, 0.2 * text.count("\n\n"))
+            is_prose = max(matches) > max(3, 0.1 * text.count("\n\n"))
             if sum(map(bool, matches)) >= needed and not is_prose and line not in adverts:
                 adverts.append(line)
     return tuple(adverts[:24])
@@ -31,10 +31,7 @@ def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ..
 
 def is_advert(line: str, adverts: Sequence[str]) -> bool:
     length = len(line)
-    for advert in adverts:
-        if 0.6 * len(advert) < length < 1.6 * len(advert) and _is_alike(line, advert):
-            return True
-    return False
+    return any(0.6 * len(advert) < length < 1.6 * len(advert) and _is_alike(line, advert) for advert in adverts)
 
 
 def _promotes(line: str, names: set[str]) -> bool:

@@ -76,10 +76,9 @@ def _score(document: Document, box: Box, url: str, navigation: Navigation) -> fl
     target = document.link(link.node.attributes.get("href")) if link else None
     if link and target and not (addresses.is_file(target) or document.is_here(target)):
         role = role_of(link.node)
-        is_button = role is not None and bool(role.evidence.startswith("its label") or role.direction != "next")
-        score += (
-            2 if target == navigation.next and not is_button else -6 if target != navigation.next or not score else -3
-        )
+        is_button = role is not None and (role.evidence.startswith("its label") or role.direction != "next")
+        leads_on = any(control.url == target and control.role.direction == "next" for control in navigation.controls)
+        score += -6 if not leads_on else -3 if is_button else 2
     return score
 
 

@@ -25,7 +25,8 @@ class Lines:
 
     title: str = ""
     names: set[str] = field(default_factory=set)
-    adverts: tuple[str, ...] = ()
+    adverts: tuple[str, ...] | None = None
+    """None keeps every advert."""
     site: str = ""
     """A line that promotes this host is an advert."""
     dropped: list[str] = field(default_factory=list)
@@ -37,12 +38,19 @@ class Lines:
             return True
         if len(line) < 60 and self._is_control(line):
             return True
-        if (self.adverts and is_advert(line, self.adverts)) or (
-            self.site and self.site in line.lower() and vocabulary.PROMOTION_WORDS.search(line.lower())
-        ):
+        if self.adverts is not None and (is_advert(line, self.adverts) or self._is_stock_advert(line)):
             self.dropped.append(line)
             return True
         return False
+
+    def _is_stock_advert(self, line: str) -> bool:
+        if line[-1] > "\u2e80" and len(line) < 100 and vocabulary.STOCK_NOTICE.search(line):
+            return True
+        return (
+            "." in self.site
+            and self.site in (lowered := line.lower())
+            and bool(vocabulary.PROMOTION_WORDS.search(lowered))
+        )
 
     def _is_heading(self, line: str) -> bool:
         key, title = squashed(clean_title(line, self.names)), squashed(self.title)

@@ -22,7 +22,7 @@ from serialist.pages.selectors import selector_for
 from serialist.pages.story import find_story
 from serialist.pages.survey import Box, survey
 from serialist.pages.text import escape, text_of, weight
-from serialist.pages.titles import Heading, find_heading, site_names
+from serialist.pages.titles import Heading, find_heading, page_heading, site_names
 
 _LITTLE_PROSE = 250
 
@@ -44,8 +44,7 @@ def judge(reading: Reading) -> Page:
     is_comic = _is_comic(reading, pictures, story)
     heading = find_heading(document, pictures[0].box.node if is_comic else node, names)
     is_contents = chosen is None and bool(lists) and _is_contents(reading, lists[0], story, heading.text, is_comic)
-    if is_contents:
-        heading = find_heading(document, None, names)
+    heading = page_heading(document, names) if is_contents else reading.settle(heading)
     about = _about(reading, heading.text, names, is_contents=is_contents)
 
     if is_comic and not is_contents:
@@ -64,7 +63,11 @@ def judge(reading: Reading) -> Page:
         _with(reading.chapter(heading.text, found.story, node), about),
         is_comic=is_comic and not is_contents,
         fits_layout=fits and not is_contents,
-        listings=tuple(found.listing for found in lists if is_contents or found.is_convincing or found.has_this_page),
+        listings=tuple(
+            found.listing
+            for found in lists
+            if is_contents or found.has_this_page or (found.is_convincing and len(found.listing.links) > 2)
+        ),
     )
     if is_contents:
         more = page.listings[0].more
@@ -104,8 +107,8 @@ def _chosen_by_reader(reading: Reading) -> LexborNode | None:
 
 def _story(reading: Reading, boxes: list[Box]) -> tuple[Box | None, bool]:
     """The story's element, and whether it is the one that the layout names."""
-    matches = reading.document.tree.css(reading.layout.body) if reading.layout.body else []
-    learned = next((box for box in boxes if box.node.mem_id == matches[0].mem_id), None) if len(matches) == 1 else None
+    node = reading.layout.story_in(reading.document.tree)
+    learned = next((box for box in boxes if box.node.mem_id == node.mem_id), None) if node else None
     return (learned, True) if learned else (find_story(boxes), False)
 
 
@@ -148,11 +151,16 @@ def _is_contents(reading: Reading, best: Found, story: Box | None, title: str, i
     is_announced = bool(vocabulary.CONTENTS.search(title.lower()) or vocabulary.ARCHIVE.search(title.lower()))
     if best.has_this_page:
         return is_announced
-    if is_announced or (addresses.is_index(document.url) and best.amount > 0.3 * prose and not best.is_aside):
+    if (
+        is_announced
+        or (best.is_convincing and not navigation.next and prose < 100 < best.amount)
+        or (addresses.is_index(document.url) and best.amount > 0.3 * prose and not best.is_aside)
+    ):
         return True
     pages = other_pages(document, navigation).values()
     neighbours = [url for url in (navigation.next, navigation.previous) if url and url not in pages]
-    if navigation.previous in neighbours or names_chapter(title) or (neighbours and is_comic):
+    is_titled = names_chapter(title) and names_chapter(document.title)
+    if navigation.previous in neighbours or is_titled or (neighbours and is_comic):
         return len(listing.links) >= 30 and best.amount > 3 * prose and not best.is_aside and not is_comic
     if neighbours:
         return best.amount > prose and not best.is_aside
@@ -213,7 +221,7 @@ def _with(page: Page, about: Page) -> Page:
 
 def _thread_page(reading: Reading, thread: Thread, names: set[str]) -> Page:
     document = reading.document
-    title = find_heading(document, None, names).text
+    title = page_heading(document, names).text
     about = replace(_about(reading, title, names, is_contents=False), work_title=title, author=thread.starter)
     posts = []
     for post in thread.story:

@@ -3,10 +3,11 @@
 import json
 from dataclasses import asdict, dataclass
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
+from serialist.pages.selectors import frame_of
 
 _VERSION = 1
 
@@ -15,6 +16,8 @@ _VERSION = 1
 class Layout:
     body: str | None = None
     """The selector of the story's element. A comic or a forum has none."""
+    frames: tuple[str, ...] = ()
+    """What surrounds that element. A redesign may keep the selector, but hardly this."""
     heading: str | None = None
     """The selector of the chapter's heading."""
     affixes: tuple[str, ...] = ()
@@ -25,6 +28,10 @@ class Layout:
     language: str | None = None
     is_comic: bool = False
     thread_starter: str | None = None
+
+    def story_in(self, tree: LexborHTMLParser) -> LexborNode | None:
+        matches = tree.css(self.body) if self.body else []
+        return matches[0] if len(matches) == 1 and frame_of(matches[0]) in self.frames else None
 
     def to_json(self) -> str:
         return json.dumps({"version": _VERSION, **asdict(self)}, sort_keys=True)

@@ -1,5 +1,6 @@
 """Learns a site's layout from several chapters: what repeats is the template, and what changes is the story."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -13,13 +14,15 @@ from serialist.pages.layout import Layout
 from serialist.pages.limits import UnreadablePageError
 from serialist.pages.numbering import names_chapter
 from serialist.pages.reader import read_page
-from serialist.pages.selectors import selectors_for
+from serialist.pages.rendering import html_to_text
+from serialist.pages.selectors import frame_of, selectors_for
 from serialist.pages.story import find_story
 from serialist.pages.survey import Box, survey
 from serialist.pages.text import squashed
 from serialist.pages.titles import find_heading, segments, site_names
 
 _MOST_SAMPLES = 8
+_CODE = re.compile(r"<(pre|table)>.*?</\1>", re.DOTALL)
 
 
 def learn_layout(sources: Sequence[Source]) -> Layout | None:
@@ -51,8 +54,12 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
         if is_varied
         else None
     )
-    adverts = recurring_adverts([page.text for page in pages], names)
-    return Layout(body, heading, tuple(sorted(names)), adverts, work_title, language) if body or adverts else None
+    adverts = recurring_adverts([html_to_text(_CODE.sub("", page.html)) for page in pages], names)
+    matches = [document.tree.css(body) for document in documents] if body else []
+    frames = {frame_of(found[0]) for found in matches if len(found) == 1}
+    if not (body or adverts):
+        return None
+    return Layout(body, tuple(sorted(frames)), heading, tuple(sorted(names)), adverts, work_title, language)
 
 
 def _chapters(sources: Sequence[Source]) -> list[tuple[Source, Page]]:
@@ -110,13 +117,19 @@ def _with_wrappers(story: Box | None) -> list[LexborNode]:
 
 
 def _shared_selector(documents: list[Document], choices: list[list[LexborNode]]) -> str | None:
-    """The selector that finds one of its choices on the most pages."""
-    votes = Counter[str]()
-    for document, nodes in zip(documents, choices, strict=True):
-        votes.update(selector for node in nodes for selector in selectors_for(document, node))
-    for selector, count in sorted(
-        votes.items(), key=lambda vote: (-vote[1], ":nth" in vote[0], vote[0] in ("div", "section", "p"))
-    ):
-        if count >= max(2, 0.6 * len(documents)):
-            return selector
-    return None
+    """The selector that finds one of its choices on the most pages. A manual may need a second for its sections."""
+    offers = [
+        [selector for node in nodes for selector in selectors_for(document, node)]
+        for document, nodes in zip(documents, choices, strict=True)
+    ]
+    votes = Counter(selector for offered in offers for selector in dict.fromkeys(offered))
+    ranked = sorted(votes, key=lambda selector: (-votes[selector], ":nth" in selector, selector.isalpha()))
+    if not ranked or votes[ranked[0]] < max(2, 0.5 * len(documents)):
+        return None
+    parent = ranked[0].rpartition(" > ")[0]
+    rest = [offered for offered in offers if ranked[0] not in offered]
+    kin = {
+        next((s for s in offered if parent and s.rpartition(" > ")[0] == parent and "#" not in s), "")
+        for offered in rest
+    }
+    return ", ".join([ranked[0], *sorted(kin - {""})])

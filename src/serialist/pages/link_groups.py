@@ -58,7 +58,7 @@ def _step(box: Box) -> str:
     """What the element adds to the path of the links in it. Depth in a list, emphasis and a row's state add nothing."""
     if box.tag not in BLOCK_TAGS or box.tag in _LIST_TAGS:
         is_outer_list = box.tag in ("ul", "ol", "dl") and box.parent is not None and box.parent.tag not in _LIST_TAGS
-        return box.style if is_outer_list and box.style != box.tag else ""
+        return box.style if is_outer_list else ""
     if box.parent is not None and box.links <= 1 and box.parent.links > 1:
         return box.tag
     return (

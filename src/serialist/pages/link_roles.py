@@ -62,6 +62,7 @@ _WORDS = re.compile(r"[^\W\d_][^\W\d_]*[\u0e31-\u0e4e\w]*")
 _UNSPACED = re.compile(rf"[{CJK}\u0e00-\u0e7f]")
 _KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$")
 _CLAUSE_END = re.compile(r"\s*[:：|–—]\s*|\s-\s")
+_WORD_INDEX = re.compile(r"(?:gen|[a-z][-_])index\.x?html", re.IGNORECASE)
 _CACHE_SIZE = 20_000
 
 
@@ -213,6 +214,10 @@ def _judge(node: LexborNode) -> Role | None:
     best = max(found, key=lambda clue: clue.strength)
     agreeing = [clue for clue in found if clue.direction == best.direction]
     unit = next((clue.unit for clue in agreeing if clue.unit), best.unit)
+    if best.direction == "contents" and (
+        attributes.get("rel") == "index" or _WORD_INDEX.search(attributes.get("href") or "")
+    ):
+        return Role("up", 3, "other")
     is_end = any(re.match(r"\W*(?:last|latest|newest)\b", (text or "").lower()) for text in (label, *described))
     if (named[0] and named[0].unit == "other" and unit != "chapter" and "last" not in names) or (
         best.strength < 6 and (is_end or any(role and role.unit == "other" for role in named))

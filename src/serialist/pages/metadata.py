@@ -77,7 +77,7 @@ def work_title_of(
     if stated := document.stated("og:novel:book_name", "book:title") or embedded_work(document)[0]:
         return stated
     start = chapter_start(title)
-    if start and len(prefix := title[:start].strip(_TRIM)) > 2 and not prefix[0].isdigit() and prefix != "正文":
+    if start and len(prefix := title[:start].strip(_TRIM)) > 2 and not re.match(r"\d|正文", prefix):
         return prefix
     whole, own = squashed(document.title), squashed(title)
     keys = {page_key(url) for url in contents}
@@ -88,9 +88,17 @@ def work_title_of(
         if key and key in whole and key not in own and key not in names and not names_chapter(text):
             url = document.link(node.attributes.get("href"))
             if url is None or page_key(url) in keys or not addresses.is_home(url):
-                named.append((url is not None and page_key(url) in keys, len(key), text))
+                named.append(
+                    (
+                        url is not None and page_key(url) in keys,
+                        (len(key) > 3) * (500 - whole.index(key)) + len(key) / 200,
+                        text,
+                    )
+                )
     if named and (max(named)[0] or max(named)[1] > 3):
         return max(named)[2].strip(_TRIM)
+    if bracketed := re.search(r"\(([^()]{4,})\)$", document.title):
+        return bracketed[1]
     rest = [piece.replace(title, "").strip(_TRIM) if title else piece for piece in segments(document.title)]
     rest = [piece for piece in rest if squashed(piece) and squashed(piece) not in own]
     others = [piece for piece in rest if squashed(piece) not in names and not names_chapter(piece)]
@@ -103,6 +111,8 @@ def contents_title(document: Document, heading: str, names: set[str]) -> str | N
     """The work's title as its contents page gives it."""
     if stated := document.stated("og:novel:book_name", "book:title"):
         return stated
+    if len(stated := embedded_work(document)[0]) > 1:
+        return stated
     for text in (heading, *segments(document.title)):
         text = re.sub(
             r"^(?:category|tag|series|archives?)(?: archives?)?\s*:\s*|最新章[节節].*|全文[阅閱][读讀].*",
@@ -113,7 +123,7 @@ def contents_title(document: Document, heading: str, names: set[str]) -> str | N
         if match := vocabulary.CONTENTS.search(text.lower()):
             text = max(text[: match.start()], re.sub(r"^\s*(?:for|of)\s", "", text[match.end() :]), key=len)
         if (
-            (text := text.strip(_TRIM))
+            (text := re.sub(r"^\((.*)\)$", r"\1", text.strip(_TRIM)))
             and not vocabulary.ARCHIVE.search(text.lower())
             and (text == heading or squashed(text) not in names)
         ):
@@ -131,8 +141,8 @@ def author_of(document: Document) -> str | None:
             for outer in ancestors(node, 6)
             if outer.tag != "body"
         ):
-            text = text_of(node.css_first("a,[itemprop=name]") or node)
-            if 0 < len(text) < 60:
+            text = text_of(node.css_first("[itemprop=name],a:not([href^=mailto]),h3") or node)
+            if 0 < len(text) < 60 and text.lower() not in ("about", "author"):
                 return match[1] if (match := vocabulary.BYLINE.fullmatch(text)) else text
     stated = document.stated("author", "dc.creator", "article:author")
     if stated and "://" not in stated:

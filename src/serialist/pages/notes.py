@@ -76,8 +76,11 @@ def _take_end_notes(document: Document, story: LexborNode, found: Footnotes) -> 
         if target is None or (address and not document.is_here(document.link(address) or "")):
             continue
         note = next((node for node in (target, *ancestors(target, 3)) if node.tag in BLOCK_TAGS), target)
+        marker = note if note.tag in BLOCK_TAGS and text_of(note).strip("()[]") == text_of(link).strip("()[]") else None
         if target.tag == "span" and len(text_of(target)) > 8:
             note = target
+        elif marker is not None and not is_inside(link, marker):
+            note = target = next(siblings(marker, forward=True, most=1), marker)
         if any(outer.mem_id in taken for outer in ancestors(link, 6)) or not _is_note(note, target, link, story):
             continue
         label = text_of(link)
@@ -91,6 +94,8 @@ def _take_end_notes(document: Document, story: LexborNode, found: Footnotes) -> 
                 detach(back)
         taken[note.mem_id] = found.add(link, label, note)
         detach(note)
+        if marker is not None:
+            detach(marker)
 
 
 def _is_note(note: LexborNode, target: LexborNode, link: LexborNode, story: LexborNode) -> bool:

@@ -65,9 +65,8 @@ def drop_clutter(document: Document, story: LexborNode, size: int) -> None:
         if tag == "noscript":
             if _repeats_or_nags(document, node):
                 detach(node)
-        elif found & (hints.CLUTTER | hints.UNSEEN) or tag == "form":
-            if _is_clutter(node, tag, found, size):
-                detach(node)
+        elif (found & (hints.CLUTTER | hints.UNSEEN) or tag == "form") and _is_clutter(node, tag, found, size):
+            detach(node)
     _drop_link_bars(story)
     _drop_trailing_sections(story)
 
@@ -89,7 +88,7 @@ def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
         return False
     if is_active:
         # A manual's side box is prose with a link or two.
-        return len(text) < _LONGEST_BAR or tag == "form" or _linked(node) > 0.15 * len(text) or not _is_side_box(node)
+        return not _is_side_box(node) or len(text) < 100 or _linked(node) > 0.5 * len(text)
     # A story may have a "banner", "signature" or "menu" of its own. With nothing to click, only plain names count.
     return not text or bool(
         re.search(
@@ -100,7 +99,8 @@ def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
 
 
 def _is_side_box(node: LexborNode) -> bool:
-    return node.attributes.get("class") in ("sidebar", None)
+    is_plain = (node.attributes.get("class") or node.tag) in ("sidebar", "aside")
+    return is_plain and node.css_first("input,select,button") is None
 
 
 def _linked(node: LexborNode) -> int:

@@ -12,6 +12,7 @@ from serialist.pages.embedded import embedded_neighbour
 from serialist.pages.extraction import Extract, Lines, extract
 from serialist.pages.layout import Layout
 from serialist.pages.navigation import find_navigation, target_of
+from serialist.pages.neighbours import numbered_neighbour
 from serialist.pages.obstacles import Verdict
 from serialist.pages.rendering import Rendered
 from serialist.pages.titles import Heading
@@ -46,7 +47,7 @@ class Reading:
     ) -> Extract:
         lines = Lines(heading.text, names)
         if not self.overrides.keep_repeated:
-            lines.adverts, lines.site = self.layout.adverts, self.document.site if "." in self.document.site else ""
+            lines.adverts, lines.site = self.layout.adverts, self.document.site
         found = extract(document or self.document, node, heading, lines, with_notes=with_notes)
         self.reasons += found.reasons
         return found
@@ -79,6 +80,22 @@ class Reading:
             categories=self.categories,
             reasons=tuple(self.reasons),
         )
+
+    def settle(self, heading: Heading) -> Heading:
+        """Completes the title from the drop-down of chapters, and the neighbours from the title's number."""
+        document, navigation = self.document, self.navigation
+        if heading.node is None and (listing := find_dropdown(document)):
+            heading = Heading(next((link.title for link in listing.links if document.is_here(link.url)), heading.text))
+        labelled = {control.role.direction for control in navigation.controls}
+        if not (navigation.next or "next" in labelled or self.overrides.next):
+            navigation.next = numbered_neighbour(document, heading.text, 1)
+            if navigation.next:
+                self.reasons[0] = "The next link was known by its chapter number."
+        if not (navigation.previous or "previous" in labelled):
+            navigation.previous = numbered_neighbour(document, heading.text, -1)
+            if navigation.previous:
+                self.reasons[1] = "The previous link was known by its chapter number."
+        return heading
 
     def _follow_override(self, selector: str) -> None:
         document = self.document

@@ -31,6 +31,13 @@ def selector_for(document: Document, node: LexborNode) -> str:
     return next(selectors_for(document, node), _names(node)[0])
 
 
+def frame_of(node: LexborNode) -> str:
+    """The tag and first class of each element around this one."""
+    around = [outer for outer in ancestors(node, 4) if outer.tag not in ("body", "html")]
+    classes = [(outer.attributes.get("class") or "").strip().partition(" ")[0] for outer in around]
+    return " ".join(f"{outer.tag}.{re.sub(r'[0-9]+', '', name)}" for outer, name in zip(around, classes, strict=True))
+
+
 def _tag(node: LexborNode) -> str:
     return node.tag if node.tag and _PLAIN_NAME.fullmatch(node.tag) else "*"
 
@@ -51,4 +58,5 @@ def _names(node: LexborNode) -> list[str]:
 
 
 def _place(node: LexborNode) -> str:
-    return f"{_tag(node)}:nth-child({1 + sum(1 for _ in siblings(node, forward=False, most=100_000))})"
+    name = next((name for name in _names(node) if "." in name and not re.search(r"\d", name)), _tag(node))
+    return f"{name}:nth-child({1 + sum(1 for _ in siblings(node, forward=False, most=100_000))})"

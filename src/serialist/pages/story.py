@@ -1,5 +1,6 @@
 """Chooses the element that holds the story: the densest run of prose, widened to the parts that continue it."""
 
+import re
 from collections import Counter
 
 from serialist.pages import hints
@@ -21,6 +22,9 @@ _PARAGRAPHS = HEADING_TAGS | {
     "details",
 }
 _NEVER_WHOLE = HEADING_TAGS | {"a", "ul", "ol", "dl", "tr", "tbody", "thead"}
+_SECTION = re.compile(
+    r"(?:(?:sub|ref|simple)*sect(?:ion)?|chapter|appendix\w*|unnumbered\w*|preface)(?:-level-extent)?"
+)
 _APART = hints.CLUTTER | hints.NOTE | hints.REPLY
 _DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.05), (hints.NOTE | hints.REPLY, 0.08))
 
@@ -96,10 +100,15 @@ def _continues(parent: Box, branch: Box, best: Box) -> bool:
         return kin > 0 and (branch is best or any(_holds_like(child, best) for child in others))
     if parent.hints & hints.STORY and not parent.hints & hints.CLUTTER:
         return True
-    loose = parent.direct + sum(c.prose for c in others if c.tag not in HEADING_TAGS and _is_paragraph(c, 0))
+    alike = Counter(child.style for child in parent.children)
+    loose = parent.direct + sum(
+        c.prose for c in others if c.tag not in HEADING_TAGS and _is_paragraph(c, alike[c.style] * (c.style != "div"))
+    )
     if best.tag in _PARAGRAPHS or best.tag not in BLOCK_TAGS:
         return branch is best or loose + kin > 0
-    if _is_section(branch) and (kin or loose or _is_section(parent)):
+    if (_is_section(branch) and (kin or loose)) or (
+        _is_section(parent) and (_is_section(branch) or not best.hints & hints.MAIN)
+    ):
         return True
     # The farther the parent is from the prose, the more it must add.
     is_named = best.hints & hints.MAIN or branch.prose > best.prose + 100
@@ -118,12 +127,9 @@ def _is_kin(box: Box, branch: Box) -> bool:
 
 def _is_section(box: Box) -> bool:
     name = box.style.partition(".")[2]
-    if name.startswith(("sect", "subsect", "subsubsect", "refsect", "appendix", "simplesect")) or name in (
-        "chapter",
-        "preface",
-    ):
-        return "-" not in name or name.endswith("extent")
-    return box.style == "section" and any(child.tag in HEADING_TAGS for child in box.children[:4])
+    if box.style != "section" and not _SECTION.fullmatch(name):
+        return False
+    return any(child.tag in HEADING_TAGS or child.style == "div.titlepage" for child in box.children[:6])
 
 
 def _holds_like(box: Box, story: Box) -> bool:

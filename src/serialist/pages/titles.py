@@ -32,7 +32,7 @@ def segments(title: str) -> list[str]:
 
 def site_names(document: Document) -> set[str]:
     """Squashed spellings of the site's name."""
-    labels = document.site.split(".")
+    labels = document.site.split(".") if document.site[-1:].isalpha() else []
     stated = document.stated("og:site_name", "application-name") or ""
     names = {squashed(name) for name in (stated, document.site, *labels[:-1])}
     for link in document.body.css(
@@ -49,7 +49,9 @@ def clean_title(title: str, names: set[str]) -> str:
         del pieces[-2:]
     while len(pieces) > 2 and squashed(pieces[0]) in names:
         del pieces[:2]
-    return "".join(pieces).strip()
+    title = "".join(pieces).strip()
+    start = chapter_start(title) if len(title) > 20 else None
+    return title[start:] if start and squashed(title[:start]) in names else title
 
 
 def heading_text(node: LexborNode) -> str:
@@ -72,7 +74,7 @@ def find_heading(document: Document, story: LexborNode | None, names: set[str]) 
             continue
         score = {"h1": 3, "h2": 2.2, "h3": 1.6, "h4": 1}.get(node.tag or "", 0.5) - min(2, 0.25 * distance)
         score += 3 * (squashed(clean_title(text, names)) in page_title and len(key) > 1)
-        score += 3.5 if names_chapter(text) else 1.5 * (chapter_number(text) is not None)
+        score += 4.5 if names_chapter(text) else chapter_number(text) is not None
         score += bool(hints.hints_of(node.tag or "", node.attributes) & hints.TITLE) * 0.5
         score -= 3 * (node.tag not in HEADING_TAGS and node.css_first("h1,h2,h3,h4,select,button") is not None)
         link = node.css_first("a[href]") or next((outer for outer in ancestors(node, 1) if outer.tag == "a"), None)
@@ -95,14 +97,39 @@ def find_heading(document: Document, story: LexborNode | None, names: set[str]) 
     return best
 
 
+def page_heading(document: Document, names: set[str]) -> Heading:
+    """The heading of a page that is about the whole work."""
+    whole = squashed(f"{document.title} {document.stated('og:title') or ''}")
+    headings = [(node, heading_text(node)) for node in document.body.css("h1,h2,h3")[:12]]
+    agreeing = [
+        (node, text) for node, text in headings if (key := squashed(text)) and key in whole and key not in names
+    ]
+    agreeing.sort(key=lambda pair: pair[0].tag or "")
+    node, text = next(iter(agreeing or [pair for pair in headings if pair[0].tag == "h1" and pair[1]][-1:]), (None, ""))
+    if not text or (not agreeing and (squashed(text) in names or chapter_number(text))):
+        return Heading(next(iter(segments(clean_title(document.title, names))), "").strip())
+    return Heading(clean_title(text, names), node)
+
+
 def title_from_head(document: Document, names: set[str]) -> str:
     pieces = _SEPARATOR.split(clean_title(document.title or document.stated("og:title") or "", names))
     for index in range(0, len(pieces), 2):
         if names_chapter(pieces[index]):
             start = chapter_start(pieces[index]) or 0
-            is_bare = len(pieces[index]) - start < 14 and len(pieces) - index > 3
+            is_bare = len(pieces[index]) - start < 14 and len(pieces) - index > 3 and index == 0
             return "".join(pieces[index : index + (3 if is_bare else 1)])[start:].strip()
     return pieces[0].strip()
+
+
+def opens(heading: LexborNode, story: LexborNode) -> bool:
+    """No more than a menu's worth of text stands before the heading in the story's element."""
+    room = 600 if heading.tag == "h1" else 250
+    for node in story.traverse(include_text=True):
+        if node.mem_id == heading.mem_id or room < 0:
+            break
+        if node.is_text_node and node.parent is not None and node.parent.tag not in ("a", "option"):
+            room -= len((node.text_content or "").strip())
+    return room >= 0
 
 
 def _candidates(document: Document, story: LexborNode | None) -> Iterator[tuple[int, LexborNode]]:
@@ -110,10 +137,10 @@ def _candidates(document: Document, story: LexborNode | None) -> Iterator[tuple[
     if story is None:
         yield from enumerate(document.body.css("h1,h2")[:6])
         return
-    opening = squashed(story.text()[:3000].strip()[:400])
+
     inside = [node for node in story.css(_HEADINGS)[:4] if node.mem_id != story.mem_id]
     for index, node in enumerate(inside):
-        if node.tag == "h1" or squashed(node.text()[:60]) in opening:
+        if opens(node, story):
             yield 3 * index, node
     distance = 0
     for level in (story, *ancestors(story, 7)):

@@ -120,6 +120,11 @@ PROMOTION_WORDS = pattern(
     r"чита[йт]\w+|сайт\w*|глав[ыу]\b|перевод\w*|подпис\w+|đọc|truyện|miễn phí|ủng hộ|\bbaca\b|situs|gratis|terbaru",
     r"\b(?:lee|leia|lisez|lies|cap[íi]tulos|chapitres|kapitel|sitio|novelas?|visita|gratuit\w*|kostenlos|webseite)\b",
 )
+# Plain enough to be dropped from a single page.
+STOCK_NOTICE = pattern(
+    r"[请請][记記]住本[书書站]|本[书書]首[发發]|最新章[节節].{0,12}(?:[请請]|[网網]址|免[费費])|本章未完.{0,12}下一[页頁]",
+    r"手[机機](?:版|用[户戶]|端).{0,30}[阅閱][读讀]|天才一秒[记記]住|[点點][击擊]下一[页頁][继繼][续續]",
+)
 LOCK_MARK = pattern(
     r"[🔒🔐]|[\[(（【](?:locked|premium|paid|vip|付费|付費|有料|유료)[\])）】]|^(?:locked|premium|vip)$|\d+ coins?\b"
 )
