@@ -27,7 +27,7 @@ def suspects(disk: Disk, state: State, shelf: Shelf) -> dict[Name, Evidence]:
         for name in shelf.names("report", publisher=me)
         if name.first > number or (name.first == number and name.tag != digest)
     }
-    for name in shelf.names("parcel", subject=me):
+    for name in shelf.names("parcel", publisher=me, subject=me):
         if evidence := _judge(disk, state, name.last, name.tag):
             found[name] = "forked" if name.first <= state.published and name.last > name.first else evidence
     return found

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from typing import Any
 
 from serialist.core.epochs.cuts import Cut, Dot
 
@@ -58,7 +59,7 @@ class SealRecord:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(self, sort_keys=True, default=_by_field).encode()).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,3 +105,7 @@ class Attestation:
 class Sealed:
     author: str
     record: SealRecord
+
+
+def _by_field(value: Any) -> dict[str, object]:
+    return {name: getattr(value, name) for name in value.__slots__}

@@ -1,0 +1,35 @@
+"""Runs the sync simulator over many seeds: `python -m benchmarks.sync_simulation [--runs N] [--hasty]`."""
+
+import argparse
+import time
+from collections import Counter
+
+import pytest
+
+from tests.sync.simulator import simulate
+from tests.sync.test_simulation import compact_on_declaration
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--first", type=int, default=0, help="the first seed; odd seeds have rare edits, long delays")
+    parser.add_argument("--hasty", action="store_true", help="compact before the seal, which should fail")
+    options = parser.parse_args()
+    totals, failed = Counter(), []
+    with pytest.MonkeyPatch.context() as patch:
+        if options.hasty:
+            compact_on_declaration(patch)
+        for seed in range(options.first, options.first + options.runs):
+            try:
+                totals += simulate(seed)
+            except Exception as error:
+                failed.append(seed)
+                print(f"seed {seed}: {error!r:.200}", flush=True)
+    print(f"{len(failed)} of {options.runs} runs failed, in {time.process_time():.0f} s of CPU")
+    print(", ".join(f"{count} {name}" for name, count in sorted(totals.items())))
+    return bool(failed) != options.hasty
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

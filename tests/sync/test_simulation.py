@@ -1,0 +1,30 @@
+from types import SimpleNamespace
+
+import pytest
+
+from serialist.sync.progress import Progression
+from serialist.sync.sheets import ReplicaError
+from tests.sync.simulator import simulate
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_devices_converge_on_the_oracle_under_faults(seed):
+    assert simulate(seed)["crashes"] > 0
+
+
+def compact_on_declaration(patch):
+    offer = Progression._offer
+
+    def hasty(self, declaration):
+        offer(self, declaration)
+        if declaration.address.generation == self.ledger.generation:
+            self.replica.compact(SimpleNamespace(winner=declaration, join={}))
+
+    patch.setattr(Progression, "_offer", hasty)
+
+
+def test_compacting_before_the_seal_fails_under_rare_edits_with_long_delays(monkeypatch):
+    compact_on_declaration(monkeypatch)
+    with pytest.raises(ReplicaError):
+        for seed in range(7, 100, 2):
+            simulate(seed)
