@@ -1,6 +1,7 @@
 """Reads what sites send: a page's bytes become a chapter or a list of chapters. docs/extraction.md has the method."""
 
 from serialist.pages.feeds import read_feed, read_sitemap
+from serialist.pages.inert import inert_copy
 from serialist.pages.layout import Layout, check_overrides
 from serialist.pages.learning import learn_layout
 from serialist.pages.limits import UnreadablePageError
@@ -14,6 +15,7 @@ __all__ = [
     "chapter_number",
     "check_overrides",
     "html_to_text",
+    "inert_copy",
     "learn_layout",
     "read_feed",
     "read_fragment",

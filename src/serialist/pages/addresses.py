@@ -54,6 +54,11 @@ def is_above(url: str, below: str) -> bool:
     return stem_of(below).startswith(stem_of(url) + "/")
 
 
+def post_in(fragment: str) -> str:
+    """The fragment if it names a forum post, which is a chapter of its own. Otherwise nothing."""
+    return fragment if re.fullmatch(r"#(?:post|pid|msg|message|p)[-_]?\d+", fragment) else ""
+
+
 def is_home(url: str) -> bool:
     return not re.search(r"[/?]", page_key(url))
 

@@ -16,7 +16,8 @@ from serialist.pages.text import text_of, tidy
 
 # XHTML may close any element in its start tag. An HTML parser would take the rest of the page for its content.
 _SELF_CLOSED = re.compile(r"<(script|title|a|span|div|iframe|textarea|style|i|b|em|strong)(\s[^<>]*)?/>")
-_ASSIGNED_JSON = re.compile(r"[\w\]]\s*=\s*(?=\{\s*\"|\[\s*\{\s*\")|JSON\.parse\((?=\")")
+_ASSIGNED_JSON = re.compile(r"[\w\]]\s*=\s*(?=\{\s*\"|\[\s*\{\s*\")|JSON\.parse\((?=\")|\.push\((?=\[\d,\")")
+_STREAMED_ROW = re.compile(r"(?<![0-9a-f\"])[0-9a-f]{1,4}:(?=\[\"\$|\{\")")
 _BRACKETED = re.compile(r"<([A-Za-z][^<>=/]{0,80})>")
 _END_TAG = re.compile(r"</(\w+)")
 _MOBILE_HOST = re.compile(r"^(?:www\d?|m|wap|mobile)\.")
@@ -84,6 +85,11 @@ class Document:
         host = host if host.endswith("]") else host.rpartition(":")[0] or host
         return host.strip("[]") == self.site or host.endswith(f".{self.site}") or self.site.endswith(f".{host}")
 
+    def is_kin(self, url: str) -> bool:
+        """Another host of the same owner, such as `read.` beside `book.`, or the site's name under an old domain."""
+        mine, theirs = self.site.split("."), _MOBILE_HOST.sub("", host_of(url)).split(".")
+        return self.site[-1:].isalpha() and (mine[0] == theirs[0] or (len(mine) > 2 and mine[1:] == theirs[1:]))
+
     def stated(self, *names: str) -> str | None:
         """The first of these `<meta>` values that the page has."""
         return next((value for name in names if (value := tidy(self.meta.get(name)))), None)
@@ -107,7 +113,13 @@ class Document:
     @cached_property
     def data(self) -> list[object]:
         """The JSON documents in the page's scripts."""
-        return [value for text in self.code for value in _json_in(text.strip())]
+        values = [value for text in self.code for value in _json_in(text.strip())]
+        # A streamed page pushes its data in pieces of text, with one numbered JSON value on each line.
+        pieces = [
+            value[1] for value in values if isinstance(value, list) and len(value) == 2 and isinstance(value[1], str)
+        ]
+        rows = _STREAMED_ROW.split("".join(pieces))[1:2000]
+        return values + [value for row in rows for value in _json_in(row)]
 
 
 def detach(node: LexborNode) -> None:

@@ -38,17 +38,18 @@ class Thread:
 
 
 def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Thread | None:
+    is_forum = bool(_THREAD_URL.search(document.url.split("/", 3)[-1]))
     groups: defaultdict[str, list[Box]] = defaultdict(list)
     for box in boxes:
         if (
             box.tag in ("article", "div", "li", "table", "section", "tr")
             and box.blocks
-            and not box.zone & hints.COMMENTS & ~box.hints
+            and (is_forum or not box.zone & hints.COMMENTS & ~box.hints)
         ):
             attributes = box.node.attributes
             if "data-author" in attributes or _POST.search(hints.words_of(hints.names_of(box.node))):
                 groups[box.style].append(box)
-    is_forum = bool(_THREAD_URL.search(document.url.split("/", 3)[-1]))
+
     candidates = [[post for box in group[:300] if (post := _post(boxes, box))] for group in groups.values()]
     posts = max(candidates, key=lambda posts: (len(posts), sum(bool(post.anchor) for post in posts)), default=[])
     authors = {post.author for post in posts}
@@ -58,7 +59,7 @@ def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Th
     ):
         return None
     starter = _starter(document, boxes, posts, starter)
-    return Thread(starter, _story_posts([post for post in posts if post.author == starter]), len(posts))
+    return Thread(starter, _story_posts(document, posts, starter), len(posts))
 
 
 def _fill_page(boxes: list[Box], posts: list[ForumPost]) -> bool:
@@ -140,10 +141,11 @@ def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known
     return written.most_common(1)[0][0]
 
 
-def _story_posts(posts: list[ForumPost]) -> list[ForumPost]:
+def _story_posts(document: Document, posts: list[ForumPost], starter: str) -> list[ForumPost]:
     """The starter also answers readers. Those posts are short, or mostly quotation."""
-    if any(post.label for post in posts):
+    if any(post.label for post in posts) or document.body.css_first("a[href*='/threadmarks']") is not None:
         return [post for post in posts if post.label]
+    posts = [post for post in posts if post.author == starter]
     own = {
         post.box.index: post.body.prose - sum(len(quote.text()) for quote in post.body.node.css("blockquote"))
         for post in posts

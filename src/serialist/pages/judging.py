@@ -12,7 +12,7 @@ from serialist.pages.embedded import embedded_listing, embedded_story
 from serialist.pages.extraction import Extract
 from serialist.pages.forums import Thread, find_thread
 from serialist.pages.listings import Found, find_listings
-from serialist.pages.navigation import likely_contents
+from serialist.pages.navigation import fragment_of, likely_contents
 from serialist.pages.numbering import names_chapter
 from serialist.pages.obstacles import find_obstacle, is_script_shell
 from serialist.pages.pagers import other_pages
@@ -219,10 +219,24 @@ def _with(page: Page, about: Page) -> Page:
     )
 
 
+def _follow_marks(reading: Reading, thread: Thread) -> None:
+    """A marked post links to the next one, past any number of pages of replies."""
+    navigation = reading.navigation
+    for control in navigation.controls:
+        if control.node is None or control.url is None or reading.document.is_here(control.url):
+            continue
+        if control.role.direction == "next" and is_inside(control.node, thread.story[-1].box.node):
+            navigation.next, navigation.next_fragment = control.url, fragment_of(control.node)
+        elif control.role.direction == "previous" and is_inside(control.node, thread.story[0].box.node):
+            navigation.previous = control.url
+
+
 def _thread_page(reading: Reading, thread: Thread, names: set[str]) -> Page:
     document = reading.document
     title = page_heading(document, names).text
     about = replace(_about(reading, title, names, is_contents=False), work_title=title, author=thread.starter)
+    if thread.story and thread.story[0].label:
+        _follow_marks(reading, thread)
     posts = []
     for post in thread.story:
         opening = post.body.node.css_first("h1,h2,h3,h4,b,strong")

@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from serialist.model.urls import page_key
+from serialist.model.urls import host_of, page_key
 from serialist.pages import addresses, hints, vocabulary
 from serialist.pages.document import Document
 from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.link_roles import role_of
-from serialist.pages.navigation import target_of
+from serialist.pages.navigation import fragment_of, target_of
 from serialist.pages.numbering import names_chapter, volume_number
 from serialist.pages.survey import Box
 from serialist.pages.text import text_of, tidy
@@ -95,16 +95,23 @@ def _anchor(document: Document, box: Box) -> Anchor | None:
     ):
         return None
     url = target_of(document, box.node)
-    if url is None or not document.is_on_site(url) or addresses.is_file(url):
+    if url is None or addresses.is_file(url):
         return None
     title = _title(box)
     is_chapter = names_chapter(title)
-    if not is_chapter and _NOT_A_CHAPTER.search(url):
+    shape = addresses.shape_of(url)
+    if not document.is_on_site(url):
+        is_kin = document.is_kin(url)
+        if addresses.is_home(url) or not (is_chapter or is_kin):
+            return None
+        shape = shape if is_kin else f"{host_of(url)} {shape}"
+    if not is_chapter and (match := _NOT_A_CHAPTER.search(url)) and not document.url.startswith(url[: match.end()]):
         return None
     role = role_of(box.node) if len(title) < 30 and not is_chapter else None
     if role and role.direction != "number" and role.strength >= (8 if title else 3):
         return None
-    return Anchor(box, url, page_key(url), title, addresses.shape_of(url), "", is_chapter)
+    post = addresses.post_in(fragment_of(box.node))
+    return Anchor(box, url, page_key(url) + post, title, "post" if post else shape, "", is_chapter)
 
 
 def _title(box: Box) -> str:
@@ -141,7 +148,10 @@ def _without_strays(group: list[Anchor]) -> list[Anchor]:
     return [
         a
         for a in group
-        if a.shape == main or a.is_chapter or (numbered[a.shape] and a.shape.endswith(depth)) or _is_relative(a)
+        if a.shape == main
+        or (a.is_chapter and " " not in a.shape)
+        or (numbered[a.shape] and a.shape.endswith(depth) and " " not in a.shape)
+        or _is_relative(a)
     ]
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from serialist.pages import hints, vocabulary
-from serialist.pages.text import CJK, text_of, tidy
+from serialist.pages.text import CJK, tidy
 
 Direction = Literal["next", "previous", "first", "contents", "up", "number"]
 Unit = Literal["chapter", "page", "post", "other", ""]
@@ -60,7 +60,7 @@ _UNRELATED = re.compile(
 )
 _WORDS = re.compile(r"[^\W\d_][^\W\d_]*[\u0e31-\u0e4e\w]*")
 _UNSPACED = re.compile(rf"[{CJK}\u0e00-\u0e7f]")
-_KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$")
+_KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$|^[(（][^()（）]{0,12}[)）]")
 _CLAUSE_END = re.compile(r"\s*[:：|–—]\s*|\s-\s")
 _WORD_INDEX = re.compile(r"(?:gen|[a-z][-_])index\.x?html", re.IGNORECASE)
 _CACHE_SIZE = 20_000
@@ -106,7 +106,7 @@ def read_label(label: str) -> Role | None:
     if not label or len(label) > 200:
         return None
     evidence = f"its label {label[:40]!r}"
-    lowered = _KEY_HINT.sub("", label.lower()) or label.lower()
+    lowered = _KEY_HINT.sub("", label.lower()).strip() or label.lower()
     words = _WORDS.findall(lowered)
     if not words:
         return _read_symbols(label, evidence)
@@ -197,8 +197,10 @@ def _judge(node: LexborNode) -> Role | None:
         icons += f" {inner.get('class') or ''} {inner.get('data-icon') or ''} {file}"
     if re.fullmatch(r"(?:arrow|chevron|navigate|keyboard_arrow)_\w+", label):
         icons, label = f"{icons} {label}", ""
-    first_part = next((text for part in node.iter() if (text := text_of(part))), "")
-    clues = [read_label(label) or (_weaker(read_label(first_part)) if len(first_part) > 3 else None)]
+    first_part = next(
+        (text for part in node.traverse(include_text=True) if len(text := tidy(part.text_content)) > 1), ""
+    )
+    clues = [read_label(label) or (_weaker(read_label(first_part)) if first_part != label else None)]
     clues += [_weaker(read_label(tidy(text))) for text in described if text]
     clues += [
         Role(_RELS[rel], 7, "", f"rel={rel}") for rel in (attributes.get("rel") or "").lower().split() if rel in _RELS

@@ -76,6 +76,8 @@ def _score(document: Document, group: list[Anchor]) -> float:
     middle = group[len(group) // 2]
     is_named = _LIST_NAME.search(_names_around(middle)) or vocabulary.CONTENTS.search(middle.label.lower())
     score = float(count**0.8 * (0.3 + 3 * numbered + 2 * below + bool(is_named)))
+    if middle.title.isdecimal():
+        score *= 0.9
     if middle.box.zone & hints.CLUTTER:
         score *= 0.6 if is_named or numbered > 0.5 else 0.15
     if vocabulary.OTHER_WORKS.search(middle.label.lower()):
@@ -170,9 +172,8 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], s
     )
     middle = anchors[len(anchors) // 2]
     is_aside = bool(middle.box.zone & hints.CLUTTER)
-    others = [
-        anchor for anchor in anchors if anchor.key != document.key and not addresses.is_above(anchor.url, document.url)
-    ]
+    anchors = [a for a in anchors if a.shape == "post" or not addresses.is_above(a.url, document.url)]
+    others = [anchor for anchor in anchors if anchor.key != document.key]
     if not others:
         return None
     numbered, below = _shares(document, others)
@@ -186,11 +187,7 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], s
         return None
     if is_aside and _is_latest(middle):
         return None
-    kept = (
-        [a for a in anchors if a.key == document.key or not addresses.is_above(a.url, document.url)]
-        if has_this_page
-        else others
-    )
+    kept = anchors if has_this_page else others
     volumes = _volumes(kept)
     entries = [_entry(anchor, anchor.label if anchor.label in volumes else None) for anchor in kept]
     links, newest_first = reading_order(entries, newest_first=is_archive)

@@ -115,7 +115,8 @@ def _in_context(document: Document, node: LexborNode, role: Role) -> Control | N
     if _COMMENT_PAGE.search(attributes.get("href") or "") or (url and addresses.is_file(url)):
         return None
     strength = role.strength
-    for outer in ancestors(node, 5):
+    is_post = addresses.post_in(fragment_of(node))
+    for outer in ancestors(node, 0 if is_post else 5):
         outer_attributes = outer.attributes
         if not outer_attributes or outer.tag == "body":
             continue

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
-from serialist.pages.addresses import numbers_in
+from serialist.pages.addresses import numbers_in, post_in
 from serialist.pages.numbering import chapter_number, volume_number
 
 
@@ -60,11 +60,15 @@ def _volume_trend(volumes: list[list[Entry]]) -> int:
     return trend(list(pairwise(volume[0] for volume in volumes))) if len(volumes) > 3 else 0
 
 
+def _key(entry: Entry) -> str:
+    return page_key(entry.link.url) + post_in(entry.link.fragment)
+
+
 def _each_once(entries: Sequence[Entry]) -> list[Entry]:
     """Of a chapter that is listed twice, keeps the mention that leaves the list in one piece."""
-    runs = [list(group) for _, group in groupby(entries, key=lambda entry: page_key(entry.link.url))]
+    runs = [list(group) for _, group in groupby(entries, key=_key)]
     merged = [next((entry for entry in run if len(entry.link.title) > 3), run[0]) for run in runs]
-    keys = [page_key(entry.link.url) for entry in merged]
+    keys = [_key(entry) for entry in merged]
     lasts = sorted({key: index for index, key in enumerate(keys)}.values())
     if len(lasts) == len(keys):
         return merged

@@ -67,7 +67,8 @@ def drop_clutter(document: Document, story: LexborNode, size: int) -> None:
                 detach(node)
         elif (found & (hints.CLUTTER | hints.UNSEEN) or tag == "form") and _is_clutter(node, tag, found, size):
             detach(node)
-    _drop_link_bars(story)
+    _drop_link_bars(story, size)
+    _drop_edge_links(document, story)
     _drop_trailing_sections(story)
 
 
@@ -114,9 +115,10 @@ def _repeats_or_nags(document: Document, node: LexborNode) -> bool:
     return twin is not None and image_url(document, twin.attributes) is not None
 
 
-def _drop_link_bars(story: LexborNode) -> None:
+def _drop_link_bars(story: LexborNode, size: int) -> None:
+    is_page = story.tag in ("body", "td", "form", "center")
     for link in story.css("a[href]"):
-        if not is_navigation(link):
+        if not is_navigation(link) and not (link.attributes.get("href") or "").startswith("javascript:"):
             continue
         bar = None
         for outer in ancestors(link, 6):
@@ -124,9 +126,46 @@ def _drop_link_bars(story: LexborNode) -> None:
                 break
             bar = outer
         if bar is not None:
+            if is_page and bar.parent is not None and bar.parent.mem_id == story.mem_id:
+                _drop_footer(bar, size)
             detach(bar)
         elif is_navigation_label(text_of(link)) and _stands_alone(link):
             detach(link)
+
+
+def _drop_footer(bar: LexborNode, size: int) -> None:
+    """Where the story has no element of its own, it ends at the last bar of links."""
+    rest, length, node = [], 0, bar.next
+    while node is not None and length < min(800, 0.25 * size):
+        rest.append(node)
+        length += len(node.text().strip())
+        node = node.next
+    if node is None and length < min(800, 0.25 * size):
+        for part in rest:
+            detach(part)
+
+
+def _drop_edge_links(document: Document, story: LexborNode) -> None:
+    """A first or last block that is nothing but links within the site: "Report an error", "Bookmark"."""
+    for forward in (True, False):
+        node = story.first_child if forward else story.last_child
+        for _ in range(40):
+            if node is None:
+                break
+            following = node.next if forward else node.prev
+            if length := len("".join(node.text().split())):
+                links = node.css("a[href]") if node.tag in BLOCK_TAGS - HEADING_TAGS and length < 200 else []
+                is_own = all(
+                    document.is_on_site(document.link(link.attributes.get("href")) or document.url) for link in links
+                )
+                if (
+                    not (links and is_own and len(links) < 9 and _linked(node) > 0.8 * length)
+                    or node.tag in ("ul", "ol", "dl", "table")
+                    or node.css_first("img,h1,h2,h3,h4")
+                ):
+                    break
+                detach(node)
+            node = following
 
 
 def _is_link_bar(node: LexborNode) -> bool:
