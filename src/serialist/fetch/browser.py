@@ -1,6 +1,7 @@
 """Runs a page's scripts in the system's Chromium. The browser has no network: we fetch all that it asks for."""
 
 import asyncio
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import replace
@@ -110,8 +111,6 @@ class Browser:
 
 def _can_sandbox() -> bool:
     """Chromium refuses to start its sandbox as root."""
-    import os
-
     return not hasattr(os, "geteuid") or os.geteuid() != 0
 
 
@@ -156,7 +155,7 @@ class _Rendering:
         )
 
     async def _settle(self, page: "async_api.Page") -> None:
-        """Until neither requests nor text have changed for a while. Waiting for the frontier is not the scripts' time."""
+        """Until neither requests nor text have changed for a while. Time spent on our fetches is not counted."""
         from playwright.async_api import Error
 
         length = 0

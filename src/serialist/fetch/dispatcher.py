@@ -66,7 +66,7 @@ class Dispatcher:
                 self._answer(ticket, failure)
 
     def verdict_for(self, site: Site, now: int) -> Route | Defer | Reject:
-        """What a site's waiting requests face. They wait for robots.txt first, so its verdict counts if it waits too."""
+        """What a site's waiting requests face. While they wait for robots.txt, that is what robots.txt faces."""
         verdict = self.frontier.judge(next(iter(self.waiting[site])), now)
         if isinstance(verdict, Defer) and verdict.kind == "rules_not_fetched":
             return self.frontier.judge(Ticket(site, "/robots.txt", needs_rules=False), now)

@@ -37,4 +37,4 @@ class FetchOptions:
     @property
     def robots_names(self) -> tuple[str, ...]:
         """A changed User-Agent never escapes the rules that a site wrote for Serialist."""
-        return "serialist", self.user_agent.split()[0].partition("/")[0]
+        return "serialist", self.user_agent.strip()

@@ -97,7 +97,7 @@ class Routes:
             return Reach(policy, partial(classify, typed.host))
         if typed.host not in self._first_class and typed.host != site.host:
             await self._addresses_of(typed.host)
-        return Reach(policy, partial(self._first_class.get, typed.host, "public"))
+        return Reach(policy, lambda: self._first_class.get(typed.host, "public"))
 
     async def hidden_by_proxy(self, site: Site, reach: Reach) -> str | None:
         """A shared server also looks for itself at where the proxy would go; the forbidden address, if it finds one."""

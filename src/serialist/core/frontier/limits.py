@@ -154,7 +154,7 @@ class Limit:
     def _narrow_gap(self) -> None:
         pace = self.pace
         narrower = pace.gap * 4 // 5 if pace.gap >= _FIRST_LEARNED_GAP // 2 else 0
-        if pace.refused_gap is not None and narrower <= pace.refused_gap:
+        if pace.refused_gap is not None and narrower < pace.refused_gap * 5 // 4:
             if pace.streak < pace.probe_after:
                 return
             pace.refused_gap = None

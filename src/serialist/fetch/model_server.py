@@ -1,0 +1,112 @@
+"""The client of a language model's server that speaks OpenAI's chat protocol, as llama.cpp and Ollama do.
+
+This is the reader's own server and no site, so it is not asked through the frontier.
+"""
+
+import asyncio
+import json
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import aiohttp
+
+from serialist.model.version import __version__
+
+_LARGEST_REPLY = 1 << 20
+_CANCEL_CHECK = 0.05
+_OVERFLOW_SIGNS = ("exceed_context_size", "context_length_exceeded", "context length", "context size")
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoCompletion:
+    kind: Literal["overflow", "timed_out", "cancelled", "failed"]
+    reason: str
+    """Never holds the prompt's text, so it may be logged."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelServer:
+    url: str
+    model: str = ""
+
+    def complete(
+        self,
+        messages: Sequence[Mapping[str, str]],
+        schema: Mapping[str, object],
+        most_tokens: int,
+        seconds: float,
+        cancelled: threading.Event,
+    ) -> Completion | NoCompletion:
+        """One greedy answer, held to a JSON schema. Cancelling closes the connection, which stops the server too."""
+        body = {
+            **({"model": self.model} if self.model else {}),
+            "messages": list(messages),
+            "temperature": 0,
+            "max_tokens": most_tokens,
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": schema},
+            },
+        }
+        return asyncio.run(self._until_cancelled(body, seconds, cancelled))
+
+    @property
+    def endpoint(self) -> str:
+        base = self.url.strip().rstrip("/").removesuffix("/chat/completions")
+        base = base if "://" in base else f"http://{base}"
+        return f"{base}{'' if base.endswith('/v1') else '/v1'}/chat/completions"
+
+    async def _until_cancelled(
+        self, body: Mapping[str, object], seconds: float, cancelled: threading.Event
+    ) -> Completion | NoCompletion:
+        call = asyncio.create_task(self._post(body, seconds))
+        while not call.done():
+            if cancelled.is_set():
+                call.cancel()
+                await asyncio.wait([call])
+                return NoCompletion("cancelled", "the attempt was cancelled")
+            await asyncio.wait([call], timeout=_CANCEL_CHECK)
+        return call.result()
+
+    async def _post(self, body: Mapping[str, object], seconds: float) -> Completion | NoCompletion:
+        headers = {"User-Agent": f"Serialist/{__version__}"}
+        try:
+            # No redirects and no proxy: titles go to the address in the setting, and nowhere else.
+            async with (
+                asyncio.timeout(seconds),
+                aiohttp.ClientSession(headers=headers) as session,
+                session.post(self.endpoint, json=body, allow_redirects=False) as response,
+            ):
+                reply = bytearray()
+                async for chunk in response.content.iter_any():
+                    reply += chunk
+                    if len(reply) > _LARGEST_REPLY:
+                        return NoCompletion("failed", "the model server's reply is too large")
+                return _read(response.status, bytes(reply))
+        except TimeoutError:
+            return NoCompletion("timed_out", "the model server didn't answer in time")
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            return NoCompletion("failed", f"the model server can't be reached ({type(error).__name__})")
+
+
+def _read(status: int, reply: bytes) -> Completion | NoCompletion:
+    if status != 200:
+        text = reply.decode(errors="replace").lower()
+        if status in (400, 413) and any(sign in text for sign in _OVERFLOW_SIGNS):
+            return NoCompletion("overflow", "the prompt is longer than the model's context")
+        return NoCompletion("failed", f"the model server answered with status {status}")
+    try:
+        choice: Any = json.loads(reply)["choices"][0]
+        content, ending = choice["message"]["content"], choice.get("finish_reason")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        content = ending = None
+    if ending == "length":
+        return NoCompletion("failed", "the model's answer was cut off")
+    return Completion(content) if isinstance(content, str) else NoCompletion("failed", "the reply holds no answer")
