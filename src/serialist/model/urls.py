@@ -7,7 +7,9 @@ from urllib.parse import unquote, urlsplit
 import ada_url
 
 from serialist.model.errors import InputError
+from serialist.model.ids import id_from
 
+_LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
 _NOISE = re.compile(
     r"(?:utm_\w+|fbclid|gclid|msclkid|yclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id"
     r"|cfid|cftoken|replytocom)=|(?:s|sid|session)=[0-9a-z]{16,}$",
@@ -67,7 +69,9 @@ def page_key(url: str) -> str:
     host = host.rpartition("@")[2].lower().removeprefix("www.")
     path = _INDEX_FILE.sub("", unquote(slash + path, errors="backslashreplace")).rstrip("/")
     key = host + path.replace("\0", "%00")
-    return f"{key}?{'&'.join(sorted(query.split('&')))}" if query else key
+    if query:
+        key = f"{key}?{'&'.join(sorted(query.split('&')))}"
+    return key if len(key) <= _LONGEST_KEY else f"{key[:_LONGEST_KEY]}~{id_from(key)}"
 
 
 def host_of(url: str) -> str:

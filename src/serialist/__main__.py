@@ -1,0 +1,3 @@
+from serialist.cli.main import main
+
+main()

@@ -1,0 +1,125 @@
+"""What every command shares: `--json`, a flag for each setting, the open library, and safe output."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+import click
+
+from serialist.model.errors import InputError
+from serialist.model.settings import Settings
+from serialist.model.text import printable
+
+if TYPE_CHECKING:
+    from serialist.library.context import Context
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+INCOMPLETE = 3
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value is not None and value is not False:
+        context.meta.setdefault("settings", {})[parameter.name] = value
+
+
+def _remember_json(context: click.Context, _: click.Parameter, value: bool) -> None:
+    context.meta["json"] = value or context.meta.get("json", False)
+
+
+def setting(name: str, **attributes: Any) -> Callable[[Function], Function]:
+    """Shows a setting's flag in a command's help. Its value arrives in `library().settings`."""
+    return click.option(f"--{name.replace('_', '-')}", name, expose_value=False, callback=_remember, **attributes)
+
+
+def common(function: Function) -> Function:
+    """Adds `--json` and every setting's flag. Put it right under `@click.command`, above the command's own options."""
+    taken = {flag for option in getattr(function, "__click_params__", ()) for flag in option.opts}
+    for field in fields(Settings):
+        if f"--{field.name.replace('_', '-')}" not in taken:
+            function = setting(field.name, hidden=True)(function)
+    summary = "Print one JSON document."
+    return click.option("--json", is_flag=True, expose_value=False, callback=_remember_json, help=summary)(function)
+
+
+def flags() -> dict[str, object]:
+    """The settings that were given on the command line."""
+    return dict(click.get_current_context().meta.get("settings", {}))
+
+
+def library() -> "Context":
+    """The library, open until the command ends."""
+    from serialist.library.context import open_context
+
+    return click.get_current_context().with_resource(open_context(flags=flags()))
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get("json"))
+
+
+def answer(document: object, for_people: str | Callable[[], None]) -> None:
+    """Prints the command's result, as JSON if that was asked for."""
+    if wants_json():
+        click.echo(json.dumps(document))
+    elif isinstance(for_people, str):
+        say(for_people)
+    else:
+        for_people()
+
+
+def say(text: str, **style: Any) -> None:
+    click.secho(printable(text), **style)
+
+
+def warn(text: str) -> None:
+    say(text, err=True, fg="yellow")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns, numbers to the right. On a terminal, the widest column gives way to fit."""
+    import shutil
+
+    from rich.cells import cell_len, set_cell_size
+
+    values = list(rows)
+    lines = [[" ".join(printable("" if cell is None else str(cell)).split()) for cell in row] for row in values]
+    widths = [max(cell_len(line[column]) for line in (headings, *lines)) for column in range(len(headings))]
+    numeric = [any(type(row[column]) is int for row in values) for column in range(len(headings))]
+    while (
+        sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns and max(widths) > 20
+    ):
+        widths[widths.index(max(widths))] -= 1
+
+    def fit(cell: str, width: int, to_right: bool) -> str:
+        if cell_len(cell) > width:
+            return set_cell_size(cell, width - 1) + "…"
+        return cell.rjust(width) if to_right else set_cell_size(cell, width)
+
+    heading, *body = ("  ".join(map(fit, line, widths, numeric)).rstrip() for line in (headings, *lines))
+    click.secho(heading, bold=True)
+    if body:
+        click.echo("\n".join(body))
+
+
+def when(moment: float | None) -> str:
+    """Local time, to the minute."""
+    import time
+
+    return "never" if moment is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    """Returns if the user agrees. With no terminal to ask on, only `--yes` agrees."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise InputError(f"{question} Add --yes to go ahead.")
+    if not click.confirm(printable(question), err=True):
+        warn("Nothing was changed.")
+        finish(1)
+
+
+def finish(status: int) -> NoReturn:
+    click.get_current_context().exit(status)

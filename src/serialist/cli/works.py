@@ -1,0 +1,130 @@
+"""`list`, `show`, `edit`, `queue` and `remove`."""
+
+from pathlib import Path
+
+import click
+
+from serialist.cli import shell
+from serialist.model.text import counted
+
+
+@click.command("list")
+@shell.common
+def list_works() -> None:
+    """List the library."""
+    from serialist.library import works
+
+    entries = works.shelf(shell.library())
+    rows = [(entry.work.id, entry.work.title, entry.work.host, entry.chapters, entry.unread) for entry in entries]
+    keys = ("work", "title", "host", "chapters", "unread")
+    shell.answer(
+        [dict(zip(keys, row, strict=True), following=e.work.following) for row, e in zip(rows, entries, strict=True)],
+        (lambda: shell.table([key.title() for key in keys], rows))
+        if rows
+        else "The library is empty. Add a serial with `serialist get URL`.",
+    )
+
+
+@click.command()
+@shell.common
+@click.argument("work")
+def show(work: str) -> None:
+    """Show a work's chapters, position and notes. WORK is its id, one of its URLs, or part of its title."""
+    from serialist.library import reading, works
+
+    context = shell.library()
+    entry = works.entry(context, work)
+    found, position = entry.work, entry.position
+    chapters, _ = works.chapter_list(context, found.id)
+    notes, ratings = reading.notes(context, found.id), reading.ratings(context, found.id)
+
+    def for_people() -> None:
+        shell.say(f"{found.title}, by {found.author}" if found.author else found.title, bold=True)
+        shell.say(f"{found.contents_url or found.url} ({found.id})")
+        place = f"you stopped at {position.title}" if position else "not begun"
+        shell.say(f"{counted(entry.chapters, 'chapter')}, {entry.unread:,} unread; {place}.\n")
+        rows = [
+            (
+                number,
+                f"{c.volume}: {c.title}" if c.volume else c.title,
+                f"{c.state}: {c.reason}" if c.reason else c.state,
+            )
+            for number, c in enumerate(chapters, 1)
+        ]
+        shell.table(["#", "Chapter", "State"], rows)
+        for note in notes:
+            shell.say(f"\nNote on {note.url} ({shell.when(note.at)}):\n{note.text}")
+
+    document = {
+        "work": found.id,
+        "title": found.title,
+        "author": found.author,
+        "language": found.language,
+        "url": found.contents_url or found.url,
+        "following": found.following,
+        "position": position and position.url,
+        "chapters": [
+            {"id": c.id, "title": c.title, "url": c.url, "state": c.state, "reason": c.reason, "volume": c.volume}
+            for c in chapters
+        ],
+        "notes": [{"id": note.id, "url": note.url, "text": note.text} for note in notes],
+        "ratings": [{"url": rating.url, "stars": rating.stars} for rating in ratings],
+    }
+    shell.answer(document, for_people)
+
+
+@click.command()
+@shell.common
+@click.argument("work")
+@click.option("--title", help="Rename the work. Empty goes back to the site's title.")
+@click.option("--author", help="Empty goes back to the site's.")
+@click.option("--cover", metavar="FILE", help="A picture. Empty goes back to the site's.")
+def edit(work: str, title: str | None, author: str | None, cover: str | None) -> None:
+    """Correct a work's title, author or cover. Corrections survive updates."""
+    from serialist.library import works
+
+    if title is None and author is None and cover is None:
+        raise click.UsageError("Give --title, --author or --cover.")
+    try:
+        picture = None if cover is None else Path(cover).read_bytes() if cover else b""
+    except OSError as error:
+        raise click.BadParameter(f"can't read {cover!r}: {error.strerror}", param_hint="--cover") from error
+    found = works.correct(shell.library(), work, title=title, author=author, cover=picture)
+    shell.answer({"work": found.id, "title": found.title, "author": found.author}, f"Saved: {found.title}.")
+
+
+@click.command()
+@shell.common
+@click.argument("work", required=False)
+@click.option("--at", type=click.IntRange(1), metavar="N", help="Put WORK in this place, not last.")
+@click.option("--remove", "take_out", is_flag=True, help="Take WORK out of the queue.")
+def queue(work: str | None, at: int | None, take_out: bool) -> None:
+    """Show what to read next, or add WORK to that queue."""
+    from serialist.library import reading
+
+    if work is None and (at or take_out):
+        raise click.UsageError("Say which WORK.")
+    context = shell.library()
+    if work is not None and take_out:
+        reading.dequeue(context, work)
+    elif work is not None:
+        reading.enqueue(context, work, at and at - 1)
+    order = reading.queue(context)
+    lines = "\n".join(f"{number}. {queued.title}" for number, queued in enumerate(order, 1))
+    shell.answer([{"work": queued.id, "title": queued.title} for queued in order], lines or "The queue is empty.")
+
+
+@click.command()
+@shell.common
+@click.argument("names", metavar="WORK...", nargs=-1, required=True)
+@click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
+def remove(names: tuple[str, ...], yes: bool) -> None:
+    """Take works out of the library, with their chapters, captures and notes. Exported books stay."""
+    from serialist.library import works
+
+    context = shell.library()
+    found = [works.entry(context, name).work for name in names]
+    titles = ", ".join(work.title for work in found)
+    shell.confirm(f"Remove {titles}, with all stored chapters, captures and notes?", yes=yes)
+    removed = works.remove(context, [work.id for work in found])
+    shell.answer({"removed": [work.id for work in removed]}, f"Removed {titles}.")

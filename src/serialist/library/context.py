@@ -1,0 +1,75 @@
+"""An open library, bound to one actor. Every use case takes one."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from serialist.library.config import default_home, load_settings
+from serialist.model.actor import OWNER, Actor
+from serialist.model.errors import StorageError
+from serialist.model.settings import Settings
+from serialist.store.database import FILE_NAME, Database
+from serialist.store.transaction import Tx
+
+BOOTSTRAP_FILE = "server.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    home: Path
+    settings: Settings
+    database: Database
+    shared: bool = False
+    """This is a shared server's library."""
+    actor: Actor = OWNER
+    now: Callable[[], float] = time.time
+    guards: tuple[Callable[[Tx], None], ...] = ()
+
+    def read(self) -> AbstractContextManager[Tx]:
+        return self.database.read(self.actor)
+
+    @contextmanager
+    def write(self, *, durable: bool = True) -> Iterator[Tx]:
+        """The project's one writer. Changes of intent commit together with their record for other devices."""
+        with self.database.write(self.actor, lock=self.actor.project, durable=durable) as tx:
+            for guard in self.guards:
+                guard(tx)
+            yield tx
+            if tx.changes:
+                from serialist.library.sync.journal import record_changes
+
+                record_changes(self, tx)
+
+    def acting_as(self, actor: Actor) -> Self:
+        return replace(self, actor=actor)
+
+    def guarded(self, check: Callable[[Tx], None]) -> Self:
+        """A context whose every write first runs `check`, which may refuse by raising."""
+        return replace(self, guards=(*self.guards, check))
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_context(home: Path | None = None, flags: Mapping[str, object] | None = None) -> Context:
+    home = (home or default_home()).absolute()
+    settings = load_settings(home, flags or {})
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Can't keep the library in {home}: {error.strerror}. Set SERIALIST_HOME.") from error
+    url = settings.database_url
+    if shared := (home / BOOTSTRAP_FILE).exists():
+        from serialist.library.server.bootstrap import database_url
+
+        url = database_url(home, url)
+    return Context(home, settings, Database(url or home / FILE_NAME), shared)

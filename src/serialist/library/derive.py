@@ -1,0 +1,59 @@
+"""Brings what is derived from intent up to date, after intent came from another device."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from serialist.library.lookup import at_url
+from serialist.model.intent import Capture, Change, Correction, Follow, Put, SiteRecord
+from serialist.model.urls import host_of
+from serialist.model.works import Work
+from serialist.store import chapters, intent, works
+from serialist.store.transaction import Tx
+
+
+def refresh(tx: Tx, changes: Iterable[Change]) -> None:
+    from serialist.library.grouping import regroup
+
+    hosts: set[str] = set()
+    for change in changes:
+        match record := change.record:
+            case Follow():
+                if isinstance(change, Put) and (current := intent.one(tx, Follow, record.id)):
+                    _shelve(tx, current)
+                hosts.add(host_of(record.url))
+            case Capture():
+                hosts.add(host_of(record.url))
+            case SiteRecord():
+                hosts.add(record.host)
+    regroup(tx, sorted(hosts))
+
+
+def _shelve(tx: Tx, follow: Follow) -> None:
+    work = works.by_id(tx, follow.id, hidden_too=True) or at_url(tx, follow.url, hidden_too=True)
+    if work is None:
+        works.create(tx, follow.id, title=follow.title, url=follow.url, now=follow.at)
+    elif work.id != follow.id:
+        unite(tx, work, follow.id)
+    elif work.url != follow.url:
+        works.change(tx, work.pk, url=follow.url, host=host_of(follow.url))
+
+
+def unite(tx: Tx, work: Work, other_id: str) -> Work:
+    """Makes one work of two ids, keeping `work`'s archive. Every device keeps the least followed id, so they agree."""
+    other = works.by_id(tx, other_id, hidden_too=True)
+    if other and other.pk != work.pk:
+        if chapters.count(tx, other.pk):
+            return work
+        for alias in works.aliases(tx, other.pk):
+            works.add_alias(tx, alias, work.pk)
+        works.delete(tx, other.pk)
+    follows = {follow.id: follow for name in (work.id, other_id) for follow in intent.find(tx, Follow, id=name)}
+    kept = min(follows, default=work.id)
+    lost = other_id if kept == work.id else work.id
+    works.change(tx, work.pk, id=kept)
+    works.add_alias(tx, lost, work.pk)
+    if lost in follows:
+        intent.drop(tx, follows[lost])
+    if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
+        intent.put(tx, replace(correction, id=kept))
+    return works.by_pk(tx, work.pk)

@@ -1,0 +1,65 @@
+"""From what a person typed to one work or chapter."""
+
+from serialist.model.errors import InputError, NotFoundError
+from serialist.model.text import storable
+from serialist.model.urls import host_of, page_key, typed_url
+from serialist.model.works import Chapter, Work
+from serialist.store import chapters, works
+from serialist.store.transaction import Tx
+
+
+def resolve(tx: Tx, name: str) -> Work:
+    """The work with this id, one of its URLs, or an unambiguous part of its title."""
+    name = storable(name).strip()
+    if work := works.by_id(tx, name) or ((url := _as_url(name)) and at_url(tx, url)):
+        return work
+    wanted = name.casefold()
+    partly = [work for work in works.on_shelf(tx) if wanted and wanted in work.title.casefold()]
+    found = [work for work in partly if work.title.casefold() == wanted] or partly
+    if not found:
+        raise NotFoundError(f"No work matches {name!r}. `serialist list` shows the library.")
+    if len(found) > 1:
+        choices = ", ".join(f"{work.title} ({work.id})" for work in found[:6])
+        raise InputError(f"{name!r} matches {len(found)} works. Give one's id: {choices}.")
+    return found[0]
+
+
+def at_url(tx: Tx, url: str, *, hidden_too: bool = False) -> Work | None:
+    key = page_key(url)
+    if work := works.holding(tx, key, hidden_too=hidden_too):
+        return work
+    for work in works.on_host(tx, host_of(url)):
+        if key in (page_key(work.url), page_key(work.contents_url or work.url)):
+            if found := works.by_id(tx, work.id, hidden_too=hidden_too):
+                return found
+    return None
+
+
+def resolve_chapter(tx: Tx, work: Work, name: str) -> Chapter:
+    """The chapter with this id or URL, this number in reading order, or an unambiguous part of its title."""
+    name = storable(name).strip()
+    if chapter := chapters.by_id(tx, work.pk, name):
+        return chapter
+    if "/" in name and (url := _as_url(name)) and (chapter := chapters.by_key(tx, work.pk, page_key(url))):
+        return chapter
+    everything = all_chapters(tx, work.pk)
+    if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(everything):
+        return everything[int(name) - 1]
+    found = [chapter for chapter in everything if name.casefold() in (chapter.id, chapter.title.casefold())]
+    found = found or [chapter for chapter in everything if name.casefold() in chapter.title.casefold()]
+    if len(found) == 1:
+        return found[0]
+    problem = f"{len(found)} chapters match" if found else "No chapter matches"
+    raise NotFoundError(f"{problem} {name!r} in {work.title}. Give its number from `serialist show`.")
+
+
+def all_chapters(tx: Tx, work_pk: int) -> list[Chapter]:
+    """The archive's chapters, then the captured pages that it lacks."""
+    return chapters.of_work(tx, work_pk) + chapters.captured(tx, work_pk)
+
+
+def _as_url(name: str) -> str | None:
+    try:
+        return typed_url(name)
+    except InputError:
+        return None

@@ -1,0 +1,144 @@
+"""Looking at the library, correcting it and taking works out of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from serialist.library import reading
+from serialist.library.context import Context
+from serialist.library.lookup import all_chapters, resolve, resolve_chapter
+from serialist.model.errors import InputError, NotFoundError
+from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating
+from serialist.model.text import storable
+from serialist.model.urls import host_of
+from serialist.model.works import Chapter, ShelfEntry, Work
+from serialist.store import blobs, chapters, intent, works
+from serialist.store import reading as stored
+from serialist.store.transaction import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class OpenChapter:
+    work: Work
+    chapter: Chapter
+    html: str | None
+    previous: Chapter | None
+    next: Chapter | None
+    number: int
+    total: int
+
+
+def shelf(context: Context) -> list[ShelfEntry]:
+    """Every work, by title."""
+    with context.read() as tx:
+        return sorted(_entries(tx, works.on_shelf(tx), None), key=lambda entry: entry.work.title.casefold())
+
+
+def entry(context: Context, work: str) -> ShelfEntry:
+    with context.read() as tx:
+        found = resolve(tx, work)
+        return _entries(tx, [found], found.pk)[0]
+
+
+def _entries(tx: Tx, listed: list[Work], only: int | None) -> list[ShelfEntry]:
+    counts, positions = stored.chapter_counts(tx, only), reading.positions(tx, only)
+    entries = []
+    for work in listed:
+        with_text, captured = counts[work.pk]
+        position, unread = positions.get(work.pk, (None, with_text))
+        entries.append(ShelfEntry(work, with_text or captured, unread, position))
+    return entries
+
+
+def chapter_list(
+    context: Context, work: str, *, offset: int = 0, limit: int | None = None
+) -> tuple[list[Chapter], int]:
+    """A slice of the work's chapters in reading order, and how many there are in all."""
+    with context.read() as tx:
+        pk = resolve(tx, work).pk
+        archived, captured = chapters.count(tx, pk), chapters.captured(tx, pk)
+        listed = chapters.of_work(tx, pk, offset=offset, limit=limit) + captured[max(offset - archived, 0) :]
+        return listed[:limit], archived + len(captured)
+
+
+def open_chapter(context: Context, work: str, chapter: str) -> OpenChapter:
+    with context.read() as tx:
+        owner = resolve(tx, work)
+        found = resolve_chapter(tx, owner, chapter)
+        if found.pk is None:
+            listed = all_chapters(tx, owner.pk)
+            at = listed.index(found)
+            around = [None, *listed, None]
+            return OpenChapter(owner, found, None, around[at], around[at + 2], at + 1, len(listed))
+        html = None if found.version is None else chapters.html(tx, found.pk, found.version)
+        number, total = chapters.count(tx, owner.pk, before=found.ordinal) + 1, chapters.count(tx, owner.pk)
+        return OpenChapter(owner, found, html, *chapters.neighbours(tx, owner.pk, found.ordinal), number, total)
+
+
+def image(context: Context, work: str, image_id: str) -> bytes:
+    """An image's id is `id_from(src)`. The bytes are the site's, unchecked."""
+    with context.read() as tx:
+        if data := chapters.image(tx, resolve(tx, work).pk, storable(image_id)):
+            return data
+    raise NotFoundError("That image is not in the archive.")
+
+
+def cover(context: Context, work: str) -> bytes | None:
+    with context.read() as tx:
+        name = resolve(tx, work).cover
+        return blobs.get(tx, name) if name else None
+
+
+def correct(
+    context: Context, work: str, *, title: str | None = None, author: str | None = None, cover: bytes | None = None
+) -> Work:
+    """Overrides what the site says, through every update. None leaves a field alone, and an empty value resets it."""
+    if cover:
+        _check_picture(cover)
+    with context.write() as tx:
+        found = resolve(tx, work)
+        correction = intent.one(tx, Correction, found.id) or Correction(found.id)
+        if title is not None:
+            correction = replace(correction, title=_one_line(title))
+        if author is not None:
+            correction = replace(correction, author=_one_line(author))
+        if cover is not None:
+            correction = replace(correction, cover=blobs.put(tx, [cover])[0] if cover else None)
+        intent.put(tx, correction)
+        return works.by_pk(tx, found.pk)
+
+
+def _one_line(text: str) -> str | None:
+    return " ".join(storable(text).split()) or None
+
+
+def _check_picture(data: bytes) -> None:
+    from io import BytesIO
+
+    from PIL import Image
+
+    try:
+        Image.open(BytesIO(data)).verify()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise InputError("That cover is not a picture that can be read. Give a JPEG, PNG or WebP file.") from None
+
+
+def remove(context: Context, names: Sequence[str]) -> list[Work]:
+    """Takes works out of the library, with their archive and the actor's captures and notes. All or none."""
+    from serialist.library.grouping import regroup
+
+    with context.write() as tx:
+        found = list({work.id: work for work in (resolve(tx, name) for name in names)}.values())
+        order = [work.id for work in reading.queued(tx)]
+        if (kept := [work_id for work_id in order if all(work_id != work.id for work in found)]) != order:
+            intent.put(tx, Queue(tuple(kept)))
+        hosts: set[str] = set()
+        for work in found:
+            captures = stored.of_work(tx, Capture, work.pk)
+            hosts.update(host_of(capture.url) for capture in captures)
+            intent.drop(tx, *captures, *stored.of_work(tx, Note, work.pk))
+            intent.drop(tx, *stored.of_work(tx, Place, work.pk), *stored.of_work(tx, Rating, work.pk))
+            for work_id in (work.id, *works.aliases(tx, work.pk)):
+                intent.drop(tx, *intent.find(tx, Follow, id=work_id), *intent.find(tx, Correction, id=work_id))
+            works.delete(tx, work.pk)
+        regroup(tx, sorted(hosts))
+        return found

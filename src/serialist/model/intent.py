@@ -1,0 +1,96 @@
+"""What the reader decided. These records, and nothing else, travel between devices. Times are Unix seconds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Follow:
+    """A work is in the library. Its id is the work's."""
+
+    id: str
+    url: str
+    title: str
+    following: bool
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """The reader's own title, author or cover (an image's hash) for the work with this id."""
+
+    id: str
+    title: str | None = None
+    author: str | None = None
+    cover: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """One reading of a page, exactly as seen. Never altered."""
+
+    id: str
+    url: str
+    title: str
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    id: str
+    url: str
+    text: str
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """One for each page: the id comes from the page's key."""
+
+    id: str
+    url: str
+    stars: int
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a device left off. A move drops the places that it saw, so those that remain were concurrent."""
+
+    id: str
+    url: str
+    paragraph: int
+    device: str
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class SiteRecord:
+    """A site's rule version, overrides or grouping. The body is JSON that carries its own version."""
+
+    id: str
+    host: str
+    kind: str
+    body: str
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    works: tuple[str, ...]
+    id: str = "queue"
+
+
+Record = Follow | Correction | Capture | Note | Rating | Place | SiteRecord | Queue
+
+
+@dataclass(frozen=True, slots=True)
+class Put:
+    record: Record
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    record: Record
+
+
+Change = Put | Drop

@@ -1,0 +1,20 @@
+"""Text from sites and users, made fit for a database or a terminal."""
+
+import re
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Without the NULs and lone surrogates that databases refuse."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def printable(text: str) -> str:
+    """Without the characters that would steer a terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

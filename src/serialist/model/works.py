@@ -1,0 +1,116 @@
+"""Works and chapters, as the library holds and shows them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ChapterState = Literal["stored", "missing", "locked", "removed"]
+NOT_FETCHED = "not fetched yet"
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """A work, with the reader's corrections applied."""
+
+    pk: int
+    """Its row in this database only. `id` is the name to show and keep."""
+    id: str
+    title: str
+    host: str
+    url: str
+    author: str | None
+    language: str | None
+    right_to_left: bool
+    description: str | None
+    cover: str | None
+    """The hash of its cover image."""
+    is_comic: bool
+    contents_url: str | None
+    following: bool
+    added_at: float
+    changed_at: float
+    """When a chapter last came or changed."""
+    checked_at: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    pk: int | None
+    """None for a page that was captured but is not in the archive."""
+    id: str
+    url: str
+    key: str
+    title: str
+    volume: str | None
+    ordinal: int
+    """Sorts chapters into reading order; it need not start at 0 or be free of gaps."""
+    state: ChapterState
+    reason: str | None
+    version: int | None
+    """The version that is shown; None when no text is stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    url: str
+    title: str
+    chapter: str
+    paragraph: int
+    ordinal: int
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class ShelfEntry:
+    work: Work
+    chapters: int
+    unread: int
+    position: Position | None
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    number: int
+    title: str
+    fetched_at: float
+    words: int
+    is_stub: bool
+    is_shown: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something that belongs in the book and is not there."""
+
+    url: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What one `get` or `update` did for one work."""
+
+    url: str
+    work: str | None = None
+    title: str = ""
+    chapters: int = 0
+    new: int = 0
+    edited: int = 0
+    removed: int = 0
+    missing: tuple[Gap, ...] = ()
+    warnings: tuple[str, ...] = ()
+    file: str | None = None
+    error: str | None = None
+    """Why the work could not be fetched or checked at all."""
+    bad_input: bool = False
+    """The error lies in what was asked for, so asking again won't help."""
+    interrupted: bool = False
+    """It was cancelled or ran out of budget; running it again carries on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    url: str
+    work: str | None
+    title: str
+    done: int
+    total: int | None

@@ -1,0 +1,46 @@
+"""Pages and images as fetched: compressed, named by their SHA-256, and stored once."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import zstandard
+from sqlalchemy import exists, select
+
+from serialist.model.errors import StorageError
+from serialist.store.tables.intent import corrections
+from serialist.store.tables.works import blobs, images, version_pages, works
+from serialist.store.transaction import Tx, in_batches
+
+
+def pack(data: bytes) -> bytes:
+    return zstandard.compress(data, 1)
+
+
+def unpack(packed: bytes) -> bytes:
+    try:
+        return zstandard.decompress(packed)
+    except zstandard.ZstdError as error:
+        raise StorageError("A stored page is damaged. Run `serialist check`.") from error
+
+
+def hash_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def put(tx: Tx, bodies: Iterable[bytes]) -> list[str]:
+    rows = [(hash_of(body), pack(body)) for body in bodies]
+    tx.insert_new(blobs, [{"hash": name, "data": data} for name, data in sorted(rows)])
+    return [name for name, _ in rows]
+
+
+def get(tx: Tx, name: str) -> bytes | None:
+    packed = tx.sql.scalar(select(blobs.c.data).where(blobs.c.hash == name))
+    return None if packed is None else unpack(packed)
+
+
+def release(tx: Tx, names: Sequence[str]) -> None:
+    """Deletes those of these that no work uses any more."""
+    uses = (version_pages.c.hash, images.c.hash, works.c.cover, corrections.c.cover)
+    unused = [~exists().where(use == blobs.c.hash) for use in uses]
+    for batch in in_batches(names):
+        tx.sql.execute(blobs.delete().where(blobs.c.hash.in_(batch), *unused))

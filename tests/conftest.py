@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from serialist.cli.main import run
+from serialist.library.context import open_context
+from tests.postgres import fresh_database
+from tests.site import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the user's library, settings, proxies and working folder."""
+    for name in list(os.environ):
+        if name.startswith("SERIALIST_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SERIALIST_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SERIALIST_DEBUG", "1")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def context(home):
+    with open_context(home) as opened:
+        yield opened
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_context(request, home, monkeypatch):
+    """A library on each database in turn. The `cli` fixture then uses the same one."""
+    if request.param == "sqlite":
+        yield request.getfixturevalue("context")
+        return
+    with fresh_database() as url:
+        monkeypatch.setenv("SERIALIST_DATABASE_URL", url)
+        with open_context(home) as opened:
+            yield opened
+
+
+@pytest.fixture
+def site():
+    with Site() as running:
+        yield running
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, f"exit {self.status} with no output: {self.err}"
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs `serialist` in this process: `cli("list", "--json").json`."""
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Finished(status, *capsys.readouterr())
+
+    return call
+
+
+def program(*names):
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The browser's path."""
+    return program("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="session")
+def epubcheck():
+    """The command, as a list. Debian installs a bare jar, which the kernel may not know how to run."""
+    path = program("epubcheck")
+    jar = os.path.realpath(path)
+    return [program("java"), "-XX:TieredStopAtLevel=1", "-jar", jar] if jar.endswith(".jar") else [path]
