@@ -1,0 +1,48 @@
+"""The app, put together."""
+
+from collections.abc import Collection
+
+from fastapi import Depends, FastAPI, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from serialist.library.access import Accounts
+from serialist.library.context import Context
+from serialist.library.jobs import Jobs
+from serialist.model.version import __version__
+from serialist.web import csrf, failures, routers
+from serialist.web.access import Services
+from serialist.web.guard import Guard
+from serialist.web.rendering import STATIC, static_prefix
+
+
+class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+        # Some systems' tables of types call scripts plain text, which browsers then refuse to run.
+        if path.endswith(".js"):
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collection[str] = ()) -> FastAPI:
+    """`names` are the host names to answer to, besides localhost and bare addresses."""
+    app = FastAPI(
+        title="Serialist",
+        version=__version__,
+        summary="A library of web serials.",
+        # Both of these load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.services = Services(context, accounts, jobs)
+    for router in routers.PAGES:
+        app.include_router(router, dependencies=[Depends(csrf.require_token)], include_in_schema=False)
+    for router in routers.MACHINES:
+        app.include_router(router)
+    app.mount(static_prefix(), _Assets(directory=STATIC))
+    failures.install(app)
+    app.add_middleware(Guard, names=names, body_limits=routers.BODY_LIMITS)
+    return app

@@ -1,0 +1,37 @@
+"""Everything that the app serves."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+
+from serialist.web import login
+
+PAGES: list[APIRouter] = [
+    login.router,
+]
+"""For browsers. Each POST must carry the CSRF token."""
+
+MACHINES: list[APIRouter] = []
+"""For other software."""
+
+BODY_LIMITS: dict[str, int] = {
+    "/import": 64 << 20,
+    "/capture": 32 << 20,
+}
+"""Bytes by path prefix, where the default is too little."""
+
+
+@dataclass(frozen=True, slots=True)
+class MoreLink:
+    path: str
+    title: str
+    summary: str
+    shared_only: bool = False
+    personal_only: bool = False
+
+
+MORE_LINKS = [
+    MoreLink("/captures", "Captures and rules", "Pages that you have read, and how each site's titles are understood."),
+    MoreLink("/import", "Import", "Bring in bookmarks, history and other tools' libraries."),
+    MoreLink("/connect", "Connect", "The bookmarklet, e-readers, feeds and the API."),
+]
