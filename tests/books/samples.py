@@ -23,7 +23,8 @@ DRAWING = b"""
 <?xml version="1.0"?>
 <!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "http://www.w3.org/Graphics/SVG/1.1/DTD/svg11.dtd"
  [<!ENTITY ns_svg "http://www.w3.org/2000/svg">]>
-<svg xmlns="&ns_svg;" xmlns:x="http://www.w3.org/1999/xlink" xmlns:ink="urn:editor" ink:zoom="2" width="90" onload="a()">
+<svg xmlns="&ns_svg;" xmlns:x="http://www.w3.org/1999/xlink" xmlns:ink="urn:editor" ink:zoom="2"
+ width="90" onload="a()">
 <style>@import url(https://fonts.example/a.css); .a { fill: red; background: url(https://b.example/c.png) }</style>
 <script>a()</script><ink:view/><defs><linearGradient id="g"><stop offset="1" stop-color="blue"/></linearGradient></defs>
 <rect id="r" width="9" height="9" fill="url(#g)" filter="url(#gone)"/><rect id="r" clip-path="url(#gone)"/>
@@ -93,7 +94,8 @@ def awkward_book(**fields):
             '<p>She read &lt;Skill&gt; <em>twice</em>.<a role="doc-noteref" href="#n1">1</a></p><hr/>'
             '<aside role="doc-footnote" id="n1"><p>A rare one.</p></aside>'
             '<aside class="author-note"><p>Thanks!</p><aside role="doc-footnote" id="n2"><p>Truly.</p></aside></aside>'
-            '<p>1. Run<br/># <ruby>海<rp>(</rp><rt>うみ</rt><rp>)</rp></ruby><a role="doc-noteref" href="#n2">2</a></p>',
+            "<p>1. Run<br/># <ruby>海<rp>(</rp><rt>うみ</rt><rp>)</rp></ruby>"
+            '<a role="doc-noteref" href="#n2">2</a></p>',
             title='A <b> & "C"',
             volume="Book <One>",
         ),
@@ -108,7 +110,8 @@ def awkward_book(**fields):
         ),
         shelf.chapter(
             4,
-            f'<p>{"".join(shelf.picture(*item) for item in pictures.items())}<img src="{SITE}/lost.png" title="a > b"/></p>',
+            f"<p>{''.join(shelf.picture(*item) for item in pictures.items())}"
+            f'<img src="{SITE}/lost.png" title="a > b"/></p>',
         ),
     ]
     defaults = {"author": "Ann & Bo", "language": "en_US.UTF-8", "description": "One.\nTwo <3", "source": f"{SITE}/1"}

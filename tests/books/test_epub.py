@@ -1,4 +1,5 @@
 import re
+import subprocess
 import zipfile
 from dataclasses import replace
 from io import BytesIO
@@ -26,7 +27,8 @@ def chapter_text(book, number):
 def test_epubcheck_has_nothing_to_say(tmp_path, epubcheck):
     path = tmp_path / "book.epub"
     path.write_bytes(epub(awkward_book(title="塩の道 <1>", right_to_left=True)))
-    epubcheck(path)
+    checked = subprocess.run([*epubcheck, "--failonwarnings", path], capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stderr
 
 
 def test_volumes_nest_and_gaps_are_shown():

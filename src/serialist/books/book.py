@@ -55,11 +55,3 @@ class Book:
     modified: float = 0.0
     """When the content last changed; never the time of writing."""
     style: Style = Style()
-
-
-@dataclass(frozen=True, slots=True)
-class Omission:
-    """Something that the book should hold and does not."""
-
-    url: str
-    reason: str

@@ -3,16 +3,17 @@
 from typing import BinaryIO
 
 from serialist.books import fragments
-from serialist.books.book import Book, Omission
+from serialist.books.book import Book
 from serialist.books.markup import XML_DECLARATION, escape, language_tag, runs_right_to_left
 from serialist.books.pictures import Picture, picture_at
 from serialist.books.zipstream import ZipStream
 from serialist.model.errors import InputError
+from serialist.model.works import Gap
 
 
-def write_cbz(book: Book, file: BinaryIO) -> list[Omission]:
+def write_cbz(book: Book, file: BinaryIO) -> list[Gap]:
     stream = ZipStream(file)
-    omissions: list[Omission] = []
+    omissions: list[Gap] = []
     bookmarks: list[str] = []
     pages = 0
     for chapter in book.chapters:
@@ -20,9 +21,9 @@ def write_cbz(book: Book, file: BinaryIO) -> list[Omission]:
         for url in fragments.images_in(fragments.body_of(book, chapter)):
             picture = picture_at(book, url)
             if not isinstance(picture, Picture):
-                omissions.append(Omission(url, picture.reason))
+                omissions.append(Gap(url, picture.reason))
             elif picture.extension == "svg":
-                omissions.append(Omission(url, "comic readers can't show SVG; an EPUB keeps it"))
+                omissions.append(Gap(url, "comic readers can't show SVG; an EPUB keeps it"))
             else:
                 pages += 1
                 stream.add(f"{pages:06}.{picture.extension}", picture.data, compress=False)

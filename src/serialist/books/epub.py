@@ -6,15 +6,16 @@ from typing import BinaryIO
 
 from serialist.books import epub_parts as parts
 from serialist.books import fragments
-from serialist.books.book import Book, Chapter, Omission
+from serialist.books.book import Book, Chapter
 from serialist.books.epub_reuse import Made, Predecessor, finish
 from serialist.books.markup import STYLESHEET, label
 from serialist.books.navigation import sections_of
 from serialist.books.pictures import NOT_FETCHED, Picture, Unusable, cover_of, prepare
 from serialist.books.zipstream import ZipStream
+from serialist.model.works import Gap
 
 
-def write_epub(book: Book, file: BinaryIO, previous: BinaryIO | None = None) -> list[Omission]:
+def write_epub(book: Book, file: BinaryIO, previous: BinaryIO | None = None) -> list[Gap]:
     """`previous` is an earlier edition to copy from. The result is the same with or without it."""
     return _Writer(book, ZipStream(file), Predecessor(previous)).write()
 
@@ -36,10 +37,10 @@ class _Writer:
         self._look = _digest(f"{self._start}{book.style}")
         self._record: dict[str, Made] = {}
         self._images: dict[str, str | Unusable] = {}
-        self._omissions: dict[str, Omission] = {}
+        self._omissions: dict[str, Gap] = {}
         self._files = {chapter.id: f"{chapter_name(chapter)}.xhtml" for chapter in book.chapters}
 
-    def write(self) -> list[Omission]:
+    def write(self) -> list[Gap]:
         book, stream = self._book, self._stream
         stream.add("mimetype", b"application/epub+zip", compress=False)
         stream.add("META-INF/container.xml", parts.CONTAINER.encode())
@@ -85,7 +86,7 @@ class _Writer:
         found = Unusable(NOT_FETCHED) if image_id is None else self._images[image_id]
         if isinstance(found, str):
             return found
-        self._omissions[url] = Omission(url, found.reason)
+        self._omissions[url] = Gap(url, found.reason)
         return None
 
     def _new_image(self, image_id: str) -> str | Unusable:

@@ -7,11 +7,12 @@ from typing import Any, BinaryIO
 from markdownify import MarkdownConverter
 
 from serialist.books import fragments
-from serialist.books.book import Book, Omission
+from serialist.books.book import Book
 from serialist.books.epub import chapter_name
 from serialist.books.markup import one_line
 from serialist.books.pictures import Picture, picture_at
 from serialist.books.single_page import data_url
+from serialist.model.works import Gap
 
 _INLINE_SYNTAX = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)")
 _BLOCK_SYNTAX = re.compile(r"^(\s*(?:\d+(?=[.)](?:\s|$)))?)([#+=.)-])", re.MULTILINE)
@@ -76,10 +77,10 @@ def _front(book: Book) -> str:
     return f"{_heading(1, book.title)}<!-- {book.identifier} -->\n\n{about}"
 
 
-def write_markdown(book: Book, file: BinaryIO) -> list[Omission]:
+def write_markdown(book: Book, file: BinaryIO) -> list[Gap]:
     """Images are defined at the end, so the text stays readable and the book stays one file."""
     converter = _Converter(heading_style="atx", bullets="-", table_infer_header=True)
-    omissions: list[Omission] = []
+    omissions: list[Gap] = []
     references: dict[str, str | None] = {}
 
     def refer(url: str) -> str | None:
@@ -87,7 +88,7 @@ def write_markdown(book: Book, file: BinaryIO) -> list[Omission]:
             picture = picture_at(book, url)
             references[url] = f"image-{len(references) + 1}" if isinstance(picture, Picture) else None
             if not isinstance(picture, Picture):
-                omissions.append(Omission(url, picture.reason))
+                omissions.append(Gap(url, picture.reason))
         return references.get(url)
 
     file.write(_front(book).encode())

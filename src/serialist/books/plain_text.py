@@ -5,8 +5,9 @@ from html.parser import HTMLParser
 from typing import BinaryIO
 
 from serialist.books import fragments
-from serialist.books.book import Book, Omission
+from serialist.books.book import Book
 from serialist.books.markup import one_line
+from serialist.model.works import Gap
 
 _PARAGRAPHS = re.compile(r"p|div|h[1-6]|blockquote|pre|[uod]l|table|aside|section|figure|figcaption|details|summary")
 _LINES = ("li", "tr", "dt", "dd", "caption")
@@ -88,7 +89,7 @@ def text_of(html: str) -> str:
     return "".join(reader.parts).rstrip()
 
 
-def write_text(book: Book, file: BinaryIO) -> list[Omission]:
+def write_text(book: Book, file: BinaryIO) -> list[Gap]:
     front = (book.title, book.author, book.source, book.identifier)
     file.write("".join(f"{one_line(line)}\n" for line in front if line).encode())
     volume = None

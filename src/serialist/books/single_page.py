@@ -4,12 +4,13 @@ from base64 import b64encode
 from typing import BinaryIO
 
 from serialist.books import fragments
-from serialist.books.book import Book, Omission
+from serialist.books.book import Book
 from serialist.books.epub import chapter_name
 from serialist.books.epub_parts import title_block
 from serialist.books.markup import STYLESHEET, escape, label, root_attributes
 from serialist.books.navigation import contents_list, sections_of
 from serialist.books.pictures import MEDIA_TYPES, Picture, picture_at
+from serialist.model.works import Gap
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _SCREEN = """\
@@ -23,8 +24,8 @@ def data_url(picture: Picture) -> str:
     return f"data:{MEDIA_TYPES[picture.extension]};base64,{b64encode(picture.data).decode()}"
 
 
-def write_html(book: Book, file: BinaryIO) -> list[Omission]:
-    omissions: list[Omission] = []
+def write_html(book: Book, file: BinaryIO) -> list[Gap]:
+    omissions: list[Gap] = []
 
     def embed(url: str) -> str | None:
         if not book.style.images:
@@ -32,7 +33,7 @@ def write_html(book: Book, file: BinaryIO) -> list[Omission]:
         picture = picture_at(book, url)
         if isinstance(picture, Picture):
             return data_url(picture)
-        omissions.append(Omission(url, picture.reason))
+        omissions.append(Gap(url, picture.reason))
         return None
 
     targets = fragments.link_targets(book.chapters, lambda chapter: f"#{chapter_name(chapter)}")

@@ -1,0 +1,122 @@
+"""Writing a book to a path in any format, whole or in parts of a given size."""
+
+import uuid
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from serialist.books import fragments
+from serialist.books.book import Book, Chapter
+from serialist.books.epub import write_epub
+from serialist.books.epub_reuse import has_identifier
+from serialist.books.files import replacing
+from serialist.books.pictures import Picture, picture_at
+from serialist.model.exports import Format, Gap
+
+_NAMESPACE = uuid.UUID("5d1b6c0e-8a53-4b0f-9c57-7e2f0a4c9d31")
+_MARK_WITHIN = 8192
+_LISTING_BYTES = 400
+"""What a chapter costs besides its text: headers, and its lines in the contents."""
+
+
+class _OversizeError(Exception):
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+
+def identifier_for(name: str) -> str:
+    return uuid.uuid5(_NAMESPACE, name).urn
+
+
+def is_edition(path: Path, identifier: str, kind: Format) -> bool:
+    """Whether we wrote this file, for this book. The other formats name the book near their start or their end."""
+    if kind == "epub":
+        return has_identifier(path, identifier)
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                file.seek(max(0, path.stat().st_size - _MARK_WITHIN) if kind == "cbz" else 0)
+                return identifier.encode() in file.read(_MARK_WITHIN)
+    return False
+
+
+def _write(book: Book, kind: Format, file: BinaryIO, path: Path) -> list[Gap]:
+    # Each writer is imported when needed, since `get` should pay for the EPUB alone.
+    match kind:
+        case "epub":
+            with ExitStack() as stack:
+                previous = None
+                with suppress(OSError):
+                    previous = stack.enter_context(path.open("rb", buffering=1 << 18))
+                return write_epub(book, file, previous)
+        case "html":
+            from serialist.books.single_page import write_html
+
+            return write_html(book, file)
+        case "md":
+            from serialist.books.markdown import write_markdown
+
+            return write_markdown(book, file)
+        case "txt":
+            from serialist.books.plain_text import write_text
+
+            return write_text(book, file)
+        case "cbz":
+            from serialist.books.cbz import write_cbz
+
+            return write_cbz(book, file)
+
+
+def save(book: Book, kind: Format, path: Path, limit: int | None = None) -> list[Gap]:
+    with replacing(path) as file:
+        omissions = _write(book, kind, file, path)
+        if limit is not None and file.tell() > limit:
+            raise _OversizeError(file.tell())
+    return omissions
+
+
+def _weight(book: Book, chapter: Chapter, kind: Format) -> int:
+    html = fragments.body_of(book, chapter)
+    urls = set(fragments.images_in(html)) if book.style.images and kind != "txt" else ()
+    pictures = sum(len(found.data) for url in urls if isinstance(found := picture_at(book, url), Picture))
+    if kind == "cbz":
+        return pictures and pictures + _LISTING_BYTES
+    text = html.encode(errors="replace")
+    return _LISTING_BYTES + (
+        len(zlib.compress(text, 1)) + pictures if kind == "epub" else len(text) + pictures * 4 // 3
+    )
+
+
+def _fitting(weights: Sequence[int], room: float) -> int:
+    """How many of the leading chapters fit; at least up to the first that holds anything."""
+    total = 0
+    for count, weight in enumerate(weights):
+        if total and weight and total + weight > room:
+            return count
+        total += weight
+    return len(weights)
+
+
+def save_parts(
+    book: Book, kind: Format, limit: int, path_for: Callable[[int, str], Path]
+) -> Iterator[tuple[Path, list[Gap]]]:
+    """No part is over the limit, unless it is one chapter. `path_for` gets a part's number and identifier."""
+    weights = [_weight(book, chapter, kind) for chapter in book.chapters]
+    start, number = 0, 1
+    while start < len(weights):
+        identifier = identifier_for(f"{book.identifier} part {number}")
+        path, rest, room = path_for(number, identifier), weights[start:], limit * 0.97
+        while True:
+            count = _fitting(rest, room)
+            chapters = book.chapters[start : start + count]
+            part = replace(book, identifier=identifier, title=f"{book.title}, part {number}", chapters=chapters)
+            try:
+                omissions = save(part, kind, path, limit if count > _fitting(rest, 0) else None)
+                break
+            except _OversizeError as oversize:
+                room = sum(rest[:count]) - (oversize.size - limit)
+        yield path, omissions
+        start, number = start + count, number + 1

@@ -1,0 +1,86 @@
+"""`export`."""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from serialist.cli import shell
+from serialist.model.exports import FORMATS, ExportOptions, Format
+
+_SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?)\s*(?:([kmg])(i?)b?|(b))?", re.IGNORECASE)
+_MOST_SHOWN = 20
+
+
+def _bytes(_context: click.Context, _parameter: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    if not (found := _SIZE.fullmatch(text.strip())):
+        raise click.BadParameter(f"{text!r} is not a size. Write it like 25MB or 800KB.")
+    unit = (found[2] or found[4] or "m").lower()
+    return int(float(found[1]) * (1024 if found[3] else 1000) ** "bkmg".index(unit))
+
+
+@click.command()
+@shell.common
+@click.argument("work")
+@click.option("--output", "-o", metavar="PATH", help="A file, or a folder. Default: the current folder.")
+@click.option(
+    "--format", "kind", type=click.Choice(FORMATS, case_sensitive=False), help="Default: PATH's extension, or epub."
+)
+@click.option("--chapters", metavar="RANGE", help="Numbers from `serialist show`, such as 1-50,60,70-.")
+@click.option("--volume", metavar="NAME", help="One volume, by title or number.")
+@click.option("--unread", is_flag=True, help="Only what follows your place.")
+@click.option("--split", callback=_bytes, metavar="SIZE", help="Write parts of at most this size, such as 25MB.")
+@click.option("--no-author-notes", is_flag=True, help="Leave out author's notes.")
+@click.option("--no-images", is_flag=True, help="Leave out images.")
+@click.option("--eink", is_flag=True, help="Make images grey and small.")
+@click.option("--notes", is_flag=True, help="Write your own notes as Markdown, and not the book.")
+def export(
+    work: str,
+    output: str | None,
+    kind: Format | None,
+    chapters: str | None,
+    volume: str | None,
+    unread: bool,
+    split: int | None,
+    no_author_notes: bool,
+    no_images: bool,
+    eink: bool,
+    notes: bool,
+) -> None:
+    """Write a book from the archive, offline. WORK is its id, one of its URLs, or part of its title."""
+    from serialist.library import export as exporting
+
+    options = ExportOptions(
+        format=kind,
+        chapters=chapters,
+        volume=volume,
+        unread=unread,
+        split_bytes=split,
+        author_notes=not no_author_notes,
+        images=not no_images,
+        eink=eink,
+    )
+    if notes and options not in (ExportOptions(), ExportOptions(format="md")):
+        raise click.UsageError("--notes writes all your notes as Markdown, and takes only -o.")
+    target = Path(output).expanduser() if output else None
+    is_folder = (output or "").endswith(("/", os.sep))
+    if notes:
+        done = exporting.export_notes(shell.library(), work, target, is_folder=is_folder)
+    else:
+        done = exporting.export(shell.library(), work, target, options, is_folder=is_folder)
+    for gaps in (done.missing, done.missing_images):
+        for gap in gaps[:_MOST_SHOWN]:
+            shell.warn(f"Not in the book: {gap.url}: {gap.reason}")
+        if len(gaps) > _MOST_SHOWN:
+            shell.warn(f"And {len(gaps) - _MOST_SHOWN:,} more; --json lists them all.")
+    document = {
+        "files": [str(path) for path in done.files],
+        "missing": [{"url": gap.url, "reason": gap.reason} for gap in done.missing],
+        "missing_images": [{"url": gap.url, "reason": gap.reason} for gap in done.missing_images],
+    }
+    shell.answer(document, "\n".join(f"Wrote {path}" for path in done.files))
+    if done.missing:
+        shell.finish(shell.INCOMPLETE)

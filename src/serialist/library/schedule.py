@@ -1,0 +1,41 @@
+"""When each followed work is checked next."""
+
+from collections.abc import Iterable
+
+from serialist.core.schedule import rhythm as rhythms
+from serialist.model.text import storable
+from serialist.store import checks
+from serialist.store.checks import Check, Due
+from serialist.store.transaction import Tx
+
+
+def record_check(
+    tx: Tx,
+    work_pk: int,
+    *,
+    now: float,
+    new_chapters: int,
+    failure: str | None,
+    published_times: Iterable[float] = (),
+) -> float:
+    """Notes what a check found, and returns when the next is due.
+
+    `failure` says why the work could not be checked at all. `published_times` are the site's dates for the new chapters.
+    """
+    check = checks.of_work(tx, work_pk) or Check(now, rhythms.Rhythm(now))
+    rhythm = check.rhythm
+    if new_chapters or failure is None:
+        rhythm = rhythms.after_success(rhythm, now, new_chapters, published_times)
+    if failure is not None:
+        rhythm = rhythms.after_failure(rhythm)
+    if new_chapters:
+        check = check._replace(found_at=now, found=new_chapters)
+    due_at = rhythms.next_check(rhythm, now, str(work_pk))
+    checks.save(tx, work_pk, check._replace(due_at=due_at, rhythm=rhythm, failure=failure and storable(failure)))
+    return due_at
+
+
+def due(tx: Tx, now: float) -> list[Due]:
+    """The followed works whose turn has come, the longest overdue first."""
+    # No wait is longer than this, so a later date was written by a clock that was wrong.
+    return [work for work in checks.upcoming(tx) if not now < work.at <= now + rhythms.LONGEST_WAIT + 60]

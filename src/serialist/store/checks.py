@@ -1,0 +1,76 @@
+"""Each work's last check and its next."""
+
+import json
+from dataclasses import asdict
+from typing import NamedTuple
+
+from sqlalchemy import and_, bindparam, func, select
+
+from serialist.core.schedule.rhythm import Rhythm
+from serialist.store.intent import mine
+from serialist.store.tables.books import checks
+from serialist.store.tables.intent import follows
+from serialist.store.tables.works import chapters, works
+from serialist.store.transaction import Tx
+
+_FORMAT = 1
+_CHECKS = select(*checks.c["work_pk", "due_at", "rhythm", "failure", "found_at", "found"])
+_ONE = _CHECKS.where(checks.c.work_pk == bindparam("work"))
+_CHANGE = checks.update().where(checks.c.work_pk == bindparam("work"))
+
+
+class Check(NamedTuple):
+    due_at: float
+    rhythm: Rhythm
+    failure: str | None = None
+    found_at: float | None = None
+    """When new chapters last came; `found` says how many."""
+    found: int = 0
+
+
+class Due(NamedTuple):
+    work: str
+    host: str
+    at: float
+    """0 for a work that was never checked."""
+
+
+def _rhythm(text: str) -> Rhythm:
+    fields = json.loads(text)
+    return Rhythm(fields["first_checked"], fields["last_success"], tuple(fields["releases"]), fields["failures"])
+
+
+def of_work(tx: Tx, work_pk: int) -> Check | None:
+    row = tx.sql.execute(_ONE, {"work": work_pk}).first()
+    return row and Check(row[1], _rhythm(row[2]), *row[3:])
+
+
+def of_project(tx: Tx) -> dict[int, Check]:
+    rows = tx.sql.execute(_CHECKS.join(works, works.c.pk == checks.c.work_pk).where(mine(tx, works)))
+    return {row[0]: Check(row[1], _rhythm(row[2]), *row[3:]) for row in rows}
+
+
+def save(tx: Tx, work_pk: int, check: Check) -> None:
+    row = check._asdict() | {"rhythm": json.dumps({"format": _FORMAT} | asdict(check.rhythm))}
+    # An upsert is compiled anew each time, which would be most of an unchanged work's cost.
+    if not tx.sql.execute(_CHANGE, row | {"work": work_pk}).rowcount:
+        tx.upsert(checks, [row | {"work_pk": work_pk}])
+
+
+def upcoming(tx: Tx) -> list[Due]:
+    """The project's followed works, soonest first."""
+    due_at = func.coalesce(checks.c.due_at, 0.0)
+    query = (
+        select(works.c.id, works.c.host, due_at)
+        .join(follows, and_(follows.c.project == works.c.project, follows.c.id == works.c.id))
+        .outerjoin(checks, checks.c.work_pk == works.c.pk)
+        .where(mine(tx, works), follows.c.following)
+    )
+    return [Due(*row) for row in tx.sql.execute(query.order_by(due_at, works.c.pk))]
+
+
+def gaps(tx: Tx) -> list[tuple[int, str, str | None]]:
+    """The work, address and reason of each of the project's chapters that has no text."""
+    query = select(*chapters.c["work_pk", "url", "reason"]).join(works, works.c.pk == chapters.c.work_pk)
+    query = query.where(mine(tx, works), chapters.c.version.is_(None)).order_by(chapters.c.work_pk, chapters.c.ordinal)
+    return [(work_pk, url, reason) for work_pk, url, reason in tx.sql.execute(query)]

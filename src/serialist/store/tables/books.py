@@ -1,0 +1,26 @@
+"""The EPUBs that are kept current, and each work's next check."""
+
+from sqlalchemy import Column, Double, Integer, Table, Text
+
+from serialist.store.tables import metadata
+from serialist.store.tables.works import work_reference
+
+book_files = Table(
+    "book_files",
+    metadata,
+    work_reference(primary_key=True),
+    Column("role", Text, primary_key=True),
+    Column("path", Text, nullable=False),  # percent-encoded, since a name need not be UTF-8
+    Column("fingerprint", Text, nullable=False),
+)
+
+checks = Table(
+    "checks",
+    metadata,
+    work_reference(primary_key=True),
+    Column("due_at", Double, nullable=False),
+    Column("rhythm", Text, nullable=False),
+    Column("failure", Text),
+    Column("found_at", Double),
+    Column("found", Integer, nullable=False),
+)
