@@ -5,13 +5,6 @@ import pytest
 from serialist.core.liveness import requests, servers
 from serialist.fetch.fetcher import Fetcher
 from serialist.fetch.options import FetchOptions
-from tests.site import Site
-
-
-@pytest.fixture
-def site():
-    with Site() as running:
-        yield running
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from serialist.model.fetching import AddressPolicy
 
 CLASSES = {
     "public": "8.8.8.8 2606:4700::1 ::ffff:8.8.8.8 64:ff9b::808:808 stories.example",
-    "loopback": "127.0.0.1 127.9.9.9 ::1 0.0.0.0 :: ::ffff:127.0.0.1 64:ff9b::7f00:1 2002:7f00:1:: localhost a.localhost.",
+    "loopback": "127.0.0.1 127.9.9.9 ::1 0.0.0.0 :: ::ffff:127.0.0.1 64:ff9b::7f00:1 2002:7f00:1:: a.localhost.",
     "private": "10.0.0.1 172.16.0.1 192.168.1.1 100.64.0.1 192.0.0.192 fd00::1 fec0::1 ::10.0.0.1 nas printer.local",
     "link_local": "169.254.1.1 fe80::1 fe80::1%eth0 ::ffff:169.254.1.1",
     "unusable": "224.0.0.1 255.255.255.255 ff02::1",

@@ -31,6 +31,8 @@ class FetchOptions:
     def __post_init__(self) -> None:
         if not (self.user_agent.strip() and self.user_agent.isprintable()):
             raise InputError("The setting user_agent must be one line of text.")
+        if not self.deadline > 0:
+            raise InputError("The setting deadline must be more than 0 seconds.")
         if not self.max_wait >= 0:
             raise InputError("The longest wait must be 0 seconds or more.")
 

@@ -1,0 +1,51 @@
+"""`serialist get` on default settings, against a limit that the server never states.
+
+Eight hostnames share one address, with 25 chapters each. A request takes 200 ms. The server takes two at once, and
+answers any more with 429 and `Retry-After: 2`.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.site import Serial, Site, busy
+
+HOSTS, CHAPTERS, SECONDS, AT_ONCE, PAUSE = 8, 25, 0.2, 2, 2
+
+
+def refuse_when_full(site, request):
+    if request.concurrent <= AT_ONCE:
+        return None
+    refusal = busy(PAUSE)
+    refusal.delay = -site.delay
+    return refusal
+
+
+def main():
+    with Site(delay=SECONDS) as site, tempfile.TemporaryDirectory() as folder:
+        site.intercept = lambda request: refuse_when_full(site, request)
+        serials = [Serial(site, CHAPTERS, seed=number, host=f"site{number}.localhost") for number in range(HOSTS)]
+        command = [Path(sys.executable).with_name("serialist"), "get", "--json", "-o", f"{folder}/books/"]
+        started = time.monotonic()
+        done = subprocess.run(
+            [*command, *(serial.url(CHAPTERS // 2) for serial in serials)],
+            env={**os.environ, "SERIALIST_HOME": f"{folder}/library"},
+            stdout=subprocess.PIPE,
+            check=False,
+        )
+        took = time.monotonic() - started
+    refusals = [request.finished for request in site.log if request.status == 429]
+    inside = sum(any(0 < request.started - refusal < PAUSE for refusal in refusals) for request in site.log)
+    stored = sum(work["chapters"] for work in json.loads(done.stdout)["works"])
+    least = HOSTS * CHAPTERS * SECONDS / AT_ONCE
+    print(f"exit status {done.returncode}; {HOSTS * CHAPTERS - stored} chapters lost; {len(site.log)} requests")
+    print(f"{len(refusals)} refusals; {inside} requests started inside a pause")
+    print(f"{took:.1f} s: {took / least:.2f} times the {least:.0f} s that the chapters alone must take")
+
+
+if __name__ == "__main__":
+    main()
