@@ -54,6 +54,15 @@ def is_above(url: str, below: str) -> bool:
     return stem_of(below).startswith(stem_of(url) + "/")
 
 
+def belongs_to(url: str, work: str) -> bool:
+    """The address lies below the work's page, or carries the work's id or name."""
+    if is_home(work):
+        return False
+    names = [name for name in re.split(r"[/?&=]", stem_of(work))[1:] if not _INDEX.search(f"/{name}")]
+    name = next((name for name in reversed(names) if re.search(r"\d{3}|\w-\w", name)), None)
+    return is_above(work, url) or (name is not None and name in re.split(r"[/?&=]", stem_of(url))[1:-1])
+
+
 def post_in(fragment: str) -> str:
     """The fragment if it names a forum post, which is a chapter of its own. Otherwise nothing."""
     return fragment if re.fullmatch(r"#(?:post|pid|msg|message|p)[-_]?\d+", fragment) else ""

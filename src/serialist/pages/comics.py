@@ -48,6 +48,10 @@ def find_pictures(document: Document, boxes: list[Box], navigation: Navigation) 
         if frame.holds(p.box) and _path(p.box) == _path(best.box) and p.score >= max(0, best.score - 4.5)
     ]
     bonus = 3 if len(alike) > 3 and frame.total < 40 * len(alike) else 0
+    if len(alike) < 4:
+        alike = [
+            picture for picture in alike if picture.score > best.score - 2 or picture.box.parent is best.box.parent
+        ]
     return list({p.url: Picture(p.box, p.url, best.score + bonus) for p in alike}.values())
 
 
@@ -64,6 +68,10 @@ def _score(document: Document, box: Box, url: str, navigation: Navigation) -> fl
     score += (len(attributes.get("title") or "") > 25) + 2 * (url == document.resolve(document.stated("og:image")))
     alt = squashed(attributes.get("alt") or "")
     score += len(alt) > 3 and alt in squashed(document.title)
+    # A strip's file is often numbered or dated as its page is.
+    file = re.sub(r"\W", "", url.partition("?")[0].rpartition("/")[2].rpartition(".")[0])
+    page = re.sub(r"\W", "", addresses.stem_of(document.url).rpartition("/")[2])
+    score += 2 * (len(page) > 2 and page in file) + bool(re.search(r"(?:19|20)\d\d[-/]?[01]\d[-/]?[0-3]\d", url))
     if size := stated_size(attributes):
         score += 2 if min(size) >= 200 and max(size) >= 400 else -8 if max(size) < 200 or min(size) < 100 else 0
     if _ORNAMENT.search(f"{names} {hints.words_of(url.partition('?')[0].rpartition('/')[2])}"):

@@ -38,6 +38,7 @@ class Document:
         self.scripts: list[LexborNode] = []
         self.head_links: list[dict[str, str | None]] = []
         self.meta: dict[str, str] = {}
+        self.password_fields = self.tree.css("input[type=password]") if "password" in markup else []
         sheets = []
         for node in self.tree.css("script,style,meta,link,title,base"):
             tag = node.tag

@@ -97,7 +97,7 @@ _WORDS = {
     MAIN: r"content|contents|main|article|text|txt|story|chapter|entry|reader|body",
     COMMENTS: r"comment\w*|coment\w+|kommentar\w*|disqus|respond|responses|repl(?:y|ies)|reviews?|discussion|feedback|pinglun",
     FURNITURE: (
-        r"side ?bar\w*|\w*sidebar|widgets?|foot|\w*footer|masthead|banner|share\w*|sharing|social\w*|\w*related\w*|recommend\w*"
+        r"side ?bar\w*|\w*sidebar|(?<!\w )widgets?(?= ,|$| area)|foot|\w*footer|masthead|banner|share\w*|sharing|social\w*|\w*related\w*|recommend\w*"
         r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|sponsor\w*|promo\w*|newsletter|subscribe"
         r"|subscription|donat\w+|patreon|cookies?|consent|modal|popup|dialog|toolbar|tools|settings|rating|likes|votes?|tags"
         r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login|search|signature"

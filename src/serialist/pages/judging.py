@@ -87,8 +87,11 @@ def judge(reading: Reading) -> Page:
     if not page.images and is_script_shell(document, page.text) and not (fits and page.text and len(page.text) > 40):
         return blocked(page, ("script_shell", "It has no text until its scripts run."))
     is_linked = page.next or page.previous or names_chapter(page.title) or fits or chosen is not None
-    if (page.html and (is_linked or weight(page.text) > _LITTLE_PROSE)) or (page.title and page.next and page.previous):
-        return page if page.html else replace(page, html=f"<p>{escape(page.title)}</p>", text=page.title)
+    if page.html and (is_linked or weight(page.text) > _LITTLE_PROSE):
+        return page
+    # A manual's part may be a title and no more.
+    if page.title and is_linked and any(control.role.direction == "up" for control in reading.navigation.controls):
+        return replace(page, html=f"<p>{escape(page.title)}</p>", text=page.title)
     return replace(page, kind="other", reasons=("It has neither a story nor a list of chapters.", *page.reasons))
 
 
@@ -136,7 +139,7 @@ def _is_comic(reading: Reading, pictures: list[comics.Picture], story: Box | Non
         is_linked
         and not reading.layout.body
         and (
-            (prose < 100 and score >= 1)
+            (prose < 100 and score >= 0)
             or (prose < 400 and score >= 3)
             or (score >= 5 and prose < 1500 and not is_in_story)
         )

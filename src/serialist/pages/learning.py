@@ -63,14 +63,14 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
 
 
 def _chapters(sources: Sequence[Source]) -> list[tuple[Source, Page]]:
-    found: dict[str, tuple[Source, Page]] = {}
+    found: dict[bytes, tuple[Source, Page]] = {}
     for source in sources[:_MOST_SAMPLES]:
         try:
             page = read_page(source, overrides=Overrides(keep_repeated=True))
         except UnreadablePageError:
             continue
         if page.kind == "chapter":
-            found.setdefault(page.html + page.title, (source, page))
+            found.setdefault(source.body, (source, page))
     return list(found.values())
 
 

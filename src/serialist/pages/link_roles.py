@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from serialist.pages import hints, vocabulary
 from serialist.pages.text import CJK, tidy
 
-Direction = Literal["next", "previous", "first", "contents", "up", "number"]
+Direction = Literal["next", "previous", "first", "last", "contents", "up", "number"]
 Unit = Literal["chapter", "page", "post", "other", ""]
 
 _DIRECTIONS: tuple[tuple[Direction, frozenset[str]], ...] = (
@@ -113,6 +113,8 @@ def read_label(label: str) -> Role | None:
     if found := _phrase(words):
         return Role(found[0], 10 if found[1] == "chapter" else 8, found[1], evidence)
     bare = " ".join(words)
+    if bare == "last chapter":
+        return Role("last", 10, "chapter", evidence)
     if match := vocabulary.CONTENTS.search(bare):
         return (
             None

@@ -66,7 +66,7 @@ def _shares(document: Document, group: list[Anchor]) -> tuple[float, float]:
     """The share of the links whose titles are numbered, and the share that lie below this page."""
     sample = group[:: max(1, len(group) // 40)]
     numbered = sum(1 if a.is_chapter else 0.7 * (chapter_number(a.title) is not None) for a in sample) / len(sample)
-    below = 0 if addresses.is_home(document.url) else sum(addresses.is_above(document.url, a.url) for a in sample)
+    below = sum(addresses.belongs_to(anchor.url, document.url) for anchor in sample)
     return numbered, below / len(sample)
 
 
@@ -76,6 +76,8 @@ def _score(document: Document, group: list[Anchor]) -> float:
     middle = group[len(group) // 2]
     is_named = _LIST_NAME.search(_names_around(middle)) or vocabulary.CONTENTS.search(middle.label.lower())
     score = float(count**0.8 * (0.3 + 3 * numbered + 2 * below + bool(is_named)))
+    if numbered > 0.5 and below > 0.7:
+        score *= 3
     if middle.title.isdecimal():
         score *= 0.9
     if middle.box.zone & hints.CLUTTER:
@@ -88,7 +90,7 @@ def _score(document: Document, group: list[Anchor]) -> float:
         score *= 0.2
     # The newest chapters of many works lie in as many folders.
     folders = {anchor.url.rstrip("/").rpartition("/")[0] for anchor in group}
-    if len({anchor.shape for anchor in group}) > max(3, 0.6 * count) and len(folders) > 0.6 * count:
+    if len({anchor.shape for anchor in group}) > max(3, 0.4 * count) and len(folders) > 0.4 * count:
         score *= 0.3
     return score
 

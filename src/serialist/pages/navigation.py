@@ -138,7 +138,7 @@ def _choose(
 ) -> tuple[Control | None, bool]:
     candidates = [control for control in controls if control.role.direction == direction]
     if not any(control.url for control in candidates):
-        candidates = list(_from_scripts(document, direction)) or candidates
+        candidates = list(_from_elsewhere(document, direction, controls)) or candidates
     step = 1 if direction == "next" else -1
     has_chapter_link = any(control.role.unit == "chapter" and control.url for control in candidates)
     for control in candidates + [control for control in controls if control.role.direction == "number"]:
@@ -160,6 +160,26 @@ def _choose(
         return None, False
     reasons.append(f"The {direction} link was known by {best.role.evidence}.")
     return best, False
+
+
+def _from_elsewhere(document: Document, direction: Direction, controls: list[Control]) -> Iterator[Control]:
+    # Where nothing says "first" or "previous", "last chapter" means the one before.
+    if direction == "previous" and not any(control.role.direction in ("first", "previous") for control in controls):
+        yield from (control for control in controls if control.role.direction == "last" and control.url)
+    for node in document.body.css("a[href]")[:600]:
+        before = node.prev
+        if before is not None and before.is_text_node and not (before.text_content or "").strip():
+            before = before.prev
+        label = before.text().strip() if before is not None and before.tag in ("-text", "b", "strong", "span") else ""
+        role = read_label(label) if label.endswith((":", "：")) else None
+        if (
+            role
+            and role.direction == direction
+            and role.unit != "other"
+            and (control := _in_context(document, node, role))
+        ):
+            yield control
+    yield from _from_scripts(document, direction)
 
 
 def _from_scripts(document: Document, direction: Direction) -> Iterator[Control]:

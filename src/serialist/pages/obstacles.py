@@ -97,7 +97,7 @@ def _instead_of_story(document: Document, story: LexborNode | None, title: str, 
         piece.strip(" .!…") for whole in (title, document.title) for piece in re.split(r" [-|–—·] ", whole.lower())
     ]
     scope = story if story is not None and size > 200 else document.body
-    has_challenge = any(not _is_in_comment_form(node) for node in scope.css(_CHALLENGE)[:5])
+    has_challenge = any(not _is_in_clutter(node) for node in scope.css(_CHALLENGE)[:5])
     for obstacle, pattern in NOTICES.items():
         said = [(line, match) for line in lines if (match := pattern.search(line)) and _is_notice(line, match)]
         is_titled = any(map(TITLES[obstacle].fullmatch, titles))
@@ -110,14 +110,18 @@ def _instead_of_story(document: Document, story: LexborNode | None, title: str, 
             return obstacle, f"It is titled {title or document.title!r} and says little else."
     if size < 200 and has_challenge:
         return "bot_check", "It has a challenge and no story."
-    if size < 200 and story is not None and (story.parent or story).css_first("input[type=password]") is not None:
+    if size < 200 and any(not _is_in_clutter(node) and _is_in_view(node) for node in document.password_fields):
         return "login", "It has a password form and no story."
     return None
 
 
-def _is_in_comment_form(node: LexborNode) -> bool:
+def _is_in_view(field: LexborNode) -> bool:
+    return not any(outer.tag in ("header", "dialog") or hides_itself(outer.attributes) for outer in ancestors(field, 8))
+
+
+def _is_in_clutter(node: LexborNode) -> bool:
     return any(
-        hints.hints_of(outer.tag or "", outer.attributes) & hints.CLUTTER
+        hints.hints_of(outer.tag or "", outer.attributes) & hints.CLUTTER and "login" not in hints.names_of(outer)
         for outer in ancestors(node, 6)
         if outer.tag != "body"
     )

@@ -64,7 +64,7 @@ def _turns_page(document: Document, control: Control) -> bool:
     is_in_pager = bool(_PAGER_NAME.search(hints.words_of(names)))
     if role.direction == "number":
         return is_in_pager and document.is_on_site(control.url or "")
-    return pages is not None and (role.unit == "page" or (is_in_pager and 1 in pages[1:]))
+    return pages is not None and (role.unit == "page" or (1 in pages[1:] and (is_in_pager or "?" in pages[0])))
 
 
 def _is_same_list(document: Document, url: str, is_labelled: bool) -> bool:

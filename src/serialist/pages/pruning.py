@@ -13,6 +13,9 @@ from serialist.pages.styles import hides_itself
 from serialist.pages.text import squashed, text_of
 
 _NAMED = "[class],[id],[style],[hidden],[role],nav,aside,footer,form,noscript"
+_PLAIN_CLUTTER = re.compile(
+    r"\b(?:(?:ads?|bio|meta)\b|advert|sponsor|promo|shar[ei]|related|recommend|footer|copyright|newsletter)"
+)
 _LONGEST_BAR = 400
 
 
@@ -87,16 +90,12 @@ def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
         )
     if len(text) > 0.6 * size and node.css_first("p,br") is not None:
         return False
-    if is_active:
+    is_plainly_named = bool(_PLAIN_CLUTTER.search(hints.words_of(hints.names_of(node))))
+    if is_active and (is_plainly_named or len(text) < 600 or _linked(node) > 0.1 * len(text)):
         # A manual's side box is prose with a link or two.
         return not _is_side_box(node) or len(text) < 100 or _linked(node) > 0.5 * len(text)
     # A story may have a "banner", "signature" or "menu" of its own. With nothing to click, only plain names count.
-    return not text or bool(
-        re.search(
-            r"\b(?:ads?|advert|sponsor|promo|share|related|recommend|footer|meta|copyright|bio\b)",
-            hints.words_of(hints.names_of(node)),
-        )
-    )
+    return is_plainly_named or not (text or node.css_first("img"))
 
 
 def _is_side_box(node: LexborNode) -> bool:

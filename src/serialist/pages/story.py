@@ -32,7 +32,8 @@ _DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.05)
 def find_story(boxes: list[Box]) -> Box | None:
     heading = next((box for box in reversed(boxes) if box.tag == "h1" and not box.zone & hints.CLUTTER), None)
     scored = [(score, -box.index, box) for box in boxes if box.prose and (score := _score(box, heading))]
-    return _widen(max(scored)[2]) if scored else None
+    seed = max(scored)[2] if scored else None
+    return None if seed is None or (seed.zone & hints.CLUTTER and seed.prose < 200) else _widen(seed)
 
 
 def _score(box: Box, heading: Box | None) -> float:
@@ -110,6 +111,8 @@ def _continues(parent: Box, branch: Box, best: Box) -> bool:
         _is_section(parent) and (_is_section(branch) or not best.hints & hints.MAIN)
     ):
         return True
+    if parent.direct > 20 and parent.style == best.style and parent.children[-1] is branch and not best.node.id:
+        return True  # Its end tag was left out.
     # The farther the parent is from the prose, the more it must add.
     is_named = best.hints & hints.MAIN or branch.prose > best.prose + 100
     return kin > (0.1 if branch is best else 0.25) * best.prose or loose > max(

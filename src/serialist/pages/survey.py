@@ -122,12 +122,15 @@ def _walk(document: Document, template: Set[str]) -> list[Box]:
 
 def _forgive_wrappers(boxes: list[Box]) -> None:
     """A `content-sidebar-wrap` around the main column is no sidebar."""
-    whole = boxes[0].total
+    remarks = [box.total for box in boxes if box.hints & hints.COMMENTS and box.total < 0.95 * boxes[0].total]
+    whole = boxes[0].total - max(remarks, default=0)
     for box in boxes:
         if box.links > 4 and box.tag in ("ol", "ul", "table") and re.search(r"toc|chapter", box.style):
             for outer in box.ancestors():
                 outer.hints &= ~hints.COMMENTS if outer.total < 2 * box.total else ~0
-        is_core = box.tag in ("main", "h1") or (box.hints & hints.STORY and box.total - box.linked > 0.25 * whole)
+        is_core = box.tag in ("main", "h1") or (
+            box.hints & hints.STORY and box.total - box.linked > 0.25 * (whole - boxes[0].linked)
+        )
         if not is_core:
             continue
         for outer in box.ancestors():
