@@ -1,0 +1,101 @@
+"""Downloads and checks on a shared server, which wait in the database for a worker."""
+
+import threading
+
+from serialist.library import lookup, schedule
+from serialist.library.context import Context
+from serialist.library.server import bootstrap, budgets
+from serialist.model.errors import NotFoundError
+from serialist.model.fetching import MAX_PAGE_BYTES
+from serialist.model.ids import id_from, new_id
+from serialist.model.jobs import Job, JobKind
+from serialist.model.limits import OverLimitError
+from serialist.model.text import storable
+from serialist.model.urls import host_of, page_key, typed_url
+from serialist.model.works import Work
+from serialist.store.server import accounts, jobs, locks
+from serialist.store.transaction import Tx
+
+_SHOWN_FOR = 3600
+_MOST_SHOWN = 200
+
+
+def _origin(host: str) -> str:
+    return host.removeprefix("www.")
+
+
+def _queue(tx: Tx, kind: JobKind, url: str, work: Work | None, *, background: bool = False) -> Job:
+    now = locks.lock_tenant(tx, tx.actor.tenant)
+    key = id_from(kind, work.id if work else page_key(url))
+    if job := jobs.active(tx, tx.actor, key, work and work.id):
+        return job
+    job = Job(new_id(), kind, "queued", url, now, work and work.id, work.title if work else "")
+    jobs.add(tx, tx.actor, job, _origin(host_of(url)), key, background)
+    return job
+
+
+class SharedJobs:
+    """Over a limit, `add` and `check` raise OverLimitError, but the job is queued and runs when there is room."""
+
+    def __init__(self) -> None:
+        self._stop = threading.Event()
+        self._runner: threading.Thread | None = None
+
+    def run_here(self, context: Context) -> None:
+        from serialist.library.server.local_turns import take_turns
+
+        self._runner = threading.Thread(target=take_turns, args=(context, self._stop), name="turns", daemon=True)
+        self._runner.start()
+
+    def add(self, context: Context, url: str) -> Job:
+        return self._start(context, "add", typed_url(storable(url)), None)
+
+    def check(self, context: Context, work_id: str) -> Job:
+        with context.read() as tx:
+            work = lookup.resolve(tx, work_id)
+        return self._start(context, "check", work.contents_url or work.url, work)
+
+    def _start(self, context: Context, kind: JobKind, url: str, work: Work | None) -> Job:
+        settings = bootstrap.of(context)
+        with context.database.write(context.actor) as tx:
+            job = _queue(tx, kind, url, work)
+            try:
+                if job.state == "queued":
+                    budgets.forecast(tx, settings, context.actor, settings.prices.of_fetch(MAX_PAGE_BYTES))
+            except OverLimitError as error:
+                refusal = error
+            else:
+                return job
+        refusal.args = (f"{refusal} The job is queued, and will run by itself.",)
+        raise refusal
+
+    def recent(self, context: Context) -> list[Job]:
+        with context.read() as tx:
+            return jobs.recent(tx, context.actor, locks.now(tx) - _SHOWN_FOR, _MOST_SHOWN)
+
+    def cancel(self, context: Context, job_id: str) -> None:
+        with context.database.write(context.actor) as tx:
+            if jobs.find(tx, context.actor, storable(job_id)) is None:
+                raise NotFoundError("There is no such job.")
+            jobs.cancel(tx, context.actor.user, job_id, locks.now(tx))
+
+    def try_now(self, context: Context, host: str) -> None:
+        """Makes the actor's waiting jobs on this host due. Budgets and the site's pauses still hold."""
+        with context.database.write(context.actor) as tx:
+            jobs.wake(tx, locks.now(tx), context.actor, _origin(storable(host)))
+
+    def close(self) -> None:
+        self._stop.set()
+        if self._runner:
+            self._runner.join()
+
+
+def queue_due_checks(context: Context) -> None:
+    """Queues a check of each followed work that is due. A project's members take turns to pay."""
+    with context.read() as tx:
+        members = accounts.members(tx)
+    for actors in members.values():
+        for work in schedule.due(context.acting_as(actors[0])):
+            payer = actors[int(id_from(work.id), 16) % len(actors)]
+            with context.database.write(payer) as tx:
+                _queue(tx, "check", work.contents_url or work.url, work, background=True)

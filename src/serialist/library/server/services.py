@@ -1,0 +1,14 @@
+"""What the web app uses on a shared server, in place of one person's password and downloads."""
+
+from serialist.library.access import Accounts
+from serialist.library.context import Context
+from serialist.library.jobs import Jobs
+from serialist.library.server.accounts import SharedAccounts
+from serialist.library.server.jobs import SharedJobs
+
+
+def shared_services(context: Context) -> tuple[Accounts, Jobs]:
+    jobs = SharedJobs()
+    if context.database.path:
+        jobs.run_here(context)
+    return SharedAccounts(context), jobs

@@ -1,0 +1,1 @@
+"""The shared server's job runner, on procrastinate."""

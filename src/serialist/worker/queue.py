@@ -1,0 +1,48 @@
+"""Keeps one queue entry for each origin with work due.
+
+Procrastinate slows down sharply with many jobs behind one lock, and a job scheduled for later blocks its lock. So
+entries carry nothing but an origin, are always due, and can be dropped at any time: the work is in our own table.
+"""
+
+import asyncio
+from contextlib import suppress
+
+import procrastinate
+from procrastinate.exceptions import AlreadyEnqueued
+from procrastinate.jobs import Status
+
+from serialist.library.server import logs
+from serialist.library.server.workshop import Workshop
+
+TASK = "turn"
+QUEUE = "serialist"
+
+
+class Dispatcher:
+    def __init__(self, app: procrastinate.App, workshop: Workshop) -> None:
+        self._app = app
+        self._workshop = workshop
+        self._suspects: set[int] = set()
+
+    async def offer(self) -> None:
+        offers = await asyncio.to_thread(self._workshop.offers)
+        if not offers:
+            return
+        queued = {entry.lock for entry in await self._app.job_manager.list_jobs_async(queue=QUEUE, status="todo")}
+        for origin in sorted(offers.keys() - queued, key=offers.__getitem__):
+            entry = self._app.configure_task(TASK, lock=origin, queueing_lock=origin, priority=-offers[origin])
+            with suppress(AlreadyEnqueued):
+                await entry.defer_async(origin=origin)
+
+    async def sweep(self) -> None:
+        """Drops each entry that has held its origin's lock for two sweeps with no lease at work behind it."""
+        await asyncio.to_thread(self._workshop.sweep)
+        taken = await self._app.job_manager.list_jobs_async(queue=QUEUE, status="doing")
+        running = await asyncio.to_thread(self._workshop.running_origins) if taken else set()
+        idle = {entry.id for entry in taken if entry.id is not None and entry.lock not in running}
+        stalled, self._suspects = idle & self._suspects, idle
+        for entry_id in stalled:
+            # Another worker's sweep may be first.
+            with suppress(procrastinate.exceptions.ConnectorException):
+                await self._app.job_manager.finish_job_by_id_async(entry_id, Status.FAILED, delete_job=True)
+                logs.event("stalled_entry_dropped", entry=entry_id)

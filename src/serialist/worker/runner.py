@@ -1,0 +1,105 @@
+"""One worker process: it takes turns until it is told to stop, and outlives the database's restarts."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import procrastinate
+from procrastinate.schema import SchemaManager
+
+from serialist.library.context import Context
+from serialist.library.server import logs
+from serialist.library.server.workshop import Workshop, open_workshop, prepare_queue
+from serialist.worker.queue import QUEUE, TASK, Dispatcher
+
+_OFFER_EVERY = 0.5
+_SWEEP_EVERY = 1
+_HOUSEKEEP_EVERY = 60
+_RETRY_AFTER = 1
+_LEAST_REST = 0.05
+
+
+def run_worker(context: Context, slots: int) -> None:
+    address = prepare_queue(context, SchemaManager.get_schema())
+    logs.configure()
+    # Procrastinate's own threads for plain functions are fewer than eight on a small machine.
+    with open_workshop(context) as workshop, ThreadPoolExecutor(slots, "turn") as threads:
+        asyncio.run(_Runner(address, workshop, threads, slots).run())
+    logs.event("worker_stopped")
+
+
+class _Runner:
+    def __init__(self, address: str, workshop: Workshop, threads: ThreadPoolExecutor, slots: int) -> None:
+        self._address = address
+        self._workshop = workshop
+        self._threads = threads
+        self._slots = slots
+        self._turn_ended = asyncio.Event()
+
+    async def run(self) -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        logs.event("worker_started", slots=self._slots)
+        sessions = asyncio.create_task(_repeat(self._session, _RETRY_AFTER))
+        await stop.wait()
+        logs.event("worker_stopping")
+        self._workshop.stopping.set()
+        # Cancelled, procrastinate takes no more entries and waits for the turns under way.
+        await _end(sessions)
+
+    async def _session(self) -> None:
+        """Lasts until the connection is lost, or the queue forgets this worker because it was stopped for long."""
+        options = {"connect_timeout": 5}
+        connector = procrastinate.PsycopgConnector(
+            conninfo=self._address, min_size=1, max_size=3, timeout=5, kwargs=options
+        )
+        app = procrastinate.App(connector=connector)
+        app.task(name=TASK, queue=QUEUE)(self._turn)
+        dispatcher = Dispatcher(app, self._workshop)
+        async with app.open_async():
+            chores = [
+                asyncio.create_task(_repeat(dispatcher.offer, _OFFER_EVERY, self._turn_ended)),
+                asyncio.create_task(_repeat(dispatcher.sweep, _SWEEP_EVERY)),
+                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._workshop.housekeep), _HOUSEKEEP_EVERY)),
+            ]
+            try:
+                await app.run_worker_async(
+                    queues=[QUEUE],
+                    concurrency=self._slots,
+                    delete_jobs="always",
+                    install_signal_handlers=False,
+                    fetch_job_polling_interval=1,
+                )
+            finally:
+                for chore in chores:
+                    await _end(chore)
+
+    async def _turn(self, origin: str) -> None:
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._threads, self._workshop.run_turn, origin)
+        finally:
+            self._turn_ended.set()
+
+
+async def _repeat(chore: Callable[[], Awaitable[None]], every: float, sooner: asyncio.Event | None = None) -> None:
+    sooner = sooner or asyncio.Event()
+    while True:
+        sooner.clear()
+        try:
+            await chore()
+        except Exception as error:
+            logs.fault("chore_failed", error)
+        await asyncio.sleep(_LEAST_REST)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(every):
+                await sooner.wait()
+
+
+async def _end(task: asyncio.Task[None]) -> None:
+    """A cancellation is lost when clean-up fails on a dead connection, so it is repeated."""
+    while not task.done():
+        task.cancel()
+        await asyncio.wait([task], timeout=30)
