@@ -20,7 +20,7 @@ def record_check(
 ) -> float:
     """Notes what a check found, and returns when the next is due.
 
-    `failure` says why the work could not be checked at all. `published_times` are the site's dates for the new chapters.
+    `failure` says why the check failed altogether. `published_times` are the new chapters' dates on the site.
     """
     check = checks.of_work(tx, work_pk) or Check(now, rhythms.Rhythm(now))
     rhythm = check.rhythm

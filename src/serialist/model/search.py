@@ -42,6 +42,8 @@ class Hit:
     work_title: str
     title: str
     url: str
+    chapter: str
+    """The chapter's id."""
     snippet: Snippet
 
 

@@ -73,3 +73,8 @@ def copies(tx: Tx, work_pk: int) -> dict[Role, Copy]:
 def remember_copy(tx: Tx, work_pk: int, role: Role, copy: Copy) -> None:
     path = quote_from_bytes(bytes(copy.path))
     tx.upsert(book_files, [{"work_pk": work_pk, "role": role, "path": path, "fingerprint": copy.fingerprint}])
+
+
+def distrust_copies(tx: Tx) -> None:
+    """Makes every kept EPUB count as behind."""
+    tx.sql.execute(book_files.update().values(fingerprint=""))

@@ -1,0 +1,82 @@
+"""`backup`, `restore` and `check`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from serialist.cli import shell
+from serialist.model.text import counted
+
+if TYPE_CHECKING:
+    from serialist.library.check import Damage
+
+
+def _listed(damage: "Sequence[Damage]") -> list[dict[str, str]]:
+    return [{"work": item.work, "url": item.url, "part": item.part} for item in damage]
+
+
+def _end_if_damaged(damage: "Sequence[Damage]", advice: str) -> None:
+    for item in damage:
+        shell.warn(f"Damaged in {item.title}: the {item.part} of {item.url}")
+    if damage:
+        shell.warn(advice)
+        shell.finish(shell.INCOMPLETE)
+
+
+@click.command()
+@shell.common
+@click.argument("path", required=False)
+@click.option("--output", "-o", metavar="PATH", help="The same as PATH.")
+def backup(path: str | None, output: str | None) -> None:
+    """Write the whole library to one file, even while it is in use. PATH is a file or a folder."""
+    from serialist.library import backup as backups
+
+    if path and output:
+        raise click.UsageError("Give PATH or -o, not both.")
+    chosen = path or output or "./"
+    done = backups.backup(shell.library(), Path(chosen).expanduser(), is_folder=chosen.endswith(("/", os.sep)))
+    shell.answer(
+        {"file": str(done.file), "works": done.works, "chapters": done.chapters},
+        f"Backed up {counted(done.works, 'work')} and {counted(done.chapters, 'chapter')} to {done.file}",
+    )
+
+
+@click.command()
+@shell.common
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--yes", "-y", is_flag=True, help="Replace a library that is not empty, without asking.")
+def restore(file: Path, yes: bool) -> None:
+    """Make the library what a backup holds. What it held before is kept in its folder."""
+    from serialist.library import backup as backups
+
+    question = "Replace the library with this backup? A copy of what it holds now is kept."
+    done = backups.restore(file, lambda: shell.confirm(question, yes=yes), flags=shell.flags())
+    earlier = done.earlier and str(done.earlier)
+    shell.answer(
+        {"works": done.works, "chapters": done.chapters, "earlier": earlier, "damaged": _listed(done.damage)},
+        f"Restored {counted(done.works, 'work')} and {counted(done.chapters, 'chapter')}."
+        + (f" The earlier library is in {earlier}" if earlier else ""),
+    )
+    _end_if_damaged(done.damage, "The backup was damaged there. `serialist check` mends what it can.")
+
+
+@click.command()
+@shell.common
+def check() -> None:
+    """Verify every stored page, text and image, and rebuild what is derived from them. Offline."""
+    from serialist.library import check as checking
+
+    done = checking.check(shell.library())
+    for warning in done.warnings:
+        shell.warn(warning)
+    lines = [f"Mended in {item.title}: the {item.part} of {item.url}" for item in done.mended]
+    verdict = f"{len(done.damaged):,} damaged" if done.damaged else "all whole"
+    lines.append(f"Checked {counted(done.works, 'work')} and {counted(done.chapters, 'chapter')}: {verdict}.")
+    found = {"mended": _listed(done.mended), "damaged": _listed(done.damaged), "warnings": done.warnings}
+    shell.answer({"works": done.works, "chapters": done.chapters, **found}, "\n".join(lines))
+    _end_if_damaged(done.damaged, "`serialist update` fetches images again. For the rest, restore a backup.")
+    if done.warnings:
+        shell.finish(shell.INCOMPLETE)

@@ -1,0 +1,132 @@
+"""Backing up and restoring a library, while other processes go on using it."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from serialist.books.files import draft_for, write_failure
+from serialist.books.names import free_path
+from serialist.library.config import default_home, load_settings
+from serialist.library.context import BOOTSTRAP_FILE, Context, open_context
+from serialist.model.actor import OWNER
+from serialist.model.errors import InputError, StorageError
+from serialist.store import audit, schema, snapshot
+from serialist.store.audit import Damage
+from serialist.store.database import FILE_NAME, Database
+
+
+@dataclass(frozen=True, slots=True)
+class Backup:
+    file: Path
+    works: int
+    chapters: int
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    works: int
+    chapters: int
+    earlier: Path | None
+    """Where the library that was replaced is kept."""
+    damage: tuple[Damage, ...]
+
+
+def backup(context: Context, target: Path | None = None, *, is_folder: bool = False) -> Backup:
+    """One file that only its owner can read. In a folder (None is the current one) it is named after the time."""
+    _refuse_a_server(context)
+    if target is None or is_folder or target.is_dir():
+        target = _dated(context, target or Path(), "serialist")
+    elif context.database.path and str(target.resolve()).startswith(str(context.database.path.resolve())):
+        raise InputError(f"{target} is the library itself, or too like its name. Choose another.")
+    with draft_for(target, mode=0o600) as draft, context.read() as tx:
+        snapshot.write(tx, draft)
+        return Backup(target.absolute(), *snapshot.totals(tx))
+
+
+def restore(
+    source: Path, confirm: Callable[[], None], home: Path | None = None, flags: Mapping[str, object] | None = None
+) -> Restored:
+    """Makes the library what the backup holds. `confirm` is called, and may raise, before anything is replaced.
+
+    It opens the library itself, since a damaged one must be restorable too.
+    """
+    home = (home or default_home()).absolute()
+    with _opened(source, home) as saved:
+        with saved.read(OWNER) as tx:
+            damage = (*audit.damaged_texts(tx), *audit.damaged_blobs(tx))
+        earlier = _set_aside_if_damaged(home, flags or {}, confirm)
+        with open_context(home, flags) as context:
+            _refuse_a_server(context)
+            with context.read() as tx:
+                is_empty = snapshot.is_empty(tx)
+            if not is_empty:
+                confirm()
+            with context.write() as tx, saved.read(OWNER) as saved_tx:
+                # Under the writer's lock, so that nothing can slip in between the safety copy and the restore.
+                if not snapshot.is_empty(tx):
+                    earlier = _dated(context, home, "before-restore")
+                    with draft_for(earlier, mode=0o600) as draft:
+                        snapshot.write(tx, draft)
+                snapshot.replace_all(tx, saved_tx)
+                return Restored(*snapshot.totals(tx), earlier, damage)
+
+
+def _refuse_a_server(context: Context) -> None:
+    if context.shared and context.database.path is None:
+        raise InputError("A shared server's PostgreSQL also holds its job queue. Use pg_dump and pg_restore.")
+
+
+def _dated(context: Context, folder: Path, stem: str) -> Path:
+    name = f"{stem}-{time.strftime('%Y-%m-%d-%H%M%S', time.localtime(context.now()))}"
+    return free_path(folder, name, "db", lambda _: False) if folder.is_dir() else folder / f"{name}.db"
+
+
+@contextmanager
+def _opened(source: Path, home: Path) -> Iterator[Database]:
+    """A verified copy, upgraded to today's schema. The backup itself is only read."""
+    try:
+        with source.open("rb") as file:
+            if file.read(16) != b"SQLite format 3\0":
+                raise InputError(f"{source} is not a Serialist backup. Give a file that `serialist backup` wrote.")
+    except OSError as error:
+        raise InputError(f"Can't read {source}: {error.strerror}.") from error
+    if Path(f"{source}-wal").exists() and Path(f"{source}-wal").stat().st_size:
+        raise InputError(f"{source} is a library in use, not a backup. Run `serialist backup` on that library first.")
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix="restoring-", dir=home) as folder:
+            copy = Path(shutil.copyfile(source, Path(folder) / FILE_NAME))
+            _verify(copy, source)
+            with closing(Database(copy)) as database:
+                yield database
+    except OSError as error:
+        raise write_failure(home, error) from error
+
+
+def _verify(copy: Path, source: Path) -> None:
+    if fault := audit.file_fault(copy):
+        raise InputError(f"{source} is damaged or cut short ({fault}). Nothing was changed; try another backup.")
+    try:
+        is_ours = schema.revision_of_file(copy) is not None
+    except StorageError:
+        is_ours = False
+    if not is_ours:
+        raise InputError(f"{source} is not a Serialist backup, or a newer Serialist wrote it. Nothing was changed.")
+
+
+def _set_aside_if_damaged(home: Path, flags: Mapping[str, object], confirm: Callable[[], None]) -> Path | None:
+    path = home / FILE_NAME
+    if load_settings(home, flags).database_url or (home / BOOTSTRAP_FILE).exists() or not path.exists():
+        return None
+    if not audit.file_fault(path):
+        return None
+    confirm()
+    aside = free_path(home, "damaged", "db", lambda _: False)
+    for ending in ("-shm", "-wal", ""):
+        if Path(f"{path}{ending}").exists():
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    return aside

@@ -1,0 +1,77 @@
+"""Copying a whole library, table by table, to and from a SQLite file. One way serves both kinds of database."""
+
+import errno
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, NullPool, Table, create_engine, exc, func, select
+
+from serialist.store import schema, search
+from serialist.store.tables import whole_schema
+from serialist.store.transaction import Tx
+
+# Log-ins, and the claims of running processes. A backup doesn't hold them, and a restore doesn't touch them.
+_LOCAL = {"web_sessions", "app_passwords", "fetchers", "site_claims"}
+_BATCH_ROWS, _BATCH_BYTES = 500, 4_000_000
+
+
+def _tables() -> list[Table]:
+    return [table for table in whole_schema().sorted_tables if table.name not in _LOCAL]
+
+
+def _copy(source: Connection, target: Connection) -> None:
+    for table in _tables():
+        batch, size = [], 0
+        with source.execute(select(table).execution_options(stream_results=True, max_row_buffer=16)) as rows:
+            for row in rows:
+                batch.append(row._asdict())
+                size += sum(len(value) for value in row if isinstance(value, bytes))
+                if len(batch) == _BATCH_ROWS or size > _BATCH_BYTES:
+                    target.execute(table.insert(), batch)
+                    batch, size = [], 0
+        if batch:
+            target.execute(table.insert(), batch)
+
+
+def write(tx: Tx, path: Path) -> None:
+    """Fills an empty file with what this transaction sees. A fault in that file is an `OSError`."""
+    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool)
+    try:
+        with engine.begin() as copy:
+            # The file is a draft, which is thrown away if anything fails.
+            copy.exec_driver_sql("PRAGMA journal_mode=OFF")
+            copy.exec_driver_sql("PRAGMA synchronous=OFF")
+            schema.bring_up_to_date(Tx(copy, tx.actor), str(path))
+            _copy(tx.sql, copy)
+    except exc.OperationalError as error:
+        if not isinstance(error.orig, sqlite3.Error):
+            raise
+        is_full = error.orig.sqlite_errorname == "SQLITE_FULL"
+        raise OSError(errno.ENOSPC if is_full else errno.EIO, str(error.orig)) from error
+
+
+def replace_all(tx: Tx, source: Tx) -> None:
+    search.drop(tx)
+    for table in reversed(_tables()):
+        tx.sql.execute(table.delete())
+    _copy(source.sql, tx.sql)
+    for table in _tables() if tx.is_postgresql else ():
+        if (key := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, key.name)
+            tx.sql.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
+
+
+def is_empty(tx: Tx) -> bool:
+    """Whether a restore would lose nothing: no work, and nothing that the reader decided."""
+    from serialist.store.intent import TABLES
+
+    held = (whole_schema().tables["works"], *TABLES.values())
+    return not any(tx.sql.execute(select(table).limit(1)).first() for table in held)
+
+
+def totals(tx: Tx) -> tuple[int, int]:
+    """Works, and chapters that have text."""
+    tables = whole_schema().tables
+    counted = (tables["works"].c.pk, tables["chapters"].c.version)
+    works, chapters = (tx.sql.scalar(select(func.count(column))) or 0 for column in counted)
+    return works, chapters
