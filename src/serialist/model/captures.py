@@ -13,3 +13,8 @@ class NewCapture:
     """When it was read, if that is known."""
     note: str | None = None
     rating: int | None = None
+
+
+def site_of(host: str) -> str:
+    """A host and its `www.` are one site, as their pages are the same pages."""
+    return host.removeprefix("www.")

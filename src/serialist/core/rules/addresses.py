@@ -24,6 +24,10 @@ class Address(NamedTuple):
     def path(self) -> tuple[str, ...]:
         return self.parts[: self.depth]
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return self.parts[: max(0, self.depth - 1)]
+
     def text(self, spot: "Spot | None") -> str | None:
         return self.parts[spot.part][spot.start : spot.end] if spot else None
 

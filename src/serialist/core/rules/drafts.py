@@ -24,7 +24,7 @@ def depict(rule: TitleRule | UrlRule | None, page: Seen) -> Marks | None:
     if rule is None or not rule.layouts:
         return {}
     if isinstance(rule, TitleRule):
-        spans = read_title(rule, tidy(page.title))
+        spans = read_title(rule, tidy(page.title), address_of(page.url).folders)
         spots = UrlMarks(*(Spot(0, *span) if span else None for span in spans)) if spans else None
     else:
         spots = read_url(rule, address_of(page.url))

@@ -11,6 +11,7 @@ Side = Literal["title", "url"]
 SIDES: tuple[Side, ...] = ("title", "url")
 Field = Literal["work", "chapter"]
 Slot = Literal["work", "chapter", "any", "nothing"]
+StepKind = Literal["any", "literal", "number", "work", "chapter", "work_chapter", "chapter_work"]
 Landmark = Literal["label", "number"]
 Mode = Literal["serials", "articles"]
 

@@ -2,91 +2,22 @@
 
 from serialist.core.rules.addresses import Address, address_of
 from serialist.core.rules.routes import CHAPTER_NAME, LANGUAGE, PAGE_NAME, WORK_NAME, stem
+from serialist.core.rules.text import word_set
 
 # These start a whole branch of a site.
-_BRANCHES = frozenset(
-    [
-        "search",
-        "login",
-        "log-in",
-        "signin",
-        "sign-in",
-        "signup",
-        "sign-up",
-        "logout",
-        "register",
-        "account",
-        "accounts",
-        "settings",
-        "profile",
-        "profiles",
-        "tag",
-        "tags",
-        "genre",
-        "genres",
-        "author",
-        "authors",
-        "members",
-        "notifications",
-        "messages",
-        "bookmarks",
-        "favorites",
-        "bookshelf",
-        "bookcase",
-        "viewuser",
-        "userpage",
-        "memberlist",
-        "wp-admin",
-        "wp-login",
-        "wp-content",
-        "feed",
-        "cart",
-        "checkout",
-        "ranking",
-        "rankings",
-    ]
+_BRANCHES = word_set(
+    "search login log-in signin sign-in signup sign-up logout register account accounts settings profile profiles "
+    "tag tags genre genres author authors members notifications messages bookmarks favorites bookshelf bookcase "
+    "viewuser userpage memberlist wp-admin wp-login wp-content feed cart checkout ranking rankings"
 )
 # These may also lead to works, so they count only where the address ends soon after.
-_LISTS = frozenset(["user", "users", "u", "member", "category", "categories", "forum", "forums", "my", "mypage"])
-_LEAVES = frozenset(
-    [
-        "about",
-        "about-us",
-        "about-me",
-        "contact",
-        "contact-us",
-        "faq",
-        "help",
-        "privacy",
-        "privacy-policy",
-        "terms",
-        "tos",
-        "dmca",
-        "donate",
-        "support",
-        "home",
-        "toc",
-        "table-of-contents",
-        "contents",
-        "archive",
-        "archives",
-        "cast",
-        "characters",
-        "latest",
-        "latest-updates",
-        "popular",
-        "library",
-        "history",
-        "rss",
-        "sitemap",
-        "store",
-        "shop",
-        "links",
-        "fanart",
-        "glossary",
-    ]
+_LISTS = word_set("user users u member category categories forum forums my mypage")
+_LEAVES = word_set(
+    "about about-us about-me contact contact-us faq help privacy privacy-policy terms tos dmca donate support home "
+    "toc table-of-contents contents archive archives cast characters latest latest-updates popular library history "
+    "rss sitemap store shop links fanart glossary"
 )
-_SEARCH_NAMES = frozenset(["q", "query", "search", "keyword", "keywords", "searchkey", "word", "term"])
+_SEARCH_NAMES = word_set("q query search keyword keywords searchkey word term")
 
 
 def is_furniture(url: str) -> bool:

@@ -82,6 +82,7 @@ def _title_keys(texts: Sequence[str | None]) -> dict[int, _Key]:
     fractions = [parts[1] for parts in written if len(parts) > 1]
     # Among whole numbers, 12.25 comes before 12.5. Among 1.8, 1.9 and 1.10, the dot parts two counts.
     decimal = 2 * len(fractions) <= len(written) + 1 and all(len(part) == 1 or part[-1] == "5" for part in fractions)
+    decimal &= all(len(parts) < 3 for parts in written)
     volumes = [number.volume for number in numbers.values() if number.volume is not None]
     runs_on = len(volumes) < len(written) and len(set(written)) == len(written)
     keys = {}

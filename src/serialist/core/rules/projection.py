@@ -120,7 +120,7 @@ def _read(rules: Rules, aside: Aside, page: Seen) -> Reading:
     title = tidy(page.title)
     if is_untitled(title):
         return Reading(page, "placed", group, None, None, sequence) if group and sequence else Reading(page, "untitled")
-    if (marks := read_title(title_rule, title)) is None:
+    if (marks := read_title(title_rule, title, address.folders)) is None:
         return Reading(page, "title_fails")
     name = title_rule.one_work or (title[slice(*marks.work)] if marks.work else None)
     chapter = title[slice(*marks.chapter)] if marks.chapter else None

@@ -2,156 +2,24 @@
 
 import re
 
-WORK_ROUTES = frozenset(
-    [
-        "series",
-        "serie",
-        "serial",
-        "serials",
-        "novel",
-        "novels",
-        "fiction",
-        "fictions",
-        "fic",
-        "fanfic",
-        "fanfics",
-        "story",
-        "stories",
-        "work",
-        "works",
-        "book",
-        "books",
-        "ebook",
-        "ebooks",
-        "manga",
-        "manhwa",
-        "manhua",
-        "comic",
-        "comics",
-        "webtoon",
-        "webtoons",
-        "title",
-        "titles",
-        "column",
-        "columns",
-        "rensai",
-        "manual",
-        "manuals",
-        "guide",
-        "guides",
-        "course",
-        "courses",
-        "tutorial",
-        "tutorials",
-        "threads",
-        "thread",
-        "project",
-        "projects",
-        "readfic",
-        "truyen",
-        "xiaoshuo",
-        "shu",
-        "txt",
-        "s",
-        "n",
-        "b",
-        "w",
-        "t",
-        "ln",
-        "wn",
-        "light-novel",
-        "web-novel",
-    ]
+from serialist.core.rules.text import word_set
+
+WORK_ROUTES = word_set(
+    "series serie serial serials novel novels fiction fictions fic fanfic fanfics story stories work works book "
+    "books ebook ebooks manga manhwa manhua comic comics webtoon webtoons title titles column columns rensai manual "
+    "manuals guide guides course courses tutorial tutorials threads thread project projects readfic truyen xiaoshuo "
+    "shu txt s n b w ln wn light-novel web-novel"
 )
-CHAPTER_ROUTES = frozenset(
-    [
-        "chapter",
-        "chapters",
-        "chap",
-        "ch",
-        "c",
-        "episode",
-        "episodes",
-        "ep",
-        "e",
-        "viewer",
-        "view",
-        "part",
-        "parts",
-        "page",
-        "pages",
-        "p",
-        "strip",
-        "strips",
-        "capitulo",
-        "chapitre",
-        "kapitel",
-    ]
+CHAPTER_ROUTES = word_set(
+    "chapter chapters chap ch c episode episodes ep e viewer view part parts page pages p strip strips capitulo "
+    "chapitre kapitel"
 )
-PLAIN_ROUTES = frozenset(
-    [
-        "read",
-        "reader",
-        "reading",
-        "html",
-        "htm",
-        "content",
-        "contents",
-        "doc",
-        "docs",
-        "archive",
-        "archives",
-        "web",
-        "online",
-    ]
-)
+PLAIN_ROUTES = word_set("show read reader reading html htm content contents doc docs archive archives web online")
 # Routes of sites whose pages are many and numbered, and still no serial.
-OTHER_ROUTES = frozenset(
-    [
-        "issues",
-        "pull",
-        "pulls",
-        "commit",
-        "commits",
-        "blob",
-        "tree",
-        "questions",
-        "question",
-        "wiki",
-        "watch",
-        "product",
-        "products",
-        "item",
-        "items",
-        "dp",
-        "itm",
-        "status",
-        "comments",
-        "mail",
-        "inbox",
-        "maps",
-        "video",
-        "videos",
-        "jobs",
-        "job",
-        "recipe",
-        "recipes",
-        "listing",
-        "listings",
-        "order",
-        "orders",
-        "browse",
-        "ticket",
-        "tickets",
-        "releases",
-        "package",
-        "packages",
-        "track",
-        "album",
-        "playlist",
-        "shop",
-        "store",
-    ]
+OTHER_ROUTES = word_set(
+    "issues pull pulls commit commits blob tree questions question wiki watch product products item items dp itm "
+    "status comments mail inbox maps video videos jobs job recipe recipes listing listings order orders browse "
+    "ticket tickets releases package packages track album playlist shop store"
 )
 WORK_NAME = re.compile(
     r"(?:story|novel|book|series|serial|title|work|comic|manga|fic|fiction|thread|article|content|toon|ncode|[snbat])"

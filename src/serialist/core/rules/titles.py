@@ -1,11 +1,12 @@
 """Reading a title with a rule."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from serialist.core.rules.forms import Landmark, TitleLayout, TitleRule
 from serialist.core.rules.labels import bare_number, label_runs
-from serialist.core.rules.text import Span, brackets, segments, trim
+from serialist.core.rules.text import Span, brackets, segments, squash, trim
 
 
 class TitleMarks(NamedTuple):
@@ -15,14 +16,15 @@ class TitleMarks(NamedTuple):
     chapter: Span | None = None
 
 
-def read_title(rule: TitleRule, title: str) -> TitleMarks | None:
+def read_title(rule: TitleRule, title: str, folders: Sequence[str] = ()) -> TitleMarks | None:
     for layout in rule.layouts:
-        if (marks := read_layout(layout, title)) is not None:
+        if (marks := read_layout(layout, title, folders)) is not None:
             return marks
     return None
 
 
-def read_layout(layout: TitleLayout, title: str) -> TitleMarks | None:
+def read_layout(layout: TitleLayout, title: str, folders: Sequence[str] = ()) -> TitleMarks | None:
+    """`folders` are those of the page's address. They settle where a name ends that holds a delimiter itself."""
     start, end = 0, len(title)
     spans: list[Span] = [(0, 0)] * len(layout.slots)
     for index in range(layout.stretch):
@@ -53,6 +55,23 @@ def read_layout(layout: TitleLayout, title: str) -> TitleMarks | None:
             work = span
         elif slot == "chapter":
             chapter = span
+    if folders and work and chapter:
+        return _as_the_address_spells_it(title, work, chapter, folders)
+    return TitleMarks(work, chapter)
+
+
+def _as_the_address_spells_it(title: str, work: Span, chapter: Span, folders: Sequence[str]) -> TitleMarks:
+    joint = title[min(work[1], chapter[1]) : max(work[0], chapter[0])]
+    at = title.find(joint, *chapter) if joint.strip() else -1
+    while at > chapter[0] and at + len(joint) < chapter[1]:
+        if chapter < work:
+            longer = TitleMarks((at + len(joint), work[1]), (chapter[0], at))
+        else:
+            longer = TitleMarks((work[0], at), (at + len(joint), chapter[1]))
+        name = squash(title[slice(*longer.work or work)])
+        if name != squash(title[slice(*work)]) and any(name in squash(folder) for folder in folders):
+            return longer
+        at = title.find(joint, at + 1, chapter[1])
     return TitleMarks(work, chapter)
 
 

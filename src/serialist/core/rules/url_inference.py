@@ -42,7 +42,8 @@ def shapes(address: Address) -> Iterator[UrlLayout]:
     elif address.depth > 1:
         yield UrlLayout((exact[0] if is_route(address.path[0]) else loose[0], *loose[1:]), names)
         yield UrlLayout((exact[0], *loose[1:]), names)
-        yield UrlLayout((*loose[:-1], exact[-1]), names)
+        if address.path[-1].isalpha():
+            yield UrlLayout((*loose[:-1], exact[-1]), names)
     if names:
         yield UrlLayout(tuple(exact), names)
     values = (Step("literal", value) for value in address.parts[address.depth :])

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 
 from serialist.core.rules.addresses import address_of
 from serialist.core.rules.forms import WHOLE_TITLE, Rules, Seen, Side, TitleRule, UrlLayout, UrlRule
+from serialist.core.rules.labels import find_labels
 from serialist.core.rules.projection import FAILURES, Aside, Projection, project
+from serialist.core.rules.text import tidy
 from serialist.core.rules.url_inference import is_one_page, shapes
 
-MOST_SINGLE_PAGES_ASIDE = 300
+_MOST_SINGLE_PAGES = 1000
+_MOST_SHAPES_TRIED = 60  # each is held against every chapter
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,32 +59,29 @@ def _combinations(proposal: Rules) -> Iterator[Suggestion]:
 def _strays_aside(projection: Projection, trusted: bool) -> tuple[UrlLayout, ...] | None:
     placed = [reading.page for reading in projection.readings if reading.status == "placed"]
     strays = [reading.page for reading in projection.readings if reading.status in FAILURES]
-    if not placed or projection.count("unsettled") or len(strays) > 4 * len(placed):
+    if not placed or projection.count("unsettled") or len(strays) > len(placed) * (4 if trusted else 1):
         return None
     if not strays:
         return ()
-    # One address of each shape stands for all, which keeps this linear.
-    kinds = {next(shapes(address), None): address for page in placed if (address := address_of(page.url))}
-    by_depth: dict[int, list[Seen]] = {}
-    for page in placed:
-        by_depth.setdefault(address_of(page.url).depth, []).append(page)
+    chapters = [address_of(page.url) for page in placed]
     wide: list[UrlLayout] = []
     single: list[UrlLayout] = []
-    refused = set(kinds)
+    tried: set[UrlLayout] = set()
+    doubts_left = min(_MOST_SINGLE_PAGES, len(placed) // 2) if trusted else 0
     for page in strays:
         address = address_of(page.url)
-        if Aside(wide).holds(address):
-            continue
-        for shape in shapes(address):
+        is_held = Aside(wide).holds(address)
+        for shape in () if is_held else shapes(address):
             if is_one_page(shape):
                 single.append(shape)
                 break
-            if shape not in refused and len(refused) < len(kinds) + 60:
-                only = Aside([shape])
-                if not any(only.holds(address_of(each.url)) for each in by_depth.get(address.depth, ())):
+            if shape not in tried and len(tried) < _MOST_SHAPES_TRIED:
+                tried.add(shape)
+                if is_held := not any(map(Aside([shape]).holds, chapters)):
                     wide.append(shape)
                     break
-                refused.add(shape)
-        if len(single) > (min(MOST_SINGLE_PAGES_ASIDE, len(placed) / 2) if trusted else 0):
+        # A page that calls itself a chapter, or that lies among the chapters, may well be one.
+        doubts_left -= not is_held or any(label.level == "chapter" for label in find_labels(tidy(page.title)))
+        if doubts_left < 0:
             return None
-    return None if not trusted and len(strays) > len(placed) else (*wide, *single)
+    return *wide, *single

@@ -9,13 +9,12 @@ from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.proposer.title_rule import TitleChooser
 from serialist.core.rules.proposer.url_guess import has_route, is_dated
 from serialist.core.rules.proposer.url_rule import rule_with_works, rule_without_works
-from serialist.core.rules.text import name_key, squash
+from serialist.core.rules.routes import CHAPTER_ROUTES
+from serialist.core.rules.text import name_key, squash, word_set
 from serialist.core.rules.titles import read_title
 
 _SOME, _MOST = 0.25, 0.6
-_ARTICLE_ROUTES = frozenset(
-    ["article", "articles", "news", "entry", "post", "posts", "blog", "blogs", "story", "opinion"]
-)
+_ARTICLE_ROUTES = word_set("article articles news entry post posts blog blogs story opinion")
 
 
 def candidates(host: str, pages: Sequence[Seen]) -> Iterator[Rules]:
@@ -28,7 +27,7 @@ def candidates(host: str, pages: Sequence[Seen]) -> Iterator[Rules]:
         yield from _unnamed(evidence, chooser.unnamed())
     elif title.one_work is None:
         yield from _named(evidence, title)
-    elif _reads_as_a_book(evidence):
+    elif _reads_as_a_book(evidence, title.one_work):
         if _numbering_restarts(evidence) and (url := rule_with_works(evidence, {})):
             yield Rules(chooser.unnamed(), url)
         yield Rules(title, rule_without_works(evidence, evidence.pool, one_work=True))
@@ -37,7 +36,7 @@ def candidates(host: str, pages: Sequence[Seen]) -> Iterator[Rules]:
 def _named(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
     names: dict[Clue, str] = {}
     for clue in evidence.pool:
-        if (marks := read_title(title, clue.title)) and marks.work:
+        if (marks := read_title(title, clue.title, clue.address.folders)) and marks.work:
             names[clue] = name_key(clue.title[slice(*marks.work)])
     if not _holds_serials(evidence, names):
         return
@@ -63,16 +62,25 @@ def _unnamed(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
 
 def _holds_serials(evidence: Evidence, names: dict[Clue, str]) -> bool:
     """A newspaper's sections also recur in its titles, so names alone are not enough."""
+    works = len(set(names.values()))
+    in_chapters = evidence.share(
+        lambda clue: clue.marks or (clue.guess and clue.guess.is_sure) or _has_chapter_route(clue)
+    )
+    if works == len(names) and not in_chapters:
+        return False
     if evidence.numbered_share >= _SOME and not _is_a_blog(evidence):
         return True
     if evidence.share(lambda clue: has_route(clue.address)) >= _MOST:
         return not _is_a_blog(evidence)
-    works = len(set(names.values()))
     if works > len(names) / 2:
         return False
     spelt = evidence.share(lambda clue: clue in names and any(squash(names[clue]) in slug for slug in clue.slugs[-1:]))
     is_filed = works == 1 or evidence.share(lambda clue: clue.kin) > 1 - _SOME
     return (spelt >= _MOST and not _is_a_blog(evidence)) or (is_filed and _reads_as_a_book(evidence))
+
+
+def _has_chapter_route(clue: Clue) -> bool:
+    return not CHAPTER_ROUTES.isdisjoint(clue.address.folders)
 
 
 def _is_a_blog(evidence: Evidence) -> bool:
@@ -84,14 +92,19 @@ def _is_a_blog(evidence: Evidence) -> bool:
     return posts >= _MOST and evidence.share(lambda clue: clue.marks) < _SOME and not (is_comic or is_sure)
 
 
-def _reads_as_a_book(evidence: Evidence) -> bool:
+def _reads_as_a_book(evidence: Evidence, name: str | None = None) -> bool:
     """Any site puts its name after each title. One that is a work also numbers its pages, or keeps them in a tree."""
     if _is_a_blog(evidence):
         return False
-    if evidence.numbered_share >= _SOME or evidence.share(lambda clue: has_route(clue.address)) >= _MOST:
+    is_routed = (
+        evidence.share(lambda clue: has_route(clue.address) and not re.search(r"\d{5}", clue.slugs[-1])) >= _MOST
+    )
+    if evidence.numbered_share >= _SOME or is_routed:
         return True
     short = evidence.share(lambda clue: len(clue.address.parts[-1]) <= 30 and not re.search(r"\d{4}", clue.slugs[-1]))
-    return len(evidence.sample) >= 3 and short >= 1 - _SOME
+    are_files = evidence.share(lambda clue: clue.address.parts[-1].endswith((".html", ".htm"))) >= _MOST
+    is_a_brand = name is not None and name.isascii() and " " not in name
+    return len(evidence.sample) >= (2 if are_files else 3) and short >= _MOST and (are_files or not is_a_brand)
 
 
 def _numbering_restarts(evidence: Evidence) -> bool:

@@ -13,9 +13,11 @@ from serialist.core.rules.text import OPENERS, Span, segments, squash
 from serialist.core.rules.titles import landmarks
 
 _COUNTED = re.compile(
-    r"(?<![a-z])(?:chapter|chap|ch|episode|ep|part)[-_/]?\d|(?:^|/)\d{1,4}(?:[-_.]\d+)?(?:\.html?|/index\.html?)?$"
-    r"|/[a-z]*0\d{1,3}(?:[-_][^/]*)?(?:\.html?)?$"
+    r"(?<![a-z])(?:chapter|chap|ch|episode|ep|part)[-_/]?\d|(?:^|/)\d{1,4}(?:[-_.]\d{1,3})?(?:\.html?|/index\.html?)?$"
+    r"|/[a-z]*0\d{1,3}(?!\d)(?:[-_][^/]*)?(?:\.html?)?$"
 )
+# A year, a catalogue number, the start of `10 things`, or a word at the title's end.
+_NO_CHAPTER = re.compile(r"[(（](?:19|20)\d\d[)）]|\[?\d{4}\.\d{4}|\d+ [a-z]|(?<=. )[^\W\d]+$")
 
 
 @dataclass(eq=False)
@@ -30,16 +32,18 @@ class Clue:
 
     @cached_property
     def labels(self) -> tuple[Span, ...]:
-        return landmarks(self.title, "label")
+        return tuple(filter(self._is_not_in_a_name, landmarks(self.title, "label")))
 
     @cached_property
     def numbers(self) -> tuple[Span, ...]:
         """Bare numbers. They don't count after an opening label, nor in a text that names a folder."""
         if self.labels and self.labels[0][0] == 0:
             return ()
-        folders = self.slugs[: self.address.depth - 1]
-        found = landmarks(self.title, "number")
-        return tuple(each for each in found if (text := squash(self._around(each))).isdecimal() or text not in folders)
+        return tuple(
+            number
+            for number in landmarks(self.title, "number")
+            if self._is_not_in_a_name(number) and not _NO_CHAPTER.match(self.title, number[0])
+        )
 
     @property
     def marks(self) -> tuple[Span, ...]:
@@ -76,6 +80,14 @@ class Clue:
             return self.title[number[0]] in OPENERS or len(text) <= number[1] - number[0] or not recurs(text)
 
         self.__dict__["numbers"] = tuple(filter(is_own, self.numbers))
+
+    def _is_not_in_a_name(self, mark: Span) -> bool:
+        text = self._around(mark)
+        name = squash(text)
+        is_alone = len(text) <= mark[1] - mark[0] + 1 or (mark[0] == 0 and text[0].isalpha())
+        return is_alone or not any(
+            name == slug or name == slug.strip("0123456789") for slug in self.slugs[: self.address.depth - 1]
+        )
 
     def _around(self, number: Span) -> str:
         start, end = next((each for each in self.segments if each[0] <= number[0] < each[1]), number)

@@ -37,9 +37,10 @@ class Evidence:
         self._holders: dict[str, list[Clue]] = {}
         self._points: dict[tuple[Clue, Span], float] = {}
         self.kin: dict[str | None, list[Clue]] = {}
+        texts = Counter(text for clue in self.sample for text in {clue.title[slice(*span)] for span in clue.segments})
         for clue in self.sample:
             self.kin.setdefault(clue.kin, []).append(clue)
-            clue.forget_numbers_in(lambda text: len(self.holders(text)) > 1)
+            clue.forget_numbers_in(lambda text: texts[text] > 1)
 
     def holders(self, text: str) -> list[Clue]:
         """The sampled pages whose titles hold this text."""
@@ -117,7 +118,11 @@ class Evidence:
     def is_other_kind(self) -> bool:
         """A shop, a wiki, a code host or the like."""
         elsewhere = self.share(lambda clue: not OTHER_ROUTES.isdisjoint(clue.address.path[:4]))
-        return elsewhere > 0.4 and self.labelled_share < 0.6
+        return (
+            elsewhere > 0.4
+            and self.labelled_share < 0.6
+            and self.share(lambda clue: clue.numbers and not clue.labels) < 0.8
+        )
 
 
 def neighbours(items: Sequence[_Item], most: int) -> list[_Item]:

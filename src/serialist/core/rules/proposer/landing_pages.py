@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
+from serialist.core.rules.proposer.url_guess import is_dated
 from serialist.core.rules.routes import is_route
 
 _Shape = tuple[int, str, str, frozenset[str]]
@@ -21,7 +23,10 @@ def landing_pages(clues: Sequence[Clue]) -> set[Clue]:
         return set()
     parents = {clue.address.path[:depth] for clue in clues for depth in range(1, clue.address.depth)}
     parents |= {clue.address.path for clue in clues if clue.address.names}
-    landing: set[Clue] = set()
+    # On a blog, the chapters are posts, and the pages with no date are about them.
+    undated = [clue for clue in clues if not is_dated(clue.address) or clue.address.depth < 3]
+    is_blog = 2 * len(undated) < len(clues)
+    landing = {clue for clue in undated if is_blog and all(each.level == "part" for each in find_labels(clue.title))}
     for shape, alike in by_shape.items():
         plain = [clue for clue in alike if not clue.labels and not (clue.is_counted and clue.address.names)]
         over_others = [clue for clue in plain if not shape[3] and clue.address.path in parents and not clue.numbers]

@@ -17,7 +17,7 @@ _NO_NAME = re.compile(
 _GLUE = SPACES + ":：,，.-–—−_|｜/·#^" + OPENERS + CLOSERS
 _QUOTES = ("『』", "《》")
 _TAG = re.compile(r"(?:【[^】]*】|\[[^\]]*\])\s*")
-_AUTHOR = ("（", "(", " by ")
+_AUTHOR = ("（", "(", " by ", ", a ", ", an ")
 
 
 def plausibility(clue: Clue, marks: TitleMarks, evidence: Evidence) -> float:
@@ -166,7 +166,7 @@ def _chapter(clue: Clue, marks: TitleMarks, name: str, evidence: Evidence) -> fl
     if marks.chapter is None:
         if clue.labels or len({each.title for each in evidence.holders(name)}) > 1:
             return -1
-        return 0.8 if evidence.labelled_share > 0.5 else 0
+        return 0.8 if evidence.labelled_share > 0.3 else 0
     start, end = marks.chapter
     inside = [mark for mark in clue.marks if overlap(mark, marks.chapter)]
     leads = any(mark[0] <= start + 1 or (mark in clue.numbers and "." in clue.title[slice(*mark)]) for mark in inside)

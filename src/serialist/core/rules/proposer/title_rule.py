@@ -18,6 +18,7 @@ _ANCHORS = 4
 _MARKINGS_AN_ANCHOR = 3
 _MOST_LAYOUTS = 6
 _CONVINCING = 2.5
+_KINSHIP = 2.5  # for a layout that differs from the first only as a one-shot's would
 _LEAST_MEAN = 0.4
 _FLOOR = -3  # so that one stray page can't outvote the others
 
@@ -39,7 +40,7 @@ class TitleChooser:
         best = next(iter(self._ranked(evidence.sample)), None)
         if best is None or best.points < _LEAST_MEAN * len(evidence.sample):
             return None
-        read = [(clue, marks.work) for clue in evidence.sample if (marks := read_layout(best.layout, clue.title))]
+        read = [(clue, marks.work) for clue, marks in _readings(best.layout, evidence.sample)]
         names = Counter(clue.title[slice(*work)] for clue, work in read if work)
         name, count = names.most_common(1)[0]
         own = [(clue, work) for clue, work in read if work and clue.title[slice(*work)] == name]
@@ -61,42 +62,44 @@ class TitleChooser:
 
     def _with_alternatives(self, first: TitleLayout, names: set[str], is_site: bool) -> TitleRule:
         evidence, layouts = self._evidence, [first]
-        left = [clue for clue in evidence.pool if read_layout(first, clue.title) is None]
+        left = [clue for clue in evidence.pool if read_layout(first, clue.title, clue.address.folders) is None]
+
+        def is_known(clue: Clue, marks: TitleMarks) -> bool:
+            return marks.work is not None and name_key(clue.title[slice(*marks.work)]) in names
 
         def is_believable(clue: Clue, marks: TitleMarks) -> bool:
-            if marks.work is None:
-                return False
-            if name_key(clue.title[slice(*marks.work)]) in names:
-                return True
+            if marks.work is None or is_known(clue, marks):
+                return marks.work is not None
             is_wrong_kind = is_site_name(clue, marks.work, evidence) and not is_site
             return not is_wrong_kind and (self._score(clue, marks) >= _CONVINCING or has_route(clue.address))
 
         while left and len(layouts) < _MOST_LAYOUTS:
             sample = neighbours(left, 9)
-            relatives = self._by_points(_relatives(first), sample)
-            for ranked in (
-                *(each for each in relatives if each.points > 0.5 * len(sample)),
-                *self._ranked(sample),
-                *relatives,
-            ):
-                read = [(clue, marks) for clue in sample if (marks := read_layout(ranked.layout, clue.title))]
+            relatives = self._by_points(_relatives(first), sample, head_start=_KINSHIP)
+            options = [(each.layout, _readings(each.layout, sample)) for each in (*relatives, *self._ranked(sample))]
+            # An older format of known works comes before a guess at one-shots.
+            options.sort(key=lambda option: -sum(is_known(*each) for each in option[1]))
+            for layout, read in options:
                 if read and 2 * sum(is_believable(*each) for each in read) > len(read):
-                    layouts.append(ranked.layout)
+                    layouts.append(layout)
                     break
             else:
                 break
-            left = [clue for clue in left if read_layout(layouts[-1], clue.title) is None]
+            left = [clue for clue in left if read_layout(layouts[-1], clue.title, clue.address.folders) is None]
         return TitleRule(tuple(self._narrow_first(layouts)))
 
     def _narrow_first(self, layouts: list[TitleLayout]) -> list[TitleLayout]:
         """Puts a layout for the titles that the others misread, if there are such, in front of them."""
         rule, sample = TitleRule(tuple(layouts)), self._evidence.sample
-        now = {clue: self._score(clue, marks) for clue in sample if (marks := read_title(rule, clue.title))}
+        now = {
+            clue: self._score(clue, marks)
+            for clue in sample
+            if (marks := read_title(rule, clue.title, clue.address.folders))
+        }
         poor = [clue for clue, points in now.items() if points < 0.4 * max(now.values())]
 
         def gain(layout: TitleLayout) -> float:
-            read = ((clue, read_layout(layout, clue.title)) for clue in now)
-            return sum(self._score(clue, marks) - now[clue] for clue, marks in read if marks)
+            return sum(self._score(clue, marks) - now[clue] for clue, marks in _readings(layout, now))
 
         best = max((ranked.layout for ranked in self._ranked(poor)), key=gain, default=None)
         return list(dict.fromkeys((best, *layouts))) if best and gain(best) > 2 * _CONVINCING else layouts
@@ -111,11 +114,11 @@ class TitleChooser:
                     layouts |= dict.fromkeys(title_layouts(anchor.title, marks))
         return self._by_points(layouts, clues)
 
-    def _by_points(self, layouts: Iterable[TitleLayout], clues: Sequence[Clue]) -> list[_Ranked]:
+    def _by_points(self, layouts: Iterable[TitleLayout], clues: Sequence[Clue], head_start: float = 0) -> list[_Ranked]:
         ranked = []
         for layout in layouts:
-            read = ((clue, read_layout(layout, clue.title)) for clue in clues)
-            ranked.append(_Ranked(sum(self._score(clue, marks) for clue, marks in read if marks), layout))
+            points = sum(self._score(clue, marks) + head_start for clue, marks in _readings(layout, clues))
+            ranked.append(_Ranked(points, layout))
         return sorted((each for each in ranked if each.points > 0), key=lambda each: -round(each.points, 6))
 
     def _score(self, clue: Clue, marks: TitleMarks) -> float:
@@ -134,6 +137,10 @@ class TitleChooser:
         firsts = [min(each, key=lambda clue: len(clue.title)) for each in shapes]
         more = [shapes[0][-1], shapes[0][len(shapes[0]) // 2]] if shapes else []
         return list(dict.fromkeys((*firsts[: _ANCHORS - 1], *more)))[:_ANCHORS]
+
+
+def _readings(layout: TitleLayout, clues: Iterable[Clue]) -> list[tuple[Clue, TitleMarks]]:
+    return [(clue, marks) for clue in clues if (marks := read_layout(layout, clue.title, clue.address.folders))]
 
 
 def _without_work(layout: TitleLayout) -> TitleLayout:
@@ -160,3 +167,5 @@ def _relatives(layout: TitleLayout) -> Iterator[TitleLayout]:
         if all(each.text.strip() for each in joints):
             stretch = rest.index("work") if layout.stretch == at else layout.stretch - (layout.stretch > at)
             yield TitleLayout(rest, joints, stretch)
+            if rest[-1] == "any":
+                yield TitleLayout(rest, joints, len(joints))

@@ -15,6 +15,7 @@ from serialist.core.rules.routes import (
     is_route,
     stem,
 )
+from serialist.core.rules.text import word_set
 
 _CHAPTER_WORD = "chapter|chap|ch|episode|ep|part|capitulo|chapitre|kapitel|chuong|glava|bab|issue|page|lesson"
 _DIVISION = re.compile(
@@ -24,7 +25,8 @@ _DIVISION = re.compile(
 _SHARED = re.compile(rf".+?([-_](?:{_CHAPTER_WORD}|volume|vol)[-_]?|[-_]c)\d", re.IGNORECASE)
 _LOOSELY_SHARED = re.compile(r".+([-_])\d+")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-_]?[01]\d(?:[-_]?[0-3]\d)?)?")
-_BLOG_ROUTES = frozenset(["article", "articles", "news", "entry", "entries", "post", "posts", "blog", "blogs"])
+_BLOG_ROUTES = word_set("article articles news entry entries post posts blog blogs")
+_MONTH = re.compile(r"\d\d?|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 _DIGIT = re.compile(r"\d")
 _ID = re.compile(r"\d{4}")
 
@@ -38,7 +40,7 @@ class WorkGuess(NamedTuple):
 def is_dated(address: Address) -> bool:
     path = address.path
     return any(
-        _YEAR.fullmatch(text) and (len(text) > 4 or (len(after) <= 2 and after.isdecimal()) or not part)
+        _YEAR.fullmatch(text) and (len(text) > 4 or _MONTH.fullmatch(after) or not part)
         for part, (text, after) in enumerate(pairwise(path))
         if not part or path[part - 1].lower() not in WORK_ROUTES or (len(after) == 2 and len(path) > part + 2)
     )

@@ -30,8 +30,8 @@ def rule_with_works(evidence: Evidence, names: Mapping[Clue, str]) -> UrlRule | 
         spots = [spot for spot in other_work_spots(clue.address) if _may_name(clue, spot, anchor, names)]
         options += [_layouts({clue: spot}, peers) for spot in spots]
     for layouts in options:
-        if layouts and _agrees(UrlRule(tuple(layouts)), clues, names):
-            return _completed(layouts, evidence, names, peers)
+        if layouts and _agrees(rule := _completed(layouts, evidence, names, peers), clues, names):
+            return rule
     return None
 
 
@@ -65,8 +65,8 @@ def _layouts(works: Mapping[Clue, Spot], peers: list[Address]) -> list[UrlLayout
 
 def _agrees(rule: UrlRule, clues: list[Clue], names: Mapping[Clue, str]) -> bool:
     """Its identities part the pages as the names do, give or take a renamed work or two of one name."""
-    rule = UrlRule(_narrow_first(list(rule.layouts)))
-    read = {clue: clue.address.text(marks.work) for clue in clues if (marks := read_url(rule, clue.address))}
+    found = ((clue, read_url(rule, clue.address)) for clue in clues)
+    read = {clue: clue.address.text(marks.work) for clue, marks in found if marks and marks.work}
     if len(read) < 0.6 * len(clues):
         return False
     by_name, by_identity = defaultdict(list), defaultdict(list)
@@ -76,7 +76,7 @@ def _agrees(rule: UrlRule, clues: list[Clue], names: Mapping[Clue, str]) -> bool
             by_identity[identity].append(names[clue])
     split = sum(len(each) - max(Counter(each).values()) for each in by_name.values())
     mixed = sum(len(each) - max(Counter(each).values()) for each in by_identity.values())
-    is_sure = all(clue.guess and clue.guess.is_sure for clue in read)
+    is_sure = all(clue.guess.is_sure for clue in read if clue.guess) and any(clue.guess for clue in read)
     return max(split, mixed) <= (0.25 * len(read) if is_sure else 0)
 
 

@@ -1,0 +1,139 @@
+"""Recording the pages that a reader has seen, and listing them as the rules read them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from serialist.library import reading
+from serialist.library.context import Context
+from serialist.library.grouping import regroup
+from serialist.library.rules.sites import typed_site
+from serialist.model.captures import NewCapture, site_of
+from serialist.model.errors import InputError
+from serialist.model.ids import id_from, new_id
+from serialist.model.intent import Capture, Note, Rating
+from serialist.model.text import storable
+from serialist.model.urls import host_of, page_key, typed_url
+from serialist.store import intent, placements, works
+from serialist.store.transaction import Tx
+
+LONGEST_URL = 2000
+LONGEST_TITLE = 2000
+_BATCH = 5000
+_UNKNOWN_TIME = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class CapturedPage:
+    """One page, however often it was read."""
+
+    url: str
+    title: str
+    work: str | None
+    work_title: str | None
+    chapter: str | None
+    rank: int | None
+    """Its place in reading order among its work's captured pages, from 1."""
+    visits: int
+    last_read: float | None
+
+
+def capture(
+    context: Context, url: str, title: str, *, note: str | None = None, rating: int | None = None
+) -> CapturedPage:
+    """Records that a page was read now, and moves the position there."""
+    address = _address(url)
+    record = Capture(new_id(), address, storable(title)[:LONGEST_TITLE], context.now())
+    host = host_of(address)
+    with context.write() as tx:
+        if note and note.strip():
+            reading.add_note_in(tx, address, note, record.at)
+        if rating is not None:
+            reading.rate_in(tx, address, rating, record.at)
+        intent.put(tx, record)
+        regroup(tx, [host])
+        reading.move_in(context, tx, address, at=record.at)
+        return _pages(tx, site_of(host))[page_key(address)]
+
+
+def add_captures(context: Context, rows: Iterable[NewCapture]) -> int:
+    """Adds captures from another tool, all or none, and says how many were new. Adding one twice changes nothing."""
+    with context.write() as tx:
+        return add_captures_in(tx, rows)
+
+
+def add_captures_in(tx: Tx, rows: Iterable[NewCapture]) -> int:
+    added, hosts, source = 0, set[str](), iter(rows)
+    while batch := list(islice(source, _BATCH)):
+        fresh = intent.put_new(tx, [_imported(row) for row in batch])
+        added += len(fresh)
+        hosts.update(map(host_of, {"/".join(each.url.split("/", 3)[:3]) for each in fresh}))
+        intent.put_new(tx, [_note(row, row.note) for row in batch if row.note and row.note.strip()])
+        intent.put_new(tx, [_rating(row, row.rating) for row in batch if row.rating is not None])
+    regroup(tx, hosts)
+    return added
+
+
+def captures(context: Context, host: str | None = None) -> list[CapturedPage]:
+    """Site by site: each work's pages in reading order, then the pages that are in none."""
+    with context.read() as tx:
+        sites = [typed_site(host)] if host else sorted({site_of(each.host) for each in placements.activity(tx)})
+        return [page for site in sites for page in sorted(_pages(tx, site).values(), key=_listing_order)]
+
+
+def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
+    reader = tx.actor.user
+    rows = placements.on_site(tx, site, [reader])
+    visits = Counter(visit.key for visit in placements.visits(tx, site, [reader]))
+    owners = {work.pk: work for work in works.on_host(tx, site)}
+    ranks: dict[int, dict[int, int]] = defaultdict(dict)
+    for work_pk in {row.work_pk for row in rows if row.work_pk}:
+        if work_pk not in owners:
+            owners[work_pk] = works.by_pk(tx, work_pk)
+        ranks[work_pk] = {rank: place for place, rank in enumerate(placements.ranks(tx, work_pk), 1)}
+    pages = {}
+    for row in rows:
+        work = owners[row.work_pk] if row.work_pk else None
+        pages[row.key] = CapturedPage(
+            row.url,
+            row.title,
+            work and work.id,
+            work and work.title,
+            row.chapter,
+            ranks[work.pk][row.rank] if work and row.rank is not None else None,
+            visits[row.key],
+            None if row.last_read == _UNKNOWN_TIME else row.last_read,
+        )
+    return pages
+
+
+def _listing_order(page: CapturedPage) -> tuple[object, ...]:
+    place = page.rank is None, page.rank or 0, page.last_read or 0, page.url
+    return page.work is None, (page.work_title or "").casefold(), page.work or "", *place
+
+
+def _address(url: str) -> str:
+    """As it was given, if that was already a whole address."""
+    given, whole = storable(url).strip(), typed_url(storable(url))
+    if len(whole) > LONGEST_URL:
+        raise InputError(f"That address is longer than {LONGEST_URL:,} characters. Give the page's plain address.")
+    return given if given.startswith(("http://", "https://")) and page_key(given) == page_key(whole) else whole
+
+
+def _imported(row: NewCapture) -> Capture:
+    url, title = storable(row.url), storable(row.title)[:LONGEST_TITLE]
+    at = _UNKNOWN_TIME if row.time is None else row.time
+    return Capture(id_from(url, title, f"{at:.3f}"), url, title, at)
+
+
+def _note(row: NewCapture, text: str) -> Note:
+    url, text = storable(row.url), storable(text).replace("\r\n", "\n")
+    return Note(id_from(page_key(url), text), url, text, row.time or _UNKNOWN_TIME)
+
+
+def _rating(row: NewCapture, stars: int) -> Rating:
+    if not 1 <= stars <= 5:
+        raise InputError(f"A rating is 1 to 5 stars, not {stars}.")
+    url = storable(row.url)
+    return Rating(id_from(page_key(url)), url, stars, row.time or _UNKNOWN_TIME)

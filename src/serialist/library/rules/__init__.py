@@ -1,0 +1,1 @@
+"""Teaching, suggesting, undoing and sharing a site's rules."""
