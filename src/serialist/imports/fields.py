@@ -9,11 +9,12 @@ from serialist.imports.dates import Dates
 from serialist.imports.records import BadRowError, Skipped
 from serialist.model.captures import NewCapture
 from serialist.model.errors import InputError
-from serialist.model.urls import typed_url
+from serialist.model.text import storable
+from serialist.model.urls import page_key, typed_url
 
 Field = Literal["url", "title", "time", "date", "note", "rating"]
 
-MAX_URL = 8192
+MAX_URL = 2000
 # Best name first, for a file that has several.
 _NAMES: dict[Field, str] = {
     "url": "url uri pageurl chapterurl navigatedtourl link href address webaddress urladdress urls links",
@@ -27,7 +28,6 @@ _NAMES: dict[Field, str] = {
 _FIELDS = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"[<\"']?(?:https?://|www\.|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?/)", re.IGNORECASE)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _RATING = re.compile(r"([0-5])(?:[.,]0+)?(?: ?/ ?5| stars?)?")
 
 
@@ -58,14 +58,17 @@ def web_address(text: str) -> str:
     if len(text) > MAX_URL:
         raise BadRowError(f"its URL is longer than {MAX_URL} characters")
     try:
-        return typed_url(_storable(text))
+        whole = typed_url(given := storable(text).strip())
     except InputError:
         raise BadRowError(f"{text.strip()[:80]!r} is not an http or https URL") from None
+    if given == whole or (given.startswith(("http://", "https://")) and page_key(given) == page_key(whole)):
+        return given
+    return whole
 
 
 def one_line(text: str) -> str:
     """A title as a browser's tab shows it."""
-    return re.sub(r"[ \t\r\n]+", " ", _storable(text)).strip()
+    return re.sub(r"[ \t\r\n]+", " ", storable(text)).strip()
 
 
 def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> NewCapture | Skipped:
@@ -74,7 +77,7 @@ def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> NewCaptur
             web_address(values.get("url", "")),
             one_line(values.get("title", "")),
             dates.read(time_text(values)),
-            _storable(values.get("note", "")).replace("\r\n", "\n").strip() or None,
+            storable(values.get("note", "")).replace("\r\n", "\n").strip() or None,
             _rating(values.get("rating", "").strip()),
         )
     except BadRowError as error:
@@ -87,7 +90,3 @@ def _rating(text: str) -> int | None:
     if stars := _RATING.fullmatch(text):
         return int(stars[1]) or None
     raise BadRowError(f"the rating {text[:20]!r} is not a whole number from 1 to 5")
-
-
-def _storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)

@@ -1,0 +1,85 @@
+"""`serialist import`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from serialist.cli import shell
+from serialist.model.errors import InputError
+
+if TYPE_CHECKING:
+    from serialist.library.importing import FileReport
+
+_SKIPS_SHOWN = 50
+
+
+@click.command("import")
+@shell.common
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--host", "hosts", metavar="HOST", multiple=True, help="Take only this site. May be repeated.")
+@click.option("--dry-run", is_flag=True, help="Show what would be taken, and change nothing.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read a date like 01/02/03.")
+@click.option("--encoding", metavar="NAME", help="A text file's encoding, if it is guessed wrongly.")
+def import_command(
+    files: tuple[Path, ...],
+    hosts: tuple[str, ...],
+    dry_run: bool,
+    dates: Literal["dmy", "mdy", "ymd"] | None,
+    encoding: str | None,
+) -> None:
+    """Import history, bookmarks, lists and books, with no network.
+
+    FILE is Firefox's places.sqlite, Chromium's History, bookmarks HTML, OPML, CSV, TSV, JSON Lines, a list of URLs,
+    or an EPUB from FanFicFare, WebToEpub or lightnovel-crawler. From a history, only sites that look like serials
+    are kept.
+    """
+    from serialist.library.importing import ImportOptions, import_files
+
+    reports = import_files(shell.library(), files, ImportOptions(hosts, dry_run, dates, encoding))
+    if all(report.unreadable for report in reports):
+        raise InputError("\n".join(f"Nothing was imported from {each.path}: {each.unreadable}." for each in reports))
+    skipped = [entry for report in reports for entry in _skipped(report)]
+    for entry in skipped[:_SKIPS_SHOWN]:
+        shell.warn(f"Skipped {entry['where']}: {entry['reason']}.")
+    if len(skipped) > _SKIPS_SHOWN:
+        shell.warn(f"And {len(skipped) - _SKIPS_SHOWN:,} more, which --json lists.")
+    document = {
+        "imported": sum(report.imported for report in reports),
+        "found": sum(report.found for report in reports),
+        "skipped": skipped,
+        "sites": [{"host": site.host, "visits": site.visits} for report in reports for site in report.kept_sites],
+    }
+    shell.answer(document, lambda: _describe(reports, dry_run))
+    if skipped:
+        shell.finish(shell.INCOMPLETE)
+
+
+def _skipped(report: "FileReport") -> list[dict[str, str]]:
+    if report.unreadable:
+        return [{"where": str(report.path), "reason": report.unreadable}]
+    return [{"where": f"{report.path}, {row.where}", "reason": row.reason} for row in report.skipped]
+
+
+def _describe(reports: "list[FileReport]", dry_run: bool) -> None:
+    for report in reports:
+        if report.unreadable:
+            continue
+        outcome = "" if dry_run else f", {report.imported:,} new"
+        unit = "chapter" if report.format == "EPUB" else "entry"
+        shell.say(f"{report.path} ({report.format}): {_counted(report.found, unit)}{outcome}.")
+        if report.kept_sites:
+            shell.table(["Site", "Visits"], [(site.host, site.visits) for site in report.kept_sites])
+        if report.other_sites:
+            shell.say(f"Left out: {_counted(len(report.other_sites), 'other site')}. To take one, add --host HOST.")
+    if dry_run:
+        shell.say("This was a dry run, and nothing was changed.")
+    elif any(report.imported and report.format not in ("EPUB", "OPML") for report in reports):
+        shell.say("To sort these pages into works, run: serialist rules suggest --all")
+    elif any(report.imported for report in reports):
+        shell.say("To fetch what is new, run: serialist update")
+
+
+def _counted(number: int, unit: str) -> str:
+    plural = f"{unit[:-1]}ies" if unit.endswith("y") else f"{unit}s"
+    return f"{number:,} {unit if number == 1 else plural}"

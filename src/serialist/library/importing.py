@@ -1,0 +1,106 @@
+"""Bringing in history, bookmarks, lists, subscriptions and books from other tools. No network is used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from serialist.imports.dates import DateOrder
+from serialist.imports.epubs import Book
+from serialist.imports.formats import open_file
+from serialist.imports.records import RecordFile, Skipped, Subscription, UnreadableFileError
+from serialist.imports.serial_sites import SiteVerdict, judge_sites
+from serialist.library.captures import add_captures
+from serialist.library.context import Context
+from serialist.model.captures import NewCapture
+from serialist.model.urls import host_of, typed_url
+
+
+@dataclass(frozen=True, slots=True)
+class ImportOptions:
+    hosts: Sequence[str] = ()
+    """Only these sites and their subdomains, whatever they look like."""
+    dry_run: bool = False
+    dates: DateOrder | None = None
+    encoding: str | None = None
+
+
+@dataclass(slots=True)
+class FileReport:
+    path: Path
+    format: str | None = None
+    unreadable: str | None = None
+    """Why nothing was imported from this file."""
+    found: int = 0
+    imported: int = 0
+    """How many of those found were new to the library."""
+    skipped: list[Skipped] = field(default_factory=list)
+    kept_sites: list[SiteVerdict] = field(default_factory=list)
+    other_sites: list[SiteVerdict] = field(default_factory=list)
+    """A history's sites that were left out."""
+
+
+def import_files(context: Context, paths: Sequence[Path], options: ImportOptions) -> list[FileReport]:
+    """Each file is imported whole or not at all, and one that can't be read doesn't stop the others."""
+    hosts = [
+        host_of(typed_url(host if "/" in host else f"http://{host}")).removeprefix("www.") for host in options.hosts
+    ]
+    reports = []
+    for path in paths:
+        try:
+            with open_file(path, options.dates, options.encoding) as file:
+                if isinstance(file, Book):
+                    reports.append(_import_book(context, path, file, hosts, options.dry_run))
+                else:
+                    reports.append(_import_records(context, path, file, hosts, options.dry_run))
+        except UnreadableFileError as error:
+            reports.append(FileReport(path, unreadable=str(error)))
+    return reports
+
+
+def _is_among(host: str, hosts: Sequence[str]) -> bool:
+    return not hosts or any(host == wanted or host.endswith(f".{wanted}") for wanted in hosts)
+
+
+def _import_records(context: Context, path: Path, file: RecordFile, hosts: Sequence[str], dry_run: bool) -> FileReport:
+    report = FileReport(path, file.format)
+    if file.is_history:
+        for site in judge_sites(record for record in file.records() if isinstance(record, NewCapture)):
+            is_kept = _is_among(site.host, hosts) if hosts else site.is_serial
+            (report.kept_sites if is_kept else report.other_sites).append(site)
+    left_out = {site.host for site in report.other_sites}
+    subscriptions: list[Subscription] = []
+
+    def captures() -> Iterator[NewCapture]:
+        for record in file.records():
+            if isinstance(record, Skipped):
+                report.skipped.append(record)
+            elif (host := host_of(record.url)) not in left_out and _is_among(host, hosts):
+                report.found += 1
+                if isinstance(record, Subscription):
+                    subscriptions.append(record)
+                else:
+                    yield record
+
+    if dry_run:
+        for _ in captures():
+            pass
+    else:
+        report.imported = add_captures(context, captures())
+        report.imported += _follow_all(context, subscriptions) if subscriptions else 0
+    return report
+
+
+def _follow_all(context: Context, subscriptions: Sequence[Subscription]) -> int:
+    from serialist.library.following import follow_in
+
+    with context.write() as tx:
+        return sum(follow_in(tx, each.url, each.title or None, context.now())[1] for each in subscriptions)
+
+
+def _import_book(context: Context, path: Path, book: Book, hosts: Sequence[str], dry_run: bool) -> FileReport:
+    from serialist.library.importing_books import adopt_book
+
+    report = FileReport(path, "EPUB")
+    if _is_among(host_of(book.url), hosts):
+        report.found, report.imported, report.skipped = adopt_book(context, book, dry_run=dry_run)
+    return report
