@@ -4,14 +4,18 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from serialist.web import login
+from serialist.web import health, login, usage
 
 PAGES: list[APIRouter] = [
     login.router,
+    usage.router,
 ]
 """For browsers. Each POST must carry the CSRF token."""
 
-MACHINES: list[APIRouter] = []
+MACHINES: list[APIRouter] = [
+    health.router,
+    usage.api,
+]
 """For other software."""
 
 BODY_LIMITS: dict[str, int] = {
@@ -31,6 +35,7 @@ class MoreLink:
 
 
 MORE_LINKS = [
+    MoreLink("/usage", "Usage", "What you have spent, and your limits.", shared_only=True),
     MoreLink("/captures", "Captures and rules", "Pages that you have read, and how each site's titles are understood."),
     MoreLink("/import", "Import", "Bring in bookmarks, history and other tools' libraries."),
     MoreLink("/connect", "Connect", "The bookmarklet, e-readers, feeds and the API."),

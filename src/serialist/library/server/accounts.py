@@ -4,9 +4,8 @@ import hashlib
 import secrets
 from functools import cache
 
-import argon2
-
 from serialist.core.policy.admission import admits_token
+from serialist.library.access import hash_password, matches
 from serialist.library.context import Context
 from serialist.library.server import revisions
 from serialist.model.actor import Actor
@@ -16,10 +15,6 @@ from serialist.store.server import accounts
 from serialist.store.transaction import Tx
 
 TOKEN_PREFIX = "srl_"
-
-
-def hash_password(password: str) -> str:
-    return argon2.PasswordHasher().hash(storable(password))
 
 
 def token_digest(secret: str) -> str:
@@ -53,10 +48,8 @@ class SharedAccounts:
             user = accounts.user(tx, user_name)
             project = user and accounts.project(tx, user.tenant, project_name or user.project)
             epoch = mint_epoch(tx, self._context, Actor(user.tenant, project.id, user.id)) if user and project else 0
-        try:
-            # An unknown name takes as long as a wrong password.
-            argon2.PasswordHasher().verify((user and user.password_hash) or _decoy_hash(), storable(password))
-        except (argon2.exceptions.VerificationError, argon2.exceptions.InvalidHashError):
+        # An unknown name takes as long as a wrong password.
+        if not matches((user and user.password_hash) or _decoy_hash(), password):
             return None
         return f"{user.id} {project.id} {user.stamp} {epoch}" if user and project and not user.disabled else None
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from serialist.library.access import SHORTEST_PASSWORD, hash_password
 from serialist.library.context import Context
 from serialist.library.server import bootstrap
-from serialist.library.server.accounts import TOKEN_PREFIX, hash_password, mint_epoch, token_digest
+from serialist.library.server.accounts import TOKEN_PREFIX, mint_epoch, token_digest
 from serialist.model.accounts import Project, Tenant, Token, User
 from serialist.model.actor import OWNER, Actor
 from serialist.model.errors import InputError, NotFoundError
@@ -21,7 +22,6 @@ from serialist.store.transaction import Tx
 
 FIRST_PROJECT = "library"
 _NAME = regex.compile(r"\w[\w.@+-]{0,63}")
-_SHORTEST_PASSWORD = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +79,8 @@ def _user(tx: Tx, name: str) -> User:
 
 
 def _hashed(password: str) -> str:
-    if len(password) < _SHORTEST_PASSWORD:
-        raise InputError(f"A password needs at least {_SHORTEST_PASSWORD} characters.")
+    if len(password) < SHORTEST_PASSWORD:
+        raise InputError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
     return hash_password(password)
 
 

@@ -13,6 +13,7 @@ from serialist.model.limits import OverLimitError
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Work
+from serialist.store import works
 from serialist.store.server import accounts, jobs, locks
 from serialist.store.transaction import Tx
 
@@ -91,11 +92,13 @@ class SharedJobs:
 
 
 def queue_due_checks(context: Context) -> None:
-    """Queues a check of each followed work that is due. A project's members take turns to pay."""
+    """Queues a check of each followed work that is due. A project's works are spread over its users' budgets."""
     with context.read() as tx:
         members = accounts.members(tx)
     for actors in members.values():
-        for work in schedule.due(context.acting_as(actors[0])):
+        with context.database.read(actors[0]) as tx:
+            due = [works.by_id(tx, each.work) for each in schedule.due(tx, context.now())]
+        for work in filter(None, due):
             payer = actors[int(id_from(work.id), 16) % len(actors)]
             with context.database.write(payer) as tx:
                 _queue(tx, "check", work.contents_url or work.url, work, background=True)

@@ -175,4 +175,7 @@ def forget_ended(tx: Tx, before: float) -> None:
 
 
 def counts(tx: Tx) -> dict[str, int]:
-    return {state: count for state, count in tx.sql.execute(select(_job.state, func.count()).group_by(_job.state))}
+    return {
+        row.state: row.jobs
+        for row in tx.sql.execute(select(_job.state, func.count().label("jobs")).group_by(_job.state))
+    }

@@ -1,0 +1,97 @@
+"""A shared server for tests and benchmarks: its files, users, policy and worker processes."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+from serialist.core.policy.document import SCHEMA
+from serialist.library.context import open_context
+from serialist.library.server import admin, revisions, usage
+from serialist.model.actor import Actor
+
+PRICE = 10
+CAP = "namespace_budget_limit_microdollars"
+LIMITS = {
+    "budget_limit_microdollars": 1_000_000,
+    "reservation_ttl_seconds": 120,
+    "max_in_flight_per_subject": 4,
+    "lease_ttl_seconds": 120,
+    "minimum_token_epoch": 0,
+}
+# A period that no test can outlast.
+SETTINGS = {"budget_period": 1_000_000_000, "allowed_networks": ["127.0.0.0/8"]}
+PRICES = {"fetch": PRICE, "megabyte": 0, "model_second": 1000}
+
+
+def toml(table):
+    return "".join(f"{name} = {json.dumps(value)}\n" for name, value in table.items())
+
+
+def eventually(condition, timeout=120):
+    deadline = time.monotonic() + timeout
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "what the test waited for never happened"
+        time.sleep(0.1)
+    return found
+
+
+class Server(ExitStack):
+    def __init__(self, home, url=None, prices=PRICES, **settings):
+        super().__init__()
+        home.mkdir(exist_ok=True)
+        (home / "server.toml").write_text(
+            f"{toml(SETTINGS | settings)}[prices]\n{toml(prices)}[limits]\n{toml(LIMITS)}"
+        )
+        (home / "config.toml").write_text(toml({"database_url": url} if url else {}))
+        self.home, self.url = home, url
+        self.context = self.enter_context(open_context(home))
+        self.documents = {}
+        self.workers = []
+
+    def user(self, name, tenant=None, project=None, password=None):
+        """The library as a new user sees it. Without `tenant`, they get one of their own."""
+        tenant = tenant or name
+        if tenant not in admin.directory(self.context).names.values():
+            admin.add_tenant(self.context, tenant)
+        if project:
+            admin.add_project(self.context, tenant, project)
+        added = admin.add_user(self.context, tenant, name, project, password)
+        return self.context.acting_as(Actor(added.tenant, added.project, added.id))
+
+    def draft(self, reader, *, own_project=False, **limits):
+        """Writes the next document of the reader's tenant or project, and returns the files of the whole policy."""
+        scope = {"tenant_id": reader.actor.tenant} | ({"project_id": reader.actor.project} if own_project else {})
+        path = self.home / f"{'-'.join(scope.values())}.json"
+        last = self.documents.get(path, {"schema": SCHEMA, **scope, "epoch": 0, **LIMITS})
+        changed = last | {"epoch": last["epoch"] + 1} | limits
+        self.documents[path] = {name: value for name, value in changed.items() if value is not None}
+        path.write_text(json.dumps(self.documents[path]))
+        return list(self.documents)
+
+    def publish(self, reader, **limits):
+        plan = revisions.publish(self.context, self.draft(reader, **limits), migrate=True)
+        assert plan.published, plan
+        return plan
+
+    def charged(self):
+        """Requests in the ledger."""
+        return sum(charge.fetches for charge in usage.figures(self.context).spending.values())
+
+    def worker(self, slots=8):
+        path = self.home / f"worker-{len(self.workers)}.log"
+        command = [sys.executable, "-c", "from serialist.cli.main import main; main()", "worker", f"--slots={slots}"]
+        with path.open("w") as log:
+            process = subprocess.Popen(command, env=os.environ | {"SERIALIST_HOME": str(self.home)}, stderr=log)
+        process.log = path
+        self.workers.append(process)
+        self.callback(process.wait)
+        self.callback(process.kill)
+        return process
+
+    def wait_for_workers(self):
+        for process in self.workers:
+            eventually(lambda each=process: "worker_started" in each.log.read_text() or each.poll() is not None)
+            assert "worker_started" in process.log.read_text(), process.log.read_text()
