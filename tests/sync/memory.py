@@ -167,7 +167,9 @@ class Device:
 
     def join(self, invitation, retires=None):
         keys = Keys(self.rng.randbytes(32))
-        Station(self.transaction, self.folder, keys, self.clock).apply_to_join(invitation, "device", retires)
+        station = Station(self.transaction, self.folder, keys, self.clock)
+        station.check_invitation(invitation)
+        station.apply_to_join(invitation, "device", retires)
         self.keys = keys
 
 

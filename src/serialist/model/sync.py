@@ -23,6 +23,16 @@ _PARTINGS: dict[Parting, str] = {
     "invitation_expired": "The invitation expired before the device that made it saw this one's request.",
     "stale_checkpoint": "This device was let in by one that the others have since evicted.",
 }
+_DOINGS: dict[SyncPhase, str] = {
+    "off": "This library doesn't sync",
+    "joining": "This device has asked to join, and is let in once the others have synced a few times",
+    "idle": "Nothing is waiting on another device",
+    "gathering": "Getting ready to clear old history",
+    "admitting": "Letting a new device in",
+    "departing": "Evicting a device",
+    "confirming": "Agreeing on changes to the group and its history (step 1 of 2)",
+    "adopting": "Agreeing on changes to the group and its history (step 2 of 2)",
+}
 
 
 def explain_parting(parting: Parting) -> str:
@@ -80,6 +90,10 @@ class Exchange:
     """Envelopes."""
     set_aside: tuple[SetAside, ...] = ()
 
+    def then(self, later: "Exchange") -> "Exchange":
+        said_once = tuple(each for each in self.set_aside if not each.needed)
+        return Exchange(self.sent + later.sent, self.received + later.received, said_once + later.set_aside)
+
 
 @dataclass(frozen=True, slots=True)
 class Device:
@@ -108,3 +122,12 @@ class SyncStatus:
     trouble: str | None = None
     """Why the latest exchange failed."""
     server: Notice | None = None
+
+    @property
+    def summary(self) -> str:
+        """One or two sentences for the reader."""
+        if self.parting:
+            return explain_parting(self.parting)
+        names = {each.id: f"{each.name} ({each.id})" for each in self.devices}
+        waiting = ", ".join(names.get(each, each) for each in self.waiting_for if each != self.device)
+        return f"{_DOINGS[self.phase]}{f'; waiting for {waiting} to sync' if waiting else ''}."

@@ -50,11 +50,11 @@ class Server:
         self._deadline, self._synced_at = deadline, synced_at
         self._connection: HTTPConnection | None = None
 
-    def call(self, method: str, path: str, token: str | None, body: bytes | None = None) -> Reply:
+    def call(self, method: str, path: str, authorization: str | None, body: bytes | None = None) -> Reply:
         """An answer that is not worth retrying. Every call is safe to repeat."""
         headers = {"User-Agent": f"Serialist/{__version__}", "Content-Type": "application/octet-stream"}
-        if token:
-            headers["Authorization"] = f"Bearer {token}"
+        if authorization:
+            headers["Authorization"] = authorization
         watch, attempts = RequestWatch(steady(), self._deadline), 0
         while True:
             attempts += 1

@@ -19,8 +19,8 @@ class Invitation(msgspec.Struct, array_like=True):
     expires: int
     signing: bytes
     exchange: bytes
-    token: str | None = None
-    """The mailbox's, when the group uses one."""
+    token: str
+    """The group's, for a mailbox."""
 
     @property
     def inviter(self) -> Card:

@@ -1,5 +1,6 @@
 """A mailbox on `serialist serve`: the same files as in a folder, behind a token."""
 
+import base64
 import hashlib
 import re
 from dataclasses import dataclass
@@ -19,11 +20,15 @@ class Mailbox:
     def create(self, credential: str | None) -> None:
         """`credential` is the reader's log-in to the server. The server learns only a hash of the mailbox's token."""
         body = hashlib.sha256(self.token.encode()).digest()
-        reply = self.server.call("PUT", f"/mailbox/v1/{self.group}", credential, body)
+        # Basic, because the server takes both passwords and tokens that way.
+        log_in = base64.b64encode(f":{credential or ''}".encode(errors="replace")).decode()
+        reply = self.server.call("PUT", f"/mailbox/v1/{self.group}", f"Basic {log_in}", body)
         if reply.status in (401, 403):
             raise TransportError(
-                f"{self.server.url} needs a log-in to make a mailbox. Pass one of its API tokens with --token."
+                f"{self.server.url} needs a log-in to make a mailbox. Pass its password or a token with --token."
             )
+        if reply.status == 507:
+            raise TransportError(f"You have too many mailboxes on {self.server.url}. Delete one on its devices page.")
         self._accepted(reply)
 
     def files(self) -> list[str]:
@@ -44,7 +49,7 @@ class Mailbox:
         self._accepted(self._call("DELETE", f"/{file}"))
 
     def _call(self, method: str, path: str, body: bytes | None = None) -> Reply:
-        return self.server.call(method, f"/mailbox/v1/{self.group}{path}", self.token, body)
+        return self.server.call(method, f"/mailbox/v1/{self.group}{path}", f"Bearer {self.token}", body)
 
     def _accepted(self, reply: Reply) -> bytes:
         if reply.status in (200, 204):
@@ -64,5 +69,5 @@ class Mailbox:
     def _not_a_mailbox(self, detail: str = "") -> TransportError:
         return TransportError(
             f"{self.server.url} does not answer as `serialist serve` does{detail}. "
-            "Give the address of the server's front page, with no redirect before it."
+            "Give the address of the server's front page, with no redirect before it, under a name in its `allowed_hosts`."
         )

@@ -48,7 +48,7 @@ class Sheet:
     @_guarded
     def __init__(self, peer: int, snapshot: bytes | None = None) -> None:
         self._peer = peer
-        self._doc = LoroDoc()
+        self._doc = LoroDoc()  # type: ignore[no-untyped-call]
         self._doc.peer_id = peer  # type: ignore[method-assign,assignment,unused-ignore]
         if snapshot is not None:
             self._doc.import_(snapshot)
@@ -82,7 +82,7 @@ class Sheet:
 
     @_guarded
     def add_text(self, words: str) -> str:
-        text = cast("LoroText", self._doc.get_list("t").push_container(LoroText()))
+        text = cast("LoroText", self._doc.get_list("t").push_container(LoroText()))  # type: ignore[no-untyped-call]
         text.insert(0, f" {words}")
         return _name_of(text)
 
@@ -167,7 +167,7 @@ def _name_of(text: LoroText) -> str:
 
 
 def _vector(version: Version) -> VersionVector:
-    vector = VersionVector()
+    vector = VersionVector()  # type: ignore[no-untyped-call]
     for peer, end in version.items():
         if end:
             vector.set_end(ID(peer, end))

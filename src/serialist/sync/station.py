@@ -47,7 +47,7 @@ class Station:
             replica.settle()
             states.save(disk, state)
 
-    def invite(self, invitation: str, seconds: float, token: str | None = None) -> Invitation:
+    def invite(self, invitation: str, seconds: float, token: str = "") -> Invitation:
         with self.transaction() as disk:
             state = states.require(disk)
             state.membership()
@@ -57,8 +57,8 @@ class Station:
         secret = self.keys.invitation_secret(invitation)
         return Invitation(state.group, invitation, secret, expires, state.card.signing, state.card.exchange, token)
 
-    def apply_to_join(self, invitation: Invitation, name: str, retires: str | None = None) -> None:
-        """Asks for a seat. The library works on alone until an exchange finds the checkpoint."""
+    def check_invitation(self, invitation: Invitation) -> None:
+        """Refuses at once what the inviter would refuse later."""
         if self.clock() > invitation.expires:
             raise InputError("That invitation has expired. Make another with `serialist sync invite`.")
         shelf = Shelf(self.transport, invitation.group, self.keys)
@@ -69,6 +69,9 @@ class Station:
             )
         if any(each.subject == invitation.id for each in shelf.copies):
             raise InputError("That invitation has been used already. Make another with `serialist sync invite`.")
+
+    def apply_to_join(self, invitation: Invitation, name: str, retires: str | None = None) -> None:
+        """Asks for a seat. The library works on alone until an exchange finds the checkpoint."""
         card = self.keys.card(name)
         with self.transaction() as disk:
             earlier = states.load(disk)

@@ -1,0 +1,199 @@
+"""`sync` and its subcommands."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from serialist.cli import shell
+from serialist.model.text import counted
+
+if TYPE_CHECKING:
+    from serialist.library.context import Context
+    from serialist.library.sync.wiring import Waiter
+    from serialist.model.fetching import Notice
+    from serialist.model.sync import Exchange, SyncStatus
+
+_name_option = click.option("--name", help="What the other devices call this one. Default: the machine's name.")
+_token_option = click.option(
+    "--token", envvar="SERIALIST_SYNC_TOKEN", help="The server's password or a token, if it asks for a log-in."
+)
+
+
+@click.group(invoke_without_command=True)
+@shell.common
+@click.pass_context
+def sync(invocation: click.Context) -> None:
+    """Keep several devices the same. With no subcommand, exchange changes once."""
+    if invocation.invoked_subcommand is None:
+        from serialist.library.sync import exchange
+
+        context = shell.library()
+        done = exchange.sync(context, _waiter())
+        _report(context, done, f"Sent {counted(done.sent, 'change')}, and received {done.received:,}.")
+
+
+@sync.command()
+@shell.common
+@click.argument("folder")
+@_name_option
+@_token_option
+def init(folder: str, name: str | None, token: str | None) -> None:
+    """Start a group in a shared FOLDER, or at the URL of a `serialist serve`."""
+    from serialist.library.sync import devices
+
+    context = shell.library()
+    done = devices.start_group(context, folder, name=name, credential=token, waiter=_waiter())
+    _report(context, done, "This library now syncs. Add a device with `serialist sync invite`.")
+
+
+@sync.command()
+@shell.common
+def invite() -> None:
+    """Make an invitation, which lets one device join."""
+    from serialist.library.sync import devices
+
+    invitation, expires = devices.invite(shell.library())
+    shell.answer({"invite": invitation, "expires": expires}, invitation)
+    if not shell.wants_json():
+        shell.warn(
+            f"It works once, until {shell.when(expires)}. On the new device run `serialist sync join FOLDER INVITE`, "
+            "then sync this one before that time."
+        )
+
+
+@sync.command()
+@shell.common
+@click.argument("folder")
+@click.argument("invite")
+@_name_option
+def join(folder: str, invite: str, name: str | None) -> None:
+    """Join the group in FOLDER, or at a server's URL. What this library holds is merged with the group's."""
+    from serialist.library.sync import devices
+
+    context = shell.library()
+    done = devices.join(context, folder, invite, name=name, waiter=_waiter())
+    _report(context, done, "Now run `serialist sync` on the other devices, and then here.")
+
+
+@sync.command()
+@shell.common
+def compact() -> None:
+    """Clear old history and deleted text. It is done once every device has synced a few times."""
+    from serialist.library.sync import exchange
+
+    context = shell.library()
+    _report(context, exchange.compact(context, _waiter()), "Asked for old history to be cleared.")
+
+
+@sync.command()
+@shell.common
+@click.argument("device")
+def evict(device: str) -> None:
+    """Take a lost or retired DEVICE (its id or name) out of the group."""
+    from serialist.library.sync import devices
+
+    context = shell.library()
+    found, done = devices.evict(context, device, _waiter())
+    _report(context, done, f"Evicted {found.name} ({found.id}). It keeps what it already had.")
+
+
+@sync.command()
+@shell.common
+@click.argument("folder")
+@_token_option
+def relocate(folder: str, token: str | None) -> None:
+    """Say that the group's FOLDER or server is now somewhere else."""
+    from serialist.library.sync import devices
+
+    context = shell.library()
+    done = devices.relocate(context, folder, credential=token, waiter=_waiter())
+    _report(context, done, "This device now syncs there. Each device must be told for itself.")
+
+
+@sync.command()
+@shell.common
+@click.option("--yes", is_flag=True, help="Don't ask first.")
+def leave(yes: bool) -> None:
+    """Stop syncing this library. It keeps everything that it holds."""
+    from serialist.library.sync import devices
+
+    shell.confirm("Stop syncing this library?", yes=yes)
+    devices.leave(shell.library())
+    shell.answer(
+        {"phase": "off"}, "This library no longer syncs. Evict it on another device, or they will wait for it."
+    )
+
+
+@sync.command()
+@shell.common
+def status() -> None:
+    """Show the devices, and what is waiting for which."""
+    from serialist.library.sync import exchange
+
+    now = exchange.status(shell.library())
+
+    def for_people() -> None:
+        shell.say(now.summary)
+        if now.phase == "off":
+            shell.say("Start a group with `serialist sync init FOLDER`.")
+            return
+        shell.say(f"Through {now.location or 'nothing'}; last synced {shell.when(now.synced_at)}.")
+        shell.say(f"The replica takes {counted(now.replica_bytes, 'byte')}.\n")
+        rows = [
+            (
+                each.id,
+                each.name + (" (leaving)" if each.leaving else " (joining)" if each.joining else ""),
+                "this device" if each.id == now.device else shell.when(each.heard),
+            )
+            for each in now.devices
+        ]
+        shell.table(["Device", "Name", "Last news"], rows)
+        if now.phase != "joining" and any(each != now.device for each in now.waiting_for):
+            shell.say("\nIf a device is gone for good, run `serialist sync evict DEVICE`.")
+        for line in filter(None, [now.trouble, *(f"Set aside {each.name}: {each.reason}." for each in now.set_aside)]):
+            shell.warn(line)
+
+    shell.answer(_document(now), for_people)
+
+
+def _waiter() -> "Waiter":
+    from serialist.library.sync.wiring import Waiter
+
+    said = set()
+
+    def tell(notice: "Notice") -> None:
+        # The other states end the command, whose error says the same.
+        if notice.kind in ("late", "recovered") and notice.kind not in said:
+            said.add(notice.kind)
+            shell.warn(notice.message)
+
+    return Waiter(tell)
+
+
+def _report(context: "Context", done: "Exchange", headline: str) -> None:
+    from serialist.library.sync import exchange
+
+    now = exchange.status(context)
+    for each in done.set_aside:
+        shell.warn(f"Set aside {each.name}: {each.reason}.")
+    document = _document(now) | {"sent": done.sent, "received": done.received}
+    shell.answer(document, headline if now.phase == "idle" else f"{headline}\n{now.summary}")
+    if any(each.needed for each in done.set_aside):
+        shell.finish(shell.INCOMPLETE)
+
+
+def _document(now: "SyncStatus") -> dict[str, object]:
+    return {
+        "device": now.device,
+        "devices": [each.id for each in now.devices if not each.joining],
+        "names": {each.id: each.name for each in now.devices},
+        "generation": now.generation,
+        "phase": now.phase,
+        "waiting_for": list(now.waiting_for),
+        "replica_bytes": now.replica_bytes,
+        "seal": now.seal,
+        "synced_at": now.synced_at,
+        "trouble": now.summary if now.parting else now.trouble,
+        "set_aside": [asdict(each) for each in now.set_aside],
+    }

@@ -1,0 +1,66 @@
+"""Exchanging changes, shortening the history, and saying how things stand."""
+
+from dataclasses import replace
+
+from serialist.library.context import Context
+from serialist.library.sync import identity as identities
+from serialist.library.sync.disk import LibraryDisk
+from serialist.library.sync.wiring import READER, Waiter, contact_of, open_station
+from serialist.model.errors import SerialistError
+from serialist.model.sync import Exchange, SyncStatus
+from serialist.model.text import storable
+from serialist.store import sync as stored
+from serialist.sync import state as states
+from serialist.sync.standing import status_of
+from serialist.sync.station import Station
+
+
+def sync(context: Context, waiter: Waiter = READER) -> Exchange:
+    """One exchange, which also takes this device's steps in any open round."""
+    with open_station(context, waiter) as station:
+        return exchange(context, station)
+
+
+def compact(context: Context, waiter: Waiter = READER) -> Exchange:
+    """Asks for all the history so far to be dropped. That happens once every device has synced a few times."""
+    with open_station(context, waiter) as station:
+        first = exchange(context, station)
+        station.ask_for_compaction()
+        return first.then(exchange(context, station))
+
+
+def exchange(context: Context, station: Station) -> Exchange:
+    try:
+        done = station.exchange()
+    except SerialistError as error:
+        _note(context, storable(str(error)))
+        raise
+    _note(context, None)
+    contact_of(context).notice = None
+    return done
+
+
+def _note(context: Context, trouble: str | None) -> None:
+    with context.write(durable=False) as tx:
+        stored.note_exchange(tx, context.now(), trouble)
+
+
+def status(context: Context) -> SyncStatus:
+    """What is stored. It touches neither the folder nor the server."""
+    with context.read() as tx:
+        disk = LibraryDisk(tx)
+        state = None if context.shared else states.load(disk)
+        if state is None:
+            return SyncStatus("off")
+        synced_at, trouble = stored.latest_exchange(tx)
+        size = disk.replica_bytes()
+    identity = identities.load(context.home, state.station)
+    if identity is None or identities.is_copy(context.home, identity):
+        state.detach("copied" if identity else "restored")
+    return replace(
+        status_of(state, size),
+        location=identity.location if identity else None,
+        synced_at=synced_at,
+        trouble=None if state.parting else trouble,
+        server=contact_of(context).notice,
+    )
