@@ -33,7 +33,7 @@ def check(data):
     with suppress(InputError):
         jar = Jar(parse_cookies(data))
     jar.receive(PAGE, [header], logged_in=False)
-    assert cookie_header(jar.cookies_for(PAGE, PAGE.site.host)).isprintable()
+    assert min(cookie_header(jar.cookies_for(PAGE, PAGE.site.host)).encode(), default=32) >= 32
     assert not jar.cookies_for(ELSEWHERE, PAGE.site.host)
     assert (Answer(429, {"Retry-After": header}).retry_after or 0) >= 0
 

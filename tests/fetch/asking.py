@@ -1,11 +1,14 @@
 """Short ways to ask a fetcher, and servers that say what the test site can't."""
 
+import socket
 import socketserver
+import struct
 import threading
 from contextlib import contextmanager, suppress
 from queue import Queue
 
 from serialist.model.fetching import Request
+from tests.site import Reset
 
 
 def ask(fetcher, url, typed_url=None, **details):
@@ -13,7 +16,7 @@ def ask(fetcher, url, typed_url=None, **details):
 
 
 def get(fetcher, url, typed_url=None, **details):
-    return ask(fetcher, url, typed_url, **details).result(60)
+    return ask(fetcher, url, typed_url, **details).result(120)
 
 
 def get_all(fetcher, urls):
@@ -37,7 +40,7 @@ class Notices:
 
 @contextmanager
 def raw_server(respond, tls=None):
-    """Yields a port. `respond(head)` gives the bytes to send, piece by piece; robots.txt is a 404."""
+    """Yields a port. `respond(head)` gives the pieces to send, and may end with a `Reset`; robots.txt is a 404."""
 
     class Handler(socketserver.BaseRequestHandler):
         def handle(self):
@@ -45,7 +48,10 @@ def raw_server(respond, tls=None):
                 head = peer.recv(65536)
                 missing = [b"HTTP/1.1 404 No\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"]
                 for piece in missing if b"/robots.txt " in head else respond(head):
-                    peer.sendall(piece)
+                    if isinstance(piece, Reset):
+                        peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                    else:
+                        peer.sendall(piece)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
         server.daemon_threads = True

@@ -57,6 +57,7 @@ def test_rules_limits_and_pauses_outlive_the_fetcher(any_context, site):
     [paused] = list_sites(any_context)
     assert (paused.state, paused.window, paused.refusals) == ("paused", 2, 1)
     assert paused.paused_until == pytest.approx(time.time() + 3_600, abs=120)
+    assert [window for _, window in paused.trend] == [1, 2, 3, 4, 2]
     assert "refused" in [event.kind for event in paused.history]
 
 

@@ -93,6 +93,25 @@ def test_a_body_over_the_limit_is_refused(start, pieces):
     assert (failure.kind, "16 MiB" in failure.reason) == ("over_limit", True)
 
 
+PAGE = b"<html><body>" + TEXT + b"</body></html>"
+
+
+@pytest.mark.parametrize(
+    ("bodies", "expected"),
+    [([PAGE], PAGE), ([PAGE[:900], PAGE[:5000], PAGE], PAGE), ([PAGE[:-14]] * 2, PAGE[:-14])],
+    ids=["whole", "cut twice", "never had closing tags"],
+)
+def test_a_page_without_a_length_must_end_like_a_page_or_come_twice(start, bodies, expected):
+    left = list(bodies)
+    with raw_server(lambda _: [OK + b"\r\n" + left.pop(0)]) as port:
+        assert (get(start(), f"http://localhost:{port}/").body, left) == (expected, [])
+
+
+def test_a_reset_is_not_the_end_of_a_body_without_a_length(start):
+    with raw_server(lambda _: [OK + b"\r\n" + TEXT, Reset()]) as port:
+        assert get(start(max_wait=0), f"http://localhost:{port}/").kind == "gave_up"
+
+
 def test_a_trickle_is_refused_at_the_deadline(start):
     def trickle(_):
         yield OK + b"\r\n"

@@ -44,6 +44,8 @@ class Answer:
     headers: CIMultiDictProxy[str]
     body: bytes = b""
     received: int = 0
+    may_be_cut: bool = False
+    """Only the end of the connection marked its end, and it does not end as a page should."""
 
     @property
     def reason(self) -> str:

@@ -88,6 +88,7 @@ class Calls:
             if isinstance(outcome, Failure):
                 return outcome
             made += 1
+            outcome = _unless_cut(outcome, job)
             if isinstance(outcome, Answer) or outcome.answered:
                 was_answered = True
                 self._servers.answered(site)
@@ -114,6 +115,16 @@ class Calls:
         job.tell("abandoned", site, f"No answer from {site.authority} this time: {cause}.")
         if not was_answered:
             self._servers.abandoned(site, job, cause)
+
+
+def _unless_cut(outcome: Answer | Fault, job: Job) -> Answer | Fault:
+    """A page may simply lack its closing tags. It is believed when it comes twice at about the same length."""
+    if isinstance(outcome, Fault) or not outcome.may_be_cut or job.errand_for is not None or job.posted is not None:
+        return outcome
+    earlier, job.doubted_length = job.doubted_length, len(outcome.body)
+    if abs(job.doubted_length - earlier) <= earlier // 100:
+        return outcome
+    return Fault("reset", "its answer was cut short", answered=True)
 
 
 def _outcome_of(answer: Answer, job: Job, target: Target, *, moved_permanently: bool) -> Outcome:

@@ -13,12 +13,7 @@ from serialist.fetch.targets import target_of
 from serialist.model.errors import InputError
 
 MAX_FILE_BYTES = 16 * 2**20
-# Tabs often become spaces on the way through an editor or a chat window.
-_LINE = re.compile(
-    r"(?P<domain>\S+)\s+(?P<subdomains>TRUE|FALSE)\s+(?:(?P<path>/[^\t]{0,1024}?)\s{1,64})?(?P<secure>TRUE|FALSE)"
-    r"[ \t]++(?:(?P<expires>-?\d[\d.,E+]*+)(?: ++|\t))?(?P<name>[^\t ]*+)(?:[ \t]++(?P<value>.*))?",
-    re.IGNORECASE,
-)
+_FLAGS = {"TRUE": True, "FALSE": False}
 _HOW = "Export the site's cookies from your browser again, in the Netscape cookies.txt format."
 
 
@@ -41,35 +36,48 @@ def parse_cookies(data: bytes) -> list[Cookie]:
     decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if decoded is None:
         raise InputError("it is not text")
-    text = str(decoded).lstrip("\ufeff \t\r\n") if _is_json(str(decoded)) else str(decoded)
-    cookies = list(_from_json(text) if _is_json(text) else _from_lines(text))
+    text = str(decoded).replace("\ufeff", "")
+    is_json = re.match(r"\s*(?:\{|\[\s*[{\]])", text) is not None
+    cookies = list(_from_json(text) if is_json else _from_lines(text))
     if not cookies:
         raise InputError("it holds no cookies")
     return cookies
 
 
-def _is_json(text: str) -> bool:
-    return re.match(r"[\ufeff\s]*(?:\{|\[\s*[{\]])", text) is not None
-
-
 def _from_lines(text: str) -> Iterator[Cookie]:
-    for number, raw in enumerate(re.split(r"\r*\n|\r", text), 1):
-        line = raw.strip("\ufeff\x1a\xa0 \t").removeprefix("#HttpOnly_")
+    for number, raw in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        line = raw.strip("\x1a\xa0 \t")
+        if line.startswith('"') and line.endswith('"'):  # a spreadsheet saved it
+            line = line[1:-1].replace('"\t"', "\t").replace('""', '"')
+        line = line.removeprefix("#HttpOnly_")
         if not line or line.startswith("#"):
             continue
-        if (found := _LINE.fullmatch(line)) is None:
+        fields = _fields_of(line)
+        if len(fields) != 7 or not {fields[1].upper(), fields[3].upper()} <= _FLAGS.keys():
             raise InputError(f"line {number} does not have a cookie's seven fields")
-        domain = found["domain"]
+        domain, subdomains, path, secure, expires, name, value = fields
         yield _cookie(
             f"line {number}",
             domain,
-            with_subdomains=found["subdomains"].upper() == "TRUE" or domain.startswith("."),
-            path=found["path"],
-            secure=found["secure"].upper() == "TRUE",
-            expires=(found["expires"] or "").replace(",", "."),
-            name=found["name"],
-            value=found["value"] or "",
+            with_subdomains=_FLAGS[subdomains.upper()] or domain.startswith("."),
+            path=path,
+            secure=_FLAGS[secure.upper()],
+            expires=expires,
+            name=name,
+            value=value,
         )
+
+
+def _fields_of(line: str) -> list[str]:
+    """An empty value leaves no trace at a line's end. Nor does an empty expiry, once an editor made spaces of tabs."""
+    if line.count("\t") >= 5:
+        fields = [field.strip() for field in line.split("\t")]
+    else:
+        fields = line.split(maxsplit=6)
+        if len(fields) > 4 and not fields[4].lstrip("-")[:1].isdigit():
+            fields = line.split(maxsplit=5)
+            fields.insert(4, "")
+    return [*fields, ""] if len(fields) == 6 else fields
 
 
 def _from_json(text: str) -> Iterator[Cookie]:
@@ -100,7 +108,7 @@ def _cookie(
     domain: str,
     *,
     with_subdomains: bool,
-    path: str | None,
+    path: str,
     secure: bool,
     expires: Any,
     name: str,
@@ -111,7 +119,7 @@ def _cookie(
     try:
         until: float | None = float(expires)
     except (TypeError, ValueError, OverflowError):
-        until = None
+        until = None  # the site knows best whether it has expired
     if until is not None and not until > 0:
         until = None  # a session cookie, which is what most logins are
     if target is None:

@@ -1,5 +1,6 @@
 """Cookies by RFC 6265: the reader's own, and those that a site sets during a run. They stay in memory."""
 
+import re
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from serialist.fetch.targets import Target, have_one_owner
 
 _MOST_PER_DOMAIN = 180
 _LONGEST = 4096
+_UNSENDABLE = re.compile(r"[\x00-\x1f\x7f;\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ class Cookie:
     @property
     def is_sendable(self) -> bool:
         pair = f"{self.name}={self.value}"
-        return pair.isprintable() and ";" not in pair and pair != "="
+        return pair != "=" and not _UNSENDABLE.search(pair)
 
     def goes_to(self, target: Target, now: float) -> bool:
         path = target.path.partition("?")[0]

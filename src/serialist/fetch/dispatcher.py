@@ -34,9 +34,12 @@ class Dispatcher:
         self._is_poked = False
         self._timer: asyncio.TimerHandle | None = None
         self._is_stopping = False
+        self._breakdown: Failure | None = None
 
     async def acquire(self, job: Job, ticket: Ticket, *, first: bool = False) -> Permit | Failure:
         """The caller must complete the permit."""
+        if self._breakdown is not None:
+            return self._breakdown
         verdict = self.frontier.judge(ticket, clock.now())
         if isinstance(verdict, Reject):
             return self._failure_of(verdict, ticket.site)
@@ -95,8 +98,10 @@ class Dispatcher:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()) is not None:
             _log.error("A task of the fetcher failed", exc_info=error)
-            for site in list(self.waiting):  # they may be waiting for what that task was doing
-                self.fail(site, Failure("gave_up", f"Serialist failed while fetching: {error!r}."))
+            # Requests may be waiting for what that task was doing, and would wait for ever.
+            self._breakdown = Failure("gave_up", f"Serialist failed while fetching ({error!r}). Start it again.")
+            for site in list(self.waiting):
+                self.fail(site, self._breakdown)
 
     def _pump(self) -> None:
         self._is_poked = False

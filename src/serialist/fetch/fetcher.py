@@ -58,6 +58,8 @@ class Fetcher:
         """Raises InputError when the request's cookies file is unusable."""
         cookies = self._cookies_in(request.cookie_file or (None if request.visitor else self._options.cookie_file))
         future: Future[Outcome] = Future()
+        # Without this, `concurrent.futures.wait` would never notice a cancellation.
+        future.add_done_callback(lambda done: done.cancelled() and done.set_running_or_notify_cancel())
         if not self._on_loop(partial(self._start, request, cookies, future)):
             future.set_result(_CLOSED)
         return future

@@ -29,6 +29,7 @@ class Job:
     """How many have failed."""
     watch: RequestWatch | None = None
     problem: str | None = None
+    doubted_length: int = 0
     redirects: int = 0
     is_hopeless: bool = False
     """It failed in a way that any request to the site would, such as on its certificate."""

@@ -10,6 +10,7 @@ from serialist.fetch import clock
 from serialist.model.sharing import EventKind, LimitRecord, RulesRecord, SiteEvent
 
 HISTORY_LENGTH = 20
+_TREND_LENGTH = 40
 _INSTANTS = ("paused_until", "last_start")
 _FIGURES = tuple(figure.name for figure in fields(Pace))
 
@@ -20,6 +21,7 @@ class _News:
     refusals: int = 0
     answered: bool = False
     events: list[SiteEvent] = field(default_factory=list)
+    trend: list[tuple[float, int]] = field(default_factory=list)
 
 
 class Journal:
@@ -30,6 +32,7 @@ class Journal:
         self.rules: dict[Site, RulesRecord] = {}
         self.origin_of: dict[Constraint, Constraint] = {}
         self._gate = gate
+        self._last_window: dict[Constraint, int] = {}
         self._saved: dict[Constraint, LimitRecord] = {}
 
     def count(self, permit: Permit, *, answered: bool) -> None:
@@ -38,6 +41,10 @@ class Journal:
             news = self._news(constraint)
             news.requests += 1
             news.answered |= answered
+        window = self._gate.limit(permit.origin).pace.window
+        if window != self._last_window.get(permit.origin):
+            self._last_window[permit.origin] = window
+            self._news(permit.origin).trend.append((time.time(), window))
 
     def note(self, kind: EventKind, message: str, *constraints: Constraint) -> None:
         for constraint in constraints:
@@ -51,6 +58,8 @@ class Journal:
         if record is None:
             return None
         self._saved[constraint] = record
+        if record.trend:
+            self._last_window[constraint] = record.trend[-1][1]
         pace = Pace(self._gate.settings.min_window)
         for name in _FIGURES:
             if (value := record.pace.get(name)) is not None:
@@ -77,6 +86,7 @@ class Journal:
             refusals=old.refusals + news.refusals,
             unreachable_since=None if news.answered else old.unreachable_since or outage,
             history=(*old.history, *news.events)[-HISTORY_LENGTH:],
+            trend=(*old.trend, *news.trend)[-_TREND_LENGTH:],
         )
         return self._saved[constraint]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import re
 import socket
 import ssl
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _NOT_OFFERED = ("br", "zstd", "compress")
 # Below the five seconds after which common servers hang up, so that a reused connection is rarely a dead one.
 _KEEP_ALIVE = 4
 _LONGEST_HEADER = 65_536
+_PAGE_START = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
+_PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +117,8 @@ async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: i
         return Fault("unusable", f"it answered in the encoding {encoding}, which was not asked for", answered=True)
     body = Body(outgoing.max_bytes, compressed=encoding in _COMPRESSED)
     last_heard = 0
+    is_unmeasured = response.content_length is None and "Transfer-Encoding" not in response.headers
+    closed = _closing_of(response) if is_unmeasured else None
     try:
         if (response.content_length or 0) > outgoing.max_bytes and not outgoing.truncate:
             raise TooLargeError
@@ -123,7 +128,12 @@ async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: i
             while chunk := await response.content.readany():
                 body.add(chunk)
                 last_heard = clock.now()
-        return Answer(bare.status, bare.headers, body.whole(), body.received)
+        whole = body.whole()
+        is_unproven = is_unmeasured and encoding not in _COMPRESSED and not _PAGE_END.search(whole)
+        if is_unproven and closed is not None and closed.done() and closed.exception():
+            raise DamagedBodyError
+        may_be_cut = is_unproven and bare.status == 200 and _PAGE_START.search(whole) is not None
+        return Answer(bare.status, bare.headers, whole, body.received, may_be_cut)
     except TooLargeError:
         if outgoing.truncate:
             return Answer(bare.status, bare.headers, body.so_far(), body.received)
@@ -134,6 +144,15 @@ async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: i
         return Fault("timeout", "its answer stalled halfway", True, body.received)
     except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, DamagedBodyError):
         return Fault("reset", "its answer was cut short or damaged", True, body.received)
+
+
+def _closing_of(response: aiohttp.ClientResponse) -> asyncio.Future[None] | None:
+    """aiohttp takes a reset for the end of a body that has no length. Only this future tells them apart."""
+    protocol = response.connection.protocol if response.connection else None
+    closed = None if protocol is None else protocol.closed
+    if closed is not None:
+        closed.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return closed
 
 
 def _fault_of(error: Exception) -> Fault:

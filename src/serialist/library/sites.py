@@ -30,6 +30,8 @@ class SiteStatus:
     last_request: float | None
     history: tuple[SiteEvent, ...]
     """Newest first."""
+    trend: tuple[tuple[float, int], ...]
+    """When the window changed, and to what; oldest first."""
 
 
 def list_sites(context: Context) -> list[SiteStatus]:
@@ -74,4 +76,5 @@ def _status(name: str, origin: LimitRecord | None, hosts: dict[str, LimitRecord]
         refusals=sum(host.refusals for host in hosts.values()),
         last_request=max((host.pace.get("last_start") or 0) / 1000 for host in hosts.values()) or None,
         history=tuple(history[:_HISTORY_LENGTH]),
+        trend=origin.trend if origin else (),
     )

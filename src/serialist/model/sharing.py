@@ -32,6 +32,8 @@ class LimitRecord:
     refusals: int = 0
     unreachable_since: float | None = None
     history: tuple[SiteEvent, ...] = ()
+    trend: tuple[tuple[float, int], ...] = ()
+    """When the window changed, and to what."""
 
 
 @dataclass(frozen=True, slots=True)

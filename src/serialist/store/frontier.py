@@ -99,6 +99,7 @@ def _decode(key: str, text: str) -> LimitRecord | None:
         if figures.pop("format") != _FORMAT:
             return None
         history = tuple(SiteEvent(*event) for event in figures.pop("history"))
-        return LimitRecord(key, history=history, **figures)
+        trend = tuple((at, window) for at, window in figures.pop("trend"))
+        return LimitRecord(key, history=history, trend=trend, **figures)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None

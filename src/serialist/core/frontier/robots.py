@@ -8,6 +8,7 @@ from typing import NamedTuple
 MAX_BYTES = 512 * 1024
 """Section 2.5 asks for at least 500 KiB. The rest is ignored."""
 _LONGEST_DELAY = 86_400_000
+_REMEMBERED_PATHS = 64
 
 _RECORD = re.compile(rb"[ \t]*([A-Za-z-]+)[ \t]*:([^#]*)")
 _PRODUCT_TOKEN = re.compile(rb"\*(?!\S)|[A-Za-z_-]*")
@@ -47,11 +48,20 @@ class Rules:
 
     rules: tuple[_Rule, ...] = ()
     crawl_delay: int = 0
+    _recent: dict[str, str | None] = field(default_factory=dict, compare=False, repr=False)
+    """A waiting request is judged many times, and a file may hold tens of thousands of rules."""
 
     def forbidding(self, path: str) -> str | None:
         """The line that forbids this path and query, as published; None when it is allowed."""
         if not self.rules or path == "/robots.txt":
             return None
+        if path not in self._recent:
+            if len(self._recent) >= _REMEMBERED_PATHS:
+                self._recent.clear()
+            self._recent[path] = self._decide(path)
+        return self._recent[path]
+
+    def _decide(self, path: str) -> str | None:
         spelled = _one_spelling(path.encode(errors="surrogatepass"))
         for rule in self.rules:
             if rule.matches(spelled):
