@@ -39,7 +39,7 @@ class Notices:
 
 
 @contextmanager
-def raw_server(respond, tls=None):
+def raw_server(respond, tls=None, address=("127.0.0.1", 0)):
     """Yields a port. `respond(head)` gives the pieces to send, and may end with a `Reset`; robots.txt is a 404."""
 
     class Handler(socketserver.BaseRequestHandler):
@@ -53,7 +53,7 @@ def raw_server(respond, tls=None):
                     else:
                         peer.sendall(piece)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+    with socketserver.ThreadingTCPServer(address, Handler) as server:
         server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:

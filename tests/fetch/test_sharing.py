@@ -129,12 +129,13 @@ def test_a_remote_worker_keeps_its_turn_until_its_lease_ends_and_then_cannot_wri
 
 
 class WatchedLedger(SiteLedger):
-    writes = 0
+    reads = writes = 0
     errors = ()
 
     def exchange(self, changes):
         if self.errors:
             raise self.errors.pop()
+        self.reads += 1
         self.writes += bool(changes)
         return super().exchange(changes)
 
@@ -143,6 +144,18 @@ def test_a_request_costs_no_write_when_nobody_else_wants_the_origin(context, sit
     ledger = WatchedLedger(context.database)
     get_all(start(ledger=ledger), [site.put("/1", "text")] * 300)
     assert ledger.writes < 30
+
+
+def test_a_turn_lasts_until_its_requests_end_and_nobody_spins_meanwhile(context, site, start, monkeypatch):
+    monkeypatch.setattr(turns, "SLICE", 0)
+    first, second = WatchedLedger(context.database), WatchedLedger(context.database)
+    url, started = site.put("/1", "text"), time.monotonic()
+    site.fail(url, Stall(seconds=1))
+    ask(start(ledger=first), url)
+    site.wait_for(lambda: site.requests())
+    assert get(start(ledger=second), url).status == 200
+    assert site.peak == 1
+    assert max(first.reads, second.reads) < 20 + (time.monotonic() - started) * 25
 
 
 def test_a_database_that_is_away_is_waited_for_and_a_full_disk_is_reported(context, site, start):

@@ -1,3 +1,5 @@
+import socket
+import sys
 import time
 from concurrent.futures import CancelledError
 from email.utils import formatdate
@@ -7,7 +9,7 @@ import pytest
 from serialist.fetch.fetcher import Fetcher
 from serialist.fetch.options import FetchOptions
 from serialist.model.fetching import Failure
-from tests.fetch.asking import Notices, ask, get, get_all
+from tests.fetch.asking import Notices, ask, get, get_all, raw_server
 from tests.site import Response, Stall, busy
 
 
@@ -110,6 +112,15 @@ def test_a_name_that_does_not_exist_ends_at_once_and_a_failed_look_up_is_tried_a
     assert "looked up" in notices.next("unreachable").message
     names["flaky.example"] = ["127.0.0.1"]
     assert future.result(50).status == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs several loopback addresses")
+def test_a_names_next_address_is_tried_when_the_first_refuses(site, start):
+    with socket.socket() as shut:
+        shut.bind(("127.0.0.10", site.port))
+        with raw_server(lambda _: [b"HTTP/1.0 200 OK\r\n\r\nsecond"], address=("127.0.0.11", site.port)):
+            fetcher = start(names={"two.example": ["127.0.0.11", "127.0.0.10"]}, max_wait=0)
+            assert get(fetcher, site.url("/", "two.example")).body == b"second"
 
 
 def test_slow_is_not_gone_until_two_calls_are_abandoned(site, start):

@@ -43,6 +43,7 @@ class Attempts:
         reach = await self._routes.reach_for(job.typed, site)
         if hidden := await self._routes.hidden_by_proxy(site, reach):
             return forbidden_address(site, hidden)
+        first_absence: Fault | None = None
         while True:
             queued_at = clock.now()
             ticket = Ticket(site, target.path, job.request.background, job.errand_for is None, reach)
@@ -54,8 +55,11 @@ class Attempts:
             outcome = await self._use(permit, job, target)
             first_in_line = True
             if isinstance(outcome, Fault) and outcome.received is None and outcome.kind in ("absent", "timeout"):
-                if self._routes.try_another(site, permit.address) and outcome.kind == "absent":
-                    continue
+                has_another = self._routes.try_another(site, permit.address)
+                if outcome.kind == "absent":
+                    # The first address gives the reason: that IPv6 has no route from here would explain nothing.
+                    first_absence = first_absence or outcome
+                    outcome = None if has_another else first_absence
             elif isinstance(outcome, Answer):
                 self._routes.connected(site, permit.address)
             if outcome is not None:

@@ -36,7 +36,8 @@ class Journal:
         self._saved: dict[Constraint, LimitRecord] = {}
 
     def count(self, permit: Permit, *, answered: bool) -> None:
-        self.origin_of[permit.host] = permit.origin
+        if answered:
+            self.origin_of[permit.host] = permit.origin
         for constraint in (permit.host, permit.origin):
             news = self._news(constraint)
             news.requests += 1

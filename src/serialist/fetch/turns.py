@@ -72,7 +72,8 @@ class Turns:
             for turn in self._turns.values():
                 if turn.state == "held":
                     self._end(turn)
-        if self._ending or self._journal.urgent:
+        urgent = (self._turns.get(key_of(constraint)) for constraint in self._journal.urgent)
+        if self._drained() or any(turn is None or turn.is_recorded for turn in urgent):
             self._wake.set()
 
     async def run(self) -> None:
@@ -103,7 +104,7 @@ class Turns:
         if is_periodic:
             self._saved_at = now
             self._save(list(self._journal.unsaved))
-        for key in [key for key in self._ending if not self._frontier.limit(self._turns[key].constraint).held]:
+        for key in self._drained():
             constraint = self._turns[key].constraint
             self._save([constraint])
             self._ending.remove(key)
@@ -113,6 +114,9 @@ class Turns:
         if self._changes or is_periodic:
             self._save_rules()
         self._changes.renew = bool(self._turns) and time.time() - self._renewed_at > LEASE_SECONDS / 3
+
+    def _drained(self) -> list[str]:
+        return [key for key in self._ending if not self._frontier.limit(self._turns[key].constraint).held]
 
     def _is_over(self, turn: _Turn, now: int, is_wanted: bool, pressing: set[Constraint]) -> bool:
         if turn.state != "held":

@@ -27,7 +27,7 @@ def open_fetcher(
             return
         from serialist.library.server.governed import governed
 
-        with governed(context, fetcher) as charged:
+        with governed(context, fetcher, cookies or context.settings.cookies) as charged:
             yield charged
 
 

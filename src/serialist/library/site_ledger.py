@@ -67,7 +67,7 @@ class SiteLedger:
             frontier.remove_fetcher(tx, fetcher.id)
             present.remove(fetcher)
         is_present = self._is_among(present)
-        is_alone = len(present) == is_present
+        is_alone = all(fetcher.id == self._id for fetcher in present)
         lease_ends = self._now() + LEASE_SECONDS
         if not any(each.id == self._id and each.lease_ends > lease_ends - 1 for each in present):
             frontier.register(tx, FetcherRow(self._id, self._machine, os.getpid(), lease_ends))
