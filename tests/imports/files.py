@@ -39,7 +39,8 @@ def firefox_history(path, visits):
 
 
 def _xhtml(body, head=""):
-    return f'<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><head><title/>{head}</head><body>{body}</body></html>'
+    return f"""<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml">
+        <head><title/>{head}</head><body>{body}</body></html>"""
 
 
 def other_tools_epub(path, tool, serial):

@@ -40,6 +40,8 @@ SPELLINGS = {
     "repeated_header": CLEAN.replace("18:30\n", "18:30\n\ufeffurl,title,time\n"),
     "no_header": CLEAN.partition("\n")[2],
     "padded": CLEAN.replace('",2024', '" , 2024'),
+    "pasted": f"```csv\n{CLEAN}```\n".replace("Chapitre 1", "Chapitre\u00a01"),
+    "german": SEMICOLONS.replace("url;title;time", "Adresse;Titel;Datum"),
     "json_lines": JSON_LINES,
     "json_utf16": JSON_LINES.replace('"url"', '"URL"').replace("\n", "\r\n\r\n").encode("utf-16"),
     "json_array": json.dumps(OBJECTS, indent=2),

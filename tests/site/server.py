@@ -38,8 +38,8 @@ class Site:
         self._released = threading.Event()
         self._connections = set()
         self._acceptor = None
-        self._socket = _bound(0)
-        self.port = self._socket.getsockname()[1]
+        self._sockets = {"127.0.0.1": _bound("127.0.0.1", 0)}
+        self.port = self._sockets["127.0.0.1"].getsockname()[1]
         self.on()
 
     def __enter__(self):
@@ -94,9 +94,18 @@ class Site:
         with self._changed:
             assert self._changed.wait_for(condition, timeout), "the site never saw what the test waited for"
 
+    def listen_on(self, address):
+        """Also serves on another loopback address, such as 127.0.3.7, which is another origin to a client."""
+        assert address.startswith("127.")
+        if address not in self._sockets:
+            self._stop_accepting()
+            self._sockets[address] = _bound(address, self.port)
+            self.on()
+
     def on(self):
         if self._acceptor is None:
-            self._socket.listen(256)
+            for listener in self._sockets.values():
+                listener.listen(256)
             woken, self._waker = socket.socketpair()
             self._acceptor = threading.Thread(target=self._accept, args=(woken,), daemon=True)
             self._acceptor.start()
@@ -104,26 +113,30 @@ class Site:
     def off(self):
         """Refuses connections. The port stays bound, so that nobody else is given it."""
         self.close()
-        self._socket = _bound(self.port)
+        self._sockets = {address: _bound(address, self.port) for address in self._sockets}
 
     def close(self):
-        if self._acceptor is not None:
-            self._waker.close()
-            self._acceptor.join()
-            self._acceptor = None
-        self._socket.close()
+        self._stop_accepting()
+        for listener in self._sockets.values():
+            listener.close()
         for connection in list(self._connections):
             with contextlib.suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
         self.release()
 
+    def _stop_accepting(self):
+        if self._acceptor is not None:
+            self._waker.close()
+            self._acceptor.join()
+            self._acceptor = None
+
     def _accept(self, woken):
         with woken, selectors.DefaultSelector() as selector:
-            selector.register(woken, selectors.EVENT_READ)
-            selector.register(self._socket, selectors.EVENT_READ)
-            while all(key.fileobj is not woken for key, _ in selector.select()):
+            for watched in (woken, *self._sockets.values()):
+                selector.register(watched, selectors.EVENT_READ)
+            while woken not in (ready := [key.fileobj for key, _ in selector.select()]):
                 with contextlib.suppress(ConnectionError):
-                    connection, address = self._socket.accept()
+                    connection, address = ready[0].accept()
                     self._connections.add(connection)
                     threading.Thread(target=self._converse, args=(connection, address), daemon=True).start()
 
@@ -216,10 +229,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _bound(port):
+def _bound(address, port):
     bound = socket.socket()
     bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    bound.bind(("127.0.0.1", port))
+    bound.bind((address, port))
     return bound
 
 

@@ -7,6 +7,7 @@ import click
 
 from serialist.cli import shell
 from serialist.model.errors import InputError
+from serialist.model.text import counted
 
 if TYPE_CHECKING:
     from serialist.library.importing import FileReport
@@ -44,6 +45,11 @@ def import_command(
         shell.warn(f"Skipped {entry['where']}: {entry['reason']}.")
     if len(skipped) > _SKIPS_SHOWN:
         shell.warn(f"And {len(skipped) - _SKIPS_SHOWN:,} more, which --json lists.")
+    for report in reports:
+        if report.untitled == report.found > 0 and report.format in ("CSV", "TSV", "JSON"):
+            shell.warn(f"No row of {report.path} has a title. If it holds titles, name their column or key `title`.")
+    if hosts and not any(report.found for report in reports):
+        shell.warn(f"Nothing in these files is from {' or '.join(hosts)}.")
     document = {
         "imported": sum(report.imported for report in reports),
         "found": sum(report.found for report in reports),
@@ -66,20 +72,15 @@ def _describe(reports: "list[FileReport]", dry_run: bool) -> None:
         if report.unreadable:
             continue
         outcome = "" if dry_run else f", {report.imported:,} new"
-        unit = "chapter" if report.format == "EPUB" else "entry"
-        shell.say(f"{report.path} ({report.format}): {_counted(report.found, unit)}{outcome}.")
+        unit = {"EPUB": "chapter", "OPML": "link"}.get(report.format or "", "page")
+        shell.say(f"{report.path} ({report.format}): {counted(report.found, unit)}{outcome}.")
         if report.kept_sites:
             shell.table(["Site", "Visits"], [(site.host, site.visits) for site in report.kept_sites])
         if report.other_sites:
-            shell.say(f"Left out: {_counted(len(report.other_sites), 'other site')}. To take one, add --host HOST.")
+            shell.say(f"Left out: {counted(len(report.other_sites), 'other site')}. To take one, add --host HOST.")
     if dry_run:
         shell.say("This was a dry run, and nothing was changed.")
     elif any(report.imported and report.format not in ("EPUB", "OPML") for report in reports):
         shell.say("To sort these pages into works, run: serialist rules suggest --all")
     elif any(report.imported for report in reports):
         shell.say("To fetch what is new, run: serialist update")
-
-
-def _counted(number: int, unit: str) -> str:
-    plural = f"{unit[:-1]}ies" if unit.endswith("y") else f"{unit}s"
-    return f"{number:,} {unit if number == 1 else plural}"

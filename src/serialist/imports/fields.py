@@ -17,17 +17,20 @@ Field = Literal["url", "title", "time", "date", "note", "rating"]
 MAX_URL = 2000
 # Best name first, for a file that has several.
 _NAMES: dict[Field, str] = {
-    "url": "url uri pageurl chapterurl navigatedtourl link href address webaddress urladdress urls links",
-    "title": "title pagetitle chaptertitle name pagename titles",
+    "url": "url uri pageurl chapterurl navigatedtourl link href address webaddress urladdress urls links"
+    " adresse enlace lien ссылка адрес 网址 链接 링크",
+    "title": "title pagetitle chaptertitle name pagename titles"
+    " titel titre título titulo titolo judul название заголовок 标题 標題 タイトル 제목",
     "time": "time timestamp datetime visittime visitedat visitedon visited visitdate lastvisittime lastvisited"
     " lastvisit lastvisitdate readat timeusec timeadded dateadded added createdat created savedat saved when",
-    "date": "date day",
+    "date": "date day datum fecha дата 日期 日付 날짜",
     "note": "note notes comment comments",
     "rating": "rating stars",
 }
 _FIELDS = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"[<\"']?(?:https?://|www\.|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?/)", re.IGNORECASE)
+_SPACES = re.compile("[ \t\r\n\u00a0]+")
 _RATING = re.compile(r"([0-5])(?:[.,]0+)?(?: ?/ ?5| stars?)?")
 
 
@@ -68,7 +71,7 @@ def web_address(text: str) -> str:
 
 def one_line(text: str) -> str:
     """A title as a browser's tab shows it."""
-    return re.sub(r"[ \t\r\n]+", " ", storable(text)).strip()
+    return _SPACES.sub(" ", storable(text.strip("\0"))).strip()
 
 
 def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> NewCapture | Skipped:

@@ -46,8 +46,6 @@ def _rows(text: str) -> Iterator[_Row | Skipped]:
             raise UnreadableFileError(f"its JSON is broken{line}: {_fault(error)}") from None
         return
     for number, line in filled_lines(text):
-        if line.startswith(("#", "//")):
-            continue
         try:
             yield from [row for _, value in _values(line) for row in _objects(value, f"line {number}")]
         except (json.JSONDecodeError, RecursionError) as error:

@@ -9,7 +9,7 @@ from typing import Any
 
 from serialist.imports.dates import DateOrder, Dates
 from serialist.imports.fields import Field, locate_fields, looks_like_url, read_row, time_text
-from serialist.imports.lines import lines_of
+from serialist.imports.lines import is_remark, lines_of
 from serialist.imports.records import BadRowError, Record, Skipped
 
 _DELIMITERS = "\t,;|"
@@ -59,8 +59,8 @@ def _values(text: str, table: Table) -> Iterator[tuple[int, dict[Field, str] | s
             yield number, f"it has more cells than the {table.width} expected; quote any that holds {table.delimiter!r}"
         else:
             row = {field: cells[at] for field, at in table.columns.items() if at < len(cells)}
-            is_remark = cells[0].lstrip().startswith("#") and not any(map(looks_like_url, cells))
-            if not is_remark and "url" not in locate_fields([row.get("url", "")]):
+            is_aside = is_remark(cells[0]) and not any(map(looks_like_url, cells))
+            if not is_aside and "url" not in locate_fields([row.get("url", "")]):
                 yield number, row
 
 

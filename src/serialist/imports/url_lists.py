@@ -29,12 +29,11 @@ def holds_urls(text: str) -> bool:
 def read_url_list(text: str) -> Iterator[Record]:
     dates = Dates()
     for number, line in filled_lines(text):
-        if not line.startswith("#"):
-            yield read_row(f"line {number}", _split(line), dates)
+        yield read_row(f"line {number}", _split(line), dates)
 
 
 def _sample(text: str) -> list[str]:
-    return [line for _, line in islice(filled_lines(text), _SAMPLE_LINES) if not line.startswith("#")]
+    return [line for _, line in islice(filled_lines(text), _SAMPLE_LINES)]
 
 
 def _split(line: str) -> dict[Field, str]:

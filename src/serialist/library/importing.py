@@ -33,6 +33,7 @@ class FileReport:
     found: int = 0
     imported: int = 0
     """How many of those found were new to the library."""
+    untitled: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     kept_sites: list[SiteVerdict] = field(default_factory=list)
     other_sites: list[SiteVerdict] = field(default_factory=list)
@@ -76,6 +77,7 @@ def _import_records(context: Context, path: Path, file: RecordFile, hosts: Seque
                 report.skipped.append(record)
             elif (host := host_of(record.url)) not in left_out and _is_among(host, hosts):
                 report.found += 1
+                report.untitled += not record.title
                 if isinstance(record, Subscription):
                     subscriptions.append(record)
                 else:
