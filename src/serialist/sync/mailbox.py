@@ -69,5 +69,5 @@ class Mailbox:
     def _not_a_mailbox(self, detail: str = "") -> TransportError:
         return TransportError(
             f"{self.server.url} does not answer as `serialist serve` does{detail}. "
-            "Give the address of the server's front page, with no redirect before it, under a name in its `allowed_hosts`."
+            "Give the address of its front page, with no redirect before it, under a name in its `allowed_hosts`."
         )

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from serialist.web import health, login, usage
+from serialist.web import devices, health, login, mailbox, usage
 
 PAGES: list[APIRouter] = [
     login.router,
+    devices.router,
     usage.router,
 ]
 """For browsers. Each POST must carry the CSRF token."""
 
 MACHINES: list[APIRouter] = [
     health.router,
+    mailbox.router,
     usage.api,
 ]
 """For other software."""
@@ -21,6 +23,7 @@ MACHINES: list[APIRouter] = [
 BODY_LIMITS: dict[str, int] = {
     "/import": 64 << 20,
     "/capture": 32 << 20,
+    "/mailbox/": 129 << 20,
 }
 """Bytes by path prefix, where the default is too little."""
 
@@ -38,5 +41,6 @@ MORE_LINKS = [
     MoreLink("/usage", "Usage", "What you have spent, and your limits.", shared_only=True),
     MoreLink("/captures", "Captures and rules", "Pages that you have read, and how each site's titles are understood."),
     MoreLink("/import", "Import", "Bring in bookmarks, history and other tools' libraries."),
+    MoreLink("/devices", "Devices", "Keep your library the same on several devices."),
     MoreLink("/connect", "Connect", "The bookmarklet, e-readers, feeds and the API."),
 ]

@@ -1,4 +1,4 @@
-"""Records of intent as the replica's entries, and back. The names of kinds, documents and fields are a stored format."""
+"""Records of intent as entries, and back. The names of kinds, documents and fields are a stored format."""
 
 from collections.abc import Iterable
 from dataclasses import fields
