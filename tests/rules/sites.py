@@ -3,6 +3,9 @@
 from serialist.core.rules.forms import Rules, Seen
 from serialist.core.rules.projection import in_order, project
 from serialist.core.rules.suggesting import suggest_builtin
+from serialist.library.captures import add_captures, captures
+from serialist.library.rules import suggestions
+from serialist.model.captures import NewCapture
 from serialist.model.urls import page_key
 
 HOST = "tales.example"
@@ -42,3 +45,22 @@ def shelves(rules, pages, host=HOST):
 def suggested(rows, host=HOST):
     suggestion = suggest_builtin(host, pages_of(rows, host), Rules())
     return suggestion and suggestion.over(Rules())
+
+
+def add(context, rows, host=HOST, start=1000):
+    """Captures the rows, the first one last."""
+    return add_captures(
+        context, [NewCapture(f"https://{host}{path}", title, start - n) for n, (title, path) in enumerate(rows)]
+    )
+
+
+def accept_all(context):
+    suggestions.accept(context, list(suggestions.suggest_all(context)))
+
+
+def library_of(context):
+    """Each work's title, with its captured pages' paths in reading order."""
+    found = {}
+    for each in captures(context):
+        found.setdefault(each.work_title, []).append(each.url.rpartition("/")[2])
+    return found

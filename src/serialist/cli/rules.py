@@ -24,7 +24,7 @@ def rules() -> None:
 
 @rules.command()
 @shell.common
-@click.argument("host")
+@click.argument("site", metavar="HOST")
 @click.option("--page", metavar="URL", help="The captured page to mark. Default: the newest chapter.")
 @click.option("--work", metavar="TEXT", help="The work's name, copied from the title.")
 @click.option("--chapter", metavar="TEXT", help="The chapter, copied from the title.")
@@ -37,7 +37,7 @@ def rules() -> None:
 @click.option("--dry-run", is_flag=True, help="Show the result, and save nothing.")
 @click.option("--yes", is_flag=True, help="Save without asking.")
 def teach(
-    host: str,
+    site: str,
     page: str | None,
     one_work: str | None,
     aside: tuple[str, ...],
@@ -51,7 +51,7 @@ def teach(
     from serialist.library.rules import editing
 
     context = shell.library()
-    view = editing.open_editor(context, host, page, prefill=False)
+    view = editing.open_editor(context, site, page, prefill=False)
     session = view.session
     if not (any(texts.values()) or one_work or aside):
         texts = _ask_for_marks(view.page.title, view.page.url)
@@ -87,14 +87,14 @@ def teach(
 
 @rules.command()
 @shell.common
-@click.argument("host", required=False)
-def show(host: str | None) -> None:
+@click.argument("site", metavar="[HOST]", required=False)
+def show(site: str | None) -> None:
     """Show a site's rules, their versions and what they make of its pages; or list the sites."""
     from serialist.library.rules import saving
     from serialist.library.rules.editor_view import projection_view
 
     context = shell.library()
-    if host is None:
+    if site is None:
         listed = [_described(each.host, each.rules) | {"captures": each.captures} for each in saving.sites(context)]
         rows = [
             (each["host"], each["captures"], *(("articles", "") if each["mode"] == "articles" else _sides(each)))
@@ -103,7 +103,7 @@ def show(host: str | None) -> None:
         headings = ["Site", "Captures", "Title", "Address"]
         shell.answer(listed, (lambda: shell.table(headings, rows)) if rows else "No page has been captured yet.")
         return
-    detail = saving.site_detail(context, host)
+    detail = saving.site_detail(context, site)
     document, projection = _described(detail.host, detail.rules), projection_view(detail.projection)
 
     def for_people() -> None:
@@ -120,19 +120,19 @@ def show(host: str | None) -> None:
 
 @rules.command()
 @shell.common
-@click.argument("host", required=False)
+@click.argument("site", metavar="[HOST]", required=False)
 @click.option("--all", "everywhere", is_flag=True, help="Every site that lacks a rule.")
 @click.option("--accept", is_flag=True, help="Save the suggestions.")
 @shell.setting("model_url", metavar="URL", help="A local model's server, asked where the built-in proposer fails.")
-def suggest(host: str | None, everywhere: bool, accept: bool) -> None:
+def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
     """Suggest rules that hold for every captured page of a site."""
     from serialist.library.rules import suggestions
 
-    if everywhere == (host is not None):
+    if everywhere == (site is not None):
         raise click.UsageError("Give a HOST, or --all.")
     context = shell.library()
     offers = list(
-        suggestions.suggest_all(context) if host is None else filter(None, [suggestions.suggest(context, host)])
+        suggestions.suggest_all(context) if site is None else filter(None, [suggestions.suggest(context, site)])
     )
     if accept:
         suggestions.accept(context, offers)
@@ -143,7 +143,7 @@ def suggest(host: str | None, everywhere: bool, accept: bool) -> None:
     def for_people() -> None:
         for offer, document in zip(offers, listed, strict=True):
             _show_rules(document)
-            if host:
+            if site:
                 _show_projection(suggestions.preview(context, offer))
         done = "Saved. `serialist rules undo HOST` takes a site's back." if accept else "Add --accept to save."
         shell.say(f"\n{done}" if offers else "No suggestion available. `serialist rules teach HOST` teaches a site.")
@@ -153,26 +153,26 @@ def suggest(host: str | None, everywhere: bool, accept: bool) -> None:
 
 @rules.command()
 @shell.common
-@click.argument("host")
-def undo(host: str) -> None:
+@click.argument("site", metavar="HOST")
+def undo(site: str) -> None:
     """Take back the last change to a site's rules."""
     from serialist.library.rules import saving
 
-    document = _described(host, saving.undo(shell.library(), host))
+    document = _described(site, saving.undo(shell.library(), site))
     shell.answer(document, lambda: _show_rules(document))
 
 
 @rules.command()
 @shell.common
-@click.argument("host")
+@click.argument("site", metavar="HOST")
 @click.option("--off", is_flag=True, help="Take that back.")
-def articles(host: str, off: bool) -> None:
+def articles(site: str, off: bool) -> None:
     """Say that a site has no serials, so that its pages form no works and nothing is suggested."""
     from serialist.library.rules import saving
 
-    saving.set_articles(shell.library(), host, not off)
-    said = f"{host} may hold serials again." if off else f"{host} is now a site of articles."
-    shell.answer({"host": host, "mode": "serials" if off else "articles"}, said)
+    saving.set_articles(shell.library(), site, not off)
+    said = f"{site} may hold serials again." if off else f"{site} is now a site of articles."
+    shell.answer({"host": site, "mode": "serials" if off else "articles"}, said)
 
 
 @rules.command("export")

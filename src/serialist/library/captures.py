@@ -9,16 +9,15 @@ from serialist.library import reading
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.library.rules.sites import typed_site
-from serialist.model.captures import NewCapture, site_of
+from serialist.model.captures import NewCapture, captured_url, site_of
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from, new_id
 from serialist.model.intent import Capture, Note, Rating
 from serialist.model.text import storable
-from serialist.model.urls import host_of, page_key, typed_url
+from serialist.model.urls import host_of, page_key
 from serialist.store import intent, placements, works
 from serialist.store.transaction import Tx
 
-LONGEST_URL = 2000
 LONGEST_TITLE = 2000
 _BATCH = 5000
 _UNKNOWN_TIME = 0.0
@@ -43,7 +42,7 @@ def capture(
     context: Context, url: str, title: str, *, note: str | None = None, rating: int | None = None
 ) -> CapturedPage:
     """Records that a page was read now, and moves the position there."""
-    address = _address(url)
+    address = captured_url(url)
     record = Capture(new_id(), address, storable(title)[:LONGEST_TITLE], context.now())
     host = host_of(address)
     with context.write() as tx:
@@ -98,8 +97,8 @@ def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
         pages[row.key] = CapturedPage(
             row.url,
             row.title,
-            work and work.id,
-            work and work.title,
+            work.id if work else None,
+            work.title if work else None,
             row.chapter,
             ranks[work.pk][row.rank] if work and row.rank is not None else None,
             visits[row.key],
@@ -111,14 +110,6 @@ def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
 def _listing_order(page: CapturedPage) -> tuple[object, ...]:
     place = page.rank is None, page.rank or 0, page.last_read or 0, page.url
     return page.work is None, (page.work_title or "").casefold(), page.work or "", *place
-
-
-def _address(url: str) -> str:
-    """As it was given, if that was already a whole address."""
-    given, whole = storable(url).strip(), typed_url(storable(url))
-    if len(whole) > LONGEST_URL:
-        raise InputError(f"That address is longer than {LONGEST_URL:,} characters. Give the page's plain address.")
-    return given if given.startswith(("http://", "https://")) and page_key(given) == page_key(whole) else whole
 
 
 def _imported(row: NewCapture) -> Capture:

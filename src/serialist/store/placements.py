@@ -1,7 +1,7 @@
 """Captured pages, and the works in which they are placed."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Table, and_, bindparam, exists, func, or_, select
 
@@ -140,9 +140,10 @@ def work_rows(tx: Tx, sites: Collection[str], pks: Collection[int] = (), ids: Co
     wanted = [and_(mine(tx, works), works.c.host.in_(hosts))]
     wanted += [and_(mine(tx, works), works.c.id.in_(ids))] if ids else []
     wanted += [works.c.pk.in_(batch) for batch in in_batches(list(pks))]
+    rows: Sequence[Any] = tx.sql.execute(query.where(or_(*wanted))).all()
     return [
         WorkRow(pk, work_id, title, url, site_of(host), bool(is_followed or last), last)
-        for pk, work_id, title, url, host, is_followed, last in tx.sql.execute(query.where(or_(*wanted)))
+        for pk, work_id, title, url, host, is_followed, last in rows
     ]
 
 
@@ -152,9 +153,10 @@ def create_works(tx: Tx, rows: Sequence[dict[str, object]]) -> dict[str, int]:
     made: dict[str, int] = {}
     for ids in in_batches([row["id"] for row in rows]):
         tx.sql.execute(work_aliases.delete().where(mine(tx, work_aliases), work_aliases.c.alias.in_(ids)))
-        made.update(
-            tx.sql.execute(select(works.c.id, works.c.pk).where(mine(tx, works), works.c.id.in_(ids))).tuples().all()
-        )
+        made |= {
+            row.id: row.pk
+            for row in tx.sql.execute(select(works.c.id, works.c.pk).where(mine(tx, works), works.c.id.in_(ids)))
+        }
     return made
 
 

@@ -41,9 +41,9 @@ def with_marks(base: Rules, side: Side, marks: Marks, page: Seen, pages: Sequenc
     """
     if side == "title":
         title = _title_rule(base.title or TitleRule(()), marks, page, pages, adding)
-        return title and replace(base, title=title if title.layouts else None)
+        return None if title is None else replace(base, title=title if title.layouts else None)
     url = _url_rule(base.url or UrlRule(()), marks, page, pages, adding)
-    return url and replace(base, url=url if url.layouts or url.one_work else None)
+    return None if url is None else replace(base, url=url if url.layouts or url.one_work else None)
 
 
 def _title_rule(base: TitleRule, marks: Marks, page: Seen, pages: Sequence[Seen], adding: bool) -> TitleRule | None:

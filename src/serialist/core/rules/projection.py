@@ -138,7 +138,7 @@ def _join_by_name(readings: Sequence[Reading]) -> None:
         if group and name and group.startswith("url:"):
             owners[f"title:{name_key(name)}"].add(group)
     for reading in readings:
-        if reading.group and len(found := owners.get(reading.group, ())) == 1:
+        if reading.group and len(found := owners.get(reading.group, set())) == 1:
             (reading.group,) = found
 
 

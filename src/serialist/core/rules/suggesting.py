@@ -23,7 +23,7 @@ def suggest_from(
     answer: Answer, anchor: Seen, host: str, pages: Sequence[Seen], stored: Rules, sides: Collection[Side] = SIDES
 ) -> Suggestion | None:
     proposal = assemble(answer, anchor, pages)
-    return proposal and verify(_only(proposal, sides), stored, pages, host)
+    return verify(_only(proposal, sides), stored, pages, host) if proposal else None
 
 
 def _only(rules: Rules, sides: Collection[Side]) -> Rules:

@@ -44,7 +44,7 @@ def ask_model(
         if isinstance(reply, Completion):
             _log.debug("The model answered %r for %s (%r)", reply.text, corpus[0].url, corpus[0].title)
             answer = prompting.read_answer(reply.text)
-            found = answer and suggest_from(answer, corpus[0], site, pages, stored, sides)
+            found = suggest_from(answer, corpus[0], site, pages, stored, sides) if answer else None
             if found is None:
                 _log.info("No suggestion: the model's answer %s.", "didn't hold" if answer else "was malformed")
             return "answered", found

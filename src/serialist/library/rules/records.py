@@ -53,7 +53,7 @@ def versions(tx: Tx, site: str) -> list[Version]:
     for record in intent.find(tx, SiteRecord, host=site, kind="rules"):
         try:
             body = json.loads(record.body)
-            source = body["source"] if body["source"] in get_args(Source) else "taught"
+            source: Source = body["source"] if body["source"] in get_args(Source) else "taught"
             back = None if body["undoes_to"] is None else str(body["undoes_to"])
             found.append(Version(record.id, decode_rules(body["rules"]), source, record.at, back))
         except (ValueError, LookupError, TypeError, RecursionError, UnreadableRulesError):

@@ -70,7 +70,7 @@ def _holds_serials(evidence: Evidence, names: dict[Clue, str]) -> bool:
         return False
     if evidence.numbered_share >= _SOME and not _is_a_blog(evidence):
         return True
-    if evidence.share(lambda clue: has_route(clue.address)) >= _MOST:
+    if evidence.share(lambda clue: has_route(clue.address)) >= _MOST and (works > 1 or in_chapters):
         return not _is_a_blog(evidence)
     if works > len(names) / 2:
         return False

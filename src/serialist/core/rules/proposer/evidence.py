@@ -13,7 +13,7 @@ from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.landing_pages import landing_pages
 from serialist.core.rules.routes import OTHER_ROUTES
-from serialist.core.rules.text import Span, is_untitled, squash, tidy
+from serialist.core.rules.text import Span, is_untitled, segments, squash, tidy
 
 POOL_SIZE = 180
 SAMPLE_SIZE = 24
@@ -28,7 +28,7 @@ class Evidence:
         clues = []
         for page in neighbours(sorted(pages, key=lambda page: page.key), POOL_SIZE):
             address, title = address_of(page.url), tidy(page.title)
-            if not is_furniture_address(address) and not is_untitled(title):
+            if not is_furniture_address(address) and not is_untitled(title) and segments(title):
                 clues.append(Clue(page, title, address))
         landing = landing_pages(clues)
         self.pool = [clue for clue in clues if clue not in landing]

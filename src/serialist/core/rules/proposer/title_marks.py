@@ -24,8 +24,8 @@ def work_spans(clue: Clue) -> list[Span]:
         for left, right in brackets(text):
             cuts += [(start + left, start + left + 1), (start + right - 1, start + right)]
         cuts += [(start + found.start(), start + found.end()) for found in _SOFT_BREAK.finditer(text)]
-        for before, after in combinations([(start, start), *sorted(cuts[:_MOST_CUTS]), (end, end)], 2):
-            spans[before[1], after[0]] = None
+        for opening, closing in combinations([(start, start), *sorted(cuts[:_MOST_CUTS]), (end, end)], 2):
+            spans[opening[1], closing[0]] = None
     if clue.labels:
         spans[0, clue.labels[0][0]] = None
     found: dict[Span, None] = {}
