@@ -67,7 +67,7 @@ class SharedAccounts:
             return None
         with self._context.read() as tx:
             found = accounts.usable_token(tx, token_digest(token))
-            context = found and self._admitted(tx, found.actor, found.mint_epoch)
+            context = self._admitted(tx, found.actor, found.mint_epoch) if found else None
         if context and found and writing and not found.can_write:
             raise ReadOnlyTokenError("This token may only read. Ask for one with the write scope.")
         return context

@@ -27,10 +27,11 @@ def _origin(host: str) -> str:
 
 def _queue(tx: Tx, kind: JobKind, url: str, work: Work | None, *, background: bool = False) -> Job:
     now = locks.lock_tenant(tx, tx.actor.tenant)
-    key = id_from(kind, work.id if work else page_key(url))
-    if job := jobs.active(tx, tx.actor, key, work and work.id):
+    work_id = work.id if work else None
+    key = id_from(kind, work_id or page_key(url))
+    if job := jobs.active(tx, tx.actor, key, work_id):
         return job
-    job = Job(new_id(), kind, "queued", url, now, work and work.id, work.title if work else "")
+    job = Job(new_id(), kind, "queued", url, now, work_id, work.title if work else "")
     jobs.add(tx, tx.actor, job, _origin(host_of(url)), key, background)
     return job
 

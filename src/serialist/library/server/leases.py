@@ -84,7 +84,7 @@ class Lease:
         while not self._released.wait(_TICK):
             with self._changed:
                 holds = dict(self._holds)
-            if time.monotonic() + _TICK - renewed >= min(each.life for each in (self.grant, *holds)) / 3:
+            if time.monotonic() + _TICK - renewed >= min([self.grant.life, *(hold.life for hold in holds)]) / 3:
                 with suppress(StorageError):
                     self._renew(list(holds))
                     renewed = time.monotonic()
