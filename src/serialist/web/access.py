@@ -14,6 +14,7 @@ from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.model.limits import NotLoggedInError
 from serialist.web.guard import SAFE_METHODS
+from serialist.web.presence import Presence
 from serialist.web.throttle import Throttle
 
 SESSION_COOKIE = "serialist_session"
@@ -24,6 +25,7 @@ class Services:
     library: Context
     accounts: Accounts
     jobs: Jobs
+    presence: Presence = field(default_factory=Presence)
     throttle: Throttle = field(default_factory=Throttle)
     verified: dict[bytes, str] = field(default_factory=dict)
     """Subjects by a keyed hash of name and password: a catalogue sends those with every cover, and argon2 is slow."""

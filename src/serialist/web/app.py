@@ -1,6 +1,7 @@
 """The app, put together."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 
 from fastapi import Depends, FastAPI, Response
 from starlette.staticfiles import StaticFiles
@@ -26,6 +27,12 @@ class _Assets(StaticFiles):
         return response
 
 
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.services.presence.close()
+
+
 def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collection[str] = ()) -> FastAPI:
     """`names` are the host names to answer to, besides localhost and bare addresses."""
     app = FastAPI(
@@ -35,6 +42,7 @@ def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collecti
         # Both of these load their scripts from another host.
         docs_url=None,
         redoc_url=None,
+        lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = Services(context, accounts, jobs)
@@ -45,4 +53,8 @@ def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collecti
     app.mount(static_prefix(), _Assets(directory=STATIC))
     failures.install(app)
     app.add_middleware(Guard, names=names, body_limits=routers.BODY_LIMITS)
+    if accounts.is_shared:
+        from serialist.web.metrics import RequestMetrics
+
+        app.add_middleware(RequestMetrics)
     return app

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from serialist.model.errors import InputError, NotFoundError, SerialistError, StorageError
 from serialist.model.limits import FencedError, NotLoggedInError, OverLimitError, ReadOnlyTokenError
+from serialist.web.access import services_of
 from serialist.web.rendering import redirect, render
 
 _FOR_PROGRAMS = ("/api/", "/opds", "/feed.atom", "/openapi.json", "/metrics", "/healthz")
@@ -23,11 +24,17 @@ _STATUSES: tuple[tuple[type[SerialistError], int], ...] = (
     (StorageError, 503),
 )
 _HEADINGS = {404: "Not here", 429: "Not just now", 500: "Something went wrong", 503: "Not just now"}
-_TYPED_FIELDS = ("text", "note", "url", "description")
+_TYPED_FIELDS = ("text", "note", "url")
 
 
 def status_of(error: SerialistError) -> int:
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 409)
+
+
+def headers_of(error: SerialistError) -> dict[str, str]:
+    if isinstance(error, OverLimitError):
+        return {"Retry-After": str(error.retry_after)}
+    return {"Retry-After": "5"} if status_of(error) == 503 else {}
 
 
 def _answer(request: Request, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
@@ -50,8 +57,10 @@ def _answer(request: Request, status: int, message: str, headers: dict[str, str]
 def install(app: FastAPI) -> None:
     @app.exception_handler(SerialistError)
     async def expected(request: Request, error: SerialistError) -> Response:
-        headers = {"Retry-After": str(error.retry_after)} if isinstance(error, OverLimitError) else None
-        return _answer(request, status_of(error), str(error), headers)
+        # A storage error names the database's host, which is no business of a shared server's users.
+        is_private = isinstance(error, StorageError) and services_of(request).accounts.is_shared
+        message = "The library can't be reached just now. Try again shortly." if is_private else str(error)
+        return _answer(request, status_of(error), message, headers_of(error))
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

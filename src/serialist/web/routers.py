@@ -4,16 +4,50 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from serialist.web import devices, health, login, mailbox, usage
+from serialist.web import (
+    api,
+    capture,
+    connect,
+    devices,
+    downloads,
+    feeds,
+    health,
+    importing,
+    koreader,
+    login,
+    mailbox,
+    mending,
+    reader,
+    search,
+    shelf,
+    sites,
+    teaching,
+    usage,
+    work,
+)
 
 PAGES: list[APIRouter] = [
     login.router,
+    shelf.router,
+    work.router,
+    reader.router,
+    mending.router,
+    downloads.router,
+    search.router,
+    sites.router,
+    teaching.router,
+    capture.router,
+    importing.router,
+    connect.router,
     devices.router,
     usage.router,
 ]
 """For browsers. Each POST must carry the CSRF token."""
 
 MACHINES: list[APIRouter] = [
+    api.router,
+    feeds.router,
+    koreader.router,
     health.router,
     mailbox.router,
     usage.api,
@@ -23,6 +57,7 @@ MACHINES: list[APIRouter] = [
 BODY_LIMITS: dict[str, int] = {
     "/import": 64 << 20,
     "/capture": 32 << 20,
+    "/works/": 16 << 20,
     "/mailbox/": 129 << 20,
 }
 """Bytes by path prefix, where the default is too little."""

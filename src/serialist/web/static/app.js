@@ -2,15 +2,19 @@
 // Each form also works as plain HTML.
 
 export function say(message) {
+  // An open dialog covers the page, and has its own place for bad news.
+  const inDialog = document.querySelector("dialog[open] [data-says]");
+  if (inDialog) return void Object.assign(inDialog, { textContent: message, hidden: false });
   const toast = document.getElementById("toast");
   toast.textContent = message;
   clearTimeout(say.timer);
   say.timer = setTimeout(() => (toast.textContent = ""), 8000);
 }
 
-export const OFFLINE = "Serialist isn't answering. Is it still running? What you typed is still here.";
+const OFFLINE = "Serialist isn't answering. Is it still running? What you typed is still here.";
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+const load = async (url) => parse(await (await fetch(url, { headers: { "X-Refresh": "1" } })).text());
 const drawn = new WeakMap();
 
 // Replaces the elements with these ids by their namesakes in `page`, and keeps the keyboard's place.
@@ -38,18 +42,15 @@ function localise(root) {
 }
 
 // Posts a form and redraws the parts that its data-swap names. Resolves to whether the server took it.
-export async function send(form, submitter) {
-  const body = new URLSearchParams(new FormData(form, submitter));
-  const turn = (send.turn = (send.turn ?? 0) + 1);
+async function send(form, action, body) {
   try {
-    const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
     const response = await fetch(action, { method: "POST", body });
     const page = parse(await response.text());
     if (!response.ok || new URL(response.url).pathname === "/login") {
       say(page.getElementById("error")?.textContent ?? "You were logged out. Log in again in another tab, then retry.");
       return false;
     }
-    if (turn === send.turn) swap(page, form.dataset.swap.split(" "));
+    swap(page, form.dataset.swap.split(" "));
     return true;
   } catch {
     say(OFFLINE);
@@ -57,17 +58,23 @@ export async function send(form, submitter) {
   }
 }
 
+let sending = Promise.resolve();
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) return event.preventDefault();
   if (!form.dataset.swap || event.submitter?.hasAttribute("data-navigate")) return;
   event.preventDefault();
-  if (form.ariaBusy) return;
+  // A second press is a slip, except in a form whose presses add up.
+  if (form.ariaBusy && !("addsUp" in form.dataset)) return;
+  const action = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const body = new URLSearchParams(new FormData(form, event.submitter));
   form.ariaBusy = "true";
-  const taken = await send(form, event.submitter);
+  const taken = await (sending = sending.then(() => send(form, action, body)));
   form.ariaBusy = null;
-  if (taken) form.dispatchEvent(new Event("sent"));
+  if (!taken) return;
+  form.querySelector("[data-says]")?.setAttribute("hidden", "");
+  form.dispatchEvent(new Event("sent"));
   watch();
 });
 
@@ -75,17 +82,21 @@ document.addEventListener("submit", async (event) => {
 // the parts that data-also names are redrawn from the page's own address.
 function watch() {
   clearTimeout(watch.timer);
+  const staged = document.querySelector("[data-stage]");
+  if (staged && staged.dataset.stage !== (watch.stage ??= staged.dataset.stage)) {
+    watch.stage = staged.dataset.stage;
+    load(location.href).then((page) => swap(page, staged.dataset.also.split(" ")), () => (watch.stage = ""));
+  }
   const live = document.querySelector("[data-live]");
   if (live && !document.hidden) watch.timer = setTimeout(() => refresh(live), Number(live.dataset.wait));
 }
 
 async function refresh(live) {
-  const load = async (url) => parse(await (await fetch(url, { headers: { "X-Refresh": "1" } })).text());
   try {
     const page = await load(live.dataset.live);
-    const stage = page.getElementById(live.id)?.dataset.stage;
     if (live.isConnected) swap(page, [live.id]);
-    if (stage !== live.dataset.stage) swap(await load(location.href), live.dataset.also.split(" "));
+    // An answer without the part, such as the log-in page, is not worth asking for so often.
+    if (!page.getElementById(live.id)) live.dataset.wait = 10000;
   } catch {
     live.dataset.wait = 3000;
   }
@@ -101,3 +112,4 @@ document.addEventListener("click", ({ target }) => {
 });
 localise(document);
 watch();
+document.querySelector("form[data-on-opening]")?.requestSubmit();

@@ -121,7 +121,6 @@ document.addEventListener("touchend", ({ changedTouches, timeStamp }) => {
 // A half-written note survives a closed tab.
 const draftKey = `serialist.draft.${location.pathname}`;
 const text = noteForm.elements.text;
-noteForm.addEventListener("formdata", ({ formData }) => formData.set("paragraph", place));
 noteForm.addEventListener("sent", () => {
   text.value = "";
   document.getElementById("note").close();

@@ -1,0 +1,1 @@
+"""KOReader's progress sync, tied to the library's own positions."""

@@ -1,0 +1,177 @@
+"""Works, chapters, positions, notes and the queue. Keys that the command line also prints have the same names."""
+
+from datetime import datetime
+from typing import Self
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from serialist.library import reading, works
+from serialist.library.context import Context
+from serialist.model import intent
+from serialist.model import works as model
+from serialist.model.errors import NotFoundError
+from serialist.web import story
+from serialist.web.access import Reader
+from serialist.web.api.shapes import Page, Window, moment
+from serialist.web.downloads import MEDIA_TYPES, download_book
+
+router = APIRouter(tags=["library"])
+
+
+class Position(BaseModel):
+    chapter: str
+    paragraph: int = Field(0, ge=0, le=1_000_000)
+
+
+class Work(BaseModel):
+    work: str
+    title: str
+    author: str | None
+    language: str | None
+    host: str
+    url: str
+    following: bool
+    chapters: int
+    unread: int
+    position: Position | None
+    changed: datetime
+
+    @classmethod
+    def of(cls, entry: model.ShelfEntry) -> Self:
+        work, position = entry.work, entry.position
+        return cls(
+            work=work.id,
+            title=work.title,
+            author=work.author,
+            language=work.language,
+            host=work.host,
+            url=work.contents_url or work.url,
+            following=work.following,
+            chapters=entry.chapters,
+            unread=entry.unread,
+            position=Position(chapter=position.chapter, paragraph=position.paragraph) if position else None,
+            changed=moment(work.changed_at),
+        )
+
+
+class Chapter(BaseModel):
+    chapter: str
+    title: str
+    volume: str | None
+    url: str
+    state: model.ChapterState
+    reason: str | None = Field(description="Why it is not stored.")
+
+    @classmethod
+    def of(cls, each: model.Chapter) -> Self:
+        return cls(
+            chapter=each.id, title=each.title, volume=each.volume, url=each.url, state=each.state, reason=each.reason
+        )
+
+
+class ChapterText(Chapter):
+    html: str | None = Field(None, description="Sanitised; null when no text is stored.")
+
+
+class NoteText(BaseModel):
+    text: str
+
+
+class Note(NoteText):
+    note: str
+    url: str
+    written: datetime
+
+    @classmethod
+    def of(cls, note: intent.Note) -> Self:
+        return cls(note=note.id, url=note.url, text=note.text, written=moment(note.at))
+
+
+class Queue(BaseModel):
+    works: list[str]
+
+
+def _exactly(context: Context, work: str) -> str:
+    """Elsewhere a part of a title will do for an id, but not where a slip would delete something."""
+    if works.entry(context, work).work.id != work:
+        raise NotFoundError("No work has that id.")
+    return work
+
+
+@router.get("/works")
+def list_works(context: Reader, window: Window) -> Page[Work]:
+    """By title."""
+    return window.page([Work.of(entry) for entry in works.shelf(context)[window.span]])
+
+
+@router.get("/works/{work}")
+def get_work(context: Reader, work: str) -> Work:
+    return Work.of(works.entry(context, work))
+
+
+@router.delete("/works/{work}", status_code=204)
+def remove_work(context: Reader, work: str) -> None:
+    """With its chapters, captures and notes."""
+    works.remove(context, [_exactly(context, work)])
+
+
+router.add_api_route(
+    "/works/{work}/book.{extension}",
+    download_book,
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+
+
+@router.get("/works/{work}/chapters")
+def list_chapters(context: Reader, work: str, window: Window) -> Page[Chapter]:
+    """In reading order."""
+    chapters, _ = works.chapter_list(context, work, offset=window.offset, limit=window.limit + 1)
+    return window.page([Chapter.of(chapter) for chapter in chapters])
+
+
+@router.get("/works/{work}/chapters/{chapter}")
+def get_chapter(context: Reader, work: str, chapter: str) -> ChapterText:
+    opened = works.open_chapter(context, work, chapter)
+    answer = ChapterText.of(opened.chapter)
+    answer.html = None if opened.html is None else str(story.shown(opened.html, opened.work.id))
+    return answer
+
+
+@router.put("/works/{work}/position")
+def set_position(context: Reader, work: str, position: Position) -> Work:
+    reading.move(context, works.open_chapter(context, work, position.chapter).chapter.url, position.paragraph)
+    return get_work(context, work)
+
+
+@router.get("/works/{work}/notes")
+def list_notes(context: Reader, work: str, window: Window) -> Page[Note]:
+    """Oldest first."""
+    return window.page([Note.of(note) for note in reading.notes(context, work)[window.span]])
+
+
+@router.post("/works/{work}/chapters/{chapter}/notes", status_code=201)
+def add_note(context: Reader, work: str, chapter: str, body: NoteText) -> Note:
+    return Note.of(reading.add_note(context, works.open_chapter(context, work, chapter).chapter.url, body.text))
+
+
+@router.put("/notes/{note}")
+def edit_note(context: Reader, note: str, body: NoteText) -> Note:
+    return Note.of(reading.edit_note(context, note, body.text))
+
+
+@router.delete("/notes/{note}", status_code=204)
+def delete_note(context: Reader, note: str) -> None:
+    reading.delete_note(context, note)
+
+
+@router.get("/queue")
+def get_queue(context: Reader) -> Queue:
+    return Queue(works=[work.id for work in reading.queue(context)])
+
+
+@router.put("/queue")
+def set_queue(context: Reader, queue: Queue) -> Queue:
+    reading.set_queue(context, queue.works)
+    return get_queue(context)

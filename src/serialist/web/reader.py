@@ -1,0 +1,79 @@
+"""Reading a chapter, and what the reader leaves there: a place, notes and a rating."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from serialist.library import reading, works
+from serialist.library.overview import remarks
+from serialist.web import story
+from serialist.web.access import Reader
+from serialist.web.rendering import own_path, redirect, render
+
+router = APIRouter()
+CHAPTER = "/works/{work}/chapters/{chapter}"
+Text = Annotated[str, Form()]
+
+
+def path_of(opened: works.OpenChapter) -> str:
+    return CHAPTER.format(work=opened.work.id, chapter=opened.chapter.id)
+
+
+@router.get(CHAPTER)
+def chapter_page(request: Request, context: Reader, work: str, chapter: str, peek: bool = False) -> Response:
+    opened = works.open_chapter(context, work, chapter)
+    position = works.entry(context, opened.work.id).position
+    said, chapter_id = remarks(context, opened.work), opened.chapter.id
+    is_current = position is not None and position.chapter == chapter_id
+    is_behind = position is not None and opened.chapter.ordinal < position.ordinal
+    return render(
+        request,
+        "chapter.html",
+        opened=opened,
+        work=opened.work,
+        chapter=opened.chapter,
+        path=path_of(opened),
+        story=None if opened.html is None else story.shown(opened.html, opened.work.id),
+        position=position,
+        is_current=is_current,
+        is_keeping=is_current or not (is_behind or peek or opened.html is None),
+        notes=[each for each in said.notes if each.chapter == chapter_id],
+        stars=said.stars.get(chapter_id, 0),
+    )
+
+
+@router.post(f"{CHAPTER}/place")
+def keep_place(
+    context: Reader,
+    work: str,
+    chapter: str,
+    paragraph: Annotated[int, Form(ge=0, le=1_000_000)] = 0,
+    back: Text = "",
+) -> Response:
+    reading.move(context, works.open_chapter(context, work, chapter).chapter.url, paragraph)
+    return redirect(own_path(back)) if back else Response(status_code=204)
+
+
+@router.post(f"{CHAPTER}/rating")
+def rate(context: Reader, work: str, chapter: str, stars: Annotated[int, Form()]) -> Response:
+    opened = works.open_chapter(context, work, chapter)
+    reading.rate(context, opened.chapter.url, stars or None)
+    return redirect(f"{path_of(opened)}#notes")
+
+
+@router.post(f"{CHAPTER}/notes")
+def add_note(context: Reader, work: str, chapter: str, text: Text = "") -> Response:
+    opened = works.open_chapter(context, work, chapter)
+    reading.add_note(context, opened.chapter.url, text)
+    return redirect(f"{path_of(opened)}#notes")
+
+
+@router.post("/notes/{note_id}")
+def change_note(
+    context: Reader, note_id: str, text: Text = "", delete: Annotated[bool, Form()] = False, back: Text = "/"
+) -> Response:
+    if delete:
+        reading.delete_note(context, note_id)
+    else:
+        reading.edit_note(context, note_id, text)
+    return redirect(own_path(back))
