@@ -27,7 +27,10 @@ def test_deep_nesting_within_the_limit_loses_nothing():
     assert read_page(themed(2, "<div>" * 3000 + prose())).text == plain()
 
 
-TAGS = "p div b i a li ul ol dl dt dd table tr td th h1 h2 ruby rt pre blockquote select option svg math img br aside sup span"
+TAGS = (
+    "p div b i a li ul ol dl dt dd table tr td th h1 h2 ruby rt pre blockquote select option svg math img br aside "
+    "sup span"
+)
 ATTRIBUTES = [
     *(
         "",
@@ -64,7 +67,10 @@ def test_damaged_pages_give_well_formed_xhtml(seed):
 
 
 def test_the_inert_copy_has_selectors_and_nothing_that_runs_or_loads():
-    risky = '<img src="//x.example/a.png" onerror="x()"><script>x()</script><iframe src="//x.example"></iframe><p style="color:red">'
+    risky = (
+        '<img src="//x.example/a.png" onerror="x()"><script>x()</script><iframe src="//x.example"></iframe><p '
+        'style="color:red">'
+    )
     copy = inert_copy(themed(2, prose() + risky))
     assert '<div data-selector="div.leaf">' in copy
     assert "data-link>Next</span>" in copy

@@ -33,10 +33,13 @@ def test_an_illustrated_chapter_is_no_comic():
 
 ENGINES = [
     '<article class="message" data-author="{who}" id="p{n}"><h4><a class="username" href="/m/{who}">{who}</a></h4>'
-    '<div class="message-body"><div>{text}</div></div><aside class="message-signature">My other threads</aside></article>',
-    '<div class="post bg{n}" id="p{n}"><dl class="postprofile"><dt><a class="username" href="/m/{who}">{who}</a></dt></dl>'
+    '<div class="message-body"><div>{text}</div></div><aside class="message-signature">My other threads</aside>'
+    "</article>",
+    '<div class="post bg{n}" id="p{n}"><dl class="postprofile"><dt><a class="username" href="/m/{who}">{who}</a></dt>'
+    "</dl>"
     '<div class="postbody"><h3><a href="#p{n}">Re: The Weir</a></h3><div class="content">{text}</div></div></div>',
-    '<table class="post" id="p{n}"><tr><td class="poster"><b>{who}</b><br>Posts: 9</td><td class="post-text">{text}</td></tr></table>',
+    '<table class="post" id="p{n}"><tr><td class="poster"><b>{who}</b><br>Posts: 9</td><td class="post-text">'
+    "{text}</td></tr></table>",
 ]
 
 

@@ -13,14 +13,17 @@ LISTS = {
     "plain": f"<ul>{items(ALL)}</ul>",
     "newest first": f"<ul>{items(reversed(ALL))}</ul>",
     "latest on top": f"<h2>Latest</h2><ul>{items([12, 11, 10])}</ul><h2>All</h2><ul>{items(ALL)}</ul>",
-    "latest, of a later page": f"<h2>Latest chapters</h2><ul>{items([90, 89, 88])}</ul><h2>All</h2><ul>{items(ALL)}</ul>",
+    "latest, of a later page": (
+        f"<h2>Latest chapters</h2><ul>{items([90, 89, 88])}</ul><h2>All</h2><ul>{items(ALL)}</ul>"
+    ),
     "latest unlabelled": f"<ul>{items([12, 11, 10])}{items(ALL)}</ul>",
     "latest below": f"<ul>{items(ALL)}</ul><ul>{items([12, 11, 10])}</ul>",
     "beside other works": f"<div><ul>{items(ALL)}</ul></div><div class='col'><ul>{OTHERS}</ul></div>",
     "table with extras": "<table>"
     + items(
         ALL,
-        '<tr><td><a href="/weir/chapter-{0}?utm_medium=t">Chapter {0}</a><td><a href="/weir/chapter-{0}">{0} days ago</a><td><a href="/pdf/{0}/get">Download</a>',
+        '<tr><td><a href="/weir/chapter-{0}?utm_medium=t">Chapter {0}</a><td><a href="/weir/chapter-{0}">{0} days '
+        'ago</a><td><a href="/pdf/{0}/get">Download</a>',
     )
     + "</table>",
     "lines in a post": f"<div class='entry-content'>{prose()}<p>"

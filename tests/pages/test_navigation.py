@@ -40,8 +40,10 @@ def test_labels_and_icons(forward, back):
         '<div class="nav-next"><a href="chapter-3">The Ice</a></div>',
         '<p>Next chapter: <a href="chapter-3">The Ice</a></p>',
         '<a href="javascript:go()">Next</a><script>var next_page = "/weir/chapter-3";</script>',
-        '<select><option value="chapter-1">1. Rain<option value="chapter-2" selected>2. Mud<option value="chapter-3">3. Ice</select>',
-        "<select onchange=\"location='/weir/chapter-'+this.value\"><option value=2>Chapter 2<option value=3>Chapter 3</select>",
+        '<select><option value="chapter-1">1. Rain<option value="chapter-2" selected>2. Mud<option value="chapter-3">'
+        "3. Ice</select>",
+        "<select onchange=\"location='/weir/chapter-'+this.value\"><option value=2>Chapter 2<option value=3>Chapter "
+        "3</select>",
         '<a href="chapter-3">›</a> <a href="chapter-90">»</a>',
         '<a rel="next" href="/news">News</a> <a href="chapter-3">Next chapter</a>',
         '<div id="comments"><a href="?page=2">Next</a></div><a href="chapter-3">→</a>',

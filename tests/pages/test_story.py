@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from serialist.model.pages import Overrides, Source
@@ -14,23 +16,49 @@ REPLIES = "".join(
 )
 
 LAYOUTS = {
-    "named comments": f'<article><h1>Chapter 2</h1><div class="entry-content">{STORY}</div></article><div id="comments">{LONG}</div>',
-    "comments known by heading": f"<div><h1>Chapter 2</h1><div>{STORY}</div></div><div><h3>41 Responses</h3><div>{LONG}</div></div>",
+    "named comments": (
+        f'<article><h1>Chapter 2</h1><div class="entry-content">{STORY}</div></article><div id="comments">{LONG}</div>'
+    ),
+    "comments known by heading": (
+        f"<div><h1>Chapter 2</h1><div>{STORY}</div></div><div><h3>41 Responses</h3><div>{LONG}</div></div>"
+    ),
     "comments known by shape": f"<h1>Chapter 2</h1><div>{STORY}</div><div>{REPLIES}</div>",
     "comments in the story's element": f"<div><h1>Chapter 2</h1>{STORY}<h3>5 comments</h3>{REPLIES}</div>",
-    "wrapper named for its sidebar": f'<div class="content-sidebar-wrap"><main>{STORY}</main><aside>{LONG}</aside></div>',
-    "page builder": f'<div class="builder-widget builder-widget-text"><div class="builder-widget-container">{STORY}</div></div><div class="widget">{LONG}</div>',
-    "blog in a widget": f'<div class="widget Blog"><h3 class="post-title">Chapter 2</h3><div class="post-body">{STORY}</div><div class="comments">{LONG}</div></div>',
-    "line breaks": f"<table><tr><td><a href='/'>Home</a><br><a href='/a'>About</a></td><td>{'<br><br>'.join(LINES)}</td></tr></table>",
+    "wrapper named for its sidebar": (
+        f'<div class="content-sidebar-wrap"><main>{STORY}</main><aside>{LONG}</aside></div>'
+    ),
+    "page builder": (
+        f'<div class="builder-widget builder-widget-text"><div class="builder-widget-container">{STORY}</div></div>'
+        f'<div class="widget">{LONG}</div>'
+    ),
+    "blog in a widget": (
+        f'<div class="widget Blog"><h3 class="post-title">Chapter 2</h3><div class="post-body">{STORY}</div><div '
+        f'class="comments">{LONG}</div></div>'
+    ),
+    "line breaks": (
+        f"<table><tr><td><a href='/'>Home</a><br><a href='/a'>About</a></td><td>{'<br><br>'.join(LINES)}</td></tr>"
+        f"</table>"
+    ),
     "single line breaks": f"<div id='t'>{'<br>'.join(LINES)}</div>",
     "a box for each paragraph": "<div>"
     + "".join(f'<div class="r"><p><span>{line}</span></p></div>' for line in LINES)
     + "</div>",
-    "split by an advert": f'<div><div class="part">{"".join(f"<p>{s}</p>" for s in LINES[:6])}</div><div class="ad">Buy shoes</div><div class="part">{"".join(f"<p>{s}</p>" for s in LINES[6:])}</div></div>',
+    "split by an advert": (
+        f'<div><div class="part"><p>{"<p>".join(LINES[:6])}</div><div class="ad">Buy shoes</div><div class="part"><p>'
+        f"{'<p>'.join(LINES[6:])}</div></div>"
+    ),
     "plain text": "<div style='white-space: pre-wrap'>" + "\n\n".join(LINES) + "</div>",
-    "bare body": f"<p><a href='/'>Home</a> {NEXT}</p><h1>Chapter 2</h1>{STORY}<hr><p>{NEXT}</p><p>Made by hand, 1999.</p>",
-    "share bar inside": f'<div class="post-content">{STORY}<div class="share-bar"><h3>Share</h3><a href="https://s.example/">Post</a></div><p>Previous Chapter | {NEXT}</p></div>',
-    "recommendations": f"<div><h1>Chapter 2</h1><div>{STORY}</div><section><h2>You may also like</h2><div><a href='/x'>Other</a>{LONG}</div></section></div>",
+    "bare body": (
+        f"<p><a href='/'>Home</a> {NEXT}</p><h1>Chapter 2</h1>{STORY}<hr><p>{NEXT}</p><p>Made by hand, 1999.</p>"
+    ),
+    "share bar inside": (
+        f'<div class="post-content">{STORY}<div class="share-bar"><h3>Share</h3><a href="https://s.example/">Post</a>'
+        f"</div><p>Previous Chapter | {NEXT}</p></div>"
+    ),
+    "recommendations": (
+        f"<div><h1>Chapter 2</h1><div>{STORY}</div><section><h2>You may also like</h2><div><a href='/x'>Other</a>"
+        f"{LONG}</div></section></div>"
+    ),
     "unclosed elements": "<div>" + "".join(f"<font size=2><div>{line}" for line in LINES),
     "heading said twice": f"<h1>Chapter 2</h1><div class='text'><p><b>Chapter 2</b></p>{STORY}</div>",
     "inside a form": f"<form id='page'><input type='hidden'><div>{STORY}</div></form>",
@@ -44,7 +72,10 @@ def test_the_story_and_nothing_else(body):
 
 
 def test_short_lines_verse_code_and_emphasis_are_kept():
-    extra = '<p>“No.”</p><p>* * *</p><hr><p>Low water,<br>slow <span style="font-style: italic">water</span></p><pre>a  &lt; b\n c</pre>'
+    extra = (
+        '<p>“No.”</p><p>* * *</p><hr><p>Low water,<br>slow <span style="font-style: italic">water</span></p><pre>a  '
+        "&lt; b\n c</pre>"
+    )
     page = read_page(themed(2, STORY + extra + STORY))
     assert (
         "<p>“No.”</p>\n<p>* * *</p>\n<hr/>\n<p>Low water,<br/>slow <em>water</em></p>\n<pre>a  &lt; b\n c</pre>"
@@ -120,7 +151,8 @@ def test_footnotes_become_notes(reference, after):
         ('<a href="javascript:x()">a</a> <a href="b c|d">b</a>', f'<p>a <a href="{SITE}/b%20c%7Cd">b</a></p>'),
         ("<dl><dd>alone</dd></dl>", "<dl><dt></dt><dd>alone</dd></dl>"),
         (
-            '<img src="blank.gif" data-src="a.webp"><img srcset="s.png 1x, l.png 2x"><img src="t.gif" width=1 height=1>',
+            '<img src="blank.gif" data-src="a.webp"><img srcset="s.png 1x, l.png 2x"><img src="t.gif" width=1 '
+            "height=1>",
             f'<p><img src="{SITE}/a.webp" alt=""/><img src="{SITE}/l.png" alt=""/></p>',
         ),
     ],
@@ -151,13 +183,17 @@ def test_charsets_undeclared_or_wrongly_declared(encoding, declared):
 
 
 def test_a_story_in_json():
-    data = '{"props":{"chapter":{"title":"Chapter 2: Ice","content":"%s"},"nextChapter":{"slug":"chapter-3"},"comments":[{"body":"%s"}]}}'
-    page = read(f'<div id="app"></div><script type="application/json">{data % (STORY, LONG)}</script>')
+    chapter = {"title": "Chapter 2: Ice", "content": STORY}
+    data = json.dumps({"chapter": chapter, "nextChapter": {"slug": "chapter-3"}, "comments": [{"body": LONG}]})
+    page = read(f'<div id="app"></div><script type="application/json">{data}</script>')
     assert (page.title, page.text, page.next) == ("Chapter 2: Ice", plain(), f"{SITE}/weir/chapter-3")
 
 
 def test_overrides_win():
-    body = f'<div class="a">{LONG}</div><div class="b">{STORY}<p class="c">Not this.</p></div><a id="go" href="/z">z</a>{NEXT}'
+    body = (
+        f'<div class="a">{LONG}</div><div class="b">{STORY}<p class="c">Not this.</p></div><a id="go" href="/z">z</a>'
+        f"{NEXT}"
+    )
     page = read_page(source(body), overrides=Overrides(body=".b", next="#go", drop=(".c",)))
     assert (page.text, page.next) == (plain(), f"{SITE}/z")
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from serialist.model.urls import page_key
 
 _PAGED = re.compile(
-    r"(?P<stem>.*?)(?:(?P<named>[?&](?:page|paged|pg|pn|pageno|page_?num|pagina|seite|toc|start|offset|part|p)=|/(?:page|trang|p)[/_-]?|[_-]p(?:age)?[_-]?)"
+    r"(?P<stem>.*?)(?:(?P<named>[?&](?:page|paged|pg|pn|pageno|page_?num|pagina|seite|toc|start|offset|part|p)="
+    r"|/(?:page|trang|p)[/_-]?|[_-]p(?:age)?[_-]?)"
     r"|(?P<bare>[_/-]))(?P<number>\d{1,5})(?P<rest>&.*)?",
     re.IGNORECASE,
 )

@@ -38,7 +38,7 @@ def _promotes(line: str, names: set[str]) -> bool:
     if not 8 <= len(line) <= LONGEST_ADVERT:
         return False
     lowered = line.lower()
-    if vocabulary.PROMOTION.search(lowered) or vocabulary.SMALL_PRINT.search(lowered):
+    if vocabulary.PROMOTION.search(lowered) or vocabulary.is_small_print(lowered):
         return True
     words = set(vocabulary.PROMOTION_WORDS.findall(lowered))
     letters = "".join(tokens(line))

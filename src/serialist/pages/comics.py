@@ -13,7 +13,8 @@ from serialist.pages.survey import Box
 from serialist.pages.text import escape, quoted, squashed, tidy
 
 _ORNAMENT = re.compile(
-    r"logo|banner|avatar|icon|button|\bbtn|badge|thumb|sprite|emoji|smil|header|footer|\bads?\b|advert|patreon|\brss|\bnav|arrow"
+    r"logo|banner|avatar|icon|button|\bbtn|badge|thumb|sprite|emoji|smil|header|footer|\bads?\b|advert|patreon|\brss"
+    r"|\bnav|arrow"
     r"|\b(?:next|prev|previous|first|last|random|bg|cover|vote|share|preload|captcha)\b"
 )
 _ART_PATH = re.compile(r"/(?:\w*comics?|strips?|pages?|manga|chapters?|\w*toons?)/", re.IGNORECASE)
@@ -30,7 +31,7 @@ class Picture:
 
 def find_pictures(document: Document, boxes: list[Box], navigation: Navigation) -> list[Picture]:
     """The likeliest picture, with those that are set like it, in order."""
-    pictures = []
+    pictures: list[Picture] = []
     for box in boxes:
         if box.tag == "img":
             url = image_url(document, box.node.attributes)

@@ -108,6 +108,13 @@ def embedded_work(document: Document) -> tuple[str, str]:
     return title, "" if "://" in author else author
 
 
+def embedded_contents(document: Document) -> list[str]:
+    """The address that the page's JSON gives for its work."""
+    works = (record for key, record in records(document) if key in _WORK_KEYS)
+    stated = (string(work, *_URL_KEYS[:-1]) for work in works if work.get("@type") not in ("WebSite", "WebPage"))
+    return [url for reference in stated if (url := document.link(reference))][:1]
+
+
 def embedded_neighbour(document: Document, word: str) -> str | None:
     """The address under a key such as `nextChapter`."""
     wanted = re.compile(rf"{word}(?:ious)?_?(?:chapter|episode)?_?(?:url|href|link|slug|id)?", re.IGNORECASE)
@@ -190,4 +197,5 @@ def _template(document: Document, items: list[Record]) -> tuple[str, str, str] |
             ):
                 if match and match[1] in values:
                     return field, url[: match.start(1)], url[match.end(1) :]
-    return ("slug", document.url.partition("?")[0].rstrip("/") + "/", "") if "slug" in items[0] else None
+    guess = next((field for field in _ID_KEYS[:2] if field in items[0]), None)
+    return (guess, document.url.partition("?")[0].rstrip("/") + "/", "") if guess else None

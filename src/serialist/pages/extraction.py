@@ -34,11 +34,15 @@ class Lines:
     def __call__(self, line: str, kept: int) -> bool:
         if len(line) > LONGEST_ADVERT:
             return False
-        if kept < 2 and self._is_heading(line):
+        if kept < 2 and len(line) < len(self.title) + 60 and self._is_heading(line):
             return True
         if len(line) < 60 and self._is_control(line):
             return True
-        if self.adverts is not None and (is_advert(line, self.adverts) or self._is_stock_advert(line)):
+        if self.adverts is None:
+            return False
+        if ((self.site or line[-1] > "\u2e80") and self._is_stock_advert(line)) or (
+            self.adverts and is_advert(line, self.adverts)
+        ):
             self.dropped.append(line)
             return True
         return False
@@ -86,7 +90,10 @@ def extract(
     document: Document, node: LexborNode, heading: Heading, lines: Lines, *, with_notes: bool = True
 ) -> Extract:
     """This changes the document, so it comes after all else that reads the page."""
-    size = len(node.text().strip())
+    whole = node.text().strip()
+    size = len(whole)
+    if lines.site not in whole.lower():
+        lines.site = ""
     footnotes = take_footnotes(document, node)
     hidden = drop_hidden(document, node, size)
     notices = notices_around(node, size)
@@ -159,6 +166,6 @@ def _drop_small_print(story: LexborNode) -> None:
         for node in [edge] * edge.is_element_node + list(siblings(edge, forward=forward, most=3)):
             text = node.text().strip()
             if len(text) < 250 and (
-                vocabulary.SMALL_PRINT.search(text.lower()) or (node.tag == "address" and story.tag == "body")
+                vocabulary.is_small_print(text.lower()) or (node.tag == "address" and story.tag == "body")
             ):
                 detach(node)

@@ -92,7 +92,13 @@ def _post(boxes: list[Box], box: Box) -> ForumPost | None:
     bodies = [
         part
         for part, words in named
-        if _BODY.search(words) and part.tag in hints.BLOCK_TAGS and "signature" not in words
+        if _BODY.search(words)
+        and part.tag in hints.BLOCK_TAGS
+        and not re.search("signature|quote", words)
+        and not any(
+            (outer.tag == "blockquote" and outer.style == "blockquote") or "quote" in hints.names_of(outer.node).lower()
+            for outer in part.ancestors(2)
+        )
     ]
     if not author or not bodies:
         return None

@@ -91,21 +91,31 @@ CLUTTER = COMMENTS | FURNITURE | NAVIGATION
 
 _WORDS = {
     STORY: (
-        r"(?:entry|post|chapter|chap|chp|chr|cha|article|story|novel|read|reader|reading|text|book|episode|fic|nr|honbun)"
+        r"(?:entry|post|chapter|chap|chp|chr|cha|article|story|novel|read|reader|reading|text|book|episode|fic|nr"
+        r"|honbun)"
         r" ?(?:content|contents|body|text|txt|raw|inner|honbun)|content (?:chapter|text|txt|body)|honbun|prose|booktxt"
     ),
     MAIN: r"content|contents|main|article|text|txt|story|chapter|entry|reader|body",
-    COMMENTS: r"comment\w*|coment\w+|kommentar\w*|disqus|respond|responses|repl(?:y|ies)|reviews?|discussion|feedback|pinglun",
+    COMMENTS: (
+        r"comment\w*|coment\w+|kommentar\w*|disqus|respond|responses|repl(?:y|ies)|reviews?|discussion|feedback|pinglun"
+    ),
     FURNITURE: (
-        r"side ?bar\w*|\w*sidebar|(?<!\w )widgets?(?= ,|$| area)|foot|\w*footer|masthead|banner|share\w*|sharing|social\w*|\w*related\w*|recommend\w*"
-        r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|sponsor\w*|promo\w*|newsletter|subscribe"
-        r"|subscription|donat\w+|patreon|cookies?|consent|modal|popup|dialog|toolbar|tools|settings|rating|likes|votes?|tags"
-        r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login|search|signature"
+        r"side ?bar\w*|\w*sidebar|(?<!\w )widgets?(?= ,|$| area)|foot|\w*footer|masthead|banner|share\w*|sharing"
+        r"|social\w*|\w*related\w*|recommend\w*"
+        r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|sponsor\w*|promo\w*|newsletter"
+        r"|subscribe"
+        r"|subscription|donat\w+|patreon|cookies?|consent|modal|popup|dialog|toolbar|tools|settings|rating|likes"
+        r"|votes?|tags"
+        r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login|search"
+        r"|signature"
         r"|complementary|contentinfo|headerlink|permalink|edit ?section|report|toast|tuijian|disclaimer|reactions?"
     ),
-    NAVIGATION: r"\w*nav|nav(?:i|bar|links?|igation|header|footer|box)|menu|menubar|\w*crumbs?|pager|pagination|paging|jump",
+    NAVIGATION: (
+        r"\w*nav|nav(?:i|bar|links?|igation|header|footer|box)|menu|menubar|\w*crumbs?|pager|pagination|paging|jump"
+    ),
     NOTE: (
-        r"(?:authors?|translators?|editors?|tl|chapter|end|pre|post) ?(?:s )?(?:notes?|comment|say|words?|thoughts?|message)"
+        r"(?:authors?|translators?|editors?|tl|chapter|end|pre|post) ?(?:s )?(?:notes?|comment|say|words?|thoughts?"
+        r"|message)"
         r"|a ?n note|notes module|afterword|foreword|preface|maegaki|atogaki"
     ),
     SPOILER: r"\w*spoil\w*|collaps\w+|accordion|toggle\w*|expand\w*|reveal|fold\w*|tab ?(?:pane|panel)",
@@ -116,7 +126,8 @@ _WORDS = {
 _PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _WORDS.items()]
 # Such a class describes a state of the page or files the post: it doesn't say what the element is.
 _STATE = re.compile(
-    r"(?:has|no|not|with|without|is|tag|category|author|format|status|type|series|genre)[-_](?!s?[-_]?note|box|bio|info|card|say|comment|word|thought|message|profile)|.*[:\[]|.*[-_](?:open|closed|enabled)$"
+    r"(?:has|no|not|with|without|is|tag|category|author|format|status|type|series|genre)[-_](?!s?[-_]?note|box|bio"
+    r"|info|card|say|comment|word|thought|message|profile)|.*[:\[]|.*[-_](?:open|closed|enabled)$"
 )
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+")
 _TAG_HINTS = {

@@ -59,6 +59,7 @@ def judge(reading: Reading) -> Page:
             reading, node, heading, names, 0 if chosen is None and prose < 40 else prose, is_chosen=chosen is not None
         )
         said = found.story.text
+        fits = fits or (reading.has_layout and layout.body is None)
     page = replace(
         _with(reading.chapter(heading.text, found.story, node), about),
         is_comic=is_comic and not is_contents,
@@ -71,7 +72,10 @@ def judge(reading: Reading) -> Page:
     )
     if is_contents:
         more = page.listings[0].more
-        reason = f"A contents page: it lists {len(page.chapters)} chapters{', newest first' * page.listings[0].newest_first}."
+        reason = (
+            f"A contents page: it lists {len(page.chapters)} "
+            f"chapters{', newest first' * page.listings[0].newest_first}."
+        )
         following, before = (None if url in more else url for url in (page.next, page.previous))
         return replace(
             page,
@@ -240,7 +244,7 @@ def _thread_page(reading: Reading, thread: Thread, names: set[str]) -> Page:
     about = replace(_about(reading, title, names, is_contents=False), work_title=title, author=thread.starter)
     if thread.story and thread.story[0].label:
         _follow_marks(reading, thread)
-    posts = []
+    posts: list[Post] = []
     for post in thread.story:
         opening = post.body.node.css_first("h1,h2,h3,h4,b,strong")
         text = text_of(opening) if opening is not None else ""

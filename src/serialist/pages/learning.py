@@ -26,7 +26,7 @@ _CODE = re.compile(r"<(pre|table)>.*?</\1>", re.DOTALL)
 
 
 def learn_layout(sources: Sequence[Source]) -> Layout | None:
-    """None unless at least two of the pages are different chapters in one template."""
+    """None unless at least two of the pages are different chapters."""
     samples = _chapters(sources)
     if len(samples) < 2:
         return None
@@ -44,9 +44,12 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
         return Layout(affixes=tuple(sorted(names)), work_title=work_title, language=language, is_comic=True)
     template = set.intersection(*map(_texts, documents))
     stories = [_story(document, template) for document in documents]
-    body = _shared_selector(documents, [_with_wrappers(story) for story in stories])
+    body = _shared_selector(documents, [_with_wrappers(story)[:1] for story in stories], 0.75) or _shared_selector(
+        documents, [_with_wrappers(story) for story in stories]
+    )
     headings = [
-        find_heading(document, story and story.node, names) for document, story in zip(documents, stories, strict=True)
+        find_heading(document, story.node if story else None, names)
+        for document, story in zip(documents, stories, strict=True)
     ]
     is_varied = len({heading.text for heading in headings}) > 1
     heading = (
@@ -57,8 +60,7 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
     adverts = recurring_adverts([html_to_text(_CODE.sub("", page.html)) for page in pages], names)
     matches = [document.tree.css(body) for document in documents] if body else []
     frames = {frame_of(found[0]) for found in matches if len(found) == 1}
-    if not (body or adverts):
-        return None
+
     return Layout(body, tuple(sorted(frames)), heading, tuple(sorted(names)), adverts, work_title, language)
 
 
@@ -116,7 +118,7 @@ def _with_wrappers(story: Box | None) -> list[LexborNode]:
     return [box.node for box in (story, *wrappers)]
 
 
-def _shared_selector(documents: list[Document], choices: list[list[LexborNode]]) -> str | None:
+def _shared_selector(documents: list[Document], choices: list[list[LexborNode]], share: float = 0.5) -> str | None:
     """The selector that finds one of its choices on the most pages. A manual may need a second for its sections."""
     offers = [
         [selector for node in nodes for selector in selectors_for(document, node)]
@@ -124,7 +126,7 @@ def _shared_selector(documents: list[Document], choices: list[list[LexborNode]])
     ]
     votes = Counter(selector for offered in offers for selector in dict.fromkeys(offered))
     ranked = sorted(votes, key=lambda selector: (-votes[selector], ":nth" in selector, selector.isalpha()))
-    if not ranked or votes[ranked[0]] < max(2, 0.5 * len(documents)):
+    if not ranked or votes[ranked[0]] < max(2, share * len(documents)):
         return None
     parent = ranked[0].rpartition(" > ")[0]
     rest = [offered for offered in offers if ranked[0] not in offered]

@@ -14,7 +14,7 @@ _MOST_REOPENED = 300_000
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
 _FORMATTING = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
-_FORMATTING_TAG = re.compile(rf"<(?:{'|'.join(_FORMATTING)})[\s/][^<>]{{0,200}}", re.IGNORECASE)
+_FORMATTING_TAG = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATTING)})[\s/][^<>]{{0,200}}")
 _LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{20000}[^<>]*")
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _NEVER_NESTED = frozenset(

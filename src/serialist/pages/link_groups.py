@@ -17,8 +17,10 @@ from serialist.pages.text import text_of, tidy
 _LIST_TAGS = frozenset(("ul", "ol", "li", "dl", "dd", "dt", "tbody", "tr", "td", "p", "blockquote"))
 _LABEL_TAGS = HEADING_TAGS | {"dt", "summary", "caption", "legend", "th"}
 _NOT_A_CHAPTER = re.compile(
-    r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search|feed|share"
-    r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort|order)="
+    r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search"
+    r"|feed|share"
+    r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort"
+    r"|order)="
     r"|/(?:19|20)\d\d/\d\d/?$",
     re.IGNORECASE,
 )

@@ -47,6 +47,7 @@ _NAMES: tuple[tuple[Direction, int, re.Pattern[str]], ...] = (
         re.compile(r"\b(?:(?:btn|nav|go|link)?prev(?:ious)?(?:chap\w*|page|link|btn|url|post|button)?|older)\b"),
     ),
     ("first", 4, re.compile(r"\b(?:nav\w* first|first (?:chap\w*|comic|strip|link))")),
+    ("up", 3, re.compile(r"\bup (?:gif|png|svg)\b|\b(?:arrow|chevron) up\b")),
     ("contents", 4, re.compile(r"\b(?:toc|catalog|mulu|(?:fa|icon|bi) list)\b")),
     ("next", 3, re.compile(r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* right\b|\bright arrow")),
     (

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import UTC, datetime
+from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -97,6 +98,15 @@ def work_title_of(
                 )
     if named and (max(named)[0] or max(named)[1] > 3):
         return max(named)[2].strip(_TRIM)
+    start = chapter_start(first := next(iter(segments(document.title)), ""))
+    if (
+        start
+        and len(prefix := first[:start].strip(_TRIM)) > 2
+        and " " in document.title[: start + 1]
+        and prefix.isascii()
+        and "." not in prefix
+    ):
+        return prefix
     if bracketed := re.search(r"\(([^()]{4,})\)$", document.title):
         return bracketed[1]
     rest = [piece.replace(title, "").strip(_TRIM) if title else piece for piece in segments(document.title)]
@@ -109,10 +119,9 @@ def work_title_of(
 
 def contents_title(document: Document, heading: str, names: set[str]) -> str | None:
     """The work's title as its contents page gives it."""
-    if stated := document.stated("og:novel:book_name", "book:title"):
+    if stated := document.stated("og:novel:book_name", "book:title") or embedded_work(document)[0]:
         return stated
-    if len(stated := embedded_work(document)[0]) > 1:
-        return stated
+
     for text in (heading, *segments(document.title)):
         text = re.sub(
             r"^(?:category|tag|series|archives?)(?: archives?)?\s*:\s*|最新章[节節].*|全文[阅閱][读讀].*",
@@ -121,7 +130,9 @@ def contents_title(document: Document, heading: str, names: set[str]) -> str | N
             flags=re.IGNORECASE,
         )
         if match := vocabulary.CONTENTS.search(text.lower()):
-            text = max(text[: match.start()], re.sub(r"^\s*(?:for|of)\s", "", text[match.end() :]), key=len)
+            text = max(
+                text[: match.start()], re.sub(r"^\s*(?:for|of)\s|\sby\s\S+(?: \S+)?$", "", text[match.end() :]), key=len
+            )
         if (
             (text := re.sub(r"^\((.*)\)$", r"\1", text.strip(_TRIM)))
             and not vocabulary.ARCHIVE.search(text.lower())
@@ -134,7 +145,10 @@ def contents_title(document: Document, heading: str, names: set[str]) -> str | N
 def author_of(document: Document) -> str | None:
     if stated := document.stated("og:novel:author", "books:author") or embedded_work(document)[1]:
         return stated
-    marked = "a[rel~=author],[itemprop=author],[property=author],.author,.byline,[class*=author-name],[class*=authorName],.p-author"
+    marked = (
+        "a[rel~=author],[itemprop=author],[property=author],.author,.byline,[class*=author-name],[class*=authorName],"
+        ".p-author"
+    )
     for node in document.body.css(marked)[:10]:
         if not any(
             hints.hints_of(outer.tag or "", outer.attributes) & hints.COMMENTS
@@ -147,21 +161,28 @@ def author_of(document: Document) -> str | None:
     stated = document.stated("author", "dc.creator", "article:author")
     if stated and "://" not in stated:
         return stated
-    for node in document.body.css("p,span,div,li,h2,h3,h4,td,dd,small,address")[:500]:
-        if (first := node.first_child) is not None and vocabulary.BYLINE.match(tidy(first.text()[:80]) + " x"):
-            text = text_of(node)
-            if (
-                (match := vocabulary.BYLINE.fullmatch(text))
-                and len(match[1].split()) <= 4
-                and not text.endswith((".", "。"))
-            ):
-                return match[1].strip(_TRIM)
+    return _byline(document)
+
+
+def _byline(document: Document) -> str | None:
+    """The name after "by" or "Author:", in the same text or the next."""
+    texts = (tidy(node.text_content) for node in document.body.traverse(include_text=True) if node.is_text_node)
+    for text, following in pairwise([*islice(filter(None, texts), 400), ""]):
+        if len(text) >= 60:
+            continue
+        match = vocabulary.BYLINE.fullmatch(text)
+        if not (match and match[1].strip(_TRIM)):
+            match = vocabulary.BYLINE.fullmatch(f"{text} {following}")
+        name = match[1].strip(_TRIM) if match else ""
+        if name and len(name.split()) <= 4 and not name.endswith((".", "。")) and not (" " in name and name.islower()):
+            return name
     return None
 
 
 def cover_of(document: Document, *, is_contents: bool) -> str | None:
     for node in document.body.css(
-        "img[class*=cover i],img[id*=cover i],[class*=cover i] img,[id*=cover i] img,img[alt*=cover i],img[src*=cover i]"
+        "img[class*=cover i],img[id*=cover i],[class*=cover i] img,[id*=cover i] img,img[alt*=cover i],"
+        "img[src*=cover i]"
     )[:5]:
         is_aside = any(
             hints.hints_of(outer.tag or "", outer.attributes) & hints.CLUTTER
@@ -194,9 +215,9 @@ def published_at(document: Document, story: LexborNode | None) -> float | None:
 def categories_of(document: Document) -> tuple[Link, ...]:
     """Categories before tags. A sidebar's list of all categories is not this post's."""
     found: dict[str, tuple[bool, Link]] = {}
-    for node in document.body.css(
-        "a[rel~=category],a[rel~=tag],a[href*='/category/'],[class*=cat-links] a,[class*=post-series] a"
-    )[:60]:
+    if document.body.css_first("a[rel],a[href*='/category/']") is None:
+        return ()
+    for node in document.body.css("a[rel~=category],a[rel~=tag],a[href*='/category/']")[:60]:
         rel = node.attributes.get("rel") or ""
         url = document.link(node.attributes.get("href"))
         if url is None or url in found or not document.is_on_site(url):

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from serialist.model.urls import page_key
 from serialist.pages import addresses, hints
 from serialist.pages.document import Document, ancestors
+from serialist.pages.embedded import embedded_contents
 from serialist.pages.link_roles import Direction, Role, read_label, role_of, role_of_names
 from serialist.pages.styles import hides_itself
 from serialist.pages.text import tidy, tokens
@@ -57,7 +58,7 @@ def find_navigation(document: Document) -> Navigation:
     ends = {page_key(c.url) for c in controls if c.url and c.role.direction == "contents" and c.role.strength >= 8}
     forward, found.next_is_part = _choose(document, "next", controls, ends, found.reasons)
     backward, found.previous_is_part = _choose(document, "previous", controls, ends, found.reasons)
-    found.next, found.previous = forward and forward.url, backward and backward.url
+    found.next, found.previous = (control.url if control else None for control in (forward, backward))
     found.next_fragment = fragment_of(forward.node) if forward and forward.node else ""
     found.by_date = any(control and _is_by_date(document, control) for control in (forward, backward))
     return found
@@ -91,13 +92,16 @@ def fragment_of(link: LexborNode) -> str:
 
 
 def _controls(document: Document) -> Iterator[Control]:
-    wrapped = {node.mem_id for node in document.body.css(_WRAPPED)}
+    known = set()
     for node in document.body.css(_CONTROLS):
         role = role_of(node)
-        if wrapped and node.mem_id in wrapped and (role is None or role.strength < 5) and node.parent is not None:
-            outer = role_of_names(hints.names_of(node.parent))
-            role = outer if outer and outer.strength and len(node.parent.css("a")) == 1 else role
         if role is not None and role.unit != "other" and (control := _in_context(document, node, role)):
+            known.add(role.direction if control.role.strength > 5 else None)
+            yield control
+    for node in document.body.css(_WRAPPED) if not {"next", "previous"} <= known else ():
+        own, wrapper = role_of(node), node.parent or node
+        role = role_of_names(hints.names_of(wrapper)) if own is None or own.strength < 5 else None
+        if role and role.strength and len(wrapper.css("a")) == 1 and (control := _in_context(document, node, role)):
             yield control
     for attributes in document.head_links:
         rel = (attributes.get("rel") or "").lower()
@@ -267,7 +271,7 @@ def likely_contents(document: Document, found: Navigation) -> list[str]:
     scripted = [control.url for control in _from_scripts(document, "contents") if control.url]
     guesses = [
         url
-        for url in (*scripted, *above[:1], *crumbs[::-1][:2], *above[1:2])
+        for url in (*scripted, *embedded_contents(document), *above[:1], *crumbs[::-1][:2], *above[1:2])
         if document.is_on_site(url) and not addresses.is_home(url)
     ]
     unique = {page_key(url): url for url in reversed([*found.contents, *guesses])}

@@ -8,7 +8,8 @@ from serialist.model.numerals import CJK_NUMERALS, find_numerals, parse_number
 
 _COUNT = rf"\d+|[{CJK_NUMERALS}]+"
 _CHAPTER_WORD = re.compile(
-    r"(?<![^\W\d])(?:chapter|chap|ch|episode|ep|глава|гл|розділ|chương|chuong|hồi|bab|cap[íi]tulo|cap|epis[oó]dio|chapitre|épisode"
+    r"(?<![^\W\d])(?:chapter|chap|ch|episode|ep|глава|гл|розділ|chương|chuong|hồi|bab|cap[íi]tulo|cap|epis[oó]dio"
+    r"|chapitre|épisode"
     r"|kapitel|folge|capitolo|rozdział|hoofdstuk|bölüm|ตอนที่|บทที่|الفصل|פרק)(?![^\W\d])[\s.:#№_-]*",
     re.IGNORECASE,
 )
@@ -16,7 +17,8 @@ _PART_WORD = re.compile(
     r"\b(?:part|pt|часть|phần|bagian|parte|partie|teil|page|strip|comic|no)\b[\s.:#]*|[#№]", re.IGNORECASE
 )
 _VOLUME_WORD = re.compile(
-    r"\b(?:volume|vol|book|arc|season|act|том|книга|арка|quyển|tập|jilid|buku|volumen|libro|tomo|livro|tome|livre|band|buch)"
+    r"\b(?:volume|vol|book|arc|season|act|том|книга|арка|quyển|tập|jilid|buku|volumen|libro|tomo|livro|tome|livre"
+    r"|band|buch)"
     r"(?![^\W\d])[\s.:#]*|\bv(?=\d)",
     re.IGNORECASE,
 )
@@ -27,8 +29,10 @@ _LEADING = re.compile(r"\W{0,2}(\d{1,5}(?:\.\d{1,3}){0,3})(?!\d|\s*[年/-]\s*\d)
 _TRAILING = re.compile(r"(?<![\d/:,-])(?<!, )(\d{1,4}(?:\.\d{1,3})?)\W{0,2}$")
 _FRACTION = re.compile(r"\.(\d{1,3})(?!\d)")
 _UNNUMBERED = re.compile(
-    r"\b(?:prologue|epilogue|interlude|afterword|foreword|preface|introduction|appendix|side story|extra|bonus|пролог|эпилог"
-    r"|pr[óo]logo|ep[íi]logo|épilogue|prolog|epilog|mở đầu|ngoại truyện)\b|序章|楔子|终章|終章|尾声|番外|后记|後記|プロローグ|エピローグ|閑話|幕間"
+    r"\b(?:prologue|epilogue|interlude|afterword|foreword|preface|introduction|appendix|side story|extra|bonus|пролог"
+    r"|эпилог"
+    r"|pr[óo]logo|ep[íi]logo|épilogue|prolog|epilog|mở đầu"
+    r"|ngoại truyện)\b|序章|楔子|终章|終章|尾声|番外|后记|後記|プロローグ|エピローグ|閑話|幕間"
     r"|프롤로그|에필로그|외전",
     re.IGNORECASE,
 )

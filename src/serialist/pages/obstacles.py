@@ -15,10 +15,12 @@ _CHALLENGE = (
     "[class*=captcha i],[id*=captcha i],[class*=turnstile],[id*=challenge],[class*=challenge],iframe[src*=captcha]"
 )
 _GATE_NAME = re.compile(
-    r"pay ?wall|(?:chapter|content|post) lock|lock(?:ed)? (?:chapter|content|notice|box)|\blocked\b|premium block|members only"
+    r"pay ?wall|(?:chapter|content|post) lock|lock(?:ed)? (?:chapter|content|notice|box)|\blocked\b|premium block"
+    r"|members only"
 )
 _SPEECH = re.compile(r"^[\"“‘'«„「『—–\[【]|[\"”»」』]|\b(?:said|says|she|he|her|his|was|were|had)\b")
 _LINE_TAGS = hints.BLOCK_TAGS | {"br", "button"}
+_ASCII_GATE_WORDS = tuple(filter(str.isascii, GATE_WORDS))
 _SHORT = 900
 _LONGEST_NOTICE = 350
 
@@ -35,12 +37,14 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
         for sibling in siblings(level, forward=True, most=3):
             attributes = sibling.attributes
             is_apart = hints.hints_of(sibling.tag or "", attributes) & (hints.COMMENTS | hints.NOTE)
-            if not (is_apart or sibling.tag in ("footer", "nav") or hides_itself(attributes)):
+            if not (is_apart or sibling.tag in ("footer", "nav", "aside") or hides_itself(attributes)):
                 edges.append(sibling)
-    lines = []
+    lines: list[str] = []
     for node in edges:
         text = node.text()
-        if len(text) < 3000 and any(map(text.lower().__contains__, GATE_WORDS)):
+        if len(text) < 3000 and any(
+            map(text.lower().__contains__, _ASCII_GATE_WORDS if text.isascii() else GATE_WORDS)
+        ):
             pieces = (
                 "\n" if part.tag in _LINE_TAGS else (part.text_content or "").replace("\n", " ")
                 for part in node.traverse(include_text=True)

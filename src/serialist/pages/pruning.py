@@ -48,7 +48,8 @@ def _can_be_opened(node: LexborNode, story: LexborNode) -> bool:
             return True
     name = node.id or ""
     if re.fullmatch(r"[\w-]+", name, re.ASCII) and story.css_first(
-        f"[aria-controls='{name}'],[href='#{name}'],[data-target='#{name}'],[data-bs-target='#{name}'],[onclick*='{name}']"
+        f"[aria-controls='{name}'],[href='#{name}'],[data-target='#{name}'],[data-bs-target='#{name}'],"
+        f"[onclick*='{name}']"
     ):
         return True
     before = next(siblings(node, forward=False, most=1), None)
@@ -115,7 +116,9 @@ def _repeats_or_nags(document: Document, node: LexborNode) -> bool:
 
 
 def _drop_link_bars(story: LexborNode, size: int) -> None:
-    is_page = story.tag in ("body", "td", "form", "center")
+    is_named = story.tag in ("main", "article") or hints.hints_of(story.tag or "", story.attributes) & (
+        hints.STORY | hints.MAIN
+    )
     for link in story.css("a[href]"):
         if not is_navigation(link) and not (link.attributes.get("href") or "").startswith("javascript:"):
             continue
@@ -125,23 +128,29 @@ def _drop_link_bars(story: LexborNode, size: int) -> None:
                 break
             bar = outer
         if bar is not None:
-            if is_page and bar.parent is not None and bar.parent.mem_id == story.mem_id:
-                _drop_footer(bar, size)
+            if not is_named and is_navigation_label(text_of(link)):
+                _drop_footer(bar, story, size)
             detach(bar)
         elif is_navigation_label(text_of(link)) and _stands_alone(link):
             detach(link)
 
 
-def _drop_footer(bar: LexborNode, size: int) -> None:
+def _drop_footer(bar: LexborNode, story: LexborNode, size: int) -> None:
     """Where the story has no element of its own, it ends at the last bar of links."""
-    rest, length, node = [], 0, bar.next
-    while node is not None and length < min(800, 0.25 * size):
-        rest.append(node)
-        length += len(node.text().strip())
-        node = node.next
-    if node is None and length < min(800, 0.25 * size):
-        for part in rest:
-            detach(part)
+    rest: list[LexborNode] = []
+    room = min(800, 0.3 * size)
+    for level in (bar, *ancestors(bar, 8)):
+        if level.mem_id == story.mem_id:
+            for part in rest:
+                detach(part)
+            return
+        node = level.next
+        while node is not None:
+            rest.append(node)
+            room -= len(node.text().strip()) + 1
+            if room < 0:
+                return
+            node = node.next
 
 
 def _drop_edge_links(document: Document, story: LexborNode) -> None:

@@ -22,6 +22,7 @@ class Reading:
     def __init__(self, document: Document, layout: Layout | None, overrides: Overrides) -> None:
         self.document = document
         self.layout = layout or Layout()
+        self.has_layout = layout is not None
         self.overrides = overrides
         self.navigation = find_navigation(document)
         self.reasons = self.navigation.reasons

@@ -81,6 +81,7 @@ _KNOWN_INLINE = frozenset(
 )
 _ALIGNED = re.compile(r"text-align\s*:\s*(center|right)|(?:\btext-|align-?)(center|right)|\b(center)(?:ed)?\b(?![-:;])")
 _SENTENCE_END = tuple('.!?…"”’。！？」』')
+_LOOKS = frozenset(("class", "style", "align", "dir"))
 _NOTE = ' class="author-note"'
 
 Attributes = dict[str, str | None]
@@ -135,12 +136,21 @@ class Renderer:
                     self._write(node.text_content or "")
                 elif tag == "br":
                     out.break_line()
+                elif tag == "p" and self._add_plain(node):
+                    continue
                 elif tag[0] != "-" and (entered := self._enter(node, tag)):
                     stack.append(entered)
                     break
             else:
                 self._leave(stack.pop())
         out.end_paragraph()
+
+    def _add_plain(self, paragraph: LexborNode) -> bool:
+        """Most paragraphs are text alone, and can skip the walk."""
+        child = paragraph.first_child
+        if child is None or child.next is not None or (text := child.text_content) is None:
+            return False
+        return _LOOKS.isdisjoint(paragraph.attributes) and self.out.add_plain(text)
 
     def _write(self, text: str) -> None:
         if self._newline is None:

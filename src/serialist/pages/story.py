@@ -5,6 +5,7 @@ from collections import Counter
 
 from serialist.pages import hints
 from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
+from serialist.pages.link_roles import role_of
 from serialist.pages.survey import Box
 
 _PARAGRAPHS = HEADING_TAGS | {
@@ -31,9 +32,29 @@ _DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.05)
 
 def find_story(boxes: list[Box]) -> Box | None:
     heading = next((box for box in reversed(boxes) if box.tag == "h1" and not box.zone & hints.CLUTTER), None)
-    scored = [(score, -box.index, box) for box in boxes if box.prose and (score := _score(box, heading))]
+    end = _last_bar(boxes)
+    scored = [
+        (score * (0.08 if box.index > end else 1), -box.index, box)
+        for box in boxes
+        if box.prose and (score := _score(box, heading))
+    ]
     seed = max(scored)[2] if scored else None
     return None if seed is None or (seed.zone & hints.CLUTTER and seed.prose < 200) else _widen(seed)
+
+
+def _last_bar(boxes: list[Box]) -> int:
+    """Where the last link to a neighbouring chapter is, if prose leads up to it. What follows is about the story."""
+    said, end = 0, len(boxes)
+    for box in boxes:
+        if box.tag in ("h1", "h2") and said < 300:
+            said = 0
+        elif not box.zone & _APART and not box.hidden:
+            said += box.direct if box.direct > 40 else 0
+        if box.tag == "a" and said >= 300 and not box.zone & hints.COMMENTS:
+            role = role_of(box.node)
+            if role and role.direction in ("next", "previous") and role.strength >= 7 and role.unit != "other":
+                end = box.index
+    return end
 
 
 def _score(box: Box, heading: Box | None) -> float:
@@ -103,9 +124,16 @@ def _continues(parent: Box, branch: Box, best: Box) -> bool:
         return True
     alike = Counter(child.style for child in parent.children)
     loose = parent.direct + sum(
-        c.prose for c in others if c.tag not in HEADING_TAGS and _is_paragraph(c, alike[c.style] * (c.style != "div"))
+        c.prose
+        for c in others
+        if c.tag not in HEADING_TAGS
+        and c.linked < 0.3 * c.total
+        and _is_paragraph(c, alike[c.style] * (c.style != "div"))
     )
-    if best.tag in _PARAGRAPHS or best.tag not in BLOCK_TAGS:
+    # The parser moves the last of several unclosed paragraphs out of a `<font>` around them.
+    if best.tag in ("font", "b", "i", "small", "big") and branch is best and loose:
+        return True
+    if best.tag in _PARAGRAPHS or (best.tag not in BLOCK_TAGS and not best.blocks and best.prose < 8 * loose):
         return branch is best or loose + kin > 0
     if (_is_section(branch) and (kin or loose)) or (
         _is_section(parent) and (_is_section(branch) or not best.hints & hints.MAIN)
@@ -130,7 +158,8 @@ def _is_kin(box: Box, branch: Box) -> bool:
 
 def _is_section(box: Box) -> bool:
     name = box.style.partition(".")[2]
-    if box.style != "section" and not _SECTION.fullmatch(name):
+    is_plain = box.style == "section" and any(child.tag in ("p", "pre", "section") for child in box.children)
+    if not is_plain and not _SECTION.fullmatch(name):
         return False
     return any(child.tag in HEADING_TAGS or child.style == "div.titlepage" for child in box.children[:6])
 

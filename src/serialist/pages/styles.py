@@ -9,8 +9,10 @@ from selectolax.lexbor import LexborNode, SelectolaxError
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
 _HIDES = re.compile(
-    r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:opacity|font-size):0(?:\.0+\d?)?(?:px|em|rem|pt|%)?(?:[;!]|$)"
-    r"|font-size:(?:1|0?\.\d+)px|(?:left|right|top|text-indent|margin-left):-(?:\d{4,}|999)|clip:rect\([01](?:px)?,?[01]"
+    r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:opacity|font-size):0(?:\.0+\d?)?(?:px|em|rem|pt"
+    r"|%)?(?:[;!]|$)"
+    r"|font-size:(?:1|0?\.\d+)px|(?:left|right|top|text-indent|margin-left):-(?:\d{4,}|999)"
+    r"|clip:rect\([01](?:px)?,?[01]"
     r"|clip-path:inset\((?:50|100)%|transform:scale\(0\)|color:transparent)"
 )
 _NO_ROOM = re.compile(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")

@@ -188,7 +188,7 @@ def _mark_replies(boxes: list[Box]) -> None:
         if len(box.children) < 3 or box.hints & hints.STORY:
             continue
         signed = [
-            child for child in box.children if 1 < child.blocks < 40 and child.total < 6000 and _is_signed(boxes, child)
+            child for child in box.children if 0 < child.blocks < 40 and child.total < 6000 and _is_signed(boxes, child)
         ]
         for style, count in Counter(child.style for child in signed).items():
             alike = [child for child in box.children if child.style == style]
@@ -201,4 +201,9 @@ def _is_signed(boxes: list[Box], box: Box) -> bool:
     inner = boxes[box.index + 1 : min(box.last, box.index + 12) + 1]
     if any(part.tag in HEADING_TAGS and not part.links for part in inner):
         return False
-    return any(part.tag == "time" or re.search(r"avatar|user|author|date|time", part.style) for part in inner)
+    ending = boxes[max(box.index, box.last - 4) + 1 : box.last + 1]
+    if any(part.links and part.total < 20 and text_of(part.node).lower() in vocabulary.REPLY for part in ending):
+        return True
+    return box.blocks > 1 and any(
+        part.tag == "time" or re.search(r"avatar|user|author|date|time", part.style) for part in inner
+    )

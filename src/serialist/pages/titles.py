@@ -15,7 +15,8 @@ from serialist.pages.text import CJK, squashed, tidy
 _SEPARATOR = re.compile(rf"(\s+(?:[-–—·•»«/~>]|::|--)\s+|\s*[|｜]\s*|\s*_\s*(?=[{CJK}])|(?<=[{CJK}])[_-])")
 _HEADINGS = "h1,h2,h3,h4,[class*=title i],[id*=title i],[itemprop=headline],[class*=chapter-name],[class*=heading]"
 _PART_COUNT = re.compile(
-    r"\s*[(（]\s*(?:第?\s*\d+\s*/\s*\d+\s*[页頁]?|page \d+(?: of \d+)?|第\s*\d+\s*[页頁])\s*[)）]|\s+[-–|]\s+page \d+(?: of \d+)?$",
+    r"\s*[(（]\s*(?:第?\s*\d+\s*/\s*\d+\s*[页頁]?|page \d+(?: of \d+)?|第\s*\d+\s*[页頁])\s*[)）]"
+    r"|\s+[-–|]\s+page \d+(?: of \d+)?$",
     re.IGNORECASE,
 )
 
@@ -50,7 +51,7 @@ def clean_title(title: str, names: set[str]) -> str:
     while len(pieces) > 2 and squashed(pieces[0]) in names:
         del pieces[:2]
     title = "".join(pieces).strip()
-    start = chapter_start(title) if len(title) > 20 else None
+    start = chapter_start(title) if len(title) > 20 and squashed(title[:8]) in "".join(names) else None
     return title[start:] if start and squashed(title[:start]) in names else title
 
 
@@ -105,6 +106,9 @@ def page_heading(document: Document, names: set[str]) -> Heading:
         (node, text) for node, text in headings if (key := squashed(text)) and key in whole and key not in names
     ]
     agreeing.sort(key=lambda pair: pair[0].tag or "")
+    agreeing = agreeing or [
+        pair for pair in headings if len(pair[1]) > 22 and vocabulary.CONTENTS.match(pair[1].lower())
+    ]
     node, text = next(iter(agreeing or [pair for pair in headings if pair[0].tag == "h1" and pair[1]][-1:]), (None, ""))
     if not text or (not agreeing and (squashed(text) in names or chapter_number(text))):
         return Heading(next(iter(segments(clean_title(document.title, names))), "").strip())

@@ -64,7 +64,8 @@ NEXT_ARROWS = "›>→⟶⇒⇨➔➜➡▶►▸❯〉⟩＞☞»≫》⏵"
 PREVIOUS_ARROWS = "‹<←⟵⇐⇦⬅◀◄◂❮〈⟨＜☜«≪《⏴"
 
 CONTENTS = pattern(
-    r"table of contents?|\bcontents\b|\btoc\b|^(?:(?:back|return) to )?(?:the )?index$|(?:chapter|story|episode) (?:list|index)"
+    r"table of contents?|\bcontents\b|\btoc\b|^(?:(?:back|return) to )?(?:the )?index$"
+    r"|(?:chapter|story|episode) (?:list|index)"
     r"|(?:all|list of) (?:chapters|episodes)|^chapters$|^episodes$|^threadmarks$|full-page index|^catalog(?:ue)?$",
     r"目\s*[录錄次]|章[节節]列表|[书書][页頁]|全部章[节節]|もくじ|話一覧|목차|목록",
     r"оглавление|содержание|список глав|все главы|зміст",
@@ -81,50 +82,72 @@ LATEST = pattern(
     r"最新|最近|新着|최신|최근|последни[ех]|новые главы|mới nhất|terbaru|últim[oa]s|recientes|derni[eè]re?s|neueste",
 )
 OTHER_WORKS = pattern(
-    r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read)|recommend|\b(?:related|similar|popular|trending)\b"
+    r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read)|recommend"
+    r"|\b(?:related|similar|popular|trending)\b"
     r"|(?:other|more|top|hot) (?:works|stories|novels|books|serials|series|fictions?)|more (?:from|by)|blogroll",
     r"推[荐薦]|猜你|[热熱][门門]|排行|相[关關](?:小[说說]|作品|[阅閱])|おすすめ|オススメ|関連|ランキング|추천|인기",
-    r"похожие|рекоменд|популярн|cùng (?:thể loại|tác giả)|đề cử|rekomendasi|terkait|recomend|relacionad|similaires|ähnliche",
+    r"похожие|рекоменд|популярн|cùng (?:thể loại|tác giả)|đề cử|rekomendasi|terkait|recomend|relacionad|similaires"
+    r"|ähnliche",
 )
 COMMENTS = re.compile(
     r"\W*(?:\d[\d,.]*|no|one|reader|readers'?|user|top|latest|all)?\s*(?:"
     r"comments?|responses?|replies|reviews?|thoughts? on .*|(?:comments?|responses?|repl(?:y|ies)) (?:on|to) .*"
-    r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}|댓글"
+    r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}"
+    r"|댓글.{0,3}"
     r"|комментари\w+|отзывы|bình luận|komentar|comentarios?|comentários?|commentaires?|kommentare?)[\W\d]*"
 )
+REPLY = phrases("reply|like|quote|回复|回覆|返信|답글|ответить|trả lời|balas|responder|répondre|antworten")
 AUTHOR_NOTE = pattern(
-    r"^\W*(?:(?:author|translator|editor)(?:['’]?s)?['’]? (?:notes?|thoughts|comments?)|a note from|a/n\b|(?:chapter |end )?notes:)",
-    r"^\W*(?:作者有[话話]要?[说說]|作者的[话話]|前書き|後書き|まえがき|あとがき|작가의 말|примечани[ея] автора|от автора)",
-    r"^\W*(?:lời tác giả|catatan penulis|notas? d(?:el|o|e la|a) autora?|notes? de l['’]auteur|anmerkung(?:en)? de[sr] autor)",
+    r"^\W*(?:(?:author|translator|editor)(?:['’]?s)?['’]? (?:notes?|thoughts|comments?)|a note from|a/n\b|(?:chapter "
+    r"|end )?notes:)",
+    r"^\W*(?:作者有[话話]要?[说說]|作者的[话話]|前書き|後書き|まえがき|あとがき|작가의 말|примечани[ея] автора"
+    r"|от автора)",
+    r"^\W*(?:lời tác giả|catatan penulis|notas? d(?:el|o|e la|a) autora?|notes? de l['’]auteur"
+    r"|anmerkung(?:en)? de[sr] autor)",
 )
 BYLINE = re.compile(
-    r"(?:written by|by|author\(?s?\)?\s*[:：]|作\s*者\s*[:：]?|著者\s*[:：]?|작가\s*[:：]|автор\s*:|tác giả\s*:|penulis\s*:|oleh"
+    r"(?:(?:written |posted )?by:?|author(?:s?\s*[:：]|\(s\))|작성자|作\s*者\s*[:：]?|著者\s*[:：]?|작가\s*[:：]"
+    r"|автор\s*:|tác giả\s*:|penulis\s*:|oleh"
     r"|autora?\s*:|auteur\s*:|par|von|por)(?:(?<![a-z])|\s)\s*(\S.{0,48})",
     re.IGNORECASE,
 )
 # A line that a template prints around the story.
-SMALL_PRINT = pattern(
-    r"^\W*(?:©|copyright\b|\(c\) ?\d{4})|all rights reserved|^(?:you are here|posted (?:on|in|by)|filed under|tags?:|tagged\b)",
+_SMALL_PRINT_OPENINGS = pattern(
+    r"^\W*(?:©|copyright\b|\(c\) ?\d{4})|^(?:you are here|posted (?:on|in|by)|filed under|tags?:|tagged\b)",
     r"^(?:this entry was posted|share this|like this:|like loading|loading\W*$|powered by|last (?:updated|modified)\b)",
-    r"^\W*(?:advertisements?|sponsored(?: content)?|ads?|广告|廣告|スポンサーリンク|реклама|quảng cáo|iklan|publicidad|publicité|werbung)\W*$",
-    r"版[权權]所有|本章未完|点击下一页|點擊下一頁|[温溫]馨提示|方向[键鍵]|arrow keys|keyboard keys|^report (?:this )?chapter",
+    r"^\W*(?:advertisements?|sponsored(?: content)?|ads?|广告|廣告|スポンサーリンク|реклама|quảng cáo|iklan"
+    r"|publicidad|publicité|werbung)\W*$",
+    r"^report (?:this )?chapter",
+)
+_SMALL_PRINT_PHRASES = phrases(
+    "all rights reserved|arrow keys to|keyboard keys to",
+    "版权所有|版權所有|本章未完|点击下一页|點擊下一頁|温馨提示|溫馨提示",
 )
 PROMOTION = pattern(
-    r"patreon|discord|ko-fi|paypal|telegram|amazon|https?:|www\.|\w\.(?:com|net|org|io|co|cc|me|ru|vn|info|xyz|top|example|test)\b",
-    r"最新章[节節]|首[发發]|[请請][记記]住|手[机機].{0,4}[阅閱][读讀]|[无無][弹彈]窗|本站|网址|網址|求.{0,2}票|無断転載|무단",
+    r"patreon|discord|ko-fi|paypal|telegram|amazon|https?:|www\."
+    r"|\w\.(?:com|net|org|io|co|cc|me|ru|vn|info|xyz|top|example|test)\b",
+    r"最新章[节節]|首[发發]|[请請][记記]住|手[机機].{0,4}[阅閱][读讀]|[无無][弹彈]窗|本站|网址|網址|求.{0,2}票"
+    r"|無断転載|무단",
 )
 PROMOTION_WORDS = pattern(
-    r"\b(?:read(?:ing|ers?)?|chapters?|novels?|(?:web)?sites?|visit|support|translat\w+|updates?|free|ads|stolen|pirat\w+"
-    r"|subscribe|bookmark|vote|donate|latest|official|original|author|report|permission|sponsor\w*|newsletter|download|app)\b",
+    r"\b(?:read(?:ing|ers?)?|chapters?|novels?|(?:web)?sites?|visit|support|translat\w+|updates?|free|ads|stolen"
+    r"|pirat\w+"
+    r"|subscribe|bookmark|vote|donate|latest|official|original|author|report|permission|sponsor\w*|newsletter"
+    r"|download|app)\b",
     r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網]站|章[节節]|サイト|ブックマーク|評価|応援|소설|사이트|최신|무료",
     r"чита[йт]\w+|сайт\w*|глав[ыу]\b|перевод\w*|подпис\w+|đọc|truyện|miễn phí|ủng hộ|\bbaca\b|situs|gratis|terbaru",
     r"\b(?:lee|leia|lisez|lies|cap[íi]tulos|chapitres|kapitel|sitio|novelas?|visita|gratuit\w*|kostenlos|webseite)\b",
 )
 # Plain enough to be dropped from a single page.
 STOCK_NOTICE = pattern(
-    r"[请請][记記]住本[书書站]|本[书書]首[发發]|最新章[节節].{0,12}(?:[请請]|[网網]址|免[费費])|本章未完.{0,12}下一[页頁]",
+    r"[请請][记記]住本[书書站]|本[书書]首[发發]|最新章[节節].{0,12}(?:[请請]|[网網]址|免[费費])"
+    r"|本章未完.{0,12}下一[页頁]",
     r"手[机機](?:版|用[户戶]|端).{0,30}[阅閱][读讀]|天才一秒[记記]住|[点點][击擊]下一[页頁][继繼][续續]",
 )
 LOCK_MARK = pattern(
     r"[🔒🔐]|[\[(（【](?:locked|premium|paid|vip|付费|付費|有料|유료)[\])）】]|^(?:locked|premium|vip)$|\d+ coins?\b"
 )
+
+
+def is_small_print(line: str) -> bool:
+    return bool(_SMALL_PRINT_OPENINGS.match(line)) or any(map(line.__contains__, _SMALL_PRINT_PHRASES))

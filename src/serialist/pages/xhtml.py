@@ -63,6 +63,18 @@ class Fragment:
             self._html.append(escape(text))
             self._text.append(text)
 
+    def add_plain(self, text: str) -> bool:
+        """Adds a whole paragraph in one step. False if it needs the usual care."""
+        text = text.strip()
+        if self._html or self._lines or self._inline or self.block[1] or "  " in text or not text.isprintable():
+            return False
+        if not text.isascii() and _ASTRAL.search(text):
+            return False
+        if text and not (self._drops and self._drops(text, self._kept)):
+            self._kept += 1
+            self.add("p", f"<p>{escape(text)}</p>", text)
+        return True
+
     def embed(self, html: str, text: str = "", image: str | None = None) -> None:
         """Adds finished inline markup."""
         self._open_pending()

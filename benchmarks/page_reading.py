@@ -1,0 +1,66 @@
+"""CPU time to read a 62 KB chapter with and without a layout, and to refuse hostile pages under a memory cap."""
+
+import resource
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+from serialist.model.pages import Source
+from serialist.pages import UnreadablePageError, learn_layout, read_page
+from tests.pages.samples import SITE, items, prose, themed
+
+MEMORY_CAP = 300 * 2**20
+HOSTILE = {
+    "100,000 nested elements": lambda: b"<div>" * 100_000,
+    "a million links": lambda: b'<a href="/1">1</a>' * 1_000_000,
+    "2,000 unclosed tags, 2,000 paragraphs": lambda: (
+        b"<p>" + b"".join(b"<b id=%d>" % n for n in range(2000)) + b"<p>x" * 2000
+    ),
+    "9,000 nested elements (allowed)": lambda: b"<div>Deeper and deeper it goes, and it goes on." * 9000,
+    "20,000 chapter links (allowed)": lambda: f"<ul>{items(range(20_000))}</ul>".encode(),
+    "190,000 paragraphs (allowed)": lambda: b"<p>A line of prose.</p>" * 190_000,
+}
+
+
+def chapter(number):
+    """About 18 KB of story in a template with 120 links, 30 comments, a style sheet and a script."""
+    menu = items(range(120), '<li class="menu-item"><a href="/shelf/{0}/" title="Shelf {0}">Shelf number {0}</a></li>')
+    comments = items(
+        range(30), '<li class="comment"><b>Reader {0}</b>' + prose(number, 2) + '<a href="#c{0}">Reply</a></li>'
+    )
+    head = (
+        f"<style>{items(range(300), '.c{0} {{ margin: {0}px; color: #333 }}')}</style><script>"
+        f"{'var a = 1; ' * 1000}</script>"
+    )
+    return themed(number, prose(number, 115), f'<ol id="comments">{comments}</ol><aside><ul>{menu}</ul></aside>', head)
+
+
+def cpu_ms(sources, layout):
+    start = time.process_time()
+    for source in sources:
+        assert read_page(source, layout=layout).fits_layout == (layout is not None)
+    return 1000 * (time.process_time() - start) / len(sources)
+
+
+def read_hostile(name):
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+    source, outcome = Source(SITE, HOSTILE[name]()), "refused"
+    start = time.process_time()
+    with suppress(UnreadablePageError):
+        outcome = read_page(source).kind
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{name}: {outcome} in {time.process_time() - start:.2f} s, {peak:.0f} MB")
+
+
+def main():
+    sources = [chapter(number) for number in range(2, 302)]
+    layout = learn_layout(sources[:4])
+    print(f"{len(sources[0].body) / 1000:.0f} KB chapter, with a layout: {cpu_ms(sources, layout):.2f} ms")
+    print(f"The same with none: {cpu_ms(sources[:50], None):.1f} ms", flush=True)
+    for name in HOSTILE:
+        subprocess.run([sys.executable, "-m", __spec__.name, name], check=True, timeout=120)
+
+
+if __name__ == "__main__":
+    read_hostile(sys.argv[1]) if sys.argv[1:] else main()
