@@ -67,7 +67,7 @@ def test_bad_images_are_named_and_the_rest_embedded():
     book = awkward_book()
     assert {(left.url.removeprefix(SITE), left.reason) for left in write_epub(book, BytesIO())} == {
         ("/cut.png", "the image is damaged"),
-        ("/page.png", "the file is not an image"),
+        ("/page.png", "the file is not an image that can be used"),
         ("/lost.png", "the image could not be fetched"),
     }
     assert re.findall(r'src="i\w+\.(\w+)"', chapter_text(book, 4)) == ["jpg", "png", "png", "gif", "jpg", "svg"]

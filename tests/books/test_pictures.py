@@ -26,6 +26,7 @@ def test_half_an_image_is_unusable(kind):
     assert isinstance(prepare(data[: len(data) // 2]), Unusable)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("side", [7000, 10_000, 60_000])
 def test_a_huge_image_is_refused_from_its_header(side):
     data = bytearray(bitmap("PNG"))
@@ -34,8 +35,8 @@ def test_a_huge_image_is_refused_from_its_header(side):
     assert prepare(bytes(data)) == Unusable("the image has too many pixels")
 
 
-def test_a_wide_photograph_is_shrunk():
-    assert opened(prepare(bitmap("JPEG", (6400, 200)))).size == (3200, 100)
+def test_a_huge_photograph_is_shrunk():
+    assert opened(prepare(bitmap("JPEG", (6400, 4000), "L"))).size == (3200, 2000)
 
 
 def test_eink_is_grey_and_fits_the_screen_but_a_strip_keeps_its_length():

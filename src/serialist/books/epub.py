@@ -61,7 +61,7 @@ class _Writer:
         self._stream.add(parts.FOLDER + name, text.encode())
 
     def _copy(self, key: str, made: Made, entry: bytes) -> str:
-        self._record[key] = Made(self._stream.add_packed(entry, made.checksum).offset, *made[1:])
+        self._record[key] = Made._make((self._stream.add_packed(entry), *made[1:]))
         return made.detail
 
     def _add_picture(self, key: str, stem: str, picture: Picture) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from serialist.books.epub_parts import PACKAGE
-from serialist.books.zipstream import Span, ZipStream, read_entry, unpack
+from serialist.books.zipstream import ZipStream, read_entry, unpack
 
 # Raise it with any change to what is written for a chapter, an image or a cover.
 _VERSION = 1
@@ -49,13 +49,15 @@ class Predecessor:
         self._record: dict[str, list[Any]] = {}
         comment = _comment(file) if file else None
         if file and comment and int(comment[1]) == _VERSION:
-            entry = read_entry(file, Span(*map(int, comment.groups()[2:])))
+            entry = read_entry(file, *map(int, comment.groups()[2:]))
             self._record = json.loads(unpack(entry)) if entry else {}
 
     def take(self, key: str) -> tuple[Made, bytes] | None:
         fields = self._record.pop(key, None)
-        entry = read_entry(self._file, Span(*fields[:3])) if self._file and fields else None
-        return (Made(*fields), entry) if fields and entry else None
+        if fields is None or self._file is None:
+            return None
+        entry = read_entry(self._file, *fields[:3])
+        return (Made._make(fields), entry) if entry else None
 
 
 def has_identifier(path: Path, identifier: str) -> bool:

@@ -14,7 +14,8 @@ from serialist.books.epub import write_epub
 from serialist.books.epub_reuse import has_identifier
 from serialist.books.files import replacing
 from serialist.books.pictures import Picture, picture_at
-from serialist.model.exports import Format, Gap
+from serialist.model.exports import Format
+from serialist.model.works import Gap
 
 _NAMESPACE = uuid.UUID("5d1b6c0e-8a53-4b0f-9c57-7e2f0a4c9d31")
 _MARK_WITHIN = 8192

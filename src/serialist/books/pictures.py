@@ -29,7 +29,7 @@ def prepare(data: bytes, *, eink: bool = False) -> Picture | Unusable:
     if prepared is not None:
         return prepared
     drawing = clean_svg(data)
-    return Picture(drawing, "svg") if drawing else Unusable("the file is not an image")
+    return Picture(drawing, "svg") if drawing else Unusable("the file is not an image that can be used")
 
 
 def picture_at(book: Book, url: str) -> Picture | Unusable:

@@ -1,6 +1,5 @@
 """Checking, converting and shrinking bitmaps within a bounded amount of memory."""
 
-import math
 import warnings
 from io import BytesIO
 
@@ -11,12 +10,11 @@ from serialist.books.pictures import Picture, Unusable
 # Pillow would otherwise hand EPS and the like to outside programs.
 _READABLE = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "BMP", "TIFF", "ICO")
 _KEPT_AS_IS = {"JPEG": "jpg", "PNG": "png", "GIF": "gif"}
-_MAX_DECODED_PIXELS = 24_000_000
-# These decoders hold several copies of the picture at once.
-_MAX_COSTLY_PIXELS = 12_000_000
-_COSTLY = ("WEBP", "AVIF")
-_MAX_WIDTH = 3200
-_MAX_PIXELS = 16_000_000
+_MAX_PIXELS = 25_000_000
+# Converting holds up to four copies of a picture at once.
+_MAX_CONVERTED_PIXELS = 13_000_000
+# A progressive JPEG is held whole, at whatever size it is decoded.
+_MAX_PROGRESSIVE_PIXELS = 32_000_000
 _MAX_JPEG_SIDE = 65_000
 _EINK_WIDTH, _EINK_HEIGHT = 1072, 1448
 _TOO_LARGE = Unusable("the image has too many pixels")
@@ -43,30 +41,30 @@ def _can_open(name: str) -> bool:
     return name in Image.OPEN
 
 
-def _scale(width: int, height: int, eink: bool) -> float:
-    scale = min(1.0, (_EINK_WIDTH if eink else _MAX_WIDTH) / width, math.sqrt(_MAX_PIXELS / (width * height)))
+def _eink_size(width: int, height: int) -> tuple[int, int]:
     is_strip = height > 2 * width  # A strip is scrolled; fitted to one screen it could not be read.
-    return min(scale, _EINK_HEIGHT / height) if eink and not is_strip else scale
+    return _EINK_WIDTH, height if is_strip else _EINK_HEIGHT
 
 
 def _prepared(image: Image.Image, data: bytes, eink: bool) -> Picture | Unusable:
-    kind = image.format or ""
-    scale = _scale(image.width, image.height, eink)
-    if kind in _KEPT_AS_IS and scale == 1 and not eink and image.mode != "CMYK":
+    kind, pixels = image.format or "", image.width * image.height
+    if image.info.get("progressive") and pixels > _MAX_PROGRESSIVE_PIXELS:
+        return _TOO_LARGE
+    if kind in _KEPT_AS_IS and pixels <= _MAX_PIXELS and not eink and image.mode != "CMYK":
         _check_whole(image)
         return Picture(data, _KEPT_AS_IS[kind])
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    if image.width * image.height > _MAX_DECODED_PIXELS:
-        # A JPEG can be decoded at a half, a quarter or an eighth of its size.
-        image.draft(None, (size[0] // 2 + 1, size[1] // 2 + 1))
-    if image.width * image.height > (_MAX_COSTLY_PIXELS if kind in _COSTLY else _MAX_DECODED_PIXELS):
+    # A JPEG can be decoded at a half, a quarter or an eighth of its size.
+    step = next((step for step in (1, 2, 4) if pixels / step**2 < _MAX_CONVERTED_PIXELS * 0.9), 8)
+    image.draft(None, (max(1, image.width // step), max(1, image.height // step)))
+    if image.width * image.height > (_MAX_PIXELS if eink and kind == "PNG" else _MAX_CONVERTED_PIXELS):
         return _TOO_LARGE
     is_drawing = image.mode in ("1", "P") or kind in ("PNG", "GIF")
     if image.mode.startswith("I"):
         image = image.point(lambda value: value / 256).convert("L")
     image = _converted(image, eink)
-    image.thumbnail(size, Image.Resampling.LANCZOS)
     ImageOps.exif_transpose(image, in_place=True)
+    if eink:
+        image.thumbnail(_eink_size(*image.size), Image.Resampling.LANCZOS)
     out = BytesIO()
     if image.mode == "RGBA" or (is_drawing and not eink) or max(image.size) > _MAX_JPEG_SIDE:
         image.save(out, "PNG", icc_profile=None)

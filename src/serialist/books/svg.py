@@ -11,6 +11,7 @@ from serialist.books.markup import XML_DECLARATION
 _SVG = "{http://www.w3.org/2000/svg}"
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _MAX_BYTES = 5_000_000
+_MAX_TAGS = 100_000
 _MAX_DEPTH = 100
 _BOX = "x y width height"
 _GRADIENT = "gradientUnits gradientTransform spreadMethod"
@@ -49,17 +50,17 @@ _REQUIRED = {"rect": "width height", "image": "width height", "circle": "r", "el
 _NEEDS_LINK = ("use", "image", "textPath")
 _HOLDS_TEXT = ("text", "tspan", "textPath")
 _EMBEDDED_BITMAP = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
-_CSS_REFERENCE = re.compile(r"""url\(\s*["']?([^)"']*)["']?\s*\)""", re.IGNORECASE)
-_CSS_RULE = re.compile(r"([^{};]+)\{([^{}]*)\}")
-_CSS_SKIPPED = re.compile(r"/\*.*?(?:\*/|$)|@[^{};]*(?:;|\{(?:[^{}]|\{[^{}]*\})*\}|$)", re.DOTALL)
-_DECLARATION = re.compile(r"\s*([a-z][a-z-]*)\s*:\s*([^{}\\]*[^{}\\\s])\s*")
+_CSS_REFERENCE = re.compile(r"""url\([\s"']*+([^()\s"']*+)""", re.IGNORECASE)
+_CSS_RULE = re.compile(r"(?<![^{};])([^{};]++)\{([^{}]*+)\}")
+_CSS_SKIPPED = re.compile(r"/\*.*?(?:\*/|$)|@[^{};]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\}?)*+\}?)?", re.DOTALL)
+_DECLARATION = re.compile(r"\s*+([a-z][a-z-]*+)\s*+:\s*+([^{}\\]++)")
 _NAME = re.compile(r"[^\W\d][\w.-]*")
 _PLAIN_ENTITY = re.compile(rb'<!ENTITY\s+(ns_\w+)\s+"([^"&<%]{0,100})"\s*>')
 
 
 def clean_svg(data: bytes) -> bytes | None:
     """None when the data is not a drawing that can be used."""
-    if len(data) > _MAX_BYTES:
+    if len(data) > _MAX_BYTES or data.count(b"<") > _MAX_TAGS:
         return None
     # Illustrator declares its namespaces as entities, and the parser refuses every entity.
     for name, value in _PLAIN_ENTITY.findall(data)[:20]:
@@ -140,7 +141,7 @@ class _Writer:
 
     def _style(self, declarations: str) -> str:
         return ";".join(
-            f"{found[1]}:{found[2]}"
+            f"{found[1]}:{found[2].rstrip()}"
             for found in map(_DECLARATION.fullmatch, declarations.split(";"))
             if found
             and found[1] not in ("direction", "unicode-bidi")

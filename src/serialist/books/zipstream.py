@@ -32,11 +32,11 @@ def unpack(entry: bytes) -> bytes:
     return zlib.decompress(entry[_LOCAL.size + _LOCAL.unpack_from(entry)[-2] :], wbits=-15)
 
 
-def read_entry(file: BinaryIO, span: Span) -> bytes | None:
+def read_entry(file: BinaryIO, offset: int, length: int, checksum: int) -> bytes | None:
     """None when the file no longer holds what was written there."""
-    file.seek(span.offset)
-    entry = file.read(span.length)
-    return entry if entry and zlib.crc32(entry) == span.checksum else None
+    file.seek(offset)
+    entry = file.read(length)
+    return entry if entry and zlib.crc32(entry) == checksum else None
 
 
 class ZipStream:
@@ -47,9 +47,11 @@ class ZipStream:
         self._count = 0
 
     def add(self, name: str, data: bytes, *, compress: bool = True) -> Span:
-        return self.add_packed(pack(name, data, compress=compress))
+        entry = pack(name, data, compress=compress)
+        return Span(self.add_packed(entry), len(entry), zlib.crc32(entry))
 
-    def add_packed(self, entry: bytes, checksum: int | None = None) -> Span:
+    def add_packed(self, entry: bytes) -> int:
+        """Returns the entry's offset."""
         offset = self._offset
         self._file.write(entry)
         self._offset += len(entry)
@@ -61,7 +63,7 @@ class ZipStream:
         name = entry[30 : 30 + int.from_bytes(entry[26:28], "little")]
         self._directory += struct.pack("<4sH26sHHHII", b"PK\1\2", 45, shared, 0, 0, 0, 0, min(offset, _MAX_32))
         self._directory += name + extra
-        return Span(offset, len(entry), zlib.crc32(entry) if checksum is None else checksum)
+        return offset
 
     def finish(self, comment: bytes = b"") -> None:
         count, size, start = self._count, len(self._directory), self._offset

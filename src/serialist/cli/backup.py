@@ -3,22 +3,19 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import shell
+from serialist.model.damage import Damage
 from serialist.model.text import counted
 
-if TYPE_CHECKING:
-    from serialist.library.check import Damage
 
-
-def _listed(damage: "Sequence[Damage]") -> list[dict[str, str]]:
+def _listed(damage: Sequence[Damage]) -> list[dict[str, str]]:
     return [{"work": item.work, "url": item.url, "part": item.part} for item in damage]
 
 
-def _end_if_damaged(damage: "Sequence[Damage]", advice: str) -> None:
+def _end_if_damaged(damage: Sequence[Damage], advice: str) -> None:
     for item in damage:
         shell.warn(f"Damaged in {item.title}: the {item.part} of {item.url}")
     if damage:
@@ -60,6 +57,8 @@ def restore(file: Path, yes: bool) -> None:
         f"Restored {counted(done.works, 'work')} and {counted(done.chapters, 'chapter')}."
         + (f" The earlier library is in {earlier}" if earlier else ""),
     )
+    if done.sync_advice:
+        shell.warn(done.sync_advice)
     _end_if_damaged(done.damage, "The backup was damaged there. `serialist check` mends what it can.")
 
 

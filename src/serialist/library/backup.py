@@ -13,9 +13,9 @@ from serialist.books.names import free_path
 from serialist.library.config import default_home, load_settings
 from serialist.library.context import BOOTSTRAP_FILE, Context, open_context
 from serialist.model.actor import OWNER
+from serialist.model.damage import Damage
 from serialist.model.errors import InputError, StorageError
 from serialist.store import audit, schema, snapshot
-from serialist.store.audit import Damage
 from serialist.store.database import FILE_NAME, Database
 
 
@@ -33,6 +33,7 @@ class Restored:
     earlier: Path | None
     """Where the library that was replaced is kept."""
     damage: tuple[Damage, ...]
+    sync_advice: str | None
 
 
 def backup(context: Context, target: Path | None = None, *, is_folder: bool = False) -> Backup:
@@ -72,7 +73,17 @@ def restore(
                     with draft_for(earlier, mode=0o600) as draft:
                         snapshot.write(tx, draft)
                 snapshot.replace_all(tx, saved_tx)
-                return Restored(*snapshot.totals(tx), earlier, damage)
+                totals = snapshot.totals(tx)
+            return Restored(*totals, earlier, damage, _leave_sync_group(context))
+
+
+def _leave_sync_group(context: Context) -> str | None:
+    """Other devices have seen this one's later changes, so it may not go on under the same name."""
+    from serialist.library.sync import devices, exchange
+
+    devices.mark_restored(context)
+    status = None if context.shared else exchange.status(context)
+    return status.summary if status and status.phase == "detached" else None
 
 
 def _refuse_a_server(context: Context) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from hashlib import blake2b
 
 from serialist.books.book import Book, Chapter, Style
 from serialist.books.formats import identifier_for
@@ -89,10 +88,10 @@ def fingerprint(book: Book) -> str:
     """Changes whenever the EPUB would."""
     images = book.archive.hashes if isinstance(book.archive, _StoredArchive) else None
     about = [book.title, book.author, book.language, book.right_to_left, book.description, book.source, book.cover_id]
-    digest = blake2b(repr((__version__, about, book.modified, images)).encode(), digest_size=16)
-    for chapter in book.chapters:
-        digest.update(tuple.__repr__(chapter).encode())
-    return digest.hexdigest()
+    listed = "".join(
+        [f"{c.id}{c.title}\0{c.url}\0{len(c.keys)} {c.revision}\0{c.volume}\0{c.gap}\0" for c in book.chapters]
+    )
+    return id_from(repr((__version__, about, book.modified, images)), listed)
 
 
 def _gap(state: str, reason: str | None) -> str:

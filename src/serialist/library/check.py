@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from serialist.library import export, search
 from serialist.library.context import Context
+from serialist.model.damage import Damage
 from serialist.model.errors import SerialistError, StorageError
 from serialist.model.intent import Capture
 from serialist.model.urls import host_of
 from serialist.store import audit, books, intent, snapshot, works
 from serialist.store import search as index
-from serialist.store.audit import Damage
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from serialist.library import schedule
 from serialist.library.context import Context
 from serialist.library.fetching import open_fetcher
 from serialist.library.notify import announce
+from serialist.library.sync.automatic import Syncer, keep_in_sync
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching
 from serialist.model.works import Result
@@ -85,8 +86,13 @@ class _Follower:
         self._cancel = Event()
 
     def run(self, on_result: Callable[[Result], None], once: bool, tick: float) -> None:
-        syncing = Thread(target=self._keep_in_sync, name="sync", daemon=True)
-        self._safely(self._sync) if once else syncing.start()
+        if once:
+            Syncer(self._context, self._warn).look()
+        else:
+            # Not joined at the end: an exchange with a dead server takes a minute, and is safe to cut off.
+            Thread(
+                target=keep_in_sync, args=(self._context, self._cancel, self._warn), name="sync", daemon=True
+            ).start()
         looked = -float("inf")
         try:
             while not self._stop.is_set():
@@ -103,7 +109,7 @@ class _Follower:
                 self._stop.wait(tick)
         finally:
             self._cancel.set()
-            for thread in filter(Thread.is_alive, (*self._sites.values(), syncing)):
+            for thread in self._sites.values():
                 thread.join(_STOP_SECONDS)
             self._collect(on_result)
             self._safely(self._announce)
@@ -154,13 +160,3 @@ class _Follower:
         news, self._news = self._news, []
         if warning := announce(self._context, news):
             self._warn(warning)
-
-    def _keep_in_sync(self) -> None:
-        while not self._cancel.is_set():
-            self._safely(self._sync)
-            self._cancel.wait(self._context.settings.sync_seconds)
-
-    def _sync(self) -> None:
-        from serialist.library.sync.automatic import sync_if_due
-
-        sync_if_due(self._context)

@@ -4,25 +4,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from sqlalchemy import Row, Select, and_, select
 
+from serialist.model.damage import Damage, Part
 from serialist.model.errors import StorageError
 from serialist.store import blobs
 from serialist.store.tables import works as tables
 from serialist.store.tables.works import chapters, images, version_pages, versions, works
 from serialist.store.transaction import Tx
-
-Part = Literal["text", "older text", "original page", "image", "cover"]
-
-
-class Damage(NamedTuple):
-    work: str
-    title: str
-    url: str
-    part: Part
-    blob: str | None = None
 
 
 def file_fault(path: Path) -> str | None:
@@ -40,7 +31,7 @@ def file_fault(path: Path) -> str | None:
     return None if verdict == "ok" else " ".join(verdict.split())
 
 
-def _streamed(tx: Tx, query: Select[Any]) -> Iterator[Row[Any]]:
+def _streamed(tx: Tx, query: Select[*tuple[Any, ...]]) -> Iterator[Row[*tuple[Any, ...]]]:
     with tx.sql.execute(query.execution_options(stream_results=True, max_row_buffer=16)) as rows:
         yield from rows
 
@@ -61,7 +52,7 @@ def damaged_blobs(tx: Tx) -> Iterator[Damage]:
     }
     work = select(works.c.id, works.c.title).select_from(works)
     pages = work.join(chapters).join(version_pages, version_pages.c.chapter_pk == chapters.c.pk)
-    uses: dict[Part, Select[Any]] = {
+    uses: dict[Part, Select[*tuple[Any, ...]]] = {
         "original page": pages.add_columns(version_pages.c.url, version_pages.c.hash),
         "image": work.join(images).add_columns(images.c.url, images.c.hash),
         "cover": work.add_columns(works.c.url, works.c.cover),

@@ -44,7 +44,7 @@ class Copy(NamedTuple):
 
 def listing(tx: Tx, work_pk: int) -> list[ListedChapter]:
     """Plain rows in reading order, since a long work is listed for each new chapter."""
-    return list(tx.sql.execute(_LISTING, {"work": work_pk}).tuples().all())
+    return [tuple(row) for row in tx.sql.execute(_LISTING, {"work": work_pk}).all()]
 
 
 def former_keys(tx: Tx, work_pk: int) -> dict[int, list[str]]:

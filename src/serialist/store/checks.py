@@ -42,7 +42,7 @@ def _rhythm(text: str) -> Rhythm:
 
 def of_work(tx: Tx, work_pk: int) -> Check | None:
     row = tx.sql.execute(_ONE, {"work": work_pk}).first()
-    return row and Check(row[1], _rhythm(row[2]), *row[3:])
+    return None if row is None else Check(row[1], _rhythm(row[2]), *row[3:])
 
 
 def of_project(tx: Tx) -> dict[int, Check]:

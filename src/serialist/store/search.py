@@ -5,9 +5,9 @@ term is needs a new number in the tables' names.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, column, func, inspect, or_, select, table, text
+from sqlalchemy import ColumnElement, Select, and_, column, func, inspect, or_, select, table, text
 
 from serialist.store.intent import mine
 from serialist.store.tables.works import chapters, works
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
     digest: str
 
 
-_ENTRIES = (
+_ENTRIES: Select[*tuple[Any, ...]] = (
     select(*chapters.c["work_pk", "pk", "id", "url", "title", "version"], func.coalesce(chapters.c.digest, ""))
     .join(works, works.c.pk == chapters.c.work_pk)
     .order_by(chapters.c.work_pk, chapters.c.ordinal, chapters.c.pk)
