@@ -35,9 +35,10 @@ def setting(name: str, **attributes: Any) -> Callable[[Function], Function]:
 
 def common(function: Function) -> Function:
     """Adds `--json` and every setting's flag. Put it right under `@click.command`, above the command's own options."""
-    taken = {flag for option in getattr(function, "__click_params__", ()) for flag in option.opts}
+    own = getattr(function, "__click_params__", ())
+    taken = {name for parameter in own for name in (parameter.name, *parameter.opts)}
     for field in fields(Settings):
-        if f"--{field.name.replace('_', '-')}" not in taken:
+        if taken.isdisjoint((field.name, f"--{field.name.replace('_', '-')}")):
             function = setting(field.name, hidden=True)(function)
     summary = "Print one JSON document."
     return click.option("--json", is_flag=True, expose_value=False, callback=_remember_json, help=summary)(function)

@@ -100,9 +100,9 @@ def _checked(name: str, value: object, where: str, folder: Path) -> Any:
 
 def _number(name: str, value: Any, kind: type, where: str) -> Any:
     greatest = _GREATEST.get(name, math.inf)
-    if type(value) in (kind, int) and math.isfinite(value) and 0 <= value <= greatest:
-        if value or name in _MAY_BE_ZERO:
-            return value
+    is_number = type(value) in (kind, int) and math.isfinite(value)
+    if is_number and 0 <= value <= greatest and (value or name in _MAY_BE_ZERO):
+        return value
     wanted = f"{'a whole' if kind is int else 'a'} number {'from' if name in _MAY_BE_ZERO else 'above'} 0"
     limit = f" up to {greatest}" if name in _GREATEST else ""
     raise InputError(f"The setting {name} {where} must be {wanted}{limit}, not {value!r}.")

@@ -29,9 +29,9 @@ def at_url(tx: Tx, url: str, *, hidden_too: bool = False) -> Work | None:
     if work := works.holding(tx, key, hidden_too=hidden_too):
         return work
     for work in works.on_host(tx, host_of(url)):
-        if key in (page_key(work.url), page_key(work.contents_url or work.url)):
-            if found := works.by_id(tx, work.id, hidden_too=hidden_too):
-                return found
+        is_its_page = key in (page_key(work.url), page_key(work.contents_url or work.url))
+        if is_its_page and (hidden_too or works.by_id(tx, work.id)):
+            return work
     return None
 
 

@@ -92,6 +92,8 @@ def correct(
     context: Context, work: str, *, title: str | None = None, author: str | None = None, cover: bytes | None = None
 ) -> Work:
     """Overrides what the site says, through every update. None leaves a field alone, and an empty value resets it."""
+    from serialist.library.export import keep_current
+
     if cover:
         _check_picture(cover)
     with context.write() as tx:
@@ -104,7 +106,9 @@ def correct(
         if cover is not None:
             correction = replace(correction, cover=blobs.put(tx, [cover])[0] if cover else None)
         intent.put(tx, correction)
-        return works.by_pk(tx, found.pk)
+        found = works.by_pk(tx, found.pk)
+    keep_current(context, found.id)
+    return found
 
 
 def _one_line(text: str) -> str | None:

@@ -15,7 +15,7 @@ class Settings:
     browser: str | None = None
     max_wait: float = 600
     deadline: float = 60
-    max_pages: int = 20_000
+    max_pages: int = 10_000
 
     min_window: int = 1
     max_window: int = 4

@@ -10,6 +10,7 @@ from serialist.model.errors import InputError
 from serialist.model.ids import id_from
 
 _LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
+_POST_MARK = ":~:post"  # a fragment directive, which browsers ignore
 _NOISE = re.compile(
     r"(?:utm_\w+|fbclid|gclid|msclkid|yclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id"
     r"|cfid|cftoken|replytocom)=|(?:s|sid|session)=[0-9a-z]{16,}$",
@@ -71,7 +72,14 @@ def page_key(url: str) -> str:
     key = host + path.replace("\0", "%00")
     if query:
         key = f"{key}?{'&'.join(sorted(query.split('&')))}"
+    if url.endswith(_POST_MARK):
+        key = f"{key}#{url.partition('#')[2].removesuffix(_POST_MARK)}"
     return key if len(key) <= _LONGEST_KEY else f"{key[:_LONGEST_KEY]}~{id_from(key)}"
+
+
+def post_url(page_url: str, anchor: str) -> str:
+    """The address of one post among several on a page. Unlike other fragments, this one names a chapter."""
+    return f"{clean_url(page_url)}#{anchor}{_POST_MARK}"
 
 
 def host_of(url: str) -> str:

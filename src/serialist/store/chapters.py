@@ -72,6 +72,22 @@ def history(tx: Tx, chapter_pk: int) -> list[Version]:
     return [Version(*row) for row in tx.sql.execute(query)]
 
 
+def with_several_versions(tx: Tx, work_pk: int) -> list[Chapter]:
+    several = exists().where(versions.c.chapter_pk == chapters.c.pk, versions.c.number > 1)
+    query = _CHAPTERS.where(chapters.c.work_pk == work_pk, several).order_by(chapters.c.ordinal)
+    return [Chapter(*row) for row in tx.sql.execute(query)]
+
+
+def show_version(tx: Tx, chapter_pk: int, number: int) -> None:
+    query = select(*versions.c["title", "digest"]).where(
+        versions.c.chapter_pk == chapter_pk, versions.c.number == number
+    )
+    title, digest = tx.sql.execute(query).one()
+    tx.sql.execute(
+        chapters.update().where(chapters.c.pk == chapter_pk).values(version=number, title=title, digest=digest)
+    )
+
+
 def sources(tx: Tx, chapter_pk: int, number: int) -> list[Source]:
     """The pages that a version was read from, as fetched; none for an imported chapter."""
     query = select(*version_pages.c["url", "hash", "content_type"]).order_by(version_pages.c.part)

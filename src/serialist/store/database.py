@@ -48,7 +48,7 @@ class Database:
 
     @contextmanager
     def write(self, actor: Actor, *, lock: str | None = None, durable: bool = True) -> Iterator[Tx]:
-        """Commits when the block ends well. A commit that is not `durable` survives a crash, but maybe not a power cut."""
+        """Commits when the block ends well. If not `durable`, that survives a crash, but maybe not a power cut."""
         with self._explained(), self.engine.connect() as connection, connection.begin():
             if self.path:
                 if connection.info.get("durable", True) != durable:

@@ -35,7 +35,7 @@ class Tx:
         if rows:
             insert, keys = self._insert(table), table.primary_key.columns.keys()
             changed = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-            self.sql.execute(insert.on_conflict_do_update(keys, set_=changed), rows)
+            self.sql.execute(insert.on_conflict_do_update(index_elements=keys, set_=changed), rows)
 
     def insert_new(self, table: Table, rows: Sequence[Row]) -> None:
         """Inserts the rows that are not there yet."""

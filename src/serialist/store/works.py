@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, exists, func, or_, select, union
+from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, exists, func, or_, select, union
 
+from serialist.model.errors import NotFoundError
 from serialist.model.urls import host_of
 from serialist.model.works import Work
 from serialist.store import blobs
@@ -32,6 +33,10 @@ _WORKS: Select[Any] = select(
     works.c.changed_at,
     works.c.checked_at,
 ).select_from(works.outerjoin(follows, _FOLLOW).outerjoin(corrections, _CORRECTION))
+
+_UPDATE = works.update().where(works.c.pk == bindparam("row"))
+_TOUCH = _UPDATE.values(changed_at=func.coalesce(bindparam("now", type_=Double), works.c.changed_at))
+_LEARNED = select(works.c.layout, works.c.trail).where(works.c.pk == bindparam("row"))
 
 
 def on_shelf(tx: Tx, *conditions: ColumnElement[bool]) -> list[Work]:
@@ -77,12 +82,23 @@ def create(tx: Tx, work_id: str, *, title: str, url: str, now: float) -> int:
 
 
 def change(tx: Tx, work_pk: int, **columns: object) -> None:
-    tx.sql.execute(works.update().where(works.c.pk == work_pk), columns)
+    tx.sql.execute(_UPDATE, {"row": work_pk, **columns})
+
+
+def hold(tx: Tx, work_pk: int, *, changed_at: float | None) -> None:
+    """Makes sure that the work is still there before its chapters are written."""
+    if not tx.sql.execute(_TOUCH, {"row": work_pk, "now": changed_at}).rowcount:
+        raise NotFoundError("The work was removed from the library meanwhile.")
+
+
+def site_cover(tx: Tx, work_pk: int) -> str | None:
+    """The cover's hash, whatever the reader has put in its place."""
+    return tx.sql.scalar(select(works.c.cover).where(works.c.pk == work_pk))
 
 
 def learned(tx: Tx, work_pk: int) -> tuple[str | None, str | None]:
     """The work's layout, and the trail by which its chapters were found, both as JSON."""
-    layout, trail = tx.sql.execute(select(works.c.layout, works.c.trail).where(works.c.pk == work_pk)).one()
+    layout, trail = tx.sql.execute(_LEARNED, {"row": work_pk}).first() or (None, None)
     return layout, trail
 
 

@@ -76,6 +76,7 @@ chapters = Table(
     Column("ordinal", Integer, nullable=False),
     Column("state", Text, nullable=False),
     Column("reason", Text),
+    Column("listed", Boolean, nullable=False, default=False),  # the site's list of chapters names it
     Column("version", Integer),
     Column("digest", Text),  # of the shown version's markup, so that an unchanged chapter can be reused unread
     Column("stored_at", Double),

@@ -1,0 +1,151 @@
+"""`get` and `update`."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from serialist.cli import shell
+from serialist.model.text import counted
+
+if TYPE_CHECKING:
+    from serialist.library.context import Context
+    from serialist.model.works import Result
+
+_max_wait = shell.setting("max_wait", metavar="SECONDS", help="Give up after this long with no progress (600).")
+_cookies = shell.setting("cookies", metavar="FILE", help="A cookies.txt with your own log-in.")
+_GAPS_SHOWN = 50
+_SAMPLE_LENGTH = 600
+
+
+@click.command()
+@shell.common
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="PATH", help="The EPUB, or its folder (default: the current one).")
+@click.option("--dry-run", is_flag=True, help="Show the chapter list and the start of one chapter; store nothing.")
+@click.option("--one-page", is_flag=True, help="Take a page that leads to no other as a whole story.")
+@_max_wait
+@_cookies
+@shell.setting("user_agent", metavar="TEXT", help="How Serialist names itself to sites.")
+def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool) -> None:
+    """Get the whole book from the URL of any chapter or contents page, and follow it."""
+    from serialist.model.urls import typed_url
+
+    addresses = [typed_url(url) for url in urls]
+
+    from serialist.cli.progress import Display
+    from serialist.library import download
+
+    context = shell.library()
+    if dry_run:
+        _preview(context, addresses, one_page)
+    target = Path(output).expanduser() if output else None
+    is_folder = bool(output and target and (output.endswith(("/", os.sep)) or target.is_dir()))
+    with Display() as display:
+        results = download.get(
+            context, addresses, target=target, is_folder=is_folder, one_page=one_page, **display.callbacks()
+        )
+    report(results)
+
+
+@click.command()
+@shell.common
+@click.argument("names", metavar="[WORK...]", nargs=-1)
+@click.option("--recheck", is_flag=True, help="Also compare every stored chapter with the site.")
+@_max_wait
+@_cookies
+def update(names: tuple[str, ...], recheck: bool) -> None:
+    """Look for new chapters of these works, or of all that are followed."""
+    from serialist.cli.progress import Display
+    from serialist.library import download, notify
+
+    context = shell.library()
+    with Display() as display:
+        results = download.update(context, names, recheck=recheck, **display.callbacks())
+    if problem := notify.announce(context, results):
+        shell.warn(str(problem))
+    report(results, only_changes=True)
+
+
+def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:
+    """Prints the results, and exits with the status that they call for."""
+
+    def for_people() -> None:
+        changed = [result for result in results if result.new or result.edited or result.removed]
+        for result in changed if only_changes else (result for result in results if result.chapters):
+            shell.say(_summary(result))
+        if only_changes and (quiet := sum(not result.error for result in results if result not in changed)):
+            shell.say(f"{counted(quiet, 'work')} unchanged.")
+        if not results:
+            shell.say("No work is followed. Add one with `serialist get URL`.")
+
+    shell.answer({"works": [_document(result) for result in results]}, for_people)
+    for result in results:
+        _complain(result)
+    failed = [result for result in results if result.error or not result.chapters]
+    if failed and len(failed) == len(results):
+        shell.finish(2 if all(result.bad_input for result in failed) else 1)
+    shell.finish(shell.INCOMPLETE if failed or any(result.missing or result.interrupted for result in results) else 0)
+
+
+def _summary(result: "Result") -> str:
+    counts = (("new", result.new), ("edited", result.edited), ("gone from the site but kept", result.removed))
+    changes = [f"{number:,} {name}" for name, number in (*counts, ("missing", len(result.missing))) if number]
+    line = f"{result.title}: {', '.join([counted(result.chapters, 'chapter'), *changes])}."
+    return f"{line}\n{result.file}" if result.file else line
+
+
+def _document(result: "Result") -> dict[str, object]:
+    missing = [{"url": gap.url, "reason": gap.reason} for gap in result.missing]
+    if result.error:
+        missing.append({"url": result.url, "reason": result.error})
+    plain = ("work", "title", "chapters", "new", "edited", "removed", "file", "url", "error", "warnings")
+    return {name: getattr(result, name) for name in plain} | {"missing": missing}
+
+
+def _complain(result: "Result") -> None:
+    for warning in result.warnings:
+        shell.warn(warning)
+    for gap in result.missing[:_GAPS_SHOWN]:
+        shell.warn(f"Missing: {gap.url}: {gap.reason}")
+    if len(result.missing) > _GAPS_SHOWN:
+        shell.warn(f"…and {len(result.missing) - _GAPS_SHOWN:,} more. `serialist show {result.work}` has them all.")
+    if result.error:
+        shell.say(f"{result.title or result.url}: {result.error}", err=True, fg="red")
+
+
+def _preview(context: "Context", urls: Sequence[str], one_page: bool) -> None:
+    from serialist.cli.progress import Display
+    from serialist.library import download
+    from serialist.model.works import NOT_FETCHED
+
+    with Display() as display:
+        previews = [download.preview(context, url, one_page=one_page, **display.callbacks()) for url in urls]
+
+    def for_people() -> None:
+        for preview in previews:
+            if work := preview.work:
+                shell.say(f"{work.title}, by {work.author}" if work.author else work.title, bold=True)
+                rows = [(number, each.title, each.url) for number, each in enumerate(preview.chapters, 1)]
+                shell.table(["#", "Chapter", "Address"], rows)
+                shell.say(f"\n{preview.sample_title}\n", bold=True)
+                shell.say(f"{preview.sample[:_SAMPLE_LENGTH]}…\n")
+                shell.say("Nothing was stored. If this looks wrong, see `serialist override --help`.")
+
+    documents = [
+        {
+            "title": preview.result.title,
+            "chapters": [{"title": chapter.title, "url": chapter.url} for chapter in preview.chapters],
+            "sample": {"title": preview.sample_title, "text": preview.sample[:_SAMPLE_LENGTH]},
+            "error": preview.result.error,
+        }
+        for preview in previews
+    ]
+    shell.answer({"works": documents}, for_people)
+    results = [preview.result for preview in previews]
+    for result in results:
+        _complain(replace(result, missing=tuple(gap for gap in result.missing if gap.reason != NOT_FETCHED)))
+    shell.finish(max(2 if result.bad_input else 1 if result.error else 0 for result in results))

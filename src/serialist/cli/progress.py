@@ -1,0 +1,71 @@
+"""What the terminal shows during a download: a bar for each work, and in words what a site is doing."""
+
+import sys
+from typing import TYPE_CHECKING, Self
+
+from serialist.cli import shell
+from serialist.model.fetching import Notice
+from serialist.model.text import printable
+from serialist.model.works import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+    from serialist.library.download import Options
+
+_MOST_BARS = 12
+
+
+class Display:
+    def __init__(self) -> None:
+        self._bars = _bars() if sys.stderr.isatty() else None
+        self._tasks: dict[str, TaskID] = {}
+        self._said: dict[tuple[str, str], str] = {}
+
+    def __enter__(self) -> Self:
+        if self._bars:
+            self._bars.start()
+            self._tasks[""] = self._bars.add_task("Looking for chapters", total=None)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bars:
+            self._bars.stop()
+
+    def callbacks(self) -> "Options":
+        return {"on_notice": self._tell, "on_progress": self._advance if self._bars else None}
+
+    def _advance(self, progress: Progress) -> None:
+        assert self._bars is not None
+        if progress.url not in self._tasks:
+            if "" in self._tasks or len(self._tasks) >= _MOST_BARS:
+                self._bars.remove_task(self._tasks.pop(next(iter(self._tasks))))
+            self._tasks[progress.url] = self._bars.add_task(printable(progress.title)[:40], total=None)
+        self._bars.update(self._tasks[progress.url], completed=progress.done, total=progress.total)
+
+    def _tell(self, notice: Notice) -> None:
+        topic = (notice.host, notice.kind)
+        if notice.kind in ("sent", "waiting") or self._said.get(topic) == notice.message:
+            return
+        if notice.kind == "late" and topic in self._said:
+            return
+        self._said[topic] = notice.message
+        if self._bars:
+            self._bars.console.print(printable(notice.message), style="yellow", markup=False, highlight=False)
+        else:
+            shell.warn(notice.message)
+
+
+def _bars() -> "Bars":
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True, emoji=False),
+        transient=True,
+    )

@@ -1,0 +1,184 @@
+"""`get`, `update` and the dry run: several works at once, under one fetcher."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from threading import Event
+from typing import TypedDict, Unpack
+
+from serialist.library import export, mending
+from serialist.library.context import Context
+from serialist.library.download.download import Download
+from serialist.library.download.run import Wishes
+from serialist.library.download.steps import Interrupted, Runner, Step, Together
+from serialist.library.download.visits import Visitor
+from serialist.library.fetching import open_fetcher
+from serialist.library.lookup import at_url, resolve
+from serialist.model.errors import SerialistError
+from serialist.model.fetching import Fetching, Notice, Request
+from serialist.model.intent import Follow
+from serialist.model.urls import clean_url, host_of, typed_url
+from serialist.model.works import Chapter, Gap, Progress, Result, Work
+from serialist.pages import html_to_text
+from serialist.store import chapters, intent, works
+from serialist.store.database import FILE_NAME, Database
+
+_WORKS_PER_HOST = 4
+_HOSTS = 500
+
+
+class Options(TypedDict, total=False):
+    fetcher: Fetching | None
+    max_wait: float | None
+    on_progress: Callable[[Progress], None] | None
+    on_notice: Callable[[Notice], None] | None
+    cancel: Event | None
+    background: bool
+    screen_is_waiting: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    result: Result
+    work: Work | None = None
+    chapters: Sequence[Chapter] = ()
+    sample_title: str = ""
+    sample: str = ""
+
+
+def get(
+    context: Context,
+    urls: Sequence[str],
+    *,
+    target: Path | None = None,
+    is_folder: bool = False,
+    write: bool = True,
+    one_page: bool = False,
+    **options: Unpack[Options],
+) -> list[Result]:
+    """Follows each work, fetches what it lacks, and writes its EPUB: at `target`, or else in the current folder."""
+    addresses = list(dict.fromkeys(clean_url(typed_url(url)) for url in urls))
+    is_folder = is_folder or len(urls) > 1
+    if write:
+        export.check_target(target, is_folder=is_folder)
+    with context.read() as tx:
+        known = [at_url(tx, url) for url in addresses]
+        known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
+    wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
+    downloads = _run(context, context, list(wanted.values()), Wishes(is_insistent=True, one_page=one_page), options)
+    results: dict[str, Result] = {}
+    for result in (download.result for download in downloads if download.result):
+        if result.work:
+            # Two addresses may have turned out to be one work.
+            with context.read() as tx:
+                result = replace(result, work=resolve(tx, result.work).id)
+        results[result.work or result.url] = result
+
+    done = [_written(context, result, target, is_folder) if write else result for result in results.values()]
+    return [_kept_current(context, result) if context.settings.books_folder or not write else result for result in done]
+
+
+def update(
+    context: Context, names: Sequence[str] = (), *, recheck: bool = False, **options: Unpack[Options]
+) -> list[Result]:
+    """Looks for new chapters of these works, or of all that are followed."""
+    with context.read() as tx:
+        chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
+    wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
+    results = []
+    for download in _run(context, context, wanted, Wishes(recheck=recheck), options):
+        if result := download.result:
+            is_stale = download.has_changed or context.settings.books_folder is not None
+            results.append(_kept_current(context, result) if is_stale else result)
+    return results
+
+
+def preview(context: Context, url: str, *, one_page: bool = False, **options: Unpack[Options]) -> Preview:
+    """What `get` would take. It runs on a scratch library, so nothing is stored."""
+    wanted = [(clean_url(typed_url(url)), None)]
+    with (
+        tempfile.TemporaryDirectory(prefix="serialist-") as folder,
+        Context(Path(folder), context.settings, Database(Path(folder, FILE_NAME))) as scratch,
+    ):
+        [download] = _run(context, scratch, wanted, Wishes(one_page=one_page, is_preview=True), options)
+        result = download.result or Result(url)
+        if result.work is None:
+            return Preview(result)
+        with scratch.read() as tx:
+            work = resolve(tx, result.work)
+            listed = chapters.of_work(tx, work.pk)
+            stored = [chapter for chapter in listed if chapter.version]
+            if not (sample := next((each for each in stored if each.url == result.url), stored[0] if stored else None)):
+                return Preview(result, work, listed)
+            html = chapters.html(tx, sample.pk or 0, sample.version or 0)
+            return Preview(result, work, listed, sample.title, html_to_text(html or ""))
+
+
+def _written(context: Context, result: Result, target: Path | None, is_folder: bool) -> Result:
+    if result.work is None or not result.chapters or result.interrupted:
+        return result
+    unusable: list[Gap] = []
+    try:
+        path = export.write_book(context, result.work, target, is_folder=is_folder, on_missing_image=unusable.append)
+    except SerialistError as error:
+        return replace(result, error=f"{error} The chapters are stored, so `serialist export` can write the book.")
+    named = {gap.url for gap in result.missing}
+    return replace(result, file=str(path), missing=(*result.missing, *(g for g in unusable if g.url not in named)))
+
+
+def _kept_current(context: Context, result: Result) -> Result:
+    if result.work is None or not result.chapters or result.interrupted:
+        return result
+    try:
+        path = export.keep_current(context, result.work)
+    except SerialistError as error:
+        return replace(result, missing=(*result.missing, Gap(result.url, f"Its book was not rewritten. {error}")))
+    return replace(result, file=result.file or (path and str(path)))
+
+
+def _run(
+    context: Context, archive: Context, wanted: Sequence[tuple[str, Work | None]], wishes: Wishes, options: Options
+) -> list[Download]:
+    if not wanted:
+        return []
+    wishes = replace(wishes, background=options.get("background", False))
+    overrides_of = cache(lambda host: mending.overrides(context, host))
+    with ExitStack() as stack:
+        fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
+        downloads, by_host = [], defaultdict(list)
+        for url, work in wanted:
+            request = Request(
+                url,
+                typed_url=url,
+                background=wishes.background,
+                screen_is_waiting=options.get("screen_is_waiting", False),
+                stored_age=context.now() - work.checked_at if work and work.checked_at else None,
+                on_notice=options.get("on_notice"),
+            )
+            visitor = Visitor(lambda page_url: overrides_of(host_of(page_url)), fetcher=fetcher, template=request)
+            downloads.append(Download(archive, url, work, visitor, wishes, options.get("on_progress")))
+            by_host[host_of(url)].append(downloads[-1])
+        runner = Runner(fetcher, options.get("cancel"))
+        runner.on_tick += [download.commit for download in downloads]
+        try:
+            runner.run(
+                _together([_together([each.steps() for each in group], _WORKS_PER_HOST) for group in by_host.values()])
+            )
+        except Interrupted as stop:
+            for download in downloads:
+                if download.result is None:
+                    download.conclude(stop)
+        except KeyboardInterrupt:
+            with suppress(Exception):
+                for download in downloads:
+                    download.commit()
+            raise
+    return downloads
+
+
+def _together(steps: Sequence[Step[None]], width: int = _HOSTS) -> Step[None]:
+    yield Together(steps, width)

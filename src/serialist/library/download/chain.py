@@ -1,0 +1,185 @@
+"""Follows next and previous links to the chapters that no list names."""
+
+from dataclasses import dataclass
+
+from serialist.library.download.kinship import Kin, Scope, continues, is_above, letters, site_of
+from serialist.library.download.run import Run
+from serialist.library.download.steps import Step
+from serialist.library.download.visits import Trouble, Visit
+from serialist.model.pages import Page
+from serialist.model.urls import page_key
+from serialist.model.works import Gap
+from serialist.pages import chapter_number
+from serialist.store.archive import Entry
+
+_MOST_STRANGERS = 100
+
+
+def follow_links(run: Run) -> Step[None]:
+    """Walks from every chapter whose link leads somewhere unknown."""
+    entries = [entry for entry in run.holdings.entries if entry.state != "removed" or entry.listed]
+    if not entries:
+        return
+    walker = Walker(run, entries)
+    for at, entry in enumerate(entries):
+        before, after = entries[at - 1] if at else None, entries[at + 1] if at + 1 < len(entries) else None
+        if walker.is_loose(entry.previous_url, entry, before, before and before.next_url):
+            yield from walker.walk(entry, entry.previous_url, backwards=True)
+        if walker.is_loose(entry.next_url, entry, after, after and after.previous_url):
+            yield from walker.walk(entry, entry.next_url, backwards=False)
+    walker.report()
+
+
+@dataclass(slots=True)
+class _Walk:
+    beside: Entry
+    backwards: bool
+    at_end: bool
+    strangers: int = 0
+
+    def onward(self, first: Page, last: Page) -> str | None:
+        return first.previous if self.backwards else last.next
+
+
+class Walker:
+    def __init__(self, run: Run, known: list[Entry]) -> None:
+        self.run, self.holdings, self.trail = run, run.holdings, run.trail
+        self._known = known
+        self._dead_ends = set(run.trail.dead_ends)
+        self._room = run.context.settings.max_pages - sum(not entry.listed for entry in known)
+        self._left_out: list[str] = []
+        self._scope = Scope.of([entry.url for entry in known])
+        self._kin = Kin.of([entry.title for entry in known if entry.version] or [known[0].title], run.trail.categories)
+
+    def is_loose(self, url: str | None, entry: Entry, neighbour: Entry | None, back: str | None) -> bool:
+        if not url or (neighbour and url == neighbour.url) or self.holdings.find(url):
+            return False
+        if neighbour is None:
+            return page_key(url) not in self._dead_ends
+        if self.holdings.find(back) is entry or page_key(url) in self._dead_ends:
+            return False
+        if self.trail.by_date:
+            # Between two chapters, a blog's neighbouring post is worth a request only where a number is skipped.
+            first, second = sorted((entry, neighbour), key=lambda each: each.ordinal)
+            is_numbered = bool(chapter_number(first.title) and chapter_number(second.title))
+            return is_numbered and not continues(first.title, second.title)
+        return True
+
+    def walk(self, start: Entry, url: str | None, *, backwards: bool) -> Step[None]:
+        at_end = not backwards and start is self._known[-1]
+        if backwards and self.trail.by_date and start.listed and chapter_number(start.title) in ((0,), (1,)):
+            return
+        walk, seen, origin = _Walk(start, backwards, at_end), set[str](), url
+        while (
+            url and (key := page_key(url)) not in seen and not self.holdings.find(url) and self._may_lead_on(url, walk)
+        ):
+            seen.add(key)
+            self._room -= 1
+            if self._room < 0:
+                bound = self.run.context.settings.max_pages
+                reason = f"The links go on, and stop here at the limit of {bound:,} pages. Raise max_pages for more."
+                self.run.gaps.append(Gap(url, reason))
+                return
+            url = yield from self._step(url, walk)
+            self.run.report()
+        if (
+            origin
+            and not self.holdings.find(origin)
+            and not (at_end and self.trail.way == "chain" and not walk.strangers)
+        ):
+            self._dead_ends.add(page_key(origin))
+        for link in (walk.beside.previous_url if backwards else walk.beside.next_url,):
+            if link and not at_end and not self.holdings.find(link):
+                self._dead_ends.add(page_key(link))
+
+    def report(self) -> None:
+        self.trail.dead_ends = sorted(self._dead_ends)
+        if self._left_out:
+            titles = "; ".join(self._left_out[:5]) + ("; …" if len(self._left_out) > 5 else "")
+            self.run.warnings.append(f"Left out {len(self._left_out)} of the blog's other posts: {titles}")
+
+    def _may_lead_on(self, url: str, walk: _Walk) -> bool:
+        contents = self.run.work.contents_url
+        if (contents and page_key(url) == page_key(contents)) or is_above(url, walk.beside.url):
+            return False
+        if site_of(url) != site_of(walk.beside.url):
+            if walk.at_end:
+                self.run.warnings.append(f"The last next link leads to another site, and was not followed: {url}")
+            return False
+        return True
+
+    def _step(self, url: str, walk: _Walk) -> Step[str | None]:
+        """Takes one page if it belongs, and returns the link onward."""
+        visitor, holdings = self.run.visitor, self.holdings
+        is_near = self._scope.holds(url)
+        visit = yield from visitor.page(url, thorough=not is_near)
+        if isinstance(visit, Visit) and walk.backwards:
+            visit = yield from visitor.first_part(visit, holdings.by_key)
+            url = visit.url if isinstance(visit, Visit) else url
+        if isinstance(visit, Trouble):
+            return self._note_gap(url, visit, walk, is_near)
+        if known := holdings.find(visit.url):
+            holdings.alias(url, known)
+            return None
+        if is_above(visit.url, walk.beside.url) or not self._is_story(visit.page, walk, is_near):
+            return None
+        if (
+            self.trail.by_date
+            and visit.page.links_by_date
+            and not self._kin.admits(visit.page.title, visit.page.categories)
+        ):
+            return self._pass_over(visit, walk)
+        visits = yield from visitor.parts(visit, holdings.by_key.__contains__)
+        if isinstance(visits, Trouble):
+            return self._note_gap(url, visits, walk, is_near=True)
+        text = self.run.intake.text(visits, "")
+        twin = holdings.by_text.get(text.text_digest)
+        if twin and twin not in self.run.intake.vanished and (twin.title == text.title or not visit.page.next):
+            return None
+        entry = self._add(visit.url, text.title, walk)
+        holdings.alias(url, entry)
+        walk.beside, walk.strangers = self.run.intake.take_pages(entry, visits, text), 0
+        if walk.at_end:
+            self.trail.tail, self.trail.outruns_list = visits[-1].watched(), True
+        if not is_near:
+            self._scope = Scope.of([self._known[0].url, self._known[-1].url, visit.url])
+        return walk.onward(visit.page, visits[-1].page)
+
+    def _is_story(self, page: Page, walk: _Walk, is_near: bool) -> bool:
+        if page.kind != "chapter":
+            # A book's part may open with a page that only lists its sections.
+            held = sum(self.holdings.find(link.url) is not None for link in page.chapters)
+            is_front = 2 * held >= len(self.holdings.entries) and not (walk.backwards and page.previous)
+            return is_near and not is_front and bool(page.next and page.previous and (page.html or page.chapters))
+        earlier, later = (page.title, walk.beside.title) if walk.backwards else (walk.beside.title, page.title)
+        if is_near or continues(earlier, later):
+            return True
+        names = {letters(name) for name in (page.work_title, self.run.work.title) if name}
+        links_back = self.holdings.find(page.next if walk.backwards else page.previous) is walk.beside
+        return self.trail.by_date or (len(names) == 1 and (links_back or self.trail.way == "chain"))
+
+    def _pass_over(self, visit: Visit, walk: _Walk) -> str | None:
+        walk.strangers += 1
+        self._left_out.append(visit.page.title)
+        if walk.at_end:
+            self.trail.tail = visit.watched()
+        return walk.onward(visit.page, visit.page) if walk.strangers < _MOST_STRANGERS else None
+
+    def _note_gap(self, url: str, trouble: Trouble, walk: _Walk, is_near: bool) -> str | None:
+        is_soft_end = trouble.page is not None and trouble.page.obstacle == "error_page" and self.trail.way != "chain"
+        if trouble.kind in ("gone", "unreadable") or is_soft_end or not (is_near or trouble.kind == "failed"):
+            if trouble.kind == "gone" and walk.backwards and self.trail.way == "chain":
+                self.run.warnings.append(f"The previous link of {walk.beside.title} leads nowhere: {url}")
+            return None
+        entry = self._add(url, trouble.page.title if trouble.page and trouble.kind == "locked" else "", walk)
+        self.run.intake.fail(entry, trouble)
+        walk.beside = entry
+        self.trail.outruns_list |= walk.at_end
+        return entry.previous_url if walk.backwards else entry.next_url
+
+    def _add(self, url: str, title: str, walk: _Walk) -> Entry:
+        entry = self.holdings.create(url, title or url)
+        entry.volume = walk.beside.volume
+        beside = self.holdings.entries[-1] if walk.at_end else walk.beside
+        self.holdings.insert(entry, beside, before=walk.backwards)
+        return entry

@@ -1,0 +1,158 @@
+"""From any page of a work to its name and the way to its chapters."""
+
+from dataclasses import dataclass, field, replace
+
+from serialist.library.download import lists
+from serialist.library.download.kinship import letters
+from serialist.library.download.lists import Found
+from serialist.library.download.run import WorkError
+from serialist.library.download.steps import Step
+from serialist.library.download.threads import first_page
+from serialist.library.download.trail import Trail
+from serialist.library.download.visits import Trouble, Visit, Visitor
+from serialist.model.pages import Page
+from serialist.model.urls import host_of, page_key
+from serialist.model.works import Gap
+from serialist.pages import read_feed
+from serialist.pages.numbering import chapter_start
+
+
+@dataclass(slots=True)
+class Discovery:
+    trail: Trail
+    chapter: Page | None
+    """One chapter, read thoroughly."""
+    found: Found | None = None
+    thread: Visit | None = None
+    gaps: list[Gap] = field(default_factory=list)
+
+    @property
+    def contents_url(self) -> str | None:
+        if self.thread:
+            return self.thread.url
+        if self.found and self.found.way in ("contents", "archive"):
+            return self.found.watched[0].url
+        return self.found.page.url if self.found and self.found.page.kind == "contents" else None
+
+    def details(self) -> dict[str, object]:
+        """The work's columns, from the page that knows each best."""
+        pages = [page for page in (self.found and self.found.page, self.chapter) if page]
+        values: dict[str, object] = {"title": self._title(pages), "contents_url": self.contents_url}
+        for name in ("author", "description"):
+            values[name] = next((value for page in pages if (value := getattr(page, name))), None)
+        values["language"] = next((page.language for page in reversed(pages) if page.language), None)
+        return values | {"right_to_left": pages[-1].right_to_left, "is_comic": pages[-1].is_comic}
+
+    @property
+    def cover(self) -> str | None:
+        return next(
+            (page.cover for page in (self.found and self.found.page, self.chapter) if page and page.cover), None
+        )
+
+    def _title(self, pages: list[Page]) -> str:
+        chapter, found = self.chapter, self.found
+        if chapter and (chapter.categories or self.trail.by_date):
+            # On a blog, the page's own idea of the work is the blog.
+            prefix = chapter.title[: chapter_start(chapter.title) or 0].strip(" :-–—|,.")
+            filed = [link.title for link in chapter.categories if letters(link.title) == letters(prefix)]
+            if prefix and (filed or not found or letters(prefix) in letters(found.page.title)):
+                return filed[0] if filed else prefix
+        if found and found.name and chapter and letters(found.name) in letters(chapter.title):
+            return found.name
+        names = [page.work_title for page in pages] + [page.title for page in pages]
+        return next(filter(None, names), host_of(pages[0].url))
+
+
+def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
+    visit = yield from _open(visitor, url)
+    page = visit.page
+    assert page is not None
+    if isinstance(visit, Visit) and page.is_thread:
+        return (yield from _thread(visitor, visit, most_pages))
+    list_pages = min(most_pages, lists.MOST_LIST_PAGES)
+    if isinstance(visit, Visit) and page.kind != "chapter":
+        return (yield from _from_contents(visitor, visit, most_pages))
+    if isinstance(visit, Visit):
+        first = yield from visitor.first_part(visit)
+        if isinstance(first, Trouble):
+            raise WorkError(first.reason)
+        page = page if first is visit else visitor.read(first.source, thorough=True)
+        visitor.keep(first)
+    found, gaps = yield from lists.find_list(visitor, page, list_pages)
+    if found and found.index(page.url) is None and page.canonical and isinstance(visit, Visit):
+        if found.index(page.canonical) is not None:
+            page = replace(page, url=page.canonical)
+    if isinstance(visit, Trouble) and not (found or page.next or page.previous):
+        raise WorkError(visit.reason)
+    return Discovery(_trail(found, page), page, found, gaps=gaps)
+
+
+def _open(visitor: Visitor, url: str) -> Step[Visit | Trouble]:
+    """The page, or the newest entry if it is a feed. A locked chapter will do, for its links."""
+    visit = yield from visitor.page(url, thorough=True)
+    is_markup = visit.source is not None and visit.source.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    if visit.source and is_markup and (isinstance(visit, Trouble) or visit.page.kind == "other"):
+        if (feed := read_feed(visit.source)) and feed.links:
+            visit = yield from visitor.page(feed.links[-1].url, thorough=True)
+    if isinstance(visit, Trouble) and not (visit.kind == "locked" and visit.page):
+        advice = " Check the address." if visit.kind == "gone" else ""
+        raise WorkError(visit.reason + advice, bad_input=visit.kind == "unreadable")
+    return visit
+
+
+def _from_contents(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Discovery]:
+    front, list_pages = visit.page, min(most_pages, lists.MOST_LIST_PAGES)
+    if front.kind == "contents" and front.next and front.previous:
+        # A section's opening page inside a larger book.
+        larger, _ = yield from lists.find_list(visitor, front, list_pages)
+        if larger and larger.holds(front) and lists.is_whole_of(larger, Found("contents", list(front.chapters), front)):
+            visitor.keep(visit)
+            return Discovery(_trail(larger, front), front, larger)
+    for url in front.contents[:2] if front.kind == "other" else ():
+        listed = yield from visitor.page(url, thorough=True)
+        if isinstance(listed, Visit) and listed.page.kind == "contents":
+            visit = listed
+            break
+    if visit.page.kind != "contents" or not visit.page.chapters:
+        if onward := front.first or front.next:
+            chapter = yield from visitor.page(onward, thorough=True)
+            if isinstance(chapter, Visit) and chapter.page.kind == "chapter":
+                visitor.keep(chapter)
+                return (yield from discover(visitor, chapter.url, most_pages))
+        raise no_serial()
+    way = visit.page.listings[0].source
+    found = yield from lists.walk(visitor, visit, "archive" if way == "archive" else "contents", list_pages)
+    sample = yield from visitor.page(found.links[len(found.links) // 2].url, thorough=True)
+    if isinstance(sample, Trouble):
+        return Discovery(_trail(found, None), None, found)
+    if sample.page.is_thread:
+        return (yield from _thread(visitor, sample, most_pages))
+    visitor.keep(sample)
+    if sample.page.kind == "chapter" and (own := lists.own_list(sample.page)) and len(own.links) > len(found.links):
+        own.page, found = found.page, own
+    return Discovery(_trail(found, sample.page), sample.page if found.holds(sample.page) else None, found)
+
+
+def _thread(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Discovery]:
+    first = yield from first_page(visitor, visit, most_pages)
+    return Discovery(Trail("thread"), first.page, thread=first)
+
+
+def _trail(found: Found | None, chapter: Page | None) -> Trail:
+    trail = Trail(found.way if found else "chain", list(found.watched) if found else [])
+    if chapter:
+        trail.by_date = chapter.links_by_date
+        named = [link for link in chapter.categories if letters(link.title) in letters(chapter.title)]
+        trail.categories = [page_key(link.url) for link in named or chapter.categories]
+        if found and found.runs_backwards(chapter):
+            trail.is_reversed = True
+            found.links.reverse()
+    return trail
+
+
+def no_serial() -> WorkError:
+    return WorkError(
+        "This page is neither a chapter nor a list of chapters, as far as Serialist can tell. "
+        "Give a chapter's address, or see why with `serialist inspect`.",
+        bad_input=True,
+    )

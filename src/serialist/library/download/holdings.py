@@ -1,0 +1,150 @@
+"""A work's chapters in memory, with the changes that wait for the next commit."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from serialist.library.context import Context
+from serialist.model.ids import new_id
+from serialist.model.urls import page_key
+from serialist.store import archive, works
+from serialist.store.archive import Entry, Saved, Text
+from serialist.store.transaction import Tx
+
+BATCH = 4
+"""Chapters to a commit. With as many in flight, a crash costs at most eight."""
+
+
+class Holdings:
+    def __init__(self, context: Context, work_pk: int, tx: Tx) -> None:
+        self.context = context
+        self.work_pk = work_pk
+        self.entries = archive.entries(tx, work_pk)
+        by_pk = {entry.pk: entry for entry in self.entries}
+        self.by_key = {key: by_pk[pk] for key, pk in archive.former_keys(tx, work_pk)}
+        self.by_key.update((entry.key, entry) for entry in self.entries)
+        self.stored = sum(entry.version is not None for entry in self.entries)
+        self.has_changed = False
+        self._ids = {entry.id for entry in self.entries}
+        self._changed: dict[Entry, None] = {}
+        self._dropped: list[int] = []
+        self._keys: list[tuple[str, Entry]] = []
+        self._versions: list[Saved] = []
+        self._rederived: list[Saved] = []
+
+    def find(self, url: str | None) -> Entry | None:
+        return self.by_key.get(page_key(url)) if url else None
+
+    @cached_property
+    def by_text(self) -> dict[str, Entry]:
+        """Each chapter by the digest of any version's text."""
+        self.commit()
+        by_pk = {entry.pk: entry for entry in self.entries}
+        with self.context.read() as tx:
+            return {text: by_pk[pk] for text, pk in archive.text_digests(tx, self.work_pk).items() if pk in by_pk}
+
+    def create(self, url: str, title: str) -> Entry:
+        """A chapter that has no place yet: `insert` or `arrange` gives it one."""
+        entry = Entry.at(url, title)
+        if entry.id in self._ids:
+            entry.id = new_id()
+        self._ids.add(entry.id)
+        self.by_key[entry.key] = entry
+        return entry
+
+    def insert(self, entry: Entry, beside: Entry | None, *, before: bool = False) -> None:
+        """Next to another chapter, or else last."""
+        order = self.entries
+        if order and before and beside is order[0]:
+            entry.ordinal = order[0].ordinal - 1
+            order.insert(0, entry)
+        elif beside is None or (beside is order[-1] and not before):
+            entry.ordinal = order[-1].ordinal + 1 if order else 0
+            order.append(entry)
+        else:
+            at = order.index(beside) + (not before)
+            self.arrange([*order[:at], entry, *order[at:]])
+        self.touch(entry)
+
+    def arrange(self, order: Sequence[Entry]) -> None:
+        """Sets the reading order, renumbering only the chapters that no longer fit."""
+        last = None
+        for entry in order:
+            if not entry.pk or (last is not None and entry.ordinal <= last):
+                entry.ordinal = (self.entries[0].ordinal if self.entries else 0) if last is None else last + 1
+                self.has_changed |= bool(entry.pk)
+                self.touch(entry)
+            last = entry.ordinal
+        self.entries = list(order)
+
+    def touch(self, entry: Entry) -> None:
+        self._changed[entry] = None
+
+    def alias(self, url: str, entry: Entry) -> None:
+        self.alias_key(page_key(url), entry)
+
+    def alias_key(self, key: str, entry: Entry) -> None:
+        if self.by_key.get(key) is not entry:
+            self.by_key[key] = entry
+            self._keys.append((key, entry))
+
+    def readdress(self, entry: Entry, url: str) -> None:
+        self.alias(url, entry)
+        entry.url, entry.key = url, page_key(url)
+        self.touch(entry)
+
+    def drop(self, unwanted: Sequence[Entry]) -> None:
+        """Forgets chapters that never had text."""
+        if gone := {entry for entry in unwanted if entry.version is None}:
+            self.entries = [entry for entry in self.entries if entry not in gone]
+            self.by_key = {key: entry for key, entry in self.by_key.items() if entry not in gone}
+            self._keys = [(key, entry) for key, entry in self._keys if entry not in gone]
+            for entry in gone:
+                self._changed.pop(entry, None)
+                self._dropped.append(entry.pk)
+            self.has_changed = True
+
+    def add_version(self, entry: Entry, number: int, text: Text, *, is_stub: bool = False) -> None:
+        self._versions.append(Saved(entry, number, text, is_stub))
+        if not is_stub:
+            self.stored += entry.version is None
+            entry.version, entry.digest, entry.title = number, text.digest, text.title
+            entry.state, entry.reason, entry.stored_at = "stored", None, self.context.now()
+            if "by_text" in vars(self):
+                self.by_text[text.text_digest] = entry
+        self.touch(entry)
+
+    def rederive(self, entry: Entry, number: int, text: Text) -> None:
+        self._rederived.append(Saved(entry, number, text))
+        if number == entry.version:
+            entry.digest, entry.title = text.digest, text.title
+            self.touch(entry)
+        if "by_text" in vars(self):
+            self.by_text[text.text_digest] = entry
+
+    def is_waiting(self, entry: Entry) -> bool:
+        """Whether it has text that is not committed yet."""
+        return any(saved.entry is entry for saved in (*self._versions, *self._rederived))
+
+    def commit_if_due(self) -> None:
+        if len(self._versions) + len(self._rederived) >= BATCH:
+            self.commit()
+
+    def commit(self, also: Callable[[Tx], None] | None = None) -> None:
+        if also or self._changed or self._dropped or self._keys or self._rederived:
+            with self.context.write(durable=False) as tx:
+                self.write(tx)
+                if also:
+                    also(tx)
+
+    def write(self, tx: Tx) -> None:
+        now = self.context.now()
+        changed, dropped, keys = list(self._changed), self._dropped, self._keys
+        versions, rederived = self._versions, self._rederived
+        self._changed, self._dropped, self._keys, self._versions, self._rederived = {}, [], [], [], []
+        works.hold(tx, self.work_pk, changed_at=now if versions else None)
+        archive.drop_empty(tx, dropped)
+        archive.save(tx, self.work_pk, changed)
+        archive.add_keys(tx, self.work_pk, keys)
+        archive.add_versions(tx, self.work_pk, versions, now)
+        archive.rederive(tx, self.work_pk, rederived)
+        self.has_changed |= bool(versions or rederived)

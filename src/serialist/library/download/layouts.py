@@ -1,0 +1,79 @@
+"""Learns a site's layout from the first chapters, and again after a redesign."""
+
+from collections.abc import Sequence
+
+from serialist.library.download.holdings import Holdings
+from serialist.library.download.texts import text_of
+from serialist.library.download.visits import Reader
+from serialist.model.pages import Page, Source
+from serialist.model.urls import page_key, post_url
+from serialist.pages import UnreadablePageError, learn_layout
+from serialist.store import chapters, works
+from serialist.store.archive import Entry, Text
+
+SAMPLES = 5
+_MOST_LESSONS = 3
+
+
+def chapter_title(page: Page, fallback: str, work_title: str) -> str:
+    """The page's heading, unless the list's label says more."""
+    return page.title if page.title and (page.title != work_title or not fallback) else fallback or "Untitled"
+
+
+def read_again(reader: Reader, entry: Entry, sources: Sequence[Source], work_title: str) -> Text | None:
+    """None if the pages give no story now, so that what was read before stands."""
+    try:
+        pages = [reader.read(source) for source in sources]
+    except UnreadablePageError:
+        return None
+    if pages and pages[0].is_thread:
+        own = entry.key.partition("#")[2]
+        posts = [post for post in pages[0].posts if page_key(post_url(entry.url, post.anchor)).endswith(f"#{own}")]
+        return text_of(posts[0].title or entry.title, posts[:1], sources) if posts else None
+    if not pages or not all(page.html for page in pages):
+        return None
+    return text_of(chapter_title(pages[0], entry.title, work_title), pages, sources)
+
+
+class Learner:
+    def __init__(self, reader: Reader, holdings: Holdings, work_title: str) -> None:
+        self._reader, self._holdings, self._work_title = reader, holdings, work_title
+        self._samples: list[tuple[Entry, Text]] = []
+        self._lessons = 0
+
+    def observe(self, entry: Entry, text: Text, page: Page) -> None:
+        """Notes a chapter that was just stored."""
+        layout = self._reader.layout
+        if page.fits_layout or (layout and not layout.body) or self._lessons >= _MOST_LESSONS:
+            self._samples.clear()
+        elif page.kind == "chapter":
+            self._samples.append((entry, text))
+            if len(self._samples) >= SAMPLES:
+                self._learn()
+
+    def finish(self) -> None:
+        """Learns from a run that brought only a few chapters, with the latest stored ones that fit no better."""
+        if not self._samples:
+            return
+        self._holdings.commit()
+        fresh = {entry for entry, _ in self._samples}
+        earlier = [entry for entry in self._holdings.entries if entry.version and entry not in fresh]
+        for entry in earlier[-SAMPLES:][len(fresh) :] if len(earlier) >= SAMPLES else earlier:
+            with self._holdings.context.read() as tx:
+                sources = chapters.sources(tx, entry.pk, entry.version or 0)
+            if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_layout:
+                self._samples.append((entry, text_of(entry.title, [page], sources)))
+        if len(self._samples) > 1:
+            self._learn()
+
+    def _learn(self) -> None:
+        samples, self._samples = self._samples, []
+        self._lessons += 1
+        if not (layout := learn_layout([text.sources[0] for _, text in samples])):
+            return
+        self._reader.layout = layout
+        for entry, text in samples:
+            if entry.version and (better := read_again(self._reader, entry, text.sources, self._work_title)):
+                if (better.digest, better.title) != (entry.digest, entry.title):
+                    self._holdings.rederive(entry, entry.version, better)
+        self._holdings.commit(lambda tx: works.change(tx, self._holdings.work_pk, layout=layout.to_json()))

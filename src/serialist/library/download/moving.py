@@ -1,0 +1,113 @@
+"""A work at a new address is still one work, with its chapters, position and notes."""
+
+from dataclasses import replace
+from os.path import commonprefix
+
+from serialist.library import derive
+from serialist.library.context import Context
+from serialist.library.download.holdings import Holdings
+from serialist.library.download.kinship import site_of
+from serialist.library.download.matching import merged
+from serialist.library.download.run import Run
+from serialist.library.download.trail import Trail
+from serialist.model.intent import Follow
+from serialist.model.urls import host_of
+from serialist.model.works import Work
+from serialist.store import archive, chapters, intent, works
+from serialist.store.archive import Entry, Text
+from serialist.store.transaction import Tx
+
+
+def follow_redirect(run: Run, old_url: str, new_url: str) -> None:
+    """Takes the site's permanent redirect as its word."""
+    if site_of(old_url) == site_of(new_url):
+        return
+    with run.context.write() as tx:
+        run.work = relocate(tx, run.work, run.holdings, run.trail, old_url, new_url)
+    run.warnings.append(f"The work has moved to {host_of(new_url)}.")
+
+
+def relocate(tx: Tx, work: Work, holdings: Holdings, trail: Trail, old_url: str, new_url: str) -> Work:
+    """Changes in each of the work's addresses what differs between these two. The old ones stay known."""
+    old, new = _differing_starts(old_url, new_url)
+
+    def moved(url: str) -> str:
+        return new + url.removeprefix(old) if url.startswith(old) else url
+
+    for entry in holdings.entries:
+        if (url := moved(entry.url)) != entry.url and not holdings.find(url):
+            holdings.readdress(entry, url)
+            entry.next_url = entry.next_url and moved(entry.next_url)
+            entry.previous_url = entry.previous_url and moved(entry.previous_url)
+    for watched in (*trail.list_pages, trail.tail, trail.feed):
+        if watched:
+            watched.url = moved(watched.url)
+    holdings.write(tx)
+    url = moved(work.url) if work.url.startswith(old) else new_url
+    contents_url = work.contents_url and moved(work.contents_url)
+    works.change(tx, work.pk, url=url, host=host_of(url), contents_url=contents_url, trail=trail.to_json())
+    if follow := intent.one(tx, Follow, work.id):
+        intent.put(tx, replace(follow, url=url))
+    return works.by_pk(tx, work.pk)
+
+
+def _differing_starts(old_url: str, new_url: str) -> tuple[str, str]:
+    old, new = old_url.split("/"), new_url.split("/")
+    shared = len(commonprefix([old[:2:-1], new[:2:-1]]))  # type: ignore[type-var]
+    if not shared:
+        return "/".join(old[:3]) + "/", "/".join(new[:3]) + "/"
+    return "/".join(old[:-shared]) + "/", "/".join(new[:-shared]) + "/"
+
+
+def absorb_twin(context: Context, work: Work) -> Work:
+    """Joins a work with one that has mostly the same chapters, as when it was begun twice from different pages."""
+    with context.read() as tx:
+        twins = [
+            other
+            for other, shared in archive.overlaps(tx, work.pk)
+            if 2 * shared > min(chapters.count(tx, work.pk), chapters.count(tx, other))
+        ]
+    if not twins:
+        return work
+    with context.write() as tx:
+        twin = works.by_pk(tx, twins[0])
+        older, newer = sorted((work, twin), key=lambda each: (each.added_at, each.pk))
+        layout, trail = works.learned(tx, work.pk)
+        _move_chapters(context, tx, newer, older)
+        for alias in works.aliases(tx, newer.pk):
+            works.add_alias(tx, alias, older.pk)
+        works.change(tx, older.pk, layout=layout, trail=trail, contents_url=work.contents_url)
+        works.change(tx, older.pk, cover=works.site_cover(tx, older.pk) or works.site_cover(tx, newer.pk))
+        works.delete(tx, newer.pk)
+        return derive.unite(tx, older, newer.id)
+
+
+def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None:
+    """Every version that the target lacks comes along."""
+    theirs, ours = Holdings(context, source.pk, tx), Holdings(context, target.pk, tx)
+    order: dict[Entry, Entry] = {}
+    for entry in theirs.entries:
+        kept = ours.find(entry.url) or ours.create(entry.url, entry.title)
+        order[entry] = kept
+        if kept.version is None:
+            kept.state, kept.reason = entry.state, entry.reason
+        kept.listed, kept.volume = entry.listed, entry.volume or kept.volume
+        kept.next_url, kept.previous_url = entry.next_url, entry.previous_url
+        ours.touch(kept)
+    ours.arrange(merged(list(dict.fromkeys(order.values())), ours.entries))
+    for key, entry in theirs.by_key.items():
+        if key not in ours.by_key:
+            ours.alias_key(key, order[entry])
+    ours.write(tx)
+    for entry, kept in order.items():
+        held = archive.held_versions(tx, kept.pk)
+        fresh = [v for v in archive.held_versions(tx, entry.pk) if all(v.text_digest != h.text_digest for h in held)]
+        for number, version in enumerate(fresh, held[-1].number + 1 if held else 1):
+            html, sources = chapters.html(tx, entry.pk, version.number), chapters.sources(tx, entry.pk, version.number)
+            text = Text(entry.title, html or "", version.text_digest, version.words, (), sources)
+            # The text that was there first may be the whole chapter, and the later one a stub.
+            is_lesser = version.is_stub or (bool(held) and version.words < held[-1].words / 2)
+            ours.add_version(kept, number, text, is_stub=is_lesser)
+        if fresh:
+            ours.write(tx)
+    archive.copy_images(tx, source.pk, target.pk)

@@ -1,0 +1,100 @@
+"""The download's steps, on pages that are already at hand."""
+
+from functools import cache
+
+from serialist.library import export, following, mending
+from serialist.library.context import Context
+from serialist.library.download.holdings import Holdings
+from serialist.library.download.intake import Intake
+from serialist.library.download.layouts import SAMPLES, read_again
+from serialist.library.download.visits import Reader, Visit, obstacle
+from serialist.library.grouping import regroup
+from serialist.library.lookup import at_url
+from serialist.model.errors import InputError
+from serialist.model.intent import Follow
+from serialist.model.pages import Source
+from serialist.model.urls import host_of
+from serialist.model.works import Result, Work
+from serialist.pages import Layout, UnreadablePageError, learn_layout
+from serialist.store import archive, chapters, intent, works
+from serialist.store.archive import Entry
+
+_MOST_REDESIGNS = 10
+
+
+def _reader(context: Context, layout: str | None = None) -> Reader:
+    overrides_of = cache(lambda host: mending.overrides(context, host))
+    return Reader(lambda url: overrides_of(host_of(url)), Layout.from_json(layout) if layout else None)
+
+
+def read_archive_again(context: Context, work: Work) -> Result:
+    with context.read() as tx:
+        holdings = Holdings(context, work.pk, tx)
+    reader, stored = _reader(context), [entry for entry in holdings.entries if entry.version]
+    changed, lessons, unread = 0, 0, []
+
+    def pages_of(entry: Entry, number: int | None = None) -> list[Source]:
+        with context.read() as tx:
+            return chapters.sources(tx, entry.pk, number or entry.version or 0)
+
+    for at, entry in enumerate(stored):
+        if not (sources := pages_of(entry)):
+            continue
+        if lessons < _MOST_REDESIGNS and _needs_lesson(reader, sources[0]):
+            samples = [page for each in stored[at : at + SAMPLES] for page in pages_of(each)[:1]]
+            samples = [page for page in samples if _needs_lesson(reader, page)]
+            if len(samples) >= min(len(stored), SAMPLES if reader.layout else 2):
+                reader.layout, lessons = learn_layout(samples) or reader.layout, lessons + 1
+        with context.read() as tx:
+            numbers = [version.number for version in archive.held_versions(tx, entry.pk) if not version.is_stub]
+        for number in numbers:
+            is_shown = number == entry.version
+            text = read_again(reader, entry, sources if is_shown else pages_of(entry, number), work.title)
+            if text is None:
+                unread += [entry.title] * is_shown
+            else:
+                changed += is_shown and (text.digest, text.title) != (entry.digest, entry.title)
+                holdings.rederive(entry, number, text)
+        holdings.commit_if_due()
+    layout = reader.layout and reader.layout.to_json()
+    holdings.commit(lambda tx: works.change(tx, work.pk, layout=layout))
+    warnings = [f"No story was found now in {title}, so it keeps its text." for title in unread]
+    file = export.keep_current(context, work.id) if changed else None
+    return Result(
+        work.url, work.id, work.title, len(stored), edited=changed, warnings=(*warnings,), file=file and str(file)
+    )
+
+
+def _needs_lesson(reader: Reader, source: Source) -> bool:
+    if reader.layout is None or not reader.layout.body:
+        return reader.layout is None
+    try:
+        return not reader.read(source).fits_layout
+    except UnreadablePageError:
+        return False
+
+
+def take_page(context: Context, source: Source) -> Result:
+    page = _reader(context).read(source, thorough=True)
+    if page.obstacle:
+        raise InputError(f"That page was not stored. {obstacle(page).reason}")
+    if page.kind != "chapter":
+        raise InputError("That page was not stored: no chapter's text was found on it.")
+    with context.write() as tx:
+        near = (at_url(tx, url) for url in (page.url, page.previous, page.next, *page.contents[:1]) if url)
+        work = next(filter(None, near), None)
+        if work is None or not intent.one(tx, Follow, work.id):
+            title, home = page.work_title or page.title, next(iter(page.contents), page.url)
+            work = following.record(tx, work, url=page.url, home=home, title=title, now=context.now())
+            works.change(tx, work.pk, author=page.author, language=page.language, is_comic=page.is_comic)
+        holdings, (layout, _) = Holdings(context, work.pk, tx), works.learned(tx, work.pk)
+    reader = _reader(context, layout)
+    if not (entry := holdings.find(page.url)):
+        entry, after = holdings.create(page.url, page.title), holdings.find(page.next)
+        holdings.insert(entry, after or holdings.find(page.previous), before=after is not None)
+    intake, by_layout = Intake(reader, holdings, work.title), reader.read(source)
+    intake.take_pages(entry, [Visit(source, by_layout if by_layout.html else page)])
+    intake.learner.finish()
+    holdings.commit(lambda tx: regroup(tx, [host_of(page.url)]))
+    export.keep_current(context, work.id)
+    return Result(page.url, work.id, work.title, holdings.stored, intake.new, intake.edited)
