@@ -34,10 +34,12 @@ def main():
         done = subprocess.run(
             [*command, *(serial.url(CHAPTERS // 2) for serial in serials)],
             env={**os.environ, "SERIALIST_HOME": f"{folder}/library"},
-            stdout=subprocess.PIPE,
+            capture_output=True,
             check=False,
         )
         took = time.monotonic() - started
+    if not done.stdout:
+        sys.exit(done.stderr.decode())
     refusals = [request.finished for request in site.log if request.status == 429]
     inside = sum(any(0 < request.started - refusal < PAUSE for refusal in refusals) for request in site.log)
     stored = sum(work["chapters"] for work in json.loads(done.stdout)["works"])
@@ -45,6 +47,7 @@ def main():
     print(f"exit status {done.returncode}; {HOSTS * CHAPTERS - stored} chapters lost; {len(site.log)} requests")
     print(f"{len(refusals)} refusals; {inside} requests started inside a pause")
     print(f"{took:.1f} s: {took / least:.2f} times the {least:.0f} s that the chapters alone must take")
+    print(f"{site.log[-1].finished - site.log[0].started:.1f} s from the first request to the last answer")
 
 
 if __name__ == "__main__":

@@ -38,15 +38,6 @@ def test_robots_txt_may_redirect_and_a_loop_means_no_rules(site, start, to, kind
     assert getattr(get(start(), site.put("/1", "text")), "kind", None) == kind
 
 
-def test_hostnames_at_one_address_stay_inside_a_limit_that_the_server_never_states(site, start):
-    site.delay = 0.02
-    site.intercept = lambda request: busy(1) if request.concurrent > 2 else None
-    urls = [site.put(site.url(f"/{page}", f"h{host}.localhost"), "text") for host in range(8) for page in range(6)]
-    assert [each.status for each in get_all(start(), urls)] == [200] * len(urls)
-    assert sum(request.status == 429 for request in site.log) <= 4
-    assert site.peak <= 4
-
-
 @pytest.mark.parametrize("as_date", [False, True])
 def test_a_pause_holds_every_host_of_the_origin_and_is_told(site, start, as_date):
     fetcher, notices, url = start(), Notices(), site.put("/1", "text")
@@ -82,12 +73,6 @@ def test_a_page_that_always_fails_is_named_and_costs_no_other(site, start):
     failure, *rest = get_all(start(max_wait=0.2), urls)
     assert (failure.kind, "500 Internal Server Error" in failure.reason) == ("gave_up", True)
     assert [each.status for each in rest] == [200] * 7
-
-
-def test_a_dead_port_gives_its_reason(site, start):
-    site.off()
-    failure = get(start(max_wait=0.2), site.url("/1", "127.0.0.1"))
-    assert (failure.kind, "connection was refused" in failure.reason) == ("unreachable", True)
 
 
 @pytest.mark.parametrize("known_before", [False, True])

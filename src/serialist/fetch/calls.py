@@ -102,12 +102,15 @@ class Calls:
                 self._servers.absent(site, job, outcome.reason)
                 return None
             timed_out = isinstance(outcome, Fault) and outcome.kind == "timeout"
-            wait = retry_wait(made, job.watch.time_left(clock.now()) if job.watch else 0, random.random())
+            assert job.watch is not None
+            wait = retry_wait(made, job.watch.time_left(clock.now()), random.random())
             is_last = job.is_probe or job.posted is not None or (timed_out and self._patience.left_for(job, site) <= 0)
             if wait is None or is_last:
                 if isinstance(outcome, Fault):
                     self._abandon(job, site, outcome.reason, was_answered=was_answered)
                 return None
+            if outcome.result == "refusal":
+                job.watch.postpone(wait)  # a site that asks us to wait is not slow
             await asyncio.sleep(wait / 1000)
             report_state(job, site)
 
