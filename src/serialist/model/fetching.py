@@ -80,6 +80,8 @@ class Request:
     visitor: str = ""
     """Whose request this is. Visitors never see each other's cookies."""
     toll: Toll | None = None
+    reusable: bool = False
+    """Any earlier copy will do, as for the first fetch of a listed chapter or of an image."""
 
 
 @dataclass(frozen=True, slots=True)
