@@ -47,7 +47,9 @@ def other_tools_epub(path, tool, serial):
     """The serial as that downloader lays it out, with a picture at the end of the first chapter."""
     documents, sources = {}, ""
     if tool == "FanFicFare":
-        sources = f'<dc:identifier id="uid">fanficfare-uid:x-u1-s1</dc:identifier><dc:source>{serial.contents_url}</dc:source>'
+        sources = (
+            f'<dc:identifier id="uid">fanficfare-uid:x</dc:identifier><dc:source>{serial.contents_url}</dc:source>'
+        )
         documents["title_page.xhtml"] = "Title Page", _xhtml(f"<h3>{serial.title}</h3><b>Status:</b> In-Progress")
     elif tool == "WebToEpub":
         sources = f'<dc:identifier id="uid" opf:scheme="URI">{serial.contents_url}</dc:identifier>'

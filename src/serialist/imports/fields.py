@@ -7,14 +7,12 @@ from typing import Literal
 
 from serialist.imports.dates import Dates
 from serialist.imports.records import BadRowError, Skipped
-from serialist.model.captures import NewCapture
+from serialist.model.captures import LONGEST_URL, NewCapture, captured_url
 from serialist.model.errors import InputError
 from serialist.model.text import storable
-from serialist.model.urls import page_key, typed_url
 
 Field = Literal["url", "title", "time", "date", "note", "rating"]
 
-MAX_URL = 2000
 # Best name first, for a file that has several.
 _NAMES: dict[Field, str] = {
     "url": "url uri pageurl chapterurl navigatedtourl link href address webaddress urladdress urls links"
@@ -58,15 +56,15 @@ def time_text(values: Mapping[Field, str]) -> str:
 def web_address(text: str) -> str:
     if not text.strip():
         raise BadRowError("it has no URL")
-    if len(text) > MAX_URL:
-        raise BadRowError(f"its URL is longer than {MAX_URL} characters")
     try:
-        whole = typed_url(given := storable(text).strip())
+        return captured_url(text)
     except InputError:
-        raise BadRowError(f"{text.strip()[:80]!r} is not an http or https URL") from None
-    if given == whole or (given.startswith(("http://", "https://")) and page_key(given) == page_key(whole)):
-        return given
-    return whole
+        problem = (
+            f"is longer than {LONGEST_URL:,} characters"
+            if looks_like_url(text) and len(text) > LONGEST_URL
+            else "is not an http or https URL"
+        )
+        raise BadRowError(f"{text.strip()[:80]!r} {problem}") from None
 
 
 def one_line(text: str) -> str:

@@ -104,5 +104,6 @@ def _import_book(context: Context, path: Path, book: Book, hosts: Sequence[str],
 
     report = FileReport(path, "EPUB")
     if _is_among(host_of(book.url), hosts):
-        report.found, report.imported, report.skipped = adopt_book(context, book, dry_run=dry_run)
+        adopted = adopt_book(context, book, dry_run=dry_run)
+        report.found, report.imported, report.skipped = adopted.found, adopted.new, adopted.skipped
     return report

@@ -1,0 +1,142 @@
+"""Takes the chapters of another downloader's book into the archive. Text that is already held is never replaced."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+from serialist.imports.epubs import Book, BookChapter
+from serialist.imports.records import Skipped, UnreadableFileError
+from serialist.library import following
+from serialist.library.context import Context
+from serialist.library.download.holdings import Holdings
+from serialist.library.download.matching import merged
+from serialist.library.download.texts import likeness, text_of
+from serialist.library.grouping import regroup
+from serialist.library.lookup import at_url
+from serialist.model.ids import id_from
+from serialist.model.pages import Page
+from serialist.model.urls import clean_url, join_url, page_key
+from serialist.model.works import Work
+from serialist.pages import UnreadablePageError, chapter_number, read_fragment
+from serialist.store import archive, blobs, chapters, works
+from serialist.store.archive import Entry, Text
+from serialist.store.transaction import Tx
+
+# A name that can never resolve (RFC 2606) stands for the inside of the book.
+_INSIDE = "https://imported.invalid/"
+_SAME_TEXT = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Adopted:
+    found: int
+    new: int
+    skipped: list[Skipped]
+
+
+def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopted:
+    """The book is read through once before anything is written, so a damaged one changes nothing."""
+    urls, skipped = [], []
+    for chapter in book.chapters():
+        if isinstance(chapter, Skipped):
+            skipped.append(chapter)
+        else:
+            urls.append(chapter.url)
+    if not urls:
+        raise UnreadableFileError("the book holds no chapters")
+    if dry_run:
+        return Adopted(len(urls), 0, skipped)
+    with context.write() as tx:
+        work = _work_of(tx, book, urls, context.now())
+        holdings = Holdings(context, work.pk, tx)
+        held_before, known = holdings.stored, _Namesakes(tx, holdings.entries)
+        order: dict[Entry, None] = {}
+        for url, chapter in _addressed(book):
+            text, images = _read(chapter, url)
+            entry = holdings.find(url) or known.take(chapter, text) or holdings.create(url, chapter.title)
+            order[entry] = None
+            if entry.version is None:
+                # As if the site had listed it, so that an update notices if it is gone or has a new address.
+                entry.listed, entry.volume = True, entry.volume or chapter.volume
+                holdings.add_version(entry, 1, text)
+                for source, data in images.items():
+                    archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
+        holdings.arrange(_joined(holdings.entries, list(order)))
+        holdings.write(tx)
+        regroup(tx, [work.host])
+    return Adopted(len(urls), holdings.stored - held_before, skipped)
+
+
+def _work_of(tx: Tx, book: Book, urls: Sequence[str | None], now: float) -> Work:
+    home = clean_url(book.url)
+    known = (at_url(tx, url, hidden_too=True) for url in (home, *urls[:3], *urls[-3:]) if url)
+    work = next(filter(None, known), None)
+    if work and chapters.count(tx, work.pk) and works.by_id(tx, work.id):
+        return work
+    work = following.record(tx, work, url=home, home=home, title=book.title, now=now)
+    cover = book.cover()
+    details = {"title": book.title, "author": book.author, "language": book.language, "description": book.description}
+    works.change(tx, work.pk, **details, cover=blobs.put(tx, [cover])[0] if cover else work.cover)
+    return work
+
+
+def _addressed(book: Book) -> Iterator[tuple[str, BookChapter]]:
+    """A chapter with no address of its own gets a stand-in, which is the same in every book that holds it."""
+    home, taken, namesakes = clean_url(book.url), set(), Counter[str]()
+    for chapter in book.chapters():
+        if isinstance(chapter, Skipped):
+            continue
+        if chapter.url and page_key(chapter.url) not in taken:
+            taken.add(page_key(chapter.url))
+            yield clean_url(chapter.url), chapter
+        else:
+            name = id_from(chapter.volume or "", chapter.title)
+            namesakes[name] += 1
+            yield f"{home}{'&' if '?' in home else '?'}imported-chapter={name}-{namesakes[name]}", chapter
+
+
+def _read(chapter: BookChapter, url: str) -> tuple[Text, dict[str, bytes | None]]:
+    # Each chapter has its own folder, because two books may give different pictures one name.
+    base = f"{_INSIDE}{id_from(url)}/book/text/"
+    try:
+        story = read_fragment(chapter.html, base)
+    except UnreadablePageError as error:
+        raise UnreadableFileError(f"its chapter {chapter.title!r} can't be read ({error})") from None
+    embedded = {clean_url(join_url(base, source) or ""): data for source, data in chapter.images.items()}
+    images = {source: embedded.get(clean_url(source)) for source in story.images if source.startswith(_INSIDE)}
+    page = Page(url, "chapter", html=story.html, text=story.text, images=tuple(story.images))
+    return text_of(chapter.title, [page], ()), images
+
+
+class _Namesakes:
+    """Finds the chapter that the library knows under another address: by title or number, and then by text."""
+
+    def __init__(self, tx: Tx, entries: Sequence[Entry]) -> None:
+        self._tx = tx
+        self._by_name: defaultdict[Hashable, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._by_name[chapter_number(entry.title) or entry.title].append(entry)
+
+    def take(self, chapter: BookChapter, text: Text) -> Entry | None:
+        candidates = self._by_name[chapter_number(chapter.title) or chapter.title]
+        for entry in candidates:
+            if entry.version is None:
+                is_same = entry.title == chapter.title and chapter.url is None
+            else:
+                is_same = likeness(text.html, chapters.html(self._tx, entry.pk, entry.version) or "") >= _SAME_TEXT
+            if is_same:
+                candidates.remove(entry)
+                return entry
+        return None
+
+
+def _joined(held: Sequence[Entry], book: Sequence[Entry]) -> list[Entry]:
+    """The library's order stands, and the book's other chapters go beside their neighbours."""
+    if not set(held).isdisjoint(book):
+        return merged(held, book)
+    first, last = chapter_number(book[0].title), chapter_number(book[-1].title)
+    for at, entry in enumerate(held):
+        number = chapter_number(entry.title)
+        if first and last and number and number >= first:
+            return [*held[:at], *book, *held[at:]] if number > last else [*held, *book]
+    return [*held, *book]

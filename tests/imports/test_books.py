@@ -1,0 +1,90 @@
+"""Moving in from other downloaders."""
+
+import zipfile
+
+import pytest
+
+from tests.imports.files import other_tools_epub
+from tests.site import Epub, Serial, markers_in, picture
+
+TOOLS = ["FanFicFare", "WebToEpub", "lightnovel-crawler"]
+
+
+def exported(cli, serial):
+    assert cli("export", serial.title, "-o", "out.epub").status == 0
+    return Epub("out.epub")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_old_chapters_come_along_and_only_new_ones_are_fetched(cli, site, tmp_path, tool):
+    serial = Serial(site, 6)
+    book = other_tools_epub(tmp_path / "old.zip", tool, serial)
+    titles, markers, held = serial.titles(), serial.markers(), serial.urls()
+    assert [cli("import", book, "--json").json["imported"] for _ in range(2)] == [6, 0]
+    assert site.log == []
+    assert [chapter["title"] for chapter in cli("show", serial.title, "--json").json["chapters"]] == titles
+    moved_in = exported(cli, serial)
+    assert moved_in.metadata("creator") == serial.author
+    assert picture(417) in [data for _, data in moved_in.images()]
+    assert "#1" not in moved_in.text
+
+    serial.remove(1, 2)
+    added = serial.add(2)
+    [result] = cli("update", "--json").json["works"]
+    assert (result["new"], result["chapters"], result["missing"]) == (2, 8, [])
+    assert len([url for url in held if site.requests(url)]) <= 1  # the last may be asked for its next link
+    assert not [request for request in site.log if request.query]
+    assert cli("reextract", serial.title).status == 0
+    assert markers_in(exported(cli, serial).text) == markers + [marker for new in added for marker in new.markers]
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_a_book_fills_in_what_the_site_had_already_dropped(cli, site, tmp_path, tool):
+    serial = Serial(site, 6)
+    book = other_tools_epub(tmp_path / "old.epub", tool, serial)
+    dropped = serial[1].markers + serial[2].markers
+    serial.remove(1, 2)
+    serial.edit(4)
+    cli("get", serial.url(4))
+    assert cli("import", book, "--json").json["imported"] == 2
+    assert len(cli("list", "--json").json) == 1
+    assert markers_in(exported(cli, serial).text) == dropped + serial.markers()
+
+
+def test_books_of_one_work_join_in_order(cli, site, tmp_path):
+    serial = Serial(site, 6)
+    whole, markers = serial.chapters, serial.markers()
+    for name, part in {"second": whole[3:], "first": whole[:3]}.items():
+        serial.chapters = part
+        assert cli("import", other_tools_epub(tmp_path / name, "WebToEpub", serial)).status == 0
+    assert markers_in(exported(cli, serial).text) == markers
+
+
+def test_scripts_stay_out_and_placeholders_are_named(cli, site, tmp_path):
+    serial = Serial(site, 3)
+    serial[1].paragraphs.append('<script>alert(1)</script><b onclick="alert(2)">Bold</b>')
+    serial[2].paragraphs = ["<em>No content available</em>"]
+    run = cli("import", other_tools_epub(tmp_path / "old.epub", "FanFicFare", serial), "--json")
+    assert (run.status, run.json["imported"]) == (3, 2)
+    assert serial[2].title in run.json["skipped"][0]["reason"]
+    assert not [name for name, data in exported(cli, serial).files.items() if b"alert" in data]
+
+
+def test_a_zip_bomb_is_refused_unopened(cli, site, tmp_path):
+    book = other_tools_epub(tmp_path / "bomb.epub", "FanFicFare", Serial(site, 2))
+    with zipfile.ZipFile(book, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("OEBPS/big.xhtml", bytes(20 << 20))
+    run = cli("import", book)
+    assert (run.status, "zip bomb" in run.err) == (2, True)
+    assert cli("list", "--json").json == []
+
+
+def test_a_book_damaged_near_its_end_imports_nothing(cli, site, tmp_path):
+    book = other_tools_epub(tmp_path / "old.epub", "FanFicFare", Serial(site, 4))
+    with zipfile.ZipFile(book) as archive:
+        at = archive.infolist()[-1].header_offset + 200
+    data = book.read_bytes()
+    book.write_bytes(data[:at] + bytes(50) + data[at + 50 :])
+    run = cli("import", book)
+    assert (run.status, "damaged" in run.err) == (2, True)
+    assert cli("list", "--json").json == []
