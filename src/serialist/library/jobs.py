@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-from serialist.library import works
+from serialist.library import download, works
 from serialist.library.context import Context
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching, Notice
@@ -139,8 +139,6 @@ class LocalJobs:
         )
 
     def _fetch(self, context: Context, run: _Run) -> Result:
-        from serialist.library import download
-
         def on_notice(notice: Notice) -> None:
             with self._lock:
                 if run.job.is_active:
@@ -152,7 +150,13 @@ class LocalJobs:
             self._change(run, work=work, title=title, done=progress.done, total=progress.total, **answered)
 
         job = run.job
-        hooks: dict[str, Any] = {"on_progress": on_progress, "on_notice": on_notice, "cancel": run.cancel}
+        hooks: download.Options = {
+            "on_progress": on_progress,
+            "on_notice": on_notice,
+            "cancel": run.cancel,
+            "fetcher": self._fetcher,
+        }
         if job.work is None:
-            return download.get(context, [job.url], write=False, fetcher=self._fetcher, **hooks)[0]
-        return download.update(context, [job.work], screen_is_waiting=True, fetcher=self._fetcher, **hooks)[0]
+            return download.get(context, [job.url], write=False, **hooks)[0]
+        hooks["screen_is_waiting"] = True
+        return download.update(context, [job.work], **hooks)[0]

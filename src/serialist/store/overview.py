@@ -23,14 +23,14 @@ class Arrival(NamedTuple):
 
 def states(tx: Tx, work_pk: int) -> dict[str, int]:
     query = select(chapters.c.state, func.count()).where(chapters.c.work_pk == work_pk).group_by(chapters.c.state)
-    return {state: count for state, count in tx.sql.execute(query)}
+    return {row[0]: row[1] for row in tx.sql.execute(query)}
 
 
 def version_counts(tx: Tx, work_pk: int) -> dict[str, int]:
     """For each chapter that has more than one version."""
     query = select(chapters.c.id, func.count() + 1).join(versions, versions.c.chapter_pk == chapters.c.pk)
     query = query.where(chapters.c.work_pk == work_pk, versions.c.number > 1).group_by(chapters.c.id)
-    return {chapter: count for chapter, count in tx.sql.execute(query)}
+    return {row[0]: row[1] for row in tx.sql.execute(query)}
 
 
 def chapters_by_key(tx: Tx, work_pk: int, keys: Sequence[str]) -> dict[str, tuple[str, str]]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
-from serialist.library import captures
+from serialist.library import captures, mending
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.urls import host_of, typed_url
 from serialist.web.access import Background, Reader, services_of
@@ -42,11 +42,10 @@ def capture(
     try:
         address = typed_url(url)
         if action == "archive":
-            from serialist.library.mending import hand_over
-
             if not (page and page.size):
                 raise InputError("The page didn't arrive. Press the bookmarklet on it again.")
-            hand_over(context, address, page.file.read().decode(errors="replace"))
+            if refusal := mending.hand_over(context, address, page.file.read().decode(errors="replace")).error:
+                raise InputError(refusal)
         recorded = captures.capture(context, url, title, note=note)
     except SerialistError as error:
         return render(request, "capture.html", status_of(error), url=url, title=title, note=note, error=str(error))

@@ -19,7 +19,8 @@ router = APIRouter()
 
 # The page goes by message, since a site's own policy may forbid posting a form to us. Only our window gets it.
 _BOOKMARKLET = """(() => {
-const home = %s, query = new URLSearchParams({url: location.href, title: document.title, note: String(getSelection()).slice(0, 1000)});
+const home = %s, note = String(getSelection()).slice(0, 1000);
+const query = new URLSearchParams({url: location.href, title: document.title, note});
 const popup = open(home + "/capture?" + query, "_blank", "width=460,height=720");
 if (!popup) location.href = home + "/capture?" + query;
 addEventListener("message", (event) => {

@@ -13,7 +13,7 @@ from serialist.model.limits import FencedError, NotLoggedInError, OverLimitError
 from serialist.web.access import services_of
 from serialist.web.rendering import redirect, render
 
-_FOR_PROGRAMS = ("/api/", "/opds", "/feed.atom", "/openapi.json", "/metrics", "/healthz")
+_FOR_PROGRAMS = ("/api/", "/opds", "/feed.atom", "/mailbox/", "/openapi.json", "/metrics", "/healthz")
 _STATUSES: tuple[tuple[type[SerialistError], int], ...] = (
     (NotLoggedInError, 401),
     (ReadOnlyTokenError, 403),

@@ -9,6 +9,7 @@ from typing import Annotated
 import regex
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
+from serialist.library.importing import ImportOptions, import_files
 from serialist.model.errors import InputError
 from serialist.web.access import Reader, services_of
 from serialist.web.rendering import render
@@ -37,8 +38,6 @@ def import_uploads(
     files: Annotated[list[UploadFile] | None, File()] = None,
     hosts: Annotated[str, Form()] = "",
 ) -> Response:
-    from serialist.library.importing import ImportOptions, import_files
-
     with tempfile.TemporaryDirectory(prefix="serialist-") as folder:
         paths = [_keep(each, Path(folder, str(number))) for number, each in enumerate(files or []) if each.filename]
         try:

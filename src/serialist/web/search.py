@@ -5,6 +5,7 @@ import unicodedata
 from fastapi import APIRouter, Request, Response
 
 from serialist.library import works
+from serialist.library.search import search
 from serialist.model.errors import InputError
 from serialist.model.works import ShelfEntry
 from serialist.web.access import Reader
@@ -28,8 +29,6 @@ def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
 
 @router.get("/search")
 def search_page(request: Request, context: Reader, q: str = "", page: PageNumber = 1) -> Response:
-    from serialist.library.search import search
-
     offset, error = (page - 1) * HITS_A_PAGE, None
     entries = named_like(works.shelf(context), q) if q.strip() and page == 1 else []
     try:

@@ -15,6 +15,7 @@ from serialist.library.access import Accounts, OnePassword
 from serialist.library.context import Context
 from serialist.library.fetching import open_fetcher
 from serialist.library.jobs import Jobs, LocalJobs
+from serialist.library.watch import watch
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.urls import host_of
 from serialist.web.app import create_app
@@ -54,8 +55,6 @@ def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.soc
 
 @contextmanager
 def _personal_jobs(context: Context, warn: Callable[[str], None]) -> Iterator[Jobs]:
-    from serialist.library.watch import watch
-
     stop = threading.Event()
     with open_fetcher(context) as fetcher, closing(LocalJobs(fetcher)) as jobs:
 

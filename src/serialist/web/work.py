@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
-from serialist.library import pictures, reading, works
+from serialist.library import following, pictures, reading, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.library.overview import overview
@@ -75,11 +75,9 @@ def check(context: Reader, jobs: Background, work: str) -> Response:
 
 @router.post("/following")
 def set_following(context: Reader, work: str, follow: Annotated[bool, Form()]) -> Response:
-    from serialist.library import following
-
     found = works.entry(context, work).work
     if follow:
-        following.follow(context, found.url)
+        following.follow(context, found.id)
     else:
         following.unfollow(context, [found.id])
     return redirect(f"/works/{found.id}")
