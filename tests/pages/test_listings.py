@@ -17,6 +17,8 @@ LISTS = {
         f"<h2>Latest chapters</h2><ul>{items([90, 89, 88])}</ul><h2>All</h2><ul>{items(ALL)}</ul>"
     ),
     "latest unlabelled": f"<ul>{items([12, 11, 10])}{items(ALL)}</ul>",
+    "a link to the newest": f"<p><a href='/weir/chapter-90'>Chapter 90</a></p><ul>{items(ALL)}</ul>",
+    "read down the columns": f"<ul>{items(row + column for row in (1, 2, 3, 4) for column in (0, 4, 8))}</ul>",
     "latest below": f"<ul>{items(ALL)}</ul><ul>{items([12, 11, 10])}</ul>",
     "beside other works": f"<div><ul>{items(ALL)}</ul></div><div class='col'><ul>{OTHERS}</ul></div>",
     "table with extras": "<table>"

@@ -44,6 +44,8 @@ def test_labels_and_icons(forward, back):
         "3. Ice</select>",
         "<select onchange=\"location='/weir/chapter-'+this.value\"><option value=2>Chapter 2<option value=3>Chapter "
         "3</select>",
+        '<form action="chapter-3"><input type="submit" value="Next"></form>',
+        '<a href="chapter-3">Click here for the next chapter!</a>',
         '<a href="chapter-3">›</a> <a href="chapter-90">»</a>',
         '<a rel="next" href="/news">News</a> <a href="chapter-3">Next chapter</a>',
         '<div id="comments"><a href="?page=2">Next</a></div><a href="chapter-3">→</a>',

@@ -61,6 +61,13 @@ LAYOUTS = {
     ),
     "unclosed elements": "<div>" + "".join(f"<font size=2><div>{line}" for line in LINES),
     "heading said twice": f"<h1>Chapter 2</h1><div class='text'><p><b>Chapter 2</b></p>{STORY}</div>",
+    "counters of comments": f"<pre>{STORY.replace('</p>', '<span class=comment-count>12</span></p>')}</pre>",
+    "a synopsis in the same kind of box": (
+        f'<div class="card">{STORY}</div><div class="card"><h4>Synopsis</h4>{prose(5, 3)}</div>'
+    ),
+    "mostly a letter": f'<div><p>{LINES[0]}</p><div class="letter"><p>{"<p>".join(LINES[1:])}</div></div>',
+    "unclosed paragraphs in a font": f"<table><td><font><p>{'<p>'.join(LINES)}</font></table>",
+    "remarks after the last link": f"<h1>Chapter 2</h1><div>{STORY}</div>{NEXT}<div id='z'>{LONG}</div>",
     "inside a form": f"<form id='page'><input type='hidden'><div>{STORY}</div></form>",
 }
 

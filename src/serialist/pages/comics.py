@@ -13,7 +13,8 @@ from serialist.pages.survey import Box
 from serialist.pages.text import escape, quoted, squashed, tidy
 
 _ORNAMENT = re.compile(
-    r"logo|banner|avatar|icon|button|\bbtn|badge|thumb|sprite|emoji|smil|header|footer|\bads?\b|advert|patreon|\brss"
+    r"logo|banner|avatar|icon|button|\bbtn|badge|thumb|sprite|emoji|smil|\bhead|footer|\btitle\b|\bads?\b|advert"
+    r"|patreon|\brss"
     r"|\bnav|arrow"
     r"|\b(?:next|prev|previous|first|last|random|bg|cover|vote|share|preload|captcha)\b"
 )
@@ -89,6 +90,11 @@ def _score(document: Document, box: Box, url: str, navigation: Navigation) -> fl
         leads_on = any(control.url == target and control.role.direction == "next" for control in navigation.controls)
         score += -6 if not leads_on else -3 if is_button else 2
     return score
+
+
+def with_words(art: Rendered, words: Rendered) -> Rendered:
+    html = re.sub(r"<img [^>]*>", "", words.html)
+    return Rendered(f"{art.html}\n{html}", f"{art.text}\n\n{words.text}".strip(), art.images)
 
 
 def render_pictures(pictures: list[Picture]) -> Rendered:

@@ -34,7 +34,11 @@ class Lines:
     def __call__(self, line: str, kept: int) -> bool:
         if len(line) > LONGEST_ADVERT:
             return False
-        if kept < 2 and len(line) < len(self.title) + 60 and self._is_heading(line):
+        if (
+            kept < 2
+            and len(line) < len(self.title) + 60
+            and (self._is_heading(line) or vocabulary.DATELINE.match(line))
+        ):
             return True
         if len(line) < 60 and self._is_control(line):
             return True
@@ -87,7 +91,13 @@ class Extract:
 
 
 def extract(
-    document: Document, node: LexborNode, heading: Heading, lines: Lines, *, with_notes: bool = True
+    document: Document,
+    node: LexborNode,
+    heading: Heading,
+    lines: Lines,
+    neighbours: set[str],
+    *,
+    with_notes: bool = True,
 ) -> Extract:
     """This changes the document, so it comes after all else that reads the page."""
     whole = node.text().strip()
@@ -100,7 +110,7 @@ def extract(
     before, after = (author_notes(node, after=side) if with_notes else [] for side in (False, True))
     if heading.node is not None and heading.node.mem_id != node.mem_id and is_inside(heading.node, node):
         _drop_masthead(heading.node, node)
-    drop_clutter(document, node, size)
+    drop_clutter(document, node, size, neighbours)
     _drop_small_print(node)
 
     renderer = Renderer(document, lines, footnotes.marks)

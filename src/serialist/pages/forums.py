@@ -55,7 +55,8 @@ def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Th
     authors = {post.author for post in posts}
     is_marked = bool(posts) and "data-author" in posts[0].box.node.attributes
     if not posts or not (
-        (is_forum and (len(posts) > 1 or is_marked)) or (len(authors) > 1 and _fill_page(boxes, posts))
+        (is_forum and (len(posts) > 1 or is_marked))
+        or (len(authors) > 1 and all(post.anchor for post in posts) and _fill_page(boxes, posts))
     ):
         return None
     starter = _starter(document, boxes, posts, starter)

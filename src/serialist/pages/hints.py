@@ -97,7 +97,8 @@ _WORDS = {
     ),
     MAIN: r"content|contents|main|article|text|txt|story|chapter|entry|reader|body",
     COMMENTS: (
-        r"comment\w*|coment\w+|kommentar\w*|disqus|respond|responses|repl(?:y|ies)|reviews?|discussion|feedback|pinglun"
+        r"comment(?!able)\w*|coment\w+|kommentar\w*|disqus|respond|responses|repl(?:y|ies)|reviews?|discussion"
+        r"|feedback|pinglun"
     ),
     FURNITURE: (
         r"side ?bar\w*|\w*sidebar|(?<!\w )widgets?(?= ,|$| area)|foot|\w*footer|masthead|banner|share\w*|sharing"
@@ -177,6 +178,12 @@ def _hints(tag: str, names: str) -> int:
         found |= NOTE
     if found & NOTE or "footnote" in words:
         return found & ~(CLUTTER | STORY) & ~(NOTE if "footnote" in words else 0)
+    classes = words.split(" , ")
+    # A class that says "this is the story" outweighs one that says what goes with it.
+    if any(re.fullmatch(_WORDS[STORY], name) for name in classes) and "comment" not in classes:
+        return found & ~CLUTTER
+    if "main" in classes and "sidebar" not in classes:
+        found &= ~FURNITURE
     if found & COMMENTS:
         return found & ~STORY
     return (

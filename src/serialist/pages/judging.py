@@ -13,7 +13,7 @@ from serialist.pages.extraction import Extract
 from serialist.pages.forums import Thread, find_thread
 from serialist.pages.listings import Found, find_listings
 from serialist.pages.navigation import fragment_of, likely_contents
-from serialist.pages.numbering import names_chapter
+from serialist.pages.numbering import chapter_number, names_chapter
 from serialist.pages.obstacles import find_obstacle, is_script_shell
 from serialist.pages.pagers import other_pages
 from serialist.pages.reading import Reading, blocked
@@ -21,8 +21,8 @@ from serialist.pages.rendering import Rendered
 from serialist.pages.selectors import selector_for
 from serialist.pages.story import find_story
 from serialist.pages.survey import Box, survey
-from serialist.pages.text import escape, text_of, weight
-from serialist.pages.titles import Heading, find_heading, page_heading, site_names
+from serialist.pages.text import escape, squashed, text_of, weight
+from serialist.pages.titles import Heading, clean_title, find_heading, page_heading, site_names
 
 _LITTLE_PROSE = 250
 
@@ -46,14 +46,17 @@ def judge(reading: Reading) -> Page:
     is_contents = chosen is None and bool(lists) and _is_contents(reading, lists[0], story, heading.text, is_comic)
     heading = page_heading(document, names) if is_contents else reading.settle(heading)
     about = _about(reading, heading.text, names, is_contents=is_contents)
+    if about.work_title and not is_contents:
+        heading = replace(heading, text=clean_title(heading.text, {squashed(about.work_title)}))
 
     if is_comic and not is_contents:
         reading.reasons.append(f"A comic: its picture is {selector_for(document, pictures[0].box.node)}.")
         reading.navigation.next_is_part = reading.navigation.previous_is_part = False
         art = comics.render_pictures(pictures)
         words = reading.extract(node, heading, names) if node is not None else Extract(Rendered(), [], [])
-        found, fits = Extract(art, words.notices, []), layout.is_comic
         said = words.story.text if pictures[0].score < comics.SURE else None
+        # Unless it is surely a comic, the words may be the story.
+        found, fits = Extract(comics.with_words(art, words.story) if said else art, words.notices, []), layout.is_comic
     else:
         heading, found = _prose(
             reading, node, heading, names, 0 if chosen is None and prose < 40 else prose, is_chosen=chosen is not None
@@ -144,7 +147,8 @@ def _is_comic(reading: Reading, pictures: list[comics.Picture], story: Box | Non
         and not reading.layout.body
         and (
             (prose < 100 and score >= 0)
-            or (prose < 400 and score >= 3)
+            or (prose < 400 and score >= (3 if is_in_story else 1))
+            or (prose < 1000 and score >= 2 and story is not None and story.tag == "body")
             or (score >= 5 and prose < 1500 and not is_in_story)
         )
     )
@@ -167,13 +171,26 @@ def _is_contents(reading: Reading, best: Found, story: Box | None, title: str, i
     pages = other_pages(document, navigation).values()
     neighbours = [url for url in (navigation.next, navigation.previous) if url and url not in pages]
     is_titled = names_chapter(title) and names_chapter(document.title)
+    count = len(listing.links)
+    if (
+        best.is_convincing
+        and count >= 8
+        and best.amount > 0.5 * prose
+        and not (
+            best.is_aside
+            or is_comic
+            or chapter_number(title)
+            or any(c.role.direction == "up" for c in navigation.controls)
+        )
+    ):
+        return True
     if navigation.previous in neighbours or is_titled or (neighbours and is_comic):
         return len(listing.links) >= 30 and best.amount > 3 * prose and not best.is_aside and not is_comic
     if neighbours:
         return best.amount > prose and not best.is_aside
     if best.is_convincing:
         return prose < 2500 or (not best.is_aside and (len(listing.links) > 2 or prose < 5000)) or best.amount > prose
-    return best.amount > 0.5 * prose and not is_comic
+    return (best.amount > 0.5 * prose or (count >= 8 and prose < 3000)) and not is_comic
 
 
 def _prose(

@@ -26,6 +26,8 @@ class Layout:
     """One spelling of each line that recurs and is not story."""
     work_title: str | None = None
     language: str | None = None
+    contents: tuple[str, ...] = ()
+    """Where every sample says that the contents may be."""
     is_comic: bool = False
     thread_starter: str | None = None
 

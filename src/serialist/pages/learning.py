@@ -34,13 +34,13 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
     documents = [Document.parse(source) for source, _ in samples]
     work_title = _usual(page.work_title for page in pages)
     language = _usual(page.language for page in pages)
-    names = _affixes(documents)
+    names = _affixes(documents) | ({squashed(work_title)} if work_title else set())
     if all(page.is_thread for page in pages):
         earliest = min(
             pages, key=lambda page: paged[2] if (paged := addresses.paging(page.url)) and len(paged[1]) > 1 else 0
         )
         return Layout(work_title=work_title, language=language, thread_starter=earliest.author)
-    if sum(page.is_comic for page in pages) > len(pages) / 2:
+    if len({page.images for page in pages if page.is_comic}) > max(1, len(pages) / 2):
         return Layout(affixes=tuple(sorted(names)), work_title=work_title, language=language, is_comic=True)
     template = set.intersection(*map(_texts, documents))
     stories = [_story(document, template) for document in documents]
@@ -58,10 +58,11 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
         else None
     )
     adverts = recurring_adverts([html_to_text(_CODE.sub("", page.html)) for page in pages], names)
+    contents = tuple(url for url in pages[0].contents if all(url in page.contents for page in pages))
     matches = [document.tree.css(body) for document in documents] if body else []
     frames = {frame_of(found[0]) for found in matches if len(found) == 1}
 
-    return Layout(body, tuple(sorted(frames)), heading, tuple(sorted(names)), adverts, work_title, language)
+    return Layout(body, tuple(sorted(frames)), heading, tuple(sorted(names)), adverts, work_title, language, contents)
 
 
 def _chapters(sources: Sequence[Source]) -> list[tuple[Source, Page]]:

@@ -37,6 +37,8 @@ class Anchor:
     """The heading that it stands under."""
     is_chapter: bool
     """Its title says so."""
+    is_control: bool
+    """Its label is a word such as "Next"."""
 
 
 def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
@@ -110,10 +112,9 @@ def _anchor(document: Document, box: Box) -> Anchor | None:
     if not is_chapter and (match := _NOT_A_CHAPTER.search(url)) and not document.url.startswith(url[: match.end()]):
         return None
     role = role_of(box.node) if len(title) < 30 and not is_chapter else None
-    if role and role.direction != "number" and role.strength >= (8 if title else 3):
-        return None
+    is_control = role is not None and role.direction != "number" and role.strength >= (8 if title else 3)
     post = addresses.post_in(fragment_of(box.node))
-    return Anchor(box, url, page_key(url) + post, title, "post" if post else shape, "", is_chapter)
+    return Anchor(box, url, page_key(url) + post, title, "post" if post else shape, "", is_chapter, is_control)
 
 
 def _title(box: Box) -> str:
@@ -128,8 +129,36 @@ def _title(box: Box) -> str:
     return (text_of(box.node) or tidy(box.node.attributes.get("title")))[:300]
 
 
+def _without_controls(group: list[Anchor]) -> list[Anchor]:
+    """A chapter may be called "Beginning" or "Back". Then it is an item among many, and nothing else leads there."""
+    plain = [anchor for anchor in group if not anchor.is_control]
+    if len(plain) < 5 or len(plain) == len(group):
+        return plain
+    keys = Counter(anchor.key for anchor in group)
+    lists = {_list_around(anchor) for anchor in plain} - {None}
+    return [
+        a
+        for a in group
+        if not a.is_control
+        or (
+            keys[a.key] == 1
+            and a.title.isalpha()
+            and a.shape == plain[0].shape
+            and _list_around(a) in lists
+            and not addresses.is_index(a.url)
+            and (a.box.index < plain[-1].box.index)
+        )
+    ]
+
+
+def _list_around(anchor: Anchor) -> int | None:
+    item = anchor.box.parent
+    return item.parent.index if item is not None and item.tag == "li" and item.parent is not None else None
+
+
 def _without_strays(group: list[Anchor]) -> list[Anchor]:
     """Leaves out the "download" or the author's name beside each chapter."""
+    group = _without_controls(group)
     repeats = Counter(anchor.title for anchor in group)
     usual = Counter(anchor.shape for anchor in group if repeats[anchor.title] < 3).most_common(1)
     group = [

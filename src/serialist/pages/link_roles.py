@@ -130,6 +130,11 @@ def read_label(label: str) -> Role | None:
     for length in (3, 2, 1):
         if (found := _phrase(words[:length])) and found[1] and found[0] != "first":
             return Role(found[0], 6, found[1], evidence)
+    for start in range(1, len(words) - 1) if len(words) <= 8 else ():
+        if (found := _phrase(words[start : start + 2])) and found[1] == "chapter" and found[0] != "first":
+            return Role(found[0], 5, "chapter", evidence)
+    if re.match(r"(?:continue|proceed|onward|go on|on) to (?:chapter|part|episode)|continue$", bare):
+        return Role("next", 5, "", evidence)
     if label[-1] in vocabulary.NEXT_ARROWS and label[0] not in vocabulary.PREVIOUS_ARROWS and re.search(r"\d", label):
         return Role("next", 3, "", evidence)
     if label[0] in vocabulary.PREVIOUS_ARROWS and label[-1] not in vocabulary.NEXT_ARROWS and re.search(r"\d", label):

@@ -126,6 +126,8 @@ def _joined(main: list[Anchor], groups: list[list[Anchor]]) -> list[Anchor]:
         new = [anchor for anchor in group if anchor.key not in keys]
         if not new or group[0].box.zone & hints.CLUTTER != zone or _is_latest(group[0]) or _is_in_prose(group[0]):
             continue
+        if len(new) <= 15 and new[-1].box.index < main[0].box.index and _is_ahead(new[0], main):
+            continue
         is_alike = all(anchor.shape in shapes for anchor in new)
         is_titled = sum(anchor.is_chapter or bool(volume_number(anchor.label)) for anchor in new) > 0.6 * len(new)
         is_amid = main[0].box.index < new[0].box.index < main[-1].box.index
@@ -143,6 +145,13 @@ def _joined(main: list[Anchor], groups: list[list[Anchor]]) -> list[Anchor]:
             joined += new
             keys.update(anchor.key for anchor in new)
     return sorted(joined, key=lambda anchor: anchor.box.index)
+
+
+def _is_ahead(anchor: Anchor, listed: list[Anchor]) -> bool:
+    """It is numbered beyond both ends of the list, as a link to the newest chapter is."""
+    number = chapter_number(anchor.title) if not volume_number(anchor.label) else None
+    ends = [chapter_number(end.title) for end in (listed[0], listed[-1])]
+    return number is not None and all(end and number > end for end in ends) and _trend(listed[:50]) > 0
 
 
 def _without_latest(anchors: list[Anchor]) -> list[Anchor]:

@@ -14,7 +14,7 @@ from serialist.pages.document import Document, ancestors
 from serialist.pages.embedded import embedded_work
 from serialist.pages.images import image_url
 from serialist.pages.numbering import chapter_start, names_chapter
-from serialist.pages.text import squashed, text_of, tidy
+from serialist.pages.text import CJK, squashed, text_of, tidy
 from serialist.pages.titles import segments
 
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z]{4})?(?:-(?:[a-zA-Z]{2}|\d{3}))?")
@@ -81,6 +81,10 @@ def work_title_of(
     if start and len(prefix := title[:start].strip(_TRIM)) > 2 and not re.match(r"\d|正文", prefix):
         return prefix
     whole, own = squashed(document.title), squashed(title)
+    first = next(iter(segments(document.title)), "")
+    prefix = first[: chapter_start(first) or 0].strip(_TRIM + ".").removeprefix("Read ")
+    if len(prefix) > 2 and " " in first and not re.search(f"[{CJK}]", prefix):
+        return prefix.rpartition(". ")[2] if re.search(r"\w{4}\. ", prefix) else prefix
     keys = {page_key(url) for url in contents}
     named = []
     for node in document.body.css("a[href],h1,h2")[:600]:
@@ -98,15 +102,6 @@ def work_title_of(
                 )
     if named and (max(named)[0] or max(named)[1] > 3):
         return max(named)[2].strip(_TRIM)
-    start = chapter_start(first := next(iter(segments(document.title)), ""))
-    if (
-        start
-        and len(prefix := first[:start].strip(_TRIM)) > 2
-        and " " in document.title[: start + 1]
-        and prefix.isascii()
-        and "." not in prefix
-    ):
-        return prefix
     if bracketed := re.search(r"\(([^()]{4,})\)$", document.title):
         return bracketed[1]
     rest = [piece.replace(title, "").strip(_TRIM) if title else piece for piece in segments(document.title)]

@@ -14,7 +14,7 @@ from serialist.pages.link_roles import Direction, Role, read_label, role_of, rol
 from serialist.pages.styles import hides_itself
 from serialist.pages.text import tidy, tokens
 
-_CONTROLS = "a,button,[onclick],[data-href],area"
+_CONTROLS = "a,button,input,[onclick],[data-href],area"
 _WRAPPED = "[class*=next i]>a,[class*=prev i]>a,[id*=next i]>a,[id*=prev i]>a"
 _COMMENT_PAGE = re.compile(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
 _VARIABLES = {
@@ -75,10 +75,10 @@ def target_of(document: Document, node: LexborNode) -> str | None:
         )
     if (
         not reference
-        and node.tag == "button"
+        and node.tag in ("button", "input")
         and (form := node.parent)
         and form.tag == "form"
-        and not form.css_first("input,select")
+        and not form.css_first("input[name],select")
     ):
         reference = (
             form.attributes.get("action") or "" if (form.attributes.get("method") or "get").lower() == "get" else ""
@@ -267,7 +267,15 @@ def likely_contents(document: Document, found: Navigation) -> list[str]:
         if (url := target_of(document, node))
     ]
     links = {url for node in document.body.css("a[href]")[:1500] if (url := document.link(node.attributes.get("href")))}
-    above = sorted((url for url in links if addresses.is_above(url, document.url)), key=lambda url: (-len(url), url))
+    above = sorted(
+        (
+            url
+            for url in links
+            if addresses.is_above(url, document.url)
+            or addresses.stem_of(document.url).startswith(addresses.stem_of(url) + "-")
+        ),
+        key=lambda url: (-len(url), url),
+    )
     scripted = [control.url for control in _from_scripts(document, "contents") if control.url]
     guesses = [
         url

@@ -19,7 +19,7 @@ class Entry:
 
 def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
     """The links, and whether they were printed newest first. The argument says which to assume without evidence."""
-    entries = _each_once(entries)
+    entries = _without_columns(_each_once(entries))
     volumes = [list(group) for _, group in groupby(entries, key=lambda entry: entry.link.volume)]
     inner = trend([pair for volume in volumes for pair in pairwise(volume)])
     backwards = inner < 0 or (inner == 0 and newest_first)
@@ -58,6 +58,21 @@ def _volume_trend(volumes: list[list[Entry]]) -> int:
     if steps and abs(sum(steps)) > 0.5 * len(steps):
         return 1 if sum(steps) > 0 else -1
     return trend(list(pairwise(volume[0] for volume in volumes))) if len(volumes) > 3 else 0
+
+
+def _without_columns(entries: list[Entry]) -> list[Entry]:
+    """A table that is read down its columns has every number, but seldom two in a row."""
+    numbers = [
+        number[0] for entry in entries[:5000] if (number := chapter_number(entry.link.title)) and len(number) == 1
+    ]
+    if (
+        len(entries) < 6
+        or not len(entries) == len(set(numbers)) == max(numbers, default=0) - min(numbers, default=0) + 1
+    ):
+        return entries
+    if sum(abs(a - b) == 1 for a, b in pairwise(numbers)) > 0.3 * len(numbers):
+        return entries
+    return [entries[place] for place in sorted(range(len(entries)), key=numbers.__getitem__)]
 
 
 def _key(entry: Entry) -> str:

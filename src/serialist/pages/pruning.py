@@ -9,6 +9,7 @@ from serialist.pages.document import Document, ancestors, detach, siblings, with
 from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.images import image_url
 from serialist.pages.link_roles import is_navigation, is_navigation_label
+from serialist.pages.numbering import names_chapter
 from serialist.pages.styles import hides_itself
 from serialist.pages.text import squashed, text_of
 
@@ -62,7 +63,7 @@ def _can_be_opened(node: LexborNode, story: LexborNode) -> bool:
     )
 
 
-def drop_clutter(document: Document, story: LexborNode, size: int) -> None:
+def drop_clutter(document: Document, story: LexborNode, size: int, neighbours: set[str]) -> None:
     for node in within(story, _NAMED):
         tag = node.tag or ""
         found = hints.hints_of(tag, node.attributes)
@@ -71,7 +72,7 @@ def drop_clutter(document: Document, story: LexborNode, size: int) -> None:
                 detach(node)
         elif (found & (hints.CLUTTER | hints.UNSEEN) or tag == "form") and _is_clutter(node, tag, found, size):
             detach(node)
-    _drop_link_bars(story, size)
+    _drop_link_bars(document, story, size, neighbours)
     _drop_edge_links(document, story)
     _drop_trailing_sections(story)
 
@@ -80,11 +81,13 @@ def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
     text = node.text().strip()
     if found & hints.UNSEEN:
         return len(text) < 200
-    if any(outer.tag in ("pre", "code") for outer in ancestors(node, 4)) or tag in ("td", "tr", "th", "code", "pre"):
+    block = next((outer.tag for outer in ancestors(node, 4) if outer.tag in ("p", "pre", "code")), "p")
+    if block != "p" or tag in ("td", "tr", "th", "code", "pre"):
         return False
     is_active = node.css_first("a[href],button,input,select,iframe,ins,textarea") is not None
     if tag not in BLOCK_TAGS or tag in HEADING_TAGS:
-        return is_active and len(text) < 40 and not re.search(r"\w{2}", text if tag != "span" else "")
+        is_counter = bool(found & hints.COMMENTS) and text.isdecimal()
+        return is_counter or (is_active and len(text) < 40 and not re.search(r"\w{2}", text if tag != "span" else ""))
     if found & hints.COMMENTS:
         return len(text) < 0.97 * size and (
             is_active or "comments" in hints.names_of(node).lower() or node.css_first("li,h2,h3,h4") is not None
@@ -96,7 +99,11 @@ def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
         # A manual's side box is prose with a link or two.
         return not _is_side_box(node) or len(text) < 100 or _linked(node) > 0.5 * len(text)
     # A story may have a "banner", "signature" or "menu" of its own. With nothing to click, only plain names count.
-    return is_plainly_named or not (text or node.css_first("img"))
+    return (
+        is_plainly_named
+        or (tag == "footer" and not any(outer.tag == "blockquote" for outer in ancestors(node, 2)))
+        or not (text or node.css_first("img"))
+    )
 
 
 def _is_side_box(node: LexborNode) -> bool:
@@ -115,12 +122,14 @@ def _repeats_or_nags(document: Document, node: LexborNode) -> bool:
     return twin is not None and image_url(document, twin.attributes) is not None
 
 
-def _drop_link_bars(story: LexborNode, size: int) -> None:
+def _drop_link_bars(document: Document, story: LexborNode, size: int, neighbours: set[str]) -> None:
     is_named = story.tag in ("main", "article") or hints.hints_of(story.tag or "", story.attributes) & (
         hints.STORY | hints.MAIN
     )
     for link in story.css("a[href]"):
-        if not is_navigation(link) and not (link.attributes.get("href") or "").startswith("javascript:"):
+        reference = link.attributes.get("href") or ""
+        is_neighbour = names_chapter(text_of(link)) and document.link(reference) in neighbours and "#" not in reference
+        if not (is_neighbour or is_navigation(link) or reference.startswith("javascript:")):
             continue
         bar = None
         for outer in ancestors(link, 6):
@@ -131,7 +140,7 @@ def _drop_link_bars(story: LexborNode, size: int) -> None:
             if not is_named and is_navigation_label(text_of(link)):
                 _drop_footer(bar, story, size)
             detach(bar)
-        elif is_navigation_label(text_of(link)) and _stands_alone(link):
+        elif (is_neighbour or is_navigation_label(text_of(link))) and _stands_alone(link):
             detach(link)
 
 

@@ -49,7 +49,8 @@ class Reading:
         lines = Lines(heading.text, names)
         if not self.overrides.keep_repeated:
             lines.adverts, lines.site = self.layout.adverts, self.document.site
-        found = extract(document or self.document, node, heading, lines, with_notes=with_notes)
+        neighbours = {url for url in (self.navigation.next, self.navigation.previous) if url}
+        found = extract(document or self.document, node, heading, lines, neighbours, with_notes=with_notes)
         self.reasons += found.reasons
         return found
 
@@ -77,7 +78,7 @@ class Reading:
             next_is_part=navigation.next_is_part,
             previous_is_part=navigation.previous_is_part,
             links_by_date=navigation.by_date,
-            contents=tuple(dict.fromkeys([*given, *navigation.contents])),
+            contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.layout.contents])),
             categories=self.categories,
             reasons=tuple(self.reasons),
         )

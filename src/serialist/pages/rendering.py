@@ -235,6 +235,8 @@ class Renderer:
             out.end_paragraph()
             out.add("hr", "<hr/>")
         elif tag == "pre":
+            if node.css_first("p") is not None:
+                return False
             out.end_paragraph()
             text = printable(
                 "".join(

@@ -27,7 +27,7 @@ _SECTION = re.compile(
     r"(?:(?:sub|ref|simple)*sect(?:ion)?|chapter|appendix\w*|unnumbered\w*|preface)(?:-level-extent)?"
 )
 _APART = hints.CLUTTER | hints.NOTE | hints.REPLY
-_DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.05), (hints.NOTE | hints.REPLY, 0.08))
+_DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.08), (hints.NOTE | hints.REPLY, 0.08))
 
 
 def find_story(boxes: list[Box]) -> Box | None:
@@ -86,17 +86,22 @@ def _score(box: Box, heading: Box | None) -> float:
 def _own_prose(box: Box) -> int:
     """The prose that is directly in the element or in its paragraphs."""
     alike = Counter(child.style for child in box.children) if len(box.children) > 2 else Counter()
-    return box.direct + sum(child.prose for child in box.children if _is_paragraph(child, alike[child.style]))
+    # A run of short lines is likelier a story than one long notice is.
+    return box.direct + sum(
+        child.prose + (15 if child.prose and not child.links else 0)
+        for child in box.children
+        if _is_paragraph(child, alike[child.style])
+    )
 
 
 def _is_paragraph(box: Box, alike: int) -> bool:
     if box.hints & (_APART | hints.STORY) or box.hidden or box.linked > 0.6 * box.total:
         return False
     if box.tag in _PARAGRAPHS:
-        return True
+        return box.links < 10 or box.prose > 50 * box.links
     if box.tag not in BLOCK_TAGS:
         return box.blocks == 0
-    return alike > 2 and box.blocks <= 1 and box.tag != "td"
+    return alike > 2 and box.blocks <= (1 if box.links else 2) and box.tag != "td"
 
 
 def _widen(seed: Box) -> Box:
@@ -141,6 +146,12 @@ def _continues(parent: Box, branch: Box, best: Box) -> bool:
         return True
     if parent.direct > 20 and parent.style == best.style and parent.children[-1] is branch and not best.node.id:
         return True  # Its end tag was left out.
+    is_plain = not (best.hints & hints.MAIN or best.node.id) and branch is best and parent.tag != "body"
+    plain = ("p", "div") if parent.tag == "article" else ("p",)
+    if is_plain and any(
+        c.style in plain and c.prose > 60 and not (c.links or c.node.id) and c.blocks < 4 for c in others
+    ):
+        return True
     # The farther the parent is from the prose, the more it must add.
     is_named = best.hints & hints.MAIN or branch.prose > best.prose + 100
     return kin > (0.1 if branch is best else 0.25) * best.prose or loose > max(

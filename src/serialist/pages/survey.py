@@ -148,7 +148,7 @@ def _mark_by_headings(boxes: list[Box]) -> None:
         label = text_of(box.node).lower()
         if vocabulary.COMMENTS.fullmatch(label):
             hint = hints.COMMENTS
-        elif box.total < 45 and vocabulary.OTHER_WORKS.search(label):
+        elif box.total < 45 and (vocabulary.OTHER_WORKS.search(label) or vocabulary.ABOUT.match(label)):
             hint = hints.FURNITURE
         else:
             continue
@@ -161,7 +161,7 @@ def _mark_by_headings(boxes: list[Box]) -> None:
         if (
             head.parent is None
             or _is_one_of_several(head, box)
-            or (hint == hints.FURNITURE and not any(s.links for s in after[:2]))
+            or (hint == hints.FURNITURE and not any(s.links for s in after[:2]) and not vocabulary.ABOUT.match(label))
         ):
             continue
         if head.start - head.parent.start < 20 and head.parent.parent:
@@ -184,8 +184,14 @@ def _is_one_of_several(head: Box, heading: Box) -> bool:
 
 def _mark_replies(boxes: list[Box]) -> None:
     """Three or more alike blocks, each opening with a short line that has a name or a date, are readers' remarks."""
+    title = next((box for box in boxes if box.tag == "h1"), None)
     for box in boxes:
-        if len(box.children) < 3 or box.hints & hints.STORY:
+        # Right below the title, such blocks are a story told in messages.
+        if (
+            len(box.children) < 3
+            or box.hints & hints.STORY
+            or (title and 0 < box.start - title.start < title.total + 60)
+        ):
             continue
         signed = [
             child for child in box.children if 0 < child.blocks < 40 and child.total < 6000 and _is_signed(boxes, child)

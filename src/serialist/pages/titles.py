@@ -105,7 +105,7 @@ def page_heading(document: Document, names: set[str]) -> Heading:
     agreeing = [
         (node, text) for node, text in headings if (key := squashed(text)) and key in whole and key not in names
     ]
-    agreeing.sort(key=lambda pair: pair[0].tag or "")
+    agreeing.sort(key=lambda pair: (not whole.startswith(squashed(pair[1])), pair[0].tag or ""))
     agreeing = agreeing or [
         pair for pair in headings if len(pair[1]) > 22 and vocabulary.CONTENTS.match(pair[1].lower())
     ]

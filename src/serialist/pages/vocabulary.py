@@ -66,7 +66,7 @@ PREVIOUS_ARROWS = "‹<←⟵⇐⇦⬅◀◄◂❮〈⟨＜☜«≪《⏴"
 CONTENTS = pattern(
     r"table of contents?|\bcontents\b|\btoc\b|^(?:(?:back|return) to )?(?:the )?index$"
     r"|(?:chapter|story|episode) (?:list|index)"
-    r"|(?:all|list of) (?:chapters|episodes)|^chapters$|^episodes$|^threadmarks$|full-page index|^catalog(?:ue)?$",
+    r"|(?:all|list of) (?:chapters|episodes)|^chapters$|^episodes$|^threadmarks$|full.page index|^catalog(?:ue)?$",
     r"目\s*[录錄次]|章[节節]列表|[书書][页頁]|全部章[节節]|もくじ|話一覧|목차|목록",
     r"оглавление|содержание|список глав|все главы|зміст",
     r"mục lục|danh sách chương|ds\.? chương|daftar (?:isi|bab|chapter)|semua (?:bab|chapter)",
@@ -110,6 +110,12 @@ BYLINE = re.compile(
     r"|автор\s*:|tác giả\s*:|penulis\s*:|oleh"
     r"|autora?\s*:|auteur\s*:|par|von|por)(?:(?<![a-z])|\s)\s*(\S.{0,48})",
     re.IGNORECASE,
+)
+DATELINE = re.compile(
+    r"(?=.*\d{4}[-/年]\d)(?=.*(?:作者|字[数數]|更新[时時][间間]|[Aa]uthor|[Ww]ords|[Vv]iews)\s*[:：])"
+)
+ABOUT = pattern(
+    r"^(?:about (?:the )?(?:author|translator|me|us|this (?:story|site|novel))|synopsis|内容简介|作者简介|あらすじ)\W*$"
 )
 # A line that a template prints around the story.
 _SMALL_PRINT_OPENINGS = pattern(
