@@ -1,17 +1,19 @@
 """The compacted replica against a fresh one: `python -m benchmarks.sync_size [--edits 100000 1000000]`.
 
 Three devices edit 1,000 live works on 50 sites concurrently: they move places, rewrite notes, rate, reorder the queue,
-and replace works. They exchange after every 750 edits, and ask for compaction after every 15,000.
+and replace works. After every 20,000 edits they exchange, and one asks for compaction.
 """
 
 import argparse
 import random
 import time
 
+from serialist.sync import state as states
 from serialist.sync.entries import Entry, Key
+from serialist.sync.replica import Replica
 from tests.sync.memory import GROUP, QUEUE, Device, MemoryDisk, MemoryFolder, group_of, settle
 
-WORKS, SITES, BATCH = 1000, 50, 250
+WORKS, SITES, PASSES = 1000, 50, 20
 VOCABULARY = [
     "the",
     "a",
@@ -86,6 +88,19 @@ def anchors(_disk, keys):
     return {Key(f"work:{work}", "follow", work) for work in works}
 
 
+def edit_offline(device, load, share):
+    """Many envelopes in one transaction, which saves loading each document for every edit."""
+    with device.transaction() as disk:
+        state = states.load(disk)
+        replica = Replica(disk, state, device.clock())
+        for _ in range(PASSES):
+            edits = load.batch(disk.library, share)
+            disk.apply(edits)
+            replica.write(edits, disk.anchors(key for key, entry in edits.items() if entry))
+        replica.settle()
+        states.save(disk, state)
+
+
 def sizes(device):
     sheets = device.disk.sheets()
     return device.disk.replica_bytes(), sum(len(each.snapshot) for each in sheets if each.document.startswith("site:"))
@@ -107,23 +122,20 @@ def main():
     devices[0].edit({key: entry for slot in range(WORKS) for key, entry in load.work(slot).items()})
     settle(devices, 1)
     for mark in sorted(marks):
-        peak = 0
         while done < mark:
-            slots = load.rng.sample(range(WORKS), 3 * BATCH)
+            slots = load.rng.sample(range(WORKS), WORKS)
             for index, device in enumerate(devices):
-                device.edit(load.batch(device.library, slots[index::3]))
+                edit_offline(device, load, slots[index::3])
             settle(devices, 2)
-            done += 3 * BATCH
-            peak = max(peak, devices[0].disk.replica_bytes())
-            if done % 15_000 == 0:
-                devices[0].station.ask_for_compaction()
+            devices[0].station.ask_for_compaction()
+            done += PASSES * WORKS
         devices[0].station.ask_for_compaction()
         settle(devices, 8)
         assert all(device.library == device.replica() == devices[0].library for device in devices)
         (whole, sites), (fresh, fresh_sites) = max(map(sizes, devices)), fresh_sizes(devices[0].library)
         print(
             f"{done:,} edits: {whole:,} bytes compacted, {fresh:,} fresh, {whole / fresh:.2f} times; site documents "
-            f"alone {sites / fresh_sites:.2f} times; at most {peak:,} between compactions; "
+            f"alone {sites / fresh_sites:.2f} times; "
             f"{time.process_time():.0f} s of CPU",
             flush=True,
         )

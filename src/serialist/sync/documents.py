@@ -107,7 +107,7 @@ class Document:
         words = [texts.get((each.sheet, each.item.text[0]), each.item.text[1]) for each in found if each.item.text]
         order = None
         if found[0].item.ordered:
-            # Two devices that add one work each make a member, so only the first counts.
+            # Two devices that add or move one work each make a member, so only the first counts.
             alive = sorted({each.sheet for each in found})
             order = tuple(dict.fromkeys(member for name in alive for member in self.sheets[name].order()))
         return Entry(fields, side_by_side(words) if words else None, order)

@@ -1,7 +1,8 @@
 """The one module that knows Loro.
 
-A sheet is one Loro document, with four roots: a list of opaque items, a list of texts, a movable list, and a map that
-only `tie` writes. Lists are used because a deleted list item leaves a shallow snapshot, and a deleted map key does not.
+A sheet is one Loro document, with four roots: lists of opaque items, of texts and of an order's members, and a map that
+only `tie` writes. They are plain lists because a deleted list item leaves a shallow snapshot. A deleted map key does
+not, and a movable list keeps growing under concurrent moves.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -87,30 +88,17 @@ class Sheet:
         return _name_of(text)
 
     def order(self) -> list[str]:
-        return cast("list[str]", self._doc.get_movable_list("o").get_value())
+        return cast("list[str]", self._doc.get_list("o").get_value())
 
     @_guarded
     def reorder(self, wanted: Sequence[str]) -> None:
-        """Moves as few members as it can, so that other devices' moves survive."""
-        movable, current = self._doc.get_movable_list("o"), self.order()
-        for index in reversed(range(len(current))):
-            if current[index] not in wanted or current[index] in current[:index]:
-                movable.delete(index, 1)
-                del current[index]
-        blocks = SequenceMatcher(None, current, wanted, autojunk=False).get_matching_blocks()
-        in_place = {member for block in blocks for member in current[block.a : block.a + block.size]}
-        for index, member in enumerate(wanted):
-            if member in in_place:
-                continue
-            source = current.index(member) if member in current else None
-            if source is not None:
-                del current[source]
-            target = current.index(wanted[index - 1]) + 1 if index else 0
-            current.insert(target, member)
-            if source is None:
-                movable.insert(target, member)
-            else:
-                movable.mov(source, target)
+        """Touches as few members as it can, so that other devices' moves survive."""
+        members, changes = self._doc.get_list("o"), SequenceMatcher(None, self.order(), wanted, autojunk=False)
+        for action, start, end, new_start, new_end in reversed(changes.get_opcodes()):
+            if action != "equal":
+                members.delete(start, end - start)
+                for member in reversed(wanted[new_start:new_end]):
+                    members.insert(start, member)
 
     def version(self) -> Version:
         self._doc.commit()
