@@ -50,7 +50,8 @@ def measure(count: int, folder: Path) -> None:
         print(
             f"{count} chapters of {len(newest) / 1000:.0f} KB, a book of {path.stat().st_size / 1e6:.1f} MB: "
             f"{first / count * 1000:.2f} ms a chapter, peak heap {peak / 1e6:.1f} MB; rewritten for one new chapter in "
-            f"{again:.3f} s; found unchanged in {unchanged:.3f} s; first search {indexing:.1f} s, next {searching:.3f} s"
+            f"{again:.3f} s; found unchanged in {unchanged:.3f} s; "
+            f"first search {indexing:.1f} s, next {searching:.3f} s"
         )
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from serialist.library import reading, works
 from serialist.library.derive import unite
-from serialist.library.export import keep_current, write_book
+from serialist.library.export import keep_current, left_behind, write_book
 from serialist.model.errors import StorageError
 from serialist.model.exports import FORMATS
 from serialist.model.intent import Follow
@@ -172,3 +172,14 @@ def test_a_book_keeps_its_identifier_when_its_work_gets_another_id(stock):
     stock.add(*numbered(9, 9))
     assert keep_current(stock.context, "0" * 16) == got
     assert (Epub(got).metadata("identifier"), numbers(got)[-1]) == (identifier, 9)
+
+
+def test_a_book_that_a_cut_off_run_left_behind_is_noticed(any_context):
+    stock = Stock(any_context, numbered(1, 2))
+    write_book(any_context, stock.id, None, is_folder=False)
+    assert left_behind(any_context) == set()
+    with any_context.write() as tx:
+        stored_works.change(tx, stock.pk, changed_at=1_700_000_000.123456)
+    assert left_behind(any_context) == {stock.id}
+    keep_current(any_context, stock.id)
+    assert left_behind(any_context) == set()

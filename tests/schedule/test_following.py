@@ -1,5 +1,6 @@
 import json
 import queue
+import socket
 import socketserver
 import threading
 import time
@@ -15,7 +16,7 @@ from serialist.library.notify import announce
 from serialist.library.watch import watch
 from serialist.model.works import Result
 from tests.books.stock import Stock
-from tests.site import Serial, Site, Stall, epub_text, markers_in
+from tests.site import Serial, epub_text, markers_in
 
 DAY = 86_400
 
@@ -100,15 +101,16 @@ def test_a_run_keeps_books_current_and_sends_one_message(cli, context, site, inb
 
 
 def test_a_dead_site_delays_no_other_and_a_second_follower_stands_by(cli, context, site):
-    with Site("127.0.0.2") as dead:
-        serials = [Serial(dead, 3), Serial(site, 3, seed=1)]
-        for serial in serials:
-            assert cli("get", serial.url(1)).status == 0
-        dead.intercept = lambda _: Stall()
-        serials[1].add(1)
-        with watching(days_later(context, 1)) as next_event:
+    serial = Serial(site, 3)
+    try:
+        silent = socket.create_server(("127.0.0.2", 0))
+    except OSError:
+        pytest.skip("this system has one loopback address")
+    with silent:
+        assert cli("follow", f"http://127.0.0.2:{silent.getsockname()[1]}/story", serial.url(1)).status == 0
+        with watching(context) as next_event:
             result = next_event()
-            assert (result.title, result.new) == (serials[1].title, 1)
+            assert (result.title, result.new) == (serial.title, 3)
             with watching(context) as second:
                 assert "stands by" in second()
 

@@ -17,7 +17,7 @@ def _report(result: Result) -> None:
     changes = {"new": result.new, "edited": result.edited, "gone from the site, and kept": result.removed}
     if words := ", ".join(f"{counted(count, 'chapter')} {what}" for what, count in changes.items() if count):
         shell.say(f"{start}: {words}", err=shell.wants_json())
-    missing = [f"{counted(len(result.missing), 'chapter')} missing"] if result.missing and words else []
+    missing = [f"missing {gap.url}: {gap.reason}" for gap in result.missing[-3:] if words]
     for trouble in filter(None, (result.error, *missing, *result.warnings)):
         shell.warn(f"{start}: {trouble}")
 

@@ -85,13 +85,13 @@ def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
 
 
 def fingerprint(book: Book) -> str:
-    """Changes whenever the EPUB would."""
+    """Changes whenever the EPUB would. It starts with the time of the work's last change."""
     images = book.archive.hashes if isinstance(book.archive, _StoredArchive) else None
     about = [book.title, book.author, book.language, book.right_to_left, book.description, book.source, book.cover_id]
     listed = "".join(
         [f"{c.id}{c.title}\0{c.url}\0{len(c.keys)} {c.revision}\0{c.volume}\0{c.gap}\0" for c in book.chapters]
     )
-    return id_from(repr((__version__, about, book.modified, images)), listed)
+    return f"{book.modified} {id_from(repr((__version__, about, images)), listed)}"
 
 
 def _gap(state: str, reason: str | None) -> str:

@@ -119,6 +119,12 @@ def keep_current(context: Context, work_id: str) -> Path | None:
     return next((copy.path for copy in after.values()), None)
 
 
+def left_behind(context: Context) -> set[str]:
+    """The works that changed after their kept EPUB was written, as when a run was cut off. One query for all."""
+    with context.read() as tx:
+        return {work for work, changed_at, made in books.all_copies(tx) if not made.startswith(f"{changed_at} ")}
+
+
 def _refresh(
     tx: Tx, work: Work, folder: Path | None, before: dict[Role, Copy]
 ) -> tuple[dict[Role, Copy], StorageError | None]:

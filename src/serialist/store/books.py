@@ -8,8 +8,9 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 from sqlalchemy import and_, bindparam, select
 
 from serialist.store import blobs
+from serialist.store.intent import mine
 from serialist.store.tables.books import book_files
-from serialist.store.tables.works import chapter_keys, chapters, images, versions
+from serialist.store.tables.works import chapter_keys, chapters, images, versions, works
 from serialist.store.transaction import Tx
 
 Role = Literal["got", "folder"]
@@ -68,6 +69,12 @@ def copies(tx: Tx, work_pk: int) -> dict[Role, Copy]:
         role: Copy(Path(os.fsdecode(unquote_to_bytes(path))), fingerprint)
         for role, path, fingerprint in tx.sql.execute(_COPIES, {"work": work_pk})
     }
+
+
+def all_copies(tx: Tx) -> list[tuple[str, float, str]]:
+    """Each copy's work, when that last changed, and the copy's fingerprint."""
+    query = select(works.c.id, works.c.changed_at, book_files.c.fingerprint).join(book_files).where(mine(tx, works))
+    return [(work, changed_at, fingerprint) for work, changed_at, fingerprint in tx.sql.execute(query)]
 
 
 def remember_copy(tx: Tx, work_pk: int, role: Role, copy: Copy) -> None:
