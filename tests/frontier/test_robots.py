@@ -42,7 +42,7 @@ def test_our_own_groups_are_merged_and_replace_the_general_one():
     )
     assert [path for path in ("/a", "/b", "/c", "/orphan") if forbidding(text, path)] == ["/a", "/b"]
     assert parse_robots(text.encode(), ["Serialist"]).crawl_delay == 250
-    assert forbidding(text, "/c", ["Unnamed/2.0 (reader)"]) == "Disallow: /"
+    assert forbidding(text, "/c", ["Unnamed"]) == "Disallow: /"
 
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r", b"\r\n"])

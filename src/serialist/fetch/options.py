@@ -39,4 +39,4 @@ class FetchOptions:
     @property
     def robots_names(self) -> tuple[str, ...]:
         """A changed User-Agent never escapes the rules that a site wrote for Serialist."""
-        return "serialist", self.user_agent.strip()
+        return "serialist", self.user_agent.split()[0].partition("/")[0]

@@ -80,7 +80,7 @@ def parse_robots(body: bytes, agents: Sequence[str]) -> Rules:
     lines = _TORN_BOM.sub(b"", body[:MAX_BYTES]).splitlines()
     if len(body) > MAX_BYTES:
         lines.pop()  # half a rule says something that its author did not
-    names = [*filter(None, (_token(agent.encode()) for agent in agents)), b"*"]
+    names = [*(agent.lower().encode() for agent in agents if agent), b"*"]
     groups: dict[bytes, _Group] = {}
     current: dict[bytes, _Group] = {}
     naming_agents = False
@@ -91,7 +91,7 @@ def parse_robots(body: bytes, agents: Sequence[str]) -> Rules:
         if key == b"user-agent":
             if not naming_agents:
                 current, naming_agents = {}, True
-            if (name := _token(value)) in names:
+            if (token := _PRODUCT_TOKEN.match(value)) and (name := token[0].lower()) in names:
                 current[name] = groups.setdefault(name, _Group())
         elif key in (b"allow", b"disallow"):
             naming_agents = False
@@ -103,10 +103,6 @@ def parse_robots(body: bytes, agents: Sequence[str]) -> Rules:
                 group.crawl_delay = min(max(group.crawl_delay, milliseconds), _LONGEST_DELAY)
     ours = next((groups[name] for name in names if name in groups), _Group())
     return Rules(tuple(sorted(ours.rules, key=lambda rule: (-rule.length, not rule.allows))), ours.crawl_delay)
-
-
-def _token(agent: bytes) -> bytes:
-    return found[0].lower() if (found := _PRODUCT_TOKEN.match(agent)) else b""
 
 
 def _rule(pattern: bytes, allows: bool, line: bytes) -> _Rule:
