@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
+import uuid
 from contextlib import ExitStack
 
 from serialist.core.policy.document import SCHEMA
+from serialist.library import works
 from serialist.library.context import open_context
 from serialist.library.server import admin, revisions, usage
 from serialist.model.actor import Actor
@@ -36,6 +39,12 @@ def eventually(condition, timeout=120):
         assert time.monotonic() < deadline, "what the test waited for never happened"
         time.sleep(0.1)
     return found
+
+
+def stored(reader):
+    """The URLs of the chapters that the reader's project holds."""
+    listed = (works.chapter_list(reader, entry.work.id)[0] for entry in works.shelf(reader))
+    return [chapter.url for chapters in listed for chapter in chapters if chapter.state == "stored"]
 
 
 class Server(ExitStack):
@@ -80,18 +89,32 @@ class Server(ExitStack):
         """Requests in the ledger."""
         return sum(charge.fetches for charge in usage.figures(self.context).spending.values())
 
-    def worker(self, slots=8):
-        path = self.home / f"worker-{len(self.workers)}.log"
-        command = [sys.executable, "-c", "from serialist.cli.main import main; main()", "worker", f"--slots={slots}"]
+    def _start(self, *arguments):
+        path = self.home / f"{uuid.uuid4()}.log"
+        command = [sys.executable, "-c", "from serialist.cli.main import main; main()", *arguments]
         with path.open("w") as log:
-            process = subprocess.Popen(command, env=os.environ | {"SERIALIST_HOME": str(self.home)}, stderr=log)
+            environment = os.environ | {"SERIALIST_HOME": str(self.home)}
+            process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         process.log = path
-        self.workers.append(process)
         self.callback(process.wait)
         self.callback(process.kill)
         return process
+
+    def worker(self, slots=8):
+        self.workers.append(self._start("worker", f"--slots={slots}"))
+        return self.workers[-1]
 
     def wait_for_workers(self):
         for process in self.workers:
             eventually(lambda each=process: "worker_started" in each.log.read_text() or each.poll() is not None)
             assert "worker_started" in process.log.read_text(), process.log.read_text()
+
+    def serve(self):
+        """Starts the web app in a process of its own, and returns its address."""
+        process = self._start("serve", "--port=0")
+        self.web = process
+        return eventually(lambda: re.search(r"http://[\d.:]+", process.log.read_text()))[0]
+
+    def token(self, reader, **details):
+        _, secret = admin.mint_token(self.context, reader.actor.user, **details)
+        return {"Authorization": f"Bearer {secret}"}

@@ -19,6 +19,8 @@ from serialist.store.transaction import Tx
 
 _SHOWN_FOR = 3600
 _MOST_SHOWN = 200
+_REST_AFTER_CANCEL = 86400
+_REST_AFTER_FAILURE = 900
 
 
 def _origin(host: str) -> str:
@@ -98,7 +100,11 @@ def queue_due_checks(context: Context) -> None:
         members = accounts.members(tx)
     for actors in members.values():
         with context.database.read(actors[0]) as tx:
-            due = [works.by_id(tx, each.work) for each in schedule.due(tx, context.now())]
+            now = locks.now(tx)
+            # Otherwise one user would pay for the rest of another's download, or a cancelled one would start again.
+            taken, origins = jobs.spoken_for(tx, tx.actor.project, now - _REST_AFTER_CANCEL, now - _REST_AFTER_FAILURE)
+            free = [each for each in schedule.due(tx, context.now()) if each.work not in taken]
+            due = [works.by_id(tx, each.work) for each in free if _origin(each.host) not in origins]
         for work in filter(None, due):
             payer = actors[int(id_from(work.id), 16) % len(actors)]
             with context.database.write(payer) as tx:

@@ -22,7 +22,7 @@ def find(context: Context, request: Request, *, own_copies: bool) -> Response | 
         return None
     settings = bootstrap.of(context)
     age: float = settings.cache_days * 86400 if request.reusable else settings.cache_seconds
-    if request.stored_age is not None:
+    if request.stored_age is not None and not request.reusable:
         age = min(age, request.stored_age)
     unless_for = None if request.reusable or own_copies else context.actor.project
     with suppress(StorageError), context.read() as tx:

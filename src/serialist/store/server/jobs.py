@@ -84,6 +84,19 @@ def active(tx: Tx, actor: Actor, key: str, work: str | None) -> Job | None:
     return _value(row) if row else None
 
 
+def spoken_for(tx: Tx, project: str, cancelled_since: float, failed_since: float) -> tuple[set[str], set[str]]:
+    """The project's works with a job that is active or lately stopped, and the origins where one has no work yet."""
+    cancelled = (_job.state == "cancelled") & (_job.ended > cancelled_since)
+    failed = (_job.state == "failed") & (_job.ended > failed_since)
+    query = select(_job.work, _job.origin, _job.state).where(
+        _job.project == project, _job.ended.is_(None) | cancelled | failed
+    )
+    rows = tx.sql.execute(query).all()
+    return {row.work for row in rows if row.work}, {
+        row.origin for row in rows if not row.work and row.state == "running"
+    }
+
+
 def find(tx: Tx, actor: Actor, job_id: str) -> Job | None:
     row = tx.sql.execute(select(server_jobs).where(_of(actor), _job.id == job_id)).first()
     return _value(row) if row else None

@@ -1,0 +1,105 @@
+"""Every route, asked by one tenant with another tenant's ids."""
+
+import hashlib
+import re
+
+from sqlalchemy import select
+
+from serialist.library import captures, credentials, download, reading, works
+from serialist.library.rules import editing
+from serialist.library.server.accounts import SharedAccounts
+from serialist.library.server.jobs import SharedJobs
+from serialist.library.sync import hosting
+from serialist.store.tables import whole_schema
+from serialist.web import routers
+from tests.server.browsing import CSRF, browser, log_in
+from tests.site import Serial, picture
+
+SECRET = "Zanzibar"
+
+
+def furnish(server, ann, site):
+    """Gives Ann one of everything, and returns a value for each name that a path takes."""
+    serial = Serial(site, 3, title=f"The {SECRET} Papers")
+    serial[1].paragraphs.append(f'<img src="{site.put("/map.png", picture(), content_type="image/png")}" alt="Map">')
+    serial.publish()
+    work = download.get(ann, [serial.contents_url], write=False)[0].work
+    chapter = works.chapter_list(ann, work)[0][0].id
+    captures.capture(ann, serial.url(1), f"Chapter 1 - {serial.title}")
+    note = reading.add_note(ann, serial.url(1), f"A note on {SECRET}").id
+    reading.enqueue(ann, work)
+    job = SharedJobs().check(ann, work).id
+    subject = SharedAccounts(server.context).verify("ann", "long enough")
+    credentials.make_app_password(ann, subject, f"{SECRET} reader")
+    hosting.create(ann, "0123abcd", hashlib.sha256(b"token").digest())
+    ids = {"work": work, "chapter": chapter, "note": note, "note_id": note, "job": job, "job_id": job}
+    ids |= {"host": site.host, "session": editing.open_editor(ann, site.host).session, "mailbox": "0123abcd"}
+    ids |= {"password_id": credentials.app_passwords(ann, subject)[0].id, "image_id": rows(server)["images"][0].id}
+    return serial, ids | {"extension": "txt", "name": "all", "device": "0123abcd", "document": "0" * 32}
+
+
+def rows(server):
+    with server.context.read() as tx:
+        return {table.name: tx.sql.execute(select(table)).all() for table in whole_schema().sorted_tables}
+
+
+def routes(router):
+    for route in router.routes:
+        if hasattr(route, "methods"):
+            yield from ((method, route.path) for method in route.methods)
+        else:
+            yield from ((method, route.include_context.prefix + path) for method, path in routes(route.original_router))
+
+
+def ask(client, method, pattern, ids, url):
+    path = re.sub(r"\{(\w+)[^}]*\}", lambda found: ids[found[1]], pattern)
+    values = {"csrf": CSRF, "url": url, "q": "the", "text": "Mine", "stars": 3, "follow": False, "articles": True}
+    values |= {"chapter": ids["chapter"], "works": [ids["work"]], "action": "save", "origin": "127.0.0.1", "title": "T"}
+    if method == "GET":
+        return client.get(path, params={"q": "the", "work": ids["work"]} if "search" in path else None)
+    return client.request(method, path, **{"json" if path.startswith("/api/") else "data": values})
+
+
+def test_another_tenants_ids_lead_nowhere(any_server, site):
+    ann, _ = (any_server.user(name, password="long enough") for name in ("ann", "bob"))
+    serial, ids = furnish(any_server, ann, site)
+    invented = {name: value if name in ("extension", "name") else "e" * len(value) for name, value in ids.items()}
+    found = sorted(route for router in (*routers.PAGES, *routers.MACHINES) for route in routes(router))
+    every = [(method, path) for method, path in found if path not in ("/login", "/logout")]
+    assert len(every) > 70
+
+    owner, stranger, nobody = (browser(any_server) for _ in range(3))
+    assert log_in(owner, "ann") == log_in(stranger, "bob") == 303
+    showing = [path for method, path in every if method == "GET" and SECRET in ask(owner, method, path, ids, "").text]
+    assert len(showing) > 15, "the ids must work for their owner"
+
+    before = rows(any_server)
+    # Routes that take ids go first, while Bob has nothing of his own on Ann's site.
+    for method, path in sorted(every, key=lambda route: "{" not in route[1]):
+        for client in (stranger, nobody):
+            answer = ask(client, method, path, ids, serial.url(1))
+            assert SECRET not in answer.text and not any(word in answer.text for word in serial.markers()), path
+            assert answer.status_code < 500, (method, path)
+            if "{" in path:
+                assert answer.status_code != 422 or client is nobody, (method, path, answer.text)
+                assert answer.status_code == ask(client, method, path, invented, serial.url(1)).status_code, (
+                    method,
+                    path,
+                )
+    after = rows(any_server)
+    assert {table: [row for row in kept if row not in after[table]] for table, kept in before.items()} == dict.fromkeys(
+        before, []
+    )
+    assert [
+        row for table in after for row in after[table] if ann.actor.project in row and row not in before[table]
+    ] == []
+
+
+def test_users_of_one_project_share_its_works_but_not_their_places_or_notes(any_server, site):
+    ann, bob = any_server.user("ann", "club"), any_server.user("bob", "club")
+    serial = Serial(site, 3)
+    work = download.get(ann, [serial.contents_url], write=False)[0].work
+    reading.move(ann, serial.url(2))
+    reading.add_note(ann, serial.url(2), "Mine")
+    assert (works.entry(ann, work).position.url, len(reading.notes(ann, work))) == (serial.url(2), 1)
+    assert (works.entry(bob, work).position, reading.notes(bob, work), works.entry(bob, work).chapters) == (None, [], 3)
