@@ -1,5 +1,6 @@
 """From any page of a work to its name and the way to its chapters."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from serialist.library.download import lists
@@ -15,6 +16,8 @@ from serialist.model.urls import host_of, page_key
 from serialist.model.works import Gap
 from serialist.pages import read_feed
 from serialist.pages.numbering import chapter_start
+
+_FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 
 
 @dataclass(slots=True)
@@ -79,9 +82,8 @@ def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
         page = page if first is visit else visitor.read(first.source, thorough=True)
         visitor.keep(first)
     found, gaps = yield from lists.find_list(visitor, page, list_pages)
-    if found and found.index(page.url) is None and page.canonical and isinstance(visit, Visit):
-        if found.index(page.canonical) is not None:
-            page = replace(page, url=page.canonical)
+    if found and page.canonical and found.index(page.url) is None and found.holds(page):
+        page = replace(page, url=page.canonical)
     if isinstance(visit, Trouble) and not (found or page.next or page.previous):
         raise WorkError(visit.reason)
     return Discovery(_trail(found, page), page, found, gaps=gaps)
@@ -90,10 +92,8 @@ def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
 def _open(visitor: Visitor, url: str) -> Step[Visit | Trouble]:
     """The page, or the newest entry if it is a feed. A locked chapter will do, for its links."""
     visit = yield from visitor.page(url, thorough=True)
-    is_markup = visit.source is not None and visit.source.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-    if visit.source and is_markup and (isinstance(visit, Trouble) or visit.page.kind == "other"):
-        if (feed := read_feed(visit.source)) and feed.links:
-            visit = yield from visitor.page(feed.links[-1].url, thorough=True)
+    if visit.source and _FEED.search(visit.source.body[:2048]) and (feed := read_feed(visit.source)) and feed.links:
+        visit = yield from visitor.page(feed.links[-1].url, thorough=True)
     if isinstance(visit, Trouble) and not (visit.kind == "locked" and visit.page):
         advice = " Check the address." if visit.kind == "gone" else ""
         raise WorkError(visit.reason + advice, bad_input=visit.kind == "unreadable")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
@@ -27,13 +27,17 @@ class Scope:
     @classmethod
     def of(cls, urls: Sequence[str]) -> "Scope":
         paths, queries = zip(*map(_split, _spread(urls)), strict=True)
-        folder = commonprefix([_DATED.sub("/", path) for path in paths]).rpartition("/")[0]
+        folder = "/".join(shared_start([_DATED.sub("/", path).split("/")[:-1] for path in paths]))
         shared = frozenset.intersection(*queries) if len(paths) > 1 else frozenset()
         return cls(folder or paths[0].partition("/")[0], shared)
 
     def holds(self, url: str) -> bool:
         path, query = _split(url)
         return path.startswith(f"{self.folder}/") and self.query <= query
+
+
+def shared_start(sequences: Iterable[Sequence[str]]) -> list[str]:
+    return [same[0] for same in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False))]
 
 
 def _split(url: str) -> tuple[str, frozenset[str]]:

@@ -73,7 +73,7 @@ class Learner:
             return
         self._reader.layout = layout
         for entry, text in samples:
-            if entry.version and (better := read_again(self._reader, entry, text.sources, self._work_title)):
-                if (better.digest, better.title) != (entry.digest, entry.title):
-                    self._holdings.rederive(entry, entry.version, better)
+            better = read_again(self._reader, entry, text.sources, self._work_title)
+            if entry.version and better and (better.digest, better.title) != (entry.digest, entry.title):
+                self._holdings.rederive(entry, entry.version, better)
         self._holdings.commit(lambda tx: works.change(tx, self._holdings.work_pk, layout=layout.to_json()))

@@ -1,12 +1,11 @@
 """A work at a new address is still one work, with its chapters, position and notes."""
 
 from dataclasses import replace
-from os.path import commonprefix
 
 from serialist.library import derive
 from serialist.library.context import Context
 from serialist.library.download.holdings import Holdings
-from serialist.library.download.kinship import site_of
+from serialist.library.download.kinship import shared_start, site_of
 from serialist.library.download.matching import merged
 from serialist.library.download.run import Run
 from serialist.library.download.trail import Trail
@@ -53,7 +52,7 @@ def relocate(tx: Tx, work: Work, holdings: Holdings, trail: Trail, old_url: str,
 
 def _differing_starts(old_url: str, new_url: str) -> tuple[str, str]:
     old, new = old_url.split("/"), new_url.split("/")
-    shared = len(commonprefix([old[:2:-1], new[:2:-1]]))  # type: ignore[type-var]
+    shared = len(shared_start([old[:2:-1], new[:2:-1]]))
     if not shared:
         return "/".join(old[:3]) + "/", "/".join(new[:3]) + "/"
     return "/".join(old[:-shared]) + "/", "/".join(new[:-shared]) + "/"

@@ -83,6 +83,7 @@ class Visitor(Reader):
         if isinstance(outcome, Failure):
             if outcome.kind == "over_budget":
                 raise Interrupted(outcome.reason)
+            self._bot_checks += outcome.kind == "bot_check"
             is_final = outcome.kind in ("disallowed", "forbidden_address")
             return Trouble("refused" if is_final else "failed", outcome.reason)
         if outcome.status == HTTPStatus.NOT_MODIFIED and (request.etag or request.last_modified):
