@@ -81,7 +81,7 @@ def test_over_a_limit_the_answer_is_429_and_reading_is_free(server):
     assert [job.state for job in SharedJobs().recent(ann)] == ["queued"]
     assert "$0.00 of $2.50" in client.get("/usage").text
     metrics = client.get("/metrics").text
-    assert 'serialist_jobs{state="queued"} 1.0' in metrics and 'route="/api/v1/works",status="429"' in metrics
+    assert 'serialist_jobs{state="queued"} 1.0' in metrics and 'route="add_work",status="429"' in metrics
 
 
 def test_metrics_can_be_put_behind_a_token(make_server, monkeypatch):

@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
 from serialist.library import captures, credentials, download, reading, works
@@ -11,7 +12,6 @@ from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
 from serialist.library.sync import hosting
 from serialist.store.tables import whole_schema
-from serialist.web import routers
 from tests.server.browsing import CSRF, browser, log_in
 from tests.site import Serial, picture
 
@@ -43,18 +43,11 @@ def rows(server):
         return {table.name: tx.sql.execute(select(table)).all() for table in whole_schema().sorted_tables}
 
 
-def routes(router):
-    for route in router.routes:
-        if hasattr(route, "methods"):
-            yield from ((method, route.path) for method in route.methods)
-        else:
-            yield from ((method, route.include_context.prefix + path) for method, path in routes(route.original_router))
-
-
 def ask(client, method, pattern, ids, url):
     path = re.sub(r"\{(\w+)[^}]*\}", lambda found: ids[found[1]], pattern)
     values = {"csrf": CSRF, "url": url, "q": "the", "text": "Mine", "stars": 3, "follow": False, "articles": True}
     values |= {"chapter": ids["chapter"], "works": [ids["work"]], "action": "save", "origin": "127.0.0.1", "title": "T"}
+    values |= {"version": 1, "number": 1}
     if method == "GET":
         return client.get(path, params={"q": "the", "work": ids["work"]} if "search" in path else None)
     return client.request(method, path, **{"json" if path.startswith("/api/") else "data": values})
@@ -64,11 +57,10 @@ def test_another_tenants_ids_lead_nowhere(any_server, site):
     ann, _ = (any_server.user(name, password="long enough") for name in ("ann", "bob"))
     serial, ids = furnish(any_server, ann, site)
     invented = {name: value if name in ("extension", "name") else "e" * len(value) for name, value in ids.items()}
-    found = sorted(route for router in (*routers.PAGES, *routers.MACHINES) for route in routes(router))
+    owner, stranger, nobody = (browser(any_server) for _ in range(3))
+    found = [(method, route.path) for route in iter_route_contexts(owner.app.routes) for method in route.methods or ()]
     every = [(method, path) for method, path in found if path not in ("/login", "/logout")]
     assert len(every) > 70
-
-    owner, stranger, nobody = (browser(any_server) for _ in range(3))
     assert log_in(owner, "ann") == log_in(stranger, "bob") == 303
     showing = [path for method, path in every if method == "GET" and SECRET in ask(owner, method, path, ids, "").text]
     assert len(showing) > 15, "the ids must work for their owner"
@@ -81,15 +73,13 @@ def test_another_tenants_ids_lead_nowhere(any_server, site):
             assert SECRET not in answer.text and not any(word in answer.text for word in serial.markers()), path
             assert answer.status_code < 500, (method, path)
             if "{" in path:
-                assert answer.status_code != 422 or client is nobody, (method, path, answer.text)
+                assert answer.status_code != 422 or client is nobody, f"give {path} the fields that it needs"
                 assert answer.status_code == ask(client, method, path, invented, serial.url(1)).status_code, (
                     method,
                     path,
                 )
     after = rows(any_server)
-    assert {table: [row for row in kept if row not in after[table]] for table, kept in before.items()} == dict.fromkeys(
-        before, []
-    )
+    assert [row for table in before for row in before[table] if row not in after[table]] == []
     assert [
         row for table in after for row in after[table] if ann.actor.project in row and row not in before[table]
     ] == []

@@ -31,7 +31,8 @@ def versions(server):
     return query(server.url, "SELECT count(*) FROM versions")[0][0]
 
 
-def test_four_workers_and_fifty_clients_stay_inside_every_limit(server, site):
+def test_four_workers_and_fifty_clients_stay_inside_every_limit(server, site, monkeypatch):
+    monkeypatch.setenv("SERIALIST_MAX_WINDOW", "2")
     club, family = ([server.user(f"{tenant}{n}", tenant) for n in range(2)] for tenant in ("club", "family"))
     server.publish(club[0], budget_limit_microdollars=25 * PRICE, max_in_flight_per_subject=2)
     server.publish(family[0], max_in_flight_per_subject=2, **{CAP: 45 * PRICE})
@@ -71,13 +72,18 @@ def test_four_workers_and_fifty_clients_stay_inside_every_limit(server, site):
     assert sum(seen[reader.actor] for reader in family) == 45
     assert sum(len(jobs.recent(reader)) for reader in readers) == 50
 
+    # The running processes adopt a new revision.
+    server.publish(family[0], **{CAP: 50 * PRICE})
+    eventually(all_wait_for_budget)
+    assert server.charged() == len(site.log) == 100
+
     # More workers mean no more load on one origin, even under several names.
     site.log.clear()
     others = [server.user(f"user{n}") for n in range(8)]
     for number, reader in enumerate(others):
         jobs.add(reader, Serial(site, 6, host=f"blog{number}.localhost", paragraphs=3).contents_url)
     assert [finished(reader) for reader in others] == [["done"]] * 8
-    assert site.peak <= server.context.settings.max_window
+    assert site.peak <= 2, "one worker alone would keep to max_window"
 
     secrets = [orders[0][1].title, orders[0][1].host, *(token["Authorization"][7:] for token in tokens.values())]
     for process in (*server.workers, server.web):

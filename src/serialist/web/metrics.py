@@ -20,7 +20,7 @@ _SECONDS = Histogram("serialist_http_request_seconds", "Time to answer.", regist
 
 
 class RequestMetrics:
-    """Counts and logs each request by its route's pattern: a path or a query may hold a secret."""
+    """Counts and logs each request by its route's name: a path or a query may hold a secret."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -39,7 +39,7 @@ class RequestMetrics:
         try:
             await self._app(scope, receive, send_and_note)
         finally:
-            seconds, route = time.monotonic() - started, getattr(scope.get("route"), "path", "other")
+            seconds, route = time.monotonic() - started, getattr(scope.get("route"), "name", "other")
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             _REQUESTS.labels(method, route, status).inc()
             _SECONDS.observe(seconds)

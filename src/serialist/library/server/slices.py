@@ -119,9 +119,10 @@ class Slice:
         job = replace(job, new=job.new + result.new, notice=None)
         refusal, gave_up = self._fetcher.refusal, self._fetcher.gave_up
         wait: float = 0
-        if result.interrupted:
-            job = replace(job, state="queued", message=str(refusal or ""))
-            wait = refusal.retry_after if isinstance(refusal, OverLimitError) else int(refusal is not None)
+        if result.interrupted and isinstance(refusal, OverLimitError):
+            job, wait = replace(job, state="queued", message=str(refusal)), refusal.retry_after
+        elif result.interrupted:
+            job, wait = replace(job, state="queued", message=""), 1 if refusal else 0
         elif gave_up and (result.error or result.missing) and setbacks < MOST_SETBACKS:
             job, setbacks = replace(job, state="queued", message=gave_up.reason), setbacks + 1
             wait = max(_BUSY_SITE_WAIT, (gave_up.retry_at or 0) - time.time())
