@@ -70,6 +70,8 @@ def test_a_bad_selector_is_named():
 OBSTACLES = [
     ("bot_check", "<p>Please verify that you are human to continue.</p><div class='g-recaptcha'></div>", ""),
     ("bot_check", "<h2>One more step</h2><p>Checking your browser before you go on. This takes a few seconds.</p>", ""),
+    ("bot_check", "<p>We saw suspicious traffic. Tick the box for a quick security test.</p>", ""),
+    ("paywall", f"{prose(1, 2)}<p>Want the rest? Supporters on any paid tier get it today.</p>", ""),
     ("bot_check", "<p>请完成人机验证后继续访问。</p>", ""),
     ("error_page", "<p>Sorry, this chapter could not be loaded. Please try again later.</p>", ""),
     ("login", "<p>You must be logged in to read this chapter.</p>", ""),
@@ -85,6 +87,7 @@ CHAPTERS = [
     "<p>The screen said access denied, so she went home.</p>",
     f"{prose()}<p>“This chapter is locked,” the librarian said.</p>",
     f"{prose()}<p>Subscribe to read the next chapter early!</p>",
+    f"{prose(1, 50)}<p>Subscribe to keep reading tales like these.</p>",
     f"<p>Please verify that you are human.</p>{prose()}",
     f"{prose(1, 2)}<p>Log in to leave a comment.</p>",
 ]

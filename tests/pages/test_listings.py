@@ -76,6 +76,19 @@ def test_the_lists_other_pages(pager):
     assert page.listings[0].more[-2:] == (f"{SITE}/weir/?page=2", f"{SITE}/weir/?page=3")
 
 
+def test_a_middle_page_of_contents_with_dividers():
+    rows = items([5, 6], '<div class="row"><a href="/weir/chapter-{0}">第{0}話</a></div>')
+    pager = '<a href="/weir/?p=1">前へ</a><a href="/weir/?p=3">次へ</a>'
+    page = read(
+        f'{prose(1, 2)}{pager}<div><div class="arc-title">第二章 雨</div>{rows}<div class="arc-title">第三章 氷</div>'
+        f"{rows.replace('5', '7').replace('6', '8')}</div>",
+        "/weir/?p=2",
+        "堰",
+    )
+    assert (page.kind, page.listings[0].more) == ("contents", (f"{SITE}/weir/?p=1", f"{SITE}/weir/?p=3"))
+    assert [link.volume for link in page.chapters] == ["第二章 雨"] * 2 + ["第三章 氷"] * 2
+
+
 def test_a_category_archive_is_newest_first():
     posts = "".join(
         f'<article><h2><a href="/{name}/">{name}</a></h2>{prose(1, 2)}</article>' for name in ("ice", "mud", "rain")

@@ -153,7 +153,7 @@ def test_footnotes_become_notes(reference, after):
             '<table width="900"><tr><td style="width:9px" colspan="2">HP</td></tr></table>',
             '<table><tr><td colspan="2">HP</td></tr></table>',
         ),
-        ("<ruby>堰<rp>(</rp><rt>せき</rt><rp>)</rp></ruby>", "<p><ruby>堰<rt>せき</rt></ruby></p>"),
+        ("<ruby>堰<rp>(</rp><rt>せき</rt><rp>)</rp></ruby>", "<p><ruby>堰<rp>(</rp><rt>せき</rt><rp>)</rp></ruby></p>"),
         ('<p dir="RTL" onclick="x()">שלום</p><script>x()</script>', '<p dir="rtl">שלום</p>'),
         ('<a href="javascript:x()">a</a> <a href="b c|d">b</a>', f'<p>a <a href="{SITE}/b%20c%7Cd">b</a></p>'),
         ("<dl><dd>alone</dd></dl>", "<dl><dt></dt><dd>alone</dd></dl>"),

@@ -51,6 +51,11 @@ def page_step(here: str, there: str) -> tuple[str, int, int] | None:
     return None
 
 
+def is_page_mark(mark: str, url: str) -> bool:
+    """The number after this mark counts pages. At a site's root, `?p=` gives a post's id."""
+    return len(mark) > 1 and not (mark == "?p=" and is_home(url.partition("?")[0]))
+
+
 def is_above(url: str, below: str) -> bool:
     return stem_of(below).startswith(stem_of(url) + "/")
 
@@ -59,6 +64,8 @@ def belongs_to(url: str, work: str) -> bool:
     """The address lies below the work's page, or carries the work's id or name."""
     if is_home(work):
         return False
+    if (paged := paging(work)) and is_page_mark(paged[1], work):
+        work = f"http://{paged[0]}"
     names = [name for name in re.split(r"[/?&=]", stem_of(work))[1:] if not _INDEX.search(f"/{name}")]
     name = next((name for name in reversed(names) if re.search(r"\d{3}|\w-\w", name)), None)
     return is_above(work, url) or (name is not None and name in re.split(r"[/?&=]", stem_of(url))[1:-1])

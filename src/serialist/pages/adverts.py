@@ -9,6 +9,7 @@ from serialist.pages.text import tokens
 
 LONGEST_ADVERT = 320
 _ALIKE = 0.6
+_STORY_VOICE = re.compile(r"^[\"“「『«—]|^[\[<【].*\d|\b(?:she|he|her|his|him|said)\b")
 
 
 def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ...]:
@@ -24,7 +25,12 @@ def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ..
             matches = [sum(_is_alike(line, other) for other in others) for others in suspects]
             # When much of a chapter is alike, that is how its prose goes.
             is_prose = max(matches) > max(3, 0.1 * text.count("\n\n"))
-            if sum(map(bool, matches)) >= needed and not is_prose and line not in adverts:
+            # A refrain is repeated exactly, while an advert is varied to get past filters.
+            is_varied = (
+                len(_words(line)) > 6 and set(matches) == {1} and sum(line in others for others in suspects) == 1
+            )
+            is_sure = _promotes(line, names) == 2 or (is_varied and len(chapters) > 2)
+            if sum(map(bool, matches)) >= needed and is_sure and not is_prose and line not in adverts:
                 adverts.append(line)
     return tuple(adverts[:24])
 
@@ -34,16 +40,19 @@ def is_advert(line: str, adverts: Sequence[str]) -> bool:
     return any(0.6 * len(advert) < length < 1.6 * len(advert) and _is_alike(line, advert) for advert in adverts)
 
 
-def _promotes(line: str, names: set[str]) -> bool:
+def _promotes(line: str, names: set[str]) -> int:
+    """2 for a line that surely does, 1 for one that may, else 0."""
     if not 8 <= len(line) <= LONGEST_ADVERT:
-        return False
+        return 0
     lowered = line.lower()
     if vocabulary.PROMOTION.search(lowered) or vocabulary.is_small_print(lowered):
-        return True
+        return 2
+    if _STORY_VOICE.search(lowered):
+        return 0
     words = set(vocabulary.PROMOTION_WORDS.findall(lowered))
     letters = "".join(tokens(line))
     names_site = any(len(name) > 4 and name in letters for name in names)
-    return len(words) + names_site >= 2 and not re.match(r"[\"“「『«]", line)
+    return min(2, len(words) + names_site)
 
 
 def _is_alike(line: str, advert: str) -> bool:

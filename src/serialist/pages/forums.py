@@ -1,7 +1,7 @@
 """Finds a thread's posts, and among them the story that its starter tells."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 from serialist.pages import addresses, hints
@@ -142,10 +142,9 @@ def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known
             and (link := box.node.css_first("a"))
         ):
             return text_of(link)
-    written = Counter[str]()
-    for post in posts:
-        written[post.author] += post.body.prose
-    return written.most_common(1)[0][0]
+    longest = max(posts, key=lambda post: post.body.prose)
+    is_story = longest.body.prose > 3 * _SHORTEST_CHAPTER or names_chapter(text_of(longest.body.node)[:25])
+    return longest.author if is_story else ""
 
 
 def _story_posts(document: Document, posts: list[ForumPost], starter: str) -> list[ForumPost]:

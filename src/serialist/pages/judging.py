@@ -258,7 +258,7 @@ def _follow_marks(reading: Reading, thread: Thread) -> None:
 def _thread_page(reading: Reading, thread: Thread, names: set[str]) -> Page:
     document = reading.document
     title = page_heading(document, names).text
-    about = replace(_about(reading, title, names, is_contents=False), work_title=title, author=thread.starter)
+    about = replace(_about(reading, title, names, is_contents=False), work_title=title, author=thread.starter or None)
     if thread.story and thread.story[0].label:
         _follow_marks(reading, thread)
     posts: list[Post] = []
@@ -269,7 +269,7 @@ def _thread_page(reading: Reading, thread: Thread, names: set[str]) -> Page:
         heading = Heading(post.label or (text if is_title else ""))
         story = reading.extract(post.body.node, heading, names, with_notes=False).story
         posts.append(Post(post.anchor or f"post-{len(posts) + 1}", heading.text, story.html, story.text, story.images))
-    reading.reasons.append(f"A forum thread: {len(posts)} of its {thread.posts} posts are story, by {thread.starter}.")
+    reading.reasons.append(f"A forum thread: {len(posts)} of its {thread.posts} posts are story.")
     reading.navigation.next_is_part = reading.navigation.previous_is_part = False
     whole = Rendered(
         "\n<hr/>\n".join(post.html for post in posts),

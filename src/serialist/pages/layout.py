@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
+from serialist.pages.document import siblings
 from serialist.pages.selectors import frame_of
 
 _VERSION = 1
@@ -33,7 +34,12 @@ class Layout:
 
     def story_in(self, tree: LexborHTMLParser) -> LexborNode | None:
         matches = tree.css(self.body) if self.body else []
-        return matches[0] if len(matches) == 1 and frame_of(matches[0]) in self.frames else None
+        if len(matches) != 1 or frame_of(node := matches[0]) not in self.frames:
+            return None
+        # A page of a manual may have two sections where the samples had one.
+        after = next(siblings(node, forward=True, most=1), None)
+        is_continued = after is not None and node.tag == after.tag == "section" and "class" not in after.attributes
+        return None if is_continued and ":nth" in (self.body or "") else node
 
     def to_json(self) -> str:
         return json.dumps({"version": _VERSION, **asdict(self)}, sort_keys=True)

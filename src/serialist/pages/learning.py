@@ -26,20 +26,22 @@ _CODE = re.compile(r"<(pre|table)>.*?</\1>", re.DOTALL)
 
 
 def learn_layout(sources: Sequence[Source]) -> Layout | None:
-    """None unless at least two of the pages are different chapters."""
+    """None unless at least two of the pages are different chapters, or one is a forum thread's."""
     samples = _chapters(sources)
-    if len(samples) < 2:
+    if len(samples) < (1 if samples and samples[0][1].is_thread else 2):
         return None
     pages = [page for _, page in samples]
     documents = [Document.parse(source) for source, _ in samples]
     work_title = _usual(page.work_title for page in pages)
     language = _usual(page.language for page in pages)
-    names = _affixes(documents) | ({squashed(work_title)} if work_title else set())
+    title = {squashed(work_title)} if work_title else set()
+    names = _affixes(documents) | title
+    sites = names - title
     if all(page.is_thread for page in pages):
         earliest = min(
             pages, key=lambda page: paged[2] if (paged := addresses.paging(page.url)) and len(paged[1]) > 1 else 0
         )
-        return Layout(work_title=work_title, language=language, thread_starter=earliest.author)
+        return Layout(work_title=earliest.work_title, language=language, thread_starter=earliest.author)
     if len({page.images for page in pages if page.is_comic}) > max(1, len(pages) / 2):
         return Layout(affixes=tuple(sorted(names)), work_title=work_title, language=language, is_comic=True)
     template = set.intersection(*map(_texts, documents))
@@ -57,7 +59,7 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
         if is_varied
         else None
     )
-    adverts = recurring_adverts([html_to_text(_CODE.sub("", page.html)) for page in pages], names)
+    adverts = recurring_adverts([html_to_text(_CODE.sub("", page.html)) for page in pages], sites)
     contents = tuple(url for url in pages[0].contents if all(url in page.contents for page in pages))
     matches = [document.tree.css(body) for document in documents] if body else []
     frames = {frame_of(found[0]) for found in matches if len(found) == 1}

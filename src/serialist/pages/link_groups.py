@@ -71,9 +71,21 @@ def _step(box: Box) -> str:
 
 
 def _label(box: Box) -> str | None:
-    if not 0 < box.total < 160 or box.in_link:
+    if not 0 < box.total < 160:
         return None
-    is_heading = box.tag in _LABEL_TAGS or bool(re.search(r"volume|\bvol\b", box.style))
+    if box.in_link:
+        opens_list = (
+            box.tag == "a"
+            and box.parent is not None
+            and any(child.tag in ("ul", "ol") for child in box.parent.children[:3])
+        )
+        return (
+            text_of(box.node)
+            if opens_list and re.match(r"#$|javascript:", box.node.attributes.get("href") or "#")
+            else None
+        )
+    is_divider = bool(box.hints & hints.TITLE) and not box.links and box.parent is not None and box.parent.links > 1
+    is_heading = is_divider or box.tag in _LABEL_TAGS or bool(re.search(r"volume|\bvol\b", box.style))
     if box.links and not (box.tag == "li" and box.direct):
         return (
             None

@@ -76,8 +76,10 @@ def _score(document: Document, group: list[Anchor]) -> float:
     middle = group[len(group) // 2]
     is_named = _LIST_NAME.search(_names_around(middle)) or vocabulary.CONTENTS.search(middle.label.lower())
     score = float(count**0.8 * (0.3 + 3 * numbered + 2 * below + bool(is_named)))
-    if numbered > 0.5 and below > 0.7:
+    if below > 0.7 and (numbered > 0.5 or (is_named and count > 2)):
         score *= 3
+    if _spans_works(group):
+        score *= 0.15
     if middle.title.isdecimal():
         score *= 0.9
     if middle.box.zone & hints.CLUTTER:
@@ -93,6 +95,15 @@ def _score(document: Document, group: list[Anchor]) -> float:
     if len({anchor.shape for anchor in group}) > max(3, 0.4 * count) and len(folders) > 0.4 * count:
         score *= 0.3
     return score
+
+
+def _spans_works(group: list[Anchor]) -> bool:
+    """The same few chapter numbers recur, each time in another folder: a panel of several works' chapters."""
+    if not 4 <= len(group) <= 100 or any(volume_number(anchor.label) for anchor in group):
+        return False
+    runs = [list(run) for _, run in groupby(group, key=lambda anchor: anchor.url.split("/")[3:5])]
+    numbers = [number for anchor in group if (number := chapter_number(anchor.title))]
+    return len(runs) > 1 and max(map(len, runs)) <= 6 and len(set(numbers)) <= 0.5 * len(numbers) > 0
 
 
 def _is_in_prose(anchor: Anchor) -> bool:
@@ -188,7 +199,7 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], s
     if not others:
         return None
     numbered, below = _shares(document, others)
-    has_this_page = has_this_page and below < 0.5 and not addresses.is_index(document.url)
+    has_this_page = has_this_page and (is_aside or (below < 0.5 and not addresses.is_index(document.url)))
     is_named = bool(_LIST_NAME.search(_names_around(middle)) or vocabulary.CONTENTS.search(middle.label.lower()))
     is_convincing = numbered > 0.5 or (len(others) > 2 and (is_named or below > 0.7))
     is_archive = not is_aside and _is_archive(document, others)

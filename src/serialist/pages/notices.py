@@ -102,6 +102,17 @@ TITLES: dict[Obstacle, re.Pattern[str]] = {
         r"|forbidden|service unavailable|maintenance|出[错錯][了啦]?|[错錯][误誤]|エラー|ошибка"
     ),
 }
+# Wording varies, so two of these in a short notice count as well.
+CHECK_WORDS = pattern(
+    r"\b(?:verif|captcha|robots?\b|bots?\b|human\b|browser|security|automated|traffic|cookies|suspicious|challenge)\w*"
+)
+PAYMENT_WORDS = pattern(
+    r"\b(?:unlock|locked|premium|subscri|patr[eo]|paid\b|coins\b|member|purchase|preview|supporter|upgrade|tier\b"
+    r"|vip\b)"
+)
+THE_REST = pattern(
+    r"the rest\b|remainder|continue|keep reading|(?:full|whole|entire) (?:chapter|story|text|post)|preview"
+)
 # Every paywall or login notice has one of these. Looking for them first spares most chapters the patterns.
 GATE_WORDS = (
     *[

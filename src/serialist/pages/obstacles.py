@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from serialist.model.pages import Obstacle
 from serialist.pages import hints
 from serialist.pages.document import Document, ancestors, siblings
-from serialist.pages.notices import GATE_WORDS, NOTICES, TITLES
+from serialist.pages.notices import CHECK_WORDS, GATE_WORDS, NOTICES, PAYMENT_WORDS, THE_REST, TITLES
 from serialist.pages.styles import hides_itself
 from serialist.pages.text import tidy, weight
 
@@ -18,9 +18,10 @@ _GATE_NAME = re.compile(
     r"pay ?wall|(?:chapter|content|post) lock|lock(?:ed)? (?:chapter|content|notice|box)|\blocked\b|premium block"
     r"|members only"
 )
-_SPEECH = re.compile(r"^[\"“‘'«„「『—–\[【]|[\"”»」』]|\b(?:said|says|she|he|her|his|was|were|had)\b")
+_SPEECH = re.compile(r"^[\"“‘'«„「『—–\[【]|[\"”»」』]|\b(?:said|says|she|he|her|his|him|they|asked)\b")
 _LINE_TAGS = hints.BLOCK_TAGS | {"br", "button"}
 _ASCII_GATE_WORDS = tuple(filter(str.isascii, GATE_WORDS))
+_LONGEST_TEASER = 5000
 _SHORT = 900
 _LONGEST_NOTICE = 350
 
@@ -37,6 +38,7 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
         for sibling in siblings(level, forward=True, most=3):
             attributes = sibling.attributes
             is_apart = hints.hints_of(sibling.tag or "", attributes) & (hints.COMMENTS | hints.NOTE)
+            is_apart = is_apart or re.search(r"modal|popup|dialog|newsletter", hints.names_of(sibling))
             if not (is_apart or sibling.tag in ("footer", "nav", "aside") or hides_itself(attributes)):
                 edges.append(sibling)
     lines: list[str] = []
@@ -57,11 +59,19 @@ def find_obstacle(
     document: Document, story: LexborNode | None, title: str, text: str, around: list[str]
 ) -> Verdict | None:
     """`text` is the story as it would be stored, and `around` comes from `notices_around`."""
+    size = weight(text[:6000])
+    # After a chapter of full length, "subscribe to keep reading" is only a plea.
     for line in around:
         for obstacle in ("paywall", "login"):
-            if (match := NOTICES[obstacle].search(line)) and _is_notice(line, match):
+            if (
+                (match := NOTICES[obstacle].search(line))
+                and _is_notice(line, match)
+                and (size < _LONGEST_TEASER or re.search(r"this |本章", match[0]))
+            ):
                 return obstacle, f"It says {match[0]!r} where the story should go on."
-    size = weight(text[:6000])
+        offers = set(PAYMENT_WORDS.findall(line))
+        if size < 3000 and len(offers) > 1 and (match := THE_REST.search(line)) and _is_notice(line, match):
+            return "paywall", f"The text is short, and is followed by {line[:80]!r}."
     if size < 3000 and story is not None and (gate := _gate(story)):
         return "paywall", f"The text is short, and ends at an element named {gate!r}."
     if size >= _SHORT:
@@ -112,6 +122,15 @@ def _instead_of_story(document: Document, story: LexborNode | None, title: str, 
             return obstacle, f"It says {said[0][1][0]!r} and little else."
         if is_titled and size < 300:
             return obstacle, f"It is titled {title or document.title!r} and says little else."
+    words = {word[:5] for word in CHECK_WORDS.findall(" ".join(lines))}
+    if (
+        size < 500
+        and len(words) + has_challenge + ("refresh" in document.meta) > 1
+        and words
+        and not any(map(_SPEECH.search, lines))
+        and re.search(r"\b(?:you|your|please|we)\b", text.lower())
+    ):
+        return "bot_check", "It is a few lines about verifying the visitor."
     if size < 200 and has_challenge:
         return "bot_check", "It has a challenge and no story."
     if size < 200 and any(not _is_in_clutter(node) and _is_in_view(node) for node in document.password_fields):

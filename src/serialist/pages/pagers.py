@@ -24,7 +24,7 @@ def other_pages(document: Document, navigation: Navigation) -> dict[str, str]:
         is_range = len(label) < 30 and not label.isdecimal() and _RANGE.fullmatch(label)
         url = (
             target_of(document, node)
-            if is_range or re.search(r"pag|toc=|trang", node.attributes.get("href") or "")
+            if is_range or re.search(r"pag|toc=|trang|\?p=", node.attributes.get("href") or "")
             else None
         )
         if (
@@ -54,7 +54,7 @@ def _turns_page(document: Document, control: Control) -> bool:
     if role.direction not in ("next", "previous", "number", "first") or role.unit == "chapter":
         return False
     pages = addresses.page_step(document.url, control.url or "")
-    if pages and len(pages[0]) > 1 and pages[0] != "?p=":
+    if pages and addresses.is_page_mark(pages[0], document.url):
         return True
     names = (
         " ".join(hints.names_of(node) for node in (control.node, *ancestors(control.node, 3)) if node.tag != "body")
@@ -70,7 +70,7 @@ def _turns_page(document: Document, control: Control) -> bool:
 def _is_same_list(document: Document, url: str, is_labelled: bool) -> bool:
     pages = addresses.page_step(document.url, url)
     if pages is not None:
-        return is_labelled or (len(pages[0]) > 1 and pages[0] != "?p=")
+        return is_labelled or addresses.is_page_mark(pages[0], document.url)
     return is_labelled and (
         url.partition("?")[0] == document.url.partition("?")[0]
         or bool(re.search(r"/(?:index|list|page|toc)[_-]?\d", url))

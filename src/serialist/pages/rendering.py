@@ -270,10 +270,12 @@ class Renderer:
 
     def _add_ruby(self, node: LexborNode) -> bool:
         html = text = base = ""
+        brackets = [f"<rp>{escape(text_of(part))}</rp>" for part in node.css("rp")]
+        before, after = brackets[:2] if len(brackets) > 1 else ("", "")
         for part in node.iter(include_text=True):
             if part.tag == "rt" and base:
                 reading = text_of(part)
-                html += f"<ruby>{escape(base)}<rt>{escape(reading)}</rt></ruby>"
+                html += f"<ruby>{escape(base)}{before}<rt>{escape(reading)}</rt>{after}</ruby>"
                 text += f"{base}({reading})"
                 base = ""
             elif part.tag not in ("rp", "-comment"):

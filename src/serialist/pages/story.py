@@ -7,6 +7,8 @@ from serialist.pages import hints
 from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.link_roles import role_of
 from serialist.pages.survey import Box
+from serialist.pages.text import text_of
+from serialist.pages.vocabulary import is_small_print
 
 _PARAGRAPHS = HEADING_TAGS | {
     "p",
@@ -39,7 +41,9 @@ def find_story(boxes: list[Box]) -> Box | None:
         if box.prose and (score := _score(box, heading))
     ]
     seed = max(scored)[2] if scored else None
-    return None if seed is None or (seed.zone & hints.CLUTTER and seed.prose < 200) else _widen(seed)
+    if seed is None or (seed.prose < 200 and (seed.zone & hints.CLUTTER or is_small_print(text_of(seed.node).lower()))):
+        return None
+    return _widen(seed)
 
 
 def _last_bar(boxes: list[Box]) -> int:

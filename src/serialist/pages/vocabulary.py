@@ -82,7 +82,7 @@ LATEST = pattern(
     r"最新|最近|新着|최신|최근|последни[ех]|новые главы|mới nhất|terbaru|últim[oa]s|recientes|derni[eè]re?s|neueste",
 )
 OTHER_WORKS = pattern(
-    r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read)|recommend"
+    r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read|enjoy|view)|recommend"
     r"|\b(?:related|similar|popular|trending)\b"
     r"|(?:other|more|top|hot) (?:works|stories|novels|books|serials|series|fictions?)|more (?:from|by)|blogroll",
     r"推[荐薦]|猜你|[热熱][门門]|排行|相[关關](?:小[说說]|作品|[阅閱])|おすすめ|オススメ|関連|ランキング|추천|인기",
@@ -140,6 +140,8 @@ PROMOTION_WORDS = pattern(
     r"|pirat\w+"
     r"|subscribe|bookmark|vote|donate|latest|official|original|author|report|permission|sponsor\w*|newsletter"
     r"|download|app)\b",
+    r"\b(?:buy|shop|sale|discount|offers?|deals?|coupon|join|click|enjoying|exclusive|premium|patrons?|hosted"
+    r"|reposted|mirror|online)\b",
     r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網]站|章[节節]|サイト|ブックマーク|評価|応援|소설|사이트|최신|무료",
     r"чита[йт]\w+|сайт\w*|глав[ыу]\b|перевод\w*|подпис\w+|đọc|truyện|miễn phí|ủng hộ|\bbaca\b|situs|gratis|terbaru",
     r"\b(?:lee|leia|lisez|lies|cap[íi]tulos|chapitres|kapitel|sitio|novelas?|visita|gratuit\w*|kostenlos|webseite)\b",
