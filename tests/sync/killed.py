@@ -1,4 +1,4 @@
-"""One device as a process of its own: writes notes and syncs until it is killed, and prints each note once it is safe."""
+"""One device as a process: writes notes and syncs until it is killed, and prints each note once it is safe."""
 
 import random
 import sys

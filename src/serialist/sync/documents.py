@@ -36,6 +36,7 @@ class _Found(NamedTuple):
 
 
 _decode = msgspec.json.Decoder(_Item).decode
+_FEW = 16
 
 
 class Document:
@@ -49,12 +50,13 @@ class Document:
 
     def write(self, edits: Edits, touched: Collection[Key], stamp: int, spare: tuple[str, Sheet]) -> None:
         """Applies edits, and writes the `touched` entries again unchanged. `spare` is used if no sheet is alive."""
-        index, texts = self._index(), self._texts()
-        home = min((each.sheet for found in index.values() for each in found), default=spare[0])
+        keys = list({**dict.fromkeys(touched), **edits})
+        index, texts = self._index(keys if len(keys) <= _FEW else None), self._texts()
+        home = min((name for name, sheet in self.sheets.items() if not sheet.is_empty()), default=spare[0])
         stale: dict[str, set[str]] = defaultdict(set)
         fresh: dict[str, list[str]] = defaultdict(list)
         rewritten: dict[str, dict[str, str | None]] = defaultdict(dict)
-        for key in {**dict.fromkeys(touched), **edits}:
+        for key in keys:
             found = index.get(key, [])
             current = self._entry(found, texts) if found else None
             entry = edits.get(key, current)
@@ -88,15 +90,18 @@ class Document:
 
     def _reorder(self, home: str, order: tuple[str, ...]) -> None:
         for name, sheet in self.sheets.items():
-            if name == home or sheet.items():
+            if name == home or not sheet.is_empty():
                 sheet.reorder(list(dict.fromkeys(order)) if name == home else [])
 
-    def _index(self) -> dict[Key, list[_Found]]:
+    def _index(self, only: list[Key] | None = None) -> dict[Key, list[_Found]]:
+        # One edit on a site with thousands of captures need not decode them all.
+        starts = "" if only is None else tuple(msgspec.json.encode((key.kind, key.id)).decode()[:-1] for key in only)
         index: dict[Key, list[_Found]] = defaultdict(list)
         for name in sorted(self.sheets):
             for raw in self.sheets[name].items():
-                item = _decode(raw)
-                index[Key(self.name, item.kind, item.id)].append(_Found(name, raw, item))
+                if raw.startswith(starts):
+                    item = _decode(raw)
+                    index[Key(self.name, item.kind, item.id)].append(_Found(name, raw, item))
         return index
 
     def _texts(self) -> dict[tuple[str, str], str]:

@@ -68,7 +68,7 @@ class Replica:
         for stored in self.disk.sheets(with_history=True):
             document = self._document(stored.document)
             sheet = document.sheets[stored.name]
-            if sheet.items() and sheet.has_loose_ends():
+            if not sheet.is_empty() and sheet.has_loose_ends():
                 versions = {name: each.version() for name, each in document.sheets.items()}
                 sheet.tie()
                 updates.extend(self._updates(document, versions))
@@ -102,7 +102,7 @@ class Replica:
         for stored in self.disk.sheets(with_history=True):
             sheet, starts = Sheet(self._peer, stored.snapshot), later.get((stored.document, stored.name), {})
             version = {**sheet.version(), **starts}
-            if not starts and not sheet.items():
+            if not starts and sheet.is_empty():
                 self.disk.drop_sheet(stored.document, stored.name)
             elif any(version.values()):
                 has_history = bool(starts) or sheet.has_loose_ends()

@@ -54,13 +54,16 @@ class Sheet:
         if snapshot is not None:
             self._doc.import_(snapshot)
 
+    def is_empty(self) -> bool:
+        return self._doc.get_list("i").is_empty()
+
     def items(self) -> list[str]:
         return cast("list[str]", self._doc.get_list("i").get_value())
 
     @_guarded
     def replace_items(self, old: Collection[str], new: Sequence[str]) -> None:
         items = self._doc.get_list("i")
-        for index in reversed([index for index, item in enumerate(self.items()) if item in old]):
+        for index in reversed([index for index, item in enumerate(self.items() if old else ()) if item in old]):
             items.delete(index, 1)
         for item in new:
             items.push(item)

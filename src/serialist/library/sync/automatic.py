@@ -32,13 +32,20 @@ class Syncer:
         self._state: bytes | None = None
         self._said: set[str] = set()
         self._failed = False
+        self._trouble: str | None = None
 
     def look(self) -> None:
         """Exchanges if the time has come, or if anything has changed here since the last exchange."""
         try:
-            before = self._stored_state()
-            if before is not None and (self._steady() >= self._due or (before != self._state and not self._failed)):
-                self._exchange(before)
+            with self._context.read() as tx:
+                state, (_, trouble) = stored.state(tx), stored.latest_exchange(tx)
+            # The reader's own `sync` may get through while this loop is waiting out a failure.
+            is_mended, self._trouble = self._trouble is not None and trouble is None, trouble
+            if state is not None and (self._steady() >= self._due or state != self._state or is_mended):
+                # Keeping the state from before brings one more exchange after any that did something. That moves a
+                # round along, and catches an edit that was made meanwhile.
+                self._state = state
+                self._exchange()
         except SerialistError as error:
             self._say({str(error)})
         except Exception as error:
@@ -46,7 +53,7 @@ class Syncer:
             _log.debug("sync failed", exc_info=True)
             self._say({f"Sync met a fault in Serialist ({type(error).__name__}). It will try again."})
 
-    def _exchange(self, before: bytes) -> None:
+    def _exchange(self) -> None:
         from serialist.library.sync import exchange, wiring
         from serialist.library.sync.disk import LibraryDisk
         from serialist.sync import calls
@@ -68,16 +75,9 @@ class Syncer:
                 probe = outage.next_probe
                 wait = _AFTER_PROBING_SECONDS if probe is None else (probe - calls.steady()) / 1000
             self._due = self._steady() + wait
-        # Comparing with the state from before brings one more exchange after any that did something. That moves a
-        # round along, and catches an edit that was made meanwhile.
-        self._state = before
         if was_failing:
             self._on_news("Sync is working again.")
         self._say({f"Set aside {each.name}: {each.reason}." for each in done.set_aside})
-
-    def _stored_state(self) -> bytes | None:
-        with self._context.read() as tx:
-            return stored.state(tx)
 
     def _say(self, news: set[str]) -> None:
         for message in sorted(news - self._said):
