@@ -45,8 +45,10 @@ class Jobs(Protocol):
 
 def standing_notice(shown: Notice | None, news: Notice) -> Notice:
     """A retry being sent, or being late, is no reason to take back "no answer" or "unreachable"."""
-    if shown is None or news.kind in ("recovered", "paused"):
+    if shown is None or news.kind == "recovered":
         return news
+    if news.kind == "paused" and shown.kind in _GRAVITY:
+        return replace(shown, until=news.until)
     return news if _GRAVITY.get(news.kind, 0) >= _GRAVITY.get(shown.kind, 0) else shown
 
 

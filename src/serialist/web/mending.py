@@ -108,7 +108,7 @@ def versions_page(
         path=path_of(opened),
         history=history,
         difference=difference,
-        passages=list(_passages(difference.lines)) if difference else [],
+        passages=list(_passages(difference.lines[1:])) if difference else [],
     )
 
 

@@ -11,6 +11,7 @@ from serialist.library.context import Context
 from serialist.library.rules import editing, saving, suggestions
 from serialist.library.rules.editor_view import EditorView
 from serialist.model.errors import InputError
+from serialist.model.text import counted
 from serialist.web.access import Reader, services_of
 from serialist.web.paging import PageNumber, paging
 from serialist.web.rendering import redirect, render
@@ -29,11 +30,19 @@ def _site_path(host: str) -> str:
 
 @router.get("/captures")
 def captured_sites(request: Request, context: Reader, page: PageNumber = 1) -> Response:
-    services_of(request).presence.touch(context)
+    services_of(request).presence.touch(context, has_news="x-refresh" not in request.headers)
     sites = saving.sites(context)
     pages = paging(request, page, len(sites), ROWS_A_PAGE)
     rows = [(site, suggestions.has_suggestion(context, site.host)) for site in sites[pages.span]]
     return render(request, "captures.html", sites=rows, paging=pages)
+
+
+@router.post("/captures")
+def accept_all(context: Reader) -> Response:
+    offers = list(suggestions.suggest_all(context))
+    suggestions.accept(context, offers)
+    taught = f"Taught {counted(len(offers), 'site')}. Each can be undone on its own page."
+    return redirect("/captures", taught if offers else editing.NO_SUGGESTION)
 
 
 @router.get("/captures/{host}")

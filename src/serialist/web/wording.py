@@ -43,6 +43,10 @@ def clock(moment: float) -> Markup:
     return Markup('<time datetime="{}" data-clock>{} UTC</time>').format(iso(moment), iso(moment)[11:19])
 
 
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:].rstrip('.')}."
+
+
 def initial(title: str) -> str:
     found = _INITIAL.match(title)
     return found[1].upper() if found else "§"
@@ -63,5 +67,6 @@ def segment(text: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    each.__name__: each for each in (number, plural, duration, iso, ago, clock, initial, cloth, web_address, segment)
+    each.__name__: each
+    for each in (number, plural, duration, iso, ago, clock, sentence, initial, cloth, web_address, segment)
 }

@@ -37,7 +37,8 @@ function localise(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
     const moment = new Date(time.dateTime);
     time.title = moment.toLocaleString();
-    if ("clock" in time.dataset) time.textContent = moment.toLocaleTimeString();
+    const isToday = moment.toDateString() === new Date().toDateString();
+    if ("clock" in time.dataset) time.textContent = isToday ? moment.toLocaleTimeString() : time.title;
   }
 }
 

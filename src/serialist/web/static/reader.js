@@ -99,7 +99,7 @@ const KEYS = {
   t: () => open("type"),
 };
 document.addEventListener("keydown", (event) => {
-  const busy = event.target.closest("input, textarea, select, dialog, table");
+  const busy = document.querySelector("dialog[open]") || event.target.closest("#notes textarea, table");
   if (busy || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || !KEYS[event.key]) return;
   event.preventDefault();
   KEYS[event.key]();
