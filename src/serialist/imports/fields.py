@@ -28,7 +28,7 @@ _NAMES: dict[Field, str] = {
 _FIELDS = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"[<\"']?(?:https?://|www\.|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?/)", re.IGNORECASE)
-_SPACES = re.compile("[ \t\r\n\u00a0]+")
+_SPACES = re.compile("[ \t\r\n\u00a0]{2,}|[\t\r\n\u00a0]")
 _RATING = re.compile(r"([0-5])(?:[.,]0+)?(?: ?/ ?5| stars?)?")
 
 

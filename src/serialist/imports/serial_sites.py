@@ -8,14 +8,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from urllib.parse import unquote, unquote_plus
+from functools import lru_cache
+from urllib.parse import unquote
 
 from serialist.model.captures import NewCapture
 from serialist.model.urls import clean_url, host_of
 
 MIN_SHARE = 0.2
 MIN_RUN = 3
-_PAGES_WEIGHED = 1000
+_PAGES_WEIGHED = 200
 
 _WORDS = (
     r"chap(?:ter|itre)?|cap[ií]tulo|capitolo|kapitel|ch[uư][oơ]ng|bab|глава|glava|rozdzia[lł]|hoofdstuk|b[oö]l[uü]m"
@@ -61,13 +62,21 @@ class _Seen:
     """By URL, in order of first visit."""
 
 
+def host_in(url: str) -> str:
+    """`host_of`, quick for the many addresses of one site."""
+    return _host_of_origin("/".join(url.split("/", 3)[:3]))
+
+
+_host_of_origin = lru_cache(maxsize=4096)(host_of)
+
+
 def judge_sites(visits: Iterable[NewCapture]) -> list[SiteVerdict]:
     """Visits come oldest first. The most visited site is listed first."""
     sites: defaultdict[str, _Seen] = defaultdict(_Seen)
     for visit in visits:
-        seen = sites[host_of(visit.url)]
+        seen = sites[host_in(visit.url)]
         seen.visits += 1
-        seen.titles[clean_url(visit.url)] = visit.title
+        seen.titles[visit.url.partition("#")[0]] = visit.title
         if len(seen.titles) > _PAGES_WEIGHED:
             del seen.titles[next(iter(seen.titles))]
     verdicts = [SiteVerdict(host, seen.visits, _looks_like_serials(seen.titles)) for host, seen in sites.items()]
@@ -75,13 +84,19 @@ def judge_sites(visits: Iterable[NewCapture]) -> list[SiteVerdict]:
 
 
 def _looks_like_serials(titles: dict[str, str]) -> bool:
-    targets = (("/" + url.split("/", 3)[-1], title) for url, title in titles.items())
-    pages = [(unquote(target), title) for target, title in targets if not _NOT_READING.search(unquote_plus(target))]
-    signs = {target: _chapter_signs(target, title) for target, title in pages}
-    chapters = {target for target, count in signs.items() if count} | _read_in_order(pages)
-    # One page alone is believed only when its title and its address agree.
-    is_enough = len(chapters) > 1 or any(count > 1 for count in signs.values())
-    return is_enough and len(chapters) >= MIN_SHARE * len(titles)
+    needed = MIN_SHARE * len(titles)
+    pages, chapters = [], set()
+    for url, title in titles.items():
+        target = unquote("/" + clean_url(url).split("/", 3)[-1])
+        if _NOT_READING.search(target):
+            continue
+        pages.append((target, title))
+        if signs := _chapter_signs(target, title):
+            chapters.add(target)
+            # One page alone is believed only when its title and its address agree.
+            if len(chapters) >= needed and (len(chapters) > 1 or signs > 1):
+                return True
+    return len(chapters | _read_in_order(pages)) >= max(needed, 2)
 
 
 def _chapter_signs(target: str, title: str) -> int:

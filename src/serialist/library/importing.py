@@ -8,7 +8,7 @@ from serialist.imports.dates import DateOrder
 from serialist.imports.epubs import Book
 from serialist.imports.formats import open_file
 from serialist.imports.records import RecordFile, Skipped, Subscription, UnreadableFileError
-from serialist.imports.serial_sites import SiteVerdict, judge_sites
+from serialist.imports.serial_sites import SiteVerdict, host_in, judge_sites
 from serialist.library.captures import add_captures
 from serialist.library.context import Context
 from serialist.model.captures import NewCapture
@@ -75,7 +75,7 @@ def _import_records(context: Context, path: Path, file: RecordFile, hosts: Seque
         for record in file.records():
             if isinstance(record, Skipped):
                 report.skipped.append(record)
-            elif (host := host_of(record.url)) not in left_out and _is_among(host, hosts):
+            elif (host := host_in(record.url)) not in left_out and _is_among(host, hosts):
                 report.found += 1
                 report.untitled += not record.title
                 if isinstance(record, Subscription):
