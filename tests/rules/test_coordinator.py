@@ -83,7 +83,7 @@ def test_callers_share_one_attempt_and_then_its_result(context, model, coordinat
     model.gate.clear()
     first, second = ask(coordinator, context, "background"), ask(coordinator, context)
     model.gate.set()
-    assert first.result() is second.result() is ask(coordinator, context).result() is not None
+    assert first.result() == second.result() == ask(coordinator, context).result() is not None
     assert len(model.requests) == 1
 
 

@@ -131,11 +131,8 @@ def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
     if everywhere == (site is not None):
         raise click.UsageError("Give a HOST, or --all.")
     context = shell.library()
-    offers = list(
-        suggestions.suggest_all(context) if site is None else filter(None, [suggestions.suggest(context, site)])
-    )
-    if accept:
-        suggestions.accept(context, offers)
+    found = suggestions.suggest_all(context) if site is None else filter(None, [suggestions.suggest(context, site)])
+    offers = suggestions.accept(context, found) if accept else list(found)
     listed: list[dict[str, object]] = [
         {"host": each.host, "title_rule": each.title_rule, "url_rule": each.url_rule} for each in offers
     ]

@@ -4,12 +4,12 @@ The archive's word comes first, then the reader's merges and splits, then the ru
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from serialist.core.rules.addresses import address_of, read_url
 from serialist.core.rules.forms import Rules, Seen
-from serialist.core.rules.projection import Group, Reading, in_order, project
+from serialist.core.rules.projection import Group, Projection, Reading, in_order, project
 from serialist.core.rules.text import name_key
 from serialist.library.derive import unite
 from serialist.library.rules import records
@@ -31,7 +31,8 @@ class _Home:
     title: str
 
 
-def regroup(tx: Tx, hosts: Iterable[str]) -> None:
+def regroup(tx: Tx, hosts: Iterable[str], known: Mapping[str, Projection] | None = None) -> None:
+    """`known` has projections just made with sites' current rules. Each is used if its pages are still the same."""
     left = {site_of(host) for host in hosts}
     readers = placements.readers(tx) if left else []
     if not readers:
@@ -40,7 +41,9 @@ def regroup(tx: Tx, hosts: Iterable[str]) -> None:
     while left:
         sites = _with_merged_sites(min(left), assignments)
         left -= sites
-        _Regrouping(tx, sorted(sites), readers, [each for each in assignments if each.record.host in sites]).run()
+        _Regrouping(tx, sorted(sites), readers, [each for each in assignments if each.record.host in sites]).run(
+            known or {}
+        )
 
 
 def _with_merged_sites(site: str, assignments: Sequence[Assignment]) -> set[str]:
@@ -56,14 +59,14 @@ def _with_merged_sites(site: str, assignments: Sequence[Assignment]) -> set[str]
 class _Regrouping:
     def __init__(self, tx: Tx, sites: list[str], readers: list[str], assignments: list[Assignment]) -> None:
         self._tx, self._sites, self._assignments = tx, sites, assignments
-        self._visits = {site: list(placements.visits(tx, site, readers)) for site in sites}
+        self._visits = {site: placements.visits(tx, site, readers) for site in sites}
         self._old = [row for site in sites for row in placements.on_site(tx, site, readers)]
         self._readings: dict[str, Reading] = {}
         self._homes: dict[str, _Home] = {}
         self._archived: dict[str, Archived] = {}
         self._works: dict[int, WorkRow] = {}
 
-    def run(self) -> None:
+    def run(self, known: Mapping[str, Projection]) -> None:
         keys = list({visit.key for visits in self._visits.values() for visit in visits})
         if not keys and not self._old:
             return
@@ -73,7 +76,7 @@ class _Regrouping:
         if elsewhere := {row.work_pk for row in self._old if row.work_pk}.difference(self._works):
             self._works |= {row.pk: row for row in placements.work_rows(self._tx, (), elsewhere)}
         for site in self._sites:
-            self._place(site)
+            self._place(site, known.get(site))
         members: dict[_Home, list[Reading]] = defaultdict(list)
         first_of_id: dict[str, _Home] = {}
         for key, home in self._homes.items():
@@ -84,10 +87,11 @@ class _Regrouping:
         placements.replace(self._tx, self._old, new)
         self._retire_emptied(new)
 
-    def _place(self, site: str) -> None:
+    def _place(self, site: str, projection: Projection | None) -> None:
         rules = records.current(self._tx, site).rules
         pages = [Seen(each.key, each.url, each.title) for each in newest_of_each(self._visits[site]).values()]
-        projection = project(rules, pages, site)
+        if projection is None or set(pages) != {reading.page for reading in projection.readings}:
+            projection = project(rules, pages, site)
         self._readings |= {reading.page.key: reading for reading in projection.readings}
         kept = [row for row in self._works.values() if row.is_kept and row.site == site]
         claims = _claims(rules, kept)
@@ -166,10 +170,10 @@ class _Regrouping:
 
     def _placement(self, visit: Visit, pks: dict[str, int], ranks: dict[str, int]) -> Placement:
         if (home := self._homes.get(visit.key)) is None:
-            return Placement(*visit, None, None, None)
+            return Placement(*visit[:-1], None, None, None)
         reading, stored = self._readings[visit.key], self._archived.get(visit.key)
         chapter = reading.chapter or (stored.title if stored else reading.sequence)
-        return Placement(*visit, pks[home.id], chapter, ranks.get(visit.key))
+        return Placement(*visit[:-1], pks[home.id], chapter, ranks.get(visit.key))
 
     def _retire_emptied(self, new: Sequence[Placement]) -> None:
         """A work that lost all its pages hands its id, and the reader's name for it, to the work that most went to."""

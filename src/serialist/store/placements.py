@@ -1,6 +1,7 @@
 """Captured pages, and the works in which they are placed."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Table, and_, bindparam, exists, func, or_, select
@@ -19,6 +20,7 @@ class Visit(NamedTuple):
     url: str
     title: str
     at: float
+    id: str
 
 
 class Placement(NamedTuple):
@@ -31,6 +33,12 @@ class Placement(NamedTuple):
     work_pk: int | None
     chapter: str | None
     rank: int | None
+
+
+_SQLITE_UPSERT = (
+    f"INSERT INTO placements (project, {', '.join(Placement._fields)}) VALUES (?{', ?' * len(Placement._fields)})"
+    f" ON CONFLICT (project, reader, key) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in Placement._fields[2:])}"
+)
 
 
 class Activity(NamedTuple):
@@ -51,11 +59,10 @@ def readers(tx: Tx) -> list[str]:
     return sorted({reader for query in queries for reader in tx.sql.scalars(query.distinct())})
 
 
-def visits(tx: Tx, site: str, of: Sequence[str]) -> Iterator[Visit]:
+def visits(tx: Tx, site: str, of: Sequence[str]) -> list[Visit]:
     """These readers' captures on a site, oldest first."""
-    query = select(*captures.c[Visit._fields], captures.c.id).where(_on_site(tx, captures, site, of))
-    # Sorted here, since SQLite would rather walk the whole primary key than sort.
-    return (Visit._make(row[:-1]) for row in sorted(tx.sql.execute(query).all(), key=lambda row: row[-2:]))
+    query = select(*captures.c[Visit._fields]).where(_on_site(tx, captures, site, of))
+    return sorted(map(Visit._make, tx.sql.execute(query).all()), key=attrgetter("at", "id"))
 
 
 def activity(tx: Tx, site: str | None = None) -> list[Activity]:
@@ -74,13 +81,13 @@ def count_and_newest(tx: Tx, site: str) -> tuple[int, str]:
 
 def on_site(tx: Tx, site: str, of: Sequence[str]) -> list[Placement]:
     query = select(*placements.c[Placement._fields]).where(_on_site(tx, placements, site, of))
-    return list(map(Placement._make, tx.sql.execute(query)))
+    return list(map(Placement._make, tx.sql.execute(query).all()))
 
 
 def of_work(tx: Tx, work_pk: int) -> list[Placement]:
     """Every reader's."""
     query = select(*placements.c[Placement._fields]).where(placements.c.work_pk == work_pk)
-    return list(map(Placement._make, tx.sql.execute(query)))
+    return list(map(Placement._make, tx.sql.execute(query).all()))
 
 
 def ranks(tx: Tx, work_pk: int) -> list[int]:
@@ -92,9 +99,13 @@ def ranks(tx: Tx, work_pk: int) -> list[int]:
 def replace(tx: Tx, old: Sequence[Placement], new: Sequence[Placement]) -> None:
     """Writes only what differs."""
     unchanged, kept = set(old), {row[:2] for row in new}
-    changed = [row for row in new if row not in unchanged]
-    for batch in in_batches(changed, 5000):
-        tx.upsert(placements, [row._asdict() | {"project": tx.actor.project} for row in batch])
+    changed = sorted((row for row in new if row not in unchanged), key=itemgetter(0, 1))
+    if tx.is_postgresql:
+        for batch in in_batches(changed, 5000):
+            tx.upsert(placements, [row._asdict() | {"project": tx.actor.project} for row in batch])
+    elif changed:
+        # Straight to the driver: building each row's parameters would cost more than storing it.
+        tx.sql.exec_driver_sql(_SQLITE_UPSERT, [(tx.actor.project, *row) for row in changed])
     if gone := [{"gone_reader": row.reader, "gone_key": row.key} for row in old if row[:2] not in kept]:
         same = placements.c.reader == bindparam("gone_reader"), placements.c.key == bindparam("gone_key")
         tx.sql.execute(placements.delete().where(placements.c.project == tx.actor.project, *same), gone)
@@ -103,6 +114,8 @@ def replace(tx: Tx, old: Sequence[Placement], new: Sequence[Placement]) -> None:
 def archived(tx: Tx, keys: Sequence[str]) -> dict[str, Archived]:
     """Those of these pages that are chapters of a downloaded work."""
     found: dict[str, Archived] = {}
+    if tx.sql.scalar(select(chapter_keys.c.key).limit(1)) is None:
+        return found
     query = select(chapter_keys.c.key, *chapters.c["work_pk", "ordinal", "title"])
     query = query.join(chapters, chapters.c.pk == chapter_keys.c.chapter_pk)
     query = query.where(chapter_keys.c.key.in_(bindparam("keys", expanding=True)))

@@ -9,9 +9,6 @@ from urllib.parse import unquote
 from serialist.core.rules.forms import Step, UrlLayout, UrlRule
 from serialist.model.urls import clean_url
 
-_DIGIT = re.compile(r"\d")
-_LONGEST_URL = 2000
-
 
 class Address(NamedTuple):
     parts: tuple[str, ...]
@@ -26,7 +23,7 @@ class Address(NamedTuple):
 
     @property
     def folders(self) -> tuple[str, ...]:
-        return self.parts[: max(0, self.depth - 1)]
+        return self.parts[: self.depth - 1] if self.depth else ()
 
     def text(self, spot: "Spot | None") -> str | None:
         return self.parts[spot.part][spot.start : spot.end] if spot else None
@@ -48,8 +45,8 @@ class UrlMarks(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def address_of(url: str) -> Address:
-    location, _, query = clean_url(url[:_LONGEST_URL]).partition("?")
-    parts = [part for part in location.split("/")[3:] if part]
+    location, _, query = (clean_url(url) if "?" in url or "#" in url or ";" in url else url).partition("?")
+    parts = list(filter(None, location.split("/")[3:]))
     depth = len(parts)
     names = []
     for pair in query.split("&") if query else ():
@@ -106,12 +103,12 @@ def _parting(step: Step, text: str) -> int | None:
     if step.kind == "chapter_work":
         at = text.find(separator, 1)
         return at if at > 0 and text[at - 1].isdecimal() and at + len(separator) < len(text) else None
-    places = [
-        at
-        for digit in _DIGIT.finditer(text)
-        if (at := digit.start() - len(separator)) > 0 and text.startswith(separator, at)
-    ]
-    if not places:
-        return None
+    found = _before_a_digit(separator).match(text)
+    return found.end() if found else None
+
+
+@lru_cache(maxsize=64)
+def _before_a_digit(separator: str) -> re.Pattern[str]:
     # A word such as `-chapter-` is sure at once. A mere hyphen also occurs in the work's own name.
-    return places[0] if any(map(str.isalpha, separator)) else places[-1]
+    work = ".+?" if any(map(str.isalpha, separator)) else ".+"
+    return re.compile(rf"{work}(?={re.escape(separator)}\d)")

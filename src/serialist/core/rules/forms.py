@@ -5,7 +5,7 @@ trimmed, segments counted from either end, and phrases. A URL layout is a row of
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Side = Literal["title", "url"]
 SIDES: tuple[Side, ...] = ("title", "url")
@@ -81,8 +81,7 @@ class Rules:
         return self.title is not None or self.url is not None
 
 
-@dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(NamedTuple):
     """A page of a site, with the title of its newest capture."""
 
     key: str

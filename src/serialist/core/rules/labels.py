@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from serialist.core.rules.text import IDEOGRAPHS, OPENERS, Span, brackets
 from serialist.model.numerals import CJK_NUMERALS, find_numerals, parse_number
@@ -21,24 +20,25 @@ _PART = "part|pt|page|pg|section|scene|teil|partie|parte|часть|phần|seite
 _OPENING = "prologue|prolog|pr[oó]logo|preface|foreword|prelude|пролог"
 _CLOSING = "epilogue|epilog|ep[ií]logo|épilogue|afterword|эпилог"
 _EXTRA = "interlude|intermission|side story|bonus chapter|extra chapter|omake|appendix"
+_WORDS = "|".join((_VOLUME, _CHAPTER, _PART, _OPENING, _CLOSING, _EXTRA))
+_INITIALS = "".join(sorted({word.lstrip("[")[0] for word in _WORDS.split("|")}))
 _COUNT = rf"(?:\d+(?:\.\d+)?|[{CJK_NUMERALS}]+)"
 _NUMBER = r"\d{1,9}(?:[.\-]\d{1,4}(?!\d))*"
 _LABEL = re.compile(
-    rf"(?<![^\W_{IDEOGRAPHS}])(?:(?:(?P<volume>{_VOLUME})|(?P<chapter>{_CHAPTER})|(?P<part>{_PART}))"
+    rf"(?=[{_INITIALS}#＃♯№])(?:(?<![^\W_{IDEOGRAPHS}])(?:(?:(?P<volume>{_VOLUME})|(?P<chapter>{_CHAPTER})|(?P<part>{_PART}))"
     rf"(?:[.:：]?[ \u3000]?[#＃]?(?P<digits>{_NUMBER})|\.? (?=[^\W\d_]))"
     rf"|(?:(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})|(?P<extra>{_EXTRA}))\b(?: (?P<nth>{_NUMBER}))?"
     r"|(?:v(?:ol)?|[bs])(?P<short_volume>\d{1,3})[ .:]?(?:ch?|ep?)\.?(?P<short_chapter>\d{1,5}))"
-    rf"|[#＃♯№] ?(?P<hash>{_NUMBER})",
-    re.IGNORECASE,
+    rf"|[#＃♯№] ?(?P<hash>{_NUMBER}))"
 )
 _WIDE_LABEL = re.compile(
-    rf"[第제] ?(?P<ordinal>{_COUNT}) ?(?P<unit>[{IDEOGRAPHS}화장회권부편])"
+    rf"(?=[\d第제そ其エ시前中後上下プ序楔引はま프最終终尾あお后에番閑幕외読{CJK_NUMERALS}])(?:[第제] ?(?P<ordinal>{_COUNT}) ?(?P<unit>[{IDEOGRAPHS}화장회권부편])"
     rf"|(?P<count>\d+(?:\.\d+)?|(?<![{IDEOGRAPHS}])[{CJK_NUMERALS}]+)(?P<counter>[話话章巻卷화장회권부]|回(?!目?[{IDEOGRAPHS}]))"
     rf"|(?:その|其の|其ノ)(?P<part>{_COUNT})|(?:エピソード|시즌) ?(?P<spelt>\d+)"
     r"|(?P<half>[前中後上下][編篇])"
     r"|(?P<opening>プロローグ|序章|序幕|楔子|引子|序言|はじめに|まえがき|프롤로그)"
     r"|(?P<closing>エピローグ|最終[話回章]|終章|终章|尾声|尾聲|あとがき|おわりに|后记|後記|에필로그)"
-    r"|(?P<extra>番外[編篇]?|閑話|幕間|외전|読み?切り?)"
+    r"|(?P<extra>番外[編篇]?|閑話|幕間|외전|読み?切り?))"
 )
 _BARE = re.compile(
     rf"^[\[(【（]?(?P<first>{_NUMBER})(?![\d,]|st|nd|rd|th|[{IDEOGRAPHS}%])"
@@ -50,8 +50,7 @@ _HALVES = {"前": 1, "上": 1, "中": 2, "後": 3, "下": 3}
 _AFTER_A_NUMERAL = ":.：)–—-"
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(NamedTuple):
     start: int
     end: int
     level: Level
@@ -62,7 +61,8 @@ class Label:
 @lru_cache(maxsize=2048)
 def find_labels(text: str) -> tuple[Label, ...]:
     """The labels that name their kind, left to right."""
-    found = [label for match in _LABEL.finditer(text) for label in _spelt_labels(text, match)]
+    lower = text.lower() if text.isascii() else text.replace("İ", "i").lower()  # that one letter would grow
+    found = [label for match in _LABEL.finditer(lower) for label in _spelt_labels(text, match)]
     if not text.isascii():
         found += map(_wide_label, _WIDE_LABEL.finditer(text))
         found.sort(key=lambda label: label.start)
@@ -102,6 +102,8 @@ def bare_number(segment: str) -> Label | None:
 
 
 def _dotted(number: str) -> tuple[str, ...]:
+    if number.isdecimal():
+        return (number[:18],)
     if not number[0].isdecimal():
         return (str(parse_number(number) or 0),)
     return tuple(part[:18] for part in re.split(r"[.\-]", number))
@@ -117,6 +119,8 @@ def _spelt_labels(text: str, match: re.Match[str]) -> list[Label]:
         ]
     if match["hash"]:
         return [Label(start, end, "chapter", _dotted(match["hash"]))]
+    if match["chapter"] and match["digits"] and match["chapter"] != "no":
+        return [Label(start, end, "chapter", _dotted(match["digits"]))]
     levels: tuple[Level, ...] = ("volume", "chapter", "part", "opening", "closing", "extra")
     level = next(name for name in levels if match[name])
     if digits := match["digits"] or match["nth"]:

@@ -4,7 +4,7 @@ One attempt runs at a time. The ledger only decides: its caller starts, cancels 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from serialist.core.rules.bounds import BOUNDS, Bounds
@@ -92,7 +92,7 @@ class Ledger:
     def hold(self, site: str, fingerprint: Fingerprint, suggestion: Suggestion) -> None:
         """Keeps the built-in proposer's suggestion, unless the site changed meanwhile."""
         if self._fingerprints.get(site) == fingerprint:
-            self._held[site] = suggestion
+            self._held[site] = replace(suggestion, projection=None)
 
     def ask(self, site: str, origin: Origin, now: float) -> Decision:
         self._renew_run(now)
@@ -127,7 +127,7 @@ class Ledger:
             return
         self._attempted.add(attempt.site)
         if ending == "answered" and found:
-            self._held[attempt.site] = found
+            self._held[attempt.site] = replace(found, projection=None)
 
     def dismissed(self, site: str) -> frozenset[Side]:
         return frozenset(self._dismissed.get(site, ()))

@@ -20,6 +20,7 @@ _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-]?(0[1-9]|1[0-2])(?:[/-]?([0-3]\d)
 _DIGITS = re.compile(r"\d{1,24}")
 _RANDOM_ID = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{6,}|[0-9a-f-]{36}|(?:[a-z]*\d+[a-z]+){3}\w*", re.IGNORECASE)
 _COUNT = re.compile(r"[a-z]{0,8}[-_]?\d{1,3}", re.IGNORECASE)
+_ONE_NUMBER = re.compile(r"([^\W\d]{0,10}\.? ?#?)(\d{1,6})\D*")
 _ENOUGH_AGREEMENT = 0.75
 
 
@@ -39,6 +40,8 @@ def reading_order(entries: Sequence[Entry]) -> list[int]:
     """Indexes of the entries in reading order. One whose place is unknown is left out."""
     if len(entries) < 2:
         return list(range(len(entries)))
+    if (plain := _plainly_numbered(entries)) is not None:
+        return plain
     titles = _title_keys([entry.chapter for entry in entries])
     if len(set(titles.values())) == len(entries):
         return sorted(titles, key=titles.__getitem__)
@@ -61,6 +64,14 @@ def reading_order(entries: Sequence[Entry]) -> list[int]:
     if len(titles) > len(urls):
         return _weave(sorted(titles, key=by_title), sorted(urls, key=by_url))
     return _weave(sorted(urls, key=by_url), sorted(titles, key=by_title))
+
+
+def _plainly_numbered(entries: Sequence[Entry]) -> list[int] | None:
+    """The usual case, found quickly: every chapter has the same word, and one number of its own."""
+    found = [match for entry in entries if (match := _ONE_NUMBER.fullmatch(entry.chapter or ""))]
+    if len({match[1] for match in found}) != 1 or len({int(match[2]) for match in found}) != len(entries):
+        return None
+    return sorted(range(len(found)), key=lambda index: int(found[index][2]))
 
 
 def _weave(leading: list[int], other: list[int]) -> list[int]:

@@ -94,6 +94,8 @@ class Aside:
                 self._wide.append(shape)
 
     def holds(self, address: Address) -> bool:
+        if not (self._wide or self._by_path):
+            return False
         for shape in (*self._wide, *self._by_path.get(address.path, ())):
             # The names must be the same: `view.php?story=7` is not `view.php?story=7&part=2`.
             if len(shape.query) == len(set(address.names)) and read_url_layout(shape, address) is not None:

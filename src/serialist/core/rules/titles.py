@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from serialist.core.rules.forms import Landmark, TitleLayout, TitleRule
 from serialist.core.rules.labels import bare_number, label_runs
-from serialist.core.rules.text import Span, brackets, segments, squash, trim
+from serialist.core.rules.text import SPACES, Span, brackets, segments, squash, trim
 
 
 class TitleMarks(NamedTuple):
@@ -45,10 +45,11 @@ def read_layout(layout: TitleLayout, title: str, folders: Sequence[str] = ()) ->
         spans[index], end = (at + len(joint.text), end), at
     spans[layout.stretch] = start, end
     work = chapter = None
-    for slot, span in zip(layout.slots, spans, strict=True):
+    for slot, span in zip(layout.slots, spans, strict=False):
         if slot == "any":
             continue
-        span = trim(title, span)
+        if span[0] < span[1] and (title[span[0]] in SPACES or title[span[1] - 1] in SPACES):
+            span = trim(title, span)
         if (slot == "nothing") != (span[0] >= span[1]):
             return None
         if slot == "work":
@@ -61,8 +62,8 @@ def read_layout(layout: TitleLayout, title: str, folders: Sequence[str] = ()) ->
 
 
 def _as_the_address_spells_it(title: str, work: Span, chapter: Span, folders: Sequence[str]) -> TitleMarks:
-    joint = title[min(work[1], chapter[1]) : max(work[0], chapter[0])]
-    at = title.find(joint, *chapter) if joint.strip() else -1
+    joint = title[chapter[1] : work[0]] if chapter < work else title[work[1] : chapter[0]]
+    at = title.find(joint, chapter[0], chapter[1]) if joint.strip() else -1
     while at > chapter[0] and at + len(joint) < chapter[1]:
         if chapter < work:
             longer = TitleMarks((at + len(joint), work[1]), (chapter[0], at))
@@ -83,20 +84,21 @@ def landmarks(title: str, kind: Landmark) -> tuple[Span, ...]:
     return tuple((start + number.start, start + number.end) for start, number in found if number)
 
 
-@lru_cache(maxsize=2048)
-def _places(text: str, before: Landmark | None, after: Landmark | None, title: str) -> tuple[int, ...]:
+def _places(text: str, before: Landmark | None, after: Landmark | None, title: str) -> list[int]:
     """Where a joint may start."""
     if before:
-        return tuple(start - len(text) for start, _ in landmarks(title, before) if title.endswith(text, 0, start))
+        return [start - len(text) for start, _ in landmarks(title, before) if title.endswith(text, 0, start)]
     if after:
-        return tuple(end for _, end in landmarks(title, after) if title.startswith(text, end))
-    places = []
+        return [end for _, end in landmarks(title, after) if title.startswith(text, end)]
     at = title.find(text)
+    if at == title.rfind(text):
+        return [at] if at >= 0 else []
+    places = []
     while at >= 0:
         places.append(at)
         at = title.find(text, at + 1)
-    if len(places) > 1 and (pairs := brackets(title)):
+    if pairs := brackets(title):
         # A joint wholly inside brackets belongs to the text there, unless there is no other.
         outer = [at for at in places if not any(start < at and at + len(text) < end for start, end in pairs)]
-        return tuple(outer or places)
-    return tuple(places)
+        return outer or places
+    return places

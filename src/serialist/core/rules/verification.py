@@ -1,7 +1,7 @@
 """A proposal counts only if it holds for every page of the site. A wrong suggestion is worse than none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from serialist.core.rules.addresses import address_of
 from serialist.core.rules.forms import WHOLE_TITLE, Rules, Seen, Side, TitleRule, UrlLayout, UrlRule
@@ -21,6 +21,8 @@ class Suggestion:
     title: TitleRule | None
     url: UrlRule | None
     aside: tuple[UrlLayout, ...] = ()
+    projection: Projection | None = field(default=None, compare=False, repr=False)
+    """The one that verified it, so that saving it at once needn't read every page again."""
 
     def side(self, side: Side) -> TitleRule | UrlRule | None:
         return self.title if side == "title" else self.url
@@ -39,10 +41,11 @@ def verify(
     made from the whole site, may also set aside a minority of single pages, such as a blog's announcements.
     """
     for suggestion in _combinations(proposal):
-        rules = suggestion.over(stored)
-        aside = _strays_aside(project(rules, pages, host), trusted)
-        if aside is not None:
-            return replace(suggestion, aside=aside)
+        projection = project(suggestion.over(stored), pages, host)
+        if (aside := _strays_aside(projection, trusted)) is not None:
+            for reading in projection.readings if aside else ():
+                reading.status = "aside" if reading.status in FAILURES else reading.status
+            return replace(suggestion, aside=aside, projection=projection)
     return None
 
 

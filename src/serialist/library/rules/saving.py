@@ -57,14 +57,16 @@ def site_detail(context: Context, host: str) -> SiteDetail:
     return SiteDetail(site, rules, tuple(history), project(rules, pages, site))
 
 
-def save_in(tx: Tx, changes: Mapping[str, Rules], source: Source, now: float) -> None:
+def save_in(
+    tx: Tx, changes: Mapping[str, Rules], source: Source, now: float, known: Mapping[str, Projection] | None = None
+) -> None:
     """Adds a version for each site whose rules these change."""
     changed = []
     for site, rules in changes.items():
         if (before := records.current(tx, site)).rules != rules:
             records.add_version(tx, site, rules, source, now, before, before.id)
             changed.append(site)
-    regroup(tx, changed)
+    regroup(tx, changed, known)
 
 
 def set_articles(context: Context, host: str, is_articles: bool) -> None:

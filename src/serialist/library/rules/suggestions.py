@@ -1,12 +1,12 @@
 """Asking for suggestions, and accepting them."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from serialist.core.rules.describing import describe_title, describe_url
 from serialist.core.rules.forms import SIDES, Rules, Side
 from serialist.core.rules.ledger import Origin
-from serialist.core.rules.projection import FAILURES, project
+from serialist.core.rules.projection import FAILURES, Projection, project
 from serialist.core.rules.verification import Suggestion
 from serialist.library.context import Context
 from serialist.library.rules import records
@@ -18,6 +18,8 @@ from serialist.model.captures import site_of
 from serialist.model.errors import InputError
 from serialist.store import placements
 
+_PAGES_A_TRANSACTION = 10_000
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:
@@ -27,6 +29,7 @@ class Offer:
     rules: Rules
     """What the site's rules would be."""
     over_version: str
+    projection: Projection | None = None
 
 
 def suggest(context: Context, host: str) -> Offer | None:
@@ -59,12 +62,29 @@ def preview(context: Context, offer: Offer) -> ProjectionView:
         return projection_view(project(offer.rules, own_pages(tx, site), site))
 
 
-def accept(context: Context, offers: Collection[Offer]) -> None:
+def accept(context: Context, offers: Iterable[Offer]) -> list[Offer]:
+    """Saves the offers as they come, a few sites at a time, so that a large history needs little memory."""
+    accepted: list[Offer] = []
+    batch: list[Offer] = []
+    pages = 0
+    for offer in offers:
+        batch.append(offer)
+        accepted.append(replace(offer, projection=None))
+        pages += len(offer.projection.readings) if offer.projection else 0
+        if pages >= _PAGES_A_TRANSACTION:
+            _save(context, batch)
+            batch, pages = [], 0
+    _save(context, batch)
+    return accepted
+
+
+def _save(context: Context, offers: Collection[Offer]) -> None:
     with context.write() as tx:
         for offer in offers:
             if records.current(tx, site_of(offer.host)).id != offer.over_version:
-                raise InputError(f"The rules for {offer.host} changed meanwhile, so nothing was saved. Ask again.")
-        save_in(tx, {site_of(offer.host): offer.rules for offer in offers}, "suggested", context.now())
+                raise InputError(f"The rules for {offer.host} were changed meanwhile. Ask for a suggestion again.")
+        known = {site_of(offer.host): offer.projection for offer in offers if offer.projection}
+        save_in(tx, {site_of(offer.host): offer.rules for offer in offers}, "suggested", context.now(), known)
 
 
 def activate(context: Context) -> None:
@@ -101,4 +121,11 @@ def _offer(host: str, snapshot: Snapshot, found: Suggestion | None) -> Offer | N
     if found is None:
         return None
     version = snapshot.version
-    return Offer(host, describe_title(found.title), describe_url(found.url), found.over(version.rules), version.id)
+    return Offer(
+        host,
+        describe_title(found.title),
+        describe_url(found.url),
+        found.over(version.rules),
+        version.id,
+        found.projection,
+    )

@@ -8,15 +8,16 @@ from typing import TypeVar
 
 from serialist.core.rules.addresses import address_of
 from serialist.core.rules.forms import Seen
-from serialist.core.rules.furniture import is_furniture_address
+from serialist.core.rules.furniture import is_furniture, is_furniture_address
 from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.landing_pages import landing_pages
 from serialist.core.rules.routes import OTHER_ROUTES
 from serialist.core.rules.text import Span, is_untitled, segments, squash, tidy
 
-POOL_SIZE = 180
-SAMPLE_SIZE = 24
+SAMPLE_SIZE = 21
+_SPREAD = 36
+_MOST_LOOKS = 24
 _Item = TypeVar("_Item")
 _OPAQUE_ID = re.compile(r"\d{7}|[0-9a-f]{8}-[0-9a-f]{4}-")
 _TICKET = re.compile(r"(?:issue )?[\[(]?#.*", re.IGNORECASE)
@@ -25,14 +26,17 @@ _TICKET = re.compile(r"(?:issue )?[\[(]?#.*", re.IGNORECASE)
 class Evidence:
     def __init__(self, host: str, pages: Sequence[Seen]) -> None:
         self.host = host
+        pages = [page for page in pages if not is_furniture(page.url)] if _has_much_furniture(pages) else pages
         clues = []
-        for page in neighbours(sorted(pages, key=lambda page: page.key), POOL_SIZE):
+        spread = neighbours(sorted(pages), _SPREAD)
+        for page in dict.fromkeys((*spread, *_one_of_each_look(pages))):
             address, title = address_of(page.url), tidy(page.title)
             if not is_furniture_address(address) and not is_untitled(title) and segments(title):
                 clues.append(Clue(page, title, address))
         landing = landing_pages(clues)
         self.pool = [clue for clue in clues if clue not in landing]
-        self.sample = neighbours(self.pool, SAMPLE_SIZE)
+        typical = set(spread)
+        self.sample = neighbours([clue for clue in self.pool if clue.page in typical] or self.pool, SAMPLE_SIZE)
         self.contents_titles = [clue.title for clue in clues if clue in landing][:SAMPLE_SIZE]
         self._holders: dict[str, list[Clue]] = {}
         self._points: dict[tuple[Clue, Span], float] = {}
@@ -123,6 +127,23 @@ class Evidence:
             and self.labelled_share < 0.6
             and self.share(lambda clue: clue.numbers and not clue.labels) < 0.8
         )
+
+
+def _has_much_furniture(pages: Sequence[Seen]) -> bool:
+    """Searches can outnumber chapters, and would then fill the sample."""
+    tried = neighbours(pages, 12)
+    return 4 * sum(is_furniture(page.url) for page in tried) >= len(tried)
+
+
+def _one_of_each_look(pages: Sequence[Seen]) -> list[Seen]:
+    """A few pages of each rough shape, so that a rare layout is seen too."""
+    alike: dict[tuple[int, ...], list[Seen]] = {}
+    for page in pages:
+        url, title = page.url, page.title
+        look = url.count("/"), url.count("="), title.count(" - "), title.count("|"), title.count(" – ")
+        alike.setdefault(look, []).append(page)
+    commonest = sorted(alike, key=lambda look: (-len(alike[look]), look))[:_MOST_LOOKS]
+    return [page for look in commonest for page in sorted(alike[look])[:3]]
 
 
 def neighbours(items: Sequence[_Item], most: int) -> list[_Item]:
