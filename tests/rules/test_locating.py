@@ -73,3 +73,11 @@ def test_the_context_is_halved_oldest_first_down_to_the_anchor():
 )
 def test_a_malformed_answer_is_none(text):
     assert read_answer(text) is None
+
+
+@pytest.mark.parametrize("work", ["Chapter 10: Debts", "Debts", "Tales"])
+def test_a_chapter_or_the_sites_name_is_not_taken_for_the_work(work):
+    pages = PAGES[:2] + PAGES[3:]
+    suggestion = suggest_from(Answer(work, "", "salt-road", "chapter-10"), pages[0], HOST, pages, Rules())
+    assert suggestion.title is None
+    assert {group.name for group in suggestion.projection.groups} == {"Salt Road", "Night Ferry"}

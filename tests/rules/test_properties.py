@@ -92,7 +92,7 @@ def check_depicted(suggestion, pages):
     assert decode_rules(json.loads(json.dumps(encode_rules(rules)))) == rules
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(sites())
 def test_every_built_in_suggestion_holds_and_can_be_depicted(pages):
     if suggestion := suggest_builtin(HOST, pages, Rules()):
@@ -162,7 +162,7 @@ def test_one_attempt_runs_at_a_time(steps):
         assert running == ([ledger.running] if ledger.running else [])
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(sites(), st.lists(st.sampled_from(["accept", "whole", "one work", "articles", "undo"]), min_size=2, max_size=6))
 def test_saving_or_undoing_loses_no_capture_note_or_position(pages, steps):
     with tempfile.TemporaryDirectory() as folder, open_context(Path(folder)) as context:

@@ -37,7 +37,8 @@ class Placement(NamedTuple):
 
 _SQLITE_UPSERT = (
     f"INSERT INTO placements (project, {', '.join(Placement._fields)}) VALUES (?{', ?' * len(Placement._fields)})"
-    f" ON CONFLICT (project, reader, key) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in Placement._fields[2:])}"
+    f" ON CONFLICT (project, reader, key) DO UPDATE"
+    f" SET {', '.join(f'{c} = excluded.{c}' for c in Placement._fields[2:])}"
 )
 
 

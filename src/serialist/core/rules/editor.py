@@ -11,7 +11,7 @@ from serialist.core.rules.chips import Chip, chips_of, finer_cuts, marked
 from serialist.core.rules.drafts import Marks, depict, texts_of, with_marks
 from serialist.core.rules.forms import SIDES, WHOLE_CHAPTER, Field, Rules, Seen, Side, TitleRule, UrlLayout
 from serialist.core.rules.projection import Aside, Projection, project
-from serialist.core.rules.url_inference import is_one_page, shapes
+from serialist.core.rules.url_inference import shapes
 from serialist.core.rules.verification import Suggestion
 
 Obstacle = Literal["unchanged", "no_form", "unsettled"]
@@ -132,11 +132,11 @@ class Editor:
             return replace(self, restored=self.restored | holding)
         placed = (each.page for each in self.projection.readings if each.status == "placed" and each.page != page)
         chapters = [address_of(each.url) for each in placed]
-        shape = next(
-            each
-            for each in shapes(address)
-            if is_one_page(each) or (chapters and not any(map(Aside([each]).holds, chapters)))
+        *wide, alone = shapes(address)
+        is_apart = bool(chapters) and all(
+            (each.depth, each.names) != (address.depth, address.names) for each in chapters
         )
+        shape = wide[0] if wide and is_apart else alone
         return replace(self, aside=(*self.aside, shape), restored=self.restored - {shape})
 
     def offer(self, suggestion: Suggestion, now: float) -> Self:

@@ -24,15 +24,18 @@ _WORDS = "|".join((_VOLUME, _CHAPTER, _PART, _OPENING, _CLOSING, _EXTRA))
 _INITIALS = "".join(sorted({word.lstrip("[")[0] for word in _WORDS.split("|")}))
 _COUNT = rf"(?:\d+(?:\.\d+)?|[{CJK_NUMERALS}]+)"
 _NUMBER = r"\d{1,9}(?:[.\-]\d{1,4}(?!\d))*"
+# Each pattern first looks at one character, which spares it most places in a title.
 _LABEL = re.compile(
-    rf"(?=[{_INITIALS}#＃♯№])(?:(?<![^\W_{IDEOGRAPHS}])(?:(?:(?P<volume>{_VOLUME})|(?P<chapter>{_CHAPTER})|(?P<part>{_PART}))"
+    rf"(?=[{_INITIALS}#＃♯№])"
+    rf"(?:(?<![^\W_{IDEOGRAPHS}])(?:(?:(?P<volume>{_VOLUME})|(?P<chapter>{_CHAPTER})|(?P<part>{_PART}))"
     rf"(?:[.:：]?[ \u3000]?[#＃]?(?P<digits>{_NUMBER})|\.? (?=[^\W\d_]))"
     rf"|(?:(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})|(?P<extra>{_EXTRA}))\b(?: (?P<nth>{_NUMBER}))?"
     r"|(?:v(?:ol)?|[bs])(?P<short_volume>\d{1,3})[ .:]?(?:ch?|ep?)\.?(?P<short_chapter>\d{1,5}))"
     rf"|[#＃♯№] ?(?P<hash>{_NUMBER}))"
 )
 _WIDE_LABEL = re.compile(
-    rf"(?=[\d第제そ其エ시前中後上下プ序楔引はま프最終终尾あお后에番閑幕외読{CJK_NUMERALS}])(?:[第제] ?(?P<ordinal>{_COUNT}) ?(?P<unit>[{IDEOGRAPHS}화장회권부편])"
+    rf"(?=[\d第제そ其エ시前中後上下プ序楔引はま프最終终尾あお后에番閑幕외読{CJK_NUMERALS}])"
+    rf"(?:[第제] ?(?P<ordinal>{_COUNT}) ?(?P<unit>[{IDEOGRAPHS}화장회권부편])"
     rf"|(?P<count>\d+(?:\.\d+)?|(?<![{IDEOGRAPHS}])[{CJK_NUMERALS}]+)(?P<counter>[話话章巻卷화장회권부]|回(?!目?[{IDEOGRAPHS}]))"
     rf"|(?:その|其の|其ノ)(?P<part>{_COUNT})|(?:エピソード|시즌) ?(?P<spelt>\d+)"
     r"|(?P<half>[前中後上下][編篇])"

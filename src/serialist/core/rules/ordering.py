@@ -42,7 +42,7 @@ def reading_order(entries: Sequence[Entry]) -> list[int]:
         return list(range(len(entries)))
     if (plain := _plainly_numbered(entries)) is not None:
         return plain
-    titles = _title_keys([entry.chapter for entry in entries])
+    titles = _title_keys(entries)
     if len(set(titles.values())) == len(entries):
         return sorted(titles, key=titles.__getitem__)
     is_dated = all(_DATE.search("/".join(address_of(entry.url).parts)) for entry in entries)
@@ -87,8 +87,8 @@ def _weave(leading: list[int], other: list[int]) -> list[int]:
     return [*followers.get(None, ()), *(each for index in leading for each in (index, *followers.get(index, ())))]
 
 
-def _title_keys(texts: Sequence[str | None]) -> dict[int, _Key]:
-    numbers = {index: number for index, text in enumerate(texts) if text and (number := _number(text))}
+def _title_keys(entries: Sequence[Entry]) -> dict[int, _Key]:
+    numbers = {index: number for index, entry in enumerate(entries) if (number := _stated_number(entry))}
     written = [number.chapter for number in numbers.values() if isinstance(number.chapter, tuple)]
     fractions = [parts[1] for parts in written if len(parts) > 1]
     # Among whole numbers, 12.25 comes before 12.5. Among 1.8, 1.9 and 1.10, the dot parts two counts.
@@ -104,6 +104,14 @@ def _title_keys(texts: Sequence[str | None]) -> dict[int, _Key]:
         counts = (float(".".join(chapter[:2])),) if decimal else tuple(map(float, chapter))
         keys[index] = (0 if runs_on else 1 if volume is None else volume, *counts, _FIRST, *rest)
     return keys
+
+
+def _stated_number(entry: Entry) -> _Number | None:
+    """From the chapter's text, or else from a slug such as `chapter-iv` or `prologue`."""
+    if number := _number(entry.chapter) if entry.chapter else None:
+        return number
+    words = re.sub(r"(?<!\d)[-_]|[-_](?!\d)", " ", stem(entry.sequence or ""))
+    return _number(words) if any(not label.start for label in find_labels(words)) else None
 
 
 def _number(text: str) -> _Number | None:

@@ -9,6 +9,7 @@ from typing import Literal
 from serialist.core.rules.addresses import Address, address_of, read_url, read_url_layout
 from serialist.core.rules.forms import WHOLE_TITLE, Rules, Seen, UrlLayout
 from serialist.core.rules.furniture import is_furniture_address
+from serialist.core.rules.labels import find_labels
 from serialist.core.rules.ordering import Entry, reading_order
 from serialist.core.rules.routes import stem
 from serialist.core.rules.text import is_untitled, name_key, tidy
@@ -63,7 +64,9 @@ def project(rules: Rules, pages: Iterable[Seen], host: str) -> Projection:
     for reading in readings:
         if reading.group is not None:
             members[reading.group].append(reading)
-    groups = tuple(Group(key, _name(key, each, host), tuple(each)) for key, each in members.items())
+    groups = tuple(
+        Group(key, _name(key, each, host, rules.title is not None), tuple(each)) for key, each in members.items()
+    )
     has_one_shots = rules.title is not None and any("chapter" in each.slots for each in rules.title.layouts)
     has_one_shots |= rules.url is not None and any(map(_has_sequence, rules.url.layouts))
     for group in groups:
@@ -155,8 +158,11 @@ def _has_sequence(layout: UrlLayout) -> bool:
     return any("chapter" in step.kind for step in (*layout.path, *(step for _, step in layout.query)))
 
 
-def _name(key: str, readings: Sequence[Reading], host: str) -> str:
-    if names := Counter(reading.name for reading in readings if reading.name):
+def _name(key: str, readings: Sequence[Reading], host: str, is_taught: bool) -> str:
+    """The commonest name. Whole titles that name chapters make a worse one than the slug."""
+    names = Counter(reading.name for reading in readings if reading.name)
+    is_slug = key == ONE_WORK or (key.startswith("url:") and not any(map(str.isdecimal, key)))
+    if names and (is_taught or not is_slug or (len(names) == 1 and not find_labels(next(iter(names))))):
         return min(names, key=lambda name: (-names[name], len(name), name))
     if key == ONE_WORK:
         return host.removeprefix("www.")

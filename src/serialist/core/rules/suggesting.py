@@ -1,11 +1,16 @@
 """From a proposer's word to a verified suggestion."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from serialist.core.rules.forms import SIDES, Rules, Seen, Side
+from serialist.core.rules.addresses import address_of, read_url
+from serialist.core.rules.forms import SIDES, Rules, Seen, Side, TitleRule, UrlRule
+from serialist.core.rules.labels import find_labels
 from serialist.core.rules.locating import Answer, assemble
 from serialist.core.rules.proposer.candidates import candidates
+from serialist.core.rules.text import tidy
+from serialist.core.rules.titles import read_title
 from serialist.core.rules.verification import Suggestion, verify
 
 
@@ -23,7 +28,26 @@ def suggest_from(
     answer: Answer, anchor: Seen, host: str, pages: Sequence[Seen], stored: Rules, sides: Collection[Side] = SIDES
 ) -> Suggestion | None:
     proposal = assemble(answer, anchor, pages)
-    return verify(_only(proposal, sides), stored, pages, host) if proposal else None
+    if proposal is None:
+        return None
+    if proposal.title and not _names_works(proposal.title, proposal.url, pages):
+        proposal = replace(proposal, title=None)
+    return verify(_only(proposal, sides), stored, pages, host)
+
+
+def _names_works(title: TitleRule, url: UrlRule | None, pages: Sequence[Seen]) -> bool:
+    """A small model often takes the chapter, or the site's name, for the work. Either would pass verification."""
+    names: dict[str | None, list[str]] = defaultdict(list)
+    for page in pages:
+        text, address = tidy(page.title), address_of(page.url)
+        if (marks := read_title(title, text)) and marks.work:
+            spots = read_url(url, address) if url else None
+            names[address.text(spots.work) if spots else None].append(text[slice(*marks.work)])
+    every = [name for each in names.values() for name in each]
+    are_chapters = 2 * sum(bool(find_labels(name)) for name in every) > len(every)
+    by_work = [each for identity, each in names.items() if identity]
+    vary_in_a_work = any(len(each) > 1 and len(set(each)) == len(each) for each in by_work)
+    return not (are_chapters or vary_in_a_work or (len(by_work) > 1 and len(set(every)) == 1))
 
 
 def _only(rules: Rules, sides: Collection[Side]) -> Rules:
