@@ -19,6 +19,7 @@ _NOISE = re.compile(
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/index\.(?:s?html?|php)$")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_PLAIN_HOST = re.compile(r"https?://([a-z0-9.-]+)(?::\d*)?(?:[/?#]|$)")
 _LOCAL_NAME = re.compile(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
 
 
@@ -84,6 +85,8 @@ def post_url(page_url: str, anchor: str) -> str:
 
 def host_of(url: str) -> str:
     """The lower-case host name, without the port."""
+    if plain := _PLAIN_HOST.match(url):
+        return plain[1]
     try:
         return urlsplit(url).hostname or ""
     except ValueError:

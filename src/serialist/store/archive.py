@@ -94,7 +94,7 @@ def former_keys(tx: Tx, work_pk: int) -> list[tuple[str, int]]:
 def text_digests(tx: Tx, work_pk: int) -> dict[str, int]:
     query = select(versions.c.text_digest, chapters.c.pk).join(chapters)
     rows = tx.sql.execute(query.where(chapters.c.work_pk == work_pk, ~versions.c.is_stub))
-    return dict(rows.tuples().all())
+    return {row.text_digest: row.pk for row in rows}
 
 
 def held_versions(tx: Tx, chapter_pk: int) -> list[Held]:

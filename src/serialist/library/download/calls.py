@@ -90,9 +90,10 @@ def update(
         chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
     results = []
+    behind = export.left_behind(context)
     for download in _run(context, context, wanted, Wishes(recheck=recheck), options):
         if result := download.result:
-            is_stale = download.has_changed or context.settings.books_folder is not None
+            is_stale = download.has_changed or result.work in behind or context.settings.books_folder is not None
             results.append(_kept_current(context, result) if is_stale else result)
     return results
 

@@ -1,6 +1,6 @@
 """Follows next and previous links to the chapters that no list names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from serialist.library.download.kinship import Kin, Scope, continues, is_above, letters, site_of
 from serialist.library.download.run import Run
@@ -112,7 +112,11 @@ class Walker:
         """Takes one page if it belongs, and returns the link onward."""
         visitor, holdings = self.run.visitor, self.holdings
         is_near = self._scope.holds(url)
-        visit = yield from visitor.page(url, thorough=not is_near)
+        is_shared = self.run.context.shared
+        visit = yield from visitor.page(url, thorough=not is_near, reusable=is_shared)
+        if is_shared and isinstance(visit, Visit) and not visit.page.next:
+            # Another tenant's copy may date from when this was the last chapter.
+            visit = yield from visitor.page(url, thorough=not is_near)
         if isinstance(visit, Visit) and walk.backwards:
             visit = yield from visitor.first_part(visit, holdings.by_key)
             url = visit.url if isinstance(visit, Visit) else url
@@ -168,9 +172,12 @@ class Walker:
     def _note_gap(self, url: str, trouble: Trouble, walk: _Walk, is_near: bool) -> str | None:
         is_soft_end = trouble.page is not None and trouble.page.obstacle == "error_page" and self.trail.way != "chain"
         if trouble.kind in ("gone", "unreadable") or is_soft_end or not (is_near or trouble.kind == "failed"):
-            if trouble.kind == "gone" and walk.backwards and self.trail.way == "chain":
-                self.run.warnings.append(f"The previous link of {walk.beside.title} leads nowhere: {url}")
-            return None
+            is_promised = (
+                walk.backwards and not walk.beside.listed and (chapter_number(walk.beside.title) or (0,)) > (1, 1)
+            )
+            if not (is_promised and is_near):
+                return None
+            trouble = replace(trouble, reason=f"{trouble.reason} Chapters before it may be missing too.")
         entry = self._add(url, trouble.page.title if trouble.page and trouble.kind == "locked" else "", walk)
         self.run.intake.fail(entry, trouble)
         walk.beside = entry

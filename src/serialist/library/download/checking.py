@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from serialist.library.download import lists, moving
+from serialist.library.download import lists, moving, sources
 from serialist.library.download.chain import Walker
 from serialist.library.download.kinship import Kin
 from serialist.library.download.lists import Found
@@ -56,12 +56,23 @@ def _list_changed(run: Run) -> Step[bool]:
                 raise WorkError(visit.reason)
             if visit.kind != "unchanged":
                 return True
-        elif visit.moved_permanently or lists.digest_of(visit.page) != watched.digest:
+        elif visit.moved_permanently or _digest(run, visit, watched) != watched.digest:
             run.visitor.keep(visit, watched.url)
             return True
         else:
             watched.etag, watched.last_modified = visit.etag, visit.last_modified
     return False
+
+
+def _digest(run: Run, visit: Visit, watched: Watched) -> str:
+    digest = lists.digest_of(visit.page)
+    if digest != watched.digest and len(visit.page.listings) > 1:
+        return lists.digest_of(_ours(run, visit).page)
+    return digest
+
+
+def _ours(run: Run, visit: Visit) -> Visit:
+    return lists.led_by(visit, lambda url: run.holdings.find(url) is not None)
 
 
 def _read_list(run: Run) -> Step[None]:
@@ -72,20 +83,25 @@ def _read_list(run: Run) -> Step[None]:
         raise (WorkError if visit.kind in ("failed", "refused") else TrailLostError)(visit.reason)
     if not visit.page.listings:
         raise TrailLostError(f"{url} no longer lists the chapters.")
-    found = yield from lists.walk(run.visitor, visit, way, min(run.context.settings.max_pages, lists.MOST_LIST_PAGES))
     if visit.moved_permanently:
         moving.follow_redirect(run, url, visit.url)
+    most_pages = min(run.context.settings.max_pages, lists.MOST_LIST_PAGES)
+    found = yield from lists.walk(run.visitor, _ours(run, visit), way, most_pages)
     entries = run.holdings.entries
     if visit.url != url and not visit.moved_permanently:
         found.watched[0] = replace(found.watched[0], url=url)
     if way in ("archive", "feed") and entries:
         kin = Kin.of([entry.title for entry in entries])
-        kept = set(lists.kindred(found.links, kin, is_filed=bool(trail.categories) and way == "archive"))
+        kept = set(sources.kindred(found.links, kin, is_filed=bool(trail.categories) and way == "archive"))
         found.links = [link for link in found.links if link in kept or run.holdings.find(link.url)]
     elif way == "sitemap" and entries:
         found.links = lists.siblings(found.links, entries[-1].url)
     is_strange = not any(run.holdings.find(link.url) for link in found.links)
-    if is_strange and entries and (visit.page.kind != "contents" or not lists.is_same_work(visit, url, run.work.title)):
+    if (
+        is_strange
+        and entries
+        and (visit.page.kind != "contents" or not sources.is_same_work(visit, url, run.work.title))
+    ):
         raise TrailLostError(f"{url} now shows something else.")
     if trail.is_reversed:
         found.links.reverse()
@@ -134,7 +150,7 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
         yield from read_thread(run, visit)
         return
     holdings = run.holdings
-    if trail.way == "own" and (found := lists.own_list(visit.page)):
+    if trail.way == "own" and (found := sources.own_list(visit.page)):
         found.links = found.links[::-1] if trail.is_reversed else found.links
         take_list(run, found)
     if entry := holdings.find(visit.url):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from serialist.library.download import lists
+from serialist.library.download import lists, sources
 from serialist.library.download.kinship import letters
 from serialist.library.download.lists import Found
 from serialist.library.download.run import WorkError
@@ -81,7 +81,7 @@ def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
             raise WorkError(first.reason)
         page = page if first is visit else visitor.read(first.source, thorough=True)
         visitor.keep(first)
-    found, gaps = yield from lists.find_list(visitor, page, list_pages)
+    found, gaps = yield from sources.find_list(visitor, page, list_pages)
     if found and page.canonical and found.index(page.url) is None and found.holds(page):
         page = replace(page, url=page.canonical)
     if isinstance(visit, Trouble) and not (found or page.next or page.previous):
@@ -104,8 +104,12 @@ def _from_contents(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Disc
     front, list_pages = visit.page, min(most_pages, lists.MOST_LIST_PAGES)
     if front.kind == "contents" and front.next and front.previous:
         # A section's opening page inside a larger book.
-        larger, _ = yield from lists.find_list(visitor, front, list_pages)
-        if larger and larger.holds(front) and lists.is_whole_of(larger, Found("contents", list(front.chapters), front)):
+        larger, _ = yield from sources.find_list(visitor, front, list_pages)
+        if (
+            larger
+            and larger.holds(front)
+            and sources.is_whole_of(larger, Found("contents", list(front.chapters), front))
+        ):
             visitor.keep(visit)
             return Discovery(_trail(larger, front), front, larger)
     for url in front.contents[:2] if front.kind == "other" else ():
@@ -128,8 +132,13 @@ def _from_contents(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Disc
     if sample.page.is_thread:
         return (yield from _thread(visitor, sample, most_pages))
     visitor.keep(sample)
-    if sample.page.kind == "chapter" and (own := lists.own_list(sample.page)) and len(own.links) > len(found.links):
+    if sample.page.kind == "chapter" and (own := sources.own_list(sample.page)) and len(own.links) > len(found.links):
         own.page, found = found.page, own
+    elif sources.starts_late(found):
+        guesses = [url for url in (*front.contents, *sample.page.contents) if page_key(url) != page_key(visit.url)]
+        fuller, _, _ = yield from sources.contents_of(visitor, replace(sample.page, contents=(*guesses,)), list_pages)
+        if fuller and sources.completes(fuller, found):
+            fuller.page, found = found.page, fuller
     return Discovery(_trail(found, sample.page), sample.page if found.holds(sample.page) else None, found)
 
 

@@ -86,10 +86,14 @@ def fetch_chapter(run: Run, entry: Entry) -> Step[None]:
     if not isinstance(visits, Trouble):
         if run.intake.take_pages(entry, visits) is holdings.entries[-1] and not run.trail.by_date:
             run.trail.tail = visits[-1].watched()
-    elif visits.kind == "gone" and entry.version is None and not entry.listed:
+    elif visits.kind == "gone" and entry.version is None and not entry.listed and _is_beyond_the_end(run, entry):
         holdings.drop([entry])
     else:
         run.intake.fail(entry, visits)
+
+
+def _is_beyond_the_end(run: Run, entry: Entry) -> bool:
+    return not any(other.version and other.ordinal > entry.ordinal for other in run.holdings.entries)
 
 
 def _after_redirect(run: Run, entry: Entry, visit: Visit) -> Visit | Trouble:
