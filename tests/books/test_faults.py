@@ -1,5 +1,7 @@
 """A kill or a full disk, in a real process, at chosen moments."""
 
+import errno
+import os
 import random
 import signal
 import subprocess
@@ -58,4 +60,20 @@ def test_an_update_that_is_cut_off_loses_nothing_and_a_rerun_completes_it(cli, s
     run_into(fault, 250_000, "update")
     assert markers_in(epub_text(book)) == earlier
     assert cli("check").status == cli("update").status == 0
+    assert markers_in(epub_text(book)) == serial.markers()
+
+
+def test_the_next_update_finishes_a_book_that_could_not_be_written(cli, site, monkeypatch):
+    serial = Serial(site, 3)
+    book = cli("get", serial.url(1), "--json").json["works"][0]["file"]
+    serial.add(1)
+
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", full_disk)
+        result = cli("update")
+    assert (result.status, "disk is full" in result.err) == (3, True), result.err
+    assert cli("update").status == 0
     assert markers_in(epub_text(book)) == serial.markers()

@@ -33,6 +33,13 @@ def test_markdown_renders_back_to_the_same_prose():
     assert re.search(r"(\[\^\w+-n1\]).*\n\1: A rare one\.", text, re.DOTALL)
 
 
+@pytest.mark.parametrize("html", ["把<strong>《书》</strong>加入", "<em>a</em><em>b</em>", "so <em>“no,”</em> he"])
+def test_markdown_emphasis_survives_punctuation_and_neighbours(html):
+    shelf = Shelf()
+    text = written(write_markdown, shelf.book([shelf.chapter(1, f"<p>{html}</p>")])).decode()
+    assert f"<p>{html}</p>" in MarkdownIt("commonmark").render(text)
+
+
 def test_text_keeps_every_line():
     text = written(write_text, awkward_book()).decode()
     assert "She read <Skill> twice.1\n\n* * *\n\n[Note: A rare one.]\n\n[Author's note: Thanks!" in text

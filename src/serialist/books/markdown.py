@@ -37,9 +37,33 @@ def _address(url: str) -> str:
     return f"<{strict}>" if strict else _literal(one_line(url))
 
 
+def _stars_work(edge: str, neighbour: Any, side: int) -> bool:
+    """Stars don't count between a letter outside and punctuation inside, and run together with a neighbour's."""
+    if edge.isspace() or neighbour is None:
+        return True
+    return isinstance(neighbour, str) and (edge.isalnum() or not neighbour[side].isalnum())
+
+
+def _emphasis(element: Any, text: str, stars: str, tag: str, parent_tags: Any) -> str:
+    words = text.strip()
+    if not words or "_noformat" in parent_tags:
+        return text
+    is_plain = "*" not in words and "\n" not in words
+    is_plain &= _stars_work(text[0], element.previous_sibling, -1) and _stars_work(text[-1], element.next_sibling, 0)
+    return text.replace(words, f"{stars}{words}{stars}" if is_plain else f"<{tag}>{words}</{tag}>", 1)
+
+
 class _Converter(MarkdownConverter):
     def escape(self, text: str, parent_tags: Any = None) -> str:
         return _literal(text)
+
+    def convert_em(self, el: Any, text: str, parent_tags: Any) -> str:
+        return _emphasis(el, text, "*", "em", parent_tags)
+
+    def convert_strong(self, el: Any, text: str, parent_tags: Any) -> str:
+        return _emphasis(el, text, "**", "strong", parent_tags)
+
+    convert_i, convert_b = convert_em, convert_strong
 
     def convert_img(self, el: Any, text: str, parent_tags: Any) -> str:
         words = one_line(el.get("alt") or el.get("title") or "")
