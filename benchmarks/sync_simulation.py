@@ -26,6 +26,8 @@ def main():
             except Exception as error:
                 failed.append(seed)
                 print(f"seed {seed}: {error!r:.200}", flush=True)
+            if seed % 100 == 99:
+                print(f"through seed {seed}: {len(failed)} failed", flush=True)
     print(f"{len(failed)} of {options.runs} runs failed, in {time.process_time():.0f} s of CPU")
     print(", ".join(f"{count} {name}" for name, count in sorted(totals.items())))
     return bool(failed) != options.hasty

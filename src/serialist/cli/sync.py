@@ -149,7 +149,7 @@ def status() -> None:
             for each in now.devices
         ]
         shell.table(["Device", "Name", "Last news"], rows)
-        if now.phase != "joining" and any(each != now.device for each in now.waiting_for):
+        if now.phase != "joining" and now.waiting_for:
             shell.say("\nIf a device is gone for good, run `serialist sync evict DEVICE`.")
         for line in filter(None, [now.trouble, *(f"Set aside {each.name}: {each.reason}." for each in now.set_aside)]):
             shell.warn(line)

@@ -129,5 +129,5 @@ class SyncStatus:
         if self.parting:
             return explain_parting(self.parting)
         names = {each.id: f"{each.name} ({each.id})" for each in self.devices}
-        waiting = ", ".join(names.get(each, each) for each in self.waiting_for if each != self.device)
+        waiting = ", ".join(names.get(each, each) for each in self.waiting_for)
         return f"{_DOINGS[self.phase]}{f'; waiting for {waiting} to sync' if waiting else ''}."

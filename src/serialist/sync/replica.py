@@ -34,7 +34,7 @@ class Replica:
         self._peer = peer_of(state.station)
         self._open: dict[str, Document] = {}
         self._dirty: set[tuple[str, str]] = set()
-        self._before: dict[str, dict[Key, Entry]] = {}
+        self._incoming: dict[str, dict[str, list[bytes]]] = {}
         self._arrived: Edits = {}
 
     def write(self, edits: Edits, touched: Collection[Key] = ()) -> None:
@@ -79,15 +79,9 @@ class Replica:
         self._send(declaration.dot, [], declaration)
 
     def absorb(self, envelope: Envelope, stored: StoredEnvelope) -> None:
-        """Delivers an envelope whose dependencies are all here."""
+        """Delivers an envelope whose dependencies are all here. Its updates are merged by `settle`."""
         for update in envelope.updates:
-            document = self._document(update.document)
-            if document.name not in self._before:
-                self._before[document.name] = document.read()
-            if update.sheet not in document.sheets:
-                document.sheets[update.sheet] = Sheet(self._peer)
-            document.sheets[update.sheet].absorb(update.changes)
-            self._dirty.add((document.name, update.sheet))
+            self._incoming.setdefault(update.document, {}).setdefault(update.sheet, []).append(update.changes)
         self.state.clock = max(self.state.clock, envelope.stamp)
         self._keep(stored)
 
@@ -111,11 +105,18 @@ class Replica:
 
     def settle(self) -> Edits:
         """Saves the changed sheets. Gives all that other devices have changed in this transaction."""
-        for name, before in self._before.items():
-            self._arrived.update(difference(before, self._open[name].read()))
+        for name, incoming in self._incoming.items():
+            document = self._document(name)
+            before = document.read()
+            for sheet, changes in incoming.items():
+                if sheet not in document.sheets:
+                    document.sheets[sheet] = Sheet(self._peer)
+                document.sheets[sheet].absorb(*changes)
+                self._dirty.add((name, sheet))
+            self._arrived.update(difference(before, document.read()))
         for name, sheet in sorted(self._dirty):
             self.disk.save_sheet(StoredSheet(name, sheet, self._open[name].sheets[sheet].snapshot(), has_history=True))
-        self._open, self._dirty, self._before = {}, set(), {}
+        self._open, self._dirty, self._incoming = {}, set(), {}
         return self._arrived
 
     def _document(self, name: str) -> Document:

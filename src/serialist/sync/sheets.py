@@ -122,8 +122,10 @@ class Sheet:
         return self._doc.export(ExportMode.Updates(_vector(version)))
 
     @_guarded
-    def absorb(self, changes: bytes) -> None:
-        if self._doc.import_(changes).pending is not None:
+    def absorb(self, *changes: bytes) -> None:
+        """One call for many is far quicker, because each call replays all that is concurrent."""
+        status = self._doc.import_(changes[0]) if len(changes) == 1 else self._doc.import_batch(changes)
+        if status.pending is not None:
             raise ReplicaError("it builds on history that is not here")
 
     @_guarded

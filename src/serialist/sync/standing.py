@@ -24,7 +24,8 @@ def status_of(state: State, replica_bytes: int) -> SyncStatus:
         )
         for station, card in sorted(state.cards.items())
     )
-    phase, waiting_for = _phase(state)
+    phase, awaited = _phase(state)
+    waiting_for = tuple(station for station in awaited if station != me.id)
     seal = ledger.lineage[-1].digest if ledger.lineage else None
     return SyncStatus(phase, me.id, devices, ledger.generation, waiting_for, replica_bytes, seal, set_aside=set_aside)
 
