@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from serialist.core.rules.forms import WHOLE_CHAPTER, Rules, Seen, TitleRule
+from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.proposer.title_rule import TitleChooser
@@ -26,20 +27,22 @@ def candidates(host: str, pages: Sequence[Seen]) -> Iterator[Rules]:
     if title is None:
         yield from _unnamed(evidence, chooser.unnamed())
     elif title.one_work is None:
-        yield from _named(evidence, title)
+        yield from _named(evidence, title, chooser)
     elif _reads_as_a_book(evidence, title.one_work):
         if _numbering_restarts(evidence) and (url := rule_with_works(evidence, {})):
             yield Rules(chooser.unnamed(), url)
         yield Rules(title, rule_without_works(evidence, evidence.pool, one_work=True))
 
 
-def _named(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
+def _named(evidence: Evidence, title: TitleRule, chooser: TitleChooser) -> Iterator[Rules]:
     names: dict[Clue, str] = {}
     for clue in evidence.pool:
         if (marks := read_title(title, clue.title, clue.address.folders)) and marks.work:
             names[clue] = name_key(clue.title[slice(*marks.work)])
     if not _holds_serials(evidence, names):
         return
+    if len(set(names.values())) == 1 and _numbering_restarts(evidence) and (url := rule_with_works(evidence, {})):
+        yield Rules(chooser.unnamed(), url)
     if url := rule_with_works(evidence, names):
         named_kin = {clue.kin for clue in names if clue.kin}
         strays = [clue for clue in evidence.pool if clue not in names and clue.guess and clue.guess.is_sure]
@@ -104,8 +107,18 @@ def _reads_as_a_book(evidence: Evidence, name: str | None = None) -> bool:
     short = evidence.share(lambda clue: len(clue.address.parts[-1]) <= 30 and not re.search(r"\d{4}", clue.slugs[-1]))
     are_files = evidence.share(lambda clue: clue.address.parts[-1].endswith((".html", ".htm"))) >= _MOST
     is_a_brand = name is not None and name.isascii() and " " not in name
-    return len(evidence.sample) >= (2 if are_files else 3) and short >= _MOST and (are_files or not is_a_brand)
+    return (
+        len(evidence.sample) >= (2 if are_files or (name or "").count(" ") > 1 else 3)
+        and short >= _MOST
+        and (are_files or not is_a_brand)
+    )
 
 
 def _numbering_restarts(evidence: Evidence) -> bool:
-    return evidence.numbers_collide and None not in evidence.kin and len(evidence.kin) > 1
+    """Several folders each have their own chapter of one number."""
+    folders: dict[object, set[str | None]] = {}
+    for clue in evidence.sample:
+        if labels := tuple((label.level, label.number) for label in find_labels(clue.title)):
+            folders.setdefault(labels, set()).add(clue.kin)
+    repeats = sum(len(each) - 1 for each in folders.values())
+    return None not in evidence.kin and repeats > 0 and 5 * repeats >= len(evidence.sample)

@@ -16,8 +16,8 @@ _COUNTED = re.compile(
     r"(?<![a-z])(?:chapter|chap|ch|episode|ep|part)[-_/]?\d|(?:^|/)\d{1,4}(?:[-_.]\d{1,3})?(?:\.html?|/index\.html?)?$"
     r"|/[a-z]*0\d{1,3}(?!\d)(?:[-_][^/]*)?(?:\.html?)?$"
 )
-# A year, a catalogue number, the start of `10 things`, or a word at the title's end.
-_NO_CHAPTER = re.compile(r"[(（](?:19|20)\d\d[)）]|\[?\d{4}\.\d{4}|\d+ [a-z]|(?<=. )[^\W\d]+$")
+# A year, a page out of several, a catalogue number, the start of `10 things`, or a word at the title's end.
+_NO_CHAPTER = re.compile(r"[(（](?:(?:19|20)\d\d|\d+/\d+)[)）]|\[?\d{4}\.\d{4}|\d+ [a-z]|(?<=. )[^\W\d]+$")
 
 
 @dataclass(eq=False)
@@ -71,6 +71,10 @@ class Clue:
             if value.isdecimal() and (is_page or CHAPTER_NAME.fullmatch(name)):
                 return True
         return _COUNTED.search("/" + "/".join(address.path).lower()) is not None
+
+    def is_dotted(self, mark: Span) -> bool:
+        """A bare `3.2` or `3-2`. The name before it is more often an arc's than a work's."""
+        return mark in self.numbers and any(each in ".-" for each in self.title[slice(*mark)])
 
     def forget_numbers_in(self, recurs: Callable[[str], bool]) -> None:
         """A number in a text that other pages share is part of a name: `86 Winters`."""

@@ -20,7 +20,7 @@ _SPREAD = 36
 _MOST_LOOKS = 24
 _Item = TypeVar("_Item")
 _OPAQUE_ID = re.compile(r"\d{7}|[0-9a-f]{8}-[0-9a-f]{4}-")
-_TICKET = re.compile(r"(?:issue )?[\[(]?#.*", re.IGNORECASE)
+_TICKET = re.compile(r"#(\d+)")
 
 
 class Evidence:
@@ -106,7 +106,7 @@ class Evidence:
             if not any(span[0] <= mark[0] < span[1] for mark in clue.marks)
             and len(self.holders(text := clue.title[slice(*span)])) > 1
             and not self.is_everywhere(text)
-            and not any("." in clue.title[slice(*number)] for number in clue.numbers)
+            and not any(map(clue.is_dotted, clue.numbers))
         }
         return len(set(names.values())) > 1 and self.share(names.get) > 0.6
 
@@ -116,7 +116,7 @@ class Evidence:
 
     @cached_property
     def labelled_share(self) -> float:
-        return self.share(lambda clue: any(not _TICKET.fullmatch(clue.title, *label) for label in clue.labels))
+        return self.share(lambda clue: clue.labels and not _is_a_ticket(clue))
 
     @cached_property
     def is_other_kind(self) -> bool:
@@ -127,6 +127,10 @@ class Evidence:
             and self.labelled_share < 0.6
             and self.share(lambda clue: clue.numbers and not clue.labels) < 0.8
         )
+
+
+def _is_a_ticket(clue: Clue) -> bool:
+    return any(number in clue.address.path for number in _TICKET.findall(clue.title))
 
 
 def _has_much_furniture(pages: Sequence[Seen]) -> bool:

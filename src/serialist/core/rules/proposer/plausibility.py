@@ -79,7 +79,8 @@ def _position(clue: Clue, span: Span, evidence: Evidence) -> float:
     head, tail = title[home[0] : start], title[end : min(home[1], later[0]) if later else home[1]]
     is_quoted = head[-1:] + tail[:1] in _QUOTES
     opens = is_quoted or not head.strip(_GLUE) or bool(PADDING_BEFORE.fullmatch(head) or _TAG.fullmatch(head))
-    opens = opens or (head.endswith(": ") and evidence.names_the_host(head))
+    is_own = home[0] == 0 and not evidence.is_everywhere(title[start:end])
+    opens |= (head.endswith(": ") and evidence.names_the_host(head)) or (is_own and _is_brand(head, evidence))
     has_author = tail.startswith(_AUTHOR) and bool(tail.strip(_GLUE))
     closes = is_quoted or has_author or not tail.strip(_GLUE) or bool(PADDING_AFTER.match(tail))
     points = 2.5 * is_quoted + 0.7 * has_author
@@ -87,15 +88,17 @@ def _position(clue: Clue, span: Span, evidence: Evidence) -> float:
         points -= 3
     elif not closes:
         points -= 0.3 if evidence.names_the_host(title[start:end]) else 1.2
-    if head.endswith(_AUTHOR):
-        points -= 2.5
+    if is_own and " " in title[start:end] and _is_brand(title[start:end].partition(" ")[0], evidence):
+        points -= 1.5
+    if head.endswith(_AUTHOR) or (head.endswith(("[", "【")) and evidence.names_the_host(title[start:end])):
+        points -= 2.5 if head.endswith(_AUTHOR) else 6
     elif not (opens or follows_label or head.endswith("：")):
         points -= 1.2
     if later and closes and not follows_label and not title[end + len(tail) : later[0]].strip(_GLUE):
         is_label = later in clue.labels
-        # A name before `3.2` is more often an arc's than a work's.
-        is_dotted = not is_label and "." in title[slice(*later)]
-        points += -3 if is_dotted else 2 if later[0] < home[1] and (is_label or title[later[0]] in OPENERS) else 1
+        points += (
+            -3 if clue.is_dotted(later) else 2 if later[0] < home[1] and (is_label or title[later[0]] in OPENERS) else 1
+        )
     if later and not earlier and home == clue.segments[0] and (opens or head.endswith("：")):
         points += 1.5
     if earlier and follows_label and not is_quoted:
@@ -107,11 +110,15 @@ def _position(clue: Clue, span: Span, evidence: Evidence) -> float:
     return points + (0.15 if not clue.marks and home != clue.segments[0] else 0)
 
 
+def _is_brand(word: str, evidence: Evidence) -> bool:
+    return len(word.strip()) > 3 and evidence.is_everywhere(word)
+
+
 def _in_address(clue: Clue, span: Span, text: str) -> float:
     name = squash(text)
     if len(name) < 3:
         return 0
-    if not clue.labels and any(start >= span[1] and "." in clue.title[start:end] for start, end in clue.numbers):
+    if not clue.labels and any(mark[0] >= span[1] and clue.is_dotted(mark) for mark in clue.numbers):
         return 0  # an arc's name is in its posts' slugs too
     best = 0.0
     is_before_label = any(mark[0] >= span[1] for mark in clue.labels or clue.numbers)
@@ -136,7 +143,7 @@ def _recurrence(clue: Clue, span: Span, text: str, evidence: Evidence) -> float:
     if kin := [each for each in evidence.kin.get(clue.kin, ()) if each is not clue] if clue.kin else []:
         agreeing = sum(text in each.title for each in kin) / len(kin)
         points += 1 if agreeing > 0.6 else -5 if is_sure else -1.5
-    spans_works = is_sure and len({each.kin for each in holders}) > 1
+    spans_works = len({each.kin for each in holders}) > 1 and (is_sure or evidence.has_sure_works)
     if evidence.is_everywhere(text):
         if spans_works:
             return points - 8
@@ -148,7 +155,7 @@ def _recurrence(clue: Clue, span: Span, text: str, evidence: Evidence) -> float:
         # Among many pages, a text that never recurs is a chapter's name, unless works are known to be many.
         return points + (0.5 if evidence.has_many_works or len(evidence.sample) == 1 else -1)
     if spans_works:
-        return points - 0.5
+        return points - 1.5
     return points + (2.5 if len({each.title for each in holders}) > 1 else 0.5)
 
 
@@ -170,7 +177,7 @@ def _chapter(clue: Clue, marks: TitleMarks, name: str, evidence: Evidence) -> fl
         return 0.8 if evidence.labelled_share > 0.3 else 0
     start, end = marks.chapter
     inside = [mark for mark in clue.marks if overlap(mark, marks.chapter)]
-    leads = any(mark[0] <= start + 1 or (mark in clue.numbers and "." in clue.title[slice(*mark)]) for mark in inside)
+    leads = any(mark[0] <= start + 1 or clue.is_dotted(mark) for mark in inside)
     points = 2.2 if leads else 1 if inside else -0.8 if clue.labels else 0.2
     if (
         marks.work

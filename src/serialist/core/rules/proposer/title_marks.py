@@ -9,7 +9,7 @@ from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
 from serialist.core.rules.text import OPENERS, SPACES, Span, brackets, is_balanced, overlap, trim
 from serialist.core.rules.titles import TitleMarks
 
-_SOFT_BREAK = re.compile(r"[:：]\s*|[,，]\s*|\u3000|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| by | of | from ")
+_SOFT_BREAK = re.compile(r"[:：]\s*|[,，]\s*|\u3000|(?<=[\u3000-\uffff]) | (?=[\u3000-\uffff])| by | of | from ")
 _LOOSE_ENDS = SPACES + ":：,，、-–—−_|｜/"
 _MOST_CUTS = 7
 

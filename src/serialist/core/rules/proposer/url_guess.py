@@ -19,7 +19,8 @@ from serialist.core.rules.text import word_set
 
 _CHAPTER_WORD = "chapter|chap|ch|episode|ep|part|capitulo|chapitre|kapitel|chuong|glava|bab|issue|page|lesson"
 _DIVISION = re.compile(
-    rf"(?:{_CHAPTER_WORD}|volume|vol|book|arc|season|act|section|sec)[-_ .]?\d{{1,4}}(?!\d)|[cv]\d{{1,3}}$",
+    rf"(?:{_CHAPTER_WORD}|volume|vol|book|arc|season|act|section|sec)[-_ .]?\d{{1,4}}(?!\d)|[cv]\d{{1,3}}$"
+    r"|第.{1,6}[卷巻部章]",
     re.IGNORECASE,
 )
 _SHARED = re.compile(rf".+?([-_](?:{_CHAPTER_WORD}|volume|vol)[-_]?|[-_]c)\d", re.IGNORECASE)
@@ -107,7 +108,9 @@ def _query_sequence(address: Address, pattern: re.Pattern[str]) -> int | None:
 def _work_folder(address: Address, path: tuple[str, ...], leaf_too: bool) -> WorkGuess | None:
     end = len(path) if leaf_too and "." not in path[-1] else len(path) - 1
     for part, text in enumerate(path[:end]):
-        if _DIVISION.match(text) or (part and text.lower() in CHAPTER_ROUTES):
+        if _DIVISION.match(text) or (
+            part and text.lower() in CHAPTER_ROUTES and path[part - 1].lower() not in WORK_ROUTES
+        ):
             end = part
             break
     folders = [part for part in range(end) if not is_route(path[part]) and not LANGUAGE.fullmatch(path[part])]
