@@ -4,7 +4,7 @@ import struct
 import zlib
 from typing import BinaryIO, NamedTuple
 
-# Level 6 makes prose about a tenth smaller, for three times the CPU.
+# Level 6 makes prose about a tenth smaller, for over twice the CPU.
 _LEVEL = 1
 _FIRST_DAY_OF_1980 = 0x21
 _LOCAL = struct.Struct("<4sHHHHHIIIHH")
