@@ -1,0 +1,13 @@
+"""Runs every benchmark in turn: `python -m benchmarks`. Each also runs alone, as `python -m benchmarks.NAME`."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+names = ["speed", *sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))]
+failed = []
+for name in names:
+    print(f"\n== {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

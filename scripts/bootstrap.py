@@ -1,0 +1,55 @@
+"""Sets up a fresh clone, with nothing but Python: `demo` makes a book offline, and `test` runs the tests."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+LOCK = ROOT / "requirements.lock"
+
+
+def install(project: str) -> None:
+    """Installs the locked versions into .venv, unless they are there already."""
+    wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + project.encode()).hexdigest()
+    stamp = ENVIRONMENT / f"installed-{wanted[:16]}"
+    if stamp.exists():
+        return
+    print(f"Installing into {ENVIRONMENT} ...", flush=True)
+    if not (ENVIRONMENT / "pyvenv.cfg").exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    run("python", "-m", "pip", "install", "--quiet", "--constraint", LOCK.name, "--editable", project)
+    stamp.touch()
+
+
+def run(program: str, *arguments: str) -> None:
+    if status := subprocess.run([str(PROGRAMS / program), *arguments], cwd=ROOT, check=False).returncode:
+        sys.exit(status)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Serialist needs Python 3.11 or later.")
+    task, *arguments = sys.argv[1:] or [""]
+    if task == "demo":
+        install(".")
+        run("serialist", "demo", *arguments)
+    elif task == "test":
+        install(".[dev]")
+        run("python", "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *arguments)
+    elif task == "lint":
+        install(".[dev]")
+        run("ruff", "check")
+        run("ruff", "format", "--check")
+        run("lint-imports")
+        run("mypy")
+    else:
+        sys.exit("Usage: python3 scripts/bootstrap.py demo | test [PYTEST ARGUMENTS] | lint")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,198 @@
+"""The public Python API. Its types mirror the commands' JSON, and are apart from the inner ones, which may change."""
+
+import builtins
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from serialist.library import reading, works
+from serialist.library.context import Context, open_context
+from serialist.model import works as inner
+from serialist.model.errors import InputError, SerialistError
+from serialist.model.exports import FORMATS, ExportOptions, Format
+from serialist.model.pages import PageKind, Source
+from serialist.model.urls import typed_url
+from serialist.model.works import ChapterState, Gap
+
+AnyPath = str | os.PathLike[str]
+
+__all__ = [
+    "Chapter",
+    "Gap",
+    "Inspection",
+    "Library",
+    "Note",
+    "Result",
+    "Summary",
+    "Work",
+    "inspect_page",
+    "open_library",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """What `get` or `update` did for one work. It is complete when `missing` is empty."""
+
+    work: str
+    title: str
+    chapters: int
+    new: int
+    edited: int
+    removed: int
+    missing: tuple[Gap, ...]
+    warnings: tuple[str, ...]
+    file: Path | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    work: str
+    title: str
+    host: str
+    chapters: int
+    unread: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chapter:
+    title: str
+    url: str
+    state: ChapterState
+    reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    url: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    work: str
+    title: str
+    author: str | None
+    position: str | None
+    """The URL of the chapter where the reader stopped."""
+    chapters: tuple[Chapter, ...]
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inspection:
+    kind: PageKind
+    title: str
+    work_title: str | None
+    text: str
+    images: tuple[str, ...]
+    next: str | None
+    chapters: tuple[str, ...]
+
+
+class Library:
+    """Made by `open_library`. Wherever a method takes a work, that is its id, one of its URLs, or part of its title."""
+
+    def __init__(self, _context: Context) -> None:
+        self._context = _context
+
+    def get(self, url: str, *, output: AnyPath | None = None, max_wait: float | None = None) -> Result:
+        """Follows the work and fetches what it lacks. With `output`, a file or a folder, also writes the EPUB."""
+        from serialist.library import download
+
+        target, is_folder = _target(output) if output is not None else (None, False)
+        [result] = download.get(
+            self._context, [url], target=target, is_folder=is_folder, write=output is not None, max_wait=max_wait
+        )
+        if result.error:
+            raise (InputError if result.bad_input else SerialistError)(result.error)
+        return _result(result)
+
+    def update(self, *work: str, recheck: bool = False, max_wait: float | None = None) -> builtins.list[Result]:
+        """Looks for new chapters of these works, or of all that are followed. A failed check is named in `missing`."""
+        from serialist.library import download
+
+        return [_result(each) for each in download.update(self._context, work, recheck=recheck, max_wait=max_wait)]
+
+    def export(self, work: str, output: AnyPath, *, format: Format | None = None) -> Path:  # noqa: A002
+        """Writes the book from the archive, offline. The format follows the file's extension unless it is given."""
+        from serialist.library.export import export
+
+        if format not in (None, *FORMATS):
+            raise InputError(f"{format!r} is not a format. Choose from {', '.join(FORMATS)}.")
+        target, is_folder = _target(output)
+        return export(self._context, work, target, ExportOptions(format=format), is_folder=is_folder).files[0]
+
+    def list(self) -> builtins.list[Summary]:
+        return [
+            Summary(work=e.work.id, title=e.work.title, host=e.work.host, chapters=e.chapters, unread=e.unread)
+            for e in works.shelf(self._context)
+        ]
+
+    def show(self, work: str) -> Work:
+        entry = works.entry(self._context, work)
+        chapters, _ = works.chapter_list(self._context, entry.work.id)
+        return Work(
+            work=entry.work.id,
+            title=entry.work.title,
+            author=entry.work.author,
+            position=entry.position.url if entry.position else None,
+            chapters=tuple(Chapter(title=c.title, url=c.url, state=c.state, reason=c.reason) for c in chapters),
+            notes=tuple(Note(url=note.url, text=note.text) for note in reading.notes(self._context, entry.work.id)),
+        )
+
+    def remove(self, *work: str) -> None:
+        """Takes works out of the library, with their chapters, captures and notes."""
+        works.remove(self._context, work)
+
+    def close(self) -> None:
+        self._context.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_library(home: AnyPath | None = None, **settings: object) -> Library:
+    """Opens the library in this folder, or the user's own, creating it if need be. Keywords override settings."""
+    return Library(open_context(Path(home).expanduser() if home is not None else None, settings))
+
+
+def inspect_page(page: bytes | str, url: str) -> Inspection:
+    """What Serialist sees in a page's HTML. It needs no library and no network."""
+    from serialist.pages import read_page
+
+    body, kind = (page.encode("utf-8", "replace"), "text/html; charset=utf-8") if isinstance(page, str) else (page, "")
+    seen = read_page(Source(typed_url(url), body, kind))
+    return Inspection(
+        kind=seen.kind,
+        title=seen.title,
+        work_title=seen.work_title,
+        text=seen.text,
+        images=seen.images,
+        next=seen.next,
+        chapters=tuple(link.url for link in seen.chapters),
+    )
+
+
+def _target(output: AnyPath) -> tuple[Path, bool]:
+    path = Path(output).expanduser()
+    return path, os.fspath(output).endswith(("/", os.sep)) or path.is_dir()
+
+
+def _result(result: inner.Result) -> Result:
+    failure = (Gap(result.url, result.error),) if result.error else ()
+    return Result(
+        work=result.work or "",
+        title=result.title,
+        chapters=result.chapters,
+        new=result.new,
+        edited=result.edited,
+        removed=result.removed,
+        missing=result.missing + failure,
+        warnings=result.warnings,
+        file=Path(result.file) if result.file else None,
+    )
