@@ -97,7 +97,7 @@ def _overrides(data: object, site: str) -> Overrides:
     texts = [*drop, *(data[key] for key in ("contents_url", "body", "next") if data.get(key) is not None)]
     if not all(isinstance(text, str) and text == storable(text) for text in texts):
         raise refusal
-    chosen = Overrides(**data | {"drop": tuple(drop)})
+    chosen = replace(Overrides(**data), drop=tuple(drop))
     # A stranger's file must not send this machine to another host.
     if chosen.contents_url and site_of(host_of(typed_url(chosen.contents_url))) != site:
         raise InputError(f"The overrides for {site} name a contents page on another host, so nothing was imported.")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar
 
 from serialist.core.rules.addresses import address_of
@@ -28,12 +29,14 @@ class Evidence:
         self.host = host
         pages = [page for page in pages if not is_furniture(page.url)] if _has_much_furniture(pages) else pages
         clues = []
-        spread = neighbours(sorted(pages), _SPREAD)
-        for page in dict.fromkeys((*spread, *_one_of_each_look(pages))):
+        ordered = sorted(pages)
+        spread = neighbours(ordered, _SPREAD)
+        parents = [page for page, after in pairwise(ordered) if after.key.startswith((f"{page.key}/", f"{page.key}?"))]
+        for page in dict.fromkeys((*spread, *_one_of_each_look(pages), *neighbours(parents, 6))):
             address, title = address_of(page.url), tidy(page.title)
             if not is_furniture_address(address) and not is_untitled(title) and segments(title):
                 clues.append(Clue(page, title, address))
-        landing = landing_pages(clues)
+        landing = landing_pages(clues, set(parents))
         self.pool = [clue for clue in clues if clue not in landing]
         typical = set(spread)
         self.sample = neighbours([clue for clue in self.pool if clue.page in typical] or self.pool, SAMPLE_SIZE)

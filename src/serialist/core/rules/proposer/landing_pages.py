@@ -1,7 +1,8 @@
 """Telling a work's own page, with its blurb and contents, from its chapters."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from serialist.core.rules.forms import Seen
 from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
@@ -11,7 +12,7 @@ from serialist.core.rules.routes import is_route
 _Shape = tuple[int, str, str, frozenset[str]]
 
 
-def landing_pages(clues: Sequence[Clue]) -> set[Clue]:
+def landing_pages(clues: Sequence[Clue], known_parents: Collection[Seen]) -> set[Clue]:
     """Pages that chapters lie under or that bear the chapters' name alone, and all pages shaped like those.
 
     A one-shot looks the same, but no chapter belongs to it.
@@ -22,7 +23,7 @@ def landing_pages(clues: Sequence[Clue]) -> set[Clue]:
     if len(by_shape) < 2:
         return set()
     parents = {clue.address.path[:depth] for clue in clues for depth in range(1, clue.address.depth)}
-    parents |= {clue.address.path for clue in clues if clue.address.names}
+    parents |= {clue.address.path for clue in clues if clue.address.names or clue.page in known_parents}
     # On a blog, the chapters are posts, and the pages with no date are about them.
     undated = [clue for clue in clues if not is_dated(clue.address) or clue.address.depth < 3]
     is_blog = 2 * len(undated) < len(clues)
@@ -30,12 +31,12 @@ def landing_pages(clues: Sequence[Clue]) -> set[Clue]:
     for shape, alike in by_shape.items():
         plain = [clue for clue in alike if not clue.labels and not (clue.is_counted and clue.address.names)]
         over_others = [clue for clue in plain if not shape[3] and clue.address.path in parents and not clue.numbers]
-        if len(plain) < 0.8 * len(alike):
+        if len(plain) < (0.5 if over_others else 0.8) * len(alike):
             landing.update(over_others)
             continue
         chapters = [clue for clue in clues if clue not in alike and (clue.labels or clue.is_counted)] if plain else []
         if over_others or any(_heads(clue, chapters) for clue in plain[:6] if not clue.numbers):
-            landing.update(plain)
+            landing.update(each for each in alike if all(label.level != "chapter" for label in find_labels(each.title)))
     return landing if len(landing) < len(clues) else set()
 
 

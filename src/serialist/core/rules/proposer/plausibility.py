@@ -1,6 +1,7 @@
 """How likely it is that a span of a title is the work's name. Each sign adds or takes points; above zero is a yes."""
 
 import re
+from typing import NamedTuple
 
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.evidence import Evidence
@@ -70,44 +71,85 @@ def _wording(clue: Clue, span: Span, text: str) -> float:
     return points - 2 * max(0, sum(overlap(segment, span) for segment in clue.segments) - 1)
 
 
+class _Setting(NamedTuple):
+    """What surrounds a span in its segment, up to the nearest label or number."""
+
+    segment: Span
+    head: str
+    tail: str
+    earlier: Span | None
+    later: Span | None
+
+    @property
+    def follows_label(self) -> bool:
+        return self.earlier is not None and self.earlier[0] >= self.segment[0]
+
+    @property
+    def is_quoted(self) -> bool:
+        return self.head[-1:] + self.tail[:1] in _QUOTES
+
+
 def _position(clue: Clue, span: Span, evidence: Evidence) -> float:
+    """A name is best when only known padding parts it from its segment's ends."""
     title, (start, end) = clue.title, span
-    home = next((each for each in clue.segments if each[0] <= start < each[1]), span)
+    text = title[start:end]
+    segment = next((each for each in clue.segments if each[0] <= start < each[1]), span)
     earlier = next((mark for mark in reversed(clue.labels or clue.numbers) if mark[1] <= start), None)
     later = next((mark for mark in clue.marks if mark[0] >= end), None)
-    follows_label = earlier is not None and earlier[0] >= home[0]
-    head, tail = title[home[0] : start], title[end : min(home[1], later[0]) if later else home[1]]
-    is_quoted = head[-1:] + tail[:1] in _QUOTES
-    opens = is_quoted or not head.strip(_GLUE) or bool(PADDING_BEFORE.fullmatch(head) or _TAG.fullmatch(head))
-    is_own = home[0] == 0 and not evidence.is_everywhere(title[start:end])
-    opens |= (head.endswith(": ") and evidence.names_the_host(head)) or (is_own and _is_brand(head, evidence))
+    head, tail = title[segment[0] : start], title[end : min(segment[1], later[0]) if later else segment[1]]
+    setting = _Setting(segment, head, tail, earlier, later)
+    may_follow_brand = segment[0] == 0 and not evidence.is_everywhere(text)
+    opens = bool(
+        setting.is_quoted
+        or not head.strip(_GLUE)
+        or head.endswith("：")
+        or PADDING_BEFORE.fullmatch(head)
+        or _TAG.fullmatch(head)
+        or (head.endswith(": ") and evidence.names_the_host(head))
+        or (may_follow_brand and _is_brand(head, evidence))
+    )
     has_author = tail.startswith(_AUTHOR) and bool(tail.strip(_GLUE))
-    closes = is_quoted or has_author or not tail.strip(_GLUE) or bool(PADDING_AFTER.match(tail))
-    points = 2.5 * is_quoted + 0.7 * has_author
-    if tail.startswith(": ") and not closes and evidence.names_the_host(title[start:end]) and later:
-        points -= 3
-    elif not closes:
-        points -= 0.3 if evidence.names_the_host(title[start:end]) else 1.2
-    if is_own and " " in title[start:end] and _is_brand(title[start:end].partition(" ")[0], evidence):
-        points -= 1.5
-    if head.endswith(_AUTHOR) or (head.endswith(("[", "【")) and evidence.names_the_host(title[start:end])):
-        points -= 2.5 if head.endswith(_AUTHOR) else 6
-    elif not (opens or follows_label or head.endswith("：")):
-        points -= 1.2
-    if later and closes and not follows_label and not title[end + len(tail) : later[0]].strip(_GLUE):
-        is_label = later in clue.labels
-        points += (
-            -3 if clue.is_dotted(later) else 2 if later[0] < home[1] and (is_label or title[later[0]] in OPENERS) else 1
-        )
-    if later and not earlier and home == clue.segments[0] and (opens or head.endswith("：")):
-        points += 1.5
-    if earlier and follows_label and not is_quoted:
-        is_tag = earlier[0] == 0 and title[0] in OPENERS and not title[earlier[1] : start].strip(SPACES)
-        points += 2 if is_tag else -0.5 if head.endswith((" of ", " from ", ", ")) else -2.5
-    elif earlier and not later and sum(earlier[0] < each[1] <= start for each in clue.segments) == 1:
-        # After a bare label comes the chapter's own name. After a label with a name comes the work's.
-        points += 0.8 if title[earlier[1] : start].strip(_GLUE) else -0.4
-    return points + (0.15 if not clue.marks and home != clue.segments[0] else 0)
+    closes = setting.is_quoted or has_author or not tail.strip(_GLUE) or bool(PADDING_AFTER.match(tail))
+    is_host = evidence.names_the_host(text)
+    signs = (
+        (setting.is_quoted, 2.5),
+        (has_author, 0.7),
+        (head.endswith(_AUTHOR), -2.5),
+        (not (opens or setting.follows_label or head.endswith(_AUTHOR)), -1.2),
+        (not closes, -0.3 if is_host else -1.2),
+        (is_host and not closes and tail.startswith(": ") and later is not None, -2.7),  # `Blog: Salt Road Chapter 3`
+        (is_host and head.endswith(("[", "【")), -6),
+        (may_follow_brand and " " in text and _is_brand(text.partition(" ")[0], evidence), -1.5),
+        (opens and later is not None and earlier is None and segment == clue.segments[0], 1.5),
+        (not clue.marks and segment != clue.segments[0], 0.15),  # titles mostly go from the part to the whole
+    )
+    points = sum(weight for holds, weight in signs if holds) + _after_label(clue, start, setting)
+    return points + (_before_label(clue, end, setting) if closes else 0)
+
+
+def _before_label(clue: Clue, end: int, setting: _Setting) -> float:
+    later = setting.later
+    if later is None or setting.follows_label or clue.title[end + len(setting.tail) : later[0]].strip(_GLUE):
+        return 0
+    if clue.is_dotted(later):
+        return -3
+    is_sure = later in clue.labels or clue.title[later[0]] in OPENERS
+    return 2 if is_sure and later[0] < setting.segment[1] else 1
+
+
+def _after_label(clue: Clue, start: int, setting: _Setting) -> float:
+    """What follows a label is the chapter's own name, unless the label is a tag or already has one."""
+    title, earlier = clue.title, setting.earlier
+    if earlier is None:
+        return 0
+    between = title[earlier[1] : start]
+    if setting.follows_label and not setting.is_quoted:
+        if earlier[0] == 0 and title[0] in OPENERS and not between.strip(SPACES):
+            return 2
+        return -0.5 if setting.head.endswith((" of ", " from ", ", ")) else -2.5
+    if setting.later is None and sum(earlier[0] < each[1] <= start for each in clue.segments) == 1:
+        return 0.8 if between.strip(_GLUE) else -0.4
+    return 0
 
 
 def _is_brand(word: str, evidence: Evidence) -> bool:
