@@ -23,6 +23,11 @@ def test_refusals_name_their_cause(cause):
         read_page(Source(SITE, REFUSED[cause]()))
 
 
+def test_a_style_rule_that_would_backtrack_for_ever():
+    head = f"<style>x {'div ' * 12}{{display: none}}</style>"
+    assert read_page(themed(2, "<div>" * 200 + prose(), head=head)).text == plain()
+
+
 def test_deep_nesting_within_the_limit_loses_nothing():
     assert read_page(themed(2, "<div>" * 3000 + prose())).text == plain()
 

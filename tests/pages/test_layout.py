@@ -106,6 +106,13 @@ def test_a_story_may_be_short_or_mention_obstacles(layout, learned, story):
     assert read_page(themed(5, story), layout=layout if learned else None).kind == "chapter"
 
 
+def test_comments_are_no_stand_in_for_a_story_that_a_script_writes():
+    page = read_page(
+        themed(2, "<div id='chapter-content'><script src='2.js'></script></div>", f"<div>{prose(1, 2)}</div>")
+    )
+    assert page.obstacle == "script_shell"
+
+
 def test_an_empty_shell():
     assert (
         read('<div id="root"></div><noscript>Enable JavaScript.</noscript><script src="a.js"></script>').obstacle

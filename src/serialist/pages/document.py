@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from serialist.model.pages import Source
 from serialist.model.urls import clean_url, host_of, join_url, page_key
@@ -32,7 +32,8 @@ class Document:
         self.url = url
         self.key = page_key(url)
         self.site = _MOBILE_HOST.sub("", host_of(url))
-        self.tree = LexborHTMLParser(markup)
+        # With events on, each `<option>` costs a pass over all the earlier ones.
+        self.tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
         self.base = url
         self.title = ""
         self.scripts: list[LexborNode] = []

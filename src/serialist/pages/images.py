@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
     r"(?:^|[/_-])(?:blank|spacer|pixel|placeholder|loading|loader|lazy\w*|transparent|1x1)[\w-]*\.\w+(?:\?|$)",
     re.IGNORECASE,
 )
-_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:\s+(\d+(?:\.\d+)?)[wx]\s*(?:,|$)|,\s|\s*$)")
+_CANDIDATE = re.compile(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
 _BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
 _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _PLAIN_HOST = re.compile(
@@ -63,6 +63,8 @@ def strict_url(url: str) -> str | None:
 
 def _widest(srcset: str) -> str | None:
     candidates = (
-        [(float(size or 1), url) for url, size in _CANDIDATE.findall(srcset[:3000])] if "data:" not in srcset else []
+        [(float(size or 1), url.rstrip(",")) for url, size in _CANDIDATE.findall(srcset[:3000])]
+        if "data:" not in srcset
+        else []
     )
     return max(candidates)[1] if candidates else None

@@ -126,14 +126,16 @@ def _drop_link_bars(document: Document, story: LexborNode, size: int, neighbours
     is_named = story.tag in ("main", "article") or hints.hints_of(story.tag or "", story.attributes) & (
         hints.STORY | hints.MAIN
     )
-    for link in story.css("a[href]"):
+    links, not_bars = story.css("a[href]"), {story.mem_id}
+    for link in links if len(links) < 400 else links[:200] + links[-200:]:
         reference = link.attributes.get("href") or ""
         is_neighbour = names_chapter(text_of(link)) and document.link(reference) in neighbours and "#" not in reference
         if not (is_neighbour or is_navigation(link) or reference.startswith("javascript:")):
             continue
         bar = None
         for outer in ancestors(link, 6):
-            if outer.mem_id == story.mem_id or not _is_link_bar(outer):
+            if outer.mem_id in not_bars or not _is_link_bar(outer):
+                not_bars.add(outer.mem_id)
                 break
             bar = outer
         if bar is not None:

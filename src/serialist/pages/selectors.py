@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from serialist.pages.document import Document, ancestors, siblings
 
+_MOST_SIBLINGS = 3000
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,40}")
 
 
@@ -20,7 +22,9 @@ def selectors_for(document: Document, node: LexborNode) -> Iterator[str]:
         candidates += [f"{outer} > {path}{inner}" for outer in _names(parent)[:3] for inner in own]
         path = f"{_names(parent)[-1]} > {path}"
     places = [_place(element) for element in (node, *parents) if element.tag not in ("html", "body")]
-    candidates.append(" > ".join(["body", *reversed(places)]))
+    # Counting places takes the library a time that grows with the square of the number of siblings.
+    if all(sum(1 for _ in islice(parent.iter(), _MOST_SIBLINGS)) < _MOST_SIBLINGS for parent in parents):
+        candidates.append(" > ".join(["body", *reversed(places)]))
     for selector in dict.fromkeys(candidates):
         matches = document.tree.css(selector)
         if len(matches) == 1 and matches[0].mem_id == node.mem_id:
@@ -59,4 +63,4 @@ def _names(node: LexborNode) -> list[str]:
 
 def _place(node: LexborNode) -> str:
     name = next((name for name in _names(node) if "." in name and not re.search(r"\d", name)), _tag(node))
-    return f"{name}:nth-child({1 + sum(1 for _ in siblings(node, forward=False, most=100_000))})"
+    return f"{name}:nth-child({1 + sum(1 for _ in siblings(node, forward=False, most=_MOST_SIBLINGS))})"

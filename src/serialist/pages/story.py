@@ -43,6 +43,19 @@ def find_story(boxes: list[Box]) -> Box | None:
     seed = max(scored)[2] if scored else None
     if seed is None or (seed.prose < 200 and (seed.zone & hints.CLUTTER or is_small_print(text_of(seed.node).lower()))):
         return None
+    # What else a page says is no stand-in for a story that has yet to be put into its place.
+    places = [
+        box
+        for box in boxes
+        if box.hints & hints.STORY and box.tag in BLOCK_TAGS and not (box.zone & _APART or box.hidden)
+    ]
+    if (
+        places
+        and not any(box.total or box.node.css_first("img") for box in places)
+        and seed.prose < 1500
+        and places[0].index < seed.index
+    ):
+        return None
     return _widen(seed)
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
@@ -25,6 +26,7 @@ _EMPHASIS = (
 )
 _CLASS_RULE = re.compile(r"(?:span)?\.([\w-]+)")
 _LAST_NAME = re.compile(r"([.#])([\w-]+)[^\s>+~]*$")
+_STEP = re.compile(r">|(?:\[[^\]]*\]|[^\s>])+")
 _SCREEN = re.compile(r"@(?:media\s+(?:only\s+)?(?:screen|all)|layer[^{]*|supports[^{]*)$")
 _USUAL_CLASSES = {
     **dict.fromkeys(("italic", "italics", "ital", "emphasis", "fst-italic", "font-italic"), ("em",)),
@@ -49,10 +51,39 @@ class Styles:
         wanted = self.hiding.keys() if names is None else self.hiding.keys() & {"", *names}
         for selector in [selector for name in wanted for selector in self.hiding[name]][:300]:
             try:
-                found.update(node.mem_id for node in container.css(selector))
+                found.update(node.mem_id for node in _select(container, selector))
             except SelectolaxError:
                 continue
         return found
+
+
+def _select(container: LexborNode, selector: str) -> list[LexborNode]:
+    """The library backtracks over a chain of descendants, which a page could make take for ever. This does not."""
+    *outer, last = _STEP.findall(selector) or [selector]
+    matches = container.css(last)
+    if not (outer and matches):
+        return matches
+    root = container.parser.root or container
+    # Each step is the elements that it names, and whether the next step must be their child.
+    steps = [
+        ({node.mem_id for node in root.css(step)}, after == ">")
+        for step, after in pairwise([*outer, last])
+        if step != ">"
+    ]
+    return [node for node in matches[:2000] if _is_under(node, steps[::-1])]
+
+
+def _is_under(node: LexborNode, steps: list[tuple[set[int], bool]]) -> bool:
+    above = node.parent
+    for wanted, is_parent in steps:
+        for _ in range(0 if is_parent else 40):
+            if above is None or above.mem_id in wanted:
+                break
+            above = above.parent
+        if above is None or above.mem_id not in wanted:
+            return False
+        above = above.parent
+    return True
 
 
 def read_styles(sheets: list[str]) -> Styles:
@@ -109,7 +140,7 @@ def _read_sheet(sheet: str) -> tuple[tuple[tuple[str, str], ...], dict[str, tupl
                 if (
                     hides
                     and len(selector) < 200
-                    and not re.search(r"::|:(?:hover|focus|before|after|empty|has)", selector)
+                    and not re.search(r"[+~]|::|:(?:hover|focus|before|after|empty|has)|\([^)]*[\s>]", selector)
                 ):
                     name = _LAST_NAME.search(selector)
                     hidden[selector] = name[1] + name[2] if name else ""
