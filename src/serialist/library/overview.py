@@ -1,25 +1,18 @@
-"""What the reading app shows around a work's chapters, gathered without loading them all."""
+"""What the reading app's pages show, gathered without loading every work or every chapter."""
 
 from dataclasses import dataclass
 
+from serialist.library import works
 from serialist.library.context import Context
-from serialist.model.intent import Note, Rating
-from serialist.model.urls import page_key
 from serialist.model.works import Chapter, ShelfEntry, Work
 from serialist.store import chapters, reading
 from serialist.store import overview as stored
-from serialist.store.overview import Arrival
-from serialist.store.transaction import Tx
+from serialist.store.overview import Arrival, PlacedNote
 
 FEED_LENGTH = 100
 FEED_CHAPTERS_A_WORK = 20
-
-
-@dataclass(frozen=True, slots=True)
-class PlacedNote:
-    note: Note
-    chapter: str | None
-    chapter_title: str
+# Each device may hold a place in one work, so the few works last read need more places than that.
+_PLACES_WEIGHED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +29,20 @@ class Overview:
     place_index: int
     """How many chapters come before the reader's place."""
     states: dict[str, int]
-    versions: dict[str, int]
-    notes: list[PlacedNote]
-    stars: dict[str, int]
+
+
+def shelf_size(context: Context) -> int:
+    with context.read() as tx:
+        return stored.shelf_size(tx)
+
+
+def front_page(context: Context, offset: int, limit: int) -> tuple[list[ShelfEntry], list[ShelfEntry]]:
+    """A slice of the works, latest change first; and some that include those last read."""
+    with context.read() as tx:
+        changed = stored.lately_changed(tx, offset, limit)
+        wanted = [*{*changed, *stored.lately_read(tx, _PLACES_WEIGHED)}]
+        entries = {entry.work.pk: entry for entry in works.entries_in(tx, stored.shelved(tx, wanted), wanted)}
+    return [entries[pk] for pk in changed], list(entries.values())
 
 
 def overview(context: Context, entry: ShelfEntry) -> Overview:
@@ -52,24 +56,18 @@ def overview(context: Context, entry: ShelfEntry) -> Overview:
         else:
             place_index = chapters.count(tx, pk, before=position.ordinal) if position else 0
         first = next(iter(chapters.of_work(tx, pk, limit=1) or captured), None)
-        said = _remarks(tx, pk, captured)
-        versions = stored.version_counts(tx, pk)
-    return Overview(archived + len(captured), first, place_index, states, versions, said.notes, said.stars)
+    return Overview(archived + len(captured), first, place_index, states)
+
+
+def version_counts(context: Context, listed: list[Chapter]) -> dict[int, int]:
+    """By row, for those of these chapters that have more than one version."""
+    with context.read() as tx:
+        return stored.version_counts(tx, [chapter.pk for chapter in listed if chapter.pk])
 
 
 def remarks(context: Context, work: Work) -> Remarks:
     with context.read() as tx:
-        return _remarks(tx, work.pk, chapters.captured(tx, work.pk))
-
-
-def _remarks(tx: Tx, work_pk: int, captured: list[Chapter]) -> Remarks:
-    notes, ratings = reading.of_work(tx, Note, work_pk), reading.of_work(tx, Rating, work_pk)
-    keys = {page_key(url) for url in (*(note.url for note in notes), *(rating.url for rating in ratings))}
-    named = {each.key: (each.id, each.title) for each in captured} | stored.chapters_by_key(tx, work_pk, list(keys))
-    return Remarks(
-        [PlacedNote(note, *named.get(page_key(note.url), (None, note.url))) for note in notes],
-        {named[key][0]: rating.stars for rating in ratings if (key := page_key(rating.url)) in named},
-    )
+        return Remarks(stored.notes_on(tx, work.pk), stored.stars_on(tx, work.pk))
 
 
 def new_chapters(context: Context) -> list[Arrival]:

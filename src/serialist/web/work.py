@@ -8,7 +8,7 @@ from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 from serialist.library import following, pictures, reading, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
-from serialist.library.overview import overview
+from serialist.library.overview import overview, remarks, version_counts
 from serialist.model.errors import InputError
 from serialist.model.jobs import Job
 from serialist.model.works import Work
@@ -42,7 +42,7 @@ def work_page(
     entry = works.entry(context, work)
     found = entry.work
     job = _job_of(context, jobs, found)
-    about = overview(context, entry)
+    about, said = overview(context, entry), remarks(context, found)
     pages = paging(request, page or about.place_index // CHAPTERS_A_PAGE + 1, about.listed, CHAPTERS_A_PAGE)
     chapters, _ = works.chapter_list(context, found.id, offset=pages.offset, limit=pages.size)
     return render(
@@ -53,7 +53,9 @@ def work_page(
         about=about,
         chapters=chapters,
         paging=pages,
-        noted=Counter(note.chapter for note in about.notes),
+        said=said,
+        versions=version_counts(context, chapters),
+        noted=Counter(note.chapter for note in said.notes),
         is_queued=any(other.id == found.id for other in reading.queue(context)),
         job=job,
         is_stale=found.following and not job and context.now() - (found.checked_at or 0) > STALE_SECONDS,
