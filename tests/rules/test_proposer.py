@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from serialist.core.rules.forms import Rules
@@ -160,3 +162,18 @@ def test_nothing_is_suggested_without_evidence_or_for_articles():
     assert suggested(OPAQUE) is None
     assert suggested(FURNITURE) is None
     assert suggest_builtin(HOST, pages_of(NOVELS), Rules(mode="articles")) is None
+
+
+def test_a_large_untidy_history_is_judged_rightly_from_a_sample():
+    rows, expected = [(f"Search {n} | Tales", f"/fictions/search?title=a{n}") for n in range(80)], {}
+    for index in range(120):
+        work = f"{NAMES['latin'][index % 9]} Saga{index}{('', '', ' - A Tale', ' (Book 2)', ': Reborn')[index % 5]}"
+        base = f"/fiction/{1000 + index}/{'-'.join(re.findall(r'[a-z0-9]+', work.lower()))}"
+        form = ("Chapter {n} - {name}", "{n}. {name}", "Book 1: Chapter {n}", "B2 | Chapter {n}")[index % 4]
+        rows.append((f"{work} | Tales", base))
+        for n in range(1, (0, 1, 0, 5, 0, 30, 2)[index % 7] + 1):
+            rows.append(
+                (f"{form.format(n=n, name=NAMES['latin'][n % 9])} - {work} | Tales", f"{base}/chapter/{index}{n}/x")
+            )
+            expected.setdefault(work, []).append(rows[-1][0])
+    assert shelves(suggested(rows), pages_of(rows)) == expected

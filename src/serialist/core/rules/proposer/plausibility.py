@@ -45,8 +45,11 @@ def is_site_name(clue: Clue, span: Span, evidence: Evidence) -> bool:
 def _name_points(clue: Clue, span: Span, evidence: Evidence) -> float:
     text = clue.title[slice(*span)]
     slug = _in_address(clue, span, text)
+    # A name seldom holds a delimiter, unless the address spells all of it.
+    delimiters = 0 if slug > 3.9 else max(0, sum(overlap(segment, span) for segment in clue.segments) - 1)
     return (
         _wording(clue, span, text)
+        - 2 * delimiters
         + _position(clue, span, evidence)
         + (slug if slug > 3.5 or not is_site_name(clue, span, evidence) else 0)
         + _recurrence(clue, span, text, evidence)
@@ -68,7 +71,7 @@ def _wording(clue: Clue, span: Span, text: str) -> float:
         points -= 1.5
     if text[0] in "【[" or text[-1] == "]" or "：" in text:
         points -= 0.9
-    return points - 2 * max(0, sum(overlap(segment, span) for segment in clue.segments) - 1)
+    return points
 
 
 class _Setting(NamedTuple):
