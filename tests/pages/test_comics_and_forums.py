@@ -32,6 +32,7 @@ def test_an_illustrated_chapter_is_no_comic():
 
 
 ENGINES = [
+    '<div class="x" id="p{n}"><div><a href="/members/{who}">{who}</a> wrote on Monday</div><div>{text}</div></div>',
     '<article class="message" data-author="{who}" id="p{n}"><h4><a class="username" href="/m/{who}">{who}</a></h4>'
     '<div class="message-body"><div>{text}</div></div><aside class="message-signature">My other threads</aside>'
     "</article>",

@@ -8,13 +8,15 @@ from serialist.pages import addresses, hints
 from serialist.pages.document import Document
 from serialist.pages.embedded import records, string
 from serialist.pages.numbering import names_chapter
-from serialist.pages.story import find_story
+from serialist.pages.story import find_story, own_prose
 from serialist.pages.survey import Box
 from serialist.pages.text import text_of, tidy
 
 _POST = re.compile(r"\b(?:post|message|msg|reply|postbit|postcontainer|topic body|crawler post)\b")
 _NAME = re.compile(r"user ?name|\bauthor\b|poster|creator|\buser\b|\bnick|\bname\b|member")
 _BODY = re.compile(r"\b(?:(?:post|message|msg) ?(?:body|content|text|message)|content|body|text|cooked|inner)\b")
+_POST_ID = re.compile(r"[A-Za-z_-]{1,12}\d+")
+_PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*='/u/']"
 _THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
 _STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
 _SHORTEST_CHAPTER = 500
@@ -47,7 +49,8 @@ def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Th
             and (is_forum or not box.zone & hints.COMMENTS & ~box.hints)
         ):
             attributes = box.node.attributes
-            if "data-author" in attributes or _POST.search(hints.words_of(hints.names_of(box.node))):
+            is_numbered = is_forum and _POST_ID.fullmatch(attributes.get("id") or "")
+            if is_numbered or "data-author" in attributes or _POST.search(hints.words_of(hints.names_of(box.node))):
                 groups[box.style].append(box)
 
     candidates = [[post for box in group[:300] if (post := _post(boxes, box))] for group in groups.values()]
@@ -101,6 +104,11 @@ def _post(boxes: list[Box], box: Box) -> ForumPost | None:
             for outer in part.ancestors(2)
         )
     ]
+    author = author or next((text for link in box.node.css(_PROFILE)[:3] if (text := text_of(link)[:60])), "")
+    bodies = (
+        bodies
+        or sorted((part for part in inner if part.prose and part.tag in ("div", "td", "article")), key=own_prose)[-1:]
+    )
     if not author or not bodies:
         return None
     # The innermost element that still has most of the words leaves out the byline and the signature.

@@ -153,9 +153,9 @@ def author_of(document: Document) -> str | None:
             text = text_of(node.css_first("[itemprop=name],a:not([href^=mailto]),h3") or node)
             if 0 < len(text) < 60 and text.lower() not in ("about", "author"):
                 return match[1] if (match := vocabulary.BYLINE.fullmatch(text)) else text
-    stated = document.stated("author", "dc.creator", "article:author")
-    if stated and "://" not in stated:
-        return stated
+    named = document.stated("author", "dc.creator", "article:author")
+    if named and "://" not in named:
+        return named
     return _byline(document)
 
 

@@ -40,6 +40,7 @@ class Footnotes:
     marks: dict[int, tuple[str, str]] = field(default_factory=dict)
     """The markup and text of the reference that follows each element."""
     notes: dict[str, LexborNode | str] = field(default_factory=dict)
+    tooltips: set[str] = field(default_factory=set)
 
     def add(self, place: LexborNode, label: str, note: LexborNode | str) -> str:
         # The parts of one chapter are joined later, so a count alone would not be unique.
@@ -129,7 +130,10 @@ def _take_tooltip(node: LexborNode, found: Footnotes) -> None:
     shown = text_of(node)
     if len(text) < 4 or is_link or not shown or text == shown or "headerlink" in names or shown in "¶§#":
         return
-    if node.tag in ("span", "sup") or re.search(r"tip|note", names) or len(text.split()) > 4:
+    # A glossary's term has the same tooltip at every mention.
+    is_note = node.tag in ("span", "sup") or re.search(r"tip|note", names) or len(text.split()) > 4
+    if is_note and text not in found.tooltips:
+        found.tooltips.add(text)
         is_marker = _MARKER.fullmatch(shown) and not shown.isalpha()
         for part in list(node.iter(include_text=True)) if is_marker else ():
             detach(part)

@@ -38,7 +38,7 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
         for sibling in siblings(level, forward=True, most=3):
             attributes = sibling.attributes
             is_apart = hints.hints_of(sibling.tag or "", attributes) & (hints.COMMENTS | hints.NOTE)
-            is_apart = is_apart or re.search(r"modal|popup|dialog|newsletter", hints.names_of(sibling))
+            is_apart = is_apart or bool(re.search(r"modal|popup|dialog|newsletter", hints.names_of(sibling)))
             if not (is_apart or sibling.tag in ("footer", "nav", "aside") or hides_itself(attributes)):
                 edges.append(sibling)
     lines: list[str] = []

@@ -81,7 +81,7 @@ def _score(box: Box, heading: Box | None) -> float:
         or (box.tag == "p" and box.prose < 200)
     ):
         return 0
-    score = float(_own_prose(box))
+    score = float(own_prose(box))
     if not score:
         return 0
     for hint, discount in _DISCOUNTS:
@@ -100,7 +100,7 @@ def _score(box: Box, heading: Box | None) -> float:
     return score * (1 - 0.8 * box.linked / box.total) if box.tag != "body" else score * 0.8
 
 
-def _own_prose(box: Box) -> int:
+def own_prose(box: Box) -> int:
     """The prose that is directly in the element or in its paragraphs."""
     alike = Counter(child.style for child in box.children) if len(box.children) > 2 else Counter()
     # A run of short lines is likelier a story than one long notice is.
