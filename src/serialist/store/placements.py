@@ -35,6 +35,7 @@ class Placement(NamedTuple):
     rank: int | None
 
 
+_SQLITE_MOVE = "UPDATE placements SET work_pk = ?, chapter = ?, rank = ? WHERE project = ? AND reader = ? AND key = ?"
 _SQLITE_UPSERT = (
     f"INSERT INTO placements (project, {', '.join(Placement._fields)}) VALUES (?{', ?' * len(Placement._fields)})"
     f" ON CONFLICT (project, reader, key) DO UPDATE"
@@ -56,8 +57,19 @@ class Archived(NamedTuple):
 
 def readers(tx: Tx) -> list[str]:
     """Everyone in the project who has, or had, a captured page."""
-    queries = (select(table.c.reader).where(table.c.project == tx.actor.project) for table in (captures, placements))
-    return sorted({reader for query in queries for reader in tx.sql.scalars(query.distinct())})
+    found = set()
+    for table in (captures, placements):
+        # One step of the index for each reader, where DISTINCT would walk every row.
+        first = select(func.min(table.c.reader)).where(table.c.project == tx.actor.project)
+        reader = tx.sql.scalar(first)
+        while reader is not None:
+            found.add(reader)
+            reader = tx.sql.scalar(first.where(table.c.reader > reader))
+    return sorted(found)
+
+
+def has_pages(tx: Tx, site: str, of: Sequence[str]) -> bool:
+    return any(tx.sql.scalar(select(exists().where(_on_site(tx, table, site, of)))) for table in (captures, placements))
 
 
 def visits(tx: Tx, site: str, of: Sequence[str]) -> list[Visit]:
@@ -106,7 +118,11 @@ def replace(tx: Tx, old: Sequence[Placement], new: Sequence[Placement]) -> None:
             tx.upsert(placements, [row._asdict() | {"project": tx.actor.project} for row in batch])
     elif changed:
         # Straight to the driver: building each row's parameters would cost more than storing it.
-        tx.sql.exec_driver_sql(_SQLITE_UPSERT, [(tx.actor.project, *row) for row in changed])
+        same_visit = {row[:6] for row in old}
+        if moved := [(*row[6:], tx.actor.project, *row[:2]) for row in changed if row[:6] in same_visit]:
+            tx.sql.exec_driver_sql(_SQLITE_MOVE, moved)
+        if others := [(tx.actor.project, *row) for row in changed if row[:6] not in same_visit]:
+            tx.sql.exec_driver_sql(_SQLITE_UPSERT, others)
     if gone := [{"gone_reader": row.reader, "gone_key": row.key} for row in old if row[:2] not in kept]:
         same = placements.c.reader == bindparam("gone_reader"), placements.c.key == bindparam("gone_key")
         tx.sql.execute(placements.delete().where(placements.c.project == tx.actor.project, *same), gone)
