@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from serialist.library.access import OnePassword
 from serialist.library.context import Context
 from serialist.library.fetching import open_fetcher
 from serialist.library.jobs import LocalJobs
+from serialist.model.fetching import Failure
 from serialist.web.app import create_app
 
 TOKEN = "t" * 43
@@ -26,6 +28,18 @@ def until(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+class Offline:
+    """Generated addresses must lead nowhere."""
+
+    def submit(self, request):
+        future = Future()
+        future.set_result(Failure("does_not_exist", "No such name."))
+        return future
+
+    def try_now(self, host):
+        pass
 
 
 @dataclass

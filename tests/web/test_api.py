@@ -1,26 +1,11 @@
-from concurrent.futures import Future
-
 import schemathesis
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
 from serialist.library import download, reading, works
-from serialist.model.fetching import Failure
 from tests.site import Serial, markers_in
-from tests.web.serving import serving, until
-
-
-class Offline:
-    """Generated addresses must lead nowhere."""
-
-    def submit(self, request):
-        future = Future()
-        future.set_result(Failure("does_not_exist", "No such name."))
-        return future
-
-    def try_now(self, host):
-        pass
+from tests.web.serving import Offline, serving, until
 
 
 def every(app, address):

@@ -1,15 +1,17 @@
+import itertools
 import tempfile
-from urllib.parse import unquote
+from collections import defaultdict
+from urllib.parse import quote, unquote
 
 import pytest
 
-from serialist.library import download, following, reading, works
+from serialist.library import captures, download, following, reading, works
 from serialist.library.jobs import standing_notice
 from serialist.model.fetching import Notice
-from serialist.web import work
+from serialist.web import capture, connect, mending, reader, search, shelf, sites, teaching, work
 from tests.site import Serial, Stall, busy, markers_in, picture
 from tests.web.furnishing import Comic
-from tests.web.serving import serving, until
+from tests.web.serving import Offline, serving, until
 
 
 def texts(tree, selector):
@@ -37,6 +39,18 @@ def test_asking_twice_is_one_job(app, site):
     serial = Serial(site, 2)
     site.fail(serial.url(1), Stall())
     assert app.jobs.add(app.context, serial.url(1)).id == app.jobs.add(app.context, f" {serial.url(1)}#top").id
+
+
+def test_the_follower_leaves_a_work_to_the_job_that_is_fetching_it(app, site):
+    serial = Serial(site, 3)
+    site.fail(serial.url(3), Stall())
+    app.jobs.add(app.context, serial.url(1))
+    work_id = until(lambda: site.requests(serial.url(3)) and app.jobs.recent(app.context)[0].work)
+    assert app.jobs.check_on_schedule(app.context, work_id) == []
+    site.release()
+    until(lambda: not app.jobs.recent(app.context)[0].is_active)
+    serial.add()
+    assert [result.new for result in app.jobs.check_on_schedule(app.context, work_id)] == [1]
 
 
 @pytest.mark.parametrize(
@@ -84,6 +98,14 @@ def test_a_long_work_opens_at_the_readers_place_with_states_and_versions(any_con
         assert markers_in(" ".join(texts(changes, "ins"))) == [new]
         app.post(versions, version="1")
         assert old in app.page(app.chapter(path, 4)).text()
+
+
+def test_a_tab_that_was_left_open_does_not_drag_the_place_back(app, site):
+    serial = Serial(site, 2)
+    path = app.shelve(serial)
+    reading.move(app.context, serial.url(2), 3)
+    assert app.post(f"{app.chapter(path, 1)}/place", paragraph="5").status_code == 409
+    assert app.position(path) == (serial.url(2), 3)
 
 
 def test_notes_can_be_edited_and_deleted(app, site):
@@ -152,3 +174,20 @@ def test_the_sites_page_charts_a_refusal(app, site):
     app.shelve(serial)
     page = until(lambda: (page := app.page("/sites")).css(".chart .refusal") and page)
     assert "1 refusal" in page.css_first(".site").text()
+
+
+def test_no_page_breaks_on_odd_addresses_or_fields(context, site):
+    serial = Serial(site, 2)
+    (result,) = download.get(context, [serial.url(1)], write=False)
+    captures.capture(context, "https://ink.example/s/1", "Chapter 1 - Salt")
+    own = (capture, connect, mending, reader, search, shelf, sites, teaching, work)
+    routes = [route for module in own for route in module.router.routes if "remove" not in route.path]
+    with serving(context, Offline()) as app:
+        session = app.get("/captures/ink.example/teach").headers["location"].rpartition("/")[2]
+        real = {"work": result.work, "chapter": "1", "host": "ink.example", "session": session}
+        for odd in ("\0", "-1", "9" * 30, 'aside é["'):
+            for route, known in itertools.product(routes, ({}, real)):
+                path = route.path.format_map(defaultdict(lambda odd=odd: quote(odd), known))
+                fields = {field.alias: odd for field in (*route.dependant.query_params, *route.dependant.body_params)}
+                answer = app.get(path, params=fields) if "GET" in route.methods else app.post(path, **fields)
+                assert answer.status_code < 500, (path, fields)

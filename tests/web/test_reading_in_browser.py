@@ -168,7 +168,9 @@ def test_a_download_shows_its_progress_and_can_be_cancelled(app, page, site):
     expect(page.locator("#jobs")).to_contain_text(re.compile("[1-7] of 8 chapters"))
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#jobs")).to_contain_text("Stopped")
-    assert 0 < works.shelf(app.context)[0].chapters < 8
+    (entry,) = works.shelf(app.context)
+    assert 0 < entry.chapters < 8
+    until(lambda: not works.shelf(app.context)[0].work.following)
 
 
 def read_elsewhere(context, host="ink.example"):

@@ -56,6 +56,12 @@ def standing_notice(shown: Notice | None, news: Notice) -> Notice:
 class _Run:
     job: Job
     cancel: threading.Event = field(default_factory=threading.Event)
+    is_scheduled: bool = False
+
+
+def _check_of(context: Context, work_id: str) -> Job:
+    work = works.entry(context, work_id).work
+    return Job(new_id(), "check", "queued", work.url, context.now(), work.id, work.title)
 
 
 class LocalJobs:
@@ -66,13 +72,13 @@ class LocalJobs:
         self._pools = {kind: ThreadPoolExecutor(size, f"serialist-{kind}") for kind, size in THREADS.items()}
         self._runs: dict[str, _Run] = {}
         self._lock = threading.Lock()
+        self._is_closed = False
 
     def add(self, context: Context, url: str) -> Job:
         return self._start(context, Job(new_id(), "add", "queued", typed_url(url), context.now()))
 
     def check(self, context: Context, work_id: str) -> Job:
-        work = works.entry(context, work_id).work
-        return self._start(context, Job(new_id(), "check", "queued", work.url, context.now(), work.id, work.title))
+        return self._start(context, _check_of(context, work_id))
 
     def recent(self, context: Context) -> list[Job]:
         oldest = context.now() - KEPT_SECONDS
@@ -94,28 +100,49 @@ class LocalJobs:
 
     def close(self) -> None:
         with self._lock:
+            self._is_closed = True
             for run in self._runs.values():
                 run.cancel.set()
         for pool in self._pools.values():
             pool.shutdown(cancel_futures=True)
 
+    def check_on_schedule(self, context: Context, work_id: str) -> list[Result]:
+        """The follower's check, on its own thread. As a job, it shows on the work's page and never doubles another."""
+        run = _Run(_check_of(context, work_id), is_scheduled=True)
+        if self._enter(run) is not run:
+            return []
+        result = self._run(context, run)
+        if result and not result.error:
+            with self._lock:
+                self._runs.pop(run.job.id, None)
+        return [result] if result else []
+
     def _start(self, context: Context, job: Job) -> Job:
+        run = self._enter(_Run(job))
+        if run.job is job:
+            self._pools[job.kind].submit(self._run, context, run)
+        return run.job
+
+    def _enter(self, run: _Run) -> _Run:
+        """This run, unless an active one is doing the same."""
+        job = run.job
         with self._lock:
-            for other in (run.job for run in self._runs.values() if run.job.is_active):
-                if page_key(other.url) == page_key(job.url) or (job.work and other.work == job.work):
+            for other in (other for other in self._runs.values() if other.job.is_active):
+                if page_key(other.job.url) == page_key(job.url) or (job.work and other.job.work == job.work):
                     return other
-            run = self._runs[job.id] = _Run(job)
-        self._pools[job.kind].submit(self._run, context, run)
-        return job
+            if self._is_closed:
+                run.cancel.set()
+            self._runs[job.id] = run
+            return run
 
     def _change(self, run: _Run, **changes: Any) -> None:
         with self._lock:
             run.job = replace(run.job, **changes)
 
-    def _run(self, context: Context, run: _Run) -> None:
+    def _run(self, context: Context, run: _Run) -> Result | None:
         with self._lock:
             if run.cancel.is_set():
-                return
+                return None
             run.job = replace(run.job, state="running")
         try:
             result = self._fetch(context, run)
@@ -139,6 +166,7 @@ class LocalJobs:
             else None,
             ended=context.now(),
         )
+        return result
 
     def _fetch(self, context: Context, run: _Run) -> Result:
         def on_notice(notice: Notice) -> None:
@@ -160,5 +188,5 @@ class LocalJobs:
         }
         if job.work is None:
             return download.get(context, [job.url], write=False, **hooks)[0]
-        hooks["screen_is_waiting"] = True
+        hooks["background"], hooks["screen_is_waiting"] = run.is_scheduled, not run.is_scheduled
         return download.update(context, [job.work], **hooks)[0]

@@ -50,7 +50,12 @@ def keep_place(
     paragraph: Annotated[int, Form(ge=0, le=1_000_000)] = 0,
     back: Text = "",
 ) -> Response:
-    reading.move(context, works.open_chapter(context, work, chapter).chapter.url, paragraph)
+    """The page's script sends no `back`. It may be a tab left open for days, so it can't go to an earlier chapter."""
+    opened = works.open_chapter(context, work, chapter)
+    position = works.entry(context, opened.work.id).position
+    if not back and position and opened.chapter.ordinal < position.ordinal:
+        return Response(status_code=409)
+    reading.move(context, opened.chapter.url, paragraph)
     return redirect(own_path(back)) if back else Response(status_code=204)
 
 

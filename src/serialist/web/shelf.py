@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from serialist.library import reading, works
+from serialist.library import following, reading, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.model.errors import SerialistError
@@ -87,6 +87,10 @@ def downloads(request: Request, context: Reader, jobs: Background) -> Response:
 @router.post("/jobs/{job_id}/cancel")
 def cancel(context: Reader, jobs: Background, job_id: str, back: Back = "/") -> Response:
     jobs.cancel(context, job_id)
+    job = next((job for job in jobs.recent(context) if job.id == job_id), None)
+    # Otherwise the follower would take up again the very download that the reader stopped.
+    if job and job.kind == "add" and job.work and works.entry(context, job.work).work.added_at >= job.created:
+        following.unfollow(context, [job.work])
     return redirect(own_path(back))
 
 

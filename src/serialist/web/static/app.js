@@ -105,6 +105,12 @@ async function refresh(live) {
 }
 
 document.addEventListener("visibilitychange", watch);
+// Coming back from a chapter, the counts and places on a kept page are out of date.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+  watch.stage = "out of date";
+  watch();
+});
 document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens]");
   if (opener) document.getElementById(opener.dataset.opens).showModal();

@@ -10,8 +10,9 @@ const paragraphs = [...story.querySelectorAll(BLOCKS)].filter((block) => !block.
 const READING_LINE = 64;
 const csrf = noteForm.elements.csrf.value;
 
-const asked = /^#p(\d+)$/.exec(location.hash);
-let place = Number(asked ? asked[1] : story.dataset.paragraph);
+// The Back button may bring a cached page, which knows only where the reader first came in.
+const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+let place = (cameBack && history.state?.place) || Number(story.dataset.paragraph);
 let saved = Number(story.dataset.paragraph);
 // Opening a chapter further on moves the place at once. Looking back moves it only when the reader says so.
 let keeping = story.dataset.keeping === "true";
@@ -39,11 +40,16 @@ function returnToPlace() {
 
 async function save() {
   clearTimeout(timer);
+  history.replaceState({ place }, "");
   if (!keeping || (!pending && place === saved)) return;
   const body = new URLSearchParams({ csrf, paragraph: place });
   [saved, pending] = [place, false];
   const response = await fetch(story.dataset.place, { method: "POST", body, keepalive: true }).catch(() => null);
   if (response?.status === 204) return void (story.dataset.saved = body.get("paragraph"));
+  if (response?.status === 409) {
+    keeping = false;
+    return say("You have read further elsewhere, so your place stays there. Reload to go on from here.");
+  }
   if (!save.warned) say("Your place couldn't be saved. Serialist will keep trying.");
   save.warned = pending = true;
   timer = setTimeout(save, 5000);
@@ -70,22 +76,14 @@ addEventListener("preferencechange", () => {
   pinned = true;
   returnToPlace();
 });
-addEventListener("hashchange", () => {
-  const wanted = /^#p(\d+)$/.exec(location.hash);
-  if (!wanted) return;
-  [place, pinned] = [Number(wanted[1]), true];
-  returnToPlace();
-});
 addEventListener("pagehide", save);
 document.addEventListener("visibilitychange", () => document.hidden && save());
 document.getElementById("reread")?.addEventListener("sent", () => {
   keeping = pending = true;
   save();
 });
-if (!location.hash || asked) returnToPlace();
+if (!location.hash) returnToPlace();
 else pinned = false;
-// Otherwise a reload would go back to the linked paragraph, and not to where the reader has got to.
-if (asked) history.replaceState(null, "", location.pathname);
 save();
 
 const turn = (relation) => document.querySelector(`.turn a[rel=${relation}]`)?.click();
