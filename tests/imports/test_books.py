@@ -51,7 +51,7 @@ def test_a_book_fills_in_what_the_site_had_already_dropped(cli, site, tmp_path, 
     assert markers_in(exported(cli, serial).text) == dropped + serial.markers()
 
 
-def test_books_of_one_work_join_in_order(cli, site, tmp_path):
+def test_books_of_one_work_join_in_order(any_context, cli, site, tmp_path):
     serial = Serial(site, 6)
     whole, markers = serial.chapters, serial.markers()
     for name, part in {"second": whole[3:], "first": whole[:3]}.items():

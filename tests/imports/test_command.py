@@ -46,7 +46,7 @@ def test_a_history_that_firefox_holds_gives_its_serials_and_the_place(cli, histo
     assert READING[1][0] in str(cli("show", "Salt Road", "--json").json["position"])
 
 
-def test_importing_twice_changes_nothing(cli, history, tmp_path):
+def test_importing_twice_changes_nothing(any_context, cli, history, tmp_path):
     listed = write(tmp_path / "list", "url,title,note\nhttps://a.example/1,One,Good\nhttps://a.example/2,Two,\n")
     assert cli("import", history, listed, "--json").json["imported"] == 7
     before = cli("captures", "--json").json

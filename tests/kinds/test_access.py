@@ -21,7 +21,7 @@ def all_but(serial, *numbers):
     [
         (
             m.MANGA_THEME,
-            '<div class="premium-block coin-40">This chapter is locked! <a href="/coins/">Unlock it for 40 coins</a></div>',
+            '<div class="premium-block">This chapter is locked! <a href="/coins/">Unlock it for 40 coins</a></div>',
         ),
         (
             m.BLOCK_BLOG,
