@@ -1,5 +1,6 @@
 """The `serialist` command. A command's module is imported only when it runs, so that start-up stays quick."""
 
+import gc
 import importlib
 import os
 import sys
@@ -125,4 +126,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    # Imports and pages make many objects and few cycles; the default collects them over and over.
+    gc.set_threshold(50_000, 20, 100)
+    status = run()
+    gc.freeze()  # spares the exit a last walk through all of them
+    sys.exit(status)

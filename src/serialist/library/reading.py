@@ -14,7 +14,7 @@ from serialist.model.text import storable
 from serialist.model.urls import page_key
 from serialist.model.works import Position, Work
 from serialist.store import intent, reading, works
-from serialist.store.reading import Stop
+from serialist.store.reading import Stop, Which
 from serialist.store.transaction import Tx
 
 LONGEST_NOTE = 100_000
@@ -34,10 +34,10 @@ def move_in(context: Context, tx: Tx, url: str, paragraph: int = 0, *, at: float
     intent.put(tx, Place(new_id(), url, max(paragraph, 0), device, context.now() if at is None else at))
 
 
-def positions(tx: Tx, work_pk: int | None = None) -> dict[int, tuple[Position, int]]:
+def positions(tx: Tx, which: Which = None) -> dict[int, tuple[Position, int]]:
     """For each work that was begun, where the reader stopped and how many stored chapters follow."""
     by_work: dict[int, list[Stop]] = defaultdict(list)
-    for stop in reading.stops(tx, work_pk):
+    for stop in reading.stops(tx, which):
         by_work[stop.work_pk].append(stop)
     found = {}
     for pk, stops in by_work.items():

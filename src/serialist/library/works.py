@@ -30,16 +30,16 @@ class OpenChapter:
 def shelf(context: Context) -> list[ShelfEntry]:
     """Every work, by title."""
     with context.read() as tx:
-        return sorted(_entries(tx, works.on_shelf(tx), None), key=lambda entry: entry.work.title.casefold())
+        return sorted(entries_in(tx, works.on_shelf(tx), None), key=lambda entry: entry.work.title.casefold())
 
 
 def entry(context: Context, work: str) -> ShelfEntry:
     with context.read() as tx:
         found = resolve(tx, work)
-        return _entries(tx, [found], found.pk)[0]
+        return entries_in(tx, [found], found.pk)[0]
 
 
-def _entries(tx: Tx, listed: list[Work], only: int | None) -> list[ShelfEntry]:
+def entries_in(tx: Tx, listed: list[Work], only: stored.Which) -> list[ShelfEntry]:
     counts, positions = stored.chapter_counts(tx, only), reading.positions(tx, only)
     entries = []
     for work in listed:

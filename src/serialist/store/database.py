@@ -15,7 +15,13 @@ from serialist.store import schema
 from serialist.store.transaction import Tx
 
 FILE_NAME = "library.db"
-_SQLITE_PRAGMAS = ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL", "journal_size_limit=16777216")
+_SQLITE_PRAGMAS = (
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    "synchronous=FULL",
+    "journal_size_limit=16777216",
+    "cache_size=-16000",
+)
 _BUSY_SECONDS = 60
 
 

@@ -1,18 +1,22 @@
 """What ties a reader's places, captures and notes, which name pages, to works."""
 
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Select, and_, func, literal, null, select, union
+from sqlalchemy import BindParameter, ColumnElement, Select, Table, and_, bindparam, func, literal, null, select, union
 
 from serialist.model.intent import Capture, Note, Place, Rating
 from serialist.store import intent
 from serialist.store.chapters import UNRANKED
-from serialist.store.intent import mine
 from serialist.store.tables.intent import places
 from serialist.store.tables.works import chapter_keys, chapters, placements, works
 from serialist.store.transaction import Tx
 
 AboutPage = TypeVar("AboutPage", Capture, Note, Place, Rating)
+Which = int | list[int] | None
+"""The row of one work or of several; None for all."""
+_PROJECT: BindParameter[str] = bindparam("project")
+_READER: BindParameter[str] = bindparam("reader")
 
 
 class Stop(NamedTuple):
@@ -39,36 +43,46 @@ def of_work(tx: Tx, kind: type[AboutPage], work_pk: int) -> list[AboutPage]:
     return intent.matching(tx, kind, intent.TABLES[kind].c.key.in_(keys))
 
 
-def chapter_counts(tx: Tx, work_pk: int | None = None) -> dict[int, tuple[int, int]]:
+def chapter_counts(tx: Tx, which: Which = None) -> dict[int, tuple[int, int]]:
     """For each work, the chapters that have text and the pages that were captured."""
+    rows = tx.sql.execute(_counts_query(which is not None), _arguments(tx, which))
+    return {pk: (with_text, pages) for pk, with_text, pages in rows}
+
+
+@cache
+def _counts_query(only_some: bool) -> Select[Any]:
     stored = select(func.count(chapters.c.version)).where(chapters.c.work_pk == works.c.pk)
-    captured = select(func.count()).where(placements.c.work_pk == works.c.pk, placements.c.reader == tx.actor.user)
-    query = select(works.c.pk, stored.scalar_subquery(), captured.scalar_subquery()).where(_among(tx, work_pk))
-    return {pk: (with_text, pages) for pk, with_text, pages in tx.sql.execute(query)}
+    captured = select(func.count()).where(placements.c.work_pk == works.c.pk, placements.c.reader == _READER)
+    return select(works.c.pk, stored.scalar_subquery(), captured.scalar_subquery()).where(_among(only_some))
 
 
-def stops(tx: Tx, work_pk: int | None = None) -> list[Stop]:
-    among = _among(tx, work_pk)
+def stops(tx: Tx, which: Which = None) -> list[Stop]:
+    queries, arguments = _stop_queries(which is not None), _arguments(tx, which)
+    return [Stop(*row) for query in queries for row in tx.sql.execute(query, arguments)]
+
+
+@cache
+def _stop_queries(only_some: bool) -> tuple[Select[Any], ...]:
+    """Built once, since that costs more than running them."""
+    among = _among(only_some)
     place = (places.c.paragraph, places.c.device, places.c.at)
     in_archive = (
         select(chapters.c.work_pk, *chapters.c["url", "key", "title", "id", "ordinal"], *place, _unread_after())
         .select_from(places.join(chapter_keys, chapter_keys.c.key == places.c.key))
         .join(chapters, chapters.c.pk == chapter_keys.c.chapter_pk)
         .join(works, works.c.pk == chapters.c.work_pk)
-        .where(mine(tx, places), among)
+        .where(_own(places), among)
     )
-    same_page = and_(mine(tx, places), places.c.key == placements.c.key)
-    only_captured = (
-        _captured(*place).join(places, same_page).where(mine(tx, placements), among, chapters.c.pk.is_(None))
-    )
+    same_page = and_(_own(places), places.c.key == placements.c.key)
+    only_captured = _captured(*place).join(places, same_page).where(_own(placements), among, chapters.c.pk.is_(None))
 
     other = placements.alias()
-    newest = select(other.c.key).where(other.c.work_pk == works.c.pk, other.c.reader == tx.actor.user)
+    newest = select(other.c.key).where(other.c.work_pk == works.c.pk, other.c.reader == _READER)
     newest = newest.order_by(other.c.last_read.desc(), func.coalesce(other.c.rank, -1).desc()).limit(1)
     last_pages = select(newest.scalar_subquery()).select_from(works).where(among).correlate(None)
     last_read = _captured(literal(0), null(), placements.c.last_read)
-    last_read = last_read.where(mine(tx, placements), placements.c.key.in_(last_pages))
-    return [Stop(*row) for query in (in_archive, only_captured, last_read) for row in tx.sql.execute(query)]
+    last_read = last_read.where(_own(placements), placements.c.key.in_(last_pages))
+    return in_archive, only_captured, last_read
 
 
 def _captured(*when: ColumnElement[Any]) -> Select[Any]:
@@ -97,5 +111,13 @@ def _unread_after() -> ColumnElement[int]:
     return query.where(later.c.work_pk == chapters.c.work_pk, later.c.ordinal > chapters.c.ordinal).scalar_subquery()
 
 
-def _among(tx: Tx, work_pk: int | None) -> ColumnElement[bool]:
-    return mine(tx, works) if work_pk is None else works.c.pk == work_pk
+def _own(table: Table) -> ColumnElement[bool]:
+    return and_(table.c.project == _PROJECT, table.c.reader == _READER)
+
+
+def _among(only_some: bool) -> ColumnElement[bool]:
+    return works.c.pk.in_(bindparam("pks", expanding=True)) if only_some else works.c.project == _PROJECT
+
+
+def _arguments(tx: Tx, which: Which) -> dict[str, object]:
+    return {"project": tx.actor.project, "reader": tx.actor.user, "pks": [which] if isinstance(which, int) else which}

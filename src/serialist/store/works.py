@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, exists, func, or_, select, union
+from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, func, or_, select, union
 
 from serialist.model.errors import NotFoundError
 from serialist.model.urls import host_of
@@ -35,7 +35,6 @@ _WORKS: Select[Any] = select(
 ).select_from(works.outerjoin(follows, _FOLLOW).outerjoin(corrections, _CORRECTION))
 
 _UPDATE = works.update().where(works.c.pk == bindparam("row"))
-_TOUCH = _UPDATE.values(changed_at=func.coalesce(bindparam("now", type_=Double), works.c.changed_at))
 _LEARNED = select(works.c.layout, works.c.trail).where(works.c.pk == bindparam("row"))
 
 
@@ -82,13 +81,13 @@ def create(tx: Tx, work_id: str, *, title: str, url: str, now: float) -> int:
 
 
 def change(tx: Tx, work_pk: int, **columns: object) -> None:
-    tx.sql.execute(_UPDATE, {"row": work_pk, **columns})
+    if not tx.sql.execute(_UPDATE, {"row": work_pk, **columns}).rowcount:
+        raise NotFoundError("The work was removed from the library meanwhile.")
 
 
 def hold(tx: Tx, work_pk: int, *, changed_at: float | None) -> None:
     """Makes sure that the work is still there before its chapters are written."""
-    if not tx.sql.execute(_TOUCH, {"row": work_pk, "now": changed_at}).rowcount:
-        raise NotFoundError("The work was removed from the library meanwhile.")
+    change(tx, work_pk, **({"project": tx.actor.project} if changed_at is None else {"changed_at": changed_at}))
 
 
 def site_cover(tx: Tx, work_pk: int) -> str | None:

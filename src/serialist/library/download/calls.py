@@ -18,7 +18,7 @@ from serialist.library.download.steps import Interrupted, Runner, Step, Together
 from serialist.library.download.visits import Visitor
 from serialist.library.fetching import open_fetcher
 from serialist.library.lookup import at_url, resolve
-from serialist.model.errors import SerialistError
+from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching, Notice, Request
 from serialist.model.intent import Follow
 from serialist.model.urls import clean_url, host_of, typed_url
@@ -70,15 +70,11 @@ def get(
         known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
     wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
     downloads = _run(context, context, list(wanted.values()), Wishes(is_insistent=True, one_page=one_page), options)
-    results: dict[str, Result] = {}
-    for result in (download.result for download in downloads if download.result):
-        if result.work:
-            # Two addresses may have turned out to be one work.
-            with context.read() as tx:
-                result = replace(result, work=resolve(tx, result.work).id)
-        results[result.work or result.url] = result
-
-    done = [_written(context, result, target, is_folder) if write else result for result in results.values()]
+    done = [
+        _written(context, result, target, is_folder) if write else result for result in _results(context, downloads)
+    ]
+    if not done:
+        raise NotFoundError("The work was removed from the library meanwhile.")
     return [_kept_current(context, result) if context.settings.books_folder or not write else result for result in done]
 
 
@@ -89,13 +85,12 @@ def update(
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
-    results = []
-    behind = export.left_behind(context)
-    for download in _run(context, context, wanted, Wishes(recheck=recheck), options):
-        if result := download.result:
-            is_stale = download.has_changed or result.work in behind or context.settings.books_folder is not None
-            results.append(_kept_current(context, result) if is_stale else result)
-    return results
+    downloads = _run(context, context, wanted, Wishes(recheck=recheck), options)
+    stale = {each.result.work for each in downloads if each.result and each.has_changed} | export.left_behind(context)
+    return [
+        _kept_current(context, result) if result.work in stale or context.settings.books_folder else result
+        for result in _results(context, downloads)
+    ]
 
 
 def preview(context: Context, url: str, *, one_page: bool = False, **options: Unpack[Options]) -> Preview:
@@ -117,6 +112,20 @@ def preview(context: Context, url: str, *, one_page: bool = False, **options: Un
                 return Preview(result, work, listed)
             html = chapters.html(tx, sample.pk or 0, sample.version or 0)
             return Preview(result, work, listed, sample.title, html_to_text(html or ""))
+
+
+def _results(context: Context, downloads: Sequence[Download]) -> list[Result]:
+    """One for each work, though several addresses may have led to it."""
+    results: dict[str, Result] = {}
+    with context.read() as tx:
+        for download in downloads:
+            if (result := download.result) and result.work and download.has_changed:
+                work = works.by_id(tx, result.work)
+                result = work and replace(result, work=work.id)
+            if result:
+                earlier = results.get(name := result.work or result.url)
+                results[name] = max(result, earlier or result, key=lambda each: each.chapters)
+    return list(results.values())
 
 
 def _written(context: Context, result: Result, target: Path | None, is_folder: bool) -> Result:
@@ -150,7 +159,7 @@ def _run(
     overrides_of = cache(lambda host: mending.overrides(context, host))
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
-        downloads, by_host = [], defaultdict(list)
+        downloads, by_host, running = [], defaultdict(list), set[int]()
         for url, work in wanted:
             request = Request(
                 url,
@@ -161,7 +170,7 @@ def _run(
                 on_notice=options.get("on_notice"),
             )
             visitor = Visitor(lambda page_url: overrides_of(host_of(page_url)), fetcher=fetcher, template=request)
-            downloads.append(Download(archive, url, work, visitor, wishes, options.get("on_progress")))
+            downloads.append(Download(archive, url, work, visitor, wishes, options.get("on_progress"), running))
             by_host[host_of(url)].append(downloads[-1])
         runner = Runner(fetcher, options.get("cancel"))
         runner.on_tick += [download.commit for download in downloads]
@@ -171,7 +180,7 @@ def _run(
             )
         except Interrupted as stop:
             for download in downloads:
-                if download.result is None:
+                if not download.is_over:
                     download.conclude(stop)
         except KeyboardInterrupt:
             with suppress(Exception):

@@ -45,7 +45,7 @@ class Walker:
     def __init__(self, run: Run, known: list[Entry]) -> None:
         self.run, self.holdings, self.trail = run, run.holdings, run.trail
         self._known = known
-        self._dead_ends = set(run.trail.dead_ends)
+        self._dead_ends = set() if run.wishes.recheck else set(run.trail.dead_ends)
         self._room = run.context.settings.max_pages - sum(not entry.listed for entry in known)
         self._left_out: list[str] = []
         self._scope = Scope.of([entry.url for entry in known])
@@ -54,10 +54,10 @@ class Walker:
     def is_loose(self, url: str | None, entry: Entry, neighbour: Entry | None, back: str | None) -> bool:
         if not url or (neighbour and url == neighbour.url) or self.holdings.find(url):
             return False
-        if neighbour is None:
-            return page_key(url) not in self._dead_ends
-        if self.holdings.find(back) is entry or page_key(url) in self._dead_ends:
+        if page_key(url) in self._dead_ends or (neighbour and self.holdings.find(back) is entry):
             return False
+        if neighbour is None:
+            return True
         if self.trail.by_date:
             # Between two chapters, a blog's neighbouring post is worth a request only where a number is skipped.
             first, second = sorted((entry, neighbour), key=lambda each: each.ordinal)
@@ -66,14 +66,11 @@ class Walker:
         return True
 
     def walk(self, start: Entry, url: str | None, *, backwards: bool) -> Step[None]:
-        at_end = not backwards and start is self._known[-1]
         if backwards and self.trail.by_date and start.listed and chapter_number(start.title) in ((0,), (1,)):
             return
-        walk, seen, origin = _Walk(start, backwards, at_end), set[str](), url
-        while (
-            url and (key := page_key(url)) not in seen and not self.holdings.find(url) and self._may_lead_on(url, walk)
-        ):
-            seen.add(key)
+        walk = _Walk(start, backwards, at_end=not backwards and start is self._known[-1])
+        while url and not self.holdings.find(url) and self._may_lead_on(url, walk):
+            self.run.walked.add(page_key(url))
             self._room -= 1
             if self._room < 0:
                 bound = self.run.context.settings.max_pages
@@ -82,25 +79,25 @@ class Walker:
                 return
             url = yield from self._step(url, walk)
             self.run.report()
-        if (
-            origin
-            and not self.holdings.find(origin)
-            and not (at_end and self.trail.way == "chain" and not walk.strangers)
-        ):
-            self._dead_ends.add(page_key(origin))
-        for link in (walk.beside.previous_url if backwards else walk.beside.next_url,):
-            if link and not at_end and not self.holdings.find(link):
-                self._dead_ends.add(page_key(link))
+        loose_end = walk.beside.previous_url if backwards else walk.beside.next_url
+        if loose_end and not self.holdings.find(loose_end):
+            self._dead_ends.add(page_key(loose_end))
 
     def report(self) -> None:
         self.trail.dead_ends = sorted(self._dead_ends)
         if self._left_out:
             titles = "; ".join(self._left_out[:5]) + ("; …" if len(self._left_out) > 5 else "")
-            self.run.warnings.append(f"Left out {len(self._left_out)} of the blog's other posts: {titles}")
+            self.run.warnings.append(
+                f"Left out {len(self._left_out)} of the blog's posts that have no chapter number: {titles}"
+            )
 
     def _may_lead_on(self, url: str, walk: _Walk) -> bool:
         contents = self.run.work.contents_url
-        if (contents and page_key(url) == page_key(contents)) or is_above(url, walk.beside.url):
+        if (
+            page_key(url) in self.run.walked
+            or page_key(url) == page_key(contents or "")
+            or is_above(url, walk.beside.url)
+        ):
             return False
         if site_of(url) != site_of(walk.beside.url):
             if walk.at_end:
@@ -164,7 +161,8 @@ class Walker:
 
     def _pass_over(self, visit: Visit, walk: _Walk) -> str | None:
         walk.strangers += 1
-        self._left_out.append(visit.page.title)
+        if not self._kin.disowns(visit.page.title, visit.page.categories):
+            self._left_out.append(visit.page.title)
         if walk.at_end:
             self.trail.tail = visit.watched()
         return walk.onward(visit.page, visit.page) if walk.strangers < _MOST_STRANGERS else None

@@ -41,6 +41,7 @@ def take_list(run: Run, found: Found) -> None:
     intake.removed.update(lost)
     intake.vanished = [entry for entry in (*intake.vanished, *lost) if not entry.listed]
     run.gaps += found.gaps
+    run.is_partial |= bool(found.gaps)
     run.trail.list_pages = found.watched
     run.trail.is_settled = False
     run.save()
@@ -145,7 +146,7 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
         return
     if visit.moved_permanently:
         moving.follow_redirect(run, tail.url, visit.url)
-    trail.tail = visit.watched(visit.page.next or "")
+    trail.tail = visit.watched()
     if trail.way == "thread":
         yield from read_thread(run, visit)
         return
@@ -162,8 +163,8 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
 
 def _knock(run: Run, tail: Watched) -> Step[None]:
     """Some sites link to the next chapter before it exists, so an unchanged page may lead somewhere now."""
-    if tail.digest and not run.holdings.find(tail.digest):
-        yield from _walk_on(run, tail.digest)
+    if tail.next_url and run.trail.way != "thread" and not run.holdings.find(tail.next_url):
+        yield from _walk_on(run, tail.next_url)
 
 
 def _walk_on(run: Run, url: str) -> Step[None]:

@@ -1,9 +1,10 @@
 """One work's download, from its address to its result. `get`, `update`, the web app and workers all take this path."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from serialist.library import following
+from serialist.library import derive, following
 from serialist.library.context import Context
 from serialist.library.download import checking, moving
 from serialist.library.download.chain import follow_links
@@ -29,6 +30,10 @@ from serialist.pages.numbering import names_chapter
 from serialist.store import archive, intent, works
 
 
+class _DuplicateError(Exception):
+    pass
+
+
 @dataclass
 class Download:
     context: Context
@@ -37,23 +42,30 @@ class Download:
     visitor: Visitor
     wishes: Wishes
     on_progress: Callable[[Progress], None] | None
+    running: set[int]
+    """The rows of the works that this call's downloads are busy with."""
     run: Run | None = None
     result: Result | None = None
     has_changed: bool = False
+    is_over: bool = False
 
     def steps(self) -> Step[None]:
-        problem: Exception | None = None
         try:
-            yield from self._fetch()
-        except (WorkError, Interrupted) as error:
-            problem = error
-        except NotFoundError as error:
-            self.run, problem = None, error
-        self.conclude(problem)
+            try:
+                yield from self._fetch()
+            except (WorkError, Interrupted) as problem:
+                self.conclude(problem)
+            else:
+                self.conclude(None)
+        except (NotFoundError, _DuplicateError):
+            # The work was removed meanwhile, or has turned out to be one that another download reports on.
+            self.run = None
+        self.is_over = True
 
     def commit(self) -> None:
-        if self.run and self.run.has_begun and self.result is None:
-            self.run.holdings.commit()
+        if self.run and self.run.has_begun and not self.is_over:
+            with suppress(NotFoundError):
+                self.run.holdings.commit()
 
     def _fetch(self) -> Step[None]:
         run = self._resume(self.work) if self.work else None
@@ -79,16 +91,16 @@ class Download:
             if run.intake.new or discovery or self.wishes.is_insistent:
                 yield from check_numbering(run)
             run.intake.learner.finish()
-        had_all_lists = not any(gap for gap in run.gaps if "could not be read" in gap.reason)
         if not self.wishes.is_preview:
             yield from fetch_images(run)
             if discovery and discovery.cover and not run.work.cover:
                 yield from fetch_cover(run, discovery.cover)
-        run.trail.is_settled, run.trail.listed_at = had_all_lists, 0
+        run.trail.is_settled, run.trail.listed_at = not run.is_partial, 0
 
     def _resume(self, work: Work) -> Run:
         with self.context.read() as tx:
             layout, stored = works.learned(tx, work.pk)
+        self.running.add(work.pk)
         trail = Trail.from_json(stored)
         self.visitor.layout = Layout.from_json(layout) if layout else None
         self.visitor.needs_browser |= trail.needs_browser
@@ -131,16 +143,24 @@ class Download:
         with self.context.write() as tx:
             places = [discovery.contents_url, chapter and chapter.url, *([found.links[0].url] if found else [])]
             known = (at_url(tx, url, hidden_too=True) for url in places if url)
-            work = self.work or next(filter(None, known), None)
+            work = next((each for each in known if each and not (self.work and each.pk == self.work.pk)), None)
+            if self.run and self.work and work and not self.run.holdings.entries:
+                # It was followed by its address alone, which has led to a work that the library has.
+                self.running.discard(self.work.pk)
+                work = derive.unite(tx, work, self.work.id)
+            elif self.work:
+                work = self.work
+            is_duplicate = work is not None and work is not self.work and work.pk in self.running
             home = discovery.contents_url or (found.links[0].url if found else chapter.url if chapter else self.url)
             if work is None or not intent.one(tx, Follow, work.id):
                 title, now = str(details["title"]), self.context.now()
                 work = following.record(tx, work, url=self.url, home=home, title=title, now=now)
             works.change(tx, work.pk, **{name: value for name, value in details.items() if value is not None})
             work = works.by_pk(tx, work.pk)
+        if is_duplicate:
+            raise _DuplicateError
         run = self._resume(work)
         run.trail = replace(discovery.trail, tail_checked_at=self.context.now())
-        run.gaps += discovery.gaps
         if discovery.thread:
             yield from read_thread(run, discovery.thread)
             return run
@@ -164,6 +184,13 @@ class Download:
             holdings.insert(entry, holdings.entries[0], before=True)
             yield from fetch_chapter(run, entry)
             yield from follow_links(run)
+        if len(holdings.entries) > 1:
+            run.warnings += [
+                f"{gap.url}: {gap.reason} The chapters' own links were followed." for gap in discovery.gaps
+            ]
+        elif discovery.gaps:
+            run.gaps += discovery.gaps
+            run.trail.way = None
         is_alone = run.trail.way == "chain" and len(holdings.entries) == 1 and not run.gaps
         if is_alone and self.work is None and not (self.wishes.one_page or names_chapter(holdings.entries[0].title)):
             self._withdraw(run)
@@ -193,6 +220,7 @@ class Download:
             self.result = result
             return
         work, now = run.work, self.context.now()
+        self.running.discard(work.pk)
         new, published = 0, []
         if run.has_begun:
             if is_interrupted and run.trail.way and not run.trail.is_settled:
@@ -202,18 +230,22 @@ class Download:
             new, published = intake.new, [entry.published for entry in run.holdings.entries[-30:] if entry.published]
             result = replace(result, new=new, edited=intake.edited, removed=len(intake.removed))
             run.gaps += intake.unchecked
+            run.warnings += intake.warnings[:5]
             if self.has_changed and not is_interrupted:
-                work = moving.absorb_twin(self.context, work)
+                work = moving.absorb_twin(self.context, work, busy=self.running)
         with self.context.write(durable=False) as tx:
-            if work.pk == run.work.pk:
-                works.change(tx, work.pk, checked_at=now, trail=run.trail.to_json())
+            works.change(tx, work.pk, checked_at=now, trail=run.trail.to_json())
             if not is_interrupted:
                 record_check(tx, work.pk, now=now, new_chapters=new, failure=error, published_times=published)
             if self.has_changed:
-                regroup(tx, sorted({work.host, host_of(self.url), host_of(run.holdings.entries[-1].url)}))
+                regroup(
+                    tx,
+                    sorted({work.host, host_of(self.url), *(host_of(each.url) for each in run.holdings.entries[-1:])}),
+                )
             stored, gaps = archive.tally(tx, work.pk)
         warnings = (*run.warnings, str(problem)) if is_interrupted else tuple(run.warnings)
         missing = tuple(dict.fromkeys((*gaps, *run.gaps)))
         self.result = replace(
             result, work=work.id, title=work.title, chapters=stored, missing=missing, warnings=warnings
         )
+        self.run = None

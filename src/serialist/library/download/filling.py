@@ -84,7 +84,7 @@ def fetch_chapter(run: Run, entry: Entry) -> Step[None]:
 
     visits = visit if isinstance(visit, Trouble) else (yield from visitor.parts(visit, is_another))
     if not isinstance(visits, Trouble):
-        if run.intake.take_pages(entry, visits) is holdings.entries[-1] and not run.trail.by_date:
+        if run.intake.take_pages(entry, visits) is holdings.entries[-1]:
             run.trail.tail = visits[-1].watched()
     elif visits.kind == "gone" and entry.version is None and not entry.listed and _is_beyond_the_end(run, entry):
         holdings.drop([entry])

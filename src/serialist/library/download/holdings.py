@@ -37,10 +37,10 @@ class Holdings:
     @cached_property
     def by_text(self) -> dict[str, Entry]:
         """Each chapter by the digest of any version's text."""
-        self.commit()
         by_pk = {entry.pk: entry for entry in self.entries}
         with self.context.read() as tx:
-            return {text: by_pk[pk] for text, pk in archive.text_digests(tx, self.work_pk).items() if pk in by_pk}
+            known = {text: by_pk[pk] for text, pk in archive.text_digests(tx, self.work_pk).items() if pk in by_pk}
+        return known | {saved.text.text_digest: saved.entry for saved in (*self._versions, *self._rederived)}
 
     def create(self, url: str, title: str) -> Entry:
         """A chapter that has no place yet: `insert` or `arrange` gives it one."""

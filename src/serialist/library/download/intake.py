@@ -12,6 +12,7 @@ from serialist.store import archive, chapters
 from serialist.store.archive import Entry, Text
 
 STUBBED = "The site now shows a short notice in its place."
+_HEADING_WORDS = 8
 _SAME_CHAPTER = 0.6
 
 
@@ -21,6 +22,7 @@ class Intake:
         self.learner = Learner(reader, holdings, work_title)
         self.new = self.edited = 0
         self.removed: set[Entry] = set()
+        self.warnings: list[str] = []
         self.unchecked: list[Gap] = []
         """Stored chapters that could not be compared with the site."""
         self.vanished = [entry for entry in holdings.entries if entry.state == "removed" and not entry.listed]
@@ -55,6 +57,8 @@ class Intake:
             self.replace(entry, former)
             entry = former
         if entry.version is None:
+            if text.words > _HEADING_WORDS and (twin := self.holdings.by_text.get(text.text_digest)):
+                self.warnings.append(f"“{text.title}” has the same text as “{twin.title}”.")
             self.holdings.add_version(entry, 1, text)
             self.new += 1
         else:

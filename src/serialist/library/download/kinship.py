@@ -101,9 +101,11 @@ class Kin:
     def names_another(self, title: str) -> bool:
         return bool(self.stem and stem(title) and self.stem not in letters(title))
 
+    def disowns(self, title: str, categories: Sequence[Link]) -> bool:
+        """The post is plainly something else."""
+        filed = {page_key(link.url) for link in categories}
+        return self.names_another(title) or bool(self.categories and filed and self.categories.isdisjoint(filed))
+
     def admits(self, title: str, categories: Sequence[Link] = ()) -> bool:
-        if self.categories and categories and self.categories.isdisjoint(page_key(link.url) for link in categories):
-            return False
-        if self.names_another(title):
-            return False
-        return not self.is_numbered or bool(chapter_number(title)) or names_chapter(title)
+        looks_right = not self.is_numbered or bool(chapter_number(title)) or names_chapter(title)
+        return looks_right and not self.disowns(title, categories)

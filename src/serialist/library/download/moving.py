@@ -1,5 +1,6 @@
 """A work at a new address is still one work, with its chapters, position and notes."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from serialist.library import derive
@@ -58,13 +59,13 @@ def _differing_starts(old_url: str, new_url: str) -> tuple[str, str]:
     return "/".join(old[:-shared]) + "/", "/".join(new[:-shared]) + "/"
 
 
-def absorb_twin(context: Context, work: Work) -> Work:
+def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work:
     """Joins a work with one that has mostly the same chapters, as when it was begun twice from different pages."""
     with context.read() as tx:
         twins = [
             other
             for other, shared in archive.overlaps(tx, work.pk)
-            if 2 * shared > min(chapters.count(tx, work.pk), chapters.count(tx, other))
+            if other not in busy and 2 * shared > min(chapters.count(tx, work.pk), chapters.count(tx, other))
         ]
     if not twins:
         return work

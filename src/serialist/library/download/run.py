@@ -46,6 +46,10 @@ class Run:
     gaps: list[Gap] = field(default_factory=list)
     """What is missing, apart from chapters."""
     warnings: list[str] = field(default_factory=list)
+    is_partial: bool = False
+    """Some page that names chapters could not be read, so the next run must look in full."""
+    walked: set[str] = field(default_factory=set)
+    """The links that this run has followed."""
 
     @cached_property
     def holdings(self) -> Holdings:

@@ -9,6 +9,7 @@ from serialist.store.archive import Text
 
 _ID = re.compile(r'( id="| href="#)')
 _TAG_OR_TEXT = re.compile(r"<[^>]*>")
+_SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
 _SHINGLE = 24
 _STUB_SHARE = 0.4
 _NOTICE_WORDS = 150
@@ -19,8 +20,8 @@ def text_of(title: str, pieces: Sequence[Page | Post], sources: Sequence[Source]
     html = pieces[0].html + "".join(_own_ids(piece.html, part) for part, piece in enumerate(pieces[1:], 2))
     images = [url for piece in pieces for url in piece.images]
     plain = "\n".join(piece.text for piece in pieces)
-    # Image addresses often carry a signature that changes with each visit.
-    digest = id_from(plain, *(url.partition("?")[0].rpartition("/")[2] for url in images))
+    # Image addresses often have a host or a signature that changes with each visit.
+    digest = id_from(plain, *(_SIGNATURE.sub("", url).split("/", 3)[-1] for url in images))
     return Text(title, html, digest, count_words(plain), images, sources)
 
 

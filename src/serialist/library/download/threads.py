@@ -26,7 +26,7 @@ def first_page(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Visit]:
 def read_thread(run: Run, visit: Visit) -> Step[None]:
     """From this page to the thread's end."""
     visitor, holdings = run.visitor, run.holdings
-    if visitor.layout is None and (layout := learn_layout([visit.source, visit.source])):
+    if visitor.layout is None and (layout := learn_layout([visit.source])):
         visitor.layout = layout
         holdings.commit(lambda tx: works.change(tx, run.work.pk, layout=layout.to_json()))
     by_anchor = {key.partition("#")[2]: entry for key, entry in holdings.by_key.items()}
@@ -54,6 +54,7 @@ def read_thread(run: Run, visit: Visit) -> Step[None]:
             return
         later = yield from visitor.page(onward)
         if isinstance(later, Trouble) and later.kind != "gone":
+            run.is_partial = True
             run.gaps.append(Gap(onward, f"This page of the thread could not be read. {later.reason}"))
         if isinstance(later, Trouble) or not later.page.is_thread:
             return

@@ -17,6 +17,7 @@ class Watched:
     digest: str = ""
     etag: str | None = None
     last_modified: str | None = None
+    next_url: str | None = None
 
 
 @dataclass(slots=True)

@@ -37,7 +37,7 @@ class Visit:
         return clean_url(self.source.url)
 
     def watched(self, digest: str = "") -> Watched:
-        return Watched(self.url, digest, self.etag, self.last_modified)
+        return Watched(self.url, digest, self.etag, self.last_modified, self.page.next)
 
 
 @dataclass(frozen=True, slots=True)
