@@ -1,11 +1,14 @@
 import pytest
 
+from serialist.core.rules.addresses import address_of
 from serialist.core.rules.describing import describe_title, describe_url
 from serialist.core.rules.drafts import texts_of
 from serialist.core.rules.editor import Editor
-from serialist.core.rules.forms import WHOLE_TITLE, Rules
+from serialist.core.rules.forms import WHOLE_CHAPTER, WHOLE_TITLE, Rules, TitleRule, UrlRule
 from serialist.core.rules.locating import occurrences
+from serialist.core.rules.projection import Aside
 from serialist.core.rules.suggesting import suggest_builtin
+from serialist.core.rules.verification import Suggestion
 from tests.rules.sites import CONTENTS, FURNITURE, HOST, NOVELS, pages_of, shelves
 
 PAGES = pages_of(NOVELS + FURNITURE + CONTENTS)
@@ -218,3 +221,53 @@ def test_a_suggestion_that_the_page_cannot_depict_is_not_applied():
     editor = opened(at=len(NOVELS))
     assert editor.offer(SUGGESTION, 100).rules == editor.apply(SUGGESTION).rules == Rules()
     assert not editor.offer(SUGGESTION, 200).is_suggestion_ready
+
+
+def test_a_stored_rule_is_shown_as_marks_on_whichever_page_is_open():
+    editor = opened(stored=SUGGESTION.over(Rules()))
+    assert marked(editor, "title", "work") == "Salt Road"
+    assert marked(editor.turn_to(PAGES[3]), "title", "work") == "Night Ferry"
+
+
+def test_clear_after_turning_the_page_shows_the_old_rule_on_that_page():
+    editor = opened(stored=Rules(WHOLE_TITLE)).apply(SUGGESTION).turn_to(PAGES[3]).clear("title")
+    assert marked(editor, "title", "work") == PAGES[3].title
+
+
+def test_a_suggestion_for_one_side_leaves_the_other_alone():
+    editor = click(opened(), "url", "salt-road", "work")
+    applied = editor.apply(Suggestion(SUGGESTION.title, None))
+    assert applied.drafts["url"] == editor.drafts["url"]
+    assert not applied.dismissed_by_saving() and not editor.dismissed_by_saving()
+
+
+def test_settled_rules_save_without_an_acknowledgement():
+    assert opened().apply(SUGGESTION).obstacle(acknowledged=False) is None
+
+
+def test_one_work_keeps_the_marked_chapter_and_ends_when_a_work_is_marked():
+    assert (
+        click(opened(), "title", "Chapter 10: Debts", "chapter").set_one_work("All").projection.readings[1].chapter
+        == "Chapter 2: Ash"
+    )
+    stored = Rules(TitleRule((WHOLE_CHAPTER,), "All"), UrlRule((), one_work=True))
+    assert len(taught(opened(stored=stored), "title", chapter="Chapter 10: Debts").projection.groups) == 1
+    assert taught(opened(stored=stored), "title", chapter="Chapter 10: Debts").rules.url.one_work
+    assert (
+        len(taught(opened(stored=stored), "title", work="Salt Road", chapter="Chapter 10: Debts").projection.groups)
+        == 2
+    )
+
+
+def test_setting_aside_takes_the_whole_shape_only_where_no_chapter_has_it():
+    pages = (*PAGES, *pages_of([("Night Ferry | Tales", "/series/night-ferry")]))
+    editor = opened(pages)
+    assert not Aside(editor.set_aside(pages[-2], True).rules.aside).holds(address_of(pages[-1].url))
+    editor = taught(editor, "title", work="Salt Road", chapter="Chapter 10: Debts")
+    assert [each.status for each in editor.set_aside(pages[-2], True).projection.readings[-2:]] == ["aside"] * 2
+    assert editor.set_aside(pages[2], True).projection.count("placed") == 4
+
+
+def test_adding_changes_nothing_on_an_untouched_side():
+    editor = opened().apply(SUGGESTION)
+    assert editor.set_adding(True).drafts == editor.drafts

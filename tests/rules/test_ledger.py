@@ -188,3 +188,20 @@ def test_going_inactive_leaves_the_readers_attempt(ledger):
     assert ledger.deactivate() is None
     ledger.end(attempt, "answered", 1, FOUND)
     assert ledger.held("a") == FOUND
+
+
+def test_nobody_attaches_to_an_attempt_that_is_being_cancelled(ledger):
+    attempt = start(ledger, "a", "background")
+    ledger.ask("b", "request", 0)
+    assert ledger.ask("a", "open", 0) == Preempt(attempt)
+
+
+def test_a_result_that_comes_with_a_time_out_is_not_held(ledger):
+    ledger.end(start(ledger, "a", "open"), "timed_out", 10, FOUND)
+    assert ledger.held("a") is None
+
+
+def test_a_change_on_another_site_voids_nothing(ledger):
+    attempt = start(ledger, "a", "open")
+    ledger.observe("b", PRINT._replace(captures=4))
+    assert ledger.ask("a", "open", 0) == Attach(attempt)
