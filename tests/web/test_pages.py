@@ -9,6 +9,7 @@ from serialist.library import captures, download, following, reading, works
 from serialist.library.jobs import standing_notice
 from serialist.model.fetching import Notice
 from serialist.web import capture, connect, mending, reader, search, shelf, sites, teaching, work
+from tests.books.stock import Stock, numbered
 from tests.site import Serial, Stall, busy, markers_in, picture
 from tests.web.furnishing import Comic
 from tests.web.serving import Offline, serving, until
@@ -191,3 +192,15 @@ def test_no_page_breaks_on_odd_addresses_or_fields(context, site):
                 fields = {field.alias: odd for field in (*route.dependant.query_params, *route.dependant.body_params)}
                 answer = app.get(path, params=fields) if "GET" in route.methods else app.post(path, **fields)
                 assert answer.status_code < 500, (path, fields)
+
+
+def test_the_front_page_pages_the_shelf_and_continues_what_was_last_read_wherever_it_stands(any_context, monkeypatch):
+    monkeypatch.setattr(shelf, "WORKS_A_PAGE", 2)
+    stocks = [Stock(any_context, numbered(1, 2), title, title.lower()) for title in "EDCBA"]
+    for stock, number in ((stocks[0], 2), (stocks[4], 1), (stocks[2], 1), (stocks[3], 2)):
+        reading.move(any_context, stock.url(number))
+    with serving(any_context, Offline()) as app:
+        assert texts(app.page("/"), ".cards .title") == ["B", "C", "A"]
+        for view, expected in (("recent", "EDCBA"), ("title", "ABCDE"), ("unread", "ACD")):
+            pages = (app.page(f"/?view={view}&page={page + 1}") for page in range((len(expected) + 1) // 2))
+            assert "".join(title for page in pages for title in texts(page, ".shelf .title")) == expected

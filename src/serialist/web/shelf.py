@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from serialist.library import following, reading, works
+from serialist.library import following, overview, reading, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.model.errors import SerialistError
@@ -41,18 +41,23 @@ def _library(
 ) -> Response:
     # Jobs first: the shelf must not be older than the stage that the page reports for them.
     downloads = _downloads(context, jobs)
-    entries = works.shelf(context)
-    listed = entries if view == "title" else sorted(entries, key=lambda entry: -entry.work.changed_at)
-    if view == "unread":
-        listed = [entry for entry in listed if entry.unread]
-    pages = paging(request, page, len(listed), WORKS_A_PAGE, "/")
+    total = overview.shelf_size(context)
+    if view == "recent":
+        pages = paging(request, page, total, WORKS_A_PAGE, "/")
+        shown, entries = overview.front_page(context, pages.offset, pages.size)
+    else:
+        listed = entries = works.shelf(context)
+        if view == "unread":
+            listed = sorted((entry for entry in entries if entry.unread), key=lambda entry: -entry.work.changed_at)
+        pages = paging(request, page, len(listed), WORKS_A_PAGE, "/")
+        shown = listed[pages.span]
     return render(
         request,
         "library.html",
         status,
-        total=len(entries),
+        total=total,
         continuing=being_read(entries)[:CARDS] if pages.number == 1 else [],
-        entries=listed[pages.span],
+        entries=shown,
         paging=pages,
         view=view,
         jobs=downloads,
