@@ -103,6 +103,8 @@ def test_a_blogs_own_links_are_by_date_and_its_category_is_named():
     [
         ("Chapter 12: The 3 Geese", (12,)),
         ("Book II, Chapter Twenty-One", (2, 21)),
+        ("Chapter 12: The Geese", (12,)),
+        ("Chapter 12 Part Two", (12, 2)),
         ("Ch. 10.5", (10, 5)),
         ("Chapter 4 (Part 2)", (4, 2)),
         ("第二卷 第一百零三章 雨", (2, 103)),

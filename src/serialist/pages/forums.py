@@ -128,11 +128,15 @@ def _post(boxes: list[Box], box: Box) -> ForumPost | None:
     return ForumPost(box, body, author, tidy(anchor), label)
 
 
+def _is_later_page(document: Document) -> bool:
+    paged = addresses.paging(document.url)
+    return paged is not None and len(paged[1]) > 1 and paged[2] > 1
+
+
 def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known: str | None) -> str:
     if known:
         return known
-    paged = addresses.paging(document.url)
-    if paged is None or len(paged[1]) == 1 or paged[2] <= 1:
+    if not _is_later_page(document):
         return posts[0].author
     for _, record in records(document):
         if record.get("@type") == "DiscussionForumPosting" and (name := string(record.get("author"), "name")):
@@ -157,7 +161,9 @@ def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known
 
 def _story_posts(document: Document, posts: list[ForumPost], starter: str) -> list[ForumPost]:
     """The starter also answers readers. Those posts are short, or mostly quotation."""
-    if any(post.label for post in posts) or document.body.css_first("a[href*='/threadmarks']") is not None:
+    if any(post.label for post in posts) or (
+        _is_later_page(document) and document.body.css_first("a[href*='/threadmarks']") is not None
+    ):
         return [post for post in posts if post.label]
     posts = [post for post in posts if post.author == starter]
     own = {

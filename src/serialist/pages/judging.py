@@ -25,6 +25,8 @@ from serialist.pages.text import escape, squashed, text_of, weight
 from serialist.pages.titles import Heading, clean_title, find_heading, page_heading, site_names
 
 _LITTLE_PROSE = 250
+# Writing out such a list as prose would take longer than finding it, and nobody would read it.
+_LONG_LIST = 300
 
 
 def judge(reading: Reading) -> Page:
@@ -49,7 +51,9 @@ def judge(reading: Reading) -> Page:
     if about.work_title and not is_contents:
         heading = replace(heading, text=clean_title(heading.text, {squashed(about.work_title)}))
 
-    if is_comic and not is_contents:
+    if is_contents and len(lists[0].listing.links) > _LONG_LIST:
+        found, said = Extract(Rendered(), [], []), None
+    elif is_comic and not is_contents:
         reading.reasons.append(f"A comic: its picture is {selector_for(document, pictures[0].box.node)}.")
         reading.navigation.next_is_part = reading.navigation.previous_is_part = False
         art = comics.render_pictures(pictures)
@@ -154,14 +158,20 @@ def _is_comic(reading: Reading, pictures: list[comics.Picture], story: Box | Non
     )
 
 
+def _announces_contents(title: str) -> bool:
+    """The word opens or ends the title, as it doesn't in "Chapter 4: The Contents of the Box"."""
+    match = vocabulary.CONTENTS.search(title) or vocabulary.ARCHIVE.search(title)
+    return match is not None and not names_chapter(title) and (match.start() < 2 or match.end() > len(title) - 2)
+
+
 def _is_contents(reading: Reading, best: Found, story: Box | None, title: str, is_comic: bool) -> bool:
     document, navigation, listing = reading.document, reading.navigation, best.listing
     prose = story.prose if story and not story.zone & (hints.CLUTTER | hints.REPLY) else 0
     if listing.source == "archive":
         return True
-    is_announced = bool(vocabulary.CONTENTS.search(title.lower()) or vocabulary.ARCHIVE.search(title.lower()))
+    is_announced = _announces_contents(title.lower())
     if best.has_this_page:
-        return is_announced
+        return is_announced and prose < 1000
     if (
         is_announced
         or (best.is_convincing and not navigation.next and prose < 100 < best.amount)

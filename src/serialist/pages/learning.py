@@ -18,16 +18,19 @@ from serialist.pages.rendering import html_to_text
 from serialist.pages.selectors import frame_of, selectors_for
 from serialist.pages.story import find_story
 from serialist.pages.survey import Box, survey
-from serialist.pages.text import squashed
+from serialist.pages.text import squashed, weight
 from serialist.pages.titles import find_heading, segments, site_names
 
 _MOST_SAMPLES = 8
 _CODE = re.compile(r"<(pre|table)>.*?</\1>", re.DOTALL)
 
 
-def learn_layout(sources: Sequence[Source]) -> Layout | None:
-    """None unless at least two of the pages are different chapters, or one is a forum thread's."""
-    samples = _chapters(sources)
+def learn_layout(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Layout | None:
+    """None unless at least two of the pages are different chapters, or one is a forum thread's.
+
+    `pages` saves reading again those that were read already, with no layout.
+    """
+    samples = _chapters(sources, {page.url: page for page in pages if not page.fits_layout})
     if len(samples) < (1 if samples and samples[0][1].is_thread else 2):
         return None
     pages = [page for _, page in samples]
@@ -44,7 +47,7 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
         return Layout(work_title=earliest.work_title, language=language, thread_starter=earliest.author)
     if len({page.images for page in pages if page.is_comic}) > max(1, len(pages) / 2):
         return Layout(affixes=tuple(sorted(names)), work_title=work_title, language=language, is_comic=True)
-    template = set.intersection(*map(_texts, documents))
+    template = set.intersection(*(_texts(document.body) for document in documents))
     stories = [_story(document, template) for document in documents]
     body = _shared_selector(documents, [_with_wrappers(story)[:1] for story in stories], 0.75) or _shared_selector(
         documents, [_with_wrappers(story) for story in stories]
@@ -59,7 +62,9 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
         if is_varied
         else None
     )
-    adverts = recurring_adverts([html_to_text(_CODE.sub("", page.html)) for page in pages], sites)
+    adverts = recurring_adverts(
+        [html_to_text(_CODE.sub("", page.html)) if _CODE.search(page.html) else page.text for page in pages], sites
+    )
     contents = tuple(url for url in pages[0].contents if all(url in page.contents for page in pages))
     matches = [document.tree.css(body) for document in documents] if body else []
     frames = {frame_of(found[0]) for found in matches if len(found) == 1}
@@ -67,11 +72,11 @@ def learn_layout(sources: Sequence[Source]) -> Layout | None:
     return Layout(body, tuple(sorted(frames)), heading, tuple(sorted(names)), adverts, work_title, language, contents)
 
 
-def _chapters(sources: Sequence[Source]) -> list[tuple[Source, Page]]:
+def _chapters(sources: Sequence[Source], known: dict[str, Page]) -> list[tuple[Source, Page]]:
     found: dict[bytes, tuple[Source, Page]] = {}
     for source in sources[:_MOST_SAMPLES]:
         try:
-            page = read_page(source, overrides=Overrides(keep_repeated=True))
+            page = known.get(source.url) or read_page(source, overrides=Overrides(keep_repeated=True))
         except UnreadablePageError:
             continue
         if page.kind == "chapter":
@@ -94,16 +99,18 @@ def _affixes(documents: list[Document]) -> set[str]:
     return names - {""}
 
 
-def _texts(document: Document) -> set[str]:
-    return {text for node in document.body.traverse(include_text=True) if (text := (node.text_content or "").strip())}
+def _texts(element: LexborNode) -> set[str]:
+    return {text for node in element.traverse(include_text=True) if (text := (node.text_content or "").strip())}
 
 
 def _story(document: Document, template: set[str]) -> Box | None:
     """The element that one page alone suggests, unless most of that turns out to be template."""
     alone = find_story(survey(document))
+    if alone is None or sum(weight(text) for text in _texts(alone.node) & template) < 0.3 * alone.prose:
+        return alone
     boxes = survey(document, template)
     changing = find_story(boxes)
-    if alone is None or changing is None:
+    if changing is None:
         return alone
     is_template = boxes[alone.index].prose < 0.3 * alone.prose
     return (

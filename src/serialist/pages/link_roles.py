@@ -8,6 +8,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from serialist.pages import hints, vocabulary
+from serialist.pages.numbering import USUAL_TITLE
 from serialist.pages.text import CJK, tidy
 
 Direction = Literal["next", "previous", "first", "last", "contents", "up", "number"]
@@ -64,6 +65,7 @@ _UNSPACED = re.compile(rf"[{CJK}\u0e00-\u0e7f]")
 _KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$|^[(（][^()（）]{0,12}[)）]")
 _CLAUSE_END = re.compile(r"\s*[:：|–—]\s*|\s-\s")
 _WORD_INDEX = re.compile(r"(?:gen|[a-z][-_])index\.x?html", re.IGNORECASE)
+_PLAIN_LINK = re.compile(r'<a href="[^"]*">([^<&]*)</a>')
 _CACHE_SIZE = 20_000
 
 
@@ -84,7 +86,8 @@ def role_of(node: LexborNode) -> Role | None:
     try:
         return _roles[markup]
     except KeyError:
-        role = _judge(node) if len(markup) < 6000 else None
+        plain = _PLAIN_LINK.fullmatch(markup)
+        role = None if len(markup) > 6000 or (plain and read_label(tidy(plain[1])) is None) else _judge(node)
     if len(_roles) >= _CACHE_SIZE:
         _roles.clear()
     if len(markup) < 1000:
@@ -104,7 +107,7 @@ def is_navigation_label(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def read_label(label: str) -> Role | None:
-    if not label or len(label) > 200:
+    if not label or len(label) > 200 or (USUAL_TITLE.fullmatch(label) and label[-1] != ">"):
         return None
     evidence = f"its label {label[:40]!r}"
     lowered = _KEY_HINT.sub("", label.lower()).strip() or label.lower()

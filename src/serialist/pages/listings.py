@@ -181,7 +181,10 @@ def _without_latest(anchors: list[Anchor]) -> list[Anchor]:
 
 
 def _list_of(anchor: Anchor) -> int:
-    return next((box.index for box in anchor.box.ancestors(5) if box.links > 1 and box.tag != "tr"), 0)
+    box = anchor.box
+    while box.parent is not None and (box.links <= 1 or box.tag == "tr") and anchor.box.index - box.index < 50:
+        box = box.parent
+    return box.index
 
 
 def _trend(anchors: list[Anchor]) -> int:
@@ -194,7 +197,11 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], s
     )
     middle = anchors[len(anchors) // 2]
     is_aside = bool(middle.box.zone & hints.CLUTTER)
-    anchors = [a for a in anchors if a.shape == "post" or not addresses.is_above(a.url, document.url)]
+    anchors = [
+        a
+        for a in anchors
+        if a.shape == "post" or len(a.key) > len(document.key) + 5 or not addresses.is_above(a.url, document.url)
+    ]
     others = [anchor for anchor in anchors if anchor.key != document.key]
     if not others:
         return None
@@ -242,14 +249,17 @@ def _entry(anchor: Anchor, volume: str | None) -> Entry:
             break
         row = box
     date, locked = "", bool(vocabulary.LOCK_MARK.search(anchor.title.lower()))
-    if row.last - row.index < 40:
+    is_bare = row.last == anchor.box.index <= row.index + 1 and "." not in row.style + anchor.box.style
+    if row.last - row.index < 40 and not is_bare:
         for part in row.node.css("[class],[datetime],img,span,em"):
             attributes = part.attributes
             date = date or attributes.get("datetime") or ""
             names = hints.words_of(f"{attributes.get('class') or ''} {attributes.get('alt') or ''}")
             is_badge = part.tag != "a" and vocabulary.LOCK_MARK.search(text_of(part).lower())
             locked = locked or bool(is_badge or _LOCK_NAME.search(names))
-    printed = re.search(r"\d{4}-\d\d-\d\d", row.node.text()) if not date and row is not anchor.box else None
+    printed = re.search(r"\d{4}-\d\d-\d\d", row.node.text()) if not date and row.total > anchor.box.total else None
     return Entry(
-        Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node)), printed[0] if printed else date
+        Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node)),
+        printed[0] if printed else date,
+        anchor.key,
     )

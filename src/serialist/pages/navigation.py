@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
@@ -134,7 +134,7 @@ def _in_context(document: Document, node: LexborNode, role: Role) -> Control | N
         strength -= 4
     if hides_itself(attributes):
         strength -= 3
-    return Control(url, replace(role, strength=strength), node) if strength >= 3 else None
+    return Control(url, Role(role.direction, strength, role.unit, role.evidence), node) if strength >= 3 else None
 
 
 def _choose(
@@ -266,7 +266,7 @@ def likely_contents(document: Document, found: Navigation) -> list[str]:
         for node in document.body.css("[class*=crumb i] a,[id*=crumb i] a,[aria-label*=crumb i] a")
         if (url := target_of(document, node))
     ]
-    links = {url for node in document.body.css("a[href]")[:1500] if (url := document.link(node.attributes.get("href")))}
+    links = {url for node in document.body.css("a[href]")[:500] if (url := document.link(node.attributes.get("href")))}
     above = sorted(
         (
             url

@@ -6,6 +6,10 @@ from functools import lru_cache
 
 from serialist.model.numerals import CJK_NUMERALS, find_numerals, parse_number
 
+# Most titles are like this, and a long list is read much sooner for knowing it.
+USUAL_TITLE = re.compile(
+    r"Chapter ([0-9]{1,6})(?:[: ](?!.*(?:[#0-9]|\b(?i:p(?:art|t|age)|vol|book|arc|season|act)))[ -~]{0,150})?"
+)
 _COUNT = rf"\d+|[{CJK_NUMERALS}]+"
 _CHAPTER_WORD = re.compile(
     r"(?<![^\W\d])(?:chapter|chap|ch|episode|ep|глава|гл|розділ|chương|chuong|hồi|bab|cap[íi]tulo|cap|epis[oó]dio"
@@ -38,9 +42,11 @@ _UNNUMBERED = re.compile(
 )
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=16384)
 def chapter_number(title: str) -> tuple[int, ...] | None:
     """The title's numbers, largest unit first: `Book 2, Chapter 10.5` is (2, 10, 5). None if it has none."""
+    if usual := USUAL_TITLE.fullmatch(title):
+        return (int(usual[1]),)
     title = unicodedata.normalize("NFKC", title[:200])
     volume = _counted(_CJK_VOLUME, title) or _after(_VOLUME_WORD, title)
     chapter = _counted(_CJK_SECTION, title) + _counted(_CJK_CHAPTER, title) or _after(_CHAPTER_WORD, title)
@@ -64,7 +70,8 @@ def names_chapter(title: str) -> bool:
     """The title says that it is a chapter's, by a word and a number or as a prologue does."""
     title = title[:200]
     return bool(
-        _after(_CHAPTER_WORD, title)
+        USUAL_TITLE.match(title)
+        or _after(_CHAPTER_WORD, title)
         or _CJK_SECTION.search(title)
         or _CJK_CHAPTER.search(title)
         or _UNNUMBERED.search(title)

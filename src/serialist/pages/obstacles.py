@@ -22,6 +22,7 @@ _SPEECH = re.compile(r"^[\"“‘'«„「『—–\[【]|[\"”»」』]|\b(?:s
 _LINE_TAGS = hints.BLOCK_TAGS | {"br", "button"}
 _ASCII_GATE_WORDS = tuple(filter(str.isascii, GATE_WORDS))
 _LONGEST_TEASER = 5000
+_THIS_CHAPTER = ("this chapter", "this episode", "this post", "this content", "this story", "本章")
 _SHORT = 900
 _LONGEST_NOTICE = 350
 
@@ -44,9 +45,8 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
     lines: list[str] = []
     for node in edges:
         text = node.text()
-        if len(text) < 3000 and any(
-            map(text.lower().__contains__, _ASCII_GATE_WORDS if text.isascii() else GATE_WORDS)
-        ):
+        words = _THIS_CHAPTER if size >= _LONGEST_TEASER else _ASCII_GATE_WORDS if text.isascii() else GATE_WORDS
+        if len(text) < 3000 and any(map(text.lower().__contains__, words)):
             pieces = (
                 "\n" if part.tag in _LINE_TAGS else (part.text_content or "").replace("\n", " ")
                 for part in node.traverse(include_text=True)

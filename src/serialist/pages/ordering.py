@@ -15,6 +15,8 @@ class Entry:
     link: Link
     date: str = ""
     """An ISO date, if one is printed beside the link."""
+    key: str = ""
+    """What tells it from other entries, if that is known already."""
 
 
 def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
@@ -76,11 +78,13 @@ def _without_columns(entries: list[Entry]) -> list[Entry]:
 
 
 def _key(entry: Entry) -> str:
-    return page_key(entry.link.url) + post_in(entry.link.fragment)
+    return entry.key or page_key(entry.link.url) + post_in(entry.link.fragment)
 
 
 def _each_once(entries: Sequence[Entry]) -> list[Entry]:
     """Of a chapter that is listed twice, keeps the mention that leaves the list in one piece."""
+    if len(set(map(_key, entries))) == len(entries):
+        return list(entries)
     runs = [list(group) for _, group in groupby(entries, key=_key)]
     merged = [next((entry for entry in run if len(entry.link.title) > 3), run[0]) for run in runs]
     keys = [_key(entry) for entry in merged]

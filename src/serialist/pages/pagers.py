@@ -19,7 +19,8 @@ _MOST_PAGES = 2000
 def other_pages(document: Document, navigation: Navigation) -> dict[str, str]:
     """Their addresses by page key, in the pager's order."""
     urls = [control.url for control in navigation.controls if control.url and _turns_page(document, control)]
-    for node in document.body.css("a[href]")[:3000]:
+    links = document.body.css("a[href]")
+    for node in links if len(links) < 1000 else links[:600] + links[-400:]:
         label = text_of(node)
         is_range = len(label) < 30 and not label.isdecimal() and _RANGE.fullmatch(label)
         url = (

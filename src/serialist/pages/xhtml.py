@@ -72,7 +72,8 @@ class Fragment:
             return False
         if text and not (self._drops and self._drops(text, self._kept)):
             self._kept += 1
-            self.add("p", f"<p>{escape(text)}</p>", text)
+            self._frames[-1].parts.append(("p", f"<p>{escape(text)}</p>"))
+            self.paragraphs.append(text)
         return True
 
     def embed(self, html: str, text: str = "", image: str | None = None) -> None:
