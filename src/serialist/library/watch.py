@@ -36,12 +36,14 @@ def watch(
     fetcher: Fetching | None = None,
     on_result: Callable[[Result], None] | None = None,
     on_warning: Callable[[str], None] | None = None,
+    check: Callable[[str], list[Result]] | None = None,
     once: bool = False,
     tick: float = 0.5,
 ) -> None:
     """Blocks until `stop` is set or, with `once`, until what is due has been checked.
 
     A library has one follower. Another waits, and takes over when the first ends.
+    `check` is given a due work's id, in place of a plain update.
     """
     warn = on_warning or _log.warning
     with ExitStack() as stack:
@@ -49,6 +51,7 @@ def watch(
             return
         wait = min(context.settings.max_wait, _GIVE_UP_AFTER)
         follower = _Follower(context, stop, fetcher or stack.enter_context(open_fetcher(context, max_wait=wait)), warn)
+        follower.check = check or follower.check
         follower.run(on_result or (lambda _: None), once, tick)
 
 
@@ -84,6 +87,7 @@ class _Follower:
         self._news: list[Result] = []
         self._news_since = 0.0
         self._cancel = Event()
+        self.check: Callable[[str], list[Result]] = self._update
 
     def run(self, on_result: Callable[[Result], None], once: bool, tick: float) -> None:
         if once:
@@ -142,11 +146,14 @@ class _Follower:
             self._safely(lambda: self._check(works.pop(0)))
 
     def _check(self, work: str) -> None:
+        with suppress(NotFoundError):  # It was removed while it waited.
+            for result in self.check(work):
+                self._results.put(result)
+
+    def _update(self, work: str) -> list[Result]:
         from serialist.library.download import update
 
-        with suppress(NotFoundError):  # It was removed while it waited.
-            for result in update(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True):
-                self._results.put(result)
+        return update(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True)
 
     def _collect(self, on_result: Callable[[Result], None]) -> None:
         while not self._results.empty():

@@ -7,7 +7,8 @@ import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import uvicorn
 
@@ -56,12 +57,15 @@ def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.soc
 @contextmanager
 def _personal_jobs(context: Context, warn: Callable[[str], None]) -> Iterator[Jobs]:
     stop = threading.Event()
-    with open_fetcher(context) as fetcher, closing(LocalJobs(fetcher)) as jobs:
+    with open_fetcher(context) as fetcher:
+        jobs = LocalJobs(fetcher)
 
         def follow() -> None:
             while not stop.is_set():
                 try:
-                    watch(context, stop, fetcher=fetcher, on_warning=warn)
+                    watch(
+                        context, stop, fetcher=fetcher, on_warning=warn, check=partial(jobs.check_on_schedule, context)
+                    )
                 except SerialistError as error:
                     warn(str(error))
                 except Exception:
@@ -74,6 +78,7 @@ def _personal_jobs(context: Context, warn: Callable[[str], None]) -> Iterator[Jo
             yield jobs
         finally:
             stop.set()
+            jobs.close()
             follower.join(_GRACE_SECONDS)
 
 
