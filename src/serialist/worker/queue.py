@@ -28,7 +28,7 @@ class Dispatcher:
         offers = await asyncio.to_thread(self._workshop.offers)
         if not offers:
             return
-        queued = {entry.lock for entry in await self._app.job_manager.list_jobs_async(queue=QUEUE, status="todo")}
+        queued = {entry.lock for entry in await self._app.job_manager.list_jobs_async(queue=QUEUE)}
         for origin in sorted(offers.keys() - queued, key=offers.__getitem__):
             entry = self._app.configure_task(TASK, lock=origin, queueing_lock=origin, priority=-offers[origin])
             with suppress(AlreadyEnqueued):

@@ -14,11 +14,11 @@ from serialist.library.server import logs
 from serialist.library.server.workshop import Workshop, open_workshop, prepare_queue
 from serialist.worker.queue import QUEUE, TASK, Dispatcher
 
-_OFFER_EVERY = 0.5
-_SWEEP_EVERY = 1
+_OFFER_EVERY = 1
+_SWEEP_EVERY = 2
 _HOUSEKEEP_EVERY = 60
 _RETRY_AFTER = 1
-_LEAST_REST = 0.05
+_LEAST_REST = 0.2
 
 
 def run_worker(context: Context, slots: int) -> None:

@@ -22,7 +22,7 @@ from serialist.store.transaction import Tx
 
 MOST_SETBACKS = 5
 """Turns in a row that may end in a dead worker or a busy site, with no chapter gained."""
-_TICK = 0.5
+_TICK = 1
 _GRACE = 15
 _BUSY_SITE_WAIT = 60
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from serialist.model.actor import Actor
 from serialist.model.fetching import Notice
@@ -16,6 +16,9 @@ from serialist.store.transaction import Tx
 
 _job = server_jobs.c
 _ACTOR = (_job.tenant, _job.project, _job.subject)
+_HELD_BY = (_job.id == bindparam("job")) & (_job.lease == bindparam("holder"))
+_RUNS_UNDER = select(_job.id).where(_HELD_BY)
+_SAVE = update(server_jobs).where(_HELD_BY)
 _PLAIN = (
     "id",
     "kind",
@@ -148,7 +151,7 @@ def start(tx: Tx, actor: Actor, origin: str, lease: str, now: float) -> Entry | 
 
 
 def runs_under(tx: Tx, job_id: str, lease: str) -> bool:
-    return tx.sql.execute(select(_job.id).where(_job.id == job_id, _job.lease == lease)).first() is not None
+    return tx.sql.execute(_RUNS_UNDER, {"job": job_id, "holder": lease}).first() is not None
 
 
 def save(tx: Tx, job: Job, lease: str, **place: float) -> bool:
@@ -156,7 +159,7 @@ def save(tx: Tx, job: Job, lease: str, **place: float) -> bool:
     row = _columns(job) | place | {"lease": lease if job.state == "running" else None}
     if not job.is_active:
         row["active_key"] = None
-    return tx.sql.execute(update(server_jobs).where(_job.id == job.id, _job.lease == lease).values(row)).rowcount > 0
+    return tx.sql.execute(_SAVE, row | {"job": job.id, "holder": lease}).rowcount > 0
 
 
 def postpone(tx: Tx, actor: Actor, origin: str, due: float, message: str) -> None:

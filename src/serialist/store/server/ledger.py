@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
+from functools import cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, Table, delete, func, insert, select, update
+from sqlalchemy import Select, Table, bindparam, delete, func, insert, select, update
 
 from serialist.core.policy.document import Scope
 from serialist.model.accounts import Charge
@@ -15,14 +17,46 @@ from serialist.store.transaction import Tx
 _CHARGES = [spending.c[name] for name in asdict(Charge())]
 
 
-def _governed(table: Table, scope: Scope, subject: str | None) -> ColumnElement[bool]:
-    """Rows of the projects that this scope's document governs."""
-    if scope.project:
-        condition = table.c.project == scope.project
+# Built once: these run for every request to a site, and building them costs more than running them.
+_PIN = select(leases.c.expires).where(leases.c.id == bindparam("id")).with_for_update(read=True, key_share=True)
+_ADD_HOLD = insert(budget_holds)
+_TAKE_HOLD = delete(budget_holds).where(budget_holds.c.id == bindparam("id"), budget_holds.c.expires > bindparam("now"))
+_ADD_SPENDING = (
+    update(spending)
+    .where(*(column == bindparam(f"of_{column.name}") for column in spending.primary_key))
+    .values({column: column + bindparam(f"of_{column.name}") for column in _CHARGES})
+)
+_IS_SCOPE = (scope_ledgers.c.scope == bindparam("of_scope")) & (scope_ledgers.c.period == bindparam("of_period"))
+_SCOPE_TOTAL = select(scope_ledgers.c.microdollars).where(_IS_SCOPE)
+_ADD_TO_SCOPE = (
+    update(scope_ledgers).where(_IS_SCOPE).values(microdollars=scope_ledgers.c.microdollars + bindparam("cost"))
+)
+_IN_FLIGHT = select(func.count()).where(leases.c.expires > bindparam("now"))
+_HELD = select(func.sum(budget_holds.c.amount)).where(
+    budget_holds.c.period == bindparam("period"), budget_holds.c.expires > bindparam("now")
+)
+_SPENT = select(*map(func.sum, _CHARGES)).where(spending.c.period == bindparam("period"))
+
+
+@cache
+def _narrowed(
+    query: Select[*tuple[Any, ...]], table: Table, to_project: bool, to_subject: bool
+) -> Select[*tuple[Any, ...]]:
+    if to_project:
+        query = query.where(table.c.project == bindparam("project"))
     else:
         with_own = select(policy_fences.c.project).where(policy_fences.c.project.is_not(None))
-        condition = (table.c.tenant == scope.tenant) & table.c.project.not_in(with_own)
-    return condition if subject is None else condition & (table.c.subject == subject)
+        query = query.where(table.c.tenant == bindparam("tenant"), table.c.project.not_in(with_own))
+    return query.where(table.c.subject == bindparam("subject")) if to_subject else query
+
+
+def _totals(
+    tx: Tx, query: Select[*tuple[Any, ...]], table: Table, scope: Scope, subject: str | None, **values: float
+) -> list[int]:
+    """Over the projects that this scope's document governs."""
+    narrowed = _narrowed(query, table, scope.project is not None, subject is not None)
+    whose = {"tenant": scope.tenant, "project": scope.project, "subject": subject}
+    return [int(total or 0) for total in tx.sql.execute(narrowed, whose | values).one()]
 
 
 def add_lease(tx: Tx, lease: str, actor: Actor, expires: float) -> None:
@@ -30,8 +64,7 @@ def add_lease(tx: Tx, lease: str, actor: Actor, expires: float) -> None:
 
 
 def in_flight(tx: Tx, scope: Scope, subject: str, now: float) -> int:
-    live = select(func.count()).where(_governed(leases, scope, subject), leases.c.expires > now)
-    return int(tx.sql.execute(live).scalar_one())
+    return _totals(tx, _IN_FLIGHT, leases, scope, subject, now=now)[0]
 
 
 def live_leases(tx: Tx, now: float) -> list[Actor]:
@@ -40,8 +73,7 @@ def live_leases(tx: Tx, now: float) -> list[Actor]:
 
 def pin_lease(tx: Tx, lease: str) -> float | None:
     """When the lease ends. It can be renewed, but not swept, until this transaction is over."""
-    query = select(leases.c.expires).where(leases.c.id == lease).with_for_update(read=True, key_share=True)
-    return tx.sql.execute(query).scalar()
+    return tx.sql.execute(_PIN, {"id": lease}).scalar()
 
 
 def renew_lease(tx: Tx, lease: str, now: float, life: float) -> bool:
@@ -55,7 +87,7 @@ def drop_lease(tx: Tx, lease: str) -> None:
 
 def add_hold(tx: Tx, hold: str, actor: Actor, period: int, amount: int, expires: float) -> None:
     row = {"id": hold, "period": period, "amount": amount, "expires": expires, **actor_columns(actor)}
-    tx.sql.execute(insert(budget_holds).values(row))
+    tx.sql.execute(_ADD_HOLD, row)
 
 
 def renew_holds(tx: Tx, holds: Collection[str], now: float, life: float) -> None:
@@ -65,20 +97,15 @@ def renew_holds(tx: Tx, holds: Collection[str], now: float, life: float) -> None
 
 def take_hold(tx: Tx, hold: str, now: float) -> bool:
     """Removes a hold. False if it has expired, or was settled before."""
-    return (
-        tx.sql.execute(delete(budget_holds).where(budget_holds.c.id == hold, budget_holds.c.expires > now)).rowcount > 0
-    )
+    return tx.sql.execute(_TAKE_HOLD, {"id": hold, "now": now}).rowcount > 0
 
 
 def held(tx: Tx, scope: Scope, subject: str | None, period: int, now: float) -> int:
-    live = (budget_holds.c.period == period) & (budget_holds.c.expires > now)
-    query = select(func.sum(budget_holds.c.amount)).where(_governed(budget_holds, scope, subject), live)
-    return int(tx.sql.execute(query).scalar() or 0)
+    return _totals(tx, _HELD, budget_holds, scope, subject, period=period, now=now)[0]
 
 
 def spent(tx: Tx, scope: Scope, subject: str | None, period: int) -> Charge:
-    query = select(*map(func.sum, _CHARGES)).where(_governed(spending, scope, subject), spending.c.period == period)
-    return Charge(*(int(total or 0) for total in tx.sql.execute(query).one()))
+    return Charge(*_totals(tx, _SPENT, spending, scope, subject, period=period))
 
 
 def spending_in(tx: Tx, period: int) -> dict[Actor, Charge]:
@@ -87,17 +114,15 @@ def spending_in(tx: Tx, period: int) -> dict[Actor, Charge]:
 
 
 def charge(tx: Tx, actor: Actor, scope: Scope, period: int, cost: Charge) -> None:
-    key = {"period": period, **actor_columns(actor)}
-    added = {name: spending.c[name] + amount for name, amount in asdict(cost).items()}
-    if not tx.sql.execute(update(spending).filter_by(**key).values(added)).rowcount:
-        tx.sql.execute(insert(spending).values(**key, **asdict(cost)))
-    total = update(scope_ledgers).filter_by(scope=scope.key, period=period)
-    tx.sql.execute(total.values(microdollars=scope_ledgers.c.microdollars + cost.microdollars))
+    row = {"period": period, **actor_columns(actor), **asdict(cost)}
+    if not tx.sql.execute(_ADD_SPENDING, {f"of_{name}": value for name, value in row.items()}).rowcount:
+        tx.sql.execute(insert(spending), row)
+    tx.sql.execute(_ADD_TO_SCOPE, {"of_scope": scope.key, "of_period": period, "cost": cost.microdollars})
 
 
 def scope_total(tx: Tx, scope: Scope, period: int) -> int:
     """A capped scope's running total. The first look in a period opens it from its subjects' spending."""
-    total = tx.sql.execute(select(scope_ledgers.c.microdollars).filter_by(scope=scope.key, period=period)).scalar()
+    total = tx.sql.execute(_SCOPE_TOTAL, {"of_scope": scope.key, "of_period": period}).scalar()
     if total is None:
         total = spent(tx, scope, None, period).microdollars
         tx.sql.execute(insert(scope_ledgers).values(scope=scope.key, period=period, microdollars=total))

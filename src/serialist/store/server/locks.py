@@ -1,6 +1,7 @@
 """The database's clock, and the locks that put admissions in one order. SQLite has one writer, and needs none."""
 
 import time
+from functools import cache
 
 from sqlalchemy import text
 
@@ -8,12 +9,13 @@ from serialist.store.transaction import Tx
 
 _NOW = "extract(epoch from clock_timestamp())::float8"
 _POLICY, _TENANT, _QUEUE = 0x5E71, 0x5E72, 0x5E73
+_text = cache(text)
 
 
 def _then_now(tx: Tx, locks: str, **values: str) -> float:
     if not tx.is_postgresql:
         return time.time()
-    return float(tx.sql.execute(text(f"SELECT {locks}{_NOW}"), values).one()[-1])
+    return float(tx.sql.execute(_text(f"SELECT {locks}{_NOW}"), values).one()[-1])
 
 
 def now(tx: Tx) -> float:
@@ -40,4 +42,6 @@ def end_if_idle(tx: Tx, seconds: float) -> None:
     """Has the database drop this transaction if its process stalls for longer than that."""
     if tx.is_postgresql:
         limit = str(max(1, int(seconds * 1000)))
-        tx.sql.execute(text("SELECT set_config('idle_in_transaction_session_timeout', :limit, true)"), {"limit": limit})
+        tx.sql.execute(
+            _text("SELECT set_config('idle_in_transaction_session_timeout', :limit, true)"), {"limit": limit}
+        )

@@ -5,13 +5,18 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from serialist.core.policy.document import PolicyError, Scope
 from serialist.core.policy.fence import Fence, Generation
 from serialist.core.policy.revision import Revision
 from serialist.store.tables.server import policy_documents, policy_fences, policy_revisions
 from serialist.store.transaction import Tx
+
+_LATEST = select(policy_revisions).order_by(policy_revisions.c.number.desc()).limit(1)
+_FENCES = select(policy_fences).where(
+    (policy_fences.c.scope == bindparam("own")) | (policy_fences.c.scope == bindparam("tenants"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +29,7 @@ class Publication:
 
 
 def latest(tx: Tx) -> Publication | None:
-    row = tx.sql.execute(select(policy_revisions).order_by(policy_revisions.c.number.desc()).limit(1)).first()
+    row = tx.sql.execute(_LATEST).first()
     return Publication(*row) if row else None
 
 
@@ -79,6 +84,6 @@ def add_revision(tx: Tx, publication: Publication, revision: Revision, fences: I
 
 def fence(tx: Tx, scope: Scope) -> Fence | None:
     """The scope's own fence, else its tenant's. None under the bootstrap limits."""
-    keys = [scope.key, Scope(scope.tenant).key]
-    rows = {row.scope: row for row in tx.sql.execute(select(policy_fences).where(policy_fences.c.scope.in_(keys)))}
-    return next((Fence(_generation(rows[key])) for key in keys if key in rows), None)
+    keys = {"own": scope.key, "tenants": Scope(scope.tenant).key}
+    rows = {row.scope: row for row in tx.sql.execute(_FENCES, keys)}
+    return next((Fence(_generation(rows[key])) for key in keys.values() if key in rows), None)
