@@ -26,6 +26,14 @@ def test_capture_and_captures_give_the_same_keys(cli):
     assert cli("captures", "--host", "other.example", "--json").json == []
 
 
+def test_every_reading_is_listed_and_a_page_stays_one_chapter(cli, context):
+    accept_all(context)
+    cli("capture", f"{HOST}{NOVELS[1][1]}#again", "--title", NOVELS[1][0])
+    first, second = (each for each in cli("captures", "--json").json if each["chapter"] == "Chapter 2: Ash")
+    assert first["time"] < second["time"] and first["url"] != second["url"] and first["rank"] == second["rank"] == 2
+    assert len(cli("show", "Salt Road", "--json").json["chapters"]) == 3
+
+
 def test_suggest_shows_and_accept_saves(cli, context):
     (offer,) = cli("rules", "suggest", HOST, "--json").json
     assert offer == {"host": HOST, "title_rule": "{chapter} - {work} | …", "url_rule": "/series/{work}/{chapter}"}

@@ -1,11 +1,14 @@
 """`capture` and `captures`."""
 
-from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import shell
 from serialist.model.text import counted
+
+if TYPE_CHECKING:
+    from serialist.library.captures import CapturedPage
 
 
 @click.command()
@@ -22,28 +25,43 @@ def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
     page = captures.capture(shell.library(), url, title, note=note, rating=rating)
     placed = f"Captured {page.chapter} of {page.work_title}." if page.chapter else f"Captured {page.work_title}."
     unplaced = f"Captured, but no rule places it in a work. Try `serialist rules suggest {host_of(page.url)}`."
-    shell.answer(asdict(page), placed if page.work else unplaced)
+    shell.answer(_document(page, page.url, title, page.last_read), placed if page.work else unplaced)
 
 
 @click.command("captures")
 @shell.common
 @click.option("--host", help="Only this site's pages.")
 def list_captures(host: str | None) -> None:
-    """List the captured pages, as the rules read them. A page that was read again is listed once."""
+    """List the captures, as the rules read them. The table has one row for a page, however often it was read."""
     from serialist.library import captures
 
-    pages = captures.captures(shell.library(), host)
+    context = shell.library()
 
     def for_people() -> None:
-        if not pages:
+        if not (pages := captures.captures(context, host)):
             shell.say("No page has been captured. Add some with `serialist capture` or `serialist import`.")
             return
         rows = (
-            (p.work_title, p.rank, p.chapter or p.title, p.last_read and shell.when(p.last_read), p.url) for p in pages
+            (p.work_title, p.rank, p.chapter or p.title, p.visits, p.last_read and shell.when(p.last_read), p.url)
+            for p in pages
         )
-        shell.table(["Work", "#", "Chapter", "Last read", "Address"], rows)
+        shell.table(["Work", "#", "Chapter", "Reads", "Last read", "Address"], rows)
         if unplaced := sum(page.work is None for page in pages):
             shell.say(f"\n{counted(unplaced, 'page')} in no work. `serialist rules suggest --all` may place more.")
 
-    names = captures.CapturedPage.__slots__
-    shell.answer([{name: getattr(page, name) for name in names} for page in pages], for_people)
+    every = captures.readings(context, host) if shell.wants_json() else []
+    shell.answer([_document(page, each.url, each.title, each.at or None) for each, page in every], for_people)
+
+
+def _document(page: "CapturedPage", url: str, title: str, time: float | None) -> dict[str, object]:
+    return {
+        "url": url,
+        "title": title,
+        "time": time,
+        "work": page.work,
+        "work_title": page.work_title,
+        "chapter": page.chapter,
+        "rank": page.rank,
+        "visits": page.visits,
+        "last_read": page.last_read,
+    }

@@ -77,8 +77,24 @@ def add_captures_in(tx: Tx, rows: Iterable[NewCapture]) -> int:
 def captures(context: Context, host: str | None = None) -> list[CapturedPage]:
     """Site by site: each work's pages in reading order, then the pages that are in none."""
     with context.read() as tx:
-        sites = [typed_site(host)] if host else sorted({site_of(each.host) for each in placements.activity(tx)})
-        return [page for site in sites for page in sorted(_pages(tx, site).values(), key=_listing_order)]
+        return [page for site in _sites(tx, host) for page in sorted(_pages(tx, site).values(), key=_listing_order)]
+
+
+def readings(context: Context, host: str | None = None) -> list[tuple[Capture, CapturedPage]]:
+    """Every capture with its page: in the order of `captures`, and each page's oldest first."""
+    found = []
+    with context.read() as tx:
+        for site in _sites(tx, host):
+            pages = _pages(tx, site)
+            visits = sorted(
+                placements.visits(tx, site, [tx.actor.user]), key=lambda each: _listing_order(pages[each.key])
+            )
+            found += [(Capture(each.id, each.url, each.title, each.at), pages[each.key]) for each in visits]
+    return found
+
+
+def _sites(tx: Tx, host: str | None) -> list[str]:
+    return [typed_site(host)] if host else sorted({site_of(each.host) for each in placements.activity(tx)})
 
 
 def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
