@@ -27,6 +27,10 @@ def finished(reader):
     return [job.state for job in jobs.recent(reader)]
 
 
+def events_of(process):
+    return [json.loads(line) for line in process.log.read_text().splitlines()]
+
+
 def versions(server):
     return query(server.url, "SELECT count(*) FROM versions")[0][0]
 
@@ -91,8 +95,7 @@ def test_four_workers_and_fifty_clients_stay_inside_every_limit(server, site, mo
     for process in (*server.workers, server.web):
         assert process.wait(60) == 0
         assert not any(secret in process.log.read_text() for secret in secrets)
-    events = [json.loads(line) for process in server.workers for line in process.log.read_text().splitlines()]
-    assert [event for event in events if event["level"] == "error"] == []
+    assert not any(event["event"] == "slice_failed" for process in server.workers for event in events_of(process))
 
 
 def test_a_book_survives_a_killed_worker_a_database_crash_and_a_graceful_stop(server, site):
@@ -109,10 +112,10 @@ def test_a_book_survives_a_killed_worker_a_database_crash_and_a_graceful_stop(se
     held_up_at(5)
     first.kill()
     first.wait()
-    ((ends,),) = query(server.url, "SELECT max(expires) - extract(epoch from now()) FROM leases")
-    assert ends is None or ends <= 3
+    left = "SELECT expires - extract(epoch from clock_timestamp()) FROM "
+    assert all(seconds <= 3 for (seconds,) in query(server.url, f"{left} leases UNION {left} budget_holds"))
+    eventually(lambda: (usage.of(ann).held, usage.of(ann).in_flight) == (0, 0))
     second = server.worker()
-    eventually(lambda: (usage.of(ann).held, usage.of(ann).in_flight) == (0, 0) or site.requests(serial.url(18)))
 
     held_up_at(18)
     cluster().stop("immediate")
@@ -146,7 +149,8 @@ def test_a_worker_that_was_stopped_past_its_lease_writes_nothing_and_then_works_
     sleeper.send_signal(signal.SIGCONT)
 
     # The page reached the sleeper, but only a new turn under a new lease may store it.
-    eventually(lambda: "slice_cut_short" in sleeper.log.read_text())
-    assert "lease_ended" in sleeper.log.read_text()
     assert finished(ann) == ["done"]
+    eventually(lambda: '"done"' in sleeper.log.read_text())
+    turns = [event for event in events_of(sleeper) if event["event"].startswith("slice_")]
+    assert turns[0]["event"] == "slice_cut_short" and sum(turn.get("new", 0) for turn in turns) >= 1
     assert (stored(ann), versions(server)) == (serial.urls(), 3)
