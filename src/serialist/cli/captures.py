@@ -50,7 +50,7 @@ def list_captures(host: str | None) -> None:
             shell.say(f"\n{counted(unplaced, 'page')} in no work. `serialist rules suggest --all` may place more.")
 
     every = captures.readings(context, host) if shell.wants_json() else []
-    shell.answer([_document(page, each.url, each.title, each.at or None) for each, page in every], for_people)
+    shell.answer([_document(page, each.url, each.title, each.time) for each, page in every], for_people)
 
 
 def _document(page: "CapturedPage", url: str, title: str, time: float | None) -> dict[str, object]:

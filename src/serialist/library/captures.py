@@ -80,7 +80,7 @@ def captures(context: Context, host: str | None = None) -> list[CapturedPage]:
         return [page for site in _sites(tx, host) for page in sorted(_pages(tx, site).values(), key=_listing_order)]
 
 
-def readings(context: Context, host: str | None = None) -> list[tuple[Capture, CapturedPage]]:
+def readings(context: Context, host: str | None = None) -> list[tuple[NewCapture, CapturedPage]]:
     """Every capture with its page: in the order of `captures`, and each page's oldest first."""
     found = []
     with context.read() as tx:
@@ -89,7 +89,7 @@ def readings(context: Context, host: str | None = None) -> list[tuple[Capture, C
             visits = sorted(
                 placements.visits(tx, site, [tx.actor.user]), key=lambda each: _listing_order(pages[each.key])
             )
-            found += [(Capture(each.id, each.url, each.title, each.at), pages[each.key]) for each in visits]
+            found += [(NewCapture(each.url, each.title, each.at or None), pages[each.key]) for each in visits]
     return found
 
 

@@ -19,7 +19,7 @@ from serialist.model.ids import id_from
 from serialist.model.urls import host_of, page_key
 from serialist.store import placements, works
 from serialist.store.placements import Archived, Placement, Visit, WorkRow
-from serialist.store.transaction import Tx
+from serialist.store.transaction import Tx, in_batches
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +35,8 @@ def place_sites(tx: Tx, sites: set[str], readers: list[str], known: Mapping[str,
     while left:
         together = _with_merged_sites(min(left), assignments)
         left -= together
-        _Regrouping(tx, sorted(together), readers, [each for each in assignments if each.record.host in together]).run(
-            known
-        )
+        theirs = [each for each in assignments if each.record.host in together]
+        _Regrouping(tx, sorted(together), readers, theirs).run(known)
 
 
 def _with_merged_sites(site: str, assignments: Sequence[Assignment]) -> set[str]:
@@ -54,7 +53,7 @@ class _Regrouping:
     def __init__(self, tx: Tx, sites: list[str], readers: list[str], assignments: list[Assignment]) -> None:
         self._tx, self._sites, self._assignments = tx, sites, assignments
         self._visits = {site: placements.visits(tx, site, readers) for site in sites}
-        self._old = [row for site in sites for row in placements.on_site(tx, site, readers)]
+        self._readers = readers
         self._readings: dict[str, Reading] = {}
         self._homes: dict[str, _Home] = {}
         self._archived: dict[str, Archived] = {}
@@ -62,13 +61,9 @@ class _Regrouping:
 
     def run(self, known: Mapping[str, Projection]) -> None:
         keys = list({visit.key for visits in self._visits.values() for visit in visits})
-        if not keys and not self._old:
-            return
         self._archived = placements.archived(self._tx, keys)
         in_use = {each.work_pk for each in self._archived.values()}
         self._works = {row.pk: row for row in placements.work_rows(self._tx, self._sites, in_use)}
-        if elsewhere := {row.work_pk for row in self._old if row.work_pk}.difference(self._works):
-            self._works |= {row.pk: row for row in placements.work_rows(self._tx, (), elsewhere)}
         for site in self._sites:
             self._place(site, known.get(site))
         members: dict[_Home, list[Reading]] = defaultdict(list)
@@ -77,9 +72,8 @@ class _Regrouping:
             members[first_of_id.setdefault(home.id, home)].append(self._readings[key])
         pks = self._rows_for(members)
         ranks = {key: rank for home, each in members.items() for key, rank in self._ranks(pks[home.id], each).items()}
-        new = [self._placement(visit, pks, ranks) for visit in self._last_visits()]
-        placements.replace(self._tx, self._old, new)
-        self._retire_emptied(new)
+        new = (self._placement(visit, pks, ranks) for visit in self._last_visits())
+        self._retire_emptied(placements.replace(self._tx, self._sites, self._readers, new), pks)
 
     def _place(self, site: str, projection: Projection | None) -> None:
         rules = records.current(self._tx, site).rules
@@ -120,8 +114,8 @@ class _Regrouping:
 
     def _rows_for(self, members: dict[_Home, list[Reading]]) -> dict[str, int]:
         known = {row.id: row for row in self._works.values()}
-        if strangers := {each.work for each in self._assignments} | {home.id for home in members if self._assignments}:
-            known |= {row.id: row for row in placements.work_rows(self._tx, (), ids=strangers.difference(known))}
+        for ids in in_batches([home.id for home in members if home.id not in known]):
+            known |= {row.id: row for row in placements.work_rows(self._tx, (), ids=ids)}
         read_at = {visit.key: visit.at for visits in self._visits.values() for visit in visits}
         fresh: list[dict[str, object]] = []
         for home, readings in members.items():
@@ -164,21 +158,20 @@ class _Regrouping:
 
     def _placement(self, visit: Visit, pks: dict[str, int], ranks: dict[str, int]) -> Placement:
         if (home := self._homes.get(visit.key)) is None:
-            return Placement(*visit[:-1], None, None, None)
+            return Placement(*visit, None, None, None)
         reading, stored = self._readings[visit.key], self._archived.get(visit.key)
         chapter = reading.chapter or (stored.title if stored else reading.sequence)
-        return Placement(*visit[:-1], pks[home.id], chapter, ranks.get(visit.key))
+        return Placement(*visit, pks[home.id], chapter, ranks.get(visit.key))
 
-    def _retire_emptied(self, new: Sequence[Placement]) -> None:
+    def _retire_emptied(self, leavers: set[tuple[str, int]], pks: dict[str, int]) -> None:
         """A work that lost all its pages hands its id, and the reader's name for it, to the work that most went to."""
-        now_in = {row.key: row.work_pk for row in new}
-        sizes = Counter(now_in.values())
+        sizes = Counter(pks[home.id] for home in self._homes.values())
         went: dict[int, Counter[int | None]] = defaultdict(Counter)
-        for key, work_pk in {(row.key, row.work_pk) for row in self._old}:
-            if work_pk is not None and work_pk not in sizes:
-                went[work_pk][now_in.get(key)] += 1
-        for work_pk, heirs in went.items():
-            row = self._works[work_pk]
+        for key, work_pk in leavers:
+            if work_pk not in sizes:
+                went[work_pk][pks[self._homes[key].id] if key in self._homes else None] += 1
+        for row in placements.work_rows(self._tx, (), went) if went else ():
+            work_pk, heirs = row.pk, went[row.pk]
             if row.is_kept or not placements.is_unused(self._tx, work_pk):
                 continue
             heir_pk, count = heirs.most_common(1)[0]

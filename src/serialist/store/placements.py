@@ -1,10 +1,11 @@
 """Captured pages, and the works in which they are placed."""
 
-from collections.abc import Collection, Sequence
-from operator import attrgetter, itemgetter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, and_, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, exists, func, or_, select
 
 from serialist.model.captures import site_of
 from serialist.store.intent import mine
@@ -20,7 +21,6 @@ class Visit(NamedTuple):
     url: str
     title: str
     at: float
-    id: str
 
 
 class Placement(NamedTuple):
@@ -35,6 +35,7 @@ class Placement(NamedTuple):
     rank: int | None
 
 
+_BATCH = 5000
 _SQLITE_MOVE = "UPDATE placements SET work_pk = ?, chapter = ?, rank = ? WHERE project = ? AND reader = ? AND key = ?"
 _SQLITE_UPSERT = (
     f"INSERT INTO placements (project, {', '.join(Placement._fields)}) VALUES (?{', ?' * len(Placement._fields)})"
@@ -74,8 +75,9 @@ def has_pages(tx: Tx, site: str, of: Sequence[str]) -> bool:
 
 def visits(tx: Tx, site: str, of: Sequence[str]) -> list[Visit]:
     """These readers' captures on a site, oldest first."""
-    query = select(*captures.c[Visit._fields]).where(_on_site(tx, captures, site, of))
-    return sorted(map(Visit._make, tx.sql.execute(query).all()), key=attrgetter("at", "id"))
+    once = {name: name for name in (*of, site, f"www.{site}")}  # one string for all rows, to save memory
+    rows = _streamed(tx, select(*captures.c[Visit._fields]).order_by(captures.c.at, captures.c.id), captures, site, of)
+    return [Visit(once[reader], key, once[host], url, title, at) for reader, key, host, url, title, at in rows]
 
 
 def activity(tx: Tx, site: str | None = None) -> list[Activity]:
@@ -87,9 +89,9 @@ def activity(tx: Tx, site: str | None = None) -> list[Activity]:
 
 def count_and_newest(tx: Tx, site: str) -> tuple[int, str]:
     """How many captures the actor has on a site, and the newest one's id."""
-    query = select(captures.c.at, captures.c.id).where(_on_site(tx, captures, site, [tx.actor.user]))
-    rows = tx.sql.execute(query).all()
-    return len(rows), max(map(tuple, rows))[1] if rows else ""
+    here = _on_site(tx, captures, site, [tx.actor.user])
+    newest = select(captures.c.id).where(here).order_by(captures.c.at.desc(), captures.c.id.desc()).limit(1)
+    return tx.sql.scalar(select(func.count()).where(here)) or 0, tx.sql.scalar(newest) or ""
 
 
 def on_site(tx: Tx, site: str, of: Sequence[str]) -> list[Placement]:
@@ -109,23 +111,44 @@ def ranks(tx: Tx, work_pk: int) -> list[int]:
     return sorted({rank for rank in tx.sql.scalars(query) if rank is not None})
 
 
-def replace(tx: Tx, old: Sequence[Placement], new: Sequence[Placement]) -> None:
-    """Writes only what differs."""
-    unchanged, kept = set(old), {row[:2] for row in new}
-    changed = sorted((row for row in new if row not in unchanged), key=itemgetter(0, 1))
-    if tx.is_postgresql:
-        for batch in in_batches(changed, 5000):
-            tx.upsert(placements, [row._asdict() | {"project": tx.actor.project} for row in batch])
-    elif changed:
-        # Straight to the driver: building each row's parameters would cost more than storing it.
-        same_visit = {row[:6] for row in old}
-        if moved := [(*row[6:], tx.actor.project, *row[:2]) for row in changed if row[:6] in same_visit]:
-            tx.sql.exec_driver_sql(_SQLITE_MOVE, moved)
-        if others := [(tx.actor.project, *row) for row in changed if row[:6] not in same_visit]:
-            tx.sql.exec_driver_sql(_SQLITE_UPSERT, others)
-    if gone := [{"gone_reader": row.reader, "gone_key": row.key} for row in old if row[:2] not in kept]:
+def replace(tx: Tx, sites: Iterable[str], of: Sequence[str], new: Iterable[Placement]) -> set[tuple[str, int]]:
+    """Makes these the readers' placements on the sites, writing only what differs. Returns (page, work) for each leaver."""
+    wanted: dict[str, dict[str, Placement]] = {reader: {} for reader in of}
+    for row in new:
+        wanted[row.reader][row.key] = row
+    moved, changed, gone, leavers = [], [], [], set()
+    for site in sites:
+        for old in map(Placement._make, _streamed(tx, select(*placements.c[Placement._fields]), placements, site, of)):
+            now = wanted[old.reader].pop(old.key, None)
+            if now is None:
+                gone.append({"gone_reader": old.reader, "gone_key": old.key})
+            elif now != old:
+                (moved if now[:6] == old[:6] else changed).append(now)
+            if old.work_pk is not None and (now is None or now.work_pk != old.work_pk):
+                leavers.add((old.key, old.work_pk))
+    changed += [row for rows in wanted.values() for row in rows.values()]
+    _write(tx, moved, changed)
+    if gone:
         same = placements.c.reader == bindparam("gone_reader"), placements.c.key == bindparam("gone_key")
         tx.sql.execute(placements.delete().where(placements.c.project == tx.actor.project, *same), gone)
+    return leavers
+
+
+def _write(tx: Tx, moved: list[Placement], changed: list[Placement]) -> None:
+    project = tx.actor.project
+    if tx.is_postgresql:
+        for batch in in_batches(moved + changed, _BATCH):
+            tx.upsert(placements, [row._asdict() | {"project": project} for row in batch])
+        return
+    # Straight to the driver: building each row's parameters would cost more than storing it.
+    for batch in in_batches(moved, _BATCH):
+        tx.sql.exec_driver_sql(_SQLITE_MOVE, [(*row[6:], project, *row[:2]) for row in batch])
+    for batch in in_batches(sorted(changed, key=attrgetter("key")), _BATCH):
+        tx.sql.exec_driver_sql(_SQLITE_UPSERT, [(project, *row) for row in batch])
+
+
+def _streamed(tx: Tx, query: Select[Any], table: Table, site: str, of: Sequence[str]) -> Iterator[Any]:
+    return chain.from_iterable(tx.sql.execute(query.where(_on_site(tx, table, site, of))).partitions(_BATCH))
 
 
 def archived(tx: Tx, keys: Sequence[str]) -> dict[str, Archived]:
@@ -167,7 +190,7 @@ def work_rows(tx: Tx, sites: Collection[str], pks: Collection[int] = (), ids: Co
     chapter = select(chapters.c.url).where(chapters.c.work_pk == works.c.pk).order_by(chapters.c.ordinal.desc())
     query = select(*works.c["pk", "id", "title", "url", "host"], followed, chapter.limit(1).scalar_subquery())
     hosts = [host for site in sites for host in (site, f"www.{site}")]
-    wanted = [and_(mine(tx, works), works.c.host.in_(hosts))]
+    wanted = [and_(mine(tx, works), works.c.host.in_(hosts))] if hosts else []
     wanted += [and_(mine(tx, works), works.c.id.in_(ids))] if ids else []
     wanted += [works.c.pk.in_(batch) for batch in in_batches(list(pks))]
     rows: Sequence[Any] = tx.sql.execute(query.where(or_(*wanted))).all()
