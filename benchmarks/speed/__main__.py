@@ -3,6 +3,7 @@
 python -m benchmarks.speed [get] [large] [update] [start]
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -123,6 +124,7 @@ def compare_start(site, folder):
 
 def main():
     parts = {"get": compare_get, "large": compare_large, "update": compare_update, "start": compare_start}
+    compileall.compile_dir(HERE.parents[1] / "src", quiet=1)  # as an installer would have
     command = [sys.executable, "-m", "benchmarks.speed.site"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server, tempfile.TemporaryDirectory() as folder:
         try:

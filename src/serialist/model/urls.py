@@ -63,7 +63,7 @@ def clean_url(url: str) -> str:
     return f"{address}?{'&'.join(kept)}" if kept else address
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def page_key(url: str) -> str:
     """One text for all spellings of one page. It is stored, so a change here needs a migration."""
     address, _, query = clean_url(url).partition("?")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from serialist.library.download import lists, sources
-from serialist.library.download.kinship import letters
+from serialist.library.download.kinship import is_home, letters
 from serialist.library.download.lists import Found
 from serialist.library.download.run import WorkError
 from serialist.library.download.steps import Step
@@ -94,6 +94,8 @@ def _open(visitor: Visitor, url: str) -> Step[Visit | Trouble]:
     visit = yield from visitor.page(url, thorough=True)
     if visit.source and _FEED.search(visit.source.body[:2048]) and (feed := read_feed(visit.source)) and feed.links:
         visit = yield from visitor.page(feed.links[-1].url, thorough=True)
+    elif isinstance(visit, Visit) and is_home(visit.url) and not is_home(url) and visit.page.kind != "chapter":
+        visit = Trouble("gone", "The site redirects it to its home page.")
     if isinstance(visit, Trouble) and not (visit.kind == "locked" and visit.page):
         advice = " Check the address." if visit.kind == "gone" else ""
         raise WorkError(visit.reason + advice, bad_input=visit.kind == "unreadable")

@@ -141,13 +141,14 @@ class Download:
         if self.run and self.run.has_begun:
             self.run.holdings.commit()
         with self.context.write() as tx:
-            places = [discovery.contents_url, chapter and chapter.url, *([found.links[0].url] if found else [])]
+            places = [discovery.contents_url, chapter and chapter.url, found and found.links[len(found.links) // 2].url]
             known = (at_url(tx, url, hidden_too=True) for url in places if url)
             work = next((each for each in known if each and not (self.work and each.pk == self.work.pk)), None)
             if self.run and self.work and work and not self.run.holdings.entries:
                 # It was followed by its address alone, which has led to a work that the library has.
                 self.running.discard(self.work.pk)
                 work = derive.unite(tx, work, self.work.id)
+                regroup(tx, [work.host])
             elif self.work:
                 work = self.work
             is_duplicate = work is not None and work is not self.work and work.pk in self.running

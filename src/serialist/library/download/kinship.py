@@ -51,8 +51,11 @@ def _spread(items: Sequence[str], most: int = 60) -> Sequence[str]:
 
 def is_above(url: str, chapter_url: str) -> bool:
     """Whether the address is the home page, or a folder that holds the chapter."""
-    key = page_key(url)
-    return "?" not in key and ("/" not in key or page_key(chapter_url).startswith(f"{key}/"))
+    return is_home(url) or page_key(chapter_url).startswith(f"{page_key(url)}/")
+
+
+def is_home(url: str) -> bool:
+    return page_key(url) == site_of(url)
 
 
 def site_of(url: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from serialist.library.download.holdings import Holdings
 from serialist.library.download.texts import text_of
 from serialist.library.download.visits import Reader
-from serialist.model.pages import Page, Source
+from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
 from serialist.pages import UnreadablePageError, learn_layout
 from serialist.store import chapters, works
@@ -38,7 +38,7 @@ def read_again(reader: Reader, entry: Entry, sources: Sequence[Source], work_tit
 class Learner:
     def __init__(self, reader: Reader, holdings: Holdings, work_title: str) -> None:
         self._reader, self._holdings, self._work_title = reader, holdings, work_title
-        self._samples: list[tuple[Entry, Text]] = []
+        self._samples: list[tuple[Entry, Text, Page]] = []
         self._lessons = 0
 
     def observe(self, entry: Entry, text: Text, page: Page) -> None:
@@ -47,7 +47,7 @@ class Learner:
         if page.fits_layout or (layout and not layout.body) or self._lessons >= _MOST_LESSONS:
             self._samples.clear()
         elif page.kind == "chapter":
-            self._samples.append((entry, text))
+            self._samples.append((entry, text, page))
             if len(self._samples) >= SAMPLES:
                 self._learn()
 
@@ -56,23 +56,26 @@ class Learner:
         if not self._samples:
             return
         self._holdings.commit()
-        fresh = {entry for entry, _ in self._samples}
+        fresh = {entry for entry, _, _ in self._samples}
         earlier = [entry for entry in self._holdings.entries if entry.version and entry not in fresh]
         for entry in earlier[-SAMPLES:][len(fresh) :] if len(earlier) >= SAMPLES else earlier:
             with self._holdings.context.read() as tx:
                 sources = chapters.sources(tx, entry.pk, entry.version or 0)
             if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_layout:
-                self._samples.append((entry, text_of(entry.title, [page], sources)))
+                self._samples.append((entry, text_of(entry.title, [page], sources), page))
         if len(self._samples) > 1:
             self._learn()
 
     def _learn(self) -> None:
         samples, self._samples = self._samples, []
         self._lessons += 1
-        if not (layout := learn_layout([text.sources[0] for _, text in samples])):
+        sources = [text.sources[0] for _, text, _ in samples]
+        # What an earlier layout or an override shaped is no evidence of the site's own.
+        is_unshaped = self._reader.layout is None and self._reader.overrides(sources[0].url) == Overrides()
+        if not (layout := learn_layout(sources, [page for _, _, page in samples if is_unshaped])):
             return
         self._reader.layout = layout
-        for entry, text in samples:
+        for entry, text, _ in samples:
             better = read_again(self._reader, entry, text.sources, self._work_title)
             if entry.version and better and (better.digest, better.title) != (entry.digest, entry.title):
                 self._holdings.rederive(entry, entry.version, better)

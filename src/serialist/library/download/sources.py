@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from serialist.library.download.kinship import Kin, Scope, is_above, letters, site_of
+from serialist.library.download.kinship import Kin, Scope, is_above, is_home, letters, site_of
 from serialist.library.download.lists import Found, led_by, siblings, visit_list, walk
 from serialist.library.download.steps import Step
 from serialist.library.download.trail import Way
@@ -72,7 +72,7 @@ def contents_of(visitor: Visitor, page: Page, most_pages: int) -> Step[tuple[Fou
             # A work's front page may only point to its list.
             guesses += visit.page.contents[:1] if best is None else ()
             continue
-        if _is_archive(visit.page) and page.categories and "/" not in key:
+        if _is_archive(visit.page) and page.categories and is_home(url):
             continue
         found = yield from walk(visitor, visit, "archive" if _is_archive(visit.page) else "contents", most_pages)
         if not found.holds(page):
