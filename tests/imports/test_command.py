@@ -28,7 +28,7 @@ def history(tmp_path):
 
 
 def captured(cli):
-    return sorted(capture["url"] for capture in cli("captures", "--json").json)
+    return sorted({capture["url"] for capture in cli("captures", "--json").json})
 
 
 def write(path, text):

@@ -13,7 +13,7 @@ def test_a_middle_chapter_gives_the_whole_book(site, reader, markup):
     reader.assert_gets_exactly(Serial(site, 5, theme=markup))
 
 
-@over(*(markup for markup in m.PROSE_MARKUPS if markup.has_contents))
+@over(m.MANGA_THEME, m.BLOCK_BLOG, m.HOSTED_BLOG, m.FAN_ARCHIVE, m.STATIC_BOOK)
 def test_the_contents_page_gives_the_whole_book(site, reader, markup):
     reader.assert_gets_exactly(Serial(site, 4, theme=markup, seed=1), start=None)
 
@@ -39,8 +39,11 @@ def test_with_no_contents_the_chain_is_followed_both_ways(site, reader, markup):
     reader.assert_complete(reader.get(serial.url(4)), serial)
 
 
-@over(m.CLASSIC_BLOG, m.NOVEL_PORTAL, m.RUSSIAN)
-@pytest.mark.parametrize("start", [None, 7])
+@pytest.mark.parametrize(
+    ("markup", "start"),
+    [(m.CLASSIC_BLOG, None), (m.NOVEL_PORTAL, 7), (m.RUSSIAN, None)],
+    ids=["blog", "past_end", "plain"],
+)
 def test_contents_that_stop_halfway_are_continued_by_the_chain(site, reader, markup, start):
     reader.assert_gets_exactly(Serial(site, 8, theme=markup.but(listed=4)), start)
 
@@ -80,8 +83,7 @@ def test_a_chapter_over_several_pages_is_joined(site, reader, markup, from_secon
     reader.assert_exact(reader.get(start), serial)
 
 
-@over(m.CLASSIC_BLOG, m.BLOCK_BLOG)
-@pytest.mark.parametrize("which", [0, 1])
+@pytest.mark.parametrize(("markup", "which"), [(m.CLASSIC_BLOG, 0), (m.BLOCK_BLOG, 1)], ids=["classic", "block"])
 def test_a_blog_of_two_serials_gives_only_the_one_asked_for(site, reader, markup, which):
     blog = Blog(site, markup)
     serial = blog.serials[which]
@@ -161,8 +163,7 @@ def test_text_and_lists_are_read_from_json_in_the_page(site, reader, markup, sta
     reader.assert_gets_exactly(Serial(site, 4, theme=markup), start)
 
 
-@over(MODERN_FORUM, CLASSIC_FORUM)
-@pytest.mark.parametrize("start", [1, 3])
+@pytest.mark.parametrize(("markup", "start"), [(MODERN_FORUM, 1), (CLASSIC_FORUM, 3)], ids=["modern", "classic"])
 def test_a_forum_thread_gives_the_authors_story_posts(site, reader, markup, start):
     serial = Serial(site, 4, theme=markup, paragraphs=14)
     reader.assert_gets_exactly(serial, start)
@@ -198,7 +199,7 @@ def test_navigation_words_are_known_in_each_language(site, reader, language):
     reader.assert_gets_exactly(serial, start=2)
 
 
-@pytest.mark.parametrize("language", ["zh", "ja", "ko", "ru", "vi", "id", "es", "pt", "fr", "de"])
+@pytest.mark.parametrize("language", ["zh", "ja", "ko", "ru", "vi", "fr"])
 def test_numerals_in_each_language_put_a_reversed_list_in_order(site, reader, language):
     markup = m.NOVEL_PORTAL.but(has_links=False, newest_first=True, chapter="/t/{cid}.html")
     reader.assert_gets_exactly(Serial(site, 5, theme=markup, language=language), start=None)

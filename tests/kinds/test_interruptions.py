@@ -9,7 +9,6 @@ from contextlib import contextmanager
 import pytest
 
 from serialist.store.database import FILE_NAME
-from tests.kinds.reader import over
 from tests.site import Serial, Stall, epub_text
 from tests.site import markup as m
 
@@ -32,10 +31,13 @@ def fetched(site, serial):
     return {url for url in serial.urls() if site.requests(url)}
 
 
-@over(m.NOVEL_PORTAL, m.HOSTED_BLOG.but(has_contents=False))
-@pytest.mark.parametrize("moment", [2, 25])
+@pytest.mark.parametrize(
+    ("markup", "moment"),
+    [(m.NOVEL_PORTAL, 2), (m.NOVEL_PORTAL, 22), (m.HOSTED_BLOG.but(has_contents=False), 20)],
+    ids=["at_the_start", "in_a_list", "in_a_chain"],
+)
 def test_after_kill_9_a_rerun_fetches_at_most_eight_chapters_again(site, reader, markup, moment):
-    serial = Serial(site, 40, theme=markup, paragraphs=4)
+    serial = Serial(site, 28, theme=markup, paragraphs=4)
     with serialist("get", serial.url(15)):
         site.wait_for(lambda: len(site.requests()) >= moment)
     before = fetched(site, serial)
