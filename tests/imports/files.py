@@ -45,7 +45,7 @@ def _xhtml(body, head=""):
 
 def other_tools_epub(path, tool, serial):
     """The serial as that downloader lays it out, with a picture at the end of the first chapter."""
-    documents, sources = {}, ""
+    documents, title = {}, serial.title
     if tool == "FanFicFare":
         sources = (
             f'<dc:identifier id="uid">fanficfare-uid:x</dc:identifier><dc:source>{serial.contents_url}</dc:source>'
@@ -55,7 +55,7 @@ def other_tools_epub(path, tool, serial):
         sources = f'<dc:identifier id="uid" opf:scheme="URI">{serial.contents_url}</dc:identifier>'
         documents["0000_Information.xhtml"] = "Information", _xhtml("<h1>Information</h1><p>A synopsis.</p>")
     else:
-        sources = '<dc:identifier id="uid">8f0c2c1e</dc:identifier>'
+        title, sources = f"{title} c1-6", '<dc:identifier id="uid">8f0c2c1e</dc:identifier>'
         footer = f'<div class="footer"><b>Source:</b> <a href="{serial.contents_url}">here</a></div>'
         documents["intro.xhtml"] = "Intro Page", _xhtml(f'<div id="intro"><h1>{serial.title}</h1>{footer}</div>')
         documents["volume_001.xhtml"] = "Volume 1", _xhtml('<div id="volume"><h1>Volume 1</h1></div>')
@@ -86,7 +86,7 @@ def other_tools_epub(path, tool, serial):
         book.writestr(
             "OEBPS/content.opf",
             f"""<package xmlns="http://www.idpf.org/2007/opf" xmlns:opf="http://www.idpf.org/2007/opf">
-            <metadata xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{serial.title}</dc:title>{sources}
+            <metadata xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{title}</dc:title>{sources}
             <dc:creator>{serial.author}</dc:creator><dc:language>en</dc:language><meta name="cover" content="c"/>
             </metadata><manifest>{items}<item id="c" href="images/cover.png"/>
             <item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/></manifest>

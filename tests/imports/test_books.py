@@ -24,7 +24,7 @@ def test_old_chapters_come_along_and_only_new_ones_are_fetched(cli, site, tmp_pa
     assert site.log == []
     assert [chapter["title"] for chapter in cli("show", serial.title, "--json").json["chapters"]] == titles
     moved_in = exported(cli, serial)
-    assert moved_in.metadata("creator") == serial.author
+    assert (moved_in.metadata("title"), moved_in.metadata("creator")) == (serial.title, serial.author)
     assert picture(417) in [data for _, data in moved_in.images()]
     assert "#1" not in moved_in.text
 

@@ -54,7 +54,9 @@ class Book:
         self._package = parse_xml(self._text(self._package_name))
         self._items = {item.get("id", ""): item for item in self._package.iter("item")}
         self._sources = {source.get("id", ""): source.text or "" for source in self._package.iter("source")}
-        self.title = self._metadata("title") or "Untitled"
+        # lightnovel-crawler adds the range of chapters to the title everywhere but on its opening page.
+        names = [one_line(heading.text()) for heading in self._in_intro("#intro > h1")]
+        self.title = next(filter(None, [*names, self._metadata("title")]), "Untitled")
         self.author = self._metadata("creator")
         self.language = self._metadata("language")
         self.description = self._metadata("description")
@@ -108,15 +110,17 @@ class Book:
 
     def _work_url(self) -> str:
         stated = [self._sources.get("", ""), *(element.text or "" for element in self._package.iter("identifier"))]
-        for _, name in self._spine():
-            if posixpath.basename(name) == "intro.xhtml" and name in self._names:
-                stated += [link.attrs.get("href") or "" for link in self._document(name).css(".footer > a")]
+        stated += [link.attrs.get("href") or "" for link in self._in_intro(".footer > a")]
         stated += [self._sources.get(f"id.{key}", "") for key, _ in self._spine()]
         if url := next(filter(None, map(_address, stated)), None):
             return url
         raise UnreadableFileError(
             "the book doesn't say which site it came from, as those of FanFicFare, WebToEpub and lightnovel-crawler do"
         )
+
+    def _in_intro(self, selector: str) -> list[LexborNode]:
+        names = [name for _, name in self._spine() if posixpath.basename(name) == "intro.xhtml" and name in self._names]
+        return self._document(names[0]).css(selector) if names else []
 
     def _labels(self) -> dict[str, tuple[str, str | None]]:
         """Each document's name in the NCX, which all three tools write, with the name of the entry above it."""
