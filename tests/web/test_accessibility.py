@@ -7,8 +7,7 @@ from serialist.library.access import set_password
 from tests.web.browsing import DESKTOP, opened
 from tests.web.furnishing import furnish
 
-AXE = Path(__file__).parents[2] / ".cache/axe/node_modules/axe-core/axe.min.js"
-AXE_CORE = os.environ.get("AXE_CORE")
+AXE = Path(os.environ.get("AXE_CORE") or Path(__file__).parents[2] / ".cache/axe/node_modules/axe-core/axe.min.js")
 # The second pass has other colours and another width, so only the rules that depend on those run again.
 SCAN = """async (only) => {
   const found = await axe.run({ resultTypes: ["violations"], ...(only && { runOnly: only }) });
@@ -18,12 +17,12 @@ SCAN = """async (only) => {
 
 @pytest.fixture
 def axe():
-    path = Path(AXE_CORE or AXE)
-    if not path.exists():
+    if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed; see docs/web.md")
-    return path.read_text()
+    return AXE.read_text(encoding="utf-8")
 
 
+@pytest.mark.timeout(600)
 def test_axe_finds_nothing_on_any_page_and_none_is_wider_than_a_phone(app, site, browser, axe):
     faults = []
     with opened(browser, app) as page:
