@@ -54,6 +54,6 @@ def measure(workers: int, delay: float) -> float:
 
 
 if __name__ == "__main__":
-    slowness = float(sys.argv[1]) if len(sys.argv) > 1 else 2.0
+    slowness = float(sys.argv[1]) if len(sys.argv) > 1 else 3.0
     print(f"Each answer takes {slowness} s.")
     print(f"Four workers are {measure(1, slowness) / measure(4, slowness):.2f} times as fast.")

@@ -16,13 +16,15 @@ from serialist.library.server.workshop import Workshop
 
 TASK = "turn"
 QUEUE = "serialist"
+_PATIENCE = 4
+"""Sweeps for which an entry may have no lease, since a turn has none as it begins and ends."""
 
 
 class Dispatcher:
     def __init__(self, app: procrastinate.App, workshop: Workshop) -> None:
         self._app = app
         self._workshop = workshop
-        self._suspects: set[int] = set()
+        self._idle_sweeps: dict[int, int] = {}
 
     async def offer(self) -> None:
         offers = await asyncio.to_thread(self._workshop.offers)
@@ -35,13 +37,13 @@ class Dispatcher:
                 await entry.defer_async(origin=origin)
 
     async def sweep(self) -> None:
-        """Drops each entry that has held its origin's lock for two sweeps with no lease at work behind it."""
-        await asyncio.to_thread(self._workshop.sweep)
+        """Drops each entry that holds its origin's lock with no lease at work behind it."""
+        freed = await asyncio.to_thread(self._workshop.sweep)
         taken = await self._app.job_manager.list_jobs_async(queue=QUEUE, status="doing")
         running = await asyncio.to_thread(self._workshop.running_origins) if taken else set()
-        idle = {entry.id for entry in taken if entry.id is not None and entry.lock not in running}
-        stalled, self._suspects = idle & self._suspects, idle
-        for entry_id in stalled:
+        idle = {entry.id: entry.lock for entry in taken if entry.id is not None and entry.lock not in running}
+        self._idle_sweeps = {each: self._idle_sweeps.get(each, 0) + 1 for each in idle}
+        for entry_id in (each for each in idle if idle[each] in freed or self._idle_sweeps[each] > _PATIENCE):
             # Another worker's sweep may be first.
             with suppress(procrastinate.exceptions.ConnectorException):
                 await self._app.job_manager.finish_job_by_id_async(entry_id, Status.FAILED, delete_job=True)

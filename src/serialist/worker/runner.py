@@ -15,7 +15,7 @@ from serialist.library.server.workshop import Workshop, open_workshop, prepare_q
 from serialist.worker.queue import QUEUE, TASK, Dispatcher
 
 _OFFER_EVERY = 1
-_SWEEP_EVERY = 2
+_SWEEP_EVERY = 1
 _HOUSEKEEP_EVERY = 60
 _RETRY_AFTER = 1
 _LEAST_REST = 0.2

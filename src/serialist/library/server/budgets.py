@@ -12,6 +12,7 @@ from serialist.library.server import revisions
 from serialist.library.server.bootstrap import Bootstrap
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
+from serialist.model.fetching import MAX_PAGE_BYTES
 from serialist.model.limits import FencedError, OverLimitError
 from serialist.store.server import ledger, locks, policies
 from serialist.store.transaction import Tx
@@ -94,11 +95,11 @@ def _require_room(tx: Tx, settings: Bootstrap, actor: Actor, document: Document,
     return period
 
 
-def forecast(tx: Tx, settings: Bootstrap, actor: Actor, amount: int) -> None:
+def forecast(tx: Tx, settings: Bootstrap, actor: Actor) -> None:
     """Raises the refusal that a new job would meet now. It takes nothing."""
     now = locks.lock_tenant(tx, actor.tenant)
     document, _ = _terms(tx, settings, actor)
-    _require_room(tx, settings, actor, document, amount, now)
+    _require_room(tx, settings, actor, document, settings.prices.of_fetch(MAX_PAGE_BYTES), now)
     _refuse(deny_lease(document.limits, ledger.in_flight(tx, document.scope, actor.user, now)), now)
 
 

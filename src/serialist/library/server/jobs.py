@@ -6,7 +6,6 @@ from serialist.library import lookup, schedule
 from serialist.library.context import Context
 from serialist.library.server import bootstrap, budgets
 from serialist.model.errors import NotFoundError
-from serialist.model.fetching import MAX_PAGE_BYTES
 from serialist.model.ids import id_from, new_id
 from serialist.model.jobs import Job, JobKind
 from serialist.model.limits import OverLimitError
@@ -65,7 +64,7 @@ class SharedJobs:
             job = _queue(tx, kind, url, work)
             try:
                 if job.state == "queued":
-                    budgets.forecast(tx, settings, context.actor, settings.prices.of_fetch(MAX_PAGE_BYTES))
+                    budgets.forecast(tx, settings, context.actor)
             except OverLimitError as error:
                 refusal = error
             else:

@@ -69,6 +69,8 @@ class Workshop:
             if origin in jobs.running_origins(tx):
                 return None
             try:
+                # Asked first, so that a thousand jobs over budget don't each take a turn to find that out.
+                budgets.forecast(tx, self._settings, actor)
                 grant = budgets.take_lease(tx, self._settings, actor)
             except OverLimitError as refusal:
                 jobs.postpone(tx, actor, origin, now + refusal.retry_after, str(refusal))
@@ -79,12 +81,13 @@ class Workshop:
                 return None
         return Slice(context, self._raw, entry, Lease(context, grant), self.stopping)
 
-    def sweep(self) -> None:
-        """Frees the leases, holds and jobs of workers that died."""
+    def sweep(self) -> set[str]:
+        """Frees the leases, holds and jobs of workers that died, and returns the origins that they had."""
         with self._context.database.write(self._context.actor) as tx:
             ledger.sweep(tx, locks.now(tx))
             if freed := jobs.requeue_orphans(tx):
-                logs.event("jobs_requeued", count=freed)
+                logs.event("jobs_requeued", count=len(freed))
+        return freed
 
     def housekeep(self) -> None:
         with self._context.database.write(self._context.actor, lock="housekeeping") as tx:

@@ -173,17 +173,19 @@ def wake(tx: Tx, now: float, actor: Actor | None = None, origin: str | None = No
     tx.sql.execute(query if origin is None else query.where(_job.origin == origin))
 
 
-def requeue_orphans(tx: Tx) -> int:
-    """Puts back the running jobs whose lease is gone."""
+def requeue_orphans(tx: Tx) -> set[str]:
+    """Puts back the running jobs whose lease is gone, and returns their origins."""
     # Locked first and judged after, so that a job which starts meanwhile is seen together with its lease.
     running = select(_job.id, _job.lease).where(_job.state == "running", _job.lease.not_in(select(leases.c.id)))
     suspects = tx.sql.execute(running.with_for_update(skip_locked=True)).all()
     if not suspects:
-        return 0
+        return set()
     orphans = update(server_jobs).where(
         _job.id.in_([row.id for row in suspects]), _job.lease.not_in(select(leases.c.id))
     )
-    return tx.sql.execute(orphans.values(state="queued", lease=None, setbacks=_job.setbacks + 1)).rowcount
+    return set(
+        tx.sql.scalars(orphans.values(state="queued", lease=None, setbacks=_job.setbacks + 1).returning(_job.origin))
+    )
 
 
 def forget_ended(tx: Tx, before: float) -> None:
