@@ -112,11 +112,13 @@ def ranks(tx: Tx, work_pk: int) -> list[int]:
 
 
 def replace(tx: Tx, sites: Iterable[str], of: Sequence[str], new: Iterable[Placement]) -> set[tuple[str, int]]:
-    """Makes these the readers' placements on the sites, writing only what differs. Returns (page, work) for each leaver."""
+    """Writes what differs from the stored placements on these sites. Returns each page with the work that it left."""
     wanted: dict[str, dict[str, Placement]] = {reader: {} for reader in of}
     for row in new:
         wanted[row.reader][row.key] = row
-    moved, changed, gone, leavers = [], [], [], set()
+    moved: list[Placement] = []
+    changed: list[Placement] = []
+    gone, leavers = [], set()
     for site in sites:
         for old in map(Placement._make, _streamed(tx, select(*placements.c[Placement._fields]), placements, site, of)):
             now = wanted[old.reader].pop(old.key, None)
