@@ -126,8 +126,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    # Imports and pages make many objects and few cycles; the default collects them over and over.
-    gc.set_threshold(50_000, 20, 100)
+    # The default looks for cycles far more often than there are any. Much higher, and dead pages pile up.
+    gc.set_threshold(5_000, 10, 20)
     status = run()
     gc.freeze()  # spares the exit a last walk through all of them
     sys.exit(status)

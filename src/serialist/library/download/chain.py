@@ -135,7 +135,7 @@ class Walker:
             return self._note_gap(url, visits, walk, is_near=True)
         text = self.run.intake.text(visits, "")
         twin = holdings.by_text.get(text.text_digest)
-        if twin and twin not in self.run.intake.vanished and (twin.title == text.title or not visit.page.next):
+        if twin and twin not in self.run.intake.vanished and self._is_mirror(visits[-1].page, twin, walk):
             return None
         entry = self._add(visit.url, text.title, walk)
         holdings.alias(url, entry)
@@ -145,6 +145,10 @@ class Walker:
         if not is_near:
             self._scope = Scope.of([self._known[0].url, self._known[-1].url, visit.url])
         return walk.onward(visit.page, visits[-1].page)
+
+    def _is_mirror(self, page: Page, twin: Entry, walk: _Walk) -> bool:
+        """For a page with a known chapter's text: it is that chapter at another address, not a repeat in the book."""
+        return twin is walk.beside or not page.next or page_key(page.next) == page_key(twin.next_url or page.next)
 
     def _is_story(self, page: Page, walk: _Walk, is_near: bool) -> bool:
         if page.kind != "chapter":

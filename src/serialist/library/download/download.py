@@ -88,7 +88,7 @@ class Download:
             yield from follow_links(run)
             if discovery:
                 yield from self._after_first_walk(run, discovery)
-            if run.intake.new or discovery or self.wishes.is_insistent:
+            if run.holdings.has_changed or run.intake.new or discovery or self.wishes.is_insistent:
                 yield from check_numbering(run)
             run.intake.learner.finish()
         if not self.wishes.is_preview:

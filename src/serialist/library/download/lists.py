@@ -36,6 +36,13 @@ class Found:
     def holds(self, page: Page) -> bool:
         return any(self.index(url) is not None for url in (page.url, page.canonical) if url)
 
+    def scatters(self, page: Page) -> bool:
+        """Whether it parts a chapter from both of its neighbours, as an alphabetical index does."""
+        here, after, before = self.index(page.url), self.index(page.next), self.index(page.previous)
+        if here is None or after is None or before is None or page.links_by_date:
+            return False
+        return min(abs(after - here), abs(before - here)) > 1 and (after - here) * (before - here) > 0
+
     def runs_backwards(self, page: Page) -> bool:
         """Whether a chapter's own links say that the list is newest first."""
         here, after, before = self.index(page.url), self.index(page.next), self.index(page.previous)

@@ -1,9 +1,10 @@
 """Checks the order against the chapters' own numbers and links, mending what it can and naming the rest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from serialist.library.download.matching import merged
 from serialist.library.download.run import Run
 from serialist.library.download.steps import Step
 from serialist.library.download.visits import Trouble
@@ -12,6 +13,7 @@ from serialist.pages import chapter_number
 from serialist.store.archive import Entry
 
 _WIDEST_HOLE = 50
+_NEARLY_ALL = 0.9
 _REGULAR = 0.6
 
 
@@ -87,25 +89,31 @@ def _guess(run: Run, before: Entry, after: Entry, number: int) -> Step[Entry | N
 
 
 def _settle_order(run: Run) -> None:
-    """Where the links visit every chapter in another order than the list, the titles' numbers decide."""
-    holdings = run.holdings
-    order = holdings.entries
+    """Where the links visit the chapters in another order than the list, the titles' numbers decide."""
+    order = run.holdings.entries
     if run.trail.by_date or all(one.next_url in (None, other.url) for one, other in pairwise(order)):
         return
-    successors = {entry: holdings.find(entry.next_url) for entry in order}
+    successors = {entry: run.holdings.find(entry.next_url) for entry in order}
     heads = set(order) - {after for entry, after in successors.items() if after is not entry}
+    chained = max((_chain(head, successors) for head in order if head in heads), key=len, default=[])
+    if len(chained) < _NEARLY_ALL * len(order) or (by_chain := merged(chained, order)) == order:
+        return
+    agreeing = sum(successors[one] is other for one, other in pairwise(order))
+    # With no numbers to go by, a list that hardly ever agrees with the links is sorted some other way.
+    by_links = (_descents(by_chain), 2 * agreeing >= len(order)) < (_descents(order), True)
+    if by_links:
+        run.holdings.arrange(by_chain)
+    winner = "links" if by_links else "list"
+    run.warnings.append(f"The site's list and its next links disagree on the order. The book follows the {winner}.")
+
+
+def _chain(head: Entry, successors: Mapping[Entry, Entry | None]) -> list[Entry]:
     chained: dict[Entry, None] = {}
-    entry = heads.pop() if len(heads) == 1 else None
+    entry: Entry | None = head
     while entry is not None and entry not in chained:
         chained[entry] = None
         entry = successors.get(entry)
-    if len(chained) != len(order) or list(chained) == order:
-        return
-    by_links = _descents(list(chained)) < _descents(order)
-    if by_links:
-        holdings.arrange(list(chained))
-    winner = "links, as the chapters' numbers do" if by_links else "list"
-    run.warnings.append(f"The site's list and its next links disagree on the order. The book follows the {winner}.")
+    return list(chained)
 
 
 def _descents(entries: Sequence[Entry]) -> int:

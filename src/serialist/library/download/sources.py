@@ -77,6 +77,8 @@ def contents_of(visitor: Visitor, page: Page, most_pages: int) -> Step[tuple[Fou
         found = yield from walk(visitor, visit, "archive" if _is_archive(visit.page) else "contents", most_pages)
         if not found.holds(page):
             partial = partial or (found if _stops_short(found, page) else None)
+        elif found.scatters(page):
+            partial = partial or found
         elif best is None or is_whole_of(found, best) or _is_book_within(found, best) or completes(found, best):
             best = _without_strangers(found, page)
             inner = [guess for guess in guesses if is_above(guess, page.url) and found.index(guess) is not None]
