@@ -16,6 +16,7 @@ from serialist.pages.rendering import Rendered, Renderer
 from serialist.pages.text import squashed, text_of
 from serialist.pages.titles import Heading, clean_title
 
+ADVERT_DROPPED = "Dropped as an advert"
 _SEPARATORS = frozenset("|[]/ \xa0,")
 
 
@@ -44,7 +45,7 @@ class Lines:
             return True
         if self.adverts is None:
             return False
-        if ((self.site or line[-1] > "\u2e80") and self._is_stock_advert(line)) or (
+        if ((self.site or line[len(line) // 2] > "\u2e80" or line[0] > "\u2e80") and self._is_stock_advert(line)) or (
             self.adverts and is_advert(line, self.adverts)
         ):
             self.dropped.append(line)
@@ -52,7 +53,7 @@ class Lines:
         return False
 
     def _is_stock_advert(self, line: str) -> bool:
-        if line[-1] > "\u2e80" and len(line) < 100 and vocabulary.STOCK_NOTICE.search(line):
+        if len(line) < 100 and vocabulary.STOCK_NOTICE.search(line):
             return True
         return (
             "." in self.site
@@ -138,7 +139,7 @@ def extract(
         ("author's notes kept", len(before + after)),
     )
     reasons = [f"{what.capitalize()}: {count}." for what, count in counts if count]
-    return Extract(story, notices, reasons + [f"Dropped as an advert: {line!r}" for line in lines.dropped])
+    return Extract(story, notices, reasons + [f"{ADVERT_DROPPED}: {line!r}" for line in lines.dropped])
 
 
 def _note(document: Document, node: LexborNode) -> Rendered:

@@ -10,6 +10,7 @@ from serialist.model.pages import Overrides, Page, Source
 from serialist.pages import addresses
 from serialist.pages.adverts import recurring_adverts
 from serialist.pages.document import Document
+from serialist.pages.extraction import ADVERT_DROPPED
 from serialist.pages.layout import Layout
 from serialist.pages.limits import UnreadablePageError
 from serialist.pages.numbering import names_chapter
@@ -30,7 +31,8 @@ def learn_layout(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Layou
 
     `pages` saves reading again those that were read already, with no layout.
     """
-    samples = _chapters(sources, {page.url: page for page in pages if not page.fits_layout})
+    whole = [page for page in pages if not any(reason.startswith(ADVERT_DROPPED) for reason in page.reasons)]
+    samples = _chapters(sources, {page.url: page for page in whole if not page.fits_layout})
     if len(samples) < (1 if samples and samples[0][1].is_thread else 2):
         return None
     pages = [page for _, page in samples]
