@@ -10,7 +10,7 @@ from serialist.library import reading, works
 from serialist.library.context import Context, open_context
 from serialist.model import works as inner
 from serialist.model.errors import InputError, SerialistError
-from serialist.model.exports import FORMATS, ExportOptions, Format
+from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 from serialist.model.pages import PageKind, Source
 from serialist.model.urls import typed_url
 from serialist.model.works import ChapterState, Gap
@@ -101,7 +101,7 @@ class Library:
         """Follows the work and fetches what it lacks. With `output`, a file or a folder, also writes the EPUB."""
         from serialist.library import download
 
-        target, is_folder = _target(output) if output is not None else (None, False)
+        target, is_folder = destination(output)
         [result] = download.get(
             self._context, [url], target=target, is_folder=is_folder, write=output is not None, max_wait=max_wait
         )
@@ -121,7 +121,7 @@ class Library:
 
         if format not in (None, *FORMATS):
             raise InputError(f"{format!r} is not a format. Choose from {', '.join(FORMATS)}.")
-        target, is_folder = _target(output)
+        target, is_folder = destination(output)
         return export(self._context, work, target, ExportOptions(format=format), is_folder=is_folder).files[0]
 
     def list(self) -> builtins.list[Summary]:
@@ -176,11 +176,6 @@ def inspect_page(page: bytes | str, url: str) -> Inspection:
         next=seen.next,
         chapters=tuple(link.url for link in seen.chapters),
     )
-
-
-def _target(output: AnyPath) -> tuple[Path, bool]:
-    path = Path(output).expanduser()
-    return path, os.fspath(output).endswith(("/", os.sep)) or path.is_dir()
 
 
 def _result(result: inner.Result) -> Result:

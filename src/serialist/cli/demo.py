@@ -1,12 +1,10 @@
 """`serialist demo`."""
 
-import os
-from pathlib import Path
-
 import click
 
 from serialist.cli import shell
 from serialist.cli.get import report
+from serialist.model.exports import destination
 
 
 @click.command()
@@ -20,8 +18,7 @@ def demo(output: str | None) -> None:
     from serialist.cli.progress import Display
     from serialist.demo.run import run_demo
 
-    target = Path(output).expanduser() if output else None
-    is_folder = bool(output and target and (output.endswith(("/", os.sep)) or target.is_dir()))
+    target, is_folder = destination(output)
     with Display() as display:
         results = run_demo(
             target, is_folder, lambda url: shell.say(f"serialist get {url}", err=True), display.callbacks()

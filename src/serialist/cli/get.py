@@ -1,14 +1,13 @@
 """`get` and `update`."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import shell
+from serialist.model.exports import destination
 from serialist.model.text import counted
 
 if TYPE_CHECKING:
@@ -42,8 +41,7 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
     context = shell.library()
     if dry_run:
         _preview(context, addresses, one_page)
-    target = Path(output).expanduser() if output else None
-    is_folder = bool(output and target and (output.endswith(("/", os.sep)) or target.is_dir()))
+    target, is_folder = destination(output)
     with Display() as display:
         results = download.get(
             context, addresses, target=target, is_folder=is_folder, one_page=one_page, **display.callbacks()

@@ -73,3 +73,15 @@ def open_context(home: Path | None = None, flags: Mapping[str, object] | None = 
 
         url = database_url(home, url)
     return Context(home, settings, Database(url or home / FILE_NAME), shared)
+
+
+@contextmanager
+def scratch_context(settings: Settings) -> Iterator[Context]:
+    """A library that is thrown away afterwards."""
+    import tempfile
+
+    with (
+        tempfile.TemporaryDirectory(prefix="serialist-") as folder,
+        Context(Path(folder), settings, Database(Path(folder, FILE_NAME))) as context,
+    ):
+        yield context

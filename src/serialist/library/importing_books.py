@@ -9,7 +9,7 @@ from serialist.imports.records import Skipped, UnreadableFileError
 from serialist.library import following
 from serialist.library.context import Context
 from serialist.library.download.holdings import Holdings
-from serialist.library.download.matching import merged
+from serialist.library.download.matching import IMPORTED_MARK, merged
 from serialist.library.download.texts import likeness, text_of
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
@@ -92,7 +92,7 @@ def _addressed(book: Book) -> Iterator[tuple[str, BookChapter]]:
         else:
             name = id_from(chapter.volume or "", chapter.title)
             namesakes[name] += 1
-            yield f"{home}{'&' if '?' in home else '?'}imported-chapter={name}-{namesakes[name]}", chapter
+            yield f"{home}{'&' if '?' in home else '?'}{IMPORTED_MARK}{name}-{namesakes[name]}", chapter
 
 
 def _read(chapter: BookChapter, url: str) -> tuple[Text, dict[str, bytes | None]]:

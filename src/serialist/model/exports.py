@@ -1,5 +1,6 @@
 """What to put in an exported book, and what came of it."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -31,3 +32,9 @@ class Exported:
     missing: tuple[Gap, ...] = ()
     """Chapters, shown as gaps."""
     missing_images: tuple[Gap, ...] = ()
+
+
+def destination(typed: str | os.PathLike[str] | None) -> tuple[Path | None, bool]:
+    """An output path as it was given, and whether a final slash says that it is a folder."""
+    text = os.fspath(typed or "")
+    return Path(text).expanduser() if text else None, text.endswith(("/", os.sep))

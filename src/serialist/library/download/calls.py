@@ -1,6 +1,5 @@
 """`get`, `update` and the dry run: several works at once, under one fetcher."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -11,7 +10,7 @@ from threading import Event
 from typing import TypedDict, Unpack
 
 from serialist.library import export, mending
-from serialist.library.context import Context
+from serialist.library.context import Context, scratch_context
 from serialist.library.download.download import Download
 from serialist.library.download.run import Wishes
 from serialist.library.download.steps import Interrupted, Runner, Step, Together
@@ -25,7 +24,6 @@ from serialist.model.urls import clean_url, host_of, typed_url
 from serialist.model.works import Chapter, Gap, Progress, Result, Work
 from serialist.pages import html_to_text
 from serialist.store import chapters, intent, works
-from serialist.store.database import FILE_NAME, Database
 
 _WORKS_PER_HOST = 4
 _HOSTS = 500
@@ -96,10 +94,7 @@ def update(
 def preview(context: Context, url: str, *, one_page: bool = False, **options: Unpack[Options]) -> Preview:
     """What `get` would take. It runs on a scratch library, so nothing is stored."""
     wanted = [(clean_url(typed_url(url)), None)]
-    with (
-        tempfile.TemporaryDirectory(prefix="serialist-") as folder,
-        Context(Path(folder), context.settings, Database(Path(folder, FILE_NAME))) as scratch,
-    ):
+    with scratch_context(context.settings) as scratch:
         [download] = _run(context, scratch, wanted, Wishes(one_page=one_page, is_preview=True), options)
         result = download.result or Result(url)
         if result.work is None:

@@ -9,12 +9,12 @@ from serialist.pages import chapter_number
 from serialist.store.archive import Entry
 
 UNLISTED = "The site no longer lists it."
-_IMPORTED = "imported-chapter="
+IMPORTED_MARK = "imported-chapter="
 
 
 def has_no_address(entry: Entry) -> bool:
     """It came from a book that doesn't say where each chapter was."""
-    return _IMPORTED in entry.url
+    return IMPORTED_MARK in entry.url
 
 
 def apply_list(holdings: Holdings, links: Sequence[Link], *, is_whole: bool) -> list[Entry]:
