@@ -8,7 +8,7 @@ from itertools import islice
 from serialist.library import reading
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
-from serialist.library.rules.sites import typed_site
+from serialist.library.rules.sites import newest_of_each, typed_site
 from serialist.model.captures import NewCapture, captured_url, site_of
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from, new_id
@@ -99,26 +99,28 @@ def _sites(tx: Tx, host: str | None) -> list[str]:
 
 def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
     reader = tx.actor.user
-    rows = placements.on_site(tx, site, [reader])
-    visits = Counter(visit.key for visit in placements.visits(tx, site, [reader]))
+    placed = {row.key: row for row in placements.on_site(tx, site, [reader])}
+    visits = placements.visits(tx, site, [reader])
+    counts = Counter(visit.key for visit in visits)
     owners = {work.pk: work for work in works.on_host(tx, site)}
     ranks: dict[int, dict[int, int]] = defaultdict(dict)
-    for work_pk in {row.work_pk for row in rows if row.work_pk}:
+    for work_pk in {row.work_pk for row in placed.values() if row.work_pk}:
         if work_pk not in owners:
             owners[work_pk] = works.by_pk(tx, work_pk)
         ranks[work_pk] = {rank: place for place, rank in enumerate(placements.ranks(tx, work_pk), 1)}
     pages = {}
-    for row in rows:
-        work = owners[row.work_pk] if row.work_pk else None
-        pages[row.key] = CapturedPage(
-            row.url,
-            row.title,
+    for key, visit in newest_of_each(visits).items():
+        row = placed.get(key)
+        work = owners[row.work_pk] if row and row.work_pk else None
+        pages[key] = CapturedPage(
+            visit.url,
+            visit.title,
             work.id if work else None,
             work.title if work else None,
-            row.chapter,
-            ranks[work.pk][row.rank] if work and row.rank is not None else None,
-            visits[row.key],
-            None if row.last_read == _UNKNOWN_TIME else row.last_read,
+            row.chapter if row else None,
+            ranks[work.pk][row.rank] if work and row and row.rank is not None else None,
+            counts[key],
+            None if visit.at == _UNKNOWN_TIME else visit.at,
         )
     return pages
 

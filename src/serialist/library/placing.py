@@ -72,7 +72,7 @@ class _Regrouping:
             members[first_of_id.setdefault(home.id, home)].append(self._readings[key])
         pks = self._rows_for(members)
         ranks = {key: rank for home, each in members.items() for key, rank in self._ranks(pks[home.id], each).items()}
-        new = (self._placement(visit, pks, ranks) for visit in self._last_visits())
+        new = (self._placement(visit, pks, ranks) for visit in self._last_visits() if visit.key in self._homes)
         self._retire_emptied(placements.replace(self._tx, self._sites, self._readers, new), pks)
 
     def _place(self, site: str, projection: Projection | None) -> None:
@@ -152,16 +152,14 @@ class _Regrouping:
         return ranks | {key: self._archived[key].ordinal for key in stored}
 
     def _last_visits(self) -> Iterable[Visit]:
-        for visits in self._visits.values():
+        for visits in self._visits.values() if self._homes else ():
             for reader in {visit.reader for visit in visits}:
                 yield from newest_of_each(visit for visit in visits if visit.reader == reader).values()
 
     def _placement(self, visit: Visit, pks: dict[str, int], ranks: dict[str, int]) -> Placement:
-        if (home := self._homes.get(visit.key)) is None:
-            return Placement(*visit, None, None, None)
         reading, stored = self._readings[visit.key], self._archived.get(visit.key)
         chapter = reading.chapter or (stored.title if stored else reading.sequence)
-        return Placement(*visit, pks[home.id], chapter, ranks.get(visit.key))
+        return Placement(*visit, pks[self._homes[visit.key].id], chapter, ranks.get(visit.key))
 
     def _retire_emptied(self, leavers: set[tuple[str, int]], pks: dict[str, int]) -> None:
         """A work that lost all its pages hands its id, and the reader's name for it, to the work that most went to."""

@@ -1,4 +1,4 @@
-"""Captured pages, and the works in which they are placed."""
+"""Captured pages, and the works in which they are placed. A page that is in no work has no placement."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
