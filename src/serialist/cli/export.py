@@ -1,13 +1,11 @@
 """`export`."""
 
-import os
 import re
-from pathlib import Path
 
 import click
 
 from serialist.cli import shell
-from serialist.model.exports import FORMATS, ExportOptions, Format
+from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 
 _SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?)\s*(?:([kmg])(i?)b?|(b))?", re.IGNORECASE)
 _MOST_SHOWN = 20
@@ -65,8 +63,7 @@ def export(
     )
     if notes and options not in (ExportOptions(), ExportOptions(format="md")):
         raise click.UsageError("--notes writes all your notes as Markdown, and takes only -o.")
-    target = Path(output).expanduser() if output else None
-    is_folder = (output or "").endswith(("/", os.sep))
+    target, is_folder = destination(output)
     if notes:
         done = exporting.export_notes(shell.library(), work, target, is_folder=is_folder)
     else:
@@ -82,5 +79,5 @@ def export(
         "missing_images": [{"url": gap.url, "reason": gap.reason} for gap in done.missing_images],
     }
     shell.answer(document, "\n".join(f"Wrote {path}" for path in done.files))
-    if done.missing:
+    if done.missing or done.missing_images:
         shell.finish(shell.INCOMPLETE)

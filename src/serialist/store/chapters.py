@@ -1,8 +1,6 @@
 """Reading a work's chapters and their stored text. The caller has checked that the work is the actor's."""
 
-from typing import Any
-
-from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
 from serialist.model.ids import id_from
 from serialist.model.pages import Source
@@ -10,9 +8,9 @@ from serialist.model.works import Chapter, Version
 from serialist.store import blobs
 from serialist.store.intent import mine
 from serialist.store.tables.works import chapter_keys, chapters, images, placements, version_pages, versions
-from serialist.store.transaction import Tx
+from serialist.store.transaction import Query, Tx
 
-_CHAPTERS: Select[Any] = select(
+_CHAPTERS: Query = select(
     *chapters.c["pk", "id", "url", "key", "title", "volume", "ordinal", "state", "reason", "version"]
 )
 ONLY_CAPTURED = "read on the site, not downloaded"
@@ -67,7 +65,9 @@ def html(tx: Tx, chapter_pk: int, number: int) -> str | None:
 
 def history(tx: Tx, chapter_pk: int) -> list[Version]:
     shown = func.coalesce(chapters.c.version, 0) == versions.c.number
-    query = select(*versions.c["number", "title", "fetched_at", "words", "is_stub"], shown).join(chapters)
+    query: Query = (
+        select(*versions.c["number", "title", "fetched_at", "words", "is_stub"]).add_columns(shown).join(chapters)
+    )
     query = query.where(versions.c.chapter_pk == chapter_pk).order_by(versions.c.number)
     return [Version(*row) for row in tx.sql.execute(query)]
 
@@ -104,4 +104,4 @@ def image(tx: Tx, work_pk: int, image_id: str) -> bytes | None:
 def _first(tx: Tx, work_pk: int, condition: ColumnElement[bool], *, from_end: bool = False) -> Chapter | None:
     order = chapters.c.ordinal.desc() if from_end else chapters.c.ordinal
     row = tx.sql.execute(_CHAPTERS.where(chapters.c.work_pk == work_pk, condition).order_by(order).limit(1)).first()
-    return row and Chapter(*row)
+    return Chapter(*row) if row else None

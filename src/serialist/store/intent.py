@@ -27,7 +27,7 @@ from serialist.store.transaction import Tx, in_batches
 
 Kind = TypeVar("Kind", bound=Record)
 
-TABLES: dict[type[Record], Table] = {
+TABLES: dict[type[Any], Table] = {
     Follow: tables.follows,
     Correction: tables.corrections,
     Capture: tables.captures,

@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import BindParameter, ColumnElement, Select, Table, and_, bindparam, func, literal, null, select, union
+from sqlalchemy import BindParameter, ColumnElement, Table, and_, bindparam, func, literal, null, select, union
 
 from serialist.model.intent import Capture, Note, Place, Rating
 from serialist.store import intent
 from serialist.store.chapters import UNRANKED
 from serialist.store.tables.intent import places
 from serialist.store.tables.works import chapter_keys, chapters, placements, works
-from serialist.store.transaction import Tx
+from serialist.store.transaction import Query, Tx
 
 AboutPage = TypeVar("AboutPage", Capture, Note, Place, Rating)
 Which = int | list[int] | None
@@ -50,7 +50,7 @@ def chapter_counts(tx: Tx, which: Which = None) -> dict[int, tuple[int, int]]:
 
 
 @cache
-def _counts_query(only_some: bool) -> Select[Any]:
+def _counts_query(only_some: bool) -> Query:
     stored = select(func.count(chapters.c.version)).where(chapters.c.work_pk == works.c.pk)
     captured = select(func.count()).where(placements.c.work_pk == works.c.pk, placements.c.reader == _READER)
     return select(works.c.pk, stored.scalar_subquery(), captured.scalar_subquery()).where(_among(only_some))
@@ -62,7 +62,7 @@ def stops(tx: Tx, which: Which = None) -> list[Stop]:
 
 
 @cache
-def _stop_queries(only_some: bool) -> tuple[Select[Any], ...]:
+def _stop_queries(only_some: bool) -> tuple[Query, ...]:
     """Built once, since that costs more than running them."""
     among = _among(only_some)
     place = (places.c.paragraph, places.c.device, places.c.at)
@@ -85,7 +85,7 @@ def _stop_queries(only_some: bool) -> tuple[Select[Any], ...]:
     return in_archive, only_captured, last_read
 
 
-def _captured(*when: ColumnElement[Any]) -> Select[Any]:
+def _captured(*when: ColumnElement[Any]) -> Query:
     """Captured pages as stops, described by the archive where it holds them."""
     in_archive = and_(chapter_keys.c.key == placements.c.key, chapter_keys.c.work_pk == placements.c.work_pk)
     return (

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Select, Table, func, select
 
 from serialist.model.actor import Actor
 from serialist.model.intent import Change
 
 Item = TypeVar("Item")
 Row = Mapping[str, Any]
+Query = Select[*tuple[Any, ...]]
 
 
 @dataclass(slots=True)

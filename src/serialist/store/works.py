@@ -1,8 +1,6 @@
 """Works: finding, creating and deleting them."""
 
-from typing import Any
-
-from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, func, or_, select, union
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, select, union
 
 from serialist.model.errors import NotFoundError
 from serialist.model.urls import host_of
@@ -11,11 +9,11 @@ from serialist.store import blobs
 from serialist.store.intent import mine
 from serialist.store.tables.intent import corrections, follows
 from serialist.store.tables.works import chapter_keys, chapters, images, placements, version_pages, work_aliases, works
-from serialist.store.transaction import Tx
+from serialist.store.transaction import Query, Tx
 
 _FOLLOW = and_(follows.c.project == works.c.project, follows.c.id == works.c.id)
 _CORRECTION = and_(corrections.c.project == works.c.project, corrections.c.id == works.c.id)
-_WORKS: Select[Any] = select(
+_WORKS: Query = select(
     works.c.pk,
     works.c.id,
     func.coalesce(corrections.c.title, works.c.title),
@@ -92,7 +90,8 @@ def hold(tx: Tx, work_pk: int, *, changed_at: float | None) -> None:
 
 def site_cover(tx: Tx, work_pk: int) -> str | None:
     """The cover's hash, whatever the reader has put in its place."""
-    return tx.sql.scalar(select(works.c.cover).where(works.c.pk == work_pk))
+    name: str | None = tx.sql.scalar(select(works.c.cover).where(works.c.pk == work_pk))
+    return name
 
 
 def learned(tx: Tx, work_pk: int) -> tuple[str | None, str | None]:

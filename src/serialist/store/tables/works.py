@@ -145,7 +145,7 @@ blobs = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-# Derived from captures and rules: one row for each page that a reader captured.
+# Derived from captures and rules: one row for each captured page that belongs to a work.
 placements = Table(
     "placements",
     metadata,
