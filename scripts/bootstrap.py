@@ -40,6 +40,8 @@ def main() -> None:
         run("serialist", "demo", *arguments)
     elif task == "test":
         install(".[dev]")
+        # Many tests start the command afresh, which must not compile it each time.
+        run("python", "-m", "compileall", "-q", "src")
         run("python", "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *arguments)
     elif task == "lint":
         install(".[dev]")

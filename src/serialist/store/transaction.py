@@ -1,11 +1,14 @@
 """One transaction on behalf of one actor, and the few statements that differ between databases."""
 
+import importlib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, Table, func, select
+from sqlalchemy import BigInteger, Boolean, Connection, Double, Integer, LargeBinary, Select, Table, Text, func, select
 
 from serialist.model.actor import Actor
 from serialist.model.intent import Change
@@ -13,6 +16,7 @@ from serialist.model.intent import Change
 Item = TypeVar("Item")
 Row = Mapping[str, Any]
 Query = Select[*tuple[Any, ...]]
+_PLAIN = (BigInteger, Boolean, Double, Integer, LargeBinary, Text)
 
 
 @dataclass(slots=True)
@@ -33,24 +37,37 @@ class Tx:
 
     def upsert(self, table: Table, rows: Sequence[Row]) -> None:
         """Inserts rows, or sets the given columns where the primary key exists."""
-        if rows:
-            insert, keys = self._insert(table), table.primary_key.columns.keys()
-            changed = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-            self.sql.execute(insert.on_conflict_do_update(index_elements=keys, set_=changed), rows)
+        self._insert(table, rows, overwrite=True)
 
     def insert_new(self, table: Table, rows: Sequence[Row]) -> None:
         """Inserts the rows that are not there yet."""
-        if rows:
-            self.sql.execute(self._insert(table).on_conflict_do_nothing(), rows)
+        self._insert(table, rows, overwrite=False)
 
-    def _insert(self, table: Table) -> Any:
-        if self.is_postgresql:
-            from sqlalchemy.dialects import postgresql
+    def _insert(self, table: Table, rows: Sequence[Row], *, overwrite: bool) -> None:
+        if not rows:
+            return
+        statement = _insertion(self.sql.dialect.name, table, tuple(rows[0]), overwrite)
+        if isinstance(statement, str):
+            values = itemgetter(*(name for name in table.c.keys() if name in rows[0]))  # noqa: SIM118
+            self.sql.exec_driver_sql(statement, list(map(values, rows)))
+        else:
+            self.sql.execute(statement, rows)
 
-            return postgresql.insert(table)
-        from sqlalchemy.dialects import sqlite
 
-        return sqlite.insert(table)
+@cache
+def _insertion(database: str, table: Table, columns: tuple[str, ...], overwrite: bool) -> Any:
+    """Plain SQL where SQLite takes the values as they are: preparing each row costs more than storing it."""
+    dialect = importlib.import_module(f"sqlalchemy.dialects.{database}")
+    insert, keys = dialect.insert(table), table.primary_key.columns.keys()
+    if overwrite:
+        changed = {name: insert.excluded[name] for name in columns if name not in keys}
+        statement = insert.on_conflict_do_update(index_elements=keys, set_=changed)
+    else:
+        statement = insert.on_conflict_do_nothing()
+    is_plain = all(type(column.type) in _PLAIN if column.name in columns else not column.default for column in table.c)
+    if database == "sqlite" and is_plain and len(columns) > 1:
+        return str(statement.inline().compile(dialect=dialect.dialect(), column_keys=list(columns)))
+    return statement
 
 
 def in_batches(items: Sequence[Item], size: int = 900) -> Iterator[Sequence[Item]]:
