@@ -23,7 +23,8 @@ def add_session(tx: Tx, digest: str, subject: str, now: float, expires: float) -
 
 def session_subject(tx: Tx, digest: str, now: float) -> str | None:
     query = select(web_sessions.c.subject).where(web_sessions.c.digest == digest, web_sessions.c.expires > now)
-    return tx.sql.scalar(query)
+    subject: str | None = tx.sql.scalar(query)
+    return subject
 
 
 def drop_session(tx: Tx, digest: str) -> None:

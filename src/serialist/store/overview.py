@@ -56,7 +56,7 @@ _BY_CAPTURE = select(works.c.pk).where(works.c.project == _PROJECT, _LAST_CAPTUR
 _BY_CAPTURE = _BY_CAPTURE.order_by(_LAST_CAPTURE.desc())
 
 
-def _about_work(table: Table, *columns: str) -> Select[Any]:
+def _about_work(table: Table, *columns: str) -> Select[*tuple[Any, ...]]:
     """A reader's records on a work's pages, with the chapter's id and title where the archive has it."""
     in_archive = and_(chapter_keys.c.key == table.c.key, chapter_keys.c.work_pk == _WORK)
     same_page = (placements.c[name] == table.c[name] for name in ("project", "reader", "key"))
@@ -73,7 +73,7 @@ _NOTES = _about_work(notes, "id", "url", "text", "at")
 _RATINGS = _about_work(ratings, "stars")
 
 
-def _run(tx: Tx, query: Select[Any], **arguments: object) -> Result[Any]:
+def _run(tx: Tx, query: Select[*tuple[Any, ...]], **arguments: object) -> Result[*tuple[Any, ...]]:
     return tx.sql.execute(query, {"project": tx.actor.project, "reader": tx.actor.user, **arguments})
 
 
@@ -122,7 +122,7 @@ def arrivals(tx: Tx, limit: int, each_work: int) -> list[Arrival]:
     last = select(*chapters.c["pk", "work_pk", "id", "title", "url", "ordinal"], from_end.label("from_end"))
     ends = last.where(chapters.c.work_pk.in_(lately), chapters.c.version.is_not(None)).subquery()
     first_stored = select(func.min(versions.c.fetched_at)).where(versions.c.chapter_pk == ends.c.pk).scalar_subquery()
-    query = (
+    query: Select[*tuple[Any, ...]] = (
         select(
             works.c.id,
             func.coalesce(corrections.c.title, works.c.title),
