@@ -33,7 +33,7 @@ class Lines:
     dropped: list[str] = field(default_factory=list)
 
     def __call__(self, line: str, kept: int) -> bool:
-        if len(line) > LONGEST_ADVERT:
+        if len(line) > (LONGEST_ADVERT if kept < 2 or self.site or self.adverts else 100):
             return False
         if (
             kept < 2
@@ -103,7 +103,7 @@ def extract(
     """This changes the document, so it comes after all else that reads the page."""
     whole = node.text().strip()
     size = len(whole)
-    if lines.site not in whole.lower():
+    if lines.site.encode() not in whole.encode().lower():  # Bytes are lowered several times sooner.
         lines.site = ""
     footnotes = take_footnotes(document, node)
     hidden = drop_hidden(document, node, size)

@@ -66,6 +66,7 @@ _KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$|^[(（][^()�
 _CLAUSE_END = re.compile(r"\s*[:：|–—]\s*|\s-\s")
 _WORD_INDEX = re.compile(r"(?:gen|[a-z][-_])index\.x?html", re.IGNORECASE)
 _PLAIN_LINK = re.compile(r'<a href="[^"]*">([^<&]*)</a>')
+_TARGET = re.compile(r' href="[^"]*"')
 _CACHE_SIZE = 20_000
 
 
@@ -87,7 +88,14 @@ def role_of(node: LexborNode) -> Role | None:
         return _roles[markup]
     except KeyError:
         plain = _PLAIN_LINK.fullmatch(markup)
-        role = None if len(markup) > 6000 or (plain and read_label(tidy(plain[1])) is None) else _judge(node)
+        if len(markup) > 6000 or (plain and read_label(tidy(plain[1])) is None):
+            role = None
+        else:
+            # "Next" leads elsewhere on each page, and where it leads says nothing, unless to an index.
+            key = markup if "index" in markup.lower() or "href" not in node.attributes else _TARGET.sub("", markup, 1)
+            role = _roles[key] if key in _roles else _judge(node)
+            if len(key) < 1000:
+                _roles[key] = role
     if len(_roles) >= _CACHE_SIZE:
         _roles.clear()
     if len(markup) < 1000:

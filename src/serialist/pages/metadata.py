@@ -198,8 +198,9 @@ def cover_of(document: Document, *, is_contents: bool) -> str | None:
 def published_at(document: Document, story: LexborNode | None) -> float | None:
     stated = document.stated("article:published_time", "datepublished", "dc.date", "date")
     if stated is None and story is not None:
-        time = next((found for outer in ancestors(story, 2) if (found := outer.css_first("time[datetime]"))), None)
-        stated = time.attributes.get("datetime") if time else None
+        around = list(ancestors(story, 2))
+        if around and (time := around[-1].css_first("time[datetime]")):
+            stated = (around[0].css_first("time[datetime]") or time).attributes.get("datetime")
     try:
         moment = datetime.fromisoformat(stated or "")
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

@@ -16,6 +16,7 @@ from serialist.pages.text import tidy, tokens
 
 _CONTROLS = "a,button,input,[onclick],[data-href],area"
 _WRAPPED = "[class*=next i]>a,[class*=prev i]>a,[id*=next i]>a,[id*=prev i]>a"
+_WIDGET = re.compile(r"calendar|carousel|slider")
 _COMMENT_PAGE = re.compile(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
 _VARIABLES = {
     direction: re.compile(
@@ -127,7 +128,7 @@ def _in_context(document: Document, node: LexborNode, role: Role) -> Control | N
         if hints.hints_of(outer.tag or "", outer_attributes) & hints.COMMENTS and len(outer.css("h1")) == 0:
             strength -= 6
             break
-        if re.search(r"calendar|carousel|slider", hints.names_of(outer)):
+        if _WIDGET.search(f"{outer_attributes.get('class')} {outer_attributes.get('id')}"):
             strength -= 6
             break
     if url and not document.is_on_site(url):

@@ -1,8 +1,7 @@
 """What sites say in place of a chapter, as data. All of it is in lower case."""
 
-import re
-
 from serialist.model.pages import Obstacle
+from serialist.pages.patterns import Pattern
 from serialist.pages.vocabulary import pattern
 
 _THE_REST = (
@@ -11,7 +10,7 @@ _THE_REST = (
 )
 _THIS = r"this (?:chapter|episode|content|post|story|work|page|part)"
 
-NOTICES: dict[Obstacle, re.Pattern[str]] = {
+NOTICES: dict[Obstacle, Pattern] = {
     "bot_check": pattern(
         r"(?:verify|verifying|confirm|prove|make sure|making sure|checking)(?: that| if)? you(?: are|['’]re) (?:a "
         r"|not a )?(?:human|robot|bot|real)",
@@ -84,7 +83,7 @@ NOTICES: dict[Obstacle, re.Pattern[str]] = {
         r"|seite (?:wurde )?nicht gefunden|fehler ist aufgetreten",
     ),
 }
-TITLES: dict[Obstacle, re.Pattern[str]] = {
+TITLES: dict[Obstacle, Pattern] = {
     "bot_check": pattern(
         r"just a moment|one moment,? please|attention required|security check"
         r"|(?:human |bot )?verification(?: required)?|captcha|checking your browser|are you (?:a )?(?:human|robot)\??"

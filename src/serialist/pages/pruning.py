@@ -17,6 +17,7 @@ _NAMED = "[class],[id],[style],[hidden],[role],nav,aside,footer,form,noscript"
 _PLAIN_CLUTTER = re.compile(
     r"\b(?:(?:ads?|bio|meta)\b|advert|sponsor|promo|shar[ei]|related|recommend|footer|copyright|newsletter)"
 )
+_BODY_TAGS = BLOCK_TAGS - HEADING_TAGS
 _LONGEST_BAR = 400
 
 
@@ -173,7 +174,7 @@ def _drop_edge_links(document: Document, story: LexborNode) -> None:
                 break
             following = node.next if forward else node.prev
             if length := len("".join(node.text().split())):
-                links = node.css("a[href]") if node.tag in BLOCK_TAGS - HEADING_TAGS and length < 200 else []
+                links = node.css("a[href]") if length < 200 and node.tag in _BODY_TAGS else []
                 is_own = all(
                     document.is_on_site(document.link(link.attributes.get("href")) or document.url) for link in links
                 )

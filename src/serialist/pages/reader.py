@@ -1,7 +1,5 @@
 """Page bytes in, a `Page` out."""
 
-from dataclasses import replace
-
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Overrides, Page, Source
@@ -48,7 +46,7 @@ def _read_by_layout(reading: Reading, layout: Layout, node: LexborNode) -> Page 
     heading = reading.settle(heading)
     reading.reasons.append(f"The story is {layout.body}, as on the site's other chapters.")
     found = reading.extract(node, heading, names)
-    page = replace(reading.chapter(heading.text, found.story, node), fits_layout=True)
+    page = reading.chapter(heading.text, found.story, node, fits=True)
     if verdict := find_obstacle(document, node, heading.text, page.text, found.notices):
         return blocked(page, verdict)
     return page if len(page.text) > 150 else None

@@ -54,7 +54,7 @@ class Reading:
         self.reasons += found.reasons
         return found
 
-    def chapter(self, title: str, story: Rendered, node: LexborNode | None) -> Page:
+    def chapter(self, title: str, story: Rendered, node: LexborNode | None, *, fits: bool = False) -> Page:
         """The page as a chapter, with all that is cheap to know."""
         document, navigation = self.document, self.navigation
         language = self.layout.language or metadata.language_of(document, story.text)
@@ -80,6 +80,7 @@ class Reading:
             links_by_date=navigation.by_date,
             contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.layout.contents])),
             categories=self.categories,
+            fits_layout=fits,
             reasons=tuple(self.reasons),
         )
 

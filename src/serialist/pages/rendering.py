@@ -129,28 +129,35 @@ class Renderer:
         out = self.out
         self._newline = _paragraph_break(container)
         stack = [_Open(container.iter(include_text=True))]
+        plain: list[str] = []
         while stack:
             for node in stack[-1].children:
                 tag = node.tag or "-"
+                # Most paragraphs are text alone, and can skip the walk.
+                if tag == "p":
+                    child = node.first_child
+                    text = child.text_content if child is not None and child.next is None else None
+                    if text is not None and _LOOKS.isdisjoint(node.attributes):
+                        plain.append(text.strip())
+                        continue
+                if plain:
+                    if tag == "-text" and (node.text_content or "").isspace():
+                        continue
+                    out.add_plain(plain)
+                    plain = []
                 if tag == "-text":
                     self._write(node.text_content or "")
                 elif tag == "br":
                     out.break_line()
-                elif tag == "p" and self._add_plain(node):
-                    continue
                 elif tag[0] != "-" and (entered := self._enter(node, tag)):
                     stack.append(entered)
                     break
             else:
+                if plain:
+                    out.add_plain(plain)
+                    plain = []
                 self._leave(stack.pop())
         out.end_paragraph()
-
-    def _add_plain(self, paragraph: LexborNode) -> bool:
-        """Most paragraphs are text alone, and can skip the walk."""
-        child = paragraph.first_child
-        if child is None or child.next is not None or (text := child.text_content) is None:
-            return False
-        return _LOOKS.isdisjoint(paragraph.attributes) and self.out.add_plain(text)
 
     def _write(self, text: str) -> None:
         if self._newline is None:

@@ -2,13 +2,15 @@
 
 import re
 
+from serialist.pages.patterns import Pattern
+
 
 def phrases(*rows: str) -> frozenset[str]:
     return frozenset(phrase for row in rows for phrase in row.split("|"))
 
 
-def pattern(*rows: str) -> re.Pattern[str]:
-    return re.compile("|".join(rows))
+def pattern(*rows: str) -> Pattern:
+    return Pattern("|".join(rows))
 
 
 NEXT = phrases(
@@ -89,7 +91,7 @@ OTHER_WORKS = pattern(
     r"похожие|рекоменд|популярн|cùng (?:thể loại|tác giả)|đề cử|rekomendasi|terkait|recomend|relacionad|similaires"
     r"|ähnliche",
 )
-COMMENTS = re.compile(
+COMMENTS = Pattern(
     r"\W*(?:\d[\d,.]*|no|one|reader|readers'?|user|top|latest|all)?\s*(?:"
     r"comments?|responses?|replies|reviews?|thoughts? on .*|(?:comments?|responses?|repl(?:y|ies)) (?:on|to) .*"
     r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}"
@@ -105,15 +107,13 @@ AUTHOR_NOTE = pattern(
     r"^\W*(?:lời tác giả|catatan penulis|notas? d(?:el|o|e la|a) autora?|notes? de l['’]auteur"
     r"|anmerkung(?:en)? de[sr] autor)",
 )
-BYLINE = re.compile(
+BYLINE = Pattern(
     r"(?:(?:written |posted )?by:?|author(?:s?\s*[:：]|\(s\))|작성자|作\s*者\s*[:：]?|著者\s*[:：]?|작가\s*[:：]"
     r"|автор\s*:|tác giả\s*:|penulis\s*:|oleh"
     r"|autora?\s*:|auteur\s*:|par|von|por)(?:(?<![a-z])|\s)\s*(\S.{0,48})",
     re.IGNORECASE,
 )
-DATELINE = re.compile(
-    r"(?=.*\d{4}[-/年]\d)(?=.*(?:作者|字[数數]|更新[时時][间間]|[Aa]uthor|[Ww]ords|[Vv]iews)\s*[:：])"
-)
+DATELINE = Pattern(r"(?=.*\d{4}[-/年]\d)(?=.*(?:作者|字[数數]|更新[时時][间間]|[Aa]uthor|[Ww]ords|[Vv]iews)\s*[:：])")
 ABOUT = pattern(
     r"^(?:about (?:the )?(?:author|translator|me|us|this (?:story|site|novel))|synopsis|内容简介|作者简介|あらすじ)\W*$"
 )

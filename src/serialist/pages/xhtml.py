@@ -16,6 +16,7 @@ _ADDRESS = re.compile(r"[\w-]{4,}\.[a-z]{2,5}\.?", re.IGNORECASE)
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "dl": ("dd", "dt"), "table": ("tr",), "tr": ("td", "th")}
 _PARENTS = {"li": ("ul", "ol"), "dt": ("dl",), "dd": ("dl",), "tr": ("table",), "td": ("tr",), "th": ("tr",)}
 _DEEPEST = 24
+_PRINTABLE_ASCII = bytes(range(32, 127))
 
 LineFilter = Callable[[str, int], bool]
 """Given a line and how many were kept before it, says whether to drop it."""
@@ -63,18 +64,24 @@ class Fragment:
             self._html.append(escape(text))
             self._text.append(text)
 
-    def add_plain(self, text: str) -> bool:
-        """Adds a whole paragraph in one step. False if it needs the usual care."""
-        text = text.strip()
-        if self._html or self._lines or self._inline or self.block[1] or "  " in text or not text.isprintable():
-            return False
-        if not text.isascii() and _ASTRAL.search(text):
-            return False
-        if text and not (self._drops and self._drops(text, self._kept)):
-            self._kept += 1
-            self._frames[-1].parts.append(("p", f"<p>{escape(text)}</p>"))
-            self.paragraphs.append(text)
-        return True
+    def add_plain(self, texts: list[str]) -> None:
+        """Adds a run of unstyled paragraphs. Most need no cleaning, and one look at them all is the quickest."""
+        self.end_paragraph()
+        outer, self.block = self.block, ("p", self.block[1])
+        whole = "|".join(texts)
+        if self._inline or outer[1] or not _is_clean(whole):
+            for text in texts:
+                self.write(text)
+                self.end_paragraph()
+        else:
+            drops, parts = self._drops, self._frames[-1].parts
+            is_safe = "&" not in whole and "<" not in whole and ">" not in whole
+            for text in texts:
+                if text and not (drops and drops(text, self._kept)):
+                    self._kept += 1
+                    parts.append(("p", f"<p>{text if is_safe else escape(text)}</p>"))
+                    self.paragraphs.append(text)
+        self.block = outer
 
     def embed(self, html: str, text: str = "", image: str | None = None) -> None:
         """Adds finished inline markup."""
@@ -171,6 +178,12 @@ class Fragment:
             self._lines.append((html, text))
             self._kept += 1
         self._has_object = False
+
+
+def _is_clean(text: str) -> bool:
+    encoded = text.encode()
+    unusual = encoded.translate(None, _PRINTABLE_ASCII).decode()
+    return unusual.isprintable() and not _ASTRAL.search(unusual) and b"  " not in encoded
 
 
 def _as_children(frame: _Frame) -> list[tuple[str, str]]:
