@@ -116,7 +116,7 @@ def _results(context: Context, downloads: Sequence[Download]) -> list[Result]:
         for download in downloads:
             if (result := download.result) and result.work and download.has_changed:
                 work = works.by_id(tx, result.work)
-                result = work and replace(result, work=work.id)
+                result = replace(result, work=work.id) if work else None
             if result:
                 earlier = results.get(name := result.work or result.url)
                 results[name] = max(result, earlier or result, key=lambda each: each.chapters)
@@ -142,7 +142,7 @@ def _kept_current(context: Context, result: Result) -> Result:
         path = export.keep_current(context, result.work)
     except SerialistError as error:
         return replace(result, missing=(*result.missing, Gap(result.url, f"Its book was not rewritten. {error}")))
-    return replace(result, file=result.file or (path and str(path)))
+    return replace(result, file=result.file or (str(path) if path else None))
 
 
 def _run(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from serialist.library.download.kinship import Kin, Scope, continues, is_above, letters, site_of
+from serialist.library.download.kinship import Kin, Scope, continues, extrapolated, is_above, letters, site_of
 from serialist.library.download.run import Run
 from serialist.library.download.steps import Step
 from serialist.library.download.visits import Trouble, Visit
@@ -23,11 +23,36 @@ def follow_links(run: Run) -> Step[None]:
     walker = Walker(run, entries)
     for at, entry in enumerate(entries):
         before, after = entries[at - 1] if at else None, entries[at + 1] if at + 1 < len(entries) else None
-        if walker.is_loose(entry.previous_url, entry, before, before and before.next_url):
+        if walker.is_loose(entry.previous_url, entry, before, before.next_url if before else None):
             yield from walker.walk(entry, entry.previous_url, backwards=True)
-        if walker.is_loose(entry.next_url, entry, after, after and after.previous_url):
+        if walker.is_loose(entry.next_url, entry, after, after.previous_url if after else None):
             yield from walker.walk(entry, entry.next_url, backwards=False)
     walker.report()
+
+
+def follow_front(run: Run) -> Step[bool]:
+    """Takes a chapter that only the front page shows, by an address that lasts. False if it shows no such chapter."""
+    if not (url := run.trail.front) or not run.holdings.entries or (last := run.holdings.entries[-1]).next_url:
+        return False
+    if not (front := (yield from _neighbour(run, url, last.url))):
+        return False
+    for own in (front.page.canonical, extrapolated(last.previous_url, last.url)):
+        if own and page_key(own) != page_key(url) and (yield from _neighbour(run, own, last.url)):
+            yield from Walker(run, list(run.holdings.entries)).walk(last, own, backwards=False)
+            return True
+    run.gaps.append(Gap(url, "The newest chapter has no address of its own yet. It is fetched once it has."))
+    return True
+
+
+def _neighbour(run: Run, url: str, origin: str, *, backwards: bool = False) -> Step[Visit | None]:
+    """The chapter at this address, if its own link leads back to the origin."""
+    visit = yield from run.visitor.page(url, thorough=True)
+    if isinstance(visit, Trouble) or visit.page.kind != "chapter":
+        return None
+    if page_key((visit.page.next if backwards else visit.page.previous) or url) != page_key(origin):
+        return None
+    run.visitor.keep(visit, url)
+    return visit
 
 
 @dataclass(slots=True)
@@ -36,9 +61,14 @@ class _Walk:
     backwards: bool
     at_end: bool
     strangers: int = 0
+    has_moved: bool = False
 
     def onward(self, first: Page, last: Page) -> str | None:
         return first.previous if self.backwards else last.next
+
+
+def _is_first(walk: _Walk) -> bool:
+    return (chapter_number(walk.beside.title) or (2,)) <= (1, 1)
 
 
 class Walker:
@@ -105,6 +135,19 @@ class Walker:
             return False
         return True
 
+    def _leap(self, url: str, trouble: Trouble, walk: _Walk) -> Step[str | None]:
+        """The chapter beyond one that can't be read, where the addresses count."""
+        wishes = self.run.wishes
+        # Many books end in a dead link, and a routine check has no request to spare for that.
+        is_routine_end = trouble.kind == "gone" and not (wishes.is_insistent or wishes.recheck or walk.has_moved)
+        is_linked = trouble.page is not None and walk.onward(trouble.page, trouble.page)
+        if is_routine_end or is_linked or self.trail.way != "chain" or self.trail.by_date:
+            return None
+        beyond = extrapolated(walk.beside.url, url)
+        if not beyond or self.holdings.find(beyond) or (trouble.kind == "gone" and walk.backwards and _is_first(walk)):
+            return None
+        return beyond if (yield from _neighbour(self.run, beyond, url, backwards=walk.backwards)) else None
+
     def _step(self, url: str, walk: _Walk) -> Step[str | None]:
         """Takes one page if it belongs, and returns the link onward."""
         visitor, holdings = self.run.visitor, self.holdings
@@ -118,7 +161,10 @@ class Walker:
             visit = yield from visitor.first_part(visit, holdings.by_key)
             url = visit.url if isinstance(visit, Visit) else url
         if isinstance(visit, Trouble):
-            return self._note_gap(url, visit, walk, is_near)
+            if beyond := (yield from self._leap(url, visit, walk)):
+                self._add_missing(url, visit, walk)
+                return beyond
+            return self._note_gap(url, visit, walk, replace(self._scope, query=frozenset()).holds(url))
         if known := holdings.find(visit.url):
             holdings.alias(url, known)
             return None
@@ -144,6 +190,10 @@ class Walker:
             self.trail.tail, self.trail.outruns_list = visits[-1].watched(), True
         if not is_near:
             self._scope = Scope.of([self._known[0].url, self._known[-1].url, visit.url])
+        elif len(holdings.entries) == 2:
+            # One address alone can't tell which of its query values name the work.
+            self._scope = replace(self._scope, query=Scope.of([each.url for each in holdings.entries]).query)
+        walk.has_moved = True
         return walk.onward(visit.page, visits[-1].page)
 
     def _is_mirror(self, page: Page, twin: Entry, walk: _Walk) -> bool:
@@ -161,6 +211,8 @@ class Walker:
             return True
         names = {letters(name) for name in (page.work_title, self.run.work.title) if name}
         links_back = self.holdings.find(page.next if walk.backwards else page.previous) is walk.beside
+        if links_back and replace(self._scope, query=frozenset()).holds(page.url):
+            return True
         return self.trail.by_date or (len(names) == 1 and (links_back or self.trail.way == "chain"))
 
     def _pass_over(self, visit: Visit, walk: _Walk) -> str | None:
@@ -180,11 +232,18 @@ class Walker:
             if not (is_promised and is_near):
                 return None
             trouble = replace(trouble, reason=f"{trouble.reason} Chapters before it may be missing too.")
+        elif trouble.kind != "locked" and (walk.at_end or (walk.backwards and walk.beside is self.holdings.entries[0])):
+            side = "before" if walk.backwards else "after"
+            trouble = replace(trouble, reason=f"{trouble.reason} Chapters {side} it may be missing too.")
+        entry = self._add_missing(url, trouble, walk)
+        return entry.previous_url if walk.backwards else entry.next_url
+
+    def _add_missing(self, url: str, trouble: Trouble, walk: _Walk) -> Entry:
         entry = self._add(url, trouble.page.title if trouble.page and trouble.kind == "locked" else "", walk)
         self.run.intake.fail(entry, trouble)
         walk.beside = entry
         self.trail.outruns_list |= walk.at_end
-        return entry.previous_url if walk.backwards else entry.next_url
+        return entry
 
     def _add(self, url: str, title: str, walk: _Walk) -> Entry:
         entry = self.holdings.create(url, title or url)

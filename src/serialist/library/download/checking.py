@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from serialist.library.download import lists, moving, sources
-from serialist.library.download.chain import Walker
-from serialist.library.download.kinship import Kin
+from serialist.library.download.chain import Walker, follow_front
+from serialist.library.download.kinship import Kin, is_above
 from serialist.library.download.lists import Found
-from serialist.library.download.matching import apply_list
+from serialist.library.download.matching import apply_list, has_no_address
 from serialist.library.download.run import Run, WorkError
 from serialist.library.download.steps import Step
 from serialist.library.download.threads import read_thread
 from serialist.library.download.trail import Watched
 from serialist.library.download.visits import Trouble, Visit
+from serialist.model.urls import page_key
 
 _TAIL_PATIENCE = 7 * 86_400
 _LIST_IS_FRESH = 3600
@@ -33,6 +34,7 @@ def check(run: Run, *, in_full: bool) -> Step[None]:
         if in_full or not trail.feed or (yield from _feed_changed(run, trail.feed)):
             yield from _check_tail(run, in_full)
         trail.tail_checked_at = now
+        yield from follow_front(run)
 
 
 def take_list(run: Run, found: Found) -> None:
@@ -87,7 +89,7 @@ def _read_list(run: Run) -> Step[None]:
     if visit.moved_permanently:
         moving.follow_redirect(run, url, visit.url)
     most_pages = min(run.context.settings.max_pages, lists.MOST_LIST_PAGES)
-    found = yield from lists.walk(run.visitor, _ours(run, visit), way, most_pages)
+    found = yield from lists.walk(run.visitor, _ours(run, visit), way, most_pages, run.holdings.has_text)
     entries = run.holdings.entries
     if visit.url != url and not visit.moved_permanently:
         found.watched[0] = replace(found.watched[0], url=url)
@@ -137,6 +139,9 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
         live = [entry for entry in run.holdings.entries if entry.state == "stored"]
         tail = Watched(live[-1].url if live else run.work.url)
     visit = yield from run.visitor.page(tail.url, None if in_full else tail, thorough=trail.way == "own")
+    if trail.way != "thread" and (gone := _taken_down(visit, tail.url)):
+        visit = gone if trail.list_pages else (yield from _last_living(run, tail.url, gone))
+        tail = Watched(visit.url) if isinstance(visit, Visit) else tail
     if isinstance(visit, Trouble):
         if visit.kind in ("failed", "refused"):
             raise WorkError(visit.reason)
@@ -159,6 +164,35 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
         holdings.touch(entry)
     if visit.page.next and not holdings.find(visit.page.next):
         yield from _walk_on(run, visit.page.next)
+
+
+def _taken_down(visit: Visit | Trouble, url: str) -> Trouble | None:
+    if isinstance(visit, Trouble):
+        return visit if visit.kind == "gone" else None
+    if page_key(visit.url) != page_key(url) and (is_above(visit.url, url) or visit.page.kind != "chapter"):
+        return Trouble("gone", f"The site redirects it to {visit.url}.")
+    return None
+
+
+def _last_living(run: Run, gone_url: str, gone: Trouble) -> Step[Visit | Trouble]:
+    """The latest chapter that the site still has, now that the chain's end is gone. New ones will follow that."""
+    stored = [entry for entry in run.holdings.entries if entry.state == "stored" and not has_no_address(entry)]
+    low, high = 0, len(stored) - (bool(stored) and stored[-1].key == page_key(gone_url))
+    living: Visit | Trouble = gone
+    stride = 1
+    while low < high:
+        # Ever longer strides back to a page that answers, and then by halves.
+        at = (low + high) // 2 if isinstance(living, Visit) else max(low, high - stride)
+        visit = yield from run.visitor.page(stored[at].url, thorough=run.trail.way == "own")
+        if _taken_down(visit, stored[at].url):
+            high, stride = at, stride * 2
+        elif isinstance(visit, Trouble):
+            return visit
+        else:
+            low, living = at + 1, visit
+    for entry in stored[high:] if isinstance(living, Visit) else ():
+        run.intake.fail(entry, gone)
+    return living
 
 
 def _knock(run: Run, tail: Watched) -> Step[None]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from serialist.library.download import lists, sources
-from serialist.library.download.kinship import is_home, letters
+from serialist.library.download.kinship import is_above, is_home, letters
 from serialist.library.download.lists import Found
 from serialist.library.download.run import WorkError
 from serialist.library.download.steps import Step
@@ -18,6 +18,7 @@ from serialist.pages import read_feed
 from serialist.pages.numbering import chapter_start
 
 _FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
+_NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
 
 
 @dataclass(slots=True)
@@ -75,6 +76,13 @@ def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
     list_pages = min(most_pages, lists.MOST_LIST_PAGES)
     if isinstance(visit, Visit) and page.kind != "chapter":
         return (yield from _from_contents(visitor, visit, most_pages))
+    front = None
+    if isinstance(visit, Visit) and page.previous and not page.next and _shows_the_newest(page.url, page.previous):
+        # Tomorrow this address shows another chapter, so the work is entered by the one before.
+        before = yield from visitor.page(page.previous, thorough=True)
+        if isinstance(before, Visit) and before.page.kind == "chapter":
+            visitor.keep(visit)
+            front, visit, page = visit.url, before, before.page
     if isinstance(visit, Visit):
         first = yield from visitor.first_part(visit)
         if isinstance(first, Trouble):
@@ -86,7 +94,11 @@ def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
         page = replace(page, url=page.canonical)
     if isinstance(visit, Trouble) and not (found or page.next or page.previous):
         raise WorkError(visit.reason)
-    return Discovery(_trail(found, page), page, found, gaps=gaps)
+    return Discovery(replace(_trail(found, page), front=None if found else front), page, found, gaps=gaps)
+
+
+def _shows_the_newest(url: str, previous: str) -> bool:
+    return is_above(url, previous) or bool(_NEWEST.search(page_key(url)))
 
 
 def _open(visitor: Visitor, url: str) -> Step[Visit | Trouble]:

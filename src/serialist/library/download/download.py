@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from serialist.library import derive, following
 from serialist.library.context import Context
 from serialist.library.download import checking, moving
-from serialist.library.download.chain import follow_links
+from serialist.library.download.chain import follow_front, follow_links
 from serialist.library.download.discovery import Discovery, discover
 from serialist.library.download.filling import fetch_chapter, fill
 from serialist.library.download.matching import has_no_address
@@ -23,10 +23,10 @@ from serialist.library.lookup import at_url
 from serialist.library.schedule import record_check
 from serialist.model.errors import NotFoundError
 from serialist.model.intent import Follow
-from serialist.model.urls import host_of
-from serialist.model.works import Progress, Result, Work
+from serialist.model.urls import host_of, join_url
+from serialist.model.works import Gap, Progress, Result, Work
 from serialist.pages import Layout
-from serialist.pages.numbering import names_chapter
+from serialist.pages.numbering import chapter_number, names_chapter
 from serialist.store import archive, intent, works
 
 
@@ -131,7 +131,9 @@ class Download:
                 continue
             pages = [*(link.url for link in discovery.found.links)] if discovery.found else []
             pages += [discovery.chapter.url] if discovery.chapter else []
-            if not lost or not known or any(map(run.holdings.find, pages)):
+            # Without links, nothing but the list can ever announce a chapter, so it must not be given up.
+            is_blind = run.trail.list_pages and not (discovery.found or any(e.next_url for e in run.holdings.entries))
+            if not lost or not known or (any(map(run.holdings.find, pages)) and not is_blind):
                 return discovery
         advice = " The stored chapters are safe. If the work has moved, use `serialist move`." if known else ""
         raise WorkError(f"{lost}{advice}", bad_input=bool(lost and lost.bad_input and not known))
@@ -185,6 +187,10 @@ class Download:
             holdings.insert(entry, holdings.entries[0], before=True)
             yield from fetch_chapter(run, entry)
             yield from follow_links(run)
+        if chapter and run.trail.way == "chain" and (run.trail.front or chapter.is_comic):
+            run.trail.front = run.trail.front or join_url(chapter.url, "/")
+            if not (yield from follow_front(run)):
+                run.trail.front = None
         if len(holdings.entries) > 1:
             run.warnings += [
                 f"{gap.url}: {gap.reason} The chapters' own links were followed." for gap in discovery.gaps
@@ -200,6 +206,11 @@ class Download:
                 "If it is a whole story, add --one-page.",
                 bad_input=True,
             )
+        number = chapter_number(holdings.entries[0].title) if is_alone and not self.wishes.one_page else None
+        if number and number[-1] > 1:
+            reason = f"“{holdings.entries[0].title}” leads to no other chapter. If there is a contents page, give that."
+            run.gaps.append(Gap(holdings.entries[0].url, reason))
+            run.trail.way = None
         if chapter and holdings.entries and (run.trail.way == "chain" or run.trail.outruns_list):
             yield from checking.watch_feed(run, chapter.feeds)
 

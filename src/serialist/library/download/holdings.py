@@ -34,6 +34,9 @@ class Holdings:
     def find(self, url: str | None) -> Entry | None:
         return self.by_key.get(page_key(url)) if url else None
 
+    def has_text(self, url: str) -> bool:
+        return (entry := self.find(url)) is not None and entry.version is not None
+
     @cached_property
     def by_text(self) -> dict[str, Entry]:
         """Each chapter by the digest of any version's text."""

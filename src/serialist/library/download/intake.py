@@ -92,8 +92,11 @@ class Intake:
     def _mark(self, entry: Entry, gone_because: str | None) -> None:
         if gone_because is None:
             self.removed.discard(entry)
+            if entry.state == "removed":
+                self.vanished = [other for other in self.vanished if other is not entry]
         elif entry.state != "removed":
             self.removed.add(entry)
+            self.vanished += [] if entry.listed else [entry]
         state = "removed" if gone_because else "stored"
         if (entry.state, entry.reason) != (state, gone_because):
             entry.state, entry.reason = "removed" if gone_because else "stored", gone_because

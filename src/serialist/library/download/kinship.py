@@ -14,6 +14,7 @@ from serialist.pages.numbering import chapter_start, names_chapter
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _FIRST_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"([0-9]{1,18})")
 _MOST = 0.7
 
 
@@ -52,6 +53,19 @@ def _spread(items: Sequence[str], most: int = 60) -> Sequence[str]:
 def is_above(url: str, chapter_url: str) -> bool:
     """Whether the address is the home page, or a folder that holds the chapter."""
     return is_home(url) or page_key(chapter_url).startswith(f"{page_key(url)}/")
+
+
+def extrapolated(one: str | None, other: str) -> str | None:
+    """The third address in a row, if these two differ only in one number, and by one."""
+    first, second = _DIGITS.split(one or ""), _DIGITS.split(other)
+    differing = [at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]]
+    if len(first) != len(second) or len(differing) != 1 or not (at := differing[0]) % 2:
+        return None
+    step = int(second[at]) - int(first[at])
+    if abs(step) != 1 or (number := int(second[at]) + step) < 0:
+        return None
+    second[at] = str(number).zfill(min(len(first[at]), len(second[at])) if "0" in (first[at][0], second[at][0]) else 0)
+    return "".join(second)
 
 
 def is_home(url: str) -> bool:

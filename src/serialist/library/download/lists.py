@@ -12,7 +12,8 @@ from serialist.model.ids import id_from
 from serialist.model.pages import Link, Listing, Page
 from serialist.model.urls import page_key
 from serialist.model.works import Gap
-from serialist.pages import read_feed, read_sitemap
+from serialist.pages import chapter_number, read_feed, read_sitemap
+from serialist.pages.numbering import names_chapter, volume_number
 
 MOST_LIST_PAGES = 1_000
 _DIGITS = re.compile(r"(\d+)")
@@ -83,8 +84,57 @@ def visit_list(visitor: Visitor, url: str, way: Way | None, since: Watched | Non
     return as_page(visit, way) if isinstance(visit, Visit) else visit
 
 
-def walk(visitor: Visitor, first: Visit, way: Way, most_pages: int = MOST_LIST_PAGES) -> Step[Found]:
-    """The whole list, from any of its pages."""
+def walk(
+    visitor: Visitor,
+    first: Visit,
+    way: Way,
+    most_pages: int = MOST_LIST_PAGES,
+    is_chapter: Callable[[str], bool] = lambda _: False,
+) -> Step[Found]:
+    """The whole list, from any of its pages, with the chapters of each volume that has a page of its own."""
+    found = yield from _walk_pages(visitor, first, way, most_pages)
+    volumes = {page_key(link.url) for link in found.links if _names_volume(link) and not is_chapter(link.url)}
+    if way != "contents" or 2 * len(volumes) < len(found.links) or len(volumes) > most_pages:
+        return found
+    links: list[Link] = []
+    has_opened = False
+    for link in found.links:
+        visit = (yield from visitor.page(link.url, thorough=True)) if page_key(link.url) in volumes else None
+        if isinstance(visit, Visit) and _only_lists(visit.page, volumes):
+            inner = yield from _walk_pages(visitor, visit, way, most_pages)
+            links += [replace(each, volume=link.title) for each in inner.links if page_key(each.url) not in volumes]
+            found.watched[1:] = inner.watched[-1:]
+            found.gaps += inner.gaps
+            has_opened = True
+        elif isinstance(visit, Trouble) and visit.kind != "locked":
+            found.gaps.append(Gap(link.url, f"This volume's list of chapters could not be read. {visit.reason}"))
+        else:
+            links.append(link)
+            if isinstance(visit, Visit):
+                visitor.keep(visit, link.url)
+                if not has_opened and visit.page.kind == "chapter":
+                    break
+    if has_opened:
+        found.links = _joined([Listing("contents", tuple(links))])
+    else:
+        found.gaps = [gap for gap in found.gaps if page_key(gap.url) not in volumes]
+    return found
+
+
+def _names_volume(link: Link) -> bool:
+    number = None if names_chapter(link.title) else volume_number(link.title)
+    return bool(number) and number == chapter_number(link.title)
+
+
+def _only_lists(page: Page, volumes: set[str]) -> bool:
+    """A page that the book's own links pass through is a part of the book instead."""
+    pager = {page_key(url) for listing in page.listings for url in listing.more}
+    neighbours = {page_key(url) for url in (page.next, page.previous) if url}
+    inner = {page_key(link.url) for link in page.chapters} - volumes
+    return page.kind != "chapter" and bool(inner) and neighbours <= volumes | pager
+
+
+def _walk_pages(visitor: Visitor, first: Visit, way: Way, most_pages: int) -> Step[Found]:
     found = Found(way, [], first.page)
     listing = first.page.listings[0]
     read = {first.url: (listing, first.watched(digest_of(first.page)))}

@@ -28,13 +28,13 @@ def check_numbering(run: Run) -> Step[None]:
             which = f"chapter {numbers[0]}" if len(numbers) == 1 else f"chapters {numbers[0]} to {numbers[-1]}"
             reason = f"The numbering skips {which} before “{after.title}”, and no list or link on the site fills that."
             run.gaps.append(Gap(after.url, reason))
-    numbers = [number for entry in run.holdings.entries if (number := chapter_number(entry.title))]
-    if run.trail.by_date and len(numbers) > 3 and len(set(numbers)) < _REGULAR * len(numbers):
+    titled = list(filter(None, (chapter_number(entry.title) for entry in run.holdings.entries)))
+    if run.trail.by_date and len(titled) > 3 and len(set(titled)) < _REGULAR * len(titled):
         run.warnings.append(
             "Many chapter numbers come twice, so the blog may mix two serials that nothing tells apart. "
             "If the serial has a contents page, give that."
         )
-    first = next((number for entry in run.holdings.entries if (number := chapter_number(entry.title))), (1,))
+    first = titled[0] if titled else (1,)
     if run.wishes.is_insistent and len(first) == 1 and first[0] > 2 and _is_regular(run.holdings.entries):
         run.warnings.append(f"The first chapter that the site offers is number {first[0]}.")
 

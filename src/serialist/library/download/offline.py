@@ -61,7 +61,13 @@ def read_archive_again(context: Context, work: Work) -> Result:
     warnings = [f"No story was found now in {title}, so it keeps its text." for title in unread]
     file = export.keep_current(context, work.id) if changed else None
     return Result(
-        work.url, work.id, work.title, len(stored), edited=changed, warnings=(*warnings,), file=file and str(file)
+        work.url,
+        work.id,
+        work.title,
+        len(stored),
+        edited=changed,
+        warnings=(*warnings,),
+        file=str(file) if file else None,
     )
 
 

@@ -30,6 +30,8 @@ class Trail:
     feed: Watched | None = None
     tail: Watched | None = None
     """The last page of the chain, which on a blog may be some other post."""
+    front: str | None = None
+    """A page that shows whichever chapter is newest, where no link leads to that chapter's own address."""
     tail_checked_at: float = 0
     outruns_list: bool = False
     """The chain goes on beyond the list, so an unchanged list proves nothing."""
