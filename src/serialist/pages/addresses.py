@@ -68,6 +68,8 @@ def belongs_to(url: str, work: str) -> bool:
         work = f"http://{paged[0]}"
     names = [name for name in re.split(r"[/?&=]", stem_of(work))[1:] if not _INDEX.search(f"/{name}")]
     name = next((name for name in reversed(names) if re.search(r"\d{3}|\w-\w", name)), None)
+    if names and len(names[-1]) > 3 and stem_of(url).rpartition("/")[2].startswith(f"{names[-1]}-"):
+        return True
     return is_above(work, url) or (name is not None and name in re.split(r"[/?&=]", stem_of(url))[1:-1])
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from serialist.pages import addresses, hints
-from serialist.pages.document import Document
+from serialist.pages.document import Document, is_inside
 from serialist.pages.images import background_url, image_url, stated_size
 from serialist.pages.link_roles import role_of
 from serialist.pages.navigation import Navigation
@@ -74,6 +74,9 @@ def _score(document: Document, box: Box, url: str, navigation: Navigation) -> fl
     file = re.sub(r"\W", "", url.partition("?")[0].rpartition("/")[2].rpartition(".")[0])
     page = re.sub(r"\W", "", addresses.stem_of(document.url).rpartition("/")[2])
     score += 2 * (len(page) > 2 and page in file) + bool(re.search(r"(?:19|20)\d\d[-/]?[01]\d[-/]?[0-3]\d", url))
+    numbers = addresses.numbers_in(document.url)
+    if numbers and file.isdecimal() and file[0] == "0" and len(file) < 12 and int(file) == numbers[-1]:
+        score += 2 + 3 * has_buttons(box, navigation)
     if size := stated_size(attributes):
         score += 2 if min(size) >= 200 and max(size) >= 400 else -8 if max(size) < 200 or min(size) < 100 else 0
     if _ORNAMENT.search(f"{names} {hints.words_of(url.partition('?')[0].rpartition('/')[2])}"):
@@ -90,6 +93,13 @@ def _score(document: Document, box: Box, url: str, navigation: Navigation) -> fl
         leads_on = any(control.url == target and control.role.direction == "next" for control in navigation.controls)
         score += -6 if not leads_on else -3 if is_button else 2
     return score
+
+
+def has_buttons(box: Box, navigation: Navigation) -> bool:
+    """The picture shares an element that has no prose with the link to a neighbouring page."""
+    frames = [outer.node for outer in box.ancestors(4) if outer.prose < 40]
+    links = (control.node for control in navigation.controls if control.role.direction in ("next", "previous"))
+    return bool(frames) and any(link is not None and is_inside(link, frames[-1]) for link in links)
 
 
 def with_words(art: Rendered, words: Rendered) -> Rendered:

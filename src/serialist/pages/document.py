@@ -114,8 +114,9 @@ class Document:
 
     @cached_property
     def data(self) -> list[object]:
-        """The JSON documents in the page's scripts."""
-        values = [value for text in self.code for value in _json_in(text.strip())]
+        """The JSON documents in the page's scripts, or on the element that they fill."""
+        props = [node.attributes.get("data-page") or "" for node in self.body.css("div[data-page^='{']")[:2]]
+        values = [value for text in (*self.code, *props) for value in _json_in(text.strip())]
         # A streamed page pushes its data in pieces of text, with one numbered JSON value on each line.
         pieces = [
             value[1] for value in values if isinstance(value, list) and len(value) == 2 and isinstance(value[1], str)

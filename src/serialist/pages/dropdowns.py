@@ -58,7 +58,9 @@ def options_of(document: Document, select: LexborNode) -> list[Link]:
             value = template[0] + value + template[1]
         elif not _ADDRESS.search(value):
             continue
-        url = document.link(value)
+        # A script goes from the site's root: on `/comic/archive`, `comic/1` doesn't mean `/comic/comic/1`.
+        folder = document.base.partition("?")[0].split("/")[3:4]
+        url = document.link(f"/{value}" if folder and folder[0] and value.startswith(f"{folder[0]}/") else value)
         if url and document.is_on_site(url) and not addresses.is_file(url):
             group = option.parent
             volume = tidy(group.attributes.get("label")) if group is not None and group.tag == "optgroup" else ""

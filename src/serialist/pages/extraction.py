@@ -8,15 +8,17 @@ from selectolax.lexbor import LexborNode
 from serialist.pages import vocabulary
 from serialist.pages.adverts import LONGEST_ADVERT, is_advert
 from serialist.pages.document import Document, detach, is_inside, siblings
-from serialist.pages.link_roles import read_label
+from serialist.pages.link_roles import is_navigation_label, read_label
 from serialist.pages.notes import author_notes, take_footnotes
 from serialist.pages.obstacles import notices_around
-from serialist.pages.pruning import drop_clutter, drop_hidden
+from serialist.pages.pruning import drop_clutter, drop_edge_links, drop_hidden, wrappers
 from serialist.pages.rendering import Rendered, Renderer
 from serialist.pages.text import squashed, text_of
 from serialist.pages.titles import Heading, clean_title
 
 ADVERT_DROPPED = "Dropped as an advert"
+_LONGEST_STOCK = 130
+_BAR_BREAK = re.compile(r"[|\[\]]")
 _SEPARATORS = frozenset("|[]/ \xa0,")
 
 
@@ -33,7 +35,7 @@ class Lines:
     dropped: list[str] = field(default_factory=list)
 
     def __call__(self, line: str, kept: int) -> bool:
-        if len(line) > (LONGEST_ADVERT if kept < 2 or self.site or self.adverts else 100):
+        if len(line) > (LONGEST_ADVERT if kept < 2 or self.site or self.adverts else _LONGEST_STOCK):
             return False
         if (
             kept < 2
@@ -45,15 +47,14 @@ class Lines:
             return True
         if self.adverts is None:
             return False
-        if ((self.site or line[len(line) // 2] > "\u2e80" or line[0] > "\u2e80") and self._is_stock_advert(line)) or (
-            self.adverts and is_advert(line, self.adverts)
-        ):
+        is_suspect = self.site or not line.isascii() or line.startswith(vocabulary.STOCK_OPENINGS)
+        if (is_suspect and self._is_stock_advert(line)) or (self.adverts and is_advert(line, self.adverts)):
             self.dropped.append(line)
             return True
         return False
 
     def _is_stock_advert(self, line: str) -> bool:
-        if len(line) < 100 and vocabulary.STOCK_NOTICE.search(line):
+        if len(line) < _LONGEST_STOCK and vocabulary.STOCK_NOTICE.search(line):
             return True
         return (
             "." in self.site
@@ -77,11 +78,11 @@ class Lines:
             return False
         if "|" in line and _SEPARATORS.issuperset(line):
             return True
-        role = read_label(line)
-        return (role is not None and role.unit == "chapter" and role.strength == 10) or line.lower() in (
-            "advertisement",
-            "advertisements",
-        )
+        if line.lower().strip("-–— ") in vocabulary.ADVERT_LABELS:
+            return True
+        labels = [label for piece in _BAR_BREAK.split(line) if (label := piece.strip())]
+        labels = labels if len(labels) > 1 and all(map(is_navigation_label, labels)) else [line]
+        return any(role and role.unit == "chapter" and role.strength == 10 for role in map(read_label, labels))
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +113,9 @@ def extract(
     if heading.node is not None and heading.node.mem_id != node.mem_id and is_inside(heading.node, node):
         _drop_masthead(heading.node, node)
     drop_clutter(document, node, size, neighbours)
-    _drop_small_print(node)
+    for level in wrappers(node, size):
+        drop_edge_links(document, level)
+        _drop_small_print(level)
 
     renderer = Renderer(document, lines, footnotes.marks)
     renderer.render(node)

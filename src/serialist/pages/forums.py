@@ -16,7 +16,7 @@ _POST = re.compile(r"\b(?:post|message|msg|reply|postbit|postcontainer|topic bod
 _NAME = re.compile(r"user ?name|\bauthor\b|poster|creator|\buser\b|\bnick|\bname\b|member")
 _BODY = re.compile(r"\b(?:(?:post|message|msg) ?(?:body|content|text|message)|content|body|text|cooked|inner)\b")
 _POST_ID = re.compile(r"[A-Za-z_-]{1,12}\d+")
-_PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*='/u/']"
+_PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*=uid],a[href*='/u/']"
 _THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
 _STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
 _SHORTEST_CHAPTER = 500

@@ -103,7 +103,7 @@ _WORDS = {
     FURNITURE: (
         r"side ?bar\w*|\w*sidebar|(?<!\w )widgets?(?= ,|$| area)|foot|\w*footer|masthead|banner|share\w*|sharing"
         r"|social\w*|\w*related\w*|recommend\w*"
-        r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|sponsor\w*|promo\w*|newsletter"
+        r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|adblock|sponsor\w*|promo\w*|newsletter"
         r"|subscribe"
         r"|subscription|donat\w+|patreon|cookies?|consent|modal|popup|dialog|toolbar|tools|settings|rating|likes"
         r"|votes?|tags"
@@ -153,6 +153,8 @@ def names_of(node: LexborNode) -> str:
 def hints_of(tag: str, attributes: dict[str, str | None]) -> int:
     if not attributes:
         return _TAG_HINTS.get(tag, 0)
+    if tag == "div" and attributes.get("itemprop") == "author":
+        return FURNITURE
     name = attributes.get("id") or ""
     # A section's id is made from its heading, so "comments" there is a topic.
     if tag in HEADING_TAGS or name.count("-") > 2 or (tag != "div" and _is_topic(tag, name, attributes)):

@@ -153,6 +153,7 @@ def _is_comic(reading: Reading, pictures: list[comics.Picture], story: Box | Non
             (prose < 100 and score >= 0)
             or (prose < 400 and score >= (3 if is_in_story else 1))
             or (prose < 1000 and score >= 2 and story is not None and story.tag == "body")
+            or (prose < 1000 and not is_in_story and comics.has_buttons(pictures[0].box, navigation))
             or (score >= 5 and prose < 1500 and not is_in_story)
         )
     )

@@ -8,9 +8,9 @@ from serialist.model.urls import host_of, page_key
 from serialist.pages import addresses, hints, vocabulary
 from serialist.pages.document import Document
 from serialist.pages.hints import BLOCK_TAGS, HEADING_TAGS
-from serialist.pages.link_roles import role_of
+from serialist.pages.link_roles import is_navigation, role_of
 from serialist.pages.navigation import fragment_of, target_of
-from serialist.pages.numbering import names_chapter, volume_number
+from serialist.pages.numbering import chapter_start, names_chapter, volume_number
 from serialist.pages.survey import Box
 from serialist.pages.text import text_of, tidy
 
@@ -21,7 +21,7 @@ _NOT_A_CHAPTER = re.compile(
     r"|feed|share"
     r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort"
     r"|order)="
-    r"|/(?:19|20)\d\d/\d\d/?$",
+    r"|/(?:reviews?|(?:view)?user|member|profile)\.php|/(?:19|20)\d\d/\d\d/?$",
     re.IGNORECASE,
 )
 
@@ -111,10 +111,13 @@ def _anchor(document: Document, box: Box) -> Anchor | None:
     ):
         return None
     url = target_of(document, box.node)
-    if url is None or addresses.is_file(url):
+    # A wiki links a chapter that is yet to be written to its editor.
+    if url is None or addresses.is_file(url) or "action=edit" in url:
         return None
     title = _title(box)
     is_chapter = names_chapter(title)
+    if not is_chapter and (fuller := _title_beside(box, title)):
+        title, is_chapter = fuller, True
     shape = addresses.shape_of(url)
     if not document.is_on_site(url):
         is_kin = document.is_kin(url)
@@ -139,6 +142,26 @@ def _title(box: Box) -> str:
             text = text.replace(tidy(detail.node.text(separator=" ")), "").strip() or text
         return (text_of(named.node) if named and box.blocks and not names_chapter(text[:20]) else text)[:300]
     return (text_of(box.node) or tidy(box.node.attributes.get("title")))[:300]
+
+
+def _title_beside(box: Box, title: str) -> str | None:
+    """The chapter's name where it stands outside the link: in the row of a "Read" button, or at the line's start."""
+    is_bare = title.lower().strip(" []()»›→>") in vocabulary.READ
+    opening, node = "", box.node.prev
+    for _ in range(12):
+        if node is None or node.tag == "br" or node.tag in BLOCK_TAGS:
+            break
+        opening, node = "" if node.tag == "a" else tidy(node.text()[:200]) or opening, node.prev
+    is_named = 0 < len(opening) < 80 and chapter_start(opening) == 0 and names_chapter(opening)
+    if is_named and (opening[-1] in ":：–—-" or opening[-1].isdecimal()) and not is_navigation(box.node):
+        return opening.rstrip(":：–—- ") if is_bare else f"{opening} {title}"
+    for row in box.ancestors(3) if is_bare else ():
+        if row.links > 1 or row.total > 300:
+            break
+        texts = (text_of(child.node) for child in row.children if not child.links)
+        if name := next(filter(names_chapter, texts), None):
+            return name
+    return None
 
 
 def _without_controls(group: list[Anchor]) -> list[Anchor]:

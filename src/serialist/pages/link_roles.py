@@ -50,11 +50,19 @@ _NAMES: tuple[tuple[Direction, int, re.Pattern[str]], ...] = (
     ("first", 4, re.compile(r"\b(?:nav\w* first|first (?:chap\w*|comic|strip|link))")),
     ("up", 3, re.compile(r"\bup (?:gif|png|svg)\b|\b(?:arrow|chevron) up\b")),
     ("contents", 4, re.compile(r"\b(?:toc|catalog|mulu|(?:fa|icon|bi) list)\b")),
-    ("next", 3, re.compile(r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* right\b|\bright arrow")),
+    (
+        "next",
+        3,
+        re.compile(
+            r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* right\b|\bright arrow|\bicon right\b"
+        ),
+    ),
     (
         "previous",
         3,
-        re.compile(r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* left\b|\bleft arrow|\bback\b"),
+        re.compile(
+            r"\b(?:arrow|chevron|angle|caret|hand)(?: circle| o| alt| long)* left\b|\bleft arrow|\bicon left\b|\bback\b"
+        ),
     ),
 )
 _UNRELATED = re.compile(
@@ -103,6 +111,28 @@ def role_of(node: LexborNode) -> Role | None:
     return role
 
 
+def role_of_caption(link: LexborNode) -> Role | None:
+    """What the words just before a link say that it is: "Next:", or "Next chapter" above its title."""
+    for node in (link, link.parent):
+        before = node.prev if node is not None else None
+        if before is not None and before.is_text_node and not (before.text_content or "").strip():
+            before = before.prev
+        if before is None:
+            continue
+        if before.tag not in ("-text", "b", "strong", "span", "small", "div", "p"):
+            return None
+        label = before.text().strip()
+        role = read_label(label) if len(label) < 200 else None
+        if role is None or (before.is_element_node and before.css_first("a,button") is not None):
+            return None
+        if label.endswith((":", "：")):
+            return role
+        # Beside a link with a label of its own, such words are a link that is switched off.
+        is_pair = before.is_element_node and before.parent is not None and len(before.parent.css("a")) == 1
+        return role if is_pair and role.strength >= 8 and role_of(link) is None else None
+    return None
+
+
 def is_navigation(node: LexborNode) -> bool:
     role = role_of(node)
     return role is not None and role.direction != "number" and role.unit != "other"
@@ -144,7 +174,9 @@ def read_label(label: str) -> Role | None:
     for start in range(1, len(words) - 1) if len(words) <= 8 else ():
         if (found := _phrase(words[start : start + 2])) and found[1] == "chapter" and found[0] != "first":
             return Role(found[0], 5, "chapter", evidence)
-    if re.match(r"(?:continue|proceed|onward|go on|on) to (?:chapter|part|episode)|continue$", bare):
+    if re.match(
+        r"(?:continue|proceed|onward|go on|on) to (?:chapter|part|episode)|continue$|turn the page$|nextchapter$", bare
+    ):
         return Role("next", 5, "", evidence)
     if label[-1] in vocabulary.NEXT_ARROWS and label[0] not in vocabulary.PREVIOUS_ARROWS and re.search(r"\d", label):
         return Role("next", 3, "", evidence)
@@ -174,7 +206,7 @@ def _phrase(words: list[str]) -> tuple[Direction, Unit] | None:
     whole = gap.join(words)
     text = gap.join(word for word in words if word not in vocabulary.CONNECTIVES)
     if not gap:
-        text = re.sub(r"の|(?<=..)へ$|を読む$|보기$", "", text)
+        text = re.sub(r"の|(?<=..)へ(?:進む)?$|を読む$|보기$", "", text)
     for direction, phrases in _DIRECTIONS:
         if (whole in phrases or text in phrases) and text not in ("上", "下"):
             return direction, ""
@@ -205,7 +237,7 @@ def role_of_names(names: str) -> Role | None:
 
 def _judge(node: LexborNode) -> Role | None:
     attributes = node.attributes
-    label = tidy(node.text(separator=" ")) or tidy(attributes.get("value"))
+    label = tidy(node.text(separator=" ")) or tidy(attributes.get("value") or attributes.get("alt"))
     described = [attributes.get("aria-label"), attributes.get("title")]
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
     icons = ""

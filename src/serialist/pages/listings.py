@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from serialist.model.pages import Link, Listing, ListSource
 from serialist.pages import addresses, hints, vocabulary
+from serialist.pages.dates import printed_date
 from serialist.pages.document import Document
 from serialist.pages.link_groups import Anchor, link_groups
 from serialist.pages.navigation import Navigation, fragment_of
@@ -14,7 +15,7 @@ from serialist.pages.numbering import chapter_number, volume_number
 from serialist.pages.ordering import Entry, reading_order, trend
 from serialist.pages.pagers import other_pages
 from serialist.pages.survey import Box
-from serialist.pages.text import text_of
+from serialist.pages.text import text_of, tidy
 
 _LIST_NAME = re.compile(r"chap|\btoc|toctree|catalog|episode|volume|mulu|table of contents|threadmark|\bcontents\b")
 _LATEST_NAME = re.compile(r"latest|newest|recent|\bnew\b|\blast\b")
@@ -84,7 +85,9 @@ def _score(document: Document, group: list[Anchor]) -> float:
         score *= 0.9
     if middle.box.zone & hints.CLUTTER:
         score *= 0.6 if is_named or numbered > 0.5 else 0.15
-    if vocabulary.OTHER_WORKS.search(middle.label.lower()):
+        # A site's menu may list another work's chapters on every page.
+        score *= 0.5 if middle.box.zone & hints.NAVIGATION and not (below or is_named) else 1
+    if vocabulary.OTHER_WORKS.search(middle.label.lower()) or middle.label.lower() in vocabulary.SITE_NEWS:
         score *= 0.1
     if _is_latest(middle):
         score *= 0.5
@@ -257,9 +260,10 @@ def _entry(anchor: Anchor, volume: str | None) -> Entry:
             names = hints.words_of(f"{attributes.get('class') or ''} {attributes.get('alt') or ''}")
             is_badge = part.tag != "a" and vocabulary.LOCK_MARK.search(text_of(part).lower())
             locked = locked or bool(is_badge or _LOCK_NAME.search(names))
-    printed = re.search(r"\d{4}-\d\d-\d\d", row.node.text()) if not date and row.total > anchor.box.total else None
+    if not date and (row.total > anchor.box.total or anchor.box.children):
+        date = printed_date(tidy(row.node.text(separator=" ")).replace(anchor.title, "", 1))
     return Entry(
         Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node)),
-        printed[0] if printed else date,
+        date,
         anchor.key,
     )

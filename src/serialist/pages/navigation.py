@@ -10,12 +10,17 @@ from serialist.model.urls import page_key
 from serialist.pages import addresses, hints
 from serialist.pages.document import Document, ancestors
 from serialist.pages.embedded import embedded_contents
-from serialist.pages.link_roles import Direction, Role, read_label, role_of, role_of_names
+from serialist.pages.link_roles import Direction, Role, read_label, role_of, role_of_caption, role_of_names
 from serialist.pages.styles import hides_itself
 from serialist.pages.text import tidy, tokens
 
 _CONTROLS = "a,button,input,[onclick],[data-href],area"
 _WRAPPED = "[class*=next i]>a,[class*=prev i]>a,[id*=next i]>a,[id*=prev i]>a"
+_HANDLERS = ("onclick", "@click", "x-on:click")
+_TARGETS = ("data-href", "data-url", "data-link", "formaction")
+# What a template prints for the neighbour that the newest chapter doesn't have.
+_NOWHERE = re.compile(r"(?:[/=]|chapter-)(?:null|undefined|NaN)(?:\.html)?$|/lastchapter\.php")
+_DATED = re.compile(r"/(?:19|20)\d\d/[01]\d/")
 _WIDGET = re.compile(r"calendar|carousel|slider")
 _COMMENT_PAGE = re.compile(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
 _VARIABLES = {
@@ -70,10 +75,9 @@ def target_of(document: Document, node: LexborNode) -> str | None:
     attributes = node.attributes
     reference = (attributes.get("href") or "").strip()
     if not reference or reference.startswith(("#", "javascript:")):
-        scripted = addresses.scripted_target(f"{attributes.get('onclick') or ''};{reference}")
-        reference = (
-            attributes.get("data-href") or attributes.get("data-url") or attributes.get("formaction") or scripted or ""
-        )
+        code = ";".join(attributes.get(name) or "" for name in _HANDLERS)
+        stated = next(filter(None, map(attributes.get, _TARGETS)), None)
+        reference = stated or addresses.scripted_target(f"{code};{reference}") or ""
     if (
         not reference
         and node.tag in ("button", "input")
@@ -119,6 +123,8 @@ def _in_context(document: Document, node: LexborNode, role: Role) -> Control | N
     attributes = node.attributes
     if _COMMENT_PAGE.search(attributes.get("href") or "") or (url and addresses.is_file(url)):
         return None
+    if url and role.direction in ("next", "previous") and _is_dead(url, attributes):
+        url = None
     strength = role.strength
     is_post = addresses.post_in(fragment_of(node))
     for outer in ancestors(node, 0 if is_post else 5):
@@ -136,6 +142,11 @@ def _in_context(document: Document, node: LexborNode, role: Role) -> Control | N
     if hides_itself(attributes):
         strength -= 3
     return Control(url, Role(role.direction, strength, role.unit, role.evidence), node) if strength >= 3 else None
+
+
+def _is_dead(url: str, attributes: dict[str, str | None]) -> bool:
+    is_disabled = attributes.get("aria-disabled") == "true" or "disabled" in (attributes.get("class") or "").split()
+    return is_disabled or _NOWHERE.search(url) is not None
 
 
 def _choose(
@@ -172,11 +183,7 @@ def _from_elsewhere(document: Document, direction: Direction, controls: list[Con
     if direction == "previous" and not any(control.role.direction in ("first", "previous") for control in controls):
         yield from (control for control in controls if control.role.direction == "last" and control.url)
     for node in document.body.css("a[href]")[:600]:
-        before = node.prev
-        if before is not None and before.is_text_node and not (before.text_content or "").strip():
-            before = before.prev
-        label = before.text().strip() if before is not None and before.tag in ("-text", "b", "strong", "span") else ""
-        role = read_label(label) if label.endswith((":", "：")) else None
+        role = role_of_caption(node)
         if (
             role
             and role.direction == direction
@@ -242,6 +249,9 @@ def _is_by_date(document: Document, control: Control) -> bool:
         "single-post" in hints.names_of(document.body) or "wordpress" in document.meta.get("generator", "").lower()
     )
     is_themed = control.node is None or bool(control.node.attributes.get("rel"))
+    # With dated addresses, a link that is labelled by a post's title and not by "Next" is the blog's own.
+    is_titled = control.role.evidence.startswith(("rel=", "<link"))
+    is_blog = is_blog or (is_titled and all(_DATED.search(url or "") for url in (document.url, control.url)))
     return bool(re.search(r"post-?nav|blog-pager", around)) or (is_blog and is_themed)
 
 
@@ -250,8 +260,11 @@ def _contents(document: Document, controls: list[Control]) -> list[str]:
     if len(links) > 1:
         # A site with several works has a contents link for each, and this page's title says which is meant.
         title = set(tokens(document.title))
+        # In a manual, which has an "Up" link, the index is the alphabetical one.
+        is_manual = any(c.role.direction == "up" and re.search(r"\bup\b", c.role.evidence) for c in links)
         links.sort(
             key=lambda c: (
+                is_manual and c.role.evidence.lower() == "its label 'index'" and not addresses.is_index(c.url or ""),
                 c.role.direction == "up",
                 c.role.strength < 8,
                 -len(title.intersection(tokens(tidy(c.node.text()) if c.node else ""))),

@@ -16,7 +16,7 @@ def numbered_neighbour(document: Document, title: str, step: int) -> str | None:
     if own is None:
         return None
     wanted = (*own[:-1], own[-1] + step)
-    prefixes = ("", squashed(title[: chapter_start(title) or 0]))
+    prefixes = ("", "goto", "read", squashed(title[: chapter_start(title) or 0]))
     for node in document.body.css("a[href]")[:400]:
         text = text_of(node)
         if len(text) > 150 or not re.search(r"\d|[章話话]|chap", text.lower()) or chapter_number(text) != wanted:

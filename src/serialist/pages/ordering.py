@@ -14,7 +14,7 @@ from serialist.pages.numbering import chapter_number, volume_number
 class Entry:
     link: Link
     date: str = ""
-    """An ISO date, if one is printed beside the link."""
+    """The date beside the link, if there is one, as text that sorts."""
     key: str = ""
     """What tells it from other entries, if that is known already."""
 

@@ -1,6 +1,8 @@
 """Takes out of the story's element what is not story: hidden lines, share bars, menus and links to other chapters."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -74,8 +76,18 @@ def drop_clutter(document: Document, story: LexborNode, size: int, neighbours: s
         elif (found & (hints.CLUTTER | hints.UNSEEN) or tag == "form") and _is_clutter(node, tag, found, size):
             detach(node)
     _drop_link_bars(document, story, size, neighbours)
-    _drop_edge_links(document, story)
     _drop_trailing_sections(story)
+
+
+def wrappers(story: LexborNode, size: int) -> Iterator[LexborNode]:
+    """The story's element and those in it that hold nearly all of it, at whose edges a site puts its lines."""
+    level: LexborNode | None = story
+    for _ in range(4):
+        if level is None:
+            return
+        yield level
+        children = islice(level.iter(), 6)
+        level = next((child for child in children if child.tag == "div" and len(child.text()) > 0.8 * size), None)
 
 
 def _is_clutter(node: LexborNode, tag: str, found: int, size: int) -> bool:
@@ -165,8 +177,8 @@ def _drop_footer(bar: LexborNode, story: LexborNode, size: int) -> None:
             node = node.next
 
 
-def _drop_edge_links(document: Document, story: LexborNode) -> None:
-    """A first or last block that is nothing but links within the site: "Report an error", "Bookmark"."""
+def drop_edge_links(document: Document, story: LexborNode) -> None:
+    """A first or last block that is nothing but links within the site, such as "Bookmark", or to a tip jar."""
     for forward in (True, False):
         node = story.first_child if forward else story.last_child
         for _ in range(40):
@@ -176,7 +188,9 @@ def _drop_edge_links(document: Document, story: LexborNode) -> None:
             if length := len("".join(node.text().split())):
                 links = node.css("a[href]") if length < 200 and node.tag in _BODY_TAGS else []
                 is_own = all(
-                    document.is_on_site(document.link(link.attributes.get("href")) or document.url) for link in links
+                    document.is_on_site(document.link(link.attributes.get("href")) or document.url)
+                    or vocabulary.PLEA.search(link.text().lower())
+                    for link in links
                 )
                 if (
                     not (links and is_own and len(links) < 9 and _linked(node) > 0.8 * length)
@@ -190,7 +204,8 @@ def _drop_edge_links(document: Document, story: LexborNode) -> None:
 
 def _is_link_bar(node: LexborNode) -> bool:
     text = node.text()
-    if len(text) > 3 * _LONGEST_BAR or node.css_first("pre,h1,h2") is not None:
+    is_set_as_heading = node.tag == "h2" and len(node.css("a[href]")) > 1
+    if len(text) > 3 * _LONGEST_BAR or (node.css_first("pre,h1,h2") is not None and not is_set_as_heading):
         return False
     if node.css_first("img") is not None and len(node.css("img")) > len(node.css("a img")):
         return False

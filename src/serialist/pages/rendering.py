@@ -82,6 +82,7 @@ _KNOWN_INLINE = frozenset(
 _ALIGNED = re.compile(r"text-align\s*:\s*(center|right)|(?:\btext-|align-?)(center|right)|\b(center)(?:ed)?\b(?![-:;])")
 _SENTENCE_END = tuple('.!?…"”’。！？」』')
 _LOOKS = frozenset(("class", "style", "align", "dir"))
+_LONGEST_PLACEHOLDER = 2000
 _NOTE = ' class="author-note"'
 
 Attributes = dict[str, str | None]
@@ -274,6 +275,8 @@ class Renderer:
         if url:
             title = f" title={quoted(text)}" if (text := tidy(attributes.get("title"))) else ""
             self.out.embed(f"<img src={quoted(url)} alt={quoted(alt)}{title}/>", image=url)
+        elif (inline := attributes.get("src") or "").startswith("data:") and len(inline) > _LONGEST_PLACEHOLDER:
+            self.out.write(f"[Picture not saved: {alt}]" if alt else "[Picture not saved]")
 
     def _add_ruby(self, node: LexborNode) -> bool:
         html = text = base = ""

@@ -28,6 +28,7 @@ _NEVER_WHOLE = HEADING_TAGS | {"a", "ul", "ol", "dl", "tr", "tbody", "thead"}
 _SECTION = re.compile(
     r"(?:(?:sub|ref|simple)*sect(?:ion)?|chapter|appendix\w*|unnumbered\w*|preface)(?:-level-extent)?"
 )
+_GENERATED = re.compile(r"(?<=[-_.])(?:[0-9a-f]{7,40}|(?=[a-z_]{0,30}\d)\w{3,40})$|\d{1,20}$")
 _APART = hints.CLUTTER | hints.NOTE | hints.REPLY
 _DISCOUNTS = ((hints.COMMENTS, 0.01), (hints.FURNITURE | hints.NAVIGATION, 0.08), (hints.NOTE | hints.REPLY, 0.08))
 
@@ -139,7 +140,8 @@ def _widen(seed: Box) -> Box:
 def _continues(parent: Box, branch: Box, best: Box) -> bool:
     """Whether the rest of the parent is more of the same story."""
     others = [child for child in parent.children if child is not branch and not (child.hints & _APART or child.hidden)]
-    kin = sum(child.prose for child in others if _is_kin(child, branch))
+    is_one_text = parent.tag in ("article", "section")
+    kin = sum(child.prose for child in others if _is_kin(child, branch) or (is_one_text and _wraps_twin(child, best)))
     if best.hints & hints.STORY:
         return kin > 0 and (branch is best or any(_holds_like(child, best) for child in others))
     if parent.hints & hints.STORY and not parent.hints & hints.CLUTTER:
@@ -181,7 +183,23 @@ def _is_kin(box: Box, branch: Box) -> bool:
         return True
     if box.style != branch.style or box.linked > 0.3 * box.total or (box.tag in ("td", "tr") and box.links > 3):
         return False
-    return (box.node.id or "").rstrip("0123456789") == (branch.node.id or "").rstrip("0123456789")
+    return _id_stem(box) == _id_stem(branch)
+
+
+def _id_stem(box: Box) -> str:
+    """The id without the serial number or random key that a page builder gives each block."""
+    return _GENERATED.sub("", box.node.id or "")
+
+
+def _wraps_twin(box: Box, story: Box) -> bool:
+    """The box is only wrapping around a run of prose that is styled exactly as the story is."""
+    for _ in range(4):
+        filled = [child for child in box.children if child.total]
+        if len(filled) != 1 or box.direct:
+            break
+        box = filled[0]
+    is_alike = "." in story.style and box.node.attributes.get("class") == story.node.attributes.get("class")
+    return is_alike and box.prose > 200 and not box.zone & _APART and _id_stem(box) == _id_stem(story)
 
 
 def _is_section(box: Box) -> bool:

@@ -14,11 +14,11 @@ def pattern(*rows: str) -> Pattern:
 
 
 NEXT = phrases(
-    "next|forward|onward|onwards|newer",
-    "下一|下一个|下一個|后一|往后",
+    "next|next up|up next|forward|onward|onwards|newer",
+    "下一|下壹|下一个|下一個|后一|往后",
     "次|次へ|つぎへ|次に進む|進む|続き|続きへ",
     "다음",
-    "далее|дальше|вперед|вперёд|следующая|следующий|следующее|след|наступна|далі",
+    "далее|дальше|вперед|вперёд|следующая|следующий|следующее|след|наступна|наступний|далі",
     "tiếp|sau|tiếp theo|kế tiếp|kế",
     "selanjutnya|berikutnya|lanjut|berikut",
     "siguiente|sig|adelante",
@@ -26,19 +26,21 @@ NEXT = phrases(
     "suivant|suivante|suiv|suite",
     "weiter|nächste|nächstes|nächster|vor|vorwärts",
     "successivo|successiva|avanti|prossimo|następny|następna|dalej|volgende|sonraki|ถัดไป|ต่อไป|التالي|التالى|הבא",
+    "következő|další|ďalšia|nästa|neste|næste|seuraava|următor|următorul|επόμενο|susunod|seterusnya|بعد|بعدی",
 )
 PREVIOUS = phrases(
     "previous|prev|back|older|prior",
-    "上一|上一个|上一個|前一|往前",
+    "上一|上壹|上一个|上一個|前一|往前",
     "前|前へ|まえへ|前に戻る",
     "이전",
-    "назад|предыдущая|предыдущий|предыдущее|пред|попередня",
+    "назад|предыдущая|предыдущий|предыдущее|пред|попередня|попередній",
     "trước",
     "sebelumnya",
     "anterior|atrás|ant",
     "précédent|précédente|precedent|préc",
     "zurück|vorherige|vorheriges|vorheriger|voriges|vorige",
     "precedente|indietro|poprzedni|poprzednia|önceki|ก่อนหน้า|السابق|הקודם",
+    "előző|předchozí|föregående|forrige|edellinen|προηγούμενο|nakaraan|قبل|قبلی",
 )
 FIRST = phrases(
     "first|beginning|start reading|read first|start from the beginning|start here",
@@ -51,8 +53,11 @@ CHAPTER_NOUNS = phrases(
     "глава|главу|главе|часть|розділ|chương|chap|tập|phần|bab|bagian",
     "capítulo|capitulo|cap|episodio|episódio|parte|chapitre|épisode|partie|kapitel|teil|folge",
     "capitolo|rozdział|hoofdstuk|bölüm|ตอน|บท|الفصل|פרק|הפרק",
+    "fejezet|kapitola|kapittel|luku|capitol|capitolul|κεφάλαιο|kabanata|فصل",
 )
-PAGE_NOUNS = phrases("page|页|頁|ページ|페이지|страница|страницу|trang|halaman|página|pagina|seite|strona|หน้า|الصفحة")
+PAGE_NOUNS = phrases(
+    "page|day|页|頁|ページ|페이지|страница|страницу|trang|halaman|página|pagina|seite|strona|หน้า|الصفحة"
+)
 POST_NOUNS = phrases(
     "post|posts|entry|entries|article|篇|篇文章|文章|記事|投稿|글|запись|пост|статья|bài|bài viết|pos|postingan|artikel"
     "|entrada|artículo|artigo|postagem|billet|beitrag"
@@ -61,7 +66,12 @@ OTHER_NOUNS = phrases(
     "work|story|book|novel|series|thread|topic|comment|comments|review|reviews|slide|image|photo|month|year|week"
     "|本|部|作品|книга|тема|truyện|historia|histoire|geschichte"
 )
-CONNECTIVES = phrases("to|the|go|read|の|へ|を読む|보기|к|al|el|o|au|le|la|zum|zur")
+CONNECTIVES = phrases("to|the|go|read|の|へ|を読む|보기|читать|к|al|el|o|au|le|la|zum|zur")
+# A link that says only this is named by its row.
+READ = phrases(
+    "|read|read now|read chapter|read online|view|link|here|click here",
+    "阅读|閱讀|読む|읽기|читать|đọc|baca|leer|ler|lire|lesen",
+)
 NEXT_ARROWS = "›>→⟶⇒⇨➔➜➡▶►▸❯〉⟩＞☞»≫》⏵"
 PREVIOUS_ARROWS = "‹<←⟵⇐⇦⬅◀◄◂❮〈⟨＜☜«≪《⏴"
 
@@ -83,6 +93,7 @@ LATEST = pattern(
     r"\b(?:latest|newest|recent(?:ly)?|new (?:chapters|releases)|last (?:chapters?|update))\b",
     r"最新|最近|新着|최신|최근|последни[ех]|новые главы|mới nhất|terbaru|últim[oa]s|recientes|derni[eè]re?s|neueste",
 )
+SITE_NEWS = phrases("recent posts|latest posts|最近の投稿|近期文章|свежие записи|entradas recientes|articles récents")
 OTHER_WORKS = pattern(
     r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read|enjoy|view)|recommend"
     r"|\b(?:related|similar|popular|trending)\b"
@@ -123,7 +134,9 @@ _SMALL_PRINT_OPENINGS = pattern(
     r"^(?:this entry was posted|share this|like this:|like loading|loading\W*$|powered by|last (?:updated|modified)\b)",
     r"^\W*(?:advertisements?|sponsored(?: content)?|ads?|广告|廣告|スポンサーリンク|реклама|quảng cáo|iklan"
     r"|publicidad|publicité|werbung)\W*$",
-    r"^report (?:this )?chapter",
+    r"^report (?:this )?chapter|^(?:post )?views: *[\d,.]+k?$|^if you find any errors? ?\(",
+    r"^(?:discover more from|subscribe to get the latest posts|(?:estimated )?reading time:|pages: *1\b)",
+    r"^[\d.]+/5\W+\d+ votes?\W*$",
 )
 _SMALL_PRINT_PHRASES = phrases(
     "all rights reserved|arrow keys to|keyboard keys to",
@@ -135,6 +148,7 @@ PROMOTION = pattern(
     r"最新章[节節]|首[发發]|[请請][记記]住|手[机機].{0,4}[阅閱][读讀]|[无無][弹彈]窗|本站|网址|網址|求.{0,2}票"
     r"|無断転載|무단",
 )
+PLEA = pattern(r"patreon|\bpatron\b|discord|ko-?fi\b|paypal|\bdonate\b|buy (?:me|us) a|support (?:me|us)\b")
 PROMOTION_WORDS = pattern(
     r"\b(?:read(?:ing|ers?)?|chapters?|novels?|(?:web)?sites?|visit|support|translat\w+|updates?|free|ads|stolen"
     r"|pirat\w+"
@@ -151,7 +165,18 @@ STOCK_NOTICE = pattern(
     r"[请請][记記]住本[书書站]|本[书書]首[发發]|最新章[节節].{0,12}(?:[请請]|[网網]址|免[费費])"
     r"|本章未完.{0,12}下一[页頁]",
     r"手[机機](?:版|用[户戶]|端).{0,30}[阅閱][读讀]|天才一秒[记記]住|[点點][击擊]下一[页頁][继繼][续續]",
+    r"[请請](?:大家)?收藏(?:本站|[:：])|一秒[记記]住.{0,30}(?:[网網]|www|http)|[无無][弹彈]窗|更新速度.{0,4}最快"
+    r"|章[节節][错錯][误誤].{0,6}[点點]此|[点點]此[报報][错錯]|^[(（]本章完[)）]$|^[(（]https?://[!-~]+\d\.html[)）]$"
+    r"|^(?:加入|插入)[书書][签籤]$",
+    r"(?:小[说說]|本文|本[书書]).{0,20}(?:https?://|www\.)",
+    r"^(?:Read|Follow|Visit|Search|Find|Updated|New|The source|This (?:chapter|content))\b"
+    r"(?=.*\b(?i:novels?|chapters?|content)\b).*\w\.(?i:com|net|org|co|me|io|site)\b",
+    r"^(?:This (?:chapter|content) is (?:updated by|taken from)|The source of this content is)$",
+    r"^(?:Bạn đang (?:đọc|xem) truyện|Truyện được (?:đăng|copy)|Nguồn(?: truyện)?:).{0,50}\w\.[a-zA-Z]{2}",
 )
+STOCK_OPENINGS = ("Read ", "Follow ", "Visit ", "Search ", "Find ", "Updated ", "New ", "The source ", "This c", "(")
+"""How those in plain ASCII begin."""
+ADVERT_LABELS = phrases("advertisement|advertisements|sponsored content|report this ad|story continues below")
 LOCK_MARK = pattern(
     r"[🔒🔐]|[\[(（【](?:locked|premium|paid|vip|付费|付費|有料|유료)[\])）】]|^(?:locked|premium|vip)$|\d+ coins?\b"
 )
