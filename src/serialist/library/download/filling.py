@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from serialist.library.download import shifting
 from serialist.library.download.holdings import BATCH
 from serialist.library.download.kinship import Scope, is_above
 from serialist.library.download.matching import has_no_address
@@ -26,7 +27,22 @@ def fill(run: Run) -> Step[None]:
         if not (wanted := [entry for entry in _wanted(run) if entry not in tried]):
             return
         tried.update(wanted)
-        yield Together(_fetches(run, wanted), max(BATCH, run.context.settings.max_window))
+        strays: list[shifting.Stray] = []
+        width = max(BATCH, run.context.settings.max_window)
+        yield Together(_fetches(run, wanted, strays), width)
+        # A new address with an old chapter's text: that chapter's own page tells whether all must be looked at.
+        for suspects in ([each.owner for each in strays if each.owner], run.holdings.entries) if strays else ():
+            unseen = [e for e in dict.fromkeys(suspects) if e not in tried and e.state == "stored"]
+            tried.update(unseen)
+            yield Together((fetch_chapter(run, e, strays) for e in unseen if not has_no_address(e)), width)
+            if not shifting.has_shifted(strays):
+                break
+        shifting.settle(run.intake, strays)
+        if strays:
+            tried.update(entry for entry in run.holdings.entries if entry.version)
+            last = run.holdings.entries[-1]
+            ends = (each.visits[-1].watched() for each in strays if run.holdings.find(each.visits[0].url) is last)
+            run.trail.tail = next(ends, run.trail.tail)
 
 
 def _wanted(run: Run) -> list[Entry]:
@@ -38,7 +54,7 @@ def _wanted(run: Run) -> list[Entry]:
     return [entry for entry in entries if entry.version is None]
 
 
-def _fetches(run: Run, wanted: list[Entry]) -> Iterator[Step[None]]:
+def _fetches(run: Run, wanted: list[Entry], strays: list[shifting.Stray]) -> Iterator[Step[None]]:
     """Paid chapters come free in order, so a routine check stops at the first ones that are still locked."""
     is_routine = not (run.wishes.is_insistent or run.wishes.recheck)
     retries = 0
@@ -49,7 +65,7 @@ def _fetches(run: Run, wanted: list[Entry]) -> Iterator[Step[None]]:
     for done, entry in enumerate(wanted):
         retries += entry.reason not in (None, NOT_FETCHED)
         if entry.reason in (None, NOT_FETCHED) or not run.wishes.background or retries <= _BACKGROUND_RETRIES:
-            yield fetch_chapter(run, entry)
+            yield fetch_chapter(run, entry, strays)
         run.report(done + 1, len(wanted)) if run.wishes.recheck else run.report()
 
 
@@ -62,7 +78,8 @@ def _try_locked(run: Run, locked: list[Entry]) -> Step[None]:
             return
 
 
-def fetch_chapter(run: Run, entry: Entry) -> Step[None]:
+def fetch_chapter(run: Run, entry: Entry, strays: list[shifting.Stray] | None = None) -> Step[None]:
+    """A text that may be another chapter's goes to `strays`, if that is given, and not into the archive."""
     holdings, visitor = run.holdings, run.visitor
     since = Watched(entry.url, "", entry.etag, entry.last_modified) if entry.version else None
     visit = yield from visitor.page(entry.url, since, reusable=entry.listed and entry.reason == NOT_FETCHED)
@@ -84,7 +101,10 @@ def fetch_chapter(run: Run, entry: Entry) -> Step[None]:
 
     visits = visit if isinstance(visit, Trouble) else (yield from visitor.parts(visit, is_another))
     if not isinstance(visits, Trouble):
-        if run.intake.take_pages(entry, visits) is holdings.entries[-1]:
+        text = run.intake.text(visits, entry.title)
+        if strays is not None and (stray := shifting.stray(run.intake, entry, visits, text)):
+            strays.append(stray)
+        elif run.intake.take_pages(entry, visits, text) is holdings.entries[-1]:
             run.trail.tail = visits[-1].watched()
     elif visits.kind == "gone" and entry.version is None and not entry.listed and _is_beyond_the_end(run, entry):
         holdings.drop([entry])

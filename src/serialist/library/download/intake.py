@@ -20,6 +20,7 @@ class Intake:
     def __init__(self, reader: Reader, holdings: Holdings, work_title: str) -> None:
         self.reader, self.holdings, self.work_title = reader, holdings, work_title
         self.learner = Learner(reader, holdings, work_title)
+        self.started_at = holdings.context.now()
         self.new = self.edited = 0
         self.removed: set[Entry] = set()
         self.warnings: list[str] = []

@@ -140,6 +140,7 @@ def _walk_pages(visitor: Visitor, first: Visit, way: Way, most_pages: int) -> St
     read = {first.url: (listing, first.watched(digest_of(first.page)))}
     seen = {page_key(first.url), *(page_key(link.url) for link in listing.links)}
     waiting = list(listing.more)
+    empty: list[str] = []
     while waiting:
         if (key := page_key(url := waiting.pop(0))) in seen:
             continue
@@ -157,7 +158,13 @@ def _walk_pages(visitor: Visitor, first: Visit, way: Way, most_pages: int) -> St
             if not keys <= seen or (way == "sitemap" and not keys):
                 read[url] = visit.page.listings[0], visit.watched(digest_of(visit.page))
                 waiting += visit.page.listings[0].more
+            if not keys <= seen and way != "sitemap":
+                reason = "This page of the list of chapters is empty, though later ones are not."
+                found.gaps += [Gap(each, reason) for each in empty if _natural(each) < _natural(url)]
+                empty.clear()
             seen |= keys
+        else:
+            empty.append(url)
     pages = [read[url] for url in _in_pager_order(list(read))]
     found.watched = [pages[0][1], pages[-1][1]][: len(pages)]
     found.links = _joined([listing for listing, _ in pages])

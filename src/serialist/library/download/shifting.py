@@ -1,0 +1,103 @@
+"""Where addresses count positions, adding or removing a chapter moves every later text to another address.
+
+That looks like many edits, so a page that shows another text altogether waits until the others have been seen.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from serialist.library.download.intake import STUBBED, Intake
+from serialist.library.download.matching import UNLISTED, merged
+from serialist.library.download.texts import is_stub, likeness
+from serialist.library.download.visits import Trouble, Visit
+from serialist.store import archive, chapter_addresses, chapters
+from serialist.store.archive import Entry, Text
+
+_UNRELATED = 0.2
+_NOTICE_WORDS = 100
+
+
+@dataclass(slots=True)
+class Stray:
+    entry: Entry
+    visits: Sequence[Visit]
+    text: Text
+    owner: Entry | None
+    """The other chapter whose text this is."""
+
+
+def stray(intake: Intake, entry: Entry, visits: Sequence[Visit], text: Text) -> Stray | None:
+    """None if the text is plainly this chapter's own."""
+    holdings = intake.holdings
+    if text.digest == entry.digest:
+        return None
+    owner = holdings.by_text.get(text.text_digest) if text.words > _NOTICE_WORDS else None
+    if entry.version is None:
+        is_earlier = owner and (owner.stored_at or 0) < intake.started_at and owner not in intake.vanished
+        return Stray(entry, visits, text, owner) if is_earlier else None
+    if holdings.is_waiting(entry):
+        return None
+    with holdings.context.read() as tx:
+        held = archive.held_versions(tx, entry.pk)
+        if any(version.text_digest == text.text_digest for version in held):
+            return None
+        html = chapters.html(tx, entry.pk, entry.version) or ""
+    words = next(version.words for version in held if version.number == entry.version)
+    is_unrelated = not is_stub(text, html, words) and likeness(text.html, html) < _UNRELATED
+    return Stray(entry, visits, text, owner) if owner or is_unrelated else None
+
+
+def has_shifted(strays: Sequence[Stray]) -> bool:
+    """Some chapter's text has left its own address for another."""
+    changed = {each.entry for each in strays}
+    return any(each.owner and (each.owner in changed or each.owner.state == "removed") for each in strays)
+
+
+def settle(intake: Intake, strays: Sequence[Stray]) -> None:
+    """Takes the pages as edits and repeats, or else gives each chapter the address where its text now is."""
+    holdings = intake.holdings
+    strays = _without_notices(intake, strays)
+    if not has_shifted(strays):
+        for each in strays:
+            intake.take_pages(each.entry, each.visits, each.text)
+        return
+    former = list(holdings.entries)
+    old_keys = {each.owner.key: each.owner for each in strays if each.owner}
+    successors = {each.entry: _vacate(intake, each.entry) for each in strays if each.entry.version}
+    holdings.arrange(merged([successors.get(entry, entry) for entry in former], former))
+    for each in strays:
+        intake.take_pages(successors.get(each.entry, each.entry), each.visits, each.text)
+    gone = set(intake.vanished)
+    kept = set(holdings.entries)
+    holdings.arrange(merged([e for e in holdings.entries if e not in gone], [e for e in former if e in kept]))
+    # The next chapter that the site adds will have one of these addresses.
+    freed = [key for key, owner in old_keys.items() if holdings.by_key.get(key) is owner and owner.key != key]
+    for key in freed:
+        del holdings.by_key[key]
+    holdings.commit(lambda tx: chapter_addresses.forget(tx, holdings.work_pk, freed))
+
+
+def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
+    """One text in the place of several chapters is a notice, however long it is."""
+    counts = Counter(each.text.text_digest for each in strays if each.entry.version)
+    rest = []
+    for each in strays:
+        if each.entry.version and counts[each.text.text_digest] > 1:
+            intake.fail(each.entry, Trouble("gone", STUBBED))
+        else:
+            rest.append(each)
+    return rest
+
+
+def _vacate(intake: Intake, entry: Entry) -> Entry:
+    """Hands the chapter's address to a new one with no text yet."""
+    successor = intake.holdings.create(entry.url, entry.title)
+    successor.listed, successor.volume = entry.listed, entry.volume
+    entry.key = f"{entry.key}#{entry.id}"
+    entry.listed, entry.state, entry.reason = False, "removed", UNLISTED
+    entry.next_url = entry.previous_url = entry.etag = entry.last_modified = None
+    intake.holdings.touch(entry)
+    intake.vanished.append(entry)
+    intake.removed.add(entry)
+    return successor
