@@ -84,3 +84,9 @@ def test_unwritten_chapters_and_recent_posts_are_left_out():
 def test_an_unnamed_picture_above_the_buttons_is_a_comic():
     page = read(f'<center><img src="/art/mill.png"><a href="/ford">Next</a></center><div>{prose(1, 3)}</div>', "/mill")
     assert (page.is_comic, page.images) == (True, (f"{SITE}/art/mill.png",))
+
+
+def test_the_last_page_of_a_list_may_have_one_link():
+    pager = '<div class="pager"><a href="/weir/?page=1">1</a> <a href="/weir/?page=2">2</a> 3</div>'
+    page = read(f'<h1>Weir</h1><ul><li><a href="/weir/mill">The mill</a></li></ul>{pager}', "/weir/?page=3", "Weir")
+    assert (page.kind, urls(page)) == ("contents", [f"{SITE}/weir/mill"])

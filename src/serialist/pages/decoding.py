@@ -31,9 +31,9 @@ def decode(source: Source) -> str:
     declared, text = html_to_unicode(source.content_type or None, source.body, url=source.url)
     if declared.startswith("utf-16") and "<" in text:
         return text
-    damage = text.count("\ufffd")
-    if declared == "utf-8" and not damage:
+    if declared == "utf-8" and "\ufffd" not in text:
         return text
+    damage = text.count("\ufffd")
     # Shown the prose alone, the same detector has no declaration to believe.
     prose = b" ".join(_FOREIGN_RUN.findall(source.body, 0, 400_000))
     sample = prose[: prose.find(b" ", 6000)] if prose.find(b" ", 6000) > 0 else prose

@@ -212,6 +212,10 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], s
     has_this_page = has_this_page and (is_aside or (below < 0.5 and not addresses.is_index(document.url)))
     is_named = bool(_LIST_NAME.search(_names_around(middle)) or vocabulary.CONTENTS.search(middle.label.lower()))
     is_convincing = numbered > 0.5 or (len(others) > 2 and (is_named or below > 0.7))
+    # The last page of a long list may have a single link left.
+    paged = addresses.paging(document.url)
+    if pages and paged and addresses.is_page_mark(paged[1], document.url) and below > 0.7 and not is_aside:
+        is_convincing = is_convincing or any(box.tag in ("li", "tr") for box in middle.box.ancestors(3))
     is_archive = not is_aside and _is_archive(document, others)
     if not (is_convincing or is_archive) and (
         len(others) < 3 or (is_aside and not (has_this_page and len(others) > 9))
