@@ -37,6 +37,7 @@ def import_command(
     """
     from serialist.library.importing import ImportOptions, import_files
 
+    shell.expect_many_rows()
     reports = import_files(shell.library(), files, ImportOptions(hosts, dry_run, dates, encoding))
     if all(report.unreadable for report in reports):
         raise InputError("\n".join(f"Nothing was imported from {each.path}: {each.unreadable}." for each in reports))

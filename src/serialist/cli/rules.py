@@ -128,6 +128,7 @@ def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
     """Suggest rules that hold for every captured page of a site."""
     from serialist.library.rules import suggestions
 
+    shell.expect_many_rows()
     if everywhere == (site is not None):
         raise click.UsageError("Give a HOST, or --all.")
     context = shell.library()

@@ -1,9 +1,11 @@
 """What every command shares: `--json`, a flag for each setting, the open library, and safe output."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
@@ -54,6 +56,12 @@ def library() -> "Context":
     from serialist.library.context import open_context
 
     return click.get_current_context().with_resource(open_context(flags=flags()))
+
+
+def expect_many_rows() -> None:
+    """Rows make no cycles, so looking for any among 100,000 of them is wasted time."""
+    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(200_000, 50, 100)
 
 
 def wants_json() -> bool:

@@ -63,6 +63,7 @@ def add_captures(context: Context, rows: Iterable[NewCapture]) -> int:
 
 
 def add_captures_in(tx: Tx, rows: Iterable[NewCapture]) -> int:
+    tx.expect_many_rows()
     added, hosts, source = 0, set[str](), iter(rows)
     while batch := list(islice(source, _BATCH)):
         fresh = intent.put_new(tx, [_imported(row) for row in batch])

@@ -20,7 +20,7 @@ _SQLITE_PRAGMAS = (
     "secure_delete=ON",
     "synchronous=FULL",
     "journal_size_limit=16777216",
-    "cache_size=-16000",
+    "temp_store=MEMORY",
 )
 _BUSY_SECONDS = 60
 

@@ -35,6 +35,11 @@ class Tx:
         if self.is_postgresql:
             self.sql.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
 
+    def expect_many_rows(self) -> None:
+        """With SQLite's small default cache, a bulk insert writes and rereads its index pages again and again."""
+        if not self.is_postgresql:
+            self.sql.exec_driver_sql("PRAGMA cache_size=-64000")
+
     def upsert(self, table: Table, rows: Sequence[Row]) -> None:
         """Inserts rows, or sets the given columns where the primary key exists."""
         self._insert(table, rows, overwrite=True)

@@ -24,7 +24,7 @@ class TrailLostError(WorkError):
 
 def check(run: Run, *, in_full: bool) -> Step[None]:
     trail, now = run.trail, run.context.now()
-    if now - trail.listed_at < _LIST_IS_FRESH and trail.way != "thread":
+    if now - trail.listed_at < _LIST_IS_FRESH and trail.way != "thread" and run.context.shared:
         return
     if trail.list_pages and (in_full or (yield from _list_changed(run))):
         yield from _read_list(run)

@@ -80,6 +80,7 @@ def accept(context: Context, offers: Iterable[Offer]) -> list[Offer]:
 
 def _save(context: Context, offers: Collection[Offer]) -> None:
     with context.write() as tx:
+        tx.expect_many_rows()
         for offer in offers:
             if records.current(tx, site_of(offer.host)).id != offer.over_version:
                 raise InputError(f"The rules for {offer.host} were changed meanwhile. Ask for a suggestion again.")
