@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 from serialist.model.pages import Source
-from serialist.pages import UnreadablePageError, learn_layout, read_page
+from serialist.pages import UnreadablePageError, learn_template, read_page
 from tests.pages.samples import SITE, items, prose, themed
 
 MEMORY_CAP = 300 * 2**20
@@ -39,7 +39,7 @@ def chapter(number):
 def cpu_ms(sources, layout):
     start = time.process_time()
     for source in sources:
-        assert read_page(source, layout=layout).fits_layout == (layout is not None)
+        assert read_page(source, template=layout).fits_template == (layout is not None)
     return 1000 * (time.process_time() - start) / len(sources)
 
 
@@ -55,7 +55,7 @@ def read_hostile(name):
 
 def main():
     sources = [chapter(number) for number in range(2, 302)]
-    layout = learn_layout(sources[:4])
+    layout = learn_template(sources[:4])
     print(f"{len(sources[0].body) / 1000:.0f} KB chapter, with a layout: {cpu_ms(sources, layout):.2f} ms")
     print(f"The same with none: {cpu_ms(sources[:50], None):.1f} ms", flush=True)
     for name in HOSTILE:

@@ -9,14 +9,14 @@ _URL = "https://tales.example/weir/chapter-2"
 def check(data: bytes) -> None:
     """Any bytes are refused by name, or give well-formed XHTML whose notes and images are all accounted for."""
     from serialist.model.pages import Source
-    from serialist.pages import Layout, UnreadablePageError, inert_copy, read_feed, read_page, read_sitemap
+    from serialist.pages import Template, UnreadablePageError, inert_copy, read_feed, read_page, read_sitemap
 
     source = Source(_URL, data)
     read_sitemap(source)
     if b"<rss" in data or b"<feed" in data:
         read_feed(source)
     try:
-        pages = [read_page(source), read_page(source, layout=Layout("body", ("",), "h1"))]
+        pages = [read_page(source), read_page(source, template=Template("body", ("",), "h1"))]
         inert_copy(source)
     except UnreadablePageError:
         return

@@ -1,6 +1,6 @@
 import pytest
 
-from serialist.pages import learn_layout, read_page
+from serialist.pages import learn_template, read_page
 from tests.pages.samples import SITE, plain, prose, read, source, themed
 
 FRAME = '<header><a href="/"><img src="/logo.png"></a></header>{}<a href="/3"><img src="/next.png" alt="Next"></a>'
@@ -65,9 +65,12 @@ def test_only_the_starters_story_posts(engine):
     assert (page.is_thread, page.author, page.work_title) == (True, "odile", "The Weir")
 
     second = thread(engine, "/threads/9/page-2", [("fan", prose(8, 30)), ("odile", prose(3))])
-    layout = learn_layout([second, first])
-    assert [post.text for post in read_page(second, layout=layout).posts] == [plain(3)]
+    template = learn_template([second, first])
+    assert [post.text for post in read_page(second, template=template).posts] == [plain(3)]
+    replies = thread(engine, "/threads/9/page-3", [("fan", prose(8)), ("critic", prose(9))])
     assert (
-        read_page(thread(engine, "/threads/9/page-3", [("fan", prose(8)), ("critic", prose(9))]), layout=layout).posts
+        read_page(
+            thread(engine, "/threads/9/page-3", [("fan", prose(8)), ("critic", prose(9))]), template=template
+        ).posts
         == ()
     )

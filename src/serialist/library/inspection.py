@@ -6,7 +6,7 @@ from serialist.model.errors import InputError
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import typed_url
 from serialist.pages import UnreadablePageError, read_page
-from serialist.pages.limits import MOST_BYTES
+from serialist.pages.parse.limits import MOST_BYTES
 
 
 def inspect_file(path: Path, url: str, overrides: Overrides | None = None) -> Page:

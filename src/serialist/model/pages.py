@@ -108,7 +108,7 @@ class Page:
     categories: tuple[Link, ...] = ()
     """The categories, series or tags that this post itself is filed under."""
     feeds: tuple[str, ...] = ()
-    fits_layout: bool = False
+    fits_template: bool = False
     """It was read with the learned layout that was passed in."""
     reasons: tuple[str, ...] = ()
     """Why each choice was made, in words for the reader."""

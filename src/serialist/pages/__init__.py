@@ -1,22 +1,22 @@
 """Reads what sites send: a page's bytes become a chapter or a list of chapters. docs/extraction.md has the method."""
 
+from serialist.model.labels import chapter_number
+from serialist.pages.clean.inert import inert_copy
+from serialist.pages.clean.rendering import html_to_text, read_fragment
 from serialist.pages.feeds import read_feed, read_sitemap
-from serialist.pages.inert import inert_copy
-from serialist.pages.layout import Layout, check_overrides
-from serialist.pages.learning import learn_layout
-from serialist.pages.limits import UnreadablePageError
-from serialist.pages.numbering import chapter_number
-from serialist.pages.reader import read_page
-from serialist.pages.rendering import html_to_text, read_fragment
+from serialist.pages.parse.limits import UnreadablePageError
+from serialist.pages.read import read_page
+from serialist.pages.template.learn import learn_template
+from serialist.pages.template.template import Template, check_overrides
 
 __all__ = [
-    "Layout",
+    "Template",
     "UnreadablePageError",
     "chapter_number",
     "check_overrides",
     "html_to_text",
     "inert_copy",
-    "learn_layout",
+    "learn_template",
     "read_feed",
     "read_fragment",
     "read_page",

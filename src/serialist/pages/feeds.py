@@ -5,9 +5,9 @@ import zlib
 
 from serialist.model.pages import Link, Listing, Source
 from serialist.model.urls import clean_url, join_url
-from serialist.pages.limits import MOST_BYTES, MOST_ELEMENTS, MOST_LINKS
-from serialist.pages.ordering import Entry, reading_order
-from serialist.pages.text import tidy
+from serialist.pages.find.ordering import Entry, reading_order
+from serialist.pages.parse.limits import MOST_BYTES, MOST_ELEMENTS, MOST_LINKS
+from serialist.pages.parse.text import tidy
 
 
 def read_feed(source: Source) -> Listing | None:

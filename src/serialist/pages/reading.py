@@ -5,24 +5,24 @@ from dataclasses import replace
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Listing, Overrides, Page
-from serialist.pages import metadata
-from serialist.pages.document import Document, detach
-from serialist.pages.dropdowns import find_dropdown
-from serialist.pages.embedded import embedded_neighbour
-from serialist.pages.extraction import Extract, Lines, extract
-from serialist.pages.layout import Layout
-from serialist.pages.navigation import find_navigation, target_of
-from serialist.pages.neighbours import numbered_neighbour
-from serialist.pages.obstacles import Verdict
-from serialist.pages.rendering import Rendered
-from serialist.pages.titles import Heading
+from serialist.pages.clean.extraction import Extract, Lines, extract
+from serialist.pages.clean.rendering import Rendered
+from serialist.pages.find import metadata
+from serialist.pages.find.dropdowns import find_dropdown
+from serialist.pages.find.links import find_navigation, target_of
+from serialist.pages.find.neighbours import numbered_neighbour
+from serialist.pages.find.obstacle import Verdict
+from serialist.pages.find.title import Heading
+from serialist.pages.parse.document import Document, detach
+from serialist.pages.parse.json_data import embedded_neighbour
+from serialist.pages.template.template import Template
 
 
 class Reading:
-    def __init__(self, document: Document, layout: Layout | None, overrides: Overrides) -> None:
+    def __init__(self, document: Document, template: Template | None, overrides: Overrides) -> None:
         self.document = document
-        self.layout = layout or Layout()
-        self.has_layout = layout is not None
+        self.template = template or Template()
+        self.has_template = template is not None
         self.overrides = overrides
         self.navigation = find_navigation(document)
         self.reasons = self.navigation.reasons
@@ -48,7 +48,7 @@ class Reading:
     ) -> Extract:
         lines = Lines(heading.text, names)
         if not self.overrides.keep_repeated:
-            lines.adverts, lines.site = self.layout.adverts, self.document.site
+            lines.adverts, lines.site = self.template.adverts, self.document.site
         neighbours = {url for url in (self.navigation.next, self.navigation.previous) if url}
         found = extract(document or self.document, node, heading, lines, neighbours, with_notes=with_notes)
         self.reasons += found.reasons
@@ -57,13 +57,13 @@ class Reading:
     def chapter(self, title: str, story: Rendered, node: LexborNode | None, *, fits: bool = False) -> Page:
         """The page as a chapter, with all that is cheap to know."""
         document, navigation = self.document, self.navigation
-        language = self.layout.language or metadata.language_of(document, story.text)
+        language = self.template.language or metadata.language_of(document, story.text)
         given = [self.overrides.contents_url] if self.overrides.contents_url else []
         return Page(
             url=document.url,
             kind="chapter",
             title=title,
-            work_title=self.layout.work_title,
+            work_title=self.template.work_title,
             language=language,
             right_to_left=metadata.is_right_to_left(document, node, language),
             published=metadata.published_at(document, node),
@@ -78,9 +78,9 @@ class Reading:
             next_is_part=navigation.next_is_part,
             previous_is_part=navigation.previous_is_part,
             links_by_date=navigation.by_date,
-            contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.layout.contents])),
+            contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.template.contents])),
             categories=self.categories,
-            fits_layout=fits,
+            fits_template=fits,
             reasons=tuple(self.reasons),
         )
 

@@ -11,11 +11,11 @@ from serialist.library.download.steps import Step
 from serialist.library.download.threads import first_page
 from serialist.library.download.trail import Trail
 from serialist.library.download.visits import Trouble, Visit, Visitor
+from serialist.model.labels import chapter_start
 from serialist.model.pages import Page
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Gap
 from serialist.pages import read_feed
-from serialist.pages.numbering import chapter_start
 
 _FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 _NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")

@@ -23,10 +23,10 @@ from serialist.library.lookup import at_url
 from serialist.library.schedule import record_check
 from serialist.model.errors import NotFoundError
 from serialist.model.intent import Follow
+from serialist.model.labels import chapter_number, names_chapter
 from serialist.model.urls import host_of, join_url
 from serialist.model.works import Gap, Progress, Result, Work
-from serialist.pages import Layout
-from serialist.pages.numbering import chapter_number, names_chapter
+from serialist.pages import Template
 from serialist.store import archive, intent, works
 
 
@@ -102,7 +102,7 @@ class Download:
             layout, stored = works.learned(tx, work.pk)
         self.running.add(work.pk)
         trail = Trail.from_json(stored)
-        self.visitor.layout = Layout.from_json(layout) if layout else None
+        self.visitor.layout = Template.from_json(layout) if layout else None
         self.visitor.needs_browser |= trail.needs_browser
         self.run = Run(self.context, self.url, work, self.visitor, trail, self.wishes, self.on_progress)
         return self.run

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from serialist.model.labels import chapter_start, names_chapter
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
 from serialist.pages import chapter_number
-from serialist.pages.numbering import chapter_start, names_chapter
 
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")

@@ -7,7 +7,7 @@ from serialist.library.download.texts import text_of
 from serialist.library.download.visits import Reader
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
-from serialist.pages import UnreadablePageError, learn_layout
+from serialist.pages import UnreadablePageError, learn_template
 from serialist.store import chapters, works
 from serialist.store.archive import Entry, Text
 
@@ -44,7 +44,7 @@ class Learner:
     def observe(self, entry: Entry, text: Text, page: Page) -> None:
         """Notes a chapter that was just stored."""
         layout = self._reader.layout
-        if page.fits_layout or (layout and not layout.body) or self._lessons >= _MOST_LESSONS:
+        if page.fits_template or (layout and not layout.body) or self._lessons >= _MOST_LESSONS:
             self._samples.clear()
         elif page.kind == "chapter":
             self._samples.append((entry, text, page))
@@ -61,7 +61,7 @@ class Learner:
         for entry in earlier[-SAMPLES:][len(fresh) :] if len(earlier) >= SAMPLES else earlier:
             with self._holdings.context.read() as tx:
                 sources = chapters.sources(tx, entry.pk, entry.version or 0)
-            if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_layout:
+            if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_template:
                 self._samples.append((entry, text_of(entry.title, [page], sources), page))
         if len(self._samples) > 1:
             self._learn()
@@ -72,7 +72,7 @@ class Learner:
         sources = [text.sources[0] for _, text, _ in samples]
         # What an earlier layout or an override shaped is no evidence of the site's own.
         is_unshaped = self._reader.layout is None and self._reader.overrides(sources[0].url) == Overrides()
-        if not (layout := learn_layout(sources, [page for _, _, page in samples if is_unshaped])):
+        if not (layout := learn_template(sources, [page for _, _, page in samples if is_unshaped])):
             return
         self._reader.layout = layout
         for entry, text, _ in samples:

@@ -9,11 +9,11 @@ from serialist.library.download.steps import Step
 from serialist.library.download.trail import Watched, Way
 from serialist.library.download.visits import Trouble, Visit, Visitor
 from serialist.model.ids import id_from
+from serialist.model.labels import names_chapter, volume_number
 from serialist.model.pages import Link, Listing, Page
 from serialist.model.urls import page_key
 from serialist.model.works import Gap
 from serialist.pages import chapter_number, read_feed, read_sitemap
-from serialist.pages.numbering import names_chapter, volume_number
 
 MOST_LIST_PAGES = 1_000
 _DIGITS = re.compile(r"(\d+)")

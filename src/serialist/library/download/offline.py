@@ -15,7 +15,7 @@ from serialist.model.intent import Follow
 from serialist.model.pages import Source
 from serialist.model.urls import host_of
 from serialist.model.works import Result, Work
-from serialist.pages import Layout, UnreadablePageError, learn_layout
+from serialist.pages import Template, UnreadablePageError, learn_template
 from serialist.store import archive, chapters, intent, works
 from serialist.store.archive import Entry
 
@@ -24,7 +24,7 @@ _MOST_REDESIGNS = 10
 
 def _reader(context: Context, layout: str | None = None) -> Reader:
     overrides_of = cache(lambda host: mending.overrides(context, host))
-    return Reader(lambda url: overrides_of(host_of(url)), Layout.from_json(layout) if layout else None)
+    return Reader(lambda url: overrides_of(host_of(url)), Template.from_json(layout) if layout else None)
 
 
 def read_archive_again(context: Context, work: Work) -> Result:
@@ -44,7 +44,7 @@ def read_archive_again(context: Context, work: Work) -> Result:
             samples = [page for each in stored[at : at + SAMPLES] for page in pages_of(each)[:1]]
             samples = [page for page in samples if _needs_lesson(reader, page)]
             if len(samples) >= min(len(stored), SAMPLES if reader.layout else 2):
-                reader.layout, lessons = learn_layout(samples) or reader.layout, lessons + 1
+                reader.layout, lessons = learn_template(samples) or reader.layout, lessons + 1
         with context.read() as tx:
             numbers = [version.number for version in archive.held_versions(tx, entry.pk) if not version.is_stub]
         for number in numbers:
@@ -75,7 +75,7 @@ def _needs_lesson(reader: Reader, source: Source) -> bool:
     if reader.layout is None or not reader.layout.body:
         return reader.layout is None
     try:
-        return not reader.read(source).fits_layout
+        return not reader.read(source).fits_template
     except UnreadablePageError:
         return False
 

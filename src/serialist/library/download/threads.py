@@ -6,7 +6,7 @@ from serialist.library.download.texts import text_of
 from serialist.library.download.visits import Trouble, Visit, Visitor
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import Gap
-from serialist.pages import learn_layout
+from serialist.pages import learn_template
 from serialist.store import works
 
 
@@ -26,7 +26,7 @@ def first_page(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Visit]:
 def read_thread(run: Run, visit: Visit) -> Step[None]:
     """From this page to the thread's end."""
     visitor, holdings = run.visitor, run.holdings
-    if visitor.layout is None and (layout := learn_layout([visit.source])):
+    if visitor.layout is None and (layout := learn_template([visit.source])):
         visitor.layout = layout
         holdings.commit(lambda tx: works.change(tx, run.work.pk, layout=layout.to_json()))
     by_anchor = {key.partition("#")[2]: entry for key, entry in holdings.by_key.items()}

@@ -10,7 +10,7 @@ from serialist.library.download.trail import Watched
 from serialist.model.fetching import Failure, Fetching, Outcome, Request, Response
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import clean_url, page_key
-from serialist.pages import Layout, UnreadablePageError, read_page
+from serialist.pages import Template, UnreadablePageError, read_page
 
 MOST_PARTS = 200
 _MOST_BOT_CHECKS = 3
@@ -55,10 +55,10 @@ class Reader:
     """Reads one work's pages, with its site's overrides and its learned layout."""
 
     overrides: Callable[[str], Overrides]
-    layout: Layout | None = None
+    layout: Template | None = None
 
     def read(self, source: Source, *, thorough: bool = False) -> Page:
-        return read_page(source, layout=None if thorough else self.layout, overrides=self.overrides(source.url))
+        return read_page(source, template=None if thorough else self.layout, overrides=self.overrides(source.url))
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""The story's element as a chapter that a book can show."""

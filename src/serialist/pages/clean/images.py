@@ -1,0 +1,70 @@
+"""The real address of an image, however lazily the page loads it."""
+
+import re
+from urllib.parse import quote
+
+from serialist.pages.parse.document import Document
+
+_LAZY = (
+    "data-src",
+    "data-lazy-src",
+    "data-original",
+    "data-lazy",
+    "data-url",
+    "data-cfsrc",
+    "data-echo",
+    "data-original-src",
+)
+_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_PLACEHOLDER = re.compile(
+    r"(?:^|[/_-])(?:blank|spacer|pixel|placeholder|loading|loader|lazy\w*|transparent|1x1)[\w-]*\.\w+(?:\?|$)",
+    re.IGNORECASE,
+)
+_CANDIDATE = re.compile(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
+_BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
+_STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
+_PLAIN_HOST = re.compile(
+    r"https?://(?:(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)*[a-z](?:[a-z0-9-]*[a-z0-9])?|[\d.]+)(?::\d+)?/"
+)
+
+
+def image_url(document: Document, attributes: dict[str, str | None]) -> str | None:
+    """None for a placeholder or a tracking pixel."""
+    lazy = [attributes.get(name) for name in _LAZY]
+    if not any(lazy) and (size := stated_size(attributes)) and max(size) <= 2:
+        return None
+    source = attributes.get("src") or ""
+    widest = [_widest(attributes.get(name) or "") for name in _SETS]
+    for reference in (*lazy, None if _PLACEHOLDER.search(source) else source, *widest):
+        if url := document.resolve(reference):
+            return url.partition("#")[0]
+    return None
+
+
+def background_url(document: Document, style: str) -> str | None:
+    match = _BACKGROUND.search(style)
+    return document.resolve(match[1]) if match else None
+
+
+def stated_size(attributes: dict[str, str | None]) -> list[int]:
+    """The width and height in pixels, as far as they are given."""
+    values = [(attributes.get(name) or "").removesuffix("px") for name in ("width", "height")]
+    return [int(value) for value in values if value.isdecimal() and len(value) < 7]
+
+
+def strict_url(url: str) -> str | None:
+    """The address as an EPUB must spell it, which is stricter than browsers are."""
+    if not _PLAIN_HOST.match(url):
+        return None
+    address, mark, fragment = _STRAY_PERCENT.sub("%25", url).partition("#")
+    safe = "%/:?=&@!$'()*+,;~"
+    return quote(address, safe) + mark + quote(fragment, safe)
+
+
+def _widest(srcset: str) -> str | None:
+    candidates = (
+        [(float(size or 1), url.rstrip(",")) for url, size in _CANDIDATE.findall(srcset[:3000])]
+        if "data:" not in srcset
+        else []
+    )
+    return max(candidates)[1] if candidates else None

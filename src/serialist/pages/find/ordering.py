@@ -1,0 +1,100 @@
+"""Puts a printed list of chapters into reading order, each once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from serialist.model.labels import chapter_number, volume_number
+from serialist.model.pages import Link
+from serialist.model.urls import page_key
+from serialist.pages.parse.addresses import numbers_in, post_in
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    link: Link
+    date: str = ""
+    """The date beside the link, if there is one, as text that sorts."""
+    key: str = ""
+    """What tells it from other entries, if that is known already."""
+
+
+def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
+    """The links, and whether they were printed newest first. The argument says which to assume without evidence."""
+    entries = _without_columns(_each_once(entries))
+    volumes = [list(group) for _, group in groupby(entries, key=lambda entry: entry.link.volume)]
+    inner = trend([pair for volume in volumes for pair in pairwise(volume)])
+    backwards = inner < 0 or (inner == 0 and newest_first)
+    outer = _volume_trend(volumes)
+    if backwards:
+        volumes = [volume[::-1] for volume in volumes]
+    if outer < 0 or (outer == 0 and backwards):
+        volumes.reverse()
+    return tuple(entry.link for volume in volumes for entry in volume), backwards or outer < 0
+
+
+def trend(pairs: Sequence[tuple[Entry, Entry]]) -> int:
+    """1 if the pairs run forwards, -1 if backwards, 0 if nothing tells."""
+    titles = _steps([(chapter_number(a.link.title), chapter_number(b.link.title)) for a, b in pairs])
+    if len(titles) >= 0.3 * len(pairs) and abs(sum(titles)) > 0.3 * len(titles):
+        return 1 if sum(titles) > 0 else -1
+    dates = _steps([(a.date, b.date) for a, b in pairs])
+    if dates and abs(sum(dates)) > 0.6 * len(dates):
+        return 1 if sum(dates) > 0 else -1
+    # Ids may be random, so they count only when a long run of them agrees.
+    ids = _steps([(numbers_in(a.link.url), numbers_in(b.link.url)) for a, b in pairs])
+    if len(ids) >= max(4, 0.7 * len(pairs)) and abs(sum(ids)) > 0.8 * len(ids):
+        return 1 if sum(ids) > 0 else -1
+    return 0
+
+
+def _steps(
+    pairs: Sequence[tuple[tuple[int, ...] | None, tuple[int, ...] | None]] | Sequence[tuple[str, str]],
+) -> list[int]:
+    return [1 if tuple(a) < tuple(b) else -1 for a, b in pairs if a and b and a != b]
+
+
+def _volume_trend(volumes: list[list[Entry]]) -> int:
+    labels = [volume[0].link.volume or "" for volume in volumes]
+    steps = _steps(list(pairwise(volume_number(label) or chapter_number(label) for label in labels)))
+    if steps and abs(sum(steps)) > 0.5 * len(steps):
+        return 1 if sum(steps) > 0 else -1
+    return trend(list(pairwise(volume[0] for volume in volumes))) if len(volumes) > 3 else 0
+
+
+def _without_columns(entries: list[Entry]) -> list[Entry]:
+    """A table that is read down its columns has every number, but seldom two in a row."""
+    numbers = [
+        number[0] for entry in entries[:5000] if (number := chapter_number(entry.link.title)) and len(number) == 1
+    ]
+    if (
+        len(entries) < 6
+        or not len(entries) == len(set(numbers)) == max(numbers, default=0) - min(numbers, default=0) + 1
+    ):
+        return entries
+    if sum(abs(a - b) == 1 for a, b in pairwise(numbers)) > 0.3 * len(numbers):
+        return entries
+    return [entries[place] for place in sorted(range(len(entries)), key=numbers.__getitem__)]
+
+
+def _key(entry: Entry) -> str:
+    return entry.key or page_key(entry.link.url) + post_in(entry.link.fragment)
+
+
+def _each_once(entries: Sequence[Entry]) -> list[Entry]:
+    """Of a chapter that is listed twice, keeps the mention that leaves the list in one piece."""
+    if len(set(map(_key, entries))) == len(entries):
+        return list(entries)
+    runs = [list(group) for _, group in groupby(entries, key=_key)]
+    merged = [next((entry for entry in run if len(entry.link.title) > 3), run[0]) for run in runs]
+    keys = [_key(entry) for entry in merged]
+    lasts = sorted({key: index for index, key in enumerate(keys)}.values())
+    if len(lasts) == len(keys):
+        return merged
+    firsts = sorted({key: index for index, key in reversed(list(enumerate(keys)))}.values())
+
+    def disorder(kept: list[int]) -> tuple[int, int]:
+        steps = _steps(list(pairwise(chapter_number(merged[index].link.title) for index in kept)))
+        return min(steps.count(1), steps.count(-1)), sum(b - a > 1 for a, b in pairwise(kept))
+
+    return [merged[index] for index in min(lasts, firsts, key=disorder)]

@@ -1,0 +1,178 @@
+"""Finds a thread's posts, and among them the story that its starter tells."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from serialist.model.labels import names_chapter
+from serialist.pages.find.story import find_story, own_prose
+from serialist.pages.parse import addresses, roles
+from serialist.pages.parse.boxes import Box
+from serialist.pages.parse.document import Document
+from serialist.pages.parse.json_data import records, string
+from serialist.pages.parse.text import text_of, tidy
+
+_POST = re.compile(r"\b(?:post|message|msg|reply|postbit|postcontainer|topic body|crawler post)\b")
+_NAME = re.compile(r"user ?name|\bauthor\b|poster|creator|\buser\b|\bnick|\bname\b|member")
+_BODY = re.compile(r"\b(?:(?:post|message|msg) ?(?:body|content|text|message)|content|body|text|cooked|inner)\b")
+_POST_ID = re.compile(r"[A-Za-z_-]{1,12}\d+")
+_PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*=uid],a[href*='/u/']"
+_THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
+_STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
+_SHORTEST_CHAPTER = 500
+
+
+@dataclass(frozen=True, slots=True)
+class ForumPost:
+    box: Box
+    body: Box
+    author: str
+    anchor: str
+    label: str
+    """The title that the forum gives it in the thread's index."""
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    starter: str
+    story: list[ForumPost]
+    posts: int
+
+
+def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Thread | None:
+    is_forum = bool(_THREAD_URL.search(document.url.split("/", 3)[-1]))
+    groups: defaultdict[str, list[Box]] = defaultdict(list)
+    for box in boxes:
+        if (
+            box.tag in ("article", "div", "li", "table", "section", "tr")
+            and box.blocks
+            and (is_forum or not box.zone & roles.COMMENTS & ~box.hints)
+        ):
+            attributes = box.node.attributes
+            is_numbered = is_forum and _POST_ID.fullmatch(attributes.get("id") or "")
+            if is_numbered or "data-author" in attributes or _POST.search(roles.words_of(roles.names_of(box.node))):
+                groups[box.style].append(box)
+
+    candidates = [[post for box in group[:300] if (post := _post(boxes, box))] for group in groups.values()]
+    posts = max(candidates, key=lambda posts: (len(posts), sum(bool(post.anchor) for post in posts)), default=[])
+    authors = {post.author for post in posts}
+    is_marked = bool(posts) and "data-author" in posts[0].box.node.attributes
+    if not posts or not (
+        (is_forum and (len(posts) > 1 or is_marked))
+        or (len(authors) > 1 and all(post.anchor for post in posts) and _fill_page(boxes, posts))
+    ):
+        return None
+    starter = _starter(document, boxes, posts, starter)
+    return Thread(starter, _story_posts(document, posts, starter), len(posts))
+
+
+def _fill_page(boxes: list[Box], posts: list[ForumPost]) -> bool:
+    """They are not replies below an article, nor a blog's front page."""
+    story = find_story(boxes)
+    has_own_pages = all(post.box.node.css_first("h1 a,h2 a") is not None for post in posts)
+    return (
+        not has_own_pages
+        and story is not None
+        and any(
+            post.box.holds(story) or (story.holds(post.box) and story.prose - sum(p.box.prose for p in posts) < 200)
+            for post in posts
+        )
+    )
+
+
+def _post(boxes: list[Box], box: Box) -> ForumPost | None:
+    inner = boxes[box.index + 1 : min(box.last, box.index + 150) + 1]
+    named = [
+        (part, roles.words_of(f"{roles.names_of(part.node)} {part.node.attributes.get('itemprop') or ''}"))
+        for part in inner
+        if part.total
+    ]
+    author = tidy(box.node.attributes.get("data-author"))
+    if not author:
+        names = [part for part, words in named if _NAME.search(words) and part.total < 300]
+        name = next((part for part in names if part.tag == "a" or not part.children), names[0] if names else None)
+        link = name and name.node.css_first("a[href]:not(:has(img)),strong,b")
+        author = text_of(link or name.node)[:60] if name else ""
+    bodies = [
+        part
+        for part, words in named
+        if _BODY.search(words)
+        and part.tag in roles.BLOCK_TAGS
+        and not re.search("signature|quote", words)
+        and not any(
+            (outer.tag == "blockquote" and outer.style == "blockquote") or "quote" in roles.names_of(outer.node).lower()
+            for outer in part.ancestors(2)
+        )
+    ]
+    author = author or next((text for link in box.node.css(_PROFILE)[:3] if (text := text_of(link)[:60])), "")
+    bodies = (
+        bodies
+        or sorted((part for part in inner if part.prose and part.tag in ("div", "td", "article")), key=own_prose)[-1:]
+    )
+    if not author or not bodies:
+        return None
+    # The innermost element that still has most of the words leaves out the byline and the signature.
+    most = max(part.prose for part in bodies)
+    body = [
+        part for part in bodies if part.prose >= 0.6 * most or (part.hints & roles.STORY and part.prose > 0.3 * most)
+    ][-1]
+    label = next(
+        (text_of(part.node) for part, words in named if "threadmark label" in words or words.strip() == "threadmark"),
+        "",
+    )
+    anchor = (
+        box.node.attributes.get("data-content")
+        or box.node.id
+        or next((part.node.id for part in inner[:6] if part.node.id), "")
+    )
+    return ForumPost(box, body, author, tidy(anchor), label)
+
+
+def _is_later_page(document: Document) -> bool:
+    paged = addresses.paging(document.url)
+    return paged is not None and len(paged[1]) > 1 and paged[2] > 1
+
+
+def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known: str | None) -> str:
+    if known:
+        return known
+    if not _is_later_page(document):
+        return posts[0].author
+    for _, record in records(document):
+        if record.get("@type") == "DiscussionForumPosting" and (name := string(record.get("author"), "name")):
+            return name
+    for post in posts:
+        if post.label or _STARTER.search(
+            roles.words_of(" ".join(roles.names_of(part.node) for part in boxes[post.box.index : post.body.index]))
+        ):
+            return post.author
+    for box in boxes[: posts[0].box.index]:
+        if (
+            box.links == 1
+            and box.total < 80
+            and re.search(r"(?:thread|topic) starter|started by", box.node.text().lower())
+            and (link := box.node.css_first("a"))
+        ):
+            return text_of(link)
+    longest = max(posts, key=lambda post: post.body.prose)
+    is_story = longest.body.prose > 3 * _SHORTEST_CHAPTER or names_chapter(text_of(longest.body.node)[:25])
+    return longest.author if is_story else ""
+
+
+def _story_posts(document: Document, posts: list[ForumPost], starter: str) -> list[ForumPost]:
+    """The starter also answers readers. Those posts are short, or mostly quotation."""
+    if any(post.label for post in posts) or (
+        _is_later_page(document) and document.body.css_first("a[href*='/threadmarks']") is not None
+    ):
+        return [post for post in posts if post.label]
+    posts = [post for post in posts if post.author == starter]
+    own = {
+        post.box.index: post.body.prose - sum(len(quote.text()) for quote in post.body.node.css("blockquote"))
+        for post in posts
+    }
+    enough = max(_SHORTEST_CHAPTER * 0.6, min(3 * _SHORTEST_CHAPTER, 0.25 * max(own.values(), default=0)))
+    return [
+        post
+        for post in posts
+        if own[post.box.index] >= enough or (own[post.box.index] > 100 and names_chapter(text_of(post.body.node)[:25]))
+    ]

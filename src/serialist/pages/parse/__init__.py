@@ -1,0 +1,1 @@
+"""A page's bytes as a document that can be measured."""

@@ -1,0 +1,216 @@
+"""Measures every element of a page once: how much it says, how much of that is links, and what surrounds it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from serialist.pages.parse import roles
+from serialist.pages.parse.document import Document
+from serialist.pages.parse.limits import MOST_ELEMENTS, over_limit
+from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS, UNREAD_TAGS
+from serialist.pages.parse.styles import hides_itself
+from serialist.pages.parse.text import text_of, weight
+from serialist.pages.words import zone_words
+
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """One element. Amounts of text are weights, and `start` is the weight of all that precedes it."""
+
+    node: LexborNode
+    tag: str
+    parent: "Box | None"
+    start: int
+    index: int
+    style: str = ""
+    """The tag and first class, which elements that play one part have in common."""
+    hints: int = 0
+    zone: int = 0
+    """The hints of the element and of all that it is in."""
+    hidden: bool = False
+    in_link: bool = False
+    last: int = 0
+    """The index of its last descendant."""
+    children: list["Box"] = field(default_factory=list)
+    direct: int = 0
+    total: int = 0
+    linked: int = 0
+    prose: int = 0
+    """The text that is neither a link nor in clutter."""
+    blocks: int = 0
+    links: int = 0
+
+    def ancestors(self, most: int = 60) -> Iterator["Box"]:
+        box = self.parent
+        while box is not None and most:
+            yield box
+            box, most = box.parent, most - 1
+
+    def holds(self, other: "Box") -> bool:
+        return self.index <= other.index <= self.last
+
+
+def survey(document: Document, template: Set[str] = frozenset()) -> list[Box]:
+    """The page's elements in order. Text in `template` is known to repeat across pages, and is not prose."""
+    boxes = _walk(document, template)
+    for box in reversed(boxes):
+        if (parent := box.parent) is not None:
+            parent.total += box.total
+            parent.linked += box.linked
+            parent.links += box.links
+            parent.blocks += box.blocks + (box.tag in BLOCK_TAGS)
+            parent.last = max(parent.last, box.last)
+    _forgive_wrappers(boxes)
+    _mark_by_headings(boxes)
+    _mark_replies(boxes)
+    for box in boxes[1:]:
+        box.zone = box.hints | (box.parent.zone if box.parent else 0)
+    for box in reversed(boxes):
+        is_menu = box.links > 1 and box.linked > 0.6 * box.total and box.tag in BLOCK_TAGS
+        if box.parent and not (box.hints & (roles.CLUTTER | roles.NOTE | roles.REPLY) or box.hidden or is_menu):
+            box.parent.prose += box.prose
+    return boxes
+
+
+def _walk(document: Document, template: Set[str]) -> list[Box]:
+    hidden = document.styles.hidden_in(document.body)
+    boxes = [Box(document.body, "body", None, 0, 0, "body")]
+    stack = [(boxes[0], document.body.iter(include_text=True))]
+    position = 0
+    while stack:
+        box, children = stack[-1]
+        for node in children:
+            tag = node.tag or "-"
+            if tag == "-text":
+                if text := (node.text_content or "").strip():
+                    amount = weight(" ".join(text.split()) if "  " in text else text)
+                    position += amount
+                    box.total += amount
+                    if box.in_link:
+                        box.linked += amount
+                    elif text not in template:
+                        box.direct += amount
+                        box.prose += amount
+            elif tag[0] != "-" and tag != "br" and tag not in UNREAD_TAGS:
+                child = Box(node, tag, box, position, len(boxes), tag, in_link=box.in_link, last=len(boxes))
+                attributes = node.attributes
+                child.hints = roles.hints_of(tag, attributes)
+                if attributes:
+                    child.style = (
+                        f"{tag}.{_DIGITS.sub('', (attributes.get('class') or '').strip().partition(' ')[0])}".rstrip(
+                            "."
+                        )
+                    )
+                    child.hidden = hides_itself(attributes)
+                    if tag == "a" and "href" in attributes:
+                        child.in_link, child.links = True, 1
+                child.hidden = (child.hidden or node.mem_id in hidden) and not child.hints & roles.SPOILER
+                box.children.append(child)
+                boxes.append(child)
+                if len(boxes) > MOST_ELEMENTS:
+                    raise over_limit(f"{MOST_ELEMENTS:,} elements")
+                stack.append((child, node.iter(include_text=True)))
+                break
+        else:
+            stack.pop()
+    return boxes
+
+
+def _forgive_wrappers(boxes: list[Box]) -> None:
+    """A `content-sidebar-wrap` around the main column is no sidebar."""
+    remarks = [box.total for box in boxes if box.hints & roles.COMMENTS and box.total < 0.95 * boxes[0].total]
+    whole = boxes[0].total - max(remarks, default=0)
+    for box in boxes:
+        if box.links > 4 and box.tag in ("ol", "ul", "table") and re.search(r"toc|chapter", box.style):
+            for outer in box.ancestors():
+                outer.hints &= ~roles.COMMENTS if outer.total < 2 * box.total else ~0
+        is_core = box.tag in ("main", "h1") or (
+            box.hints & roles.STORY and box.total - box.linked > 0.25 * (whole - boxes[0].linked)
+        )
+        if not is_core:
+            continue
+        for outer in box.ancestors():
+            if box.tag != "h1" or outer.total > 0.5 * whole:
+                outer.hints &= ~(roles.FURNITURE | roles.NAVIGATION | roles.NOTE)
+                if box.tag in ("main", "h1"):
+                    outer.hints &= ~roles.COMMENTS
+
+
+def _mark_by_headings(boxes: list[Box]) -> None:
+    """What follows "12 comments" or "You may also like" is that, whatever its class."""
+    for box in boxes:
+        if box.tag not in HEADING_TAGS or box.tag == "h1" or box.total > 120 or box.parent is None:
+            continue
+        label = text_of(box.node).lower()
+        if zone_words.COMMENTS.fullmatch(label):
+            hint = roles.COMMENTS
+        elif box.total < 45 and (zone_words.OTHER_WORKS.search(label) or zone_words.ABOUT.match(label)):
+            hint = roles.FURNITURE
+        else:
+            continue
+        head = box
+        while head.parent and head.parent.parent and head.parent.total < box.total + 30:
+            head = head.parent
+        family = head.parent.children if head.parent else []
+        after = [sibling for sibling in family[:2000] if sibling.index > head.index]
+        # A manual may have a section called "Comments". Its heading is one of several that are alike.
+        if (
+            head.parent is None
+            or _is_one_of_several(head, box)
+            or (hint == roles.FURNITURE and not any(s.links for s in after[:2]) and not zone_words.ABOUT.match(label))
+        ):
+            continue
+        if head.start - head.parent.start < 20 and head.parent.parent:
+            head.parent.hints |= hint
+            continue
+        for sibling in after:
+            if sibling.tag in HEADING_TAGS or (sibling.tag == "p" and hint == roles.FURNITURE and not sibling.links):
+                break
+            sibling.hints |= hint
+
+
+def _is_one_of_several(head: Box, heading: Box) -> bool:
+    parent = head.parent
+    if parent is None:
+        return False
+    if parent.style in ("section", "div.section") and any(child.tag in ("p", "pre") for child in parent.children):
+        return any(outer.style == parent.style for outer in parent.ancestors(2))
+    return sum(child.tag == heading.tag for child in parent.children[:500]) > 2
+
+
+def _mark_replies(boxes: list[Box]) -> None:
+    """Three or more alike blocks, each opening with a short line that has a name or a date, are readers' remarks."""
+    title = next((box for box in boxes if box.tag == "h1"), None)
+    for box in boxes:
+        # Right below the title, such blocks are a story told in messages.
+        if (
+            len(box.children) < 3
+            or box.hints & roles.STORY
+            or (title and 0 < box.start - title.start < title.total + 60)
+        ):
+            continue
+        signed = [
+            child for child in box.children if 0 < child.blocks < 40 and child.total < 6000 and _is_signed(boxes, child)
+        ]
+        for style, count in Counter(child.style for child in signed).items():
+            alike = [child for child in box.children if child.style == style]
+            if count >= 3 and count >= 0.8 * len(alike):
+                for child in alike:
+                    child.hints |= roles.REPLY
+
+
+def _is_signed(boxes: list[Box], box: Box) -> bool:
+    inner = boxes[box.index + 1 : min(box.last, box.index + 12) + 1]
+    if any(part.tag in HEADING_TAGS and not part.links for part in inner):
+        return False
+    ending = boxes[max(box.index, box.last - 4) + 1 : box.last + 1]
+    if any(part.links and part.total < 20 and text_of(part.node).lower() in zone_words.REPLY for part in ending):
+        return True
+    return box.blocks > 1 and any(
+        part.tag == "time" or re.search(r"avatar|user|author|date|time", part.style) for part in inner
+    )

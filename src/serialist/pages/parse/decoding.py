@@ -1,0 +1,64 @@
+"""A page's bytes as text."""
+
+import re
+
+from w3lib.encoding import html_to_unicode
+
+from serialist.model.pages import Source
+from serialist.pages.parse.limits import MOST_BYTES, UnreadablePageError, over_limit
+
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a ZIP or EPUB file",
+    b"\x1f\x8b": "a compressed file",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF8": "an image",
+    b"RIFF": "an image or a recording",
+}
+_OTHER_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/json", "text/css")
+_MARKUP = re.compile(
+    r"<(?:!doctype|html|head|body|p|div|a|br|h[1-6]|title|table|script|meta|img|pre)[\s>/]", re.IGNORECASE
+)
+_FOREIGN_RUN = re.compile(rb"[^<>\x80-\xff]{0,20}[\x80-\xff][^<>]*")
+_DENSE_RUN = re.compile(rb"[\x80-\xff]{4}")
+
+
+def decode(source: Source) -> str:
+    """The text as a browser reads it, unless the bytes contradict the charset that the site declares."""
+    if len(source.body) > MOST_BYTES:
+        raise over_limit(f"{MOST_BYTES // 1_000_000} MB")
+    declared, text = html_to_unicode(source.content_type or None, source.body, url=source.url)
+    if declared.startswith("utf-16") and "<" in text:
+        return text
+    if declared == "utf-8" and "\ufffd" not in text:
+        return text
+    damage = text.count("\ufffd")
+    # Shown the prose alone, the same detector has no declaration to believe.
+    prose = b" ".join(_FOREIGN_RUN.findall(source.body, 0, 400_000))
+    sample = prose[: prose.find(b" ", 6000)] if prose.find(b" ", 6000) > 0 else prose
+    guessed, reading = html_to_unicode(None, sample)
+    if declared == "utf-8":
+        contradicted = damage * 2 > len(text) - len(text.encode("ascii", "ignore")) and "\ufffd" not in reading
+    else:
+        contradicted = guessed == "utf-8" or damage > 8 or len(_DENSE_RUN.findall(sample)) > 20
+    if not sample or guessed == declared or not contradicted:
+        return text
+    return html_to_unicode(f"text/html; charset={guessed}", source.body)[1]
+
+
+def decode_html(source: Source) -> str:
+    for signature, name in _SIGNATURES.items():
+        if source.body.startswith(signature):
+            raise _not_a_page(source, name)
+    text = decode(source)
+    if not _MARKUP.search(text):
+        if source.content_type.lower().startswith(_OTHER_TYPES):
+            raise _not_a_page(source, source.content_type.partition(";")[0][:60])
+        if "\0" in text:
+            raise _not_a_page(source, "a binary file")
+    return text
+
+
+def _not_a_page(source: Source, what: str) -> UnreadablePageError:
+    return UnreadablePageError(f"{source.url} is {what}, not a web page. Give a chapter or a contents page.")

@@ -1,0 +1,1 @@
+"""What sites print for readers, as data. In each table a row is one language, in lower case."""

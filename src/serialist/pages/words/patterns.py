@@ -1,0 +1,33 @@
+"""Regular expressions that are compiled on first use. Most are long, and a run that meets no oddity needs few."""
+
+import re
+from functools import cached_property
+
+
+class Pattern:
+    def __init__(self, source: str, flags: int = 0) -> None:
+        self._source, self._flags = source, flags
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self._source, self._flags)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._compiled.search(text)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self._compiled.match(text)
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return self._compiled.fullmatch(text)
+
+    def findall(self, text: str) -> list[str]:
+        return self._compiled.findall(text)
+
+
+def phrases(*rows: str) -> frozenset[str]:
+    return frozenset(phrase for row in rows for phrase in row.split("|"))
+
+
+def pattern(*rows: str) -> Pattern:
+    return Pattern("|".join(rows))

@@ -1,0 +1,23 @@
+"""The headings of what stands around a story."""
+
+from serialist.pages.words.patterns import Pattern, pattern, phrases
+
+OTHER_WORKS = pattern(
+    r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read|enjoy|view)|recommend"
+    r"|\b(?:related|similar|popular|trending)\b"
+    r"|(?:other|more|top|hot) (?:works|stories|novels|books|serials|series|fictions?)|more (?:from|by)|blogroll",
+    r"推[荐薦]|猜你|[热熱][门門]|排行|相[关關](?:小[说說]|作品|[阅閱])|おすすめ|オススメ|関連|ランキング|추천|인기",
+    r"похожие|рекоменд|популярн|cùng (?:thể loại|tác giả)|đề cử|rekomendasi|terkait|recomend|relacionad|similaires"
+    r"|ähnliche",
+)
+COMMENTS = Pattern(
+    r"\W*(?:\d[\d,.]*|no|one|reader|readers'?|user|top|latest|all)?\s*(?:"
+    r"comments?|responses?|replies|reviews?|thoughts? on .*|(?:comments?|responses?|repl(?:y|ies)) (?:on|to) .*"
+    r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}"
+    r"|댓글.{0,3}"
+    r"|комментари\w+|отзывы|bình luận|komentar|comentarios?|comentários?|commentaires?|kommentare?)[\W\d]*"
+)
+REPLY = phrases("reply|like|quote|回复|回覆|返信|답글|ответить|trả lời|balas|responder|répondre|antworten")
+ABOUT = pattern(
+    r"^(?:about (?:the )?(?:author|translator|me|us|this (?:story|site|novel))|synopsis|内容简介|作者简介|あらすじ)\W*$"
+)

@@ -1,0 +1,120 @@
+import pytest
+
+from serialist.model.errors import InputError
+from serialist.model.pages import Overrides
+from serialist.pages import Template, check_overrides, learn_template, read_page
+from tests.pages.samples import plain, prose, read, source, themed
+
+KEPT = "<p>And the water kept its counsel.</p><p>* * *</p><p>[You have gained {0}0 experience.]</p>"
+
+
+def chapter(number):
+    advert = (
+        f"<p>Read the latest chapters {['first', 'early', 'free'][number % 3]} at tale-mirror{number}.com today!</p>"
+    )
+    return themed(number, prose(number) + advert + KEPT.format(number) + prose(number + 50))
+
+
+@pytest.fixture(scope="module")
+def template():
+    return learn_template([chapter(number) for number in (2, 3, 4)])
+
+
+def test_a_recurring_advert_goes_and_a_refrain_stays(template):
+    page = read_page(chapter(9), template=template)
+    assert page.fits_template
+    assert (
+        page.text
+        == f"{plain(9)}\n\nAnd the water kept its counsel.\n\n* * *\n\n[You have gained 90 experience.]\n\n{plain(59)}"
+    )
+    assert "tale-mirror9" in read_page(chapter(9), template=template, overrides=Overrides(keep_repeated=True)).text
+
+
+def test_both_ways_of_reading_agree(template):
+    quick, thorough = (read_page(themed(7, prose(7)), template=given) for given in (template, None))
+    for name in ("title", "work_title", "html", "text", "next", "previous", "language"):
+        assert getattr(quick, name) == getattr(thorough, name)
+
+
+def test_a_long_text_on_every_page_is_template():
+    def page(number):
+        return source(
+            f"<div id='rules'>{prose(0, 20)}</div><h1>Chapter {number}</h1><div id='z'>{prose(number, 2)}</div>",
+            f"/c/{number}",
+        )
+
+    assert read_page(page(5), template=learn_template([page(1), page(2), page(3)])).text == plain(5, 2)
+
+
+def test_a_redesign_is_noticed_and_still_read(template):
+    page = read_page(source(f"<main><h1>Chapter 2</h1><div class='leaf'>{prose()}</div></main>"), template=template)
+    assert (page.fits_template, page.text) == (False, plain())
+
+
+def test_one_page_teaches_nothing():
+    assert learn_template([chapter(2), chapter(2)]) is None
+
+
+def test_layouts_are_stored(template):
+    stored = template.to_json()
+    assert Template.from_json(stored) == template
+    for damaged in ("", "[]", stored.replace('"version": 1', '"version": 99'), stored.replace("div.leaf", "<<")):
+        assert Template.from_json(damaged) is None
+
+
+def test_a_bad_selector_is_named():
+    with pytest.raises(InputError, match="'div\\[' is not a CSS selector"):
+        check_overrides(Overrides(drop=("div[",)))
+
+
+OBSTACLES = [
+    ("bot_check", "<p>Please verify that you are human to continue.</p><div class='g-recaptcha'></div>", ""),
+    ("bot_check", "<h2>One more step</h2><p>Checking your browser before you go on. This takes a few seconds.</p>", ""),
+    ("bot_check", "<p>We saw suspicious traffic. Tick the box for a quick security test.</p>", ""),
+    ("paywall", f"{prose(1, 2)}<p>Want the rest? Supporters on any paid tier get it today.</p>", ""),
+    ("bot_check", "<p>请完成人机验证后继续访问。</p>", ""),
+    ("error_page", "<p>Sorry, this chapter could not be loaded. Please try again later.</p>", ""),
+    ("login", "<p>You must be logged in to read this chapter.</p>", ""),
+    ("login", "<form><label>Name</label><input><label>Password</label><input type='password'></form>", ""),
+    ("paywall", f"{prose(1, 2)}<p>This chapter is for patrons only. <a href='/join'>Join</a></p>", ""),
+    ("paywall", prose(1, 3), "<div><p>Subscribe to continue reading.</p></div>"),
+    ("paywall", prose(1, 3), "<div class='paywall'><a href='/coins'>Top up</a></div>"),
+    ("paywall", f"{prose(1, 20)}<div class='subscribe'><button>Unlock this chapter</button></div>", ""),
+]
+CHAPTERS = [
+    "<p>It rained.</p>",
+    "<p>“Verify that you are human,” said the gate. Odile could not.</p>",
+    "<p>The screen said access denied, so she went home.</p>",
+    f"{prose()}<p>“This chapter is locked,” the librarian said.</p>",
+    f"{prose()}<p>Subscribe to read the next chapter early!</p>",
+    f"{prose(1, 50)}<p>Subscribe to keep reading tales like these.</p>",
+    f"<p>Please verify that you are human.</p>{prose()}",
+    f"{prose(1, 2)}<p>Log in to leave a comment.</p>",
+]
+
+
+@pytest.mark.parametrize("learned", [False, True])
+@pytest.mark.parametrize(("obstacle", "story", "after"), OBSTACLES)
+def test_an_obstacle_in_the_sites_template(template, learned, obstacle, story, after):
+    page = read_page(themed(5, story, after), template=template if learned else None)
+    assert (page.kind, page.obstacle, page.text) == ("blocked", obstacle, "")
+
+
+@pytest.mark.parametrize("learned", [False, True])
+@pytest.mark.parametrize("story", CHAPTERS)
+def test_a_story_may_be_short_or_mention_obstacles(template, learned, story):
+    assert read_page(themed(5, story), template=template if learned else None).kind == "chapter"
+
+
+def test_comments_are_no_stand_in_for_a_story_that_a_script_writes():
+    page = read_page(
+        themed(2, "<div id='chapter-content'><script src='2.js'></script></div>", f"<div>{prose(1, 2)}</div>")
+    )
+    assert page.obstacle == "script_shell"
+
+
+def test_an_empty_shell():
+    assert (
+        read('<div id="root"></div><noscript>Enable JavaScript.</noscript><script src="a.js"></script>').obstacle
+        == "script_shell"
+    )
