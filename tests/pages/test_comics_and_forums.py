@@ -68,9 +68,4 @@ def test_only_the_starters_story_posts(engine):
     template = learn_template([second, first])
     assert [post.text for post in read_page(second, template=template).posts] == [plain(3)]
     replies = thread(engine, "/threads/9/page-3", [("fan", prose(8)), ("critic", prose(9))])
-    assert (
-        read_page(
-            thread(engine, "/threads/9/page-3", [("fan", prose(8)), ("critic", prose(9))]), template=template
-        ).posts
-        == ()
-    )
+    assert read_page(replies, template=template).posts == ()

@@ -60,6 +60,7 @@ def _document(page: Page) -> dict[str, object]:
         "contents": page.contents,
         "chapters": [link.url + link.fragment for link in page.chapters],
         "reasons": page.reasons,
+        "doubts": [{"code": doubt.code, "url": doubt.url, "message": doubt.message} for doubt in page.doubts],
     }
 
 

@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from serialist.model.doubts import Doubt
+from serialist.model.names import Name
+
 PageKind = Literal["chapter", "contents", "blocked", "other"]
-Obstacle = Literal["bot_check", "error_page", "login", "paywall", "script_shell"]
+Obstacle = Literal[
+    "bot_check", "error_page", "login", "paywall", "script_shell", "age_gate", "placeholder", "scrambled"
+]
 ListSource = Literal["contents", "sidebar", "dropdown", "json", "archive", "feed", "sitemap"]
 
 
@@ -15,6 +20,8 @@ class Source:
     url: str
     body: bytes
     content_type: str = ""
+    sheets: tuple["Source", ...] = ()
+    """Those of its linked style sheets that have been fetched."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +44,14 @@ class Listing:
     """The list's other pages, as far as this page names them, in the pager's order."""
     newest_first: bool = False
     """The site prints it newest first, so its later pages hold earlier chapters."""
+    confidence: float = 1.0
+    """That these links are one work's chapters, judged by this page alone."""
+    is_panel: bool = False
+    """It stands beside the page's matter, under a heading such as "Popular" or "Recent posts"."""
+    goes_on: bool = False
+    """A control such as "Load more" promises further chapters, and names no address that `more` could hold."""
+    stated_count: int | None = None
+    """How many chapters the page says that the work has."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +111,12 @@ class Page:
     next_fragment: str = ""
     previous: str | None = None
     first: str | None = None
+    last: str | None = None
+    """Where a "Latest" or "Last" control leads."""
+    forwards_to: str | None = None
+    """The page is no chapter itself: a refresh, a script or an announcement's one link sends the reader there."""
+    links: tuple[Link, ...] = ()
+    """Every link within the site, each once, in the page's order. Empty if the page was read by its template."""
     next_is_part: bool = False
     """`next` continues this same chapter."""
     previous_is_part: bool = False
@@ -108,6 +129,11 @@ class Page:
     categories: tuple[Link, ...] = ()
     """The categories, series or tags that this post itself is filed under."""
     feeds: tuple[str, ...] = ()
+    names: tuple[Name, ...] = ()
+    """Everything on the page that may name the work or its author, for sibling pages to weigh."""
+    wanted_sheets: tuple[str, ...] = ()
+    """Linked style sheets that could change the story, and that the source lacks."""
+    doubts: tuple[Doubt, ...] = ()
     fits_template: bool = False
     """It was read with the learned layout that was passed in."""
     reasons: tuple[str, ...] = ()

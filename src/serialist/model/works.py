@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from serialist.model.doubts import Doubt
+
 ChapterState = Literal["stored", "missing", "locked", "removed"]
 NOT_FETCHED = "not fetched yet"
 
@@ -98,6 +100,8 @@ class Result:
     removed: int = 0
     missing: tuple[Gap, ...] = ()
     warnings: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    """Each one's message is in `warnings` too, and likely loss in `missing`."""
     file: str | None = None
     error: str | None = None
     """Why the work could not be fetched or checked at all."""

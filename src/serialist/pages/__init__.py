@@ -8,12 +8,15 @@ from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.read import read_page
 from serialist.pages.template.learn import learn_template
 from serialist.pages.template.template import Template, check_overrides
+from serialist.pages.template.work_names import chapter_title, describe_work
 
 __all__ = [
     "Template",
     "UnreadablePageError",
     "chapter_number",
+    "chapter_title",
     "check_overrides",
+    "describe_work",
     "html_to_text",
     "inert_copy",
     "learn_template",

@@ -26,6 +26,8 @@ class Reading:
         self.overrides = overrides
         self.navigation = find_navigation(document)
         self.reasons = self.navigation.reasons
+        self.doubts = self.navigation.doubts
+        self.wanted_sheets: tuple[str, ...] = ()
         self.categories = metadata.categories_of(document)
         if overrides.next:
             self._follow_override(overrides.next)
@@ -52,6 +54,8 @@ class Reading:
         neighbours = {url for url in (self.navigation.next, self.navigation.previous) if url}
         found = extract(document or self.document, node, heading, lines, neighbours, with_notes=with_notes)
         self.reasons += found.reasons
+        self.doubts += found.doubts
+        self.wanted_sheets += found.wanted_sheets
         return found
 
     def chapter(self, title: str, story: Rendered, node: LexborNode | None, *, fits: bool = False) -> Page:
@@ -75,6 +79,10 @@ class Reading:
             next_fragment=navigation.next_fragment,
             previous=navigation.previous,
             first=navigation.first,
+            last=navigation.last,
+            forwards_to=navigation.forwards_to,
+            wanted_sheets=self.wanted_sheets,
+            doubts=tuple(self.doubts),
             next_is_part=navigation.next_is_part,
             previous_is_part=navigation.previous_is_part,
             links_by_date=navigation.by_date,

@@ -11,11 +11,10 @@ from serialist.library.download.steps import Step
 from serialist.library.download.threads import first_page
 from serialist.library.download.trail import Trail
 from serialist.library.download.visits import Trouble, Visit, Visitor
-from serialist.model.labels import chapter_start
 from serialist.model.pages import Page
-from serialist.model.urls import host_of, page_key
+from serialist.model.urls import page_key
 from serialist.model.works import Gap
-from serialist.pages import read_feed
+from serialist.pages import describe_work, read_feed
 
 _FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 _NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
@@ -41,9 +40,13 @@ class Discovery:
     def details(self) -> dict[str, object]:
         """The work's columns, from the page that knows each best."""
         pages = [page for page in (self.found and self.found.page, self.chapter) if page]
-        values: dict[str, object] = {"title": self._title(pages), "contents_url": self.contents_url}
-        for name in ("author", "description"):
-            values[name] = next((value for page in pages if (value := getattr(page, name))), None)
+        found = self.found
+        contents = found.page if found and found.page is not self.chapter else None
+        about = describe_work(
+            [self.chapter] if self.chapter else [], contents, found.links if found else (), found and found.name
+        )
+        values: dict[str, object] = {"title": about.title, "contents_url": self.contents_url}
+        values |= {"author": about.author, "description": about.description}
         values["language"] = next((page.language for page in reversed(pages) if page.language), None)
         return values | {"right_to_left": pages[-1].right_to_left, "is_comic": pages[-1].is_comic}
 
@@ -52,19 +55,6 @@ class Discovery:
         return next(
             (page.cover for page in (self.found and self.found.page, self.chapter) if page and page.cover), None
         )
-
-    def _title(self, pages: list[Page]) -> str:
-        chapter, found = self.chapter, self.found
-        if chapter and (chapter.categories or self.trail.by_date):
-            # On a blog, the page's own idea of the work is the blog.
-            prefix = chapter.title[: chapter_start(chapter.title) or 0].strip(" :-–—|,.")
-            filed = [link.title for link in chapter.categories if letters(link.title) == letters(prefix)]
-            if prefix and (filed or not found or letters(prefix) in letters(found.page.title)):
-                return filed[0] if filed else prefix
-        if found and found.name and chapter and letters(found.name) in letters(chapter.title):
-            return found.name
-        names = [page.work_title for page in pages] + [page.title for page in pages]
-        return next(filter(None, names), host_of(pages[0].url))
 
 
 def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from serialist.library.download.holdings import Holdings
-from serialist.library.download.layouts import Learner, chapter_title, read_again
+from serialist.library.download.layouts import Learner, read_again
 from serialist.library.download.texts import is_stub, likeness, text_of
 from serialist.library.download.visits import Reader, Trouble, Visit
 from serialist.model.works import Gap
-from serialist.pages import chapter_number
+from serialist.pages import chapter_number, chapter_title
 from serialist.store import archive, chapters
 from serialist.store.archive import Entry, Text
 

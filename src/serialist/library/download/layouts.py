@@ -7,17 +7,12 @@ from serialist.library.download.texts import text_of
 from serialist.library.download.visits import Reader
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
-from serialist.pages import UnreadablePageError, learn_template
+from serialist.pages import UnreadablePageError, chapter_title, learn_template
 from serialist.store import chapters, works
 from serialist.store.archive import Entry, Text
 
 SAMPLES = 5
 _MOST_LESSONS = 3
-
-
-def chapter_title(page: Page, fallback: str, work_title: str) -> str:
-    """The page's heading, unless the list's label says more."""
-    return page.title if page.title and (page.title != work_title or not fallback) else fallback or "Untitled"
 
 
 def read_again(reader: Reader, entry: Entry, sources: Sequence[Source], work_title: str) -> Text | None:

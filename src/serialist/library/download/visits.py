@@ -20,6 +20,9 @@ _OBSTACLES = {
     "error_page": "The site showed an error page in its place.",
     "login": "The site asks for a log-in. Pass your own with --cookies FILE.",
     "paywall": "It is a paid chapter, and the site shows only a teaser.",
+    "age_gate": "The site asks the reader to confirm their age. Do that in a browser, and pass --cookies FILE.",
+    "placeholder": "The site shows only a notice that it is not there yet. `serialist update` fetches it once it is.",
+    "scrambled": "The site scrambles its text, which Serialist does not undo.",
     "script_shell": "The page is empty even after its scripts have run.",
 }
 
@@ -171,7 +174,7 @@ class Visitor(Reader):
 
 
 def obstacle(page: Page) -> Trouble:
-    is_locked = page.obstacle in ("login", "paywall")
+    is_locked = page.obstacle in ("login", "paywall", "age_gate")
     return Trouble("locked" if is_locked else "failed", _OBSTACLES[page.obstacle or "error_page"], page)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.doubts import Doubt
 from serialist.pages.clean.adverts import LONGEST_ADVERT, is_advert
 from serialist.pages.clean.notes import author_notes, take_footnotes
 from serialist.pages.clean.pruning import drop_clutter, drop_edge_links, drop_hidden, wrappers
@@ -90,6 +91,8 @@ class Extract:
     story: Rendered
     notices: list[str]
     reasons: list[str]
+    doubts: tuple[Doubt, ...] = ()
+    wanted_sheets: tuple[str, ...] = ()
 
 
 def extract(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.doubts import Doubt
 from serialist.model.urls import page_key
 from serialist.pages.find.link_roles import Direction, Role, read_label, role_of, role_of_caption, role_of_names
 from serialist.pages.parse import addresses, roles
@@ -46,12 +47,15 @@ class Navigation:
     next_fragment: str = ""
     previous: str | None = None
     first: str | None = None
+    last: str | None = None
+    forwards_to: str | None = None
     next_is_part: bool = False
     previous_is_part: bool = False
     by_date: bool = False
     contents: list[str] = field(default_factory=list)
     controls: list[Control] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 def find_navigation(document: Document) -> Navigation:
