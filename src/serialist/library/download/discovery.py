@@ -43,7 +43,10 @@ class Discovery:
         found = self.found
         contents = found.page if found and found.page is not self.chapter else None
         about = describe_work(
-            [self.chapter] if self.chapter else [], contents, found.links if found else (), found and found.name
+            [self.chapter] if self.chapter else [],
+            contents,
+            found.links if found else (),
+            found.name if found else None,
         )
         values: dict[str, object] = {"title": about.title, "contents_url": self.contents_url}
         values |= {"author": about.author, "description": about.description}
