@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from selectolax.lexbor import LexborNode
+
+from serialist.model.doubts import Doubt
 from serialist.pages.clean.images import background_url, image_url, stated_size
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find.link_roles import role_of
@@ -28,6 +31,40 @@ class Picture:
     box: Box
     url: str
     score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Comic:
+    art: Rendered
+    """The pictures in order, with their title text. Empty if the page has none that could be a comic's."""
+    node: LexborNode | None = None
+    """The first picture's element."""
+    confidence: float = 0.0
+    """That the pictures, and not the prose, are what the page is for."""
+    is_sure: bool = False
+    """The prose beside them is no part of the work."""
+    doubts_if_comic: tuple[Doubt, ...] = ()
+    doubts_if_not: tuple[Doubt, ...] = ()
+
+
+def find_comic(document: Document, boxes: list[Box], navigation: Navigation, story: Box | None) -> Comic:
+    pictures = find_pictures(document, boxes, navigation)
+    if not pictures:
+        return Comic(Rendered())
+    prose = story.prose if story and not story.zone & roles.CLUTTER else 0
+    box, score = pictures[0].box, pictures[0].score
+    is_in_story = story is not None and story.holds(box) and story.tag != "body"
+    if score >= SURE:
+        is_likely = prose < 3000 or not (story and story.holds(box))
+    else:
+        is_likely = bool(navigation.next or navigation.previous) and (
+            prose < 100
+            or (prose < 400 and score >= (3 if is_in_story else 1))
+            or (prose < 1000 and score >= 2 and story is not None and story.tag == "body")
+            or (prose < 1000 and not is_in_story and has_buttons(box, navigation))
+            or (score >= 5 and prose < 1500 and not is_in_story)
+        )
+    return Comic(render_pictures(pictures), box.node, 0.9 if is_likely else 0.2, score >= SURE)
 
 
 def find_pictures(document: Document, boxes: list[Box], navigation: Navigation) -> list[Picture]:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.labels import chapter_number, chapter_start, names_chapter
 from serialist.pages.parse import roles
-from serialist.pages.parse.document import Document, ancestors, siblings
+from serialist.pages.parse.document import Document, ancestors, is_inside, siblings
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.text import CJK, squashed, tidy
 from serialist.pages.words import clutter_words, link_words
@@ -26,6 +26,8 @@ _PART_COUNT = re.compile(
 class Heading:
     text: str
     node: LexborNode | None = None
+    others: tuple[LexborNode, ...] = ()
+    """The lines above or below `node` that gave the rest of the text, such as the chapter's number or its name."""
 
 
 def segments(title: str) -> list[str]:
@@ -97,6 +99,14 @@ def find_heading(document: Document, story: LexborNode | None, names: set[str]) 
     ):
         return Heading(stated or (best.text if best else ""))
     return best
+
+
+def heading_by_template(document: Document, selector: str | None, story: LexborNode, names: set[str]) -> Heading:
+    """The heading where the site's other chapters have it, or else wherever it is found."""
+    node = document.tree.css_first(selector) if selector else None
+    text = clean_title(heading_text(node), names) if node is not None else ""
+    is_sound = node is not None and 0 < len(text) <= 200 and (not is_inside(node, story) or opens(node, story))
+    return Heading(text, node) if is_sound else find_heading(document, story, names)
 
 
 def page_heading(document: Document, names: set[str]) -> Heading:
