@@ -126,6 +126,7 @@ server_jobs = Table(
     Column("title", Text, nullable=False, default=""),
     Column("message", Text, nullable=False, default=""),
     Column("notice", Text),
+    Column("doubts", Text),
     *(Column(name, Integer, nullable=False, default=0) for name in ("done", "new", "missing", "setbacks")),
     Column("total", Integer),
     *(Column(name, Double, nullable=False) for name in ("created", "due", "served")),

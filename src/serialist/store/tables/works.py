@@ -138,6 +138,20 @@ images = Table(
     Column("reason", Text),
 )
 
+# What the last download could not show to be right. Each device finds its own, so they are not synced.
+doubts = Table(
+    "doubts",
+    metadata,
+    work_reference(primary_key=True),
+    Column("id", Text, primary_key=True),  # a digest of code, url and message, which may be too long for an index
+    Column("ordinal", Integer, nullable=False),
+    Column("code", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("is_loss", Boolean, nullable=False),
+    Column("is_dismissed", Boolean, nullable=False),
+)
+
 blobs = Table(
     "blobs",
     metadata,
