@@ -1,43 +1,47 @@
-"""One page being read: the steps that the quick and the thorough way have in common."""
+"""Gathers what is found on one page into a `Page`. A full read and a read by template both use it."""
 
 from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
-from serialist.model.pages import Listing, Overrides, Page
+from serialist.model.doubts import Doubt
+from serialist.model.pages import Overrides, Page
 from serialist.pages.clean.extraction import Extract, Lines, extract
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import metadata
+from serialist.pages.find.about import PageNames
 from serialist.pages.find.dropdowns import find_dropdown
-from serialist.pages.find.links import find_navigation, target_of
-from serialist.pages.find.neighbours import numbered_neighbour
+from serialist.pages.find.navigation import complete_navigation, navigation_of
 from serialist.pages.find.obstacle import Verdict
 from serialist.pages.find.title import Heading
 from serialist.pages.parse.document import Document, detach
-from serialist.pages.parse.json_data import embedded_neighbour
 from serialist.pages.template.template import Template
 
 
-class Reading:
+class PageBuilder:
     def __init__(self, document: Document, template: Template | None, overrides: Overrides) -> None:
         self.document = document
         self.template = template or Template()
         self.has_template = template is not None
         self.overrides = overrides
-        self.navigation = find_navigation(document)
-        self.reasons = self.navigation.reasons
-        self.doubts = self.navigation.doubts
+        self.navigation = navigation_of(document, overrides.next)
+        self.reasons: list[str] = []
+        self.doubts: list[Doubt] = []
         self.wanted_sheets: tuple[str, ...] = ()
         self.categories = metadata.categories_of(document)
-        if overrides.next:
-            self._follow_override(overrides.next)
-        elif not (self.navigation.next and self.navigation.previous):
-            self._find_neighbours_elsewhere()
         for selector in overrides.drop:
             matches = [node for node in document.body.css(selector) if node.tag != "body"]
             self.reasons.append(f"Your selector {selector!r} dropped {len(matches)} elements.")
             for node in matches:
                 detach(node)
+
+    def settle(self, heading: Heading, story: LexborNode | None) -> Heading:
+        """Completes a chapter's title from the drop-down of chapters, and its neighbours from its title."""
+        document = self.document
+        if heading.node is None and (listing := find_dropdown(document)):
+            heading = Heading(next((link.title for link in listing.links if document.is_here(link.url)), heading.text))
+        complete_navigation(document, self.navigation, heading.text, story, self.overrides.next)
+        return heading
 
     def extract(
         self,
@@ -48,6 +52,7 @@ class Reading:
         with_notes: bool = True,
         document: Document | None = None,
     ) -> Extract:
+        """Cleans and renders the element, and keeps what that had to say."""
         lines = Lines(heading.text, names)
         if not self.overrides.keep_repeated:
             lines.adverts, lines.site = self.template.adverts, self.document.site
@@ -82,55 +87,32 @@ class Reading:
             last=navigation.last,
             forwards_to=navigation.forwards_to,
             wanted_sheets=self.wanted_sheets,
-            doubts=tuple(self.doubts),
+            doubts=(*navigation.doubts, *self.doubts),
             next_is_part=navigation.next_is_part,
             previous_is_part=navigation.previous_is_part,
             links_by_date=navigation.by_date,
             contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.template.contents])),
             categories=self.categories,
             fits_template=fits,
-            reasons=tuple(self.reasons),
+            reasons=(*navigation.reasons, *self.reasons),
         )
 
-    def settle(self, heading: Heading) -> Heading:
-        """Completes the title from the drop-down of chapters, and the neighbours from the title's number."""
-        document, navigation = self.document, self.navigation
-        if heading.node is None and (listing := find_dropdown(document)):
-            heading = Heading(next((link.title for link in listing.links if document.is_here(link.url)), heading.text))
-        labelled = {control.role.direction for control in navigation.controls}
-        if not (navigation.next or "next" in labelled or self.overrides.next):
-            navigation.next = numbered_neighbour(document, heading.text, 1)
-            if navigation.next:
-                self.reasons[0] = "The next link was known by its chapter number."
-        if not (navigation.previous or "previous" in labelled):
-            navigation.previous = numbered_neighbour(document, heading.text, -1)
-            if navigation.previous:
-                self.reasons[1] = "The previous link was known by its chapter number."
-        return heading
 
-    def _follow_override(self, selector: str) -> None:
-        document = self.document
-        links = (node.css_first("a[href]") or node for node in document.tree.css(selector))
-        url = next((url for node in links if (url := target_of(document, node)) and not document.is_here(url)), None)
-        self.navigation.next_is_part &= url == self.navigation.next
-        self.navigation.next, self.navigation.next_fragment, self.navigation.by_date = url, "", False
-        self.reasons[0] = f"Your selector {selector!r} gave {'the next link' if url else 'no next link'}."
-
-    def _find_neighbours_elsewhere(self) -> None:
-        document, navigation = self.document, self.navigation
-        before, after = _neighbours(document, find_dropdown(document))
-        where = "the drop-down of chapters"
-        if not (before or after or navigation.next or navigation.previous):
-            before, after = embedded_neighbour(document, "prev"), embedded_neighbour(document, "next")
-            where = "the page's JSON"
-        if after and not navigation.next:
-            navigation.next, self.reasons[0] = after, f"The next chapter is named in {where}."
-        if before and not navigation.previous:
-            navigation.previous, self.reasons[1] = before, f"The previous chapter is named in {where}."
+def named(page: Page, about: PageNames) -> Page:
+    """The page with what it says of its work. A chapter keeps the work's title that its siblings gave."""
+    known = page.work_title if page.kind != "contents" else None
+    return replace(
+        page,
+        work_title=known or about.work_title,
+        author=about.author,
+        cover=about.cover,
+        description=about.description,
+        names=about.names,
+    )
 
 
 def blocked(page: Page, verdict: Verdict) -> Page:
-    """The page without its text, which must never be stored as the chapter."""
+    """The page without its text, which must never be stored as the chapter, and without its lists."""
     return replace(
         page,
         kind="blocked",
@@ -139,11 +121,12 @@ def blocked(page: Page, verdict: Verdict) -> Page:
         text="",
         images=(),
         is_comic=False,
+        listings=(),
+        forwards_to=None,
         reasons=(verdict[1], *page.reasons),
     )
 
 
-def _neighbours(document: Document, listing: Listing | None) -> tuple[str | None, str | None]:
-    urls = [None, *(link.url for link in listing.links), None] if listing else []
-    place = next((index for index, url in enumerate(urls) if url and document.is_here(url)), None)
-    return (None, None) if place is None else (urls[place - 1], urls[place + 1])
+def forwarding(page: Page) -> Page:
+    """A page that only sends the reader on is neither a chapter nor a list."""
+    return replace(page, kind="other", listings=(), reasons=(f"It forwards to {page.forwards_to}.", *page.reasons))
