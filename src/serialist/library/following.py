@@ -83,18 +83,18 @@ def unfollow(context: Context, names: Sequence[str]) -> list[Work]:
 
 def move(context: Context, name: str, new_url: str) -> Work:
     """Takes the reader's word that the work now lives at this address. The next update looks there."""
-    from serialist.library.download.holdings import Holdings
-    from serialist.library.download.moving import absorb_twin, relocate
-    from serialist.library.download.trail import Trail
+    from serialist.core.discovery.checkpoint import Checkpoint
+    from serialist.library.archive.moving import absorb_twin, relocate
+    from serialist.library.archive.stored_work import StoredWork
 
     url = clean_url(typed_url(new_url))
     with context.write() as tx:
         work = resolve(tx, name)
-        holdings = Holdings(context, work.pk, tx)
+        holdings = StoredWork(context, work.pk, tx)
         former = [work.contents_url or work.url, *(entry.url for entry in holdings.entries)]
         ending = url.rstrip("/").rpartition("/")[2]
         twin = next((old for old in former if old.rstrip("/").rpartition("/")[2] == ending), former[0])
-        work = relocate(tx, work, holdings, Trail(), twin, url)
+        work = relocate(tx, work, holdings, Checkpoint(), twin, url)
         works.change(tx, work.pk, url=url, host=host_of(url), contents_url=None)
         earlier = intent.one(tx, Follow, work.id)
         intent.put(tx, Follow(work.id, url, work.title, True, earlier.at if earlier else context.now()))

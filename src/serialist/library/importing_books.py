@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from serialist.imports.epubs import Book, BookChapter
 from serialist.imports.records import Skipped, UnreadableFileError
 from serialist.library import following
+from serialist.library.archive.matching import IMPORTED_MARK, merged
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.texts import likeness, text_of
 from serialist.library.context import Context
-from serialist.library.download.holdings import Holdings
-from serialist.library.download.matching import IMPORTED_MARK, merged
-from serialist.library.download.texts import likeness, text_of
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
 from serialist.model.ids import id_from
@@ -48,7 +48,7 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
         return Adopted(len(urls), 0, skipped)
     with context.write() as tx:
         work = _work_of(tx, book, urls, context.now())
-        holdings = Holdings(context, work.pk, tx)
+        holdings = StoredWork(context, work.pk, tx)
         held_before, known = holdings.stored, _Namesakes(tx, holdings.entries)
         order: dict[Entry, None] = {}
         for url, chapter in _addressed(book):

@@ -64,7 +64,7 @@ def original_page(context: Context, work: str, chapter: str) -> Source:
 
 def reextract(context: Context, names: Sequence[str] = ()) -> list[Result]:
     """Reads the archived pages of these works, or of all, again. `edited` counts the chapters that changed."""
-    from serialist.library.download.offline import read_archive_again
+    from serialist.library.archive.offline import read_archive_again
 
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or works.on_shelf(tx)
@@ -73,6 +73,6 @@ def reextract(context: Context, names: Sequence[str] = ()) -> list[Result]:
 
 def hand_over(context: Context, url: str, html: str) -> Result:
     """Archives a chapter that only the reader's own browser can see."""
-    from serialist.library.download.offline import take_page
+    from serialist.library.archive.offline import take_page
 
     return take_page(context, Source(typed_url(url), html.encode("utf-8", "replace"), "text/html; charset=utf-8"))

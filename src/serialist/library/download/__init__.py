@@ -1,5 +1,5 @@
 """Gets whole works and keeps them current. docs/discovery.md has the method."""
 
-from serialist.library.download.calls import Options, get, preview, update
+from serialist.library.download.get import Options, get, preview, update
 
 __all__ = ["Options", "get", "preview", "update"]

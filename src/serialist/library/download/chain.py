@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from serialist.library.download.kinship import Kin, Scope, continues, extrapolated, is_above, letters, site_of
+from serialist.library.download.page_source import FetchedPage, PageFailure
 from serialist.library.download.run import Run
-from serialist.library.download.steps import Step
-from serialist.library.download.visits import Trouble, Visit
+from serialist.library.download.runner import Step
 from serialist.model.pages import Page
 from serialist.model.urls import page_key
 from serialist.model.works import Gap
@@ -44,10 +44,10 @@ def follow_front(run: Run) -> Step[bool]:
     return True
 
 
-def _neighbour(run: Run, url: str, origin: str, *, backwards: bool = False) -> Step[Visit | None]:
+def _neighbour(run: Run, url: str, origin: str, *, backwards: bool = False) -> Step[FetchedPage | None]:
     """The chapter at this address, if its own link leads back to the origin."""
     visit = yield from run.visitor.page(url, thorough=True)
-    if isinstance(visit, Trouble) or visit.page.kind != "chapter":
+    if isinstance(visit, PageFailure) or visit.page.kind != "chapter":
         return None
     if page_key((visit.page.next if backwards else visit.page.previous) or url) != page_key(origin):
         return None
@@ -135,7 +135,7 @@ class Walker:
             return False
         return True
 
-    def _leap(self, url: str, trouble: Trouble, walk: _Walk) -> Step[str | None]:
+    def _leap(self, url: str, trouble: PageFailure, walk: _Walk) -> Step[str | None]:
         """The chapter beyond one that can't be read, where the addresses count."""
         wishes = self.run.wishes
         # Many books end in a dead link, and a routine check has no request to spare for that.
@@ -154,13 +154,13 @@ class Walker:
         is_near = self._scope.holds(url)
         is_shared = self.run.context.shared
         visit = yield from visitor.page(url, thorough=not is_near, reusable=is_shared)
-        if is_shared and isinstance(visit, Visit) and not visit.page.next:
+        if is_shared and isinstance(visit, FetchedPage) and not visit.page.next:
             # Another tenant's copy may date from when this was the last chapter.
             visit = yield from visitor.page(url, thorough=not is_near)
-        if isinstance(visit, Visit) and walk.backwards:
+        if isinstance(visit, FetchedPage) and walk.backwards:
             visit = yield from visitor.first_part(visit, holdings.by_key)
-            url = visit.url if isinstance(visit, Visit) else url
-        if isinstance(visit, Trouble):
+            url = visit.url if isinstance(visit, FetchedPage) else url
+        if isinstance(visit, PageFailure):
             if beyond := (yield from self._leap(url, visit, walk)):
                 self._add_missing(url, visit, walk)
                 return beyond
@@ -177,7 +177,7 @@ class Walker:
         ):
             return self._pass_over(visit, walk)
         visits = yield from visitor.parts(visit, holdings.by_key.__contains__)
-        if isinstance(visits, Trouble):
+        if isinstance(visits, PageFailure):
             return self._note_gap(url, visits, walk, is_near=True)
         text = self.run.intake.text(visits, "")
         twin = holdings.by_text.get(text.text_digest)
@@ -215,7 +215,7 @@ class Walker:
             return True
         return self.trail.by_date or (len(names) == 1 and (links_back or self.trail.way == "chain"))
 
-    def _pass_over(self, visit: Visit, walk: _Walk) -> str | None:
+    def _pass_over(self, visit: FetchedPage, walk: _Walk) -> str | None:
         walk.strangers += 1
         if not self._kin.disowns(visit.page.title, visit.page.categories):
             self._left_out.append(visit.page.title)
@@ -223,7 +223,7 @@ class Walker:
             self.trail.tail = visit.watched()
         return walk.onward(visit.page, visit.page) if walk.strangers < _MOST_STRANGERS else None
 
-    def _note_gap(self, url: str, trouble: Trouble, walk: _Walk, is_near: bool) -> str | None:
+    def _note_gap(self, url: str, trouble: PageFailure, walk: _Walk, is_near: bool) -> str | None:
         is_soft_end = trouble.page is not None and trouble.page.obstacle == "error_page" and self.trail.way != "chain"
         if trouble.kind in ("gone", "unreadable") or is_soft_end or not (is_near or trouble.kind == "failed"):
             is_promised = (
@@ -238,7 +238,7 @@ class Walker:
         entry = self._add_missing(url, trouble, walk)
         return entry.previous_url if walk.backwards else entry.next_url
 
-    def _add_missing(self, url: str, trouble: Trouble, walk: _Walk) -> Entry:
+    def _add_missing(self, url: str, trouble: PageFailure, walk: _Walk) -> Entry:
         entry = self._add(url, trouble.page.title if trouble.page and trouble.kind == "locked" else "", walk)
         self.run.intake.fail(entry, trouble)
         walk.beside = entry

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from serialist.library.download import lists, moving, sources
+from serialist.core.discovery.checkpoint import WatchedPage
+from serialist.library.archive import moving
+from serialist.library.archive.matching import apply_list, has_no_address
+from serialist.library.download import lists, sources
 from serialist.library.download.chain import Walker, follow_front
 from serialist.library.download.kinship import Kin, is_above
 from serialist.library.download.lists import Found
-from serialist.library.download.matching import apply_list, has_no_address
+from serialist.library.download.page_source import FetchedPage, PageFailure
 from serialist.library.download.run import Run, WorkError
-from serialist.library.download.steps import Step
+from serialist.library.download.runner import Step
 from serialist.library.download.threads import read_thread
-from serialist.library.download.trail import Watched
-from serialist.library.download.visits import Trouble, Visit
 from serialist.model.urls import page_key
 
 _TAIL_PATIENCE = 7 * 86_400
@@ -54,7 +55,7 @@ def _list_changed(run: Run) -> Step[bool]:
     # Two requests in all: where the chain's end needs one, the list's last page gets the other.
     for watched in pages[-1:] if run.trail.outruns_list else pages:
         visit = yield from lists.visit_list(run.visitor, watched.url, run.trail.way, watched)
-        if isinstance(visit, Trouble):
+        if isinstance(visit, PageFailure):
             if visit.kind in ("failed", "refused"):
                 raise WorkError(visit.reason)
             if visit.kind != "unchanged":
@@ -67,14 +68,14 @@ def _list_changed(run: Run) -> Step[bool]:
     return False
 
 
-def _digest(run: Run, visit: Visit, watched: Watched) -> str:
+def _digest(run: Run, visit: FetchedPage, watched: WatchedPage) -> str:
     digest = lists.digest_of(visit.page)
     if digest != watched.digest and len(visit.page.listings) > 1:
         return lists.digest_of(_ours(run, visit).page)
     return digest
 
 
-def _ours(run: Run, visit: Visit) -> Visit:
+def _ours(run: Run, visit: FetchedPage) -> FetchedPage:
     return lists.led_by(visit, lambda url: run.holdings.find(url) is not None)
 
 
@@ -82,7 +83,7 @@ def _read_list(run: Run) -> Step[None]:
     trail = run.trail
     url, way = trail.list_pages[0].url, trail.way or "contents"
     visit = yield from lists.visit_list(run.visitor, url, way)
-    if isinstance(visit, Trouble):
+    if isinstance(visit, PageFailure):
         raise (WorkError if visit.kind in ("failed", "refused") else TrailLostError)(visit.reason)
     if not visit.page.listings:
         raise TrailLostError(f"{url} no longer lists the chapters.")
@@ -112,9 +113,9 @@ def _read_list(run: Run) -> Step[None]:
     trail.outruns_list &= not run.holdings.entries[-1].listed
 
 
-def _feed_changed(run: Run, feed: Watched) -> Step[bool]:
+def _feed_changed(run: Run, feed: WatchedPage) -> Step[bool]:
     visit = yield from lists.visit_list(run.visitor, feed.url, "feed", feed)
-    if isinstance(visit, Trouble):
+    if isinstance(visit, PageFailure):
         return visit.kind != "unchanged"
     run.trail.feed = visit.watched(lists.digest_of(visit.page))
     return visit.moved_permanently or run.trail.feed.digest != feed.digest
@@ -125,7 +126,7 @@ def watch_feed(run: Run, urls: tuple[str, ...]) -> Step[None]:
     for url in urls[:2]:
         visit = yield from lists.visit_list(run.visitor, url, "feed")
         last = run.holdings.entries[-1]
-        if isinstance(visit, Visit) and any(run.holdings.find(link.url) is last for link in visit.page.chapters):
+        if isinstance(visit, FetchedPage) and any(run.holdings.find(link.url) is last for link in visit.page.chapters):
             run.trail.feed = visit.watched(lists.digest_of(visit.page))
             return
 
@@ -134,15 +135,15 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
     trail = run.trail
     tail = trail.tail
     if trail.way == "thread" and (run.wishes.recheck or tail is None):
-        tail = Watched(run.work.contents_url or run.work.url)
+        tail = WatchedPage(run.work.contents_url or run.work.url)
     if tail is None:
         live = [entry for entry in run.holdings.entries if entry.state == "stored"]
-        tail = Watched(live[-1].url if live else run.work.url)
+        tail = WatchedPage(live[-1].url if live else run.work.url)
     visit = yield from run.visitor.page(tail.url, None if in_full else tail, thorough=trail.way == "own")
     if trail.way != "thread" and (gone := _taken_down(visit, tail.url)):
         visit = gone if trail.list_pages else (yield from _last_living(run, tail.url, gone))
-        tail = Watched(visit.url) if isinstance(visit, Visit) else tail
-    if isinstance(visit, Trouble):
+        tail = WatchedPage(visit.url) if isinstance(visit, FetchedPage) else tail
+    if isinstance(visit, PageFailure):
         if visit.kind in ("failed", "refused"):
             raise WorkError(visit.reason)
         if visit.kind != "unchanged" and not trail.list_pages:
@@ -166,36 +167,36 @@ def _check_tail(run: Run, in_full: bool) -> Step[None]:
         yield from _walk_on(run, visit.page.next)
 
 
-def _taken_down(visit: Visit | Trouble, url: str) -> Trouble | None:
-    if isinstance(visit, Trouble):
+def _taken_down(visit: FetchedPage | PageFailure, url: str) -> PageFailure | None:
+    if isinstance(visit, PageFailure):
         return visit if visit.kind == "gone" else None
     if page_key(visit.url) != page_key(url) and (is_above(visit.url, url) or visit.page.kind != "chapter"):
-        return Trouble("gone", f"The site redirects it to {visit.url}.")
+        return PageFailure("gone", f"The site redirects it to {visit.url}.")
     return None
 
 
-def _last_living(run: Run, gone_url: str, gone: Trouble) -> Step[Visit | Trouble]:
+def _last_living(run: Run, gone_url: str, gone: PageFailure) -> Step[FetchedPage | PageFailure]:
     """The latest chapter that the site still has, now that the chain's end is gone. New ones will follow that."""
     stored = [entry for entry in run.holdings.entries if entry.state == "stored" and not has_no_address(entry)]
     low, high = 0, len(stored) - (bool(stored) and stored[-1].key == page_key(gone_url))
-    living: Visit | Trouble = gone
+    living: FetchedPage | PageFailure = gone
     stride = 1
     while low < high:
         # Ever longer strides back to a page that answers, and then by halves.
-        at = (low + high) // 2 if isinstance(living, Visit) else max(low, high - stride)
+        at = (low + high) // 2 if isinstance(living, FetchedPage) else max(low, high - stride)
         visit = yield from run.visitor.page(stored[at].url, thorough=run.trail.way == "own")
         if _taken_down(visit, stored[at].url):
             high, stride = at, stride * 2
-        elif isinstance(visit, Trouble):
+        elif isinstance(visit, PageFailure):
             return visit
         else:
             low, living = at + 1, visit
-    for entry in stored[high:] if isinstance(living, Visit) else ():
+    for entry in stored[high:] if isinstance(living, FetchedPage) else ():
         run.intake.fail(entry, gone)
     return living
 
 
-def _knock(run: Run, tail: Watched) -> Step[None]:
+def _knock(run: Run, tail: WatchedPage) -> Step[None]:
     """Some sites link to the next chapter before it exists, so an unchanged page may lead somewhere now."""
     if tail.next_url and run.trail.way != "thread" and not run.holdings.find(tail.next_url):
         yield from _walk_on(run, tail.next_url)

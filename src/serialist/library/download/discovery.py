@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library.download import lists, sources
 from serialist.library.download.kinship import is_above, is_home, letters
 from serialist.library.download.lists import Found
+from serialist.library.download.page_source import FetchedPage, PageFailure, PageSource
 from serialist.library.download.run import WorkError
-from serialist.library.download.steps import Step
+from serialist.library.download.runner import Step
 from serialist.library.download.threads import first_page
-from serialist.library.download.trail import Trail
-from serialist.library.download.visits import Trouble, Visit, Visitor
 from serialist.model.pages import Page
 from serialist.model.urls import page_key
 from serialist.model.works import Gap
@@ -22,11 +22,11 @@ _NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
 
 @dataclass(slots=True)
 class Discovery:
-    trail: Trail
+    trail: Checkpoint
     chapter: Page | None
     """One chapter, read thoroughly."""
     found: Found | None = None
-    thread: Visit | None = None
+    thread: FetchedPage | None = None
     gaps: list[Gap] = field(default_factory=list)
 
     @property
@@ -60,32 +60,37 @@ class Discovery:
         )
 
 
-def discover(visitor: Visitor, url: str, most_pages: int) -> Step[Discovery]:
+def discover(visitor: PageSource, url: str, most_pages: int) -> Step[Discovery]:
     visit = yield from _open(visitor, url)
     page = visit.page
     assert page is not None
-    if isinstance(visit, Visit) and page.is_thread:
+    if isinstance(visit, FetchedPage) and page.is_thread:
         return (yield from _thread(visitor, visit, most_pages))
     list_pages = min(most_pages, lists.MOST_LIST_PAGES)
-    if isinstance(visit, Visit) and page.kind != "chapter":
+    if isinstance(visit, FetchedPage) and page.kind != "chapter":
         return (yield from _from_contents(visitor, visit, most_pages))
     front = None
-    if isinstance(visit, Visit) and page.previous and not page.next and _shows_the_newest(page.url, page.previous):
+    if (
+        isinstance(visit, FetchedPage)
+        and page.previous
+        and not page.next
+        and _shows_the_newest(page.url, page.previous)
+    ):
         # Tomorrow this address shows another chapter, so the work is entered by the one before.
         before = yield from visitor.page(page.previous, thorough=True)
-        if isinstance(before, Visit) and before.page.kind == "chapter":
+        if isinstance(before, FetchedPage) and before.page.kind == "chapter":
             visitor.keep(visit)
             front, visit, page = visit.url, before, before.page
-    if isinstance(visit, Visit):
+    if isinstance(visit, FetchedPage):
         first = yield from visitor.first_part(visit)
-        if isinstance(first, Trouble):
+        if isinstance(first, PageFailure):
             raise WorkError(first.reason)
         page = page if first is visit else visitor.read(first.source, thorough=True)
         visitor.keep(first)
     found, gaps = yield from sources.find_list(visitor, page, list_pages)
     if found and page.canonical and found.index(page.url) is None and found.holds(page):
         page = replace(page, url=page.canonical)
-    if isinstance(visit, Trouble) and not (found or page.next or page.previous):
+    if isinstance(visit, PageFailure) and not (found or page.next or page.previous):
         raise WorkError(visit.reason)
     return Discovery(replace(_trail(found, page), front=None if found else front), page, found, gaps=gaps)
 
@@ -94,20 +99,20 @@ def _shows_the_newest(url: str, previous: str) -> bool:
     return is_above(url, previous) or bool(_NEWEST.search(page_key(url)))
 
 
-def _open(visitor: Visitor, url: str) -> Step[Visit | Trouble]:
+def _open(visitor: PageSource, url: str) -> Step[FetchedPage | PageFailure]:
     """The page, or the newest entry if it is a feed. A locked chapter will do, for its links."""
     visit = yield from visitor.page(url, thorough=True)
     if visit.source and _FEED.search(visit.source.body[:2048]) and (feed := read_feed(visit.source)) and feed.links:
         visit = yield from visitor.page(feed.links[-1].url, thorough=True)
-    elif isinstance(visit, Visit) and is_home(visit.url) and not is_home(url) and visit.page.kind != "chapter":
-        visit = Trouble("gone", "The site redirects it to its home page.")
-    if isinstance(visit, Trouble) and not (visit.kind == "locked" and visit.page):
+    elif isinstance(visit, FetchedPage) and is_home(visit.url) and not is_home(url) and visit.page.kind != "chapter":
+        visit = PageFailure("gone", "The site redirects it to its home page.")
+    if isinstance(visit, PageFailure) and not (visit.kind == "locked" and visit.page):
         advice = " Check the address." if visit.kind == "gone" else ""
         raise WorkError(visit.reason + advice, bad_input=visit.kind == "unreadable")
     return visit
 
 
-def _from_contents(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Discovery]:
+def _from_contents(visitor: PageSource, visit: FetchedPage, most_pages: int) -> Step[Discovery]:
     front, list_pages = visit.page, min(most_pages, lists.MOST_LIST_PAGES)
     if front.kind == "contents" and front.next and front.previous:
         # A section's opening page inside a larger book.
@@ -121,20 +126,20 @@ def _from_contents(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Disc
             return Discovery(_trail(larger, front), front, larger)
     for url in front.contents[:2] if front.kind == "other" else ():
         listed = yield from visitor.page(url, thorough=True)
-        if isinstance(listed, Visit) and listed.page.kind == "contents":
+        if isinstance(listed, FetchedPage) and listed.page.kind == "contents":
             visit = listed
             break
     if visit.page.kind != "contents" or not visit.page.chapters:
         if onward := front.first or front.next:
             chapter = yield from visitor.page(onward, thorough=True)
-            if isinstance(chapter, Visit) and chapter.page.kind == "chapter":
+            if isinstance(chapter, FetchedPage) and chapter.page.kind == "chapter":
                 visitor.keep(chapter)
                 return (yield from discover(visitor, chapter.url, most_pages))
         raise no_serial()
     way = visit.page.listings[0].source
     found = yield from lists.walk(visitor, visit, "archive" if way == "archive" else "contents", list_pages)
     sample = yield from visitor.page(found.links[len(found.links) // 2].url, thorough=True)
-    if isinstance(sample, Trouble):
+    if isinstance(sample, PageFailure):
         return Discovery(_trail(found, None), None, found)
     if sample.page.is_thread:
         return (yield from _thread(visitor, sample, most_pages))
@@ -149,13 +154,13 @@ def _from_contents(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Disc
     return Discovery(_trail(found, sample.page), sample.page if found.holds(sample.page) else None, found)
 
 
-def _thread(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Discovery]:
+def _thread(visitor: PageSource, visit: FetchedPage, most_pages: int) -> Step[Discovery]:
     first = yield from first_page(visitor, visit, most_pages)
-    return Discovery(Trail("thread"), first.page, thread=first)
+    return Discovery(Checkpoint("thread"), first.page, thread=first)
 
 
-def _trail(found: Found | None, chapter: Page | None) -> Trail:
-    trail = Trail(found.way if found else "chain", list(found.watched) if found else [])
+def _trail(found: Found | None, chapter: Page | None) -> Checkpoint:
+    trail = Checkpoint(found.way if found else "chain", list(found.watched) if found else [])
     if chapter:
         trail.by_date = chapter.links_by_date
         named = [link for link in chapter.categories if letters(link.title) in letters(chapter.title)]

@@ -4,20 +4,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library import derive, following
+from serialist.library.archive import moving
+from serialist.library.archive.matching import has_no_address
 from serialist.library.context import Context
-from serialist.library.download import checking, moving
+from serialist.library.download import checking
 from serialist.library.download.chain import follow_front, follow_links
 from serialist.library.download.discovery import Discovery, discover
 from serialist.library.download.filling import fetch_chapter, fill
-from serialist.library.download.matching import has_no_address
+from serialist.library.download.images import fetch_cover, fetch_images
 from serialist.library.download.numbering import check_numbering
-from serialist.library.download.pictures import fetch_cover, fetch_images
-from serialist.library.download.run import Run, Wishes, WorkError
-from serialist.library.download.steps import Interrupted, Step
+from serialist.library.download.page_source import PageSource
+from serialist.library.download.run import DownloadOptions, Run, WorkError
+from serialist.library.download.runner import Interrupted, Step
 from serialist.library.download.threads import read_thread
-from serialist.library.download.trail import Trail
-from serialist.library.download.visits import Visitor
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
 from serialist.library.schedule import record_check
@@ -39,8 +40,8 @@ class Download:
     context: Context
     url: str
     work: Work | None
-    visitor: Visitor
-    wishes: Wishes
+    visitor: PageSource
+    wishes: DownloadOptions
     on_progress: Callable[[Progress], None] | None
     running: set[int]
     """The rows of the works that this call's downloads are busy with."""
@@ -101,7 +102,7 @@ class Download:
         with self.context.read() as tx:
             layout, stored = works.learned(tx, work.pk)
         self.running.add(work.pk)
-        trail = Trail.from_json(stored)
+        trail = Checkpoint.from_json(stored)
         self.visitor.layout = Template.from_json(layout) if layout else None
         self.visitor.needs_browser |= trail.needs_browser
         self.run = Run(self.context, self.url, work, self.visitor, trail, self.wishes, self.on_progress)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from serialist.library.download import shifting
-from serialist.library.download.holdings import BATCH
+from serialist.core.discovery.checkpoint import WatchedPage
+from serialist.library.archive import shifting
+from serialist.library.archive.matching import has_no_address
+from serialist.library.archive.stored_work import BATCH
 from serialist.library.download.kinship import Scope, is_above
-from serialist.library.download.matching import has_no_address
+from serialist.library.download.page_source import FetchedPage, PageFailure
 from serialist.library.download.run import Run
-from serialist.library.download.steps import Step, Together
-from serialist.library.download.trail import Watched
-from serialist.library.download.visits import Trouble, Visit
+from serialist.library.download.runner import Step, Together
 from serialist.model.pages import Page
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED
@@ -81,26 +81,26 @@ def _try_locked(run: Run, locked: list[Entry]) -> Step[None]:
 def fetch_chapter(run: Run, entry: Entry, strays: list[shifting.Stray] | None = None) -> Step[None]:
     """A text that may be another chapter's goes to `strays`, if that is given, and not into the archive."""
     holdings, visitor = run.holdings, run.visitor
-    since = Watched(entry.url, "", entry.etag, entry.last_modified) if entry.version else None
+    since = WatchedPage(entry.url, "", entry.etag, entry.last_modified) if entry.version else None
     visit = yield from visitor.page(entry.url, since, reusable=entry.listed and entry.reason == NOT_FETCHED)
-    if isinstance(visit, Visit) and page_key(visit.url) != entry.key:
+    if isinstance(visit, FetchedPage) and page_key(visit.url) != entry.key:
         if (other := holdings.find(visit.url)) not in (None, entry) and other and entry.version is None:
             holdings.drop([entry])
             holdings.alias(entry.url, other)
             return
         visit = _after_redirect(run, entry, visit)
-    if isinstance(visit, Visit) and visit.page.kind != "chapter":
+    if isinstance(visit, FetchedPage) and visit.page.kind != "chapter":
         if visit.page.kind == "contents" and entry.version is None and _open_section(run, entry, visit.page):
             return
         if not (visit.page.html or visit.page.chapters):
-            visit = Trouble("gone" if entry.version else "unreadable", _NO_STORY)
+            visit = PageFailure("gone" if entry.version else "unreadable", _NO_STORY)
 
     def is_another(key: str) -> bool:
         other = holdings.by_key.get(key)
         return other is not None and other is not entry and other.key == key
 
-    visits = visit if isinstance(visit, Trouble) else (yield from visitor.parts(visit, is_another))
-    if not isinstance(visits, Trouble):
+    visits = visit if isinstance(visit, PageFailure) else (yield from visitor.parts(visit, is_another))
+    if not isinstance(visits, PageFailure):
         text = run.intake.text(visits, entry.title)
         if strays is not None and (stray := shifting.stray(run.intake, entry, visits, text)):
             strays.append(stray)
@@ -116,11 +116,11 @@ def _is_beyond_the_end(run: Run, entry: Entry) -> bool:
     return not any(other.version and other.ordinal > entry.ordinal for other in run.holdings.entries)
 
 
-def _after_redirect(run: Run, entry: Entry, visit: Visit) -> Visit | Trouble:
+def _after_redirect(run: Run, entry: Entry, visit: FetchedPage) -> FetchedPage | PageFailure:
     """A chapter that was taken down often sends its readers to the contents, the home page or another chapter."""
     is_elsewhere = run.holdings.find(visit.url) not in (None, entry) or is_above(visit.url, entry.url)
     if is_elsewhere or page_key(visit.url) == page_key(run.work.contents_url or "") or visit.page.kind == "other":
-        return Trouble("gone", f"The site redirects it to {visit.url}.")
+        return PageFailure("gone", f"The site redirects it to {visit.url}.")
     if visit.moved_permanently and not entry.listed:
         run.holdings.readdress(entry, visit.url)
     return visit

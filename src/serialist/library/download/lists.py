@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.library.download.kinship import Kin
-from serialist.library.download.steps import Step
-from serialist.library.download.trail import Watched, Way
-from serialist.library.download.visits import Trouble, Visit, Visitor
+from serialist.library.download.page_source import FetchedPage, PageFailure, PageSource
+from serialist.library.download.runner import Step
 from serialist.model.ids import id_from
 from serialist.model.labels import names_chapter, volume_number
 from serialist.model.pages import Link, Listing, Page
@@ -25,7 +25,7 @@ class Found:
     links: list[Link]
     page: Page
     """The list's first page."""
-    watched: list[Watched] = field(default_factory=list)
+    watched: list[WatchedPage] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     """Pages of the list that could not be read."""
     name: str | None = None
@@ -62,7 +62,7 @@ def digest_of(page: Page) -> str:
     return id_from(*(f"{link.url}{link.locked}" for link in listing.links), *listing.more)
 
 
-def led_by(visit: Visit, is_ours: Callable[[str], bool]) -> Visit:
+def led_by(visit: FetchedPage, is_ours: Callable[[str], bool]) -> FetchedPage:
     """The page with this work's list first, where a panel of other works would otherwise win."""
     listings = visit.page.listings
     ours = next((listing for listing in listings if any(is_ours(link.url) for link in listing.links)), None)
@@ -71,22 +71,24 @@ def led_by(visit: Visit, is_ours: Callable[[str], bool]) -> Visit:
     return replace(visit, page=replace(visit.page, listings=(ours, *(each for each in listings if each is not ours))))
 
 
-def as_page(visit: Visit, way: Way | None) -> Visit:
+def as_page(visit: FetchedPage, way: Way | None) -> FetchedPage:
     """A feed or a sitemap, read as if it were a contents page."""
     listing = (read_feed if way == "feed" else read_sitemap)(visit.source)
     return replace(visit, page=Page(visit.url, "contents", listings=(listing,) if listing else ()))
 
 
-def visit_list(visitor: Visitor, url: str, way: Way | None, since: Watched | None = None) -> Step[Visit | Trouble]:
+def visit_list(
+    visitor: PageSource, url: str, way: Way | None, since: WatchedPage | None = None
+) -> Step[FetchedPage | PageFailure]:
     if way not in ("feed", "sitemap"):
         return (yield from visitor.page(url, since, thorough=True))
     visit = yield from visitor.document(url, since)
-    return as_page(visit, way) if isinstance(visit, Visit) else visit
+    return as_page(visit, way) if isinstance(visit, FetchedPage) else visit
 
 
 def walk(
-    visitor: Visitor,
-    first: Visit,
+    visitor: PageSource,
+    first: FetchedPage,
     way: Way,
     most_pages: int = MOST_LIST_PAGES,
     is_chapter: Callable[[str], bool] = lambda _: False,
@@ -100,17 +102,17 @@ def walk(
     has_opened = False
     for link in found.links:
         visit = (yield from visitor.page(link.url, thorough=True)) if page_key(link.url) in volumes else None
-        if isinstance(visit, Visit) and _only_lists(visit.page, volumes):
+        if isinstance(visit, FetchedPage) and _only_lists(visit.page, volumes):
             inner = yield from _walk_pages(visitor, visit, way, most_pages)
             links += [replace(each, volume=link.title) for each in inner.links if page_key(each.url) not in volumes]
             found.watched[1:] = inner.watched[-1:]
             found.gaps += inner.gaps
             has_opened = True
-        elif isinstance(visit, Trouble) and visit.kind != "locked":
+        elif isinstance(visit, PageFailure) and visit.kind != "locked":
             found.gaps.append(Gap(link.url, f"This volume's list of chapters could not be read. {visit.reason}"))
         else:
             links.append(link)
-            if isinstance(visit, Visit):
+            if isinstance(visit, FetchedPage):
                 visitor.keep(visit, link.url)
                 if not has_opened and visit.page.kind == "chapter":
                     break
@@ -134,7 +136,7 @@ def _only_lists(page: Page, volumes: set[str]) -> bool:
     return page.kind != "chapter" and bool(inner) and neighbours <= volumes | pager
 
 
-def _walk_pages(visitor: Visitor, first: Visit, way: Way, most_pages: int) -> Step[Found]:
+def _walk_pages(visitor: PageSource, first: FetchedPage, way: Way, most_pages: int) -> Step[Found]:
     found = Found(way, [], first.page)
     listing = first.page.listings[0]
     read = {first.url: (listing, first.watched(digest_of(first.page)))}
@@ -149,7 +151,7 @@ def _walk_pages(visitor: Visitor, first: Visit, way: Way, most_pages: int) -> St
             found.gaps.append(Gap(url, f"The list of chapters goes on, and stops here at {most_pages:,} pages."))
             break
         visit = yield from visit_list(visitor, url, way)
-        if isinstance(visit, Trouble):
+        if isinstance(visit, PageFailure):
             if visit.kind != "gone" or waiting:
                 found.gaps.append(Gap(url, f"This page of the list of chapters could not be read. {visit.reason}"))
         elif visit.page.listings:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from serialist.library.download.matching import merged
+from serialist.library.archive.matching import merged
+from serialist.library.download.page_source import PageFailure
 from serialist.library.download.run import Run
-from serialist.library.download.steps import Step
-from serialist.library.download.visits import Trouble
+from serialist.library.download.runner import Step
 from serialist.model.works import Gap
 from serialist.pages import chapter_number
 from serialist.store.archive import Entry
@@ -77,10 +77,10 @@ def _guess(run: Run, before: Entry, after: Entry, number: int) -> Step[Entry | N
     if run.holdings.find(url := "".join(pieces)):
         return None
     visit = yield from run.visitor.page(url)
-    if isinstance(visit, Trouble) or visit.page.kind != "chapter" or run.holdings.find(visit.url):
+    if isinstance(visit, PageFailure) or visit.page.kind != "chapter" or run.holdings.find(visit.url):
         return None
     visits = yield from run.visitor.parts(visit, run.holdings.by_key.__contains__)
-    if isinstance(visits, Trouble) or (chapter_number(visit.page.title) or (-1,))[-1] != number:
+    if isinstance(visits, PageFailure) or (chapter_number(visit.page.title) or (-1,))[-1] != number:
         return None
     entry = run.holdings.create(url, visit.page.title)
     entry.volume = before.volume

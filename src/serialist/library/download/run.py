@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.library.archive.intake import Intake
+from serialist.library.archive.stored_work import StoredWork
 from serialist.library.context import Context
-from serialist.library.download.holdings import Holdings
-from serialist.library.download.intake import Intake
-from serialist.library.download.trail import Trail
-from serialist.library.download.visits import Visitor
+from serialist.library.download.page_source import PageSource
 from serialist.model.errors import SerialistError
 from serialist.model.works import Gap, Progress, Work
 from serialist.store import works
@@ -23,7 +23,7 @@ class WorkError(SerialistError):
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class DownloadOptions:
     is_insistent: bool = False
     """Try everything that is missing, as `get` does."""
     recheck: bool = False
@@ -39,9 +39,9 @@ class Run:
     context: Context
     url: str
     work: Work
-    visitor: Visitor
-    trail: Trail
-    wishes: Wishes
+    visitor: PageSource
+    trail: Checkpoint
+    wishes: DownloadOptions
     on_progress: Callable[[Progress], None] | None = None
     gaps: list[Gap] = field(default_factory=list)
     """What is missing, apart from chapters."""
@@ -52,9 +52,9 @@ class Run:
     """The links that this run has followed."""
 
     @cached_property
-    def holdings(self) -> Holdings:
+    def holdings(self) -> StoredWork:
         with self.context.read() as tx:
-            return Holdings(self.context, self.work.pk, tx)
+            return StoredWork(self.context, self.work.pk, tx)
 
     @cached_property
     def intake(self) -> Intake:

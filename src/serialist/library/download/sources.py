@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from serialist.core.discovery.checkpoint import Way
 from serialist.library.download.kinship import Kin, Scope, is_above, is_home, letters, site_of
 from serialist.library.download.lists import Found, led_by, siblings, visit_list, walk
-from serialist.library.download.steps import Step
-from serialist.library.download.trail import Way
-from serialist.library.download.visits import Trouble, Visit, Visitor
+from serialist.library.download.page_source import FetchedPage, PageFailure, PageSource
+from serialist.library.download.runner import Step
 from serialist.model.pages import Link, Page
 from serialist.model.urls import join_url, page_key
 from serialist.model.works import Gap
@@ -30,7 +30,7 @@ def own_list(page: Page) -> Found | None:
     return None
 
 
-def find_list(visitor: Visitor, page: Page, most_pages: int) -> Step[tuple[Found | None, list[Gap]]]:
+def find_list(visitor: PageSource, page: Page, most_pages: int) -> Step[tuple[Found | None, list[Gap]]]:
     """The best list for the work of this chapter, and the likeliest contents page if that could not be read.
 
     A list that doesn't hold the chapter is returned only if it looks like this work's, stopped halfway.
@@ -51,7 +51,7 @@ def find_list(visitor: Visitor, page: Page, most_pages: int) -> Step[tuple[Found
     return best, [] if best else unread
 
 
-def contents_of(visitor: Visitor, page: Page, most_pages: int) -> Step[tuple[Found | None, Found | None, list[Gap]]]:
+def contents_of(visitor: PageSource, page: Page, most_pages: int) -> Step[tuple[Found | None, Found | None, list[Gap]]]:
     """From the chapter's guesses: the list that holds it, one that stops short of it, and what could not be read."""
     best = partial = None
     unread: list[Gap] = []
@@ -62,7 +62,7 @@ def contents_of(visitor: Visitor, page: Page, most_pages: int) -> Step[tuple[Fou
             continue
         tried.add(key)
         visit = yield from visitor.page(url, thorough=True)
-        if isinstance(visit, Trouble):
+        if isinstance(visit, PageFailure):
             if visit.kind in ("failed", "refused") and url == page.contents[0]:
                 unread.append(Gap(url, f"The contents page could not be read. {visit.reason}"))
             continue
@@ -122,7 +122,7 @@ def _is_book_within(part: Found, larger: Found) -> bool:
     return 5 * len(part.links) < len(larger.links) and _scope(part.links).folder != _scope(larger.links).folder
 
 
-def is_same_work(visit: Visit, asked_url: str, title: str) -> bool:
+def is_same_work(visit: FetchedPage, asked_url: str, title: str) -> bool:
     """For a list that names no known chapter: it is where it was, or it bears the work's name."""
     names = letters(f"{visit.page.work_title} {visit.page.title}")
     return page_key(visit.url) == page_key(asked_url) or letters(title) in names
@@ -156,12 +156,12 @@ def kindred(links: Iterable[Link], kin: Kin, *, is_filed: bool) -> list[Link]:
     return [link for link in links if (not kin.names_another(link.title) if is_filed else kin.admits(link.title))]
 
 
-def _category(visitor: Visitor, page: Page, most_pages: int) -> Step[Found | None]:
+def _category(visitor: PageSource, page: Page, most_pages: int) -> Step[Found | None]:
     named = [link for link in page.categories if letters(link.title) and letters(link.title) in letters(page.title)]
     best = None
     for category in (named or page.categories)[:3]:
         visit = yield from visitor.page(category.url, thorough=True)
-        if isinstance(visit, Trouble) or not visit.page.listings:
+        if isinstance(visit, PageFailure) or not visit.page.listings:
             continue
         found = yield from walk(visitor, visit, "archive", most_pages)
         found.name = category.title
@@ -170,14 +170,14 @@ def _category(visitor: Visitor, page: Page, most_pages: int) -> Step[Found | Non
     return best
 
 
-def _feed_or_sitemap(visitor: Visitor, page: Page, most_pages: int) -> Step[Found | None]:
+def _feed_or_sitemap(visitor: PageSource, page: Page, most_pages: int) -> Step[Found | None]:
     sitemap = join_url(page.url, "/sitemap.xml") or page.url
     ways: list[tuple[Way, str]] = [("feed", url) for url in page.feeds[:2]]
     ways.append(("sitemap", sitemap))
     best = None
     for way, url in ways:
         visit = yield from visit_list(visitor, url, way)
-        if isinstance(visit, Visit) and visit.page.listings:
+        if isinstance(visit, FetchedPage) and visit.page.listings:
             found = _without_strangers((yield from walk(visitor, visit, way, min(most_pages, _MOST_SITEMAPS))), page)
             found.page, found.links = page, siblings(found.links, page.url) if way == "sitemap" else found.links
             if found.holds(page) and len(found.links) > (len(best.links) if best else 1):

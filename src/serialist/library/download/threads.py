@@ -1,21 +1,21 @@
 """A serial in a forum thread: each of the starter's story posts is a chapter."""
 
+from serialist.library.archive.texts import text_of
+from serialist.library.download.page_source import FetchedPage, PageFailure, PageSource
 from serialist.library.download.run import Run, WorkError
-from serialist.library.download.steps import Step
-from serialist.library.download.texts import text_of
-from serialist.library.download.visits import Trouble, Visit, Visitor
+from serialist.library.download.runner import Step
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import Gap
 from serialist.pages import learn_template
 from serialist.store import works
 
 
-def first_page(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Visit]:
+def first_page(visitor: PageSource, visit: FetchedPage, most_pages: int) -> Step[FetchedPage]:
     seen = {page_key(visit.url)}
     while (url := visit.page.first or visit.page.previous) and page_key(url) not in seen and len(seen) < most_pages:
         seen.add(page_key(url))
         earlier = yield from visitor.page(url, thorough=True)
-        if isinstance(earlier, Trouble):
+        if isinstance(earlier, PageFailure):
             raise WorkError(f"The thread's earlier page {url} could not be read. {earlier.reason}")
         if not earlier.page.is_thread:
             break
@@ -23,7 +23,7 @@ def first_page(visitor: Visitor, visit: Visit, most_pages: int) -> Step[Visit]:
     return visit
 
 
-def read_thread(run: Run, visit: Visit) -> Step[None]:
+def read_thread(run: Run, visit: FetchedPage) -> Step[None]:
     """From this page to the thread's end."""
     visitor, holdings = run.visitor, run.holdings
     if visitor.layout is None and (layout := learn_template([visit.source])):
@@ -53,9 +53,9 @@ def read_thread(run: Run, visit: Visit) -> Step[None]:
             run.gaps.append(Gap(onward, f"The thread goes on, and stops here at the limit of {most_pages:,} pages."))
             return
         later = yield from visitor.page(onward)
-        if isinstance(later, Trouble) and later.kind != "gone":
+        if isinstance(later, PageFailure) and later.kind != "gone":
             run.is_partial = True
             run.gaps.append(Gap(onward, f"This page of the thread could not be read. {later.reason}"))
-        if isinstance(later, Trouble) or not later.page.is_thread:
+        if isinstance(later, PageFailure) or not later.page.is_thread:
             return
         visit = later

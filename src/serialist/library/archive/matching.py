@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from serialist.library.download.holdings import Holdings
+from serialist.library.archive.stored_work import StoredWork
 from serialist.model.pages import Link
 from serialist.pages import chapter_number
 from serialist.store.archive import Entry
@@ -17,7 +17,7 @@ def has_no_address(entry: Entry) -> bool:
     return IMPORTED_MARK in entry.url
 
 
-def apply_list(holdings: Holdings, links: Sequence[Link], *, is_whole: bool) -> list[Entry]:
+def apply_list(holdings: StoredWork, links: Sequence[Link], *, is_whole: bool) -> list[Entry]:
     """Returns the stored chapters that the list has lost. They keep their text and their place."""
     _pair_imported(holdings, links)
     listed: dict[Entry, None] = {}
@@ -68,7 +68,7 @@ def _by_number(leading: list[Entry], rest: list[Entry]) -> list[Entry]:
     return leading + rest
 
 
-def _pair_imported(holdings: Holdings, links: Sequence[Link]) -> None:
+def _pair_imported(holdings: StoredWork, links: Sequence[Link]) -> None:
     traits: list[Callable[[str], Hashable]] = [lambda title: "".join(title.casefold().split()), chapter_number]
     for trait in traits:
         if not (unpaired := [entry for entry in holdings.entries if has_no_address(entry)]):

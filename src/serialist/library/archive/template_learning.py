@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from serialist.library.download.holdings import Holdings
-from serialist.library.download.texts import text_of
-from serialist.library.download.visits import Reader
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.texts import text_of
+from serialist.library.download.page_source import Reader
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
 from serialist.pages import UnreadablePageError, chapter_title, learn_template
@@ -31,7 +31,7 @@ def read_again(reader: Reader, entry: Entry, sources: Sequence[Source], work_tit
 
 
 class Learner:
-    def __init__(self, reader: Reader, holdings: Holdings, work_title: str) -> None:
+    def __init__(self, reader: Reader, holdings: StoredWork, work_title: str) -> None:
         self._reader, self._holdings, self._work_title = reader, holdings, work_title
         self._samples: list[tuple[Entry, Text, Page]] = []
         self._lessons = 0

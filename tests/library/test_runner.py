@@ -3,7 +3,7 @@ from threading import Event
 
 import pytest
 
-from serialist.library.download.steps import Interrupted, Runner, Together
+from serialist.library.download.runner import Interrupted, Runner, Together
 from serialist.model.fetching import Request, Response
 
 

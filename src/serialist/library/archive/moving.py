@@ -3,13 +3,13 @@
 from collections.abc import Container
 from dataclasses import replace
 
+from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library import derive
+from serialist.library.archive.matching import merged
+from serialist.library.archive.stored_work import StoredWork
 from serialist.library.context import Context
-from serialist.library.download.holdings import Holdings
 from serialist.library.download.kinship import shared_start, site_of
-from serialist.library.download.matching import merged
 from serialist.library.download.run import Run
-from serialist.library.download.trail import Trail
 from serialist.model.intent import Follow
 from serialist.model.urls import host_of
 from serialist.model.works import Work
@@ -27,7 +27,7 @@ def follow_redirect(run: Run, old_url: str, new_url: str) -> None:
     run.warnings.append(f"The work has moved to {host_of(new_url)}.")
 
 
-def relocate(tx: Tx, work: Work, holdings: Holdings, trail: Trail, old_url: str, new_url: str) -> Work:
+def relocate(tx: Tx, work: Work, holdings: StoredWork, trail: Checkpoint, old_url: str, new_url: str) -> Work:
     """Changes in each of the work's addresses what differs between these two. The old ones stay known."""
     old, new = _differing_starts(old_url, new_url)
 
@@ -84,7 +84,7 @@ def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work
 
 def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None:
     """Every version that the target lacks comes along."""
-    theirs, ours = Holdings(context, source.pk, tx), Holdings(context, target.pk, tx)
+    theirs, ours = StoredWork(context, source.pk, tx), StoredWork(context, target.pk, tx)
     order: dict[Entry, Entry] = {}
     for entry in theirs.entries:
         kept = ours.find(entry.url) or ours.create(entry.url, entry.title)

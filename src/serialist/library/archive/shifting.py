@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from serialist.library.download.intake import STUBBED, Intake
-from serialist.library.download.matching import UNLISTED, merged
-from serialist.library.download.texts import is_stub, likeness
-from serialist.library.download.visits import Trouble, Visit
+from serialist.library.archive.intake import STUBBED, Intake
+from serialist.library.archive.matching import UNLISTED, merged
+from serialist.library.archive.texts import is_stub, likeness
+from serialist.library.download.page_source import FetchedPage, PageFailure
 from serialist.store import archive, chapter_addresses, chapters
 from serialist.store.archive import Entry, Text
 
@@ -21,13 +21,13 @@ _NOTICE_WORDS = 100
 @dataclass(slots=True)
 class Stray:
     entry: Entry
-    visits: Sequence[Visit]
+    visits: Sequence[FetchedPage]
     text: Text
     owner: Entry | None
     """The other chapter whose text this is."""
 
 
-def stray(intake: Intake, entry: Entry, visits: Sequence[Visit], text: Text) -> Stray | None:
+def stray(intake: Intake, entry: Entry, visits: Sequence[FetchedPage], text: Text) -> Stray | None:
     """None if the text is plainly this chapter's own."""
     holdings = intake.holdings
     if text.digest == entry.digest:
@@ -84,7 +84,7 @@ def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
     rest = []
     for each in strays:
         if each.entry.version and counts[each.text.text_digest] > 1:
-            intake.fail(each.entry, Trouble("gone", STUBBED))
+            intake.fail(each.entry, PageFailure("gone", STUBBED))
         else:
             rest.append(each)
     return rest

@@ -12,9 +12,9 @@ from typing import TypedDict, Unpack
 from serialist.library import export, mending
 from serialist.library.context import Context, scratch_context
 from serialist.library.download.download import Download
-from serialist.library.download.run import Wishes
-from serialist.library.download.steps import Interrupted, Runner, Step, Together
-from serialist.library.download.visits import Visitor
+from serialist.library.download.page_source import PageSource
+from serialist.library.download.run import DownloadOptions
+from serialist.library.download.runner import Interrupted, Runner, Step, Together
 from serialist.library.fetching import open_fetcher
 from serialist.library.lookup import at_url, resolve
 from serialist.model.errors import NotFoundError, SerialistError
@@ -67,7 +67,9 @@ def get(
         known = [at_url(tx, url) for url in addresses]
         known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
     wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
-    downloads = _run(context, context, list(wanted.values()), Wishes(is_insistent=True, one_page=one_page), options)
+    downloads = _run(
+        context, context, list(wanted.values()), DownloadOptions(is_insistent=True, one_page=one_page), options
+    )
     done = [
         _written(context, result, target, is_folder) if write else result for result in _results(context, downloads)
     ]
@@ -83,7 +85,7 @@ def update(
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
-    downloads = _run(context, context, wanted, Wishes(recheck=recheck), options)
+    downloads = _run(context, context, wanted, DownloadOptions(recheck=recheck), options)
     stale = {each.result.work for each in downloads if each.result and each.has_changed} | export.left_behind(context)
     return [
         _kept_current(context, result) if result.work in stale or context.settings.books_folder else result
@@ -95,7 +97,7 @@ def preview(context: Context, url: str, *, one_page: bool = False, **options: Un
     """What `get` would take. It runs on a scratch library, so nothing is stored."""
     wanted = [(clean_url(typed_url(url)), None)]
     with scratch_context(context.settings) as scratch:
-        [download] = _run(context, scratch, wanted, Wishes(one_page=one_page, is_preview=True), options)
+        [download] = _run(context, scratch, wanted, DownloadOptions(one_page=one_page, is_preview=True), options)
         result = download.result or Result(url)
         if result.work is None:
             return Preview(result)
@@ -146,7 +148,11 @@ def _kept_current(context: Context, result: Result) -> Result:
 
 
 def _run(
-    context: Context, archive: Context, wanted: Sequence[tuple[str, Work | None]], wishes: Wishes, options: Options
+    context: Context,
+    archive: Context,
+    wanted: Sequence[tuple[str, Work | None]],
+    wishes: DownloadOptions,
+    options: Options,
 ) -> list[Download]:
     if not wanted:
         return []
@@ -164,7 +170,7 @@ def _run(
                 stored_age=context.now() - work.checked_at if work and work.checked_at else None,
                 on_notice=options.get("on_notice"),
             )
-            visitor = Visitor(lambda page_url: overrides_of(host_of(page_url)), fetcher=fetcher, template=request)
+            visitor = PageSource(lambda page_url: overrides_of(host_of(page_url)), fetcher=fetcher, template=request)
             downloads.append(Download(archive, url, work, visitor, wishes, options.get("on_progress"), running))
             by_host[host_of(url)].append(downloads[-1])
         runner = Runner(fetcher, options.get("cancel"))

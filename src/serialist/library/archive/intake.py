@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from serialist.library.download.holdings import Holdings
-from serialist.library.download.layouts import Learner, read_again
-from serialist.library.download.texts import is_stub, likeness, text_of
-from serialist.library.download.visits import Reader, Trouble, Visit
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.template_learning import Learner, read_again
+from serialist.library.archive.texts import is_stub, likeness, text_of
+from serialist.library.download.page_source import FetchedPage, PageFailure, Reader
 from serialist.model.works import Gap
 from serialist.pages import chapter_number, chapter_title
 from serialist.store import archive, chapters
@@ -17,7 +17,7 @@ _SAME_CHAPTER = 0.6
 
 
 class Intake:
-    def __init__(self, reader: Reader, holdings: Holdings, work_title: str) -> None:
+    def __init__(self, reader: Reader, holdings: StoredWork, work_title: str) -> None:
         self.reader, self.holdings, self.work_title = reader, holdings, work_title
         self.learner = Learner(reader, holdings, work_title)
         self.started_at = holdings.context.now()
@@ -29,11 +29,11 @@ class Intake:
         self.vanished = [entry for entry in holdings.entries if entry.state == "removed" and not entry.listed]
         """Stored chapters that may turn up under another address."""
 
-    def text(self, visits: Sequence[Visit], label: str) -> Text:
+    def text(self, visits: Sequence[FetchedPage], label: str) -> Text:
         pages = [visit.page for visit in visits]
         return text_of(chapter_title(pages[0], label, self.work_title), pages, [visit.source for visit in visits])
 
-    def take_pages(self, entry: Entry, visits: Sequence[Visit], text: Text | None = None) -> Entry:
+    def take_pages(self, entry: Entry, visits: Sequence[FetchedPage], text: Text | None = None) -> Entry:
         """Returns the chapter that the pages turned out to be."""
         text = text or self.text(visits, entry.title)
         was_empty, first = entry.version is None, visits[0]
@@ -76,7 +76,7 @@ class Intake:
         former.listed, former.volume = placeholder.listed, placeholder.volume or former.volume
         self.vanished = [entry for entry in self.vanished if entry is not former]
 
-    def fail(self, entry: Entry, trouble: Trouble) -> None:
+    def fail(self, entry: Entry, trouble: PageFailure) -> None:
         if trouble.kind == "unchanged":
             return
         if entry.version is None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Literal
 
-from serialist.library.download.steps import Interrupted, Step
-from serialist.library.download.trail import Watched
+from serialist.core.discovery.checkpoint import WatchedPage
+from serialist.library.download.runner import Interrupted, Step
 from serialist.model.fetching import Failure, Fetching, Outcome, Request, Response
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import clean_url, page_key
@@ -28,7 +28,7 @@ _OBSTACLES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class FetchedPage:
     source: Source
     page: Page
     etag: str | None = None
@@ -39,12 +39,12 @@ class Visit:
     def url(self) -> str:
         return clean_url(self.source.url)
 
-    def watched(self, digest: str = "") -> Watched:
-        return Watched(self.url, digest, self.etag, self.last_modified, self.page.next)
+    def watched(self, digest: str = "") -> WatchedPage:
+        return WatchedPage(self.url, digest, self.etag, self.last_modified, self.page.next)
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class PageFailure:
     kind: Literal["unchanged", "gone", "locked", "unreadable", "refused", "failed"]
     """`refused` is by robots.txt or the address guard; `failed` may pass."""
     reason: str
@@ -65,67 +65,69 @@ class Reader:
 
 
 @dataclass(slots=True, kw_only=True)
-class Visitor(Reader):
+class PageSource(Reader):
     """Makes one work's requests."""
 
     fetcher: Fetching
     template: Request
     needs_browser: bool = False
     _bot_checks: int = 0
-    _kept: dict[str, Visit] = field(default_factory=dict)
+    _kept: dict[str, FetchedPage] = field(default_factory=dict)
 
-    def keep(self, visit: Visit, asked_as: str | None = None) -> None:
+    def keep(self, visit: FetchedPage, asked_as: str | None = None) -> None:
         """Holds a page for its next use in this run, so that it isn't fetched twice."""
         self._kept[page_key(asked_as or visit.url)] = visit
 
     def release(self) -> None:
         self._kept.clear()
 
-    def fetch(self, request: Request) -> Step[Response | Trouble]:
+    def fetch(self, request: Request) -> Step[Response | PageFailure]:
         outcome: Outcome = yield request
         if isinstance(outcome, Failure):
             if outcome.kind == "over_budget":
                 raise Interrupted(outcome.reason)
             self._bot_checks += outcome.kind == "bot_check"
             is_final = outcome.kind in ("disallowed", "forbidden_address")
-            return Trouble("refused" if is_final else "failed", outcome.reason)
+            return PageFailure("refused" if is_final else "failed", outcome.reason)
         if outcome.status == HTTPStatus.NOT_MODIFIED and (request.etag or request.last_modified):
-            return Trouble("unchanged", "It has not changed.")
+            return PageFailure("unchanged", "It has not changed.")
         return outcome
 
-    def request(self, url: str, since: Watched | None = None, *, reusable: bool = False) -> Request:
+    def request(self, url: str, since: WatchedPage | None = None, *, reusable: bool = False) -> Request:
         etag, last_modified = (since.etag, since.last_modified) if since else (None, None)
         return replace(self.template, url=url, etag=etag, last_modified=last_modified, reusable=reusable)
 
-    def document(self, url: str, since: Watched | None = None) -> Step[Visit | Trouble]:
+    def document(self, url: str, since: WatchedPage | None = None) -> Step[FetchedPage | PageFailure]:
         """A feed or a sitemap, unread."""
         answer = yield from self.fetch(replace(self.request(url, since), purpose="feed"))
-        if isinstance(answer, Trouble) or answer.status >= HTTPStatus.MULTIPLE_CHOICES:
-            return answer if isinstance(answer, Trouble) else refusal(answer.status)
+        if isinstance(answer, PageFailure) or answer.status >= HTTPStatus.MULTIPLE_CHOICES:
+            return answer if isinstance(answer, PageFailure) else refusal(answer.status)
         source = Source(answer.url, answer.body, answer.content_type)
-        return Visit(source, Page(answer.url, "other"), answer.etag, answer.last_modified, answer.moved_permanently)
+        return FetchedPage(
+            source, Page(answer.url, "other"), answer.etag, answer.last_modified, answer.moved_permanently
+        )
 
     def page(
-        self, url: str, since: Watched | None = None, *, thorough: bool = False, reusable: bool = False
-    ) -> Step[Visit | Trouble]:
+        self, url: str, since: WatchedPage | None = None, *, thorough: bool = False, reusable: bool = False
+    ) -> Step[FetchedPage | PageFailure]:
         """`thorough` also looks for lists and the work's details, which reading by the layout skips."""
         if kept := self._kept.pop(page_key(url), None):
             return kept if thorough or self.layout is None else replace(kept, page=self.read(kept.source))
         if self._bot_checks >= _MOST_BOT_CHECKS:
-            return Trouble("failed", _BOT_CHECK)
+            return PageFailure("failed", _BOT_CHECK)
         request = self.request(url, since, reusable=reusable)
         for render in (True,) if self.needs_browser else (False, True):
             if render:
                 request = replace(request, render=True, etag=None, last_modified=None)
             answer = yield from self.fetch(request)
-            found = answer if isinstance(answer, Trouble) else self._read(answer, thorough)
-            if isinstance(found, Visit):
+            found = answer if isinstance(answer, PageFailure) else self._read(answer, thorough)
+            if isinstance(found, FetchedPage):
                 self.needs_browser, self._bot_checks = render, 0
-            if isinstance(found, Visit) or found.page is None or found.page.obstacle != "script_shell":
+            if isinstance(found, FetchedPage) or found.page is None or found.page.obstacle != "script_shell":
                 break
         return found
 
-    def first_part(self, visit: Visit, chapters: Container[str] = ()) -> Step[Visit | Trouble]:
+    def first_part(self, visit: FetchedPage, chapters: Container[str] = ()) -> Step[FetchedPage | PageFailure]:
         """Goes back from a chapter's later page to its first."""
         seen = {page_key(visit.url)}
         while visit.page.previous_is_part and (url := visit.page.previous) and len(seen) < MOST_PARTS:
@@ -133,20 +135,20 @@ class Visitor(Reader):
                 break
             seen.add(key)
             earlier = yield from self.page(url)
-            if isinstance(earlier, Trouble):
+            if isinstance(earlier, PageFailure):
                 return _of_part(url, earlier)
             self.keep(visit)
             visit = earlier
         return visit
 
-    def parts(self, first: Visit, is_chapter: Callable[[str], bool]) -> Step[list[Visit] | Trouble]:
+    def parts(self, first: FetchedPage, is_chapter: Callable[[str], bool]) -> Step[list[FetchedPage] | PageFailure]:
         """All pages of the chapter that begins here. Half a chapter is no chapter."""
         visits, seen = [first], {page_key(first.url)}
         while visits[-1].page.next_is_part and (url := visits[-1].page.next) and len(visits) < MOST_PARTS:
             if (key := page_key(url)) in seen or is_chapter(key):
                 break
             later = yield from self.page(url)
-            if isinstance(later, Trouble):
+            if isinstance(later, PageFailure):
                 return replace(_of_part(url, later), page=None)
             if page_key(later.url) in seen or later.page.kind == "contents" or later.page.html == visits[-1].page.html:
                 break
@@ -154,7 +156,7 @@ class Visitor(Reader):
             visits.append(later)
         return visits
 
-    def _read(self, answer: Response, thorough: bool) -> Visit | Trouble:
+    def _read(self, answer: Response, thorough: bool) -> FetchedPage | PageFailure:
         is_success = answer.status < HTTPStatus.MULTIPLE_CHOICES
         if not is_success and answer.status != HTTPStatus.FORBIDDEN:
             return refusal(answer.status)
@@ -162,7 +164,7 @@ class Visitor(Reader):
         try:
             page = self.read(source, thorough=thorough)
         except UnreadablePageError as error:
-            return Trouble("unreadable", str(error), source=source) if is_success else refusal(answer.status)
+            return PageFailure("unreadable", str(error), source=source) if is_success else refusal(answer.status)
         if page.obstacle == "bot_check":
             self._bot_checks += 1
             self.fetcher.report_bot_check(answer.url)
@@ -170,22 +172,22 @@ class Visitor(Reader):
             return obstacle(page)
         if not is_success:
             return refusal(answer.status)
-        return Visit(source, page, answer.etag, answer.last_modified, answer.moved_permanently)
+        return FetchedPage(source, page, answer.etag, answer.last_modified, answer.moved_permanently)
 
 
-def obstacle(page: Page) -> Trouble:
+def obstacle(page: Page) -> PageFailure:
     is_locked = page.obstacle in ("login", "paywall", "age_gate")
-    return Trouble("locked" if is_locked else "failed", _OBSTACLES[page.obstacle or "error_page"], page)
+    return PageFailure("locked" if is_locked else "failed", _OBSTACLES[page.obstacle or "error_page"], page)
 
 
-def refusal(status: int) -> Trouble:
+def refusal(status: int) -> PageFailure:
     name = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.PAYMENT_REQUIRED, HTTPStatus.FORBIDDEN):
-        return Trouble("locked", f"The site answered {status}{name}. If it needs your log-in, pass --cookies FILE.")
+        return PageFailure("locked", f"The site answered {status}{name}. If it needs your log-in, pass --cookies FILE.")
     is_gone = status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-    return Trouble("gone" if is_gone else "failed", f"The site answered {status}{name}.")
+    return PageFailure("gone" if is_gone else "failed", f"The site answered {status}{name}.")
 
 
-def _of_part(url: str, trouble: Trouble) -> Trouble:
+def _of_part(url: str, trouble: PageFailure) -> PageFailure:
     reason = f"Its page {url} could not be had. {trouble.reason}"
     return replace(trouble, kind="locked" if trouble.kind == "locked" else "failed", reason=reason)

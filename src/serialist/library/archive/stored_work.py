@@ -14,7 +14,7 @@ BATCH = 4
 """Chapters to a commit. With as many in flight, a crash costs at most eight."""
 
 
-class Holdings:
+class StoredWork:
     def __init__(self, context: Context, work_pk: int, tx: Tx) -> None:
         self.context = context
         self.work_pk = work_pk

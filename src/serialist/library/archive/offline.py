@@ -3,11 +3,11 @@
 from functools import cache
 
 from serialist.library import export, following, mending
+from serialist.library.archive.intake import Intake
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.template_learning import SAMPLES, read_again
 from serialist.library.context import Context
-from serialist.library.download.holdings import Holdings
-from serialist.library.download.intake import Intake
-from serialist.library.download.layouts import SAMPLES, read_again
-from serialist.library.download.visits import Reader, Visit, obstacle
+from serialist.library.download.page_source import FetchedPage, Reader, obstacle
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
 from serialist.model.errors import InputError
@@ -29,7 +29,7 @@ def _reader(context: Context, layout: str | None = None) -> Reader:
 
 def read_archive_again(context: Context, work: Work) -> Result:
     with context.read() as tx:
-        holdings = Holdings(context, work.pk, tx)
+        holdings = StoredWork(context, work.pk, tx)
     reader, stored = _reader(context), [entry for entry in holdings.entries if entry.version]
     changed, lessons, unread = 0, 0, []
 
@@ -93,13 +93,13 @@ def take_page(context: Context, source: Source) -> Result:
             title, home = page.work_title or page.title, next(iter(page.contents), page.url)
             work = following.record(tx, work, url=page.url, home=home, title=title, now=context.now())
             works.change(tx, work.pk, author=page.author, language=page.language, is_comic=page.is_comic)
-        holdings, (layout, _) = Holdings(context, work.pk, tx), works.learned(tx, work.pk)
+        holdings, (layout, _) = StoredWork(context, work.pk, tx), works.learned(tx, work.pk)
     reader = _reader(context, layout)
     if not (entry := holdings.find(page.url)):
         entry, after = holdings.create(page.url, page.title), holdings.find(page.next)
         holdings.insert(entry, after or holdings.find(page.previous), before=after is not None)
     intake, by_layout = Intake(reader, holdings, work.title), reader.read(source)
-    intake.take_pages(entry, [Visit(source, by_layout if by_layout.html else page)])
+    intake.take_pages(entry, [FetchedPage(source, by_layout if by_layout.html else page)])
     intake.learner.finish()
     holdings.commit(lambda tx: regroup(tx, [host_of(page.url)]))
     export.keep_current(context, work.id)

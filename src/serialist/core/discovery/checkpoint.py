@@ -10,7 +10,7 @@ Way = Literal["contents", "archive", "feed", "sitemap", "own", "chain", "thread"
 
 
 @dataclass(slots=True)
-class Watched:
+class WatchedPage:
     """A page whose change announces new chapters."""
 
     url: str
@@ -21,14 +21,14 @@ class Watched:
 
 
 @dataclass(slots=True)
-class Trail:
+class Checkpoint:
     way: Way | None = None
-    list_pages: list[Watched] = field(default_factory=list)
+    list_pages: list[WatchedPage] = field(default_factory=list)
     """The list's first page, and its last if it has several."""
     is_reversed: bool = False
     """The chapters' own links showed that the list reads the other way."""
-    feed: Watched | None = None
-    tail: Watched | None = None
+    feed: WatchedPage | None = None
+    tail: WatchedPage | None = None
     """The last page of the chain, which on a blog may be some other post."""
     front: str | None = None
     """A page that shows whichever chapter is newest, where no link leads to that chapter's own address."""
@@ -48,15 +48,15 @@ class Trail:
         return json.dumps({"version": _VERSION, **asdict(self)})
 
     @classmethod
-    def from_json(cls, text: str | None) -> "Trail":
+    def from_json(cls, text: str | None) -> "Checkpoint":
         """An empty trail for another version's or a damaged one: the chapters are then looked for afresh."""
         try:
             values = json.loads(text or "{}")
             if values.pop("version", None) != _VERSION:
                 return cls()
-            values["list_pages"] = [Watched(**page) for page in values["list_pages"]]
+            values["list_pages"] = [WatchedPage(**page) for page in values["list_pages"]]
             for name in ("feed", "tail"):
-                values[name] = values[name] and Watched(**values[name])
+                values[name] = values[name] and WatchedPage(**values[name])
             return cls(**values)
         except (ValueError, TypeError, KeyError, AttributeError):
             return cls()

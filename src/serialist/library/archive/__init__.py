@@ -1,0 +1,1 @@
+"""The one writer of chapters, for downloads, imports, moves and the bookmarklet."""
