@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from serialist.model.number_words import FILLERS, MULTIPLIERS, VALUES
+from serialist.model.number_words import FILLERS, LOCAL_VALUES, MULTIPLIERS, THAI_VALUES, VALUES
 
 Notation = Literal["digits", "roman", "cjk", "words"]
 
@@ -30,6 +30,8 @@ _GERMAN_PIECE = re.compile(
     r"tausend|hundert|und|(?:zwan|vier|fünf|sech|sieb|acht|neun)zig|dreißig|(?:drei|vier|fünf|sech|sieb|acht|neun)?zehn"
     r"|elf|zwölf|eins?|zwei|drei|vier|fünf|sechs|sieben|acht|neun"
 )
+_GERMAN_ORDINAL = re.compile(r"(?<=[zß]ig)ste[rs]?$")
+THAI_NUMERAL = "|".join(THAI_VALUES)
 _LONGEST_DIGITS = 18
 _MOST_WORDS = 10
 
@@ -54,7 +56,7 @@ def parse_number(text: str) -> int | None:
         return int(text) if len(text) <= _LONGEST_DIGITS else None
     if not text.strip(CJK_NUMERALS):
         return _cjk(text) if len(text) <= _LONGEST_DIGITS else None
-    return _roman(text) or _words(_WORD_GAP.split(text.lower()))
+    return parse_roman(text) or _words(_WORD_GAP.split(text.lower()))
 
 
 def find_numerals(text: str) -> Iterator[Numeral]:
@@ -66,7 +68,7 @@ def find_numerals(text: str) -> Iterator[Numeral]:
             continue
         if token[3] is None:
             yield Numeral(value, token.start(), token.end(), "digits" if token[1] else "cjk")
-        elif _roman(unicodedata.normalize("NFKC", token[0])):
+        elif parse_roman(unicodedata.normalize("NFKC", token[0])):
             yield Numeral(value, token.start(), token.end(), "roman")
         else:
             for last in reversed(tokens[index : index + _MOST_WORDS]):
@@ -76,7 +78,20 @@ def find_numerals(text: str) -> Iterator[Numeral]:
                     break
 
 
-def _roman(text: str) -> int | None:
+def parse_words(words: list[str], *, is_english: bool) -> int | None:
+    """The value of lower-case words beside a word such as "chapter", whose language says which words may count."""
+    return _words(words, VALUES if is_english else LOCAL_VALUES)
+
+
+def parse_thai(text: str) -> int:
+    """The value of Thai number words, which are written with no spaces."""
+    total = unit = 0
+    for value in map(THAI_VALUES.__getitem__, re.findall(THAI_NUMERAL, text)):
+        total, unit = (total + (unit or 1) * value, 0) if value >= 10 else (total, value)
+    return total + unit
+
+
+def parse_roman(text: str) -> int | None:
     # Mixed case is a word or a name: "Mix", "Li".
     if not (text.isupper() or text.islower()) or not _ROMAN.fullmatch(text.upper()):
         return None
@@ -98,15 +113,17 @@ def _cjk(text: str) -> int:
     return total + section + digits
 
 
-def _words(words: list[str]) -> int | None:
-    if len(words) == 1 and words[0] not in VALUES and "".join(pieces := _GERMAN_PIECE.findall(words[0])) == words[0]:
-        words = pieces or words
+def _words(words: list[str], values: Mapping[str, int] = VALUES) -> int | None:
+    if len(words) == 1 and words[0] not in values:
+        stem = _GERMAN_ORDINAL.sub("", words[0])
+        words = pieces if stem and "".join(pieces := _GERMAN_PIECE.findall(stem)) == stem else words
     if words[0] in FILLERS or words[-1] in FILLERS:
         return None
     thousands = hundreds = small = 0
     for before, word in zip(["", *words], words, strict=False):
         if word in FILLERS:
             continue
+        follows_units = before == "und" or word.startswith(("عشر", "وال"))  # German and Arabic say the units first.
         if word in ("vingt", "vingts") and before == "quatre":
             small = 80
         elif word == "belas" and 0 < small < 10:
@@ -117,11 +134,11 @@ def _words(words: list[str]) -> int | None:
             hundreds, small = (small or 1) * 100, 0
         elif factor == 10:
             small = (small or 1) * 10
-        elif (value := VALUES.get(word)) is None:
+        elif (value := values.get(word)) is None:
             return None
         elif value >= 100 and not (hundreds or small):
             hundreds = value
-        elif not small or before == "und" or (small % 10 == 0 and value < (20 if small in (60, 80) else 10)):
+        elif not small or follows_units or (small % 10 == 0 and value < (20 if small in (60, 80) else 10)):
             small += value
         else:
             return None

@@ -1,0 +1,70 @@
+"""The words that go with a number in a title: "chapter", "volume", "part", and those that make it a date or a count."""
+
+from typing import Literal
+
+Level = Literal["volume", "chapter", "part"]
+
+
+def _words(*rows: str) -> frozenset[str]:
+    return frozenset(" ".join(rows).split())
+
+
+_ENGLISH: dict[Level, str] = {
+    "volume": "volume vol book arc season act",
+    "chapter": "chapter chap chapt chp ch episode ep issue canto stave installment instalment",
+    "part": "part pt page pg strip comic no",
+}
+# In these languages a number in digits may come first: "3. fejezet", "3 глава".
+_NUMBER_MAY_LEAD: dict[Level, str] = {
+    "volume": "band buch том книга арка кніга kötet könyv cilt kitap svazek kniha księga knjiga bok bog bind kirja",
+    "chapter": "kapitel kap folge глава гл розділ раздзел эпизод епізод серия поглавље fejezet bölüm kapitola kapittel"
+    " luku rozdział odcinek poglavlje poglavje skyrius nodaļa peatükk kafli fəsil bob тарау бүлек",
+    "part": "teil seite часть частина част страница сторінка rész oldal kısım sayfa část díl časť część strona osa dio",
+}
+# In these, "12 chương" is a count.
+_NUMBER_FOLLOWS: dict[Level, str] = {
+    "volume": "quyển tập jilid buku volumen libro tomo livro tome livre boek volumul cartea temporada saison arco"
+    " llibre aklat τόμος βιβλίο المجلد الجزء جلد כרך खंड खण्ड খণ্ড",
+    "chapter": "chương chuong hồi bab capítulo capitulo cap episodio episódio chapitre épisode capitolo hoofdstuk"
+    " aflevering capitolul capitol capítol caput kabanata kapitulo sura ĉapitro κεφάλαιο κεφαλαιο"
+    " الفصل فصل الحلقة الباب باب قسمت פרק अध्याय प्रकरण অধ্যায় পর্ব அத்தியாயம் అధ్యాయం თავი գլուխ",
+    "part": "phần trang bagian halaman bahagian parte partie partea deel página pagina planche bahagi nr nº μέρος"
+    " صفحة بخش חלק भाग",
+}
+LEVELS: dict[str, Level] = {
+    word: level
+    for table in (_ENGLISH, _NUMBER_MAY_LEAD, _NUMBER_FOLLOWS)
+    for level, row in table.items()
+    for word in row.split()
+}
+ENGLISH = _words(*_ENGLISH.values())
+NUMBER_MAY_LEAD = _words(*_NUMBER_MAY_LEAD.values())
+# These are also everyday words: "No One Came", "Cap Two Bottles".
+DIGITS_ONLY = frozenset(("no", "nr", "comic", "strip", "pg", "bob", "sura", "dio"))
+THAI_LEVELS: dict[str, Level] = {"ตอน": "chapter", "บท": "chapter", "เล่ม": "volume", "ภาค": "volume", "หน้า": "part"}
+
+UNNUMBERED = _words(
+    "prologue epilogue interlude afterword foreword preface introduction appendix extra bonus пролог эпилог епілог"
+    " интерлюдия предисловие послесловие prólogo prologo epílogo epilogo interludio épilogue préface prolog epilog"
+    " proloog epiloog prológus epilógus prologi epilogi vorwort nachwort önsöz πρόλογος επίλογος פרולוג אפילוג"
+    " प्रस्तावना उपसंहार"
+)
+UNNUMBERED_PHRASES = _words(
+    "序章 楔子 终章 終章 尾声 番外 后记 後記 プロローグ エピローグ 閑話 幕間"
+    " 프롤로그 에필로그 외전 บทนำ บทส่งท้าย ตอนพิเศษ"
+) | {"side story", "mở đầu", "ngoại truyện"}
+MONTHS = _words(
+    "january february march april may june july august september october november december"
+    " jan feb mar apr jun jul aug sep sept oct nov dec"
+    " enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
+    " janeiro fevereiro março maio junho julho setembro outubro novembro dezembro"
+    " janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+    " januar februar märz juni juli oktober dezember januari februari maret mei agustus desember"
+    " gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre tháng"
+    " января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
+)
+COUNTED = _words(
+    "comment comments reply replies review reviews words views likes votes chapters episodes pages parts posts min"
+    " kommentare wörter comentarios comentários palabras palavras capítulos commentaires mots chapitres"
+    " комментария комментариев слов глав главы chương bab yorum"
+)
