@@ -61,6 +61,23 @@ STOCK_OPENINGS = ("Read ", "Follow ", "Visit ", "Search ", "Find ", "Updated ", 
 """How those in plain ASCII begin."""
 ADVERT_LABELS = phrases("advertisement|advertisements|sponsored content|report this ad|story continues below")
 
+_GOES_ON = (
+    r"(?:(?:this |the )?(?:chapter|story) (?:is )?)?(?:to be )?cont(?:inue[sd]|['’]?d|\.)"
+    r"(?: reading)?(?: (?:on|from|in) (?:the )?(?:(?:next|previous|last|following) (?:page|part)|page \d+)"
+    r"| overleaf| below)?"
+    r"|(?:please )?(?:click|turn|go|tap)(?: to| on)? (?:the )?next page.{0,30}"
+    r"|(?:page|seite|p[áa]gina|страница|trang|halaman) \d+(?: ?(?:of|von|de|sur|из|dari|/) ?\d+)?"
+    r"|第?\s*\d+ ?/ ?\d+\s*[页頁]?|第\s*\d+\s*[页頁]"
+    r"|.{0,12}(?:本章未完|本章[节節]未完|未完待[续續]|[点點][击擊]下一[页頁]).{0,30}|[接续續承]上一?[页頁]|[转轉接]下一?[页頁]"
+    r"|(?:[次前]の?ページ(?:へ|に|から|より)の?)?(?:続く|つづく|続き)|(?:다음 ?(?:페이지|쪽)(?:에서|에|로) )?계속"
+    r"|продолжение(?: следует| на следующей странице)?|fortsetzung(?: folgt| (?:auf|von) .{0,20}seite.{0,4})?"
+    r"|(?:[àa] suivre|suite(?: (?:[àa]|de) la)?(?: page \w+)?)|continua(?:ción|ção|rá)?"
+    r"|contin[úu]a (?:en la|na) (?:p[áa]gina \w+|\w+ p[áa]gina)|bersambung(?: ke halaman \w+)?|còn tiếp|tiếp theo"
+)
+PAGE_TURN = Pattern(rf"(?![\"“「«])\W*(?:{_GOES_ON})\W*")
+"""A whole line, in lower case, that says only that the chapter goes on from or to another page."""
+PAGE_TURN_SUFFIX = Pattern(rf"(?i)[(（\[,–—-] ?(?:{_GOES_ON}|[续續続])[)）\]]?$")
+
 
 def is_small_print(line: str) -> bool:
     return bool(_SMALL_PRINT_OPENINGS.match(line)) or any(map(line.__contains__, _SMALL_PRINT_PHRASES))
