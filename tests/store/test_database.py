@@ -8,9 +8,10 @@ from sqlalchemy import create_engine, make_url
 
 from serialist.library.context import open_context
 from serialist.model.actor import OWNER
+from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, StorageError, StoreUnavailableError
 from serialist.model.intent import Note
-from serialist.store import intent, schema
+from serialist.store import doubts, intent, schema, works
 from serialist.store.database import Database
 from serialist.store.tables import whole_schema
 from serialist.store.transaction import Tx
@@ -105,3 +106,16 @@ def test_an_absent_server_is_unavailable_and_its_password_stays_hidden(tmp_path)
 def test_other_database_urls_are_refused(url):
     with pytest.raises(InputError, match="postgresql://"):
         Database(url)
+
+
+def test_a_postgresql_library_of_the_first_schema_is_upgraded_when_it_is_opened(monkeypatch):
+    with fresh_database() as url:
+        engine = create_engine(make_url(url).set(drivername="postgresql+psycopg"))
+        with monkeypatch.context() as earlier, engine.begin() as connection:
+            earlier.setattr(schema, "HEAD", "0001")
+            schema.migrate(Tx(connection, OWNER))
+            work = works.create(Tx(connection, OWNER), "salt", title="Salt", url="https://a.example/salt", now=1)
+        engine.dispose()
+        doubt = Doubt("starts_late", "https://a.example/salt/41", "It starts at chapter 41.")
+        with closing(Database(url)) as database, database.write(OWNER) as tx:
+            assert doubts.replace(tx, work, [doubt]) == doubts.of_work(tx, work) == [doubt]
