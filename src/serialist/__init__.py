@@ -11,10 +11,23 @@ from serialist.model.errors import InputError, NotFoundError, SerialistError, St
 from serialist.model.version import __version__
 
 if TYPE_CHECKING:
-    from serialist.api import Chapter, Gap, Inspection, Library, Note, Result, Summary, Work, inspect_page, open_library
+    from serialist.api import (
+        Chapter,
+        Doubt,
+        Gap,
+        Inspection,
+        Library,
+        Note,
+        Result,
+        Summary,
+        Work,
+        inspect_page,
+        open_library,
+    )
 
 __all__ = [
     "Chapter",
+    "Doubt",
     "Gap",
     "InputError",
     "Inspection",

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from serialist.library import reading, works
+from serialist.library import doubts, reading, works
 from serialist.library.context import Context, open_context
 from serialist.model import works as inner
+from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 from serialist.model.pages import PageKind, Source
@@ -19,6 +20,7 @@ AnyPath = str | os.PathLike[str]
 
 __all__ = [
     "Chapter",
+    "Doubt",
     "Gap",
     "Inspection",
     "Library",
@@ -33,7 +35,7 @@ __all__ = [
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """What `get` or `update` did for one work. It is complete when `missing` is empty."""
+    """What `get` or `update` did for one work. It is complete when `missing` and `doubts` are empty."""
 
     work: str
     title: str
@@ -44,6 +46,8 @@ class Result:
     missing: tuple[Gap, ...]
     warnings: tuple[str, ...]
     file: Path | None
+    doubts: tuple[Doubt, ...] = ()
+    """Each one's message is in `warnings` too, and likely loss in `missing`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +82,7 @@ class Work:
     """The URL of the chapter where the reader stopped."""
     chapters: tuple[Chapter, ...]
     notes: tuple[Note, ...]
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +94,7 @@ class Inspection:
     images: tuple[str, ...]
     next: str | None
     chapters: tuple[str, ...]
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Library:
@@ -140,6 +146,7 @@ class Library:
             position=entry.position.url if entry.position else None,
             chapters=tuple(Chapter(title=c.title, url=c.url, state=c.state, reason=c.reason) for c in chapters),
             notes=tuple(Note(url=note.url, text=note.text) for note in reading.notes(self._context, entry.work.id)),
+            doubts=tuple(doubts.of_work(self._context, entry.work)),
         )
 
     def remove(self, *work: str) -> None:
@@ -175,6 +182,7 @@ def inspect_page(page: bytes | str, url: str) -> Inspection:
         images=seen.images,
         next=seen.next,
         chapters=tuple(link.url for link in seen.chapters),
+        doubts=seen.doubts,
     )
 
 
@@ -190,4 +198,5 @@ def _result(result: inner.Result) -> Result:
         missing=result.missing + failure,
         warnings=result.warnings,
         file=Path(result.file) if result.file else None,
+        doubts=result.doubts,
     )

@@ -20,13 +20,14 @@ CALLS = {
     serialist.Library.close: "self",
 }
 VALUES = {
-    serialist.Result: "work title chapters new edited removed missing warnings file",
+    serialist.Result: "work title chapters new edited removed missing warnings file doubts",
     serialist.Gap: "url reason",
+    serialist.Doubt: "code url message is_loss",
     serialist.Summary: "work title host chapters unread",
-    serialist.Work: "work title author position chapters notes",
+    serialist.Work: "work title author position chapters notes doubts",
     serialist.Chapter: "title url state reason",
     serialist.Note: "url text",
-    serialist.Inspection: "kind title work_title text images next chapters",
+    serialist.Inspection: "kind title work_title text images next chapters doubts",
 }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from dataclasses import replace
 
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
@@ -12,6 +13,7 @@ from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
 from serialist.library.sync import hosting
 from serialist.store.tables import whole_schema
+from tests.library.doubting import LATE, store
 from tests.server.browsing import CSRF, browser, log_in
 from tests.site import Serial, picture
 
@@ -28,6 +30,7 @@ def furnish(server, ann, site):
     captures.capture(ann, serial.url(1), f"Chapter 1 - {serial.title}")
     note = reading.add_note(ann, serial.url(1), f"A note on {SECRET}").id
     reading.enqueue(ann, work)
+    store(ann, work, replace(LATE, message=f"{SECRET} starts at chapter 41."))
     job = SharedJobs().check(ann, work).id
     subject = SharedAccounts(server.context).verify("ann", "long enough")
     credentials.make_app_password(ann, subject, f"{SECRET} reader")

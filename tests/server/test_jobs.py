@@ -13,6 +13,7 @@ from serialist.library.server.workshop import open_workshop
 from serialist.model.actor import Actor
 from serialist.model.errors import NotFoundError
 from serialist.model.limits import OverLimitError
+from tests.library.doubting import DEAD, LATE, end_downloads_with
 from tests.server.harness import PRICE, eventually, stored
 from tests.site import Serial, Stall
 
@@ -45,6 +46,15 @@ def test_two_tenants_get_a_work_that_the_site_serves_once(any_server, site):
         assert (job.state, job.title, job.new, stored(reader)) == ("done", serial.title, 5, serial.urls())
     assert [len(site.requests(url)) for url in (serial.contents_url, *serial.urls())] == [1] * 6
     assert any_server.charged() == len(site.log)
+
+
+def test_a_finished_job_keeps_its_warnings_and_doubts(any_server, site, monkeypatch):
+    end_downloads_with(monkeypatch, LATE, DEAD, warning="The cover is a guess.")
+    ann = any_server.user("ann")
+    jobs.add(ann, Serial(site, 2).contents_url)
+    work_off(any_server)
+    (job,) = jobs.recent(ann)
+    assert (job.state, job.message, job.doubts, job.missing) == ("done", "The cover is a guess.", (LATE, DEAD), 1)
 
 
 def test_over_budget_a_job_waits_and_loses_nothing(server, site):

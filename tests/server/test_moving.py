@@ -1,3 +1,5 @@
+from serialist.library.context import open_context
+from tests.library.doubting import DEAD, LATE, store
 from tests.postgres import fresh_database
 from tests.site import Serial, epub_text, markers_in
 
@@ -9,8 +11,11 @@ def test_a_library_moves_to_postgresql_whole_and_carries_on(cli, site, home, tmp
         == cli("capture", serial.url(2), "--title", "Two", "--note", "Café").status
         == 0
     )
+    with open_context(home) as context:
+        store(context, cli("list", "--json").json[0]["work"], LATE, DEAD)
+    assert cli("doubts", "dismiss", serial.title, LATE.code).status == 0
     (home / "config.toml").write_text("# Mine\nmax_wait = 50\n", "utf-8-sig")
-    views = (("list",), ("show", serial.title), ("captures",), ("search", serial.markers()[0]))
+    views = (("list",), ("show", serial.title), ("captures",), ("doubts",), ("search", serial.markers()[0]))
     before = [cli(*view, "--json").json for view in views]
     with fresh_database() as url:
         assert cli("admin", "move", url, "--json").json["switched"]

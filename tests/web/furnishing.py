@@ -1,6 +1,7 @@
 """A library with something on every page."""
 
 from serialist.library import captures, download, reading, works
+from tests.library.doubting import DEAD, LATE, store
 from tests.site import Serial, Theme, busy, picture
 
 RUBY = "<ruby>灯台<rt>とうだい</rt></ruby>の<ruby>守<rt>まも</rt></ruby>りは、夜になると海を見た。"
@@ -42,6 +43,7 @@ def furnish(app, site):
     main.publish()
     site.remove(main.url(6))
     download.update(context, [path[7:]], recheck=True, fetcher=app.fetcher)
+    store(context, path[7:], LATE, DEAD)
     works.correct(context, comic[7:], cover=picture(400, 600))
     reading.move(context, japanese.url(1))
     reading.move(context, main.url(3))

@@ -4,7 +4,7 @@ import re
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import doubts, shell
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 
 _SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?)\s*(?:([kmg])(i?)b?|(b))?", re.IGNORECASE)
@@ -50,6 +50,7 @@ def export(
 ) -> None:
     """Write a book from the archive, offline. WORK is its id, one of its URLs, or part of its title."""
     from serialist.library import export as exporting
+    from serialist.library.doubts import doubted_works
 
     options = ExportOptions(
         format=kind,
@@ -64,19 +65,24 @@ def export(
     if notes and options not in (ExportOptions(), ExportOptions(format="md")):
         raise click.UsageError("--notes writes all your notes as Markdown, and takes only -o.")
     target, is_folder = destination(output)
+    context = shell.library()
     if notes:
-        done = exporting.export_notes(shell.library(), work, target, is_folder=is_folder)
+        done = exporting.export_notes(context, work, target, is_folder=is_folder)
     else:
-        done = exporting.export(shell.library(), work, target, options, is_folder=is_folder)
+        done = exporting.export(context, work, target, options, is_folder=is_folder)
     for gaps in (done.missing, done.missing_images):
         for gap in gaps[:_MOST_SHOWN]:
             shell.warn(f"Not in the book: {gap.url}: {gap.reason}")
         if len(gaps) > _MOST_SHOWN:
             shell.warn(f"And {len(gaps) - _MOST_SHOWN:,} more; --json lists them all.")
+    doubted = [] if notes else doubted_works(context, work)
+    for found, listed in doubted:
+        doubts.show(found.title, listed, found.id, err=True)
     document = {
         "files": [str(path) for path in done.files],
         "missing": [{"url": gap.url, "reason": gap.reason} for gap in done.missing],
         "missing_images": [{"url": gap.url, "reason": gap.reason} for gap in done.missing_images],
+        "doubts": doubts.documents(doubt for _, listed in doubted for doubt in listed),
     }
     shell.answer(document, "\n".join(f"Wrote {path}" for path in done.files))
     if done.missing or done.missing_images:

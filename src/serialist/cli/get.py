@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import doubts, shell
 from serialist.model.exports import destination
+from serialist.model.results import other_gaps, other_warnings
 from serialist.model.text import counted
 
 if TYPE_CHECKING:
@@ -75,12 +76,13 @@ def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:
         changed = [result for result in results if result.new or result.edited or result.removed]
         for result in changed if only_changes else (result for result in results if result.chapters):
             shell.say(_summary(result))
-        if only_changes and (quiet := sum(not result.error for result in results if result not in changed)):
-            shell.say(f"{counted(quiet, 'work')} unchanged.")
+        if only_changes and (quiet := [result for result in results if not result.error and result not in changed]):
+            doubted = sum(bool(result.doubts) for result in quiet)
+            shell.say(f"{counted(len(quiet), 'work')} unchanged{f', {doubted:,} with doubts' if doubted else ''}.")
         if not results:
             shell.say("No work is followed. Add one with `serialist get URL`.")
 
-    shell.answer({"works": [_document(result) for result in results]}, for_people)
+    shell.answer({"works": [result_document(result) for result in results]}, for_people)
     for result in results:
         _complain(result)
     failed = [result for result in results if result.error or not result.chapters]
@@ -91,26 +93,33 @@ def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:
 
 def _summary(result: "Result") -> str:
     counts = (("new", result.new), ("edited", result.edited), ("gone from the site but kept", result.removed))
-    changes = [f"{number:,} {name}" for name, number in (*counts, ("missing", len(result.missing))) if number]
+    changes = [f"{number:,} {name}" for name, number in (*counts, ("missing", len(other_gaps(result)))) if number]
     line = f"{result.title}: {', '.join([counted(result.chapters, 'chapter'), *changes])}."
+    if result.doubts:
+        line += f" It {doubts.verdict(result.doubts)}: {counted(len(result.doubts), 'doubt')}."
     return f"{line}\n{result.file}" if result.file else line
 
 
-def _document(result: "Result") -> dict[str, object]:
+def result_document(result: "Result") -> dict[str, object]:
     missing = [{"url": gap.url, "reason": gap.reason} for gap in result.missing]
     if result.error:
         missing.append({"url": result.url, "reason": result.error})
     plain = ("work", "title", "chapters", "new", "edited", "removed", "file", "url", "error", "warnings")
-    return {name: getattr(result, name) for name in plain} | {"missing": missing}
+    return {name: getattr(result, name) for name in plain} | {
+        "missing": missing,
+        "doubts": doubts.documents(result.doubts),
+    }
 
 
-def _complain(result: "Result") -> None:
-    for warning in result.warnings:
+def _complain(result: "Result", *, is_stored: bool = True) -> None:
+    for warning in other_warnings(result):
         shell.warn(warning)
-    for gap in result.missing[:_GAPS_SHOWN]:
+    gaps = other_gaps(result)
+    for gap in gaps[:_GAPS_SHOWN]:
         shell.warn(f"Missing: {gap.url}: {gap.reason}")
-    if len(result.missing) > _GAPS_SHOWN:
-        shell.warn(f"…and {len(result.missing) - _GAPS_SHOWN:,} more. `serialist show {result.work}` has them all.")
+    if len(gaps) > _GAPS_SHOWN:
+        shell.warn(f"…and {len(gaps) - _GAPS_SHOWN:,} more. `serialist show {result.work}` has them all.")
+    doubts.show(result.title or result.url, result.doubts, result.work if is_stored else None, err=True)
     if result.error:
         shell.say(f"{result.title or result.url}: {result.error}", err=True, fg="red")
 
@@ -139,11 +148,14 @@ def _preview(context: "Context", urls: Sequence[str], one_page: bool) -> None:
             "chapters": [{"title": chapter.title, "url": chapter.url} for chapter in preview.chapters],
             "sample": {"title": preview.sample_title, "text": preview.sample[:_SAMPLE_LENGTH]},
             "error": preview.result.error,
+            "doubts": doubts.documents(preview.result.doubts),
         }
         for preview in previews
     ]
     shell.answer({"works": documents}, for_people)
     results = [preview.result for preview in previews]
     for result in results:
-        _complain(replace(result, missing=tuple(gap for gap in result.missing if gap.reason != NOT_FETCHED)))
+        _complain(
+            replace(result, missing=tuple(gap for gap in result.missing if gap.reason != NOT_FETCHED)), is_stored=False
+        )
     shell.finish(max(2 if result.bad_input else 1 if result.error else 0 for result in results))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import doubts, shell
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides, Page
 from serialist.model.text import counted
@@ -60,7 +60,7 @@ def _document(page: Page) -> dict[str, object]:
         "contents": page.contents,
         "chapters": [link.url + link.fragment for link in page.chapters],
         "reasons": page.reasons,
-        "doubts": [{"code": doubt.code, "url": doubt.url, "message": doubt.message} for doubt in page.doubts],
+        "doubts": doubts.documents(page.doubts),
     }
 
 
@@ -86,3 +86,5 @@ def _describe(page: Page) -> None:
             shell.say(f"  {name:<10}{value}")
     for index, reason in enumerate(page.reasons):
         shell.say(f"  {'' if index else 'Why':<10}{reason}")
+    for doubt in page.doubts:
+        shell.say(f"  {'Doubt':<10}{doubt.message} ({doubt.code})", fg="yellow")

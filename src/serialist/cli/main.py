@@ -46,6 +46,7 @@ SECTIONS = {
         "rules": ("rules", "Teach how a site names its works and chapters."),
     },
     "Mending": {
+        "doubts": ("doubts", "List or dismiss what may be wrong with a book."),
         "inspect": ("inspect", "Show what Serialist sees in saved pages, and why."),
         "override": ("mending", "Tell Serialist where a site keeps its text and links."),
         "reextract": ("mending", "Read the archived pages again, offline."),

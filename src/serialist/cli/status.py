@@ -2,12 +2,11 @@
 
 import time
 from collections import Counter
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import doubts, shell
 from serialist.model.text import counted
 
 if TYPE_CHECKING:
@@ -30,11 +29,42 @@ def status() -> None:
         _show_trouble(works)
         _show_sites(origins)
 
-    document = {
-        "works": [asdict(state) | {"work": state.work.id, "title": state.work.title} for state in works],
-        "sites": [asdict(site) | {"history": [event._asdict() for event in site.history]} for site in origins],
+    shell.answer({"works": [*map(_work_document, works)], "sites": [*map(_site_document, origins)]}, for_people)
+
+
+def _work_document(state: "WorkStatus") -> dict[str, object]:
+    gaps = [{"url": gap.url, "reason": gap.reason} for gap in state.missing]
+    losses = [{"url": doubt.url, "reason": doubt.message} for doubt in state.doubts if doubt.is_loss]
+    return {
+        "work": state.work.id,
+        "title": state.work.title,
+        "unread": state.unread,
+        "missing": gaps + losses,
+        "doubts": doubts.documents(state.doubts),
+        "pace": state.pace,
+        "next_check": state.next_check,
+        "new": state.new,
+        "new_at": state.new_at,
+        "failure": state.failure,
+        "failures": state.failures,
     }
-    shell.answer(document, for_people)
+
+
+def _site_document(site: "SiteStatus") -> dict[str, object]:
+    return {
+        "origin": site.origin,
+        "hosts": site.hosts,
+        "state": site.state,
+        "window": site.window,
+        "gap": site.gap,
+        "paused_until": site.paused_until,
+        "unreachable_since": site.unreachable_since,
+        "requests": site.requests,
+        "refusals": site.refusals,
+        "last_request": site.last_request,
+        "history": [{"at": event.at, "kind": event.kind, "message": event.message} for event in site.history],
+        "trend": site.trend,
+    }
 
 
 def _show_works(works: "list[WorkStatus]") -> None:
@@ -60,7 +90,7 @@ def _next_check(moment: float | None) -> str:
 
 def _show_trouble(works: "list[WorkStatus]") -> None:
     for state in works:
-        if state.failure or state.missing:
+        if state.failure or state.missing or state.doubts:
             shell.say(f"\n{state.work.title}", bold=True)
         if state.failure:
             checks = "check" if state.failures == 1 else f"{state.failures:,} checks"
@@ -68,6 +98,7 @@ def _show_trouble(works: "list[WorkStatus]") -> None:
         for reason, count in Counter(gap.reason for gap in state.missing).items():
             first = next(gap.url for gap in state.missing if gap.reason == reason)
             shell.say(f"  {counted(count, 'chapter')} missing ({first}{', …' if count > 1 else ''}): {reason}")
+        doubts.show("It", state.doubts, state.work.id)
 
 
 def _site_state(site: "SiteStatus") -> str:

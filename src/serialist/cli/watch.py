@@ -3,23 +3,36 @@
 import signal
 import threading
 import time
-from dataclasses import asdict
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import doubts, shell
+from serialist.cli.get import result_document
+from serialist.model.results import other_gaps, other_warnings
 from serialist.model.text import counted
 from serialist.model.works import Result
 
 
-def _report(result: Result) -> None:
+def _report(result: Result, earlier: Result | None) -> None:
     start = f"{shell.when(time.time())}  {result.title or result.url}"
     changes = {"new": result.new, "edited": result.edited, "gone from the site, and kept": result.removed}
     if words := ", ".join(f"{counted(count, 'chapter')} {what}" for what, count in changes.items() if count):
         shell.say(f"{start}: {words}", err=shell.wants_json())
-    missing = [f"missing {gap.url}: {gap.reason}" for gap in result.missing[-3:] if words]
-    for trouble in filter(None, (result.error, *missing, *result.warnings)):
+    missing = [f"missing {gap.url}: {gap.reason}" for gap in other_gaps(result)[-3:] if words]
+    for trouble in filter(None, (result.error, *missing, *other_warnings(result))):
         shell.warn(f"{start}: {trouble}")
+    if earlier is None or earlier.doubts != result.doubts:
+        doubts.show(start, result.doubts, result.work, err=True)
+
+
+def _document(result: Result) -> dict[str, object]:
+    """As for `update`, but a check that failed is named only under `error`."""
+    missing = [{"url": gap.url, "reason": gap.reason} for gap in result.missing]
+    return result_document(result) | {
+        "missing": missing,
+        "bad_input": result.bad_input,
+        "interrupted": result.interrupted,
+    }
 
 
 @click.command()
@@ -40,8 +53,8 @@ def watch(once: bool, test_notify: bool) -> None:
     latest: dict[str, Result] = {}
 
     def on_result(result: Result) -> None:
+        _report(result, latest.get(result.url))
         latest[result.url] = result
-        _report(result)
 
     if not once:
         shell.say("Watching for new chapters. `serialist status` shows the next checks; Ctrl-C stops.", err=True)
@@ -53,6 +66,6 @@ def watch(once: bool, test_notify: bool) -> None:
             raise
     finally:
         signal.signal(signal.SIGTERM, earlier)
-    shell.answer({"works": [asdict(result) for result in latest.values()]}, lambda: None)
+    shell.answer({"works": [_document(result) for result in latest.values()]}, lambda: None)
     if once and any(result.error or result.missing for result in latest.values()):
         shell.finish(shell.INCOMPLETE)

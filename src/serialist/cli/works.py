@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import doubts, shell
 from serialist.model.text import counted
 
 
@@ -31,12 +31,14 @@ def list_works() -> None:
 def show(work: str) -> None:
     """Show a work's chapters, position and notes. WORK is its id, one of its URLs, or part of its title."""
     from serialist.library import reading, works
+    from serialist.library.doubts import of_work
 
     context = shell.library()
     entry = works.entry(context, work)
     found, position = entry.work, entry.position
     chapters, _ = works.chapter_list(context, found.id)
     notes, ratings = reading.notes(context, found.id), reading.ratings(context, found.id)
+    doubted = of_work(context, found)
 
     def for_people() -> None:
         shell.say(f"{found.title}, by {found.author}" if found.author else found.title, bold=True)
@@ -54,6 +56,9 @@ def show(work: str) -> None:
         shell.table(["#", "Chapter", "State"], rows)
         for note in notes:
             shell.say(f"\nNote on {note.url} ({shell.when(note.at)}):\n{note.text}")
+        if doubted:
+            shell.say("")
+            doubts.show(found.title, doubted, found.id)
 
     document = {
         "work": found.id,
@@ -69,6 +74,7 @@ def show(work: str) -> None:
         ],
         "notes": [{"id": note.id, "url": note.url, "text": note.text} for note in notes],
         "ratings": [{"url": rating.url, "stars": rating.stars} for rating in ratings],
+        "doubts": doubts.documents(doubted),
     }
     shell.answer(document, for_people)
 

@@ -151,21 +151,13 @@ class LocalJobs:
         except Exception:
             log.exception("A background job failed")
             result = Result(run.job.url, error="This is a fault in Serialist. The server's log has the details.")
-        stopped = run.cancel.is_set()
-        last = run.job.notice
-        self._change(
-            run,
-            state="cancelled" if stopped else "failed" if result.error else "done",
-            work=result.work or run.job.work,
-            title=result.title or run.job.title,
-            new=result.new,
-            missing=len(result.missing),
-            message="" if stopped else result.error or " ".join(result.warnings),
-            notice=replace(last, until=None)
-            if result.error and not stopped and last and last.kind in _GRAVITY
-            else None,
-            ended=context.now(),
-        )
+        with self._lock:
+            job, last = replace(run.job.ended_with(result), new=result.new, ended=context.now()), run.job.notice
+            if run.cancel.is_set():
+                run.job = replace(job, state="cancelled", message="", notice=None)
+            else:
+                still_holds = replace(last, until=None) if result.error and last and last.kind in _GRAVITY else None
+                run.job = replace(job, notice=still_holds)
         return result
 
     def _fetch(self, context: Context, run: _Run) -> Result:

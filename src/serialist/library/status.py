@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from serialist.core.schedule.rhythm import Pace, pace
 from serialist.library.context import Context
 from serialist.library.works import shelf
+from serialist.model.doubts import Doubt
 from serialist.model.works import NOT_FETCHED, Gap, Work
-from serialist.store import checks
+from serialist.store import checks, doubts
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,8 @@ class WorkStatus:
     work: Work
     unread: int
     missing: tuple[Gap, ...]
+    """The chapters that have no text."""
+    doubts: tuple[Doubt, ...]
     pace: Pace = "active"
     next_check: float | None = None
     """None when the work is not followed."""
@@ -31,14 +34,14 @@ def status(context: Context) -> list[WorkStatus]:
     entries, now = shelf(context), context.now()
     gaps: dict[int, list[Gap]] = defaultdict(list)
     with context.read() as tx:
-        checked = checks.of_project(tx)
+        checked, doubted = checks.of_project(tx), doubts.by_work(tx)
         for work_pk, url, reason in checks.gaps(tx):
             gaps[work_pk].append(Gap(url, reason or NOT_FETCHED))
     found = []
     for entry in entries:
         work, check = entry.work, checked.get(entry.work.pk)
-        if work.following or gaps[work.pk]:
-            known = (work, entry.unread, tuple(gaps[work.pk]))
+        if work.following or gaps[work.pk] or work.pk in doubted:
+            known = (work, entry.unread, tuple(gaps[work.pk]), tuple(doubted.get(work.pk, ())))
             due_at = max(check.due_at if check else now, now) if work.following else None
             if check is None:
                 found.append(WorkStatus(*known, next_check=due_at))

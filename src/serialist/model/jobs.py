@@ -1,9 +1,12 @@
 """Downloads and checks that run while the reader does something else."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
+from serialist.model.doubts import Doubt
 from serialist.model.fetching import Notice
+from serialist.model.results import other_warnings
+from serialist.model.works import Result
 
 JobKind = Literal["add", "check"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -25,12 +28,31 @@ class Job:
     total: int | None = None
     new: int = 0
     missing: int = 0
+    """Gaps, and doubts that are likely loss."""
     message: str = ""
-    """Why it failed, or what it waits for."""
+    """Why it failed, what it waits for, or the warnings that it ended with."""
     notice: Notice | None = None
     """The latest request state that still holds."""
     ended: float | None = None
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def is_active(self) -> bool:
         return self.state in ("queued", "running")
+
+    @property
+    def gaps(self) -> int:
+        """What is missing, apart from the doubts."""
+        return self.missing - sum(doubt.is_loss for doubt in self.doubts)
+
+    def ended_with(self, result: Result) -> Self:
+        """This job, done or failed, with all that its download had to say."""
+        return replace(
+            self,
+            state="failed" if result.error else "done",
+            work=result.work or self.work,
+            title=result.title or self.title,
+            missing=len(result.missing),
+            message=result.error or " ".join(other_warnings(result)),
+            doubts=result.doubts,
+        )

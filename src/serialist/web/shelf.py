@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from serialist.library import following, overview, reading, works
+from serialist.library import doubts, following, overview, reading, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.model.errors import SerialistError
@@ -58,6 +58,7 @@ def _library(
         total=total,
         continuing=being_read(entries)[:CARDS] if pages.number == 1 else [],
         entries=shown,
+        doubts=doubts.by_row(context, (entry.work for entry in shown)),
         paging=pages,
         view=view,
         jobs=downloads,

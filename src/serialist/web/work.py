@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
-from serialist.library import following, pictures, reading, works
+from serialist.library import doubts, following, pictures, reading, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.library.overview import overview, remarks, version_counts
@@ -58,6 +58,7 @@ def work_page(
         noted=Counter(note.chapter for note in said.notes),
         is_queued=any(other.id == found.id for other in reading.queue(context)),
         job=job,
+        doubts=doubts.of_work(context, found),
         is_stale=found.following and not job and context.now() - (found.checked_at or 0) > STALE_SECONDS,
     )
 
@@ -65,13 +66,20 @@ def work_page(
 @router.get("/status")
 def status(request: Request, context: Reader, jobs: Background, work: str) -> Response:
     found = works.entry(context, work).work
-    return render(request, "status.html", work=found, job=_job_of(context, jobs, found), is_stale=False)
+    job = _job_of(context, jobs, found)
+    return render(request, "status.html", work=found, job=job, doubts=doubts.of_work(context, found), is_stale=False)
 
 
 @router.post("/check")
 def check(context: Reader, jobs: Background, work: str) -> Response:
     found = works.entry(context, work).work
     jobs.check(context, found.id)
+    return redirect(f"/works/{found.id}")
+
+
+@router.post("/doubts/dismiss")
+def dismiss_doubts(context: Reader, work: str, code: Annotated[str | None, Form()] = None) -> Response:
+    found, _ = doubts.dismiss(context, work, code)
     return redirect(f"/works/{found.id}")
 
 

@@ -13,7 +13,6 @@ from serialist.library.server.governed import GovernedFetcher
 from serialist.library.server.leases import Lease
 from serialist.model.errors import InputError, StorageError
 from serialist.model.fetching import Fetching, Notice
-from serialist.model.jobs import Job
 from serialist.model.limits import FencedError, OverLimitError
 from serialist.model.works import Progress, Result
 from serialist.store.server import jobs, locks
@@ -127,7 +126,7 @@ class Slice:
             job, setbacks = replace(job, state="queued", message=gave_up.reason), setbacks + 1
             wait = max(_BUSY_SITE_WAIT, (gave_up.retry_at or 0) - time.time())
         else:
-            job = _ended(job, result)
+            job = job.ended_with(result)
         with self._context.database.write(self._context.actor) as tx:
             self._fence(tx)
             now = locks.now(tx)
@@ -135,9 +134,3 @@ class Slice:
             jobs.save(tx, job, self._lease.grant.id, due=now + wait, setbacks=setbacks)
         actor = self._context.actor
         logs.event("slice_ended", job=job.id, tenant=actor.tenant, user=actor.user, state=job.state, new=result.new)
-
-
-def _ended(job: Job, result: Result) -> Job:
-    if result.error:
-        return replace(job, state="failed", message=result.error)
-    return replace(job, state="done", message="", missing=len(result.missing))

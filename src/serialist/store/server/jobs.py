@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from serialist.model.actor import Actor
+from serialist.model.doubts import Doubt
 from serialist.model.fetching import Notice
 from serialist.model.jobs import Job
 from serialist.model.text import storable
@@ -56,12 +57,14 @@ class Demand:
 
 def _value(row: Any) -> Job:
     notice = Notice(**json.loads(row.notice)) if row.notice else None
-    return Job(**{name: getattr(row, name) for name in _PLAIN}, notice=notice)
+    doubts = tuple(Doubt(*values) for values in json.loads(row.doubts or "[]"))
+    return Job(**{name: getattr(row, name) for name in _PLAIN}, notice=notice, doubts=doubts)
 
 
 def _columns(job: Job) -> dict[str, object]:
     row = {name: getattr(job, name) for name in _PLAIN}
     row |= {name: storable(row[name]) for name in ("title", "message")}
+    row["doubts"] = json.dumps([(doubt.code, doubt.url, doubt.message, doubt.is_loss) for doubt in job.doubts])
     return row | {"notice": json.dumps(asdict(job.notice)) if job.notice else None}
 
 

@@ -10,7 +10,7 @@ from serialist.library.search import search as find
 from serialist.model import jobs as model
 from serialist.model.errors import NotFoundError
 from serialist.web.access import Background, Reader
-from serialist.web.api.shapes import Page, Window
+from serialist.web.api.shapes import Doubt, Page, Window
 
 router = APIRouter()
 
@@ -30,10 +30,12 @@ class Job(BaseModel):
     total: int | None
     new: int
     missing: int
-    message: str = Field(description="Why it failed, or what it waits for.")
+    message: str = Field(description="Why it failed, what it waits for, or the warnings that it ended with.")
+    doubts: list[Doubt] = Field(description="Those that it ended with. Each is in `message` too.")
 
     @classmethod
     def of(cls, job: model.Job) -> Self:
+        said = " ".join(filter(None, (job.message, *(doubt.message for doubt in job.doubts))))
         return cls(
             job=job.id,
             kind=job.kind,
@@ -45,7 +47,8 @@ class Job(BaseModel):
             total=job.total,
             new=job.new,
             missing=job.missing,
-            message=job.message or (job.notice.message if job.notice else ""),
+            message=said or (job.notice.message if job.notice else ""),
+            doubts=Doubt.all_of(job.doubts),
         )
 
 

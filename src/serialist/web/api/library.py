@@ -6,14 +6,14 @@ from typing import Self
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from serialist.library import reading, works
+from serialist.library import doubts, reading, works
 from serialist.library.context import Context
 from serialist.model import intent
 from serialist.model import works as model
 from serialist.model.errors import NotFoundError
 from serialist.web import story
 from serialist.web.access import Reader
-from serialist.web.api.shapes import Page, Window, moment
+from serialist.web.api.shapes import Doubt, Page, Window, moment
 from serialist.web.downloads import MEDIA_TYPES, download_book
 
 router = APIRouter(tags=["library"])
@@ -36,9 +36,10 @@ class Work(BaseModel):
     unread: int
     position: Position | None
     changed: datetime
+    doubts: list[Doubt] = Field(description="Those that are not dismissed.")
 
     @classmethod
-    def of(cls, entry: model.ShelfEntry) -> Self:
+    def of(cls, entry: model.ShelfEntry, doubted: list[Doubt]) -> Self:
         work, position = entry.work, entry.position
         return cls(
             work=work.id,
@@ -52,6 +53,7 @@ class Work(BaseModel):
             unread=entry.unread,
             position=Position(chapter=position.chapter, paragraph=position.paragraph) if position else None,
             changed=moment(work.changed_at),
+            doubts=doubted,
         )
 
 
@@ -88,6 +90,10 @@ class Note(NoteText):
         return cls(note=note.id, url=note.url, text=note.text, written=moment(note.at))
 
 
+class Dismissal(BaseModel):
+    code: str | None = Field(None, description="Null dismisses all the work's doubts.")
+
+
 class Queue(BaseModel):
     works: list[str]
 
@@ -102,12 +108,22 @@ def _exactly(context: Context, work: str) -> str:
 @router.get("/works")
 def list_works(context: Reader, window: Window) -> Page[Work]:
     """By title."""
-    return window.page([Work.of(entry) for entry in works.shelf(context)[window.span]])
+    entries = works.shelf(context)[window.span]
+    doubted = doubts.by_row(context, (entry.work for entry in entries))
+    return window.page([Work.of(entry, Doubt.all_of(doubted.get(entry.work.pk, ()))) for entry in entries])
 
 
 @router.get("/works/{work}")
 def get_work(context: Reader, work: str) -> Work:
-    return Work.of(works.entry(context, work))
+    entry = works.entry(context, work)
+    return Work.of(entry, Doubt.all_of(doubts.of_work(context, entry.work)))
+
+
+@router.post("/works/{work}/doubts/dismiss")
+def dismiss_doubts(context: Reader, work: str, body: Dismissal) -> Work:
+    """Says that the book is right as it is. The doubts stay away until their evidence changes."""
+    found, _ = doubts.dismiss(context, _exactly(context, work), body.code)
+    return get_work(context, found.id)
 
 
 @router.delete("/works/{work}", status_code=204)

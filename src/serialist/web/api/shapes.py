@@ -3,16 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, Self, TypeVar
 
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field
+
+from serialist.model import doubts
 
 Item = TypeVar("Item")
 
 
 class Problem(BaseModel):
     detail: str = Field(description="The cause, and what to do.")
+
+
+class Doubt(BaseModel):
+    """Something that Serialist could not show to be right about a book."""
+
+    code: str
+    url: str
+    message: str = Field(description="What was seen, and what to do.")
+
+    @classmethod
+    def all_of(cls, listed: Sequence[doubts.Doubt]) -> list[Self]:
+        return [cls(code=doubt.code, url=doubt.url, message=doubt.message) for doubt in listed]
 
 
 class Page(BaseModel, Generic[Item]):
