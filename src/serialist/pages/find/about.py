@@ -1,13 +1,20 @@
 """What one page says about itself and its work: titles, author and cover."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from serialist.model.choice import choose, score
 from serialist.model.names import Name
 from serialist.model.pages import Link
-from serialist.pages.find import metadata
-from serialist.pages.find.title import Heading, clean_title
+from serialist.pages.find.author import authors
+from serialist.pages.find.cover import find_cover
+from serialist.pages.find.title import Heading, without_work
+from serialist.pages.find.work_title import work_titles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import squashed
+from serialist.pages.weights import author
+from serialist.pages.weights.work_title import ON_A_CHAPTER, ON_THE_CONTENTS
+
+_SURE_AUTHOR = 2.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +38,18 @@ def describe_page(
     is_contents: bool,
 ) -> PageNames:
     """`names` are the site's, and `contents` is where the work's contents may be. Call it before extraction."""
-    if is_contents:
-        work = metadata.contents_title(document, heading.text, names)
-    else:
-        work = metadata.work_title_of(document, heading.text, names, contents, categories)
-        heading = Heading(clean_title(heading.text, {squashed(work or "")}), heading.node)
-    description = document.stated("og:description", "description") if is_contents else None
-    cover = metadata.cover_of(document, is_contents=is_contents)
-    return PageNames(heading, work, metadata.author_of(document), cover, description, ())
+    titles, people = work_titles(document, heading, names, contents, categories), authors(document, heading, names)
+    signed = {key for key, _, features in people if score(features, author.WEIGHTS) >= _SURE_AUTHOR}
+    for key, text, _ in titles:
+        titles.add(text, is_the_author=key in signed)
+    work = choose(titles.candidates(), ON_THE_CONTENTS if is_contents else ON_A_CHAPTER).value
+    for key, text, _ in people:
+        people.add(text, is_the_works_title=key == squashed(work or ""))
+    return PageNames(
+        heading if is_contents else replace(heading, text=without_work(heading.text, work or "")),
+        work,
+        choose(people.candidates(), author.WEIGHTS).value,
+        find_cover(document, work, is_contents=is_contents),
+        document.stated("og:description", "description") if is_contents else None,
+        titles.names("work", (ON_A_CHAPTER, ON_THE_CONTENTS)) + people.names("author", (author.WEIGHTS,)),
+    )

@@ -1,12 +1,25 @@
 """What a work and its chapters are called, from what several of its pages share."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
 
-from serialist.model.labels import chapter_start
+from serialist.model.choice import choose, score
+from serialist.model.labels import chapter_number, chapter_start, split_label, volume_number
+from serialist.model.names import Name, Role
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of
-from serialist.pages.parse.text import squashed
+from serialist.pages.find.name_pool import Pool
+from serialist.pages.find.title import is_generic, joined, without_work
+from serialist.pages.find.work_title import bare_title, before_number
+from serialist.pages.parse.text import CJK, squashed
+from serialist.pages.weights import author, work_title
+
+# What marks a text as one chapter's own, and is disproved when other chapters have the same text.
+_OWN = ("own_heading", "chapters_name", "numbered")
+_MOST_LABELS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,25 +37,126 @@ def describe_work(
 
     There is at least one chapter or a contents page.
     """
-    pages = [page for page in (contents, *chapters[:1]) if page]
-    facts = ({getattr(page, name): None for page in pages} for name in ("author", "description", "cover"))
-    return About(_title(pages, contents, category), *(next(filter(None, values), None) for values in facts))
-
-
-def _title(pages: Sequence[Page], contents: Page | None, category: str | None) -> str:
-    chapter = pages[-1] if pages[-1] is not contents else None
-    if chapter and (chapter.categories or chapter.links_by_date):
-        # On a blog, the page's own idea of the work is the blog.
-        prefix = chapter.title[: chapter_start(chapter.title) or 0].strip(" :-–—|,.")
-        filed = [link.title for link in chapter.categories if squashed(link.title) == squashed(prefix)]
-        if prefix and (filed or not contents or squashed(prefix) in squashed(contents.title)):
-            return filed[0] if filed else prefix
-    if category and chapter and squashed(category) in squashed(chapter.title):
-        return category
-    names = [page.work_title for page in pages] + [page.title for page in pages]
-    return next(filter(None, names), host_of(pages[0].url))
+    chapters = list({page.url: page for page in chapters if not contents or page.url != contents.url}.values())
+    pages = [page for page in (contents, *chapters) if page]
+    title = _title(chapters, contents, links, category) or _last_resort(pages)
+    covers = Counter(page.cover for page in chapters if page.cover)
+    shared = next((url for url, count in covers.most_common(1) if count > len(chapters) / 2), None)
+    return About(
+        title,
+        _author(chapters, contents, title),
+        next((page.description for page in pages if page.description), None),
+        (contents.cover if contents else None) or shared,
+    )
 
 
 def chapter_title(page: Page, label: str, work_title: str) -> str:
-    """The page's heading, unless the list's label says more."""
-    return page.title if page.title and (page.title != work_title or not label) else label or "Untitled"
+    """The page's heading, with the number or the name that only the list's label has."""
+    title = without_work(page.title, work_title)
+    if not title or title == work_title:
+        return label or title or "Untitled"
+    number, name = split_label(title)
+    if number and name == work_title:
+        title, name = number, ""
+    if not label or (number and name):
+        return title
+    listed_number, listed_name = split_label(label)
+    if number and listed_name and chapter_number(number) == chapter_number(listed_number):
+        return joined(number, listed_name) if _is_only_a_name(listed_name, label) else title
+    is_same_name = not number and chapter_start(label) == 0 and squashed(listed_name) == squashed(name)
+    return label if is_same_name else title
+
+
+def _is_only_a_name(name: str, label: str) -> bool:
+    """A list's label may go on with a date, a count or a summary."""
+    is_set_off = any(mark in label.removesuffix(name) for mark in ":：.-–—") or not name.isascii()
+    return is_set_off and len(name) <= 80 and not any(map(str.isdigit, name))
+
+
+def _title(chapters: Sequence[Page], contents: Page | None, links: Sequence[Link], category: str | None) -> str | None:
+    pool = _pooled(chapters, contents, "work", work_title.ON_A_CHAPTER, work_title.ON_THE_CONTENTS)
+    if category and not is_generic(category):
+        pool.add(bare_title(category), is_the_category=1)
+    known = {key for key, _, features in pool if features.get("score_on_contents", 0) > 2}
+    filed = [
+        squashed(name.text)
+        for name in (contents.names if contents else ())
+        if "names_this_category" in dict(name.features)
+    ]
+    labels = [link.title for link in links[:_MOST_LABELS]]
+    for titles in (labels, [page.title for page in chapters]):
+        openings = Counter(map(before_number, titles))
+        for text, count in openings.most_common(1):
+            # One word before each number may be the site's own word for a chapter: "Day 3", "Rule 5".
+            is_name = " " in text or squashed(text) in known or (re.match(f"[{CJK}]", text) and len(text) > 2)
+            if count > max(1, len(titles) / 2) and is_name and not is_generic(text):
+                is_longer = any(key in squashed(text) != key for key in filed)
+                pool.add(text, opens_the_chapters_titles=1, extends_the_category=is_longer)
+    own = Counter(squashed(split_label(label)[1]) for label in labels)
+    shared = {key: points for key, _, features in pool if (points := features.get("score_on_chapters", 0)) > 1}
+    for key, text, features in pool:
+        is_shared, is_on_contents = key in shared, "score_on_contents" in features
+        pool.add(
+            text,
+            on_chapters_and_contents=is_shared and is_on_contents,
+            is_one_chapters_title=own[key] == 1 and not is_shared,
+            score_of_the_name_it_completes=shared.get(_main_title(text), 0) + 2
+            if features.get("score_on_contents", 0) > 3 and _main_title(text) in shared
+            else 0,
+        )
+    return choose(pool.candidates(), work_title.ACROSS_PAGES).value
+
+
+def _last_resort(pages: Sequence[Page]) -> str:
+    """A lone page's heading, or else the folder or the host that the pages are in."""
+    first = pages[0]
+    if len(pages) == 1 and not (first.next or first.previous or is_generic(first.title)):
+        return first.title
+    folders = unquote(urlsplit(first.url).path).split("/")[1:-1]
+    names = (re.sub(r"[-_\s]+", " ", folder).strip() for folder in folders)
+    name = next((name for name in names if not (is_generic(name) or chapter_number(name) or name.isdecimal())), "")
+    return name[:1].upper() + name[1:] or host_of(first.url)
+
+
+def _main_title(text: str) -> str:
+    """Squashed, what stands before a subtitle or a volume's number."""
+    return squashed(text[: chapter_start(text)] if volume_number(text) else text.rpartition(":")[0])
+
+
+def _author(chapters: Sequence[Page], contents: Page | None, title: str) -> str | None:
+    pool = _pooled(chapters, contents, "author", author.WEIGHTS, author.WEIGHTS)
+    pool.add(title, is_the_works_title=1)
+    return choose(pool.candidates(), author.ACROSS_PAGES).value
+
+
+def _pooled(
+    chapters: Sequence[Page],
+    contents: Page | None,
+    role: Role,
+    on_a_chapter: Mapping[str, float],
+    on_the_contents: Mapping[str, float],
+) -> Pool:
+    """Each name with its score on the contents, and its mean score on the chapters if most of them have it."""
+    pool = Pool()
+    for name in _names(contents, role) if contents else ():
+        pool.add(name.text, score_on_contents=score(dict(name.features), on_the_contents))
+    sightings: dict[str, list[Name]] = {}
+    for page in chapters:
+        for name in _names(page, role):
+            sightings.setdefault(squashed(name.text), []).append(name)
+    for seen in sightings.values():
+        if len(seen) > len(chapters) / 2:
+            disproved = _OWN if len(seen) > 1 else ()
+            features = ({key: value for key, value in name.features if key not in disproved} for name in seen)
+            pool.add(
+                seen[0].text, score_on_chapters=sum(score(each, on_a_chapter) for each in features) / len(chapters)
+            )
+    return pool
+
+
+def _names(page: Page, role: Role) -> list[Name]:
+    """A thread or a feed has no candidates, only its answer."""
+    if page.names:
+        return [name for name in page.names if name.role == role]
+    text, feature = (page.work_title, "stated_as_the_work") if role == "work" else (page.author, "stated_for_the_work")
+    return [Name(text, role, ((feature, 1),))] if text else []
