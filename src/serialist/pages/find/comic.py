@@ -1,36 +1,40 @@
-"""Finds the strip or the pages of a comic."""
+"""Finds the strip or the pages of a comic, and says how likely it is that the page is a comic's."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.choice import Features, choose, score
 from serialist.model.doubts import Doubt
-from serialist.pages.clean.images import background_url, image_url, stated_size
+from serialist.model.labels import chapter_number
 from serialist.pages.clean.rendering import Rendered
-from serialist.pages.find.link_roles import role_of
+from serialist.pages.find.comic_scripts import are_in_sequence, computes_pictures, has_canvas, listed_pictures
 from serialist.pages.find.links import Navigation
-from serialist.pages.parse import addresses, roles
+from serialist.pages.find.picture_rows import bonus_panels, rows_of
+from serialist.pages.find.pictures import Picture, find_pictures
+from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
-from serialist.pages.parse.document import Document, is_inside
-from serialist.pages.parse.text import escape, quoted, squashed, tidy
+from serialist.pages.parse.document import Document
+from serialist.pages.parse.text import escape, quoted, tidy
+from serialist.pages.weights.comic import PAGE, ROW
 
-_ORNAMENT = re.compile(
-    r"logo|banner|avatar|icon|button|\bbtn|badge|thumb|sprite|emoji|smil|\bhead|footer|\btitle\b|\bads?\b|advert"
-    r"|patreon|\brss"
-    r"|\bnav|arrow"
-    r"|\b(?:next|prev|previous|first|last|random|bg|cover|vote|share|preload|captcha)\b"
+_SAYS_COMIC = re.compile(
+    r"comic|manga|manhwa|manhua|webtoon|strips?\b|4koma|漫画|マンガ|만화|웹툰|комикс|манга|quadrinho"
 )
-_ART_PATH = re.compile(r"/(?:\w*comics?|strips?|pages?|manga|chapters?|\w*toons?)/", re.IGNORECASE)
-_READER = re.compile(r"reader|reading|viewer|\bpages?\b|chapter")
-SURE = 6
-
-
-@dataclass(frozen=True, slots=True)
-class Picture:
-    box: Box
-    url: str
-    score: float
+_LITTLE_PROSE, _MUCH_PROSE = 400, 3000
+# A picture that scores this is hardly anything but a comic.
+_PLAIN = 5.0
+_MESSAGES = {
+    "comic_choice": "It is not clear which of this page's pictures is the comic. Compare the book with the page.",
+    "comic_or_text": "This page was read as text, but its pictures may be a comic. Compare the book with the page.",
+    "comic_from_script": "This comic's pictures were taken from a list in the page's script. Check that they are all"
+    " there, in order.",
+    "comic_in_script": "A script on this page shows pictures that are not in the page, so the comic is probably"
+    " incomplete. Install the browser extra, and compare the book with the page.",
+    "comic_on_canvas": "This page draws its pictures on a canvas, which can't be saved. Read it on the site.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,94 +53,34 @@ class Comic:
 
 def find_comic(document: Document, boxes: list[Box], navigation: Navigation, story: Box | None) -> Comic:
     pictures = find_pictures(document, boxes, navigation)
-    if not pictures:
-        return Comic(Rendered())
-    prose = story.prose if story and not story.zone & roles.CLUTTER else 0
-    box, score = pictures[0].box, pictures[0].score
-    is_in_story = story is not None and story.holds(box) and story.tag != "body"
-    if score >= SURE:
-        is_likely = prose < 3000 or not (story and story.holds(box))
-    else:
-        is_likely = bool(navigation.next or navigation.previous) and (
-            prose < 100
-            or (prose < 400 and score >= (3 if is_in_story else 1))
-            or (prose < 1000 and score >= 2 and story is not None and story.tag == "body")
-            or (prose < 1000 and not is_in_story and has_buttons(box, navigation))
-            or (score >= 5 and prose < 1500 and not is_in_story)
+    rows = [(row, _row_features(row)) for row in rows_of(pictures)]
+    choice = choose([*rows, (None, {"no_picture": 1})], ROW)
+    story = story if story and not story.zone & (roles.CLUTTER | roles.REPLY) else None
+    found, points = Comic(Rendered()), 0.0
+    if row := choice.value:
+        points = score(_row_features(row), ROW)
+        features = _page_features(document, navigation, row, points, story)
+        confidence = 1 / (1 + math.exp(min(50, -score(features, PAGE))))
+        urls = {picture.url for picture in row}
+        bonus = bonus_panels(document, pictures, row)
+        urls |= {picture.url for picture in bonus}
+        rival = next((odds for other, odds in choice.rivals if other and other[0].url not in urls), 0.0)
+        is_close = rival > 0.5 * choice.confidence or (points < 2 and "hidden" in row[0].features)
+        is_left_out = confidence > 0.3 and points >= 3 and not (story and story.holds(row[0].box))
+        found = Comic(
+            _rendered([(picture.url, picture.box.node.attributes) for picture in row + bonus]),
+            row[0].box.node,
+            confidence,
+            is_sure=_is_sure(features, points, story),
+            doubts_if_comic=_doubts(document, "comic_choice") if is_close else (),
+            doubts_if_not=_doubts(document, "comic_or_text") if is_left_out else (),
         )
-    return Comic(render_pictures(pictures), box.node, 0.9 if is_likely else 0.2, score >= SURE)
-
-
-def find_pictures(document: Document, boxes: list[Box], navigation: Navigation) -> list[Picture]:
-    """The likeliest picture, with those that are set like it, in order."""
-    pictures: list[Picture] = []
-    for box in boxes:
-        if box.tag == "img":
-            url = image_url(document, box.node.attributes)
-        else:
-            url = background_url(document, box.node.attributes.get("style") or "") if box.hints & roles.COMIC else None
-        if url and not box.zone & roles.COMMENTS and len(pictures) < 2000:
-            pictures.append(Picture(box, url, _score(document, box, url, navigation)))
-    best = max(pictures, key=lambda picture: picture.score, default=None)
-    if best is None or best.score < 0:
-        return []
-    frame = next((box for box in best.box.ancestors(3) if sum(box.holds(p.box) for p in pictures) > 1), best.box)
-    alike = [
-        p
-        for p in pictures
-        if frame.holds(p.box) and _path(p.box) == _path(best.box) and p.score >= max(0, best.score - 4.5)
-    ]
-    bonus = 3 if len(alike) > 3 and frame.total < 40 * len(alike) else 0
-    if len(alike) < 4:
-        alike = [
-            picture for picture in alike if picture.score > best.score - 2 or picture.box.parent is best.box.parent
-        ]
-    return list({p.url: Picture(p.box, p.url, best.score + bonus) for p in alike}.values())
-
-
-def _path(box: Box) -> list[str]:
-    return [outer.tag for outer in box.ancestors(4) if outer.tag not in ("a", "noscript", "picture")][:2]
-
-
-def _score(document: Document, box: Box, url: str, navigation: Navigation) -> float:
-    attributes = box.node.attributes
-    near = [box, *(outer for outer in box.ancestors(4) if outer.total < 300 and outer.tag != "body")]
-    names = roles.words_of(" ".join(roles.names_of(outer.node) for outer in near[:3]))
-    score = next((6 - 0.3 * depth for depth, outer in enumerate(near) if outer.hints & roles.COMIC), 0.0)
-    score += 2 * bool(_ART_PATH.search(url)) + bool(_READER.search(names)) + bool(box.zone & (roles.STORY | roles.MAIN))
-    score += (len(attributes.get("title") or "") > 25) + 2 * (url == document.resolve(document.stated("og:image")))
-    alt = squashed(attributes.get("alt") or "")
-    score += len(alt) > 3 and alt in squashed(document.title)
-    # A strip's file is often numbered or dated as its page is.
-    file = re.sub(r"\W", "", url.partition("?")[0].rpartition("/")[2].rpartition(".")[0])
-    page = re.sub(r"\W", "", addresses.stem_of(document.url).rpartition("/")[2])
-    score += 2 * (len(page) > 2 and page in file) + bool(re.search(r"(?:19|20)\d\d[-/]?[01]\d[-/]?[0-3]\d", url))
-    numbers = addresses.numbers_in(document.url)
-    if numbers and file.isdecimal() and file[0] == "0" and len(file) < 12 and int(file) == numbers[-1]:
-        score += 2 + 3 * has_buttons(box, navigation)
-    if size := stated_size(attributes):
-        score += 2 if min(size) >= 200 and max(size) >= 400 else -8 if max(size) < 200 or min(size) < 100 else 0
-    if _ORNAMENT.search(f"{names} {roles.words_of(url.partition('?')[0].rpartition('/')[2])}"):
-        score -= 6
-    if box.zone & roles.CLUTTER or any(outer.tag == "header" for outer in box.ancestors(6)):
-        score -= 4
-    if any(outer.hidden for outer in near):
-        score -= 5
-    link = next((outer for outer in box.ancestors(3) if outer.tag == "a"), None)
-    target = document.link(link.node.attributes.get("href")) if link else None
-    if link and target and not (addresses.is_file(target) or document.is_here(target)):
-        role = role_of(link.node)
-        is_button = role is not None and (role.evidence.startswith("its label") or role.direction != "next")
-        leads_on = any(control.url == target and control.role.direction == "next" for control in navigation.controls)
-        score += -6 if not leads_on else -3 if is_button else 2
-    return score
-
-
-def has_buttons(box: Box, navigation: Navigation) -> bool:
-    """The picture shares an element that has no prose with the link to a neighbouring page."""
-    frames = [outer.node for outer in box.ancestors(4) if outer.prose < 40]
-    links = (control.node for control in navigation.controls if control.role.direction in ("next", "previous"))
-    return bool(frames) and any(link is not None and is_inside(link, frames[-1]) for link in links)
+    prose = story.prose if story else 0
+    if prose >= _MUCH_PROSE and found.confidence < 0.5:
+        return found
+    return _with_scripts(
+        document, navigation, found, points, has_prose=prose >= _LITTLE_PROSE and found.confidence < 0.5
+    )
 
 
 def with_words(art: Rendered, words: Rendered) -> Rendered:
@@ -144,15 +88,94 @@ def with_words(art: Rendered, words: Rendered) -> Rendered:
     return Rendered(f"{art.html}\n{html}", f"{art.text}\n\n{words.text}".strip(), art.images)
 
 
-def render_pictures(pictures: list[Picture]) -> Rendered:
+def _row_features(row: list[Picture]) -> Features:
+    lead = max(row, key=lambda picture: picture.score)
+    return lead.features | {
+        "several_in_a_row": min(1.0, (len(row) - 1) / 4) * _stand_together(row),
+        "numbered_in_sequence": len(row) > 2 and are_in_sequence([picture.url for picture in row]),
+    }
+
+
+def _stand_together(row: list[Picture]) -> bool:
+    """There is no more than a caption between one picture and the next."""
+    return row[-1].box.start - row[0].box.start <= 40 * (len(row) - 1)
+
+
+def _page_features(
+    document: Document, navigation: Navigation, row: list[Picture], points: float, story: Box | None
+) -> dict[str, float]:
+    lead, prose = max(row, key=lambda picture: picture.score), story.prose if story else 0
+    amount = math.log2(max(1, prose / 150))
+    is_inside = story is not None and story.tag != "body" and story.holds(lead.box)
+    steps = (control for control in navigation.controls if control.role.direction in ("next", "previous"))
+    return {
+        "start": 1,
+        "picture_score": min(points, 12),
+        "hardly_any_prose": prose < 100,
+        "log_prose": amount,
+        "log_prose_around_the_pictures": amount * is_inside,
+        "prose_before_the_pictures": story is not None and prose > 300 and row[0].box.start - story.start > 300,
+        "named_as_a_comic": "named_as_a_comic" in lead.features,
+        "many_pictures_together": min(2.0, len(row) / 6) * (len(row) > 3 and _stand_together(row)),
+        "has_neighbours": bool(navigation.next or navigation.previous or next(steps, None)),
+        "buttons_under_the_picture": "beside_the_buttons" in lead.features or "leads_onward" in lead.features,
+        "site_says_comic": _says_comic(document),
+    }
+
+
+def _says_comic(document: Document) -> bool:
+    said = f"{document.url} {document.title} {document.stated('description', 'og:site_name') or ''}"
+    return _SAYS_COMIC.search(said[:2000].lower()) is not None
+
+
+def _is_sure(features: Features, points: float, story: Box | None) -> bool:
+    """Words that stand in the same element as a lone picture may be its text, and are kept."""
+    is_apart = not features["log_prose_around_the_pictures"]
+    is_plain = features["named_as_a_comic"] or features["many_pictures_together"] >= 1
+    return points >= _PLAIN and bool(
+        story is None or (is_plain and (is_apart or len(story.children) > story.prose / 100))
+    )
+
+
+def _with_scripts(document: Document, navigation: Navigation, found: Comic, points: float, *, has_prose: bool) -> Comic:
+    """Takes a script's list of pictures if the page shows none of them or only the first, and doubts the rest."""
+    shown, listed = found.art.images, listed_pictures(document)
+    if has_prose and not (listed and (_says_comic(document) or _SAYS_COMIC.search(listed[0]))):
+        return found
+    has_neighbours = bool(navigation.next or navigation.previous)
+    is_chapter = has_neighbours or chapter_number(document.title) is not None
+    is_blank = points < 3 and is_chapter
+    # Where each picture has a page of its own, the list only serves to load the next one early.
+    is_paged = navigation.next_is_part or navigation.previous_is_part or re.search(r"(?i)\bpage \d", document.title)
+    is_partial = len(listed) > len(shown) > 0 and shown[0] in listed and not is_paged
+    if (is_blank and listed and not set(listed) <= set(shown)) or (is_partial and shown[0] == listed[0]):
+        art = _rendered([(url, {}) for url in listed])
+        return Comic(art, found.node, 0.9, doubts_if_comic=_doubts(document, "comic_from_script"))
+    is_apart = len(listed) > 4 and len(shown) < 2 and not set(shown) & set(listed) and not is_paged and points < 8
+    if is_blank and has_canvas(document):
+        code = "comic_on_canvas"
+    elif (
+        is_apart
+        or (is_partial and not has_neighbours)
+        or (len(shown) < 2 and not is_paged and (is_chapter or shown) and computes_pictures(document))
+    ):
+        code = "comic_in_script"
+    else:
+        return found
+    doubts = _doubts(document, code)
+    return replace(found, doubts_if_comic=doubts, doubts_if_not=doubts)
+
+
+def _doubts(document: Document, code: str) -> tuple[Doubt, ...]:
+    return (Doubt(code, document.url, _MESSAGES[code], is_loss=code in ("comic_in_script", "comic_on_canvas")),)
+
+
+def _rendered(pictures: list[tuple[str, dict[str, str | None]]]) -> Rendered:
     """Each picture with its title text, which is often the second joke."""
     figures, captions = [], []
-    for picture in pictures:
-        attributes = picture.box.node.attributes
+    for url, attributes in pictures:
         title = tidy(attributes.get("title"))
         caption = f"<figcaption>{escape(title)}</figcaption>" if title else ""
-        figures.append(
-            f"<figure><img src={quoted(picture.url)} alt={quoted(attributes.get('alt') or '')}/>{caption}</figure>"
-        )
+        figures.append(f"<figure><img src={quoted(url)} alt={quoted(attributes.get('alt') or '')}/>{caption}</figure>")
         captions += [title] if title else []
-    return Rendered("\n".join(figures), "\n\n".join(captions), tuple(picture.url for picture in pictures))
+    return Rendered("\n".join(figures), "\n\n".join(captions), tuple(url for url, _ in pictures))

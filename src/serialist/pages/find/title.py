@@ -162,7 +162,7 @@ def _from_tab(document: Document, names: set[str]) -> Iterator[tuple[Heading, Fe
 def _candidates(document: Document, story: LexborNode | None) -> Iterator[tuple[LexborNode, dict[str, float]]]:
     """Headings at the top of the story, before it, and below a picture, with where each stands."""
     if story is None:
-        yield from ((node, {"distance": min(8, index)}) for index, node in enumerate(document.body.css("h1,h2")[:6]))
+        yield from ((node, {"distance": min(8.0, index)}) for index, node in enumerate(document.body.css("h1,h2")[:6]))
         return
     for index, node in enumerate(within(story, _HEADINGS)[:5]):
         if opens(node, story):

@@ -81,7 +81,7 @@ def before_number(title: str) -> str:
 def _trimmed(text: str) -> str:
     ornaments = "".join(letter for letter in text if unicodedata.category(letter) == "So" or letter in "\ufe0f\u200d")
     text = text.strip(_EDGES + ornaments)
-    for opening, closing in _PAIRS:
+    for opening, closing in map(tuple, _PAIRS):
         if text.startswith(opening) and text.find(closing, 1) == len(text) - 1:
             text = text[1:-1]
         elif opening != closing and (opening in text) != (closing in text):

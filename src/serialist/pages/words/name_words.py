@@ -7,7 +7,8 @@ from serialist.pages.words.patterns import Pattern, pattern, phrases
 _AUTHOR = (
     r"authors?|author\(s\)|writer|creators?|written by|story by|created by|(?:story|written) (?:and|&) \w+ by"
     r"|作\s{0,4}者|作(?=[:：])|글(?= ?:)"
-    r"|글/그림|hazırlayan|著\s?者|原作|원작|작가|저자|지은이|글쓴이|작성자|автор(?:\(ы\)|ы)?|tác giả|penulis|pengarang|karya"
+    r"|글/그림|hazırlayan|著\s?者|原作|원작|작가|저자|지은이|글쓴이|작성자"
+    r"|автор(?:\(ы\)|ы)?|tác giả|penulis|pengarang|karya"
     r"|autor(?:a|e|es|in|\(es\)|\(a\))?|escrito por|auteur(?:e|s|\(s\))?|autrice|écrit par|yazar|yazan|szerző|írta"
     r"|författare|forfatter|kirjoittaja|may-akda|ผู้แต่ง|ผู้เขียน|นักเขียน|المؤلف|الكاتب|تأليف|نویسنده|מאת|लेखक|συγγραφέας"
 )
@@ -65,7 +66,8 @@ PADDING = Pattern(
     rf"|(?:[:,]? an?)? (?:{_MEDIUM})(?: (?:{_SALES}|read))*$| read(?: (?:{_MEDIUM}|{_SALES}))+$"
     r"|(?: online)? (?:free online|online free|for free|bahasa indonesia|читать онлайн.*)$"
     r"|, (?:an?|une) .{0,150}fanfic.*| \[ ?latest.*"
-    r"|:? \(?(?:table of contents|contents|chapter list|all chapters|archives?|home ?page|分[类類]|标签|category|目次)\)?$"
+    r"|:? \(?(?:table of contents|contents|chapter list|all chapters|archives?|home ?page"
+    r"|分[类類]|标签|category|目次)\)?$"
     r"|(?<=\w)-archives?$|^(?:articles|posts) in the "
     r"|^(?:[íi]ndice|sommaire|оглавление|содержание|daftar isi)\s*[:：]"
     r"|(?:小[说說])?(?:最新章[节節]|全文|免费阅读|在线阅读|无弹窗|无错|txt|全部章[节節]|章[节節](?:列表|目[录錄])|目[录錄]$).*"

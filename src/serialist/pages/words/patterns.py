@@ -1,6 +1,7 @@
 """Regular expressions that are compiled on first use. Most are long, and a run that meets no oddity needs few."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 
@@ -20,6 +21,9 @@ class Pattern:
 
     def fullmatch(self, text: str) -> re.Match[str] | None:
         return self._compiled.fullmatch(text)
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        return self._compiled.finditer(text)
 
     def findall(self, text: str) -> list[str]:
         return self._compiled.findall(text)
