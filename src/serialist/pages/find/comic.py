@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
@@ -68,7 +69,7 @@ def find_comic(document: Document, boxes: list[Box], navigation: Navigation, sto
         is_close = rival > 0.5 * choice.confidence or (points < 2 and "hidden" in row[0].features)
         is_left_out = confidence > 0.3 and points >= 3 and not (story and story.holds(row[0].box))
         found = Comic(
-            _rendered([(picture.url, picture.box.node.attributes) for picture in row + bonus]),
+            _rendered([_figure(picture, row) for picture in row + bonus]),
             row[0].box.node,
             confidence,
             is_sure=_is_sure(features, points, story),
@@ -105,6 +106,7 @@ def _page_features(
     document: Document, navigation: Navigation, row: list[Picture], points: float, story: Box | None
 ) -> dict[str, float]:
     lead, prose = max(row, key=lambda picture: picture.score), story.prose if story else 0
+    between = row[-1].box.start - row[0].box.start
     amount = math.log2(max(1, prose / 150))
     is_inside = story is not None and story.tag != "body" and story.holds(lead.box)
     steps = (control for control in navigation.controls if control.role.direction in ("next", "previous"))
@@ -119,6 +121,10 @@ def _page_features(
         "many_pictures_together": min(2.0, len(row) / 6) * (len(row) > 3 and _stand_together(row)),
         "has_neighbours": bool(navigation.next or navigation.previous or next(steps, None)),
         "buttons_under_the_picture": "beside_the_buttons" in lead.features or "leads_onward" in lead.features,
+        "prose_between_the_pictures": len(row) > 2 and between > 60 * len(row),
+        "like_a_cover": len(row) == 1 and "named_as_a_banner" in lead.features and "leads_onward" not in lead.features,
+        "thumbnails_of_other_pages": len(row) > 1 and all("leads_elsewhere" in each.features for each in row),
+        "address_says_comic": bool(re.search(r"/(?:comic|strip)s?[/\d_-]", document.url)),
         "site_says_comic": _says_comic(document),
     }
 
@@ -149,7 +155,7 @@ def _with_scripts(document: Document, navigation: Navigation, found: Comic, poin
     is_paged = navigation.next_is_part or navigation.previous_is_part or re.search(r"(?i)\bpage \d", document.title)
     is_partial = len(listed) > len(shown) > 0 and shown[0] in listed and not is_paged
     if (is_blank and listed and not set(listed) <= set(shown)) or (is_partial and shown[0] == listed[0]):
-        art = _rendered([(url, {}) for url in listed])
+        art = _rendered([(url, "", "") for url in listed])
         return Comic(art, found.node, 0.9, doubts_if_comic=_doubts(document, "comic_from_script"))
     is_apart = len(listed) > 4 and len(shown) < 2 and not set(shown) & set(listed) and not is_paged and points < 8
     if is_blank and has_canvas(document):
@@ -170,12 +176,21 @@ def _doubts(document: Document, code: str) -> tuple[Doubt, ...]:
     return (Doubt(code, document.url, _MESSAGES[code], is_loss=code in ("comic_in_script", "comic_on_canvas")),)
 
 
-def _rendered(pictures: list[tuple[str, dict[str, str | None]]]) -> Rendered:
-    """Each picture with its title text, which is often the second joke."""
+def _figure(picture: Picture, row: list[Picture]) -> tuple[str, str, str]:
+    """Its address, its description, and its caption: the title text, which is often the second joke, or its own words."""
+    attributes = picture.box.node.attributes
+    frames = [box for box in picture.box.ancestors(3) if box.tag == "figure" or len(row) > 1]
+    place = bisect_left(row, picture.box.index, key=lambda each: each.box.index)
+    others = [each.box for each in row[max(0, place - 1) : place + 2] if each is not picture]
+    own = [box for box in frames if not any(map(box.holds, others)) and 20 < box.prose == box.total < 1000]
+    words = own[-1].node.text(separator=" ") if own else ""
+    return picture.url, attributes.get("alt") or "", tidy(attributes.get("title") or words)
+
+
+def _rendered(pictures: list[tuple[str, str, str]]) -> Rendered:
     figures, captions = [], []
-    for url, attributes in pictures:
-        title = tidy(attributes.get("title"))
+    for url, alt, title in pictures:
         caption = f"<figcaption>{escape(title)}</figcaption>" if title else ""
-        figures.append(f"<figure><img src={quoted(url)} alt={quoted(attributes.get('alt') or '')}/>{caption}</figure>")
+        figures.append(f"<figure><img src={quoted(url)} alt={quoted(alt)}/>{caption}</figure>")
         captions += [title] if title else []
     return Rendered("\n".join(figures), "\n\n".join(captions), tuple(url for url, _ in pictures))

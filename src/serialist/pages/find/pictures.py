@@ -119,7 +119,9 @@ class _PageFacts:
         return {
             "filed_as_a_comic": bool(picture_words.ART_FOLDER.search(path)),
             "filed_with_the_theme": bool(picture_words.THEME_FOLDER.search(path)),
-            "file_named_as_an_ornament": bool(picture_words.ORNAMENT_FILE.search(roles.words_of(stem))),
+            "file_named_as_an_ornament": bool(
+                picture_words.ORNAMENT_FILE.search(roles.words_of(stem.partition(".")[0]))
+            ),
             "file_named_as_the_page": len(self._slug) > 2 and self._slug in squashed(stem),
             "file_numbered_as_the_page": bool(self._number) and self._number[0] in numbers[:2],
             "file_numbered": bool(numbers),

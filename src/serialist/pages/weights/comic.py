@@ -51,5 +51,9 @@ PAGE = {
     "many_pictures_together": 3.0,
     "has_neighbours": 1.0,
     "buttons_under_the_picture": 1.5,
-    "site_says_comic": 2.5,
+    "site_says_comic": 2.0,
+    "address_says_comic": 1.5,
+    "prose_between_the_pictures": -5.0,
+    "like_a_cover": -2.5,
+    "thumbnails_of_other_pages": -9.0,
 }

@@ -10,7 +10,7 @@ _ORNAMENT = (
     r"|patreon|kofi|ko fi|rss|nav|navi|arrows?|vote|share|social|preload\w*|captcha|spinner|loading|divider|donate"
 )
 ORNAMENT = Pattern(rf"\b(?:{_ORNAMENT}|prev|previous)\b")
-BANNER = Pattern(r"\b(?:banners?|head|header|footer|title|bg|background|cover|hero)\b")
+BANNER = Pattern(r"\b(?:banners?|head|header|footer|title|bg|background|cover|poster|hero)\b")
 # A strip's own name may have such a word in it, so the word must be most of the file's name.
 ORNAMENT_FILE = pattern(
     rf"^(?:\w+ ){{0,2}}(?:{_ORNAMENT}|\w*banner\w*|header|footer|bg|background|twitter|facebook|discord)"
