@@ -4,6 +4,7 @@ from serialist.model.pages import Overrides, Page, Source
 from serialist.pages.full_read import read_in_full
 from serialist.pages.page_builder import PageBuilder
 from serialist.pages.parse.document import Document
+from serialist.pages.parse.json_reply import as_page
 from serialist.pages.template.template import Template, check_overrides
 from serialist.pages.template_read import may_be_contents, read_by_template
 
@@ -14,6 +15,7 @@ def read_page(source: Source, *, template: Template | None = None, overrides: Ov
     """Raises `UnreadablePageError` for what is not HTML or is beyond a limit."""
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
+    source = as_page(source)
     builder = PageBuilder(Document.parse(source), template, overrides)
     node = template.story_in(builder.document.tree) if template and not overrides.body else None
     if node is not None and not may_be_contents(builder.document, node):

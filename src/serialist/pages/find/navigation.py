@@ -4,12 +4,14 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Listing
 from serialist.pages.find.dropdowns import find_dropdown
+from serialist.pages.find.forwarding import find_forwarding
+from serialist.pages.find.script_lists import script_listing
 from serialist.pages.find.links import Navigation, find_navigation, fragment_of, target_of
 from serialist.pages.find.lists import Found, find_listings
 from serialist.pages.find.neighbours import numbered_neighbour
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document, is_inside
-from serialist.pages.parse.json_data import embedded_listing, embedded_neighbour
+from serialist.pages.parse.json_data import embedded_neighbour
 
 
 def navigation_of(document: Document, next_selector: str | None) -> Navigation:
@@ -26,6 +28,8 @@ def complete_navigation(
     document: Document, navigation: Navigation, title: str, story: LexborNode | None, next_selector: str | None
 ) -> None:
     """Adds what a chapter's title and story tell of its neighbours."""
+    neighbours = {url for url in (navigation.next, navigation.previous) if url}
+    navigation.forwards_to = find_forwarding(document, title, story, neighbours)
     labelled = {control.role.direction for control in navigation.controls}
     if not (navigation.next or "next" in labelled or next_selector):
         navigation.next = numbered_neighbour(document, title, 1)
@@ -51,7 +55,7 @@ def follow_marks(document: Document, navigation: Navigation, first_post: LexborN
 def lists_of(document: Document, boxes: list[Box], navigation: Navigation) -> list[Found]:
     """Every list that may be of chapters, best first."""
     lists = find_listings(document, boxes, navigation)
-    for listing in (find_dropdown(document), embedded_listing(document)):
+    for listing in (find_dropdown(document), script_listing(document)):
         if listing is not None:
             has_this_page = any(document.is_here(link.url) for link in listing.links)
             is_best = not lists or not lists[0].is_convincing or len(listing.links) > len(lists[0].listing.links)

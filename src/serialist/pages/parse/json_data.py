@@ -1,12 +1,9 @@
-"""Stories and chapter lists that a page carries as JSON, for a script to show."""
+"""What a page carries as JSON for a script to show: its story, its work and its neighbours."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from serialist.model.labels import names_chapter
-from serialist.model.pages import Link, Listing
-from serialist.pages.find.ordering import Entry, reading_order
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import escape, tidy, weight
 
@@ -16,14 +13,13 @@ _BODY_KEY = re.compile(
     r"(?:article|chapter|post|story)?_?(?:body|content|text|html|paragraphs|blocks|rendered)(?:_?(?:html|text))?",
     re.IGNORECASE,
 )
-_ELSEWHERE = re.compile(
+ELSEWHERE = re.compile(
     r"comment|review|repl(?:y|ies)|related|recommend|similar|i18n|messages|translations|breadcrumb|^next|^prev",
     re.IGNORECASE,
 )
-_LIST_KEY = re.compile(r"chapter|episode|toc|contents|haspart|parts|itemlistelement", re.IGNORECASE)
-_TITLE_KEYS = ("chapterTitle", "chapter_title", "chapterName", "chapter_name", "title", "headline", "name", "label")
-_URL_KEYS = ("url", "href", "link", "path", "permalink", "@id")
-_ID_KEYS = ("slug", "id", "chapterId", "chapter_id", "number", "index", "order")
+TITLE_KEYS = ("chapterTitle", "chapter_title", "chapterName", "chapter_name", "title", "headline", "name", "label")
+URL_KEYS = ("url", "href", "link", "path", "permalink", "@id")
+ID_KEYS = ("slug", "id", "chapterId", "chapter_id", "number", "index", "order")
 _WORK_KEYS = ("isPartOf", "novel", "book", "story", "series", "work", "fiction")
 _MOST_VALUES = 300_000
 
@@ -48,7 +44,7 @@ def records(document: Document) -> Iterator[tuple[str, Record]]:
                 stack += [
                     (name, inner)
                     for name, inner in reversed(value.items())
-                    if isinstance(inner, dict | list) and not _ELSEWHERE.search(name)
+                    if isinstance(inner, dict | list) and not ELSEWHERE.search(name)
                 ]
         elif isinstance(value, list):
             stack += [(key, inner) for inner in reversed(value) if isinstance(inner, dict | list)]
@@ -67,7 +63,7 @@ def embedded_story(document: Document) -> EmbeddedStory | None:
             if _BODY_KEY.fullmatch(key) and (markup := _markup(value)):
                 size = weight(re.sub(r"<[^<>]*>", "", markup))
                 if size > (best.size if best else 60):
-                    best = EmbeddedStory(markup, string(record, *_TITLE_KEYS), size)
+                    best = EmbeddedStory(markup, string(record, *TITLE_KEYS), size)
     return best
 
 
@@ -111,7 +107,7 @@ def embedded_work(document: Document) -> tuple[str, str]:
 def embedded_contents(document: Document) -> list[str]:
     """The address that the page's JSON gives for its work."""
     works = (record for key, record in records(document) if key in _WORK_KEYS)
-    stated = (string(work, *_URL_KEYS[:-1]) for work in works if work.get("@type") not in ("WebSite", "WebPage"))
+    stated = (string(work, *URL_KEYS[:-1]) for work in works if work.get("@type") not in ("WebSite", "WebPage"))
     return [url for reference in stated if (url := document.link(reference))][:1]
 
 
@@ -122,15 +118,15 @@ def embedded_neighbour(document: Document, word: str) -> str | None:
         for key, value in record.items():
             if value and not isinstance(value, bool) and wanted.fullmatch(key):
                 item = value if isinstance(value, dict) else {"url" if "/" in str(value) else "slug": value}
-                field = next((name for name in _ID_KEYS if name in item), "")
+                field = next((name for name in ID_KEYS if name in item), "")
                 field = next(
-                    (name for name in _ID_KEYS if name in item and _is_last_part(document, _own(document, name))), field
+                    (name for name in ID_KEYS if name in item and _is_last_part(document, _own(document, name))), field
                 )
                 folder, _, last = document.url.partition("?")[0].rstrip("/").rpartition("/")
                 name = str(item.get(field, ""))
                 name = re.sub(r"\d+(?=\D*$)", name, last) if name.isdecimal() and re.search(r"\d", last) else name
                 guess = f"{folder}/{name}{'/' * document.url.endswith('/')}" if re.fullmatch(r"[\w.-]+", name) else None
-                if (url := document.link(string(item, *_URL_KEYS) or guess)) and not document.is_here(url):
+                if (url := document.link(string(item, *URL_KEYS) or guess)) and not document.is_here(url):
                     return url
     return None
 
@@ -141,61 +137,3 @@ def _own(document: Document, field: str) -> list[str]:
 
 def _is_last_part(document: Document, values: list[str]) -> bool:
     return document.url.partition("?")[0].rstrip("/").rpartition("/")[2] in values
-
-
-def embedded_listing(document: Document) -> Listing | None:
-    lists: dict[str, list[tuple[Record, str]]] = {}
-    for _, record in records(document):
-        for key, value in record.items():
-            if isinstance(value, list) and not _ELSEWHERE.search(key):
-                items = [
-                    item["item"] if isinstance(item.get("item"), dict) else item
-                    for item in value
-                    if isinstance(item, dict)
-                ]
-                items = [
-                    item
-                    for item in items
-                    if string(item, *_TITLE_KEYS)
-                    and not any(_LIST_KEY.search(k) and isinstance(v, list) for k, v in item.items())
-                ]
-                is_titled = sum(names_chapter(string(item, *_TITLE_KEYS)) for item in items[:10]) > 0.5 * len(
-                    items[:10]
-                )
-                if items and (is_titled or (_LIST_KEY.search(key) and key != "itemListElement")):
-                    lists.setdefault(key, []).extend((item, string(record, "title", "name")) for item in items)
-    rows = max(lists.values(), key=len, default=[])
-    template = _template(document, [item for item, _ in rows])
-    has_volumes = len({volume for _, volume in rows}) > 1
-    entries = []
-    for item, volume in rows:
-        built = f"{template[1]}{item[template[0]]}{template[2]}" if template and template[0] in item else None
-        url = document.link(string(item, *_URL_KEYS, "item") or built)
-        if url and document.is_on_site(url):
-            locked = any(
-                item.get(key) is True
-                for key in ("locked", "isLocked", "is_locked", "premium", "isPremium", "paid", "vip")
-            )
-            entries.append(Entry(Link(url, string(item, *_TITLE_KEYS), volume if has_volumes else None, locked)))
-    if len(entries) < 2:
-        return None
-    links, newest_first = reading_order(entries)
-    return Listing("json", links, (), newest_first)
-
-
-def _template(document: Document, items: list[Record]) -> tuple[str, str, str] | None:
-    """The field that addresses are made of and the text around it, learned from any address that holds one."""
-    if not items or string(items[0], *_URL_KEYS):
-        return None
-    links = [url for node in document.body.css("a[href]")[:300] if (url := document.link(node.attributes.get("href")))]
-    for field in _ID_KEYS:
-        values = {str(item[field]) for item in items if isinstance(item.get(field), str | int)}
-        for url in (document.url, *links) if len(values) == len(items) else ():
-            for match in (
-                re.search(r"(?<=[/=])([^/=.?]+)(?:\.html?|/)?$", url),
-                re.search(r"(?<=[a-z]-)(\d+)(?:\.html?|/)?$", url),
-            ):
-                if match and match[1] in values:
-                    return field, url[: match.start(1)], url[match.end(1) :]
-    guess = next((field for field in _ID_KEYS[:2] if field in items[0]), None)
-    return (guess, document.url.partition("?")[0].rstrip("/") + "/", "") if guess else None
