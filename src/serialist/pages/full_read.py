@@ -11,8 +11,9 @@ from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import kind, metadata
 from serialist.pages.find.about import PageNames, describe_page
 from serialist.pages.find.comic import Comic, find_comic, with_words
-from serialist.pages.find.links import likely_contents
-from serialist.pages.find.navigation import follow_marks, listings_of, lists_of
+from serialist.pages.find.contents_links import likely_contents
+from serialist.pages.find.lists import listings_of, lists_of
+from serialist.pages.find.navigation import follow_marks
 from serialist.pages.find.obstacle import find_obstacle, is_script_shell
 from serialist.pages.find.site_links import site_links
 from serialist.pages.find.story import find_story

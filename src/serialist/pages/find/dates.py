@@ -16,6 +16,13 @@ _FORMS = [
 ]
 _MINUTES = {"sec": 0, "min": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_800, "year": 525_600}
 _AGO = re.compile(rf"\b(\d{{1,3}}|an?) ({'|'.join(_MINUTES)})[a-z]* ago")
+_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-]([01]\d)(?:[/-]([0-3]\d))?(?!\d)")
+
+
+def date_in_address(url: str) -> str:
+    """The day or the month that a blog's address names. Empty if it names none."""
+    match = _IN_ADDRESS.search(url)
+    return "-".join(filter(None, match.groups())) if match else ""
 
 
 def printed_date(text: str) -> str:

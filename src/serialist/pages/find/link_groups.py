@@ -2,44 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 
-from serialist.model.labels import chapter_start, names_chapter, volume_number
-from serialist.model.urls import host_of, page_key
-from serialist.pages.find.link_roles import is_navigation, role_of
-from serialist.pages.find.links import fragment_of, target_of
+from serialist.model.labels import names_chapter, volume_number
+from serialist.pages.find.anchors import Anchor, anchor_at, number_of, row_title
+from serialist.pages.find.link_roles import role_of
+from serialist.pages.find.steps import counted
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
-from serialist.pages.words import link_words
+from serialist.pages.words import link_words, list_words
 
+_ROW_TAGS = frozenset(("a", "li", "tr", "div", "article"))
 _LIST_TAGS = frozenset(("ul", "ol", "li", "dl", "dd", "dt", "tbody", "tr", "td", "p", "blockquote"))
 _LABEL_TAGS = HEADING_TAGS | {"dt", "summary", "caption", "legend", "th"}
-_NOT_A_CHAPTER = re.compile(
-    r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search"
-    r"|feed|share"
-    r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort"
-    r"|order)="
-    r"|/(?:reviews?|(?:view)?user|member|profile)\.php|/(?:19|20)\d\d/\d\d/?$",
-    re.IGNORECASE,
-)
-
-
-@dataclass(slots=True, eq=False)
-class Anchor:
-    box: Box
-    url: str
-    key: str
-    title: str
-    shape: str
-    label: str
-    """The heading that it stands under."""
-    is_chapter: bool
-    """Its title says so."""
-    is_control: bool
-    """Its label is a word such as "Next"."""
 
 
 def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
@@ -53,7 +30,7 @@ def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
         path_of[box.index] = paths.setdefault((outer, step), len(paths) + 1) if step else outer
         if (heading := _label(box)) is not None:
             label, label_scope = heading, next((up for up in box.ancestors() if up.links > box.links), box)
-        if (box.tag == "a" or box.tag in ("li", "tr", "div")) and (anchor := _anchor(document, box)):
+        if box.tag in _ROW_TAGS and (anchor := anchor_at(document, box)):
             anchor.label = label if label_scope.holds(box) else ""
             groups[path_of[box.index]].append(anchor)
     return [kept for group in groups.values() if (kept := _without_strays(group))]
@@ -106,69 +83,24 @@ def _label(box: Box) -> str | None:
     )
 
 
-def _anchor(document: Document, box: Box) -> Anchor | None:
-    if box.zone & roles.COMMENTS or (
-        box.tag != "a" and (box.links or not {"onclick", "data-href"} & box.node.attributes.keys())
-    ):
-        return None
-    url = target_of(document, box.node)
-    # A wiki links a chapter that is yet to be written to its editor.
-    if url is None or addresses.is_file(url) or "action=edit" in url:
-        return None
-    title = _title(box)
-    is_chapter = names_chapter(title)
-    if not is_chapter and (fuller := _title_beside(box, title)):
-        title, is_chapter = fuller, True
-    shape = addresses.shape_of(url)
-    if not document.is_on_site(url):
-        is_kin = document.is_kin(url)
-        if addresses.is_home(url) or not (is_chapter or is_kin):
-            return None
-        shape = shape if is_kin else f"{host_of(url)} {shape}"
-    if not is_chapter and (match := _NOT_A_CHAPTER.search(url)) and not document.url.startswith(url[: match.end()]):
-        return None
-    role = role_of(box.node) if len(title) < 30 and not is_chapter else None
-    is_control = role is not None and role.direction != "number" and role.strength >= (8 if title else 3)
-    post = addresses.post_in(fragment_of(box.node))
-    return Anchor(box, url, page_key(url) + post, title, "post" if post else shape, "", is_chapter, is_control)
+def _without_strays(group: list[Anchor]) -> list[Anchor]:
+    """Leaves out what is marked up like a chapter and is none: a "Next", a "Download" in each row, an "About"."""
+    _name_by_rows(group)
+    return _without_site_pages(_of_usual_shape(_without_repeats(_without_controls(group))))
 
 
-def _title(box: Box) -> str:
-    parts = [child for child in box.children if child.total]
-    if parts:
-        named = next((child for child in parts if child.hints & roles.TITLE or child.tag in HEADING_TAGS), None)
-        details = [child for child in parts if child.tag == "time" or re.search(r"date|time|badge|count", child.style)]
-        text = tidy(box.node.text(separator=" " if box.blocks or len(parts) > 1 else ""))
-        for detail in details:
-            text = text.replace(tidy(detail.node.text(separator=" ")), "").strip() or text
-        return (text_of(named.node) if named and box.blocks and not names_chapter(text[:20]) else text)[:300]
-    return (text_of(box.node) or tidy(box.node.attributes.get("title")))[:300]
-
-
-def _title_beside(box: Box, title: str) -> str | None:
-    """The chapter's name where it stands outside the link: in the row of a "Read" button, or at the line's start."""
-    is_bare = title.lower().strip(" []()»›→>") in link_words.READ
-    opening, node = "", box.node.prev
-    for _ in range(12):
-        if node is None or node.tag == "br" or node.tag in BLOCK_TAGS:
-            break
-        opening, node = "" if node.tag == "a" else tidy(node.text()[:200]) or opening, node.prev
-    is_named = 0 < len(opening) < 80 and chapter_start(opening) == 0 and names_chapter(opening)
-    if is_named and (opening[-1] in ":：–—-" or opening[-1].isdecimal()) and not is_navigation(box.node):
-        return opening.rstrip(":：–—- ") if is_bare else f"{opening} {title}"
-    for row in box.ancestors(3) if is_bare else ():
-        if row.links > 1 or row.total > 300:
-            break
-        texts = (text_of(child.node) for child in row.children if not child.links)
-        if name := next(filter(names_chapter, texts), None):
-            return name
-    return None
+def _name_by_rows(group: list[Anchor]) -> None:
+    """Links that all say the same, in whatever language, are named by their rows."""
+    repeats = Counter(anchor.title for anchor in group if not anchor.is_chapter)
+    for anchor in group:
+        if repeats[anchor.title] > 2 and (title := row_title(anchor.box)):
+            anchor.title, anchor.is_chapter, anchor.is_control = title, names_chapter(title), False
 
 
 def _without_controls(group: list[Anchor]) -> list[Anchor]:
     """A chapter may be called "Beginning" or "Back". Then it is an item among many, and nothing else leads there."""
     plain = [anchor for anchor in group if not anchor.is_control]
-    if len(plain) < 5 or len(plain) == len(group):
+    if len(plain) < 3 or len(plain) == len(group):
         return plain
     keys = Counter(anchor.key for anchor in group)
     lists = {_list_around(anchor) for anchor in plain} - {None}
@@ -178,13 +110,20 @@ def _without_controls(group: list[Anchor]) -> list[Anchor]:
         if not a.is_control
         or (
             keys[a.key] == 1
-            and a.title.isalpha()
             and a.shape == plain[0].shape
             and _list_around(a) in lists
             and not addresses.is_index(a.url)
-            and (a.box.index < plain[-1].box.index)
+            and _may_be_title(a, plain)
         )
     ]
+
+
+def _may_be_title(control: Anchor, plain: list[Anchor]) -> bool:
+    role = role_of(control.box.node)
+    if role is None or not control.title.replace(" ", "").isalpha():
+        return False
+    is_amid = len(plain) >= 5 and control.box.index < plain[-1].box.index
+    return (role.direction in ("first", "last") and role.unit == "chapter") or (is_amid and " " not in control.title)
 
 
 def _list_around(anchor: Anchor) -> int | None:
@@ -192,9 +131,7 @@ def _list_around(anchor: Anchor) -> int | None:
     return item.parent.index if item is not None and item.tag == "li" and item.parent is not None else None
 
 
-def _without_strays(group: list[Anchor]) -> list[Anchor]:
-    """Leaves out the "download" or the author's name beside each chapter."""
-    group = _without_controls(group)
+def _without_repeats(group: list[Anchor]) -> list[Anchor]:
     repeats = Counter(anchor.title for anchor in group)
     usual = Counter(anchor.shape for anchor in group if repeats[anchor.title] < 3).most_common(1)
     group = [
@@ -202,8 +139,13 @@ def _without_strays(group: list[Anchor]) -> list[Anchor]:
         for a in group
         if repeats[a.title] < 3 or a.is_chapter or a.title.isdecimal() or not usual or a.shape == usual[0][0]
     ]
-    if len({anchor.title for anchor in group}) == 1 and len(group) > 2 and not group[0].is_chapter and group[0].title:
-        return []
+    is_one_label = len({anchor.title for anchor in group}) == 1 and len(group) > 2
+    return [] if is_one_label and not group[0].is_chapter and group[0].title else group
+
+
+def _of_usual_shape(group: list[Anchor]) -> list[Anchor]:
+    """Keeps the addresses that are built like most, and those whose titles say that they are chapters."""
+    group = _without_other_sites(group)
     shapes = Counter(anchor.shape for anchor in group)
     if len(shapes) <= 1:
         return group
@@ -216,14 +158,54 @@ def _without_strays(group: list[Anchor]) -> list[Anchor]:
         a
         for a in group
         if a.shape == main
-        or (a.is_chapter and " " not in a.shape)
-        or (numbered[a.shape] and a.shape.endswith(depth) and " " not in a.shape)
+        or a.is_chapter
+        or a.is_off_site
+        or (numbered[a.shape] and a.shape.endswith(depth))
         or _is_relative(a)
     ]
 
 
+def _without_other_sites(group: list[Anchor]) -> list[Anchor]:
+    """A chapter on another host has a row of its own, and is numbered or is one of several there."""
+    if not any(anchor.is_off_site for anchor in group):
+        return group
+    own = [anchor for anchor in group if not anchor.is_off_site]
+    rows = {row.index for anchor in own if (row := _table_or_list_row(anchor))}
+    lists = {_list_around(anchor) for anchor in own if not anchor.is_site_page} - {None}
+    shapes = Counter(anchor.shape for anchor in group)
+    is_numbered = sum(number_of(anchor) is not None for anchor in own[:50]) > 0.5 * len(own[:50])
+
+    def belongs(anchor: Anchor) -> bool:
+        if (row := _table_or_list_row(anchor)) and row.index in rows:
+            return False
+        is_one_of_several = shapes[anchor.shape] > 1 and _list_around(anchor) in lists and len(own) > 1
+        return anchor.is_chapter or (number_of(anchor) is not None if is_numbered else is_one_of_several)
+
+    return [anchor for anchor in group if not anchor.is_off_site or belongs(anchor)]
+
+
+def _table_or_list_row(anchor: Anchor) -> Box | None:
+    return next((box for box in anchor.box.ancestors(3) if box.tag in ("li", "tr") and box.links <= 4), None)
+
+
 def _is_relative(anchor: Anchor) -> bool:
     """A manual keeps some pages in folders beside the others."""
-    return (
-        not (anchor.box.node.attributes.get("href") or "/").startswith(("/", "http", "../")) and "?" not in anchor.url
-    )
+    reference = anchor.box.node.attributes.get("href") or "/"
+    return not reference.startswith(("/", "http", "../")) and "?" not in anchor.url
+
+
+def _without_site_pages(group: list[Anchor]) -> list[Anchor]:
+    """A menu may have "Home" and "About" at either end of its numbered chapters."""
+    chapters = [anchor for anchor in group if anchor.is_chapter]
+    if len(chapters) < max(2, 0.4 * len(group)) or len(chapters) == len(group):
+        return group
+    first, last = chapters[0].box.index, chapters[-1].box.index
+    pattern = counted(chapters[len(chapters) // 2].url)[0]
+    return [
+        a
+        for a in group
+        if first <= a.box.index <= last
+        or not a.is_site_page
+        or counted(a.url)[0] == pattern
+        or (list_words.BACK_MATTER.fullmatch(a.title.lower()) and not a.box.zone & roles.NAVIGATION)
+    ]

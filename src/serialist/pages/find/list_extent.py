@@ -1,10 +1,9 @@
-"""What a page says of how far its list of chapters goes: a stated count, a "Load more" control, a list yet to arrive."""
+"""What a page says of how far its list goes: a stated count, a "Load more" control, a list yet to arrive."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from selectolax.lexbor import LexborNode
 
@@ -19,11 +18,15 @@ from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words, zone_words
 from serialist.pages.words.patterns import Pattern
 
-_PHRASE_END = (r"[·•|;，、；—]|, |\. | [-–/] |[()（）](?! ?\d)|(?<![a-zé录錄次] )(?<![a-z录錄次])[(（]")
-_CONTROLS = "a,button,input[type=button],[role=button],[onclick],[hx-get],[data-url],[data-next],[class*=more i],[id*=more i]"
+_PHRASE_END = r"[·•|;，、；—]|, |\. | [-–/] |[()（）](?! ?\d)|(?<![a-zé录錄次] )(?<![a-z录錄次])[(（]"
+_CONTROLS = (
+    "a,button,input[type=button],[role=button],[onclick],[hx-get],[data-url],[data-next],[class*=more i],[id*=more i]"
+)
 _ADDRESSES = ("hx-get", "data-hx-get", "data-next", "data-next-url", "data-next-page", "data-src", "data-endpoint")
 _MORE_NAME = Pattern(r"\b(?:load ?more|(?:show|view) ?all|more chapters|infinite|sentinel|endless)\b")
-_HOLDER_NAME = Pattern(r"\b(?:(?:chapters?|episodes?) ?(?:list|holder|archive)|list ?chapters?|chapters|toc|releases)\b")
+_HOLDER_NAME = Pattern(
+    r"\b(?:(?:chapters?|episodes?) ?(?:list|holder|archive)|list ?chapters?|chapters|toc|releases)\b"
+)
 _LIST_SCRIPT = Pattern(r"\b(?:infinite\w*|load ?more|endless|toc|chapters|chapter ?list)\b")
 _FETCHES = Pattern(r"\bfetch\(|\.(?:ajax|getJSON)\(|\$\.(?:get|post)\(|XMLHttpRequest|axios")
 _ON_SCROLL = Pattern(r"""["']scroll["']|onscroll|\.scroll\(|IntersectionObserver""")
@@ -36,11 +39,6 @@ class Continuation:
 
     more: tuple[str, ...] = ()
     goes_on: bool = False
-
-
-class _HasListing(Protocol):
-    @property
-    def listing(self) -> Listing: ...
 
 
 def stated_count(document: Document, boxes: list[Box]) -> int | None:
@@ -100,10 +98,10 @@ def _is_about_another(document: Document, box: Box) -> bool:
     return False
 
 
-def continuation(document: Document, holder: LexborNode, rows: int) -> Continuation:
+def continuation(document: Document, holder: LexborNode, first_row: LexborNode, rows: int) -> Continuation:
     """What the controls in and just after the list's element promise."""
     more, goes_on, numbered = [], False, 0
-    for node in _controls_near(holder):
+    for node in _controls_near(holder, first_row):
         attributes = node.attributes
         label = (text_of(node) or tidy(attributes.get("value") or attributes.get("aria-label")))[:80].lower()
         names = roles.words_of(roles.names_of(node))
@@ -122,9 +120,13 @@ def continuation(document: Document, holder: LexborNode, rows: int) -> Continuat
     return Continuation(tuple(dict.fromkeys(more)), goes_on and not more)
 
 
-def _controls_near(holder: LexborNode) -> Iterator[LexborNode]:
+def _controls_near(holder: LexborNode, first_row: LexborNode) -> Iterator[LexborNode]:
     inside = holder.css(_CONTROLS)
-    yield from inside if len(inside) < 400 else inside[:200] + inside[-200:]
+    inside = inside[next((place for place, node in enumerate(inside) if node.mem_id == first_row.mem_id), 0) :]
+    inside = inside if len(inside) < 200 else inside[:100] + inside[-100:]
+    # A button that every row has is about that row.
+    repeats = Counter(map(text_of, {node.mem_id: node for node in inside}.values()))
+    yield from (node for node in inside if repeats[label := text_of(node)] < 3 or not label)
     for outer in (holder, *ancestors(holder, 2)):
         for after in siblings(outer, forward=True, most=3):
             if len(text_of(after)) > 120 or after.tag in roles.HEADING_TAGS or after.css_first("h2,h3,h4") is not None:
@@ -135,7 +137,9 @@ def _controls_near(holder: LexborNode) -> Iterator[LexborNode]:
 
 
 def _address_of(document: Document, node: LexborNode) -> str | None:
-    stated = next((value for name in _ADDRESSES if "/" in (value := node.attributes.get(name) or "") or "?" in value), "")
+    stated = next(
+        (value for name in _ADDRESSES if "/" in (value := node.attributes.get(name) or "") or "?" in value), ""
+    )
     url = document.link(stated) or target_of(document, node)
     return None if url is None or document.is_here(url) else url
 
@@ -148,32 +152,46 @@ def _is_filled_on_scroll(document: Document, rows: int) -> bool:
     return rows in _USUAL_BATCHES and any(_LIST_SCRIPT.search(roles.words_of(file)) for file in files)
 
 
-def extent_doubts(document: Document, listing: Listing) -> list[Doubt]:
-    """Says that the list is shorter than the work, unless it names the pages that have the rest."""
+def extent_doubts(document: Document, listing: Listing, *, is_cut: bool) -> list[Doubt]:
+    """Says that the page lists fewer chapters than the work has. `is_cut` is that a control offers the rest."""
     count = len(listing.links)
     advice = "Give a page that lists them all, or install the browser extra."
-    if listing.more or listing.is_panel:
+    if listing.goes_on:
+        message = f"The list goes on after {count:,} chapters, by a script that names no address. {advice}"
+        return [Doubt("list_goes_on", document.url, message, is_loss=True)]
+    if is_cut:
+        return [
+            Doubt(
+                "list_continues",
+                document.url,
+                f"This page lists {count:,} chapters, and the rest are at {listing.more[-1]}.",
+            )
+        ]
+    if listing.more:
         return []
     if listing.stated_count and listing.stated_count > count:
         message = f"The page says that there are {listing.stated_count:,} chapters, and lists {count:,}. {advice}"
         return [Doubt("list_short", document.url, message, is_loss=True)]
-    if listing.goes_on:
-        message = f"The list goes on after {count:,} chapters, by a script that names no address. {advice}"
-        return [Doubt("list_goes_on", document.url, message, is_loss=True)]
-    first = listing.links[0].title
-    number = chapter_number(first) if names_chapter(first) else None
-    if number and len(number) == 1 and number[0] > 2:
-        return [Doubt("list_starts_late", document.url, f"The list starts at chapter {number[0]:,}. {advice}")]
+    ends = [chapter_number(link.title) for link in (listing.links[0], listing.links[-1]) if names_chapter(link.title)]
+    highest = max((number[0] for number in ends if number and len(number) == 1), default=0)
+    if highest > 1.25 * count + 2:
+        return [
+            Doubt(
+                "list_partial", document.url, f"The page lists {count:,} chapters, numbered up to {highest:,}. {advice}"
+            )
+        ]
     return []
 
 
-def absent_list_doubts(document: Document, boxes: list[Box], lists: Sequence[_HasListing]) -> list[Doubt]:
+def absent_list_doubts(document: Document, boxes: list[Box], listings: Sequence[Listing]) -> list[Doubt]:
     """Says that the page promises a list of chapters and has none."""
-    if any(found.listing.confidence > 0.5 and not found.listing.is_panel for found in lists) or not document.scripts:
+    if any(listing.confidence > 0.5 and len(listing.links) > 1 for listing in listings) or not document.scripts:
         return []
     if (stated_count(document, boxes) or 0) < 2 and not any(map(_awaits_list, boxes)):
         return []
-    message = "The page's list of chapters is filled in by a script. Install the browser extra, or give a chapter's URL."
+    message = (
+        "The page's list of chapters is filled in by a script. Install the browser extra, or give a chapter's URL."
+    )
     return [Doubt("list_absent", document.url, message, is_loss=True)]
 
 
@@ -183,7 +201,11 @@ def _awaits_list(box: Box) -> bool:
         return False
     if box.tag in ("div", "ul", "ol", "tbody", "section") and not box.links:
         is_waiting = not box.total or list_words.LOADING.fullmatch(text_of(box.node).lower())
-        if is_waiting and not box.zone & roles.CLUTTER and _HOLDER_NAME.search(roles.words_of(roles.names_of(box.node))):
+        if (
+            is_waiting
+            and not box.zone & roles.CLUTTER
+            and _HOLDER_NAME.search(roles.words_of(roles.names_of(box.node)))
+        ):
             return True
     is_tab = box.tag == "a" and (box.node.attributes.get("href") or "#").startswith(("#", "javascript:"))
     if not (is_tab or box.tag in roles.HEADING_TAGS):

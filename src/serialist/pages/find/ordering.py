@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from serialist.model.labels import chapter_number, volume_number
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
+from serialist.pages.find.dates import date_in_address
 from serialist.pages.parse.addresses import numbers_in, post_in
 
 
@@ -21,7 +22,7 @@ class Entry:
 
 def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
     """The links, and whether they were printed newest first. The argument says which to assume without evidence."""
-    entries = _without_columns(_each_once(entries))
+    entries = _in_number_order(_each_once(entries))
     volumes = [list(group) for _, group in groupby(entries, key=lambda entry: entry.link.volume)]
     inner = trend([pair for volume in volumes for pair in pairwise(volume)])
     backwards = inner < 0 or (inner == 0 and newest_first)
@@ -30,7 +31,8 @@ def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tu
         volumes = [volume[::-1] for volume in volumes]
     if outer < 0 or (outer == 0 and backwards):
         volumes.reverse()
-    return tuple(entry.link for volume in volumes for entry in volume), backwards or outer < 0
+    ordered = [entry for volume in volumes for entry in volume]
+    return tuple(entry.link for entry in _with_ties_by_number(ordered)), backwards or outer < 0
 
 
 def trend(pairs: Sequence[tuple[Entry, Entry]]) -> int:
@@ -62,19 +64,36 @@ def _volume_trend(volumes: list[list[Entry]]) -> int:
     return trend(list(pairwise(volume[0] for volume in volumes))) if len(volumes) > 3 else 0
 
 
-def _without_columns(entries: list[Entry]) -> list[Entry]:
-    """A table that is read down its columns has every number, but seldom two in a row."""
-    numbers = [
-        number[0] for entry in entries[:5000] if (number := chapter_number(entry.link.title)) and len(number) == 1
-    ]
-    if (
-        len(entries) < 6
-        or not len(entries) == len(set(numbers)) == max(numbers, default=0) - min(numbers, default=0) + 1
-    ):
+def _in_number_order(entries: list[Entry]) -> list[Entry]:
+    """Mends a table that is read down its columns, and titles that are sorted as text: 1, 10, 11, 2."""
+    found = [chapter_number(entry.link.title) for entry in entries[:5000]]
+    places = [place for place, number in enumerate(found) if number and len(number) == 1]
+    numbers = [number[0] for number in found if number and len(number) == 1]
+    if len(numbers) < max(6, len(entries) - 3) or len(set(numbers)) < len(numbers) or len(entries) > 5000:
         return entries
-    if sum(abs(a - b) == 1 for a, b in pairwise(numbers)) > 0.3 * len(numbers):
+    is_full = len(entries) == len(numbers) == max(numbers) - min(numbers) + 1
+    is_by_columns = is_full and sum(abs(a - b) == 1 for a, b in pairwise(numbers)) <= 0.3 * len(numbers)
+    as_text = sorted(numbers, key=str)
+    is_as_text = as_text != sorted(numbers) and numbers in (as_text, as_text[::-1])
+    if not (is_by_columns or is_as_text):
         return entries
-    return [entries[place] for place in sorted(range(len(entries)), key=numbers.__getitem__)]
+    mended = list(entries)
+    for place, (_, source) in zip(places, sorted(zip(numbers, places, strict=True)), strict=True):
+        mended[place] = entries[source]
+    return mended
+
+
+def _with_ties_by_number(entries: list[Entry]) -> list[Entry]:
+    """A blog lists the posts of one day in any order."""
+    ordered: list[Entry] = []
+    for date, group in groupby(entries, key=lambda entry: entry.date[:10]):
+        run = list(group)
+        is_post = bool(date) and date == date_in_address(run[0].link.url)
+        numbers = {chapter_number(entry.link.title) for entry in run} if is_post else set()
+        if len(numbers - {None}) == len(run):
+            run.sort(key=lambda entry: chapter_number(entry.link.title) or ())
+        ordered += run
+    return ordered
 
 
 def _key(entry: Entry) -> str:

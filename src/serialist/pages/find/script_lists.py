@@ -33,7 +33,9 @@ def script_listing(document: Document) -> Listing | None:
         if _are_chapters(key, items):
             lists.setdefault(key, []).extend((item, volume) for item in items)
     if not lists:
-        lists = {key: [(item, "") for item in items] for key, items in _code_arrays(document) if _are_chapters(key, items)}
+        lists = {
+            key: [(item, "") for item in items] for key, items in _code_arrays(document) if _are_chapters(key, items)
+        }
     entries = _entries(document, max(lists.values(), key=len, default=[]))
     if len(entries) < 2:
         return None

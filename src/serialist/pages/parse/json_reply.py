@@ -34,7 +34,9 @@ def _rows(value: object, depth: int = 0) -> Iterator[str]:
     elif isinstance(value, list) and depth < 6:
         for item in value:
             title, url = string(item, *TITLE_KEYS), string(item, *URL_KEYS)
-            yield from [f'<li><a href="{escape(url)}">{escape(title)}</a></li>'] if title and url else _rows(item, depth + 1)
+            yield from (
+                [f'<li><a href="{escape(url)}">{escape(title)}</a></li>'] if title and url else _rows(item, depth + 1)
+            )
     elif isinstance(value, dict) and depth < 6:
         for key, inner in value.items():
             yield from () if ELSEWHERE.search(key) else _rows(inner, depth + 1)

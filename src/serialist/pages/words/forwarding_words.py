@@ -3,7 +3,8 @@
 from serialist.pages.words.patterns import pattern
 
 INVITES_READING = pattern(
-    r"\b(?:read|reading|full (?:chapter|text|story)|chapter link|link to (?:the )?chapter|(?:the|this|new) chapter|enjoy)\b",
+    r"\b(?:read|reading|full (?:chapter|text|story)|chapter link"
+    r"|link to (?:the )?chapter|(?:the|this|new) chapter|enjoy)\b",
     r"[阅閱][读讀]|正文|全文|読む|読め|本文|本編|읽기|읽으|보러|본문",
     r"\b(?:чита\w+|прочит\w+|прочесть|đọc|baca|membaca|leer|lee|léelo|ler|leia|lire|lisez|\w*lesen|lies|legg\w+|lees|lezen"
     r"|\w*czyta\w+|oku\w*|basahin|läs\w?|les|læs|lue|číst|čtěte|olvas\w*|cite[șs]te|διαβάστε)\b",
@@ -17,7 +18,8 @@ OTHER_ERRANDS = pattern(
     r"patreon|ko-?fi|discord|donat|sponsor|\b(?:support|ahead|advanced?|early|vote|rate|buy|shop|store|purchase|unlock|premium"
     r"|subscribe|follow|share|tweet|join|log ?in|sign ?(?:in|up)|register|account|discuss\w*|comments?|forum|reviews?"
     r"|listen|audio\w*|song|music|watch|video|download|pdf|epub|raws?|source|original|glossary|maps?|wiki\w*|notes?"
-    r"|art|illustrations?|characters?|other|another|about|privacy|cookies?|terms|licen[sc]es?|report|adult|18\+|i am \d\d"
+    r"|art|illustrations?|characters?|other|another|about|privacy|cookies?"
+    r"|terms|licen[sc]es?|report|adult|18\+|i am \d\d"
     r"|over \d\d|yes|agree)\b",
     r"登[录錄入]|注册|下[载載]|[购購][买買]|打[赏賞]|[评評][论論]|ログイン|購入|感想|로그인|구매|댓글",
     r"купить|скачать|войти|поддерж|обсу[дж]|comprar|descargar|apoy[ao]|acheter|télécharger|soutenir|kaufen|anmelden|unterstütz",

@@ -10,7 +10,8 @@ _PLURAL = (
 _EITHER_NUMBER = r"kapitel|chương|tập|bab|chapter|bölüm|fejezet|lukua|kabanata|ตอน|บท|فصل|قسمت|अध्याय"
 _IN_ALL = (
     r"total(?: of| de)?|in total|in all|all|number of|no\.? of|published|released|available|so far|translated"
-    r"|insgesamt|anzahl|nombre de|publiés|publicados|en total|всего|количество|усього|liczba|toplam|sayısı|jumlah|số|tổng"
+    r"|insgesamt|anzahl|nombre de|publiés|publicados|en total|всего"
+    r"|количество|усього|liczba|toplam|sayısı|jumlah|số|tổng"
     r"|ทั้งหมด|จำนวน|عدد|تعداد|कुल"
 )
 _NUMBER = r"(\d{1,2}[,. ]\d{3}|\d{1,5})"
@@ -20,7 +21,8 @@ COUNT = pattern(
     rf"(?:(?:{_IN_ALL}) )?(?:{_PLURAL})(?: (?:{_IN_ALL}|count))? ?[:：(]? ?{_NUMBER}{_OF_PLANNED}",
     rf"(?:{_IN_ALL}) ?(?:{_EITHER_NUMBER}) ?[:：(]? ?{_NUMBER}{_OF_PLANNED}",
     rf"(?:{_EITHER_NUMBER}) (?:{_IN_ALL}|count) ?[:：(]? ?{_NUMBER}{_OF_PLANNED}",
-    rf"(?:kapitel ?[:(]|(?:table of )?contents ?\(|chapter list ?\(|目[录錄次] ?[(（]) ?{_NUMBER}{_OF_PLANNED}[章話话]?",
+    r"(?:kapitel ?[:(]|(?:table of )?contents ?\(|chapter list ?\("
+    rf"|目[录錄次] ?[(（]) ?{_NUMBER}{_OF_PLANNED}[章話话]?",
     rf"showing [\d –-]+ of {_NUMBER} (?:{_PLURAL})",
     rf".{{0,6}}(?:[共全총]|[总總][计計]|전체) ?{_NUMBER} ?(?:[章話话回화편]|エピソード)[节節]?.{{0,3}}",
     rf"(?:[总總]?章[节節][数數]?|話数|회차) ?[:：] ?{_NUMBER} ?[章話话화]?",
@@ -29,17 +31,21 @@ COUNT = pattern(
 COUNTED = Pattern(rf"{_PLURAL}|{_EITHER_NUMBER}|contents|chapter list|[章話话回화편]|目[录錄次]|エピソード|회차")
 
 LOAD_MORE = pattern(
-    r"(?:load|show|view|see|display|list|get|fetch) (?:\d+ |the )?(?:more|all|full|rest|remaining|older|earlier|next)\b.*"
+    r"(?:load|show|view|see|display|list|get|fetch) (?:\d+ |the )?(?:more|all"
+    r"|full|rest|remaining|older|earlier|next)\b.*"
     r"|(?:more|older|earlier|remaining)(?: (?:chapters|episodes|releases))?|expand(?: all)?|full (?:chapter )?list",
-    r".{0,4}(?:更多|全部|完整|所有|展[开開]).{0,8}|.{0,6}(?:もっと|さらに|すべて|全て|続きを表示).{0,8}|.{0,6}(?:더 ?보기|전체 ?보기)",
+    r".{0,4}(?:更多|全部|完整|所有|展[开開]).{0,8}|.{0,6}(?:もっと|さらに|すべて|全て"
+    r"|続きを表示).{0,8}|.{0,6}(?:더 ?보기|전체 ?보기)",
     r"(?:показать|загрузить|показати|завантажити) (?:ещ[её]|все|больше|ще|всі|усі|більше).*|ещ[её]",
     r"(?:xem|tải|hiện) (?:thêm|tất cả).*|(?:muat|lihat|tampilkan) (?:lebih|semua|lainnya).*",
     r"(?:cargar|ver|mostrar|carregar) (?:m[áa]s|mais|tod[oa]s?).*|(?:voir|afficher|charger) (?:plus|tou[st]|la suite).*"
     r"|tout (?:voir|afficher)|plus de chapitres|m[áa]s cap[íi]tulos|mais cap[íi]tulos",
     r"(?:mehr|weitere|alle)\b.{0,20}(?:laden|zeigen)|(?:mostra|carica|vedi) (?:altr[oi]|tutt[oi]|di più).*"
     r"|(?:meer|alles?) (?:laden|tonen)|(?:toon|laad) (?:meer|alle).*",
-    r"(?:pokaż|załaduj|wczytaj|zobacz) (?:więcej|wszystk).*|daha fazla.*|tümünü g.*|(?:visa|vis|ladda) (?:fler|mer|all).*",
-    r"(?:โหลด|ดู|แสดง).{0,8}(?:เพิ่ม|ทั้งหมด).*|.{0,10}(?:المزيد|عرض الكل|بیشتر|نمایش همه).{0,14}|(?:और|सभी) .{0,14}(?:देखें|करें)",
+    r"(?:pokaż|załaduj|wczytaj|zobacz) (?:więcej|wszystk).*|daha fazla.*"
+    r"|tümünü g.*|(?:visa|vis|ladda) (?:fler|mer|all).*",
+    r"(?:โหลด|ดู|แสดง).{0,8}(?:เพิ่ม|ทั้งหมด).*|.{0,10}(?:المزيد|عرض الكل|بیشتر"
+    r"|نمایش همه).{0,14}|(?:और|सभी) .{0,14}(?:देखें|करें)",
 )
 """Matches a whole label."""
 NOT_OF_CHAPTERS = pattern(
@@ -47,20 +53,38 @@ NOT_OF_CHAPTERS = pattern(
     r"|[评評][论論]|[书書][评評]|[简簡]介|作品|コメント|感想|댓글|коммент|отзыв|bình luận|komentar|coment|kommentar"
 )
 LOADING = pattern(
-    r"\W*(?:loading|fetching|cargando|carregando|chargement|caricamento|wird geladen|lädt|загрузка|завантаження|đang tải"
+    r"\W*(?:loading|fetching|cargando|carregando|chargement|caricamento"
+    r"|wird geladen|lädt|загрузка|завантаження|đang tải"
     r"|memuat|yükleniyor|ładowanie|กำลังโหลด|正在加[载載]|加[载載]中|[载載]入中|読み込み中|로딩|불러오는 중).{0,30}"
 )
 
 PANEL = pattern(
-    r"(?:recent|latest|new|newest|random|featured|top|most \w+) (?:posts|articles|comments|news|reads|titles)"
-    r"|most (?:read|viewed|liked|followed)|(?:editor|staff)(?:'?s'?)? (?:picks?|choice)|\b(?:featured|rankings?|bestsellers?)\b"
+    r"(?:random|top|most \w+) (?:posts|articles|reads|titles)|(?:recent|latest) (?:comments|news)"
+    r"|most (?:read|viewed|liked|followed)|(?:editor|staff)(?:'?s'?)? (?:picks?"
+    r"|choice)|\b(?:featured|rankings?|bestsellers?)\b"
     r"|(?:new|newest|latest|random|completed|our|my other) (?:works|stories|novels|books|serials|series|projects|manga)"
     r"|(?:same|this) author|readers also|^(?:categories|tags|genres|links|friends|affiliates|meta|hot|see also)$",
-    r"最近の投稿|最新記事|近期文章|最新文章|最新评论|友情链接|同类|同類|其他作品|他の作品|다른 작품|최근 글|^(?:分类|标签|カテゴリー?|タグ)$",
-    r"свежие записи|другие (?:книги|работы|произведения)|читайте также|схожі|truyện (?:hot|mới|khác|đang hot)|xem nhiều"
-    r"|popul[ae]r|terpopuler|pos terbaru",
-    r"entradas recientes|m[áa]s le[íi]d|mais lid|otras (?:obras|historias|novelas)|outras (?:obras|histórias)"
-    r"|articles récents|populaires?|plus lus|autres (?:histoires|œuvres|romans)|à lire aussi",
-    r"neueste beiträge|beliebt|meistgelesen|weitere (?:geschichten|werke)|popolari|più letti|articoli recenti|popularne|podobne"
-    r"|polecane|popüler|benzer|son yazılar|ยอดนิยม|แนะนำ|الأكثر|ذات صلة|محبوب|مرتبط|लोकप्रिय|sikat",
+    r"最新评论|友情链接|同类|同類|其他作品|他の作品|다른 작품|^(?:分类|标签|カテゴリー?|タグ)$",
+    r"другие (?:книги|работы|произведения)|читайте также|схожі|truyện (?:hot|mới|khác|đang hot)|xem nhiều"
+    r"|popul[ae]r|terpopuler",
+    r"m[áa]s le[íi]d|mais lid|otras (?:obras|historias|novelas)|outras (?:obras|histórias)"
+    r"|populaires?|plus lus|autres (?:histoires|œuvres|romans)|à lire aussi",
+    r"beliebt|meistgelesen|weitere (?:geschichten|werke)|popolari|più letti|popularne|podobne"
+    r"|polecane|popüler|benzer|ยอดนิยม|แนะนำ|الأكثر|ذات صلة|محبوب|مرتبط|लोकप्रिय|sikat",
 )
+RECENT_POSTS = pattern(
+    r"(?:recent|latest|new|newest) (?:posts|articles)|最近の投稿|最新記事"
+    r"|近期文章|最新文章|최근 글|свежие записи|pos terbaru",
+    r"entradas recientes|articles récents|neueste beiträge|articoli recenti|son yazılar",
+)
+"""Such a heading is over a side panel, or over a blog's front page."""
+UPCOMING = pattern(
+    r"coming soon|^\W*(?:soon|tba|upcoming|not yet (?:out|written"
+    r"|released))\W*$|pr[óo]ximamente|em breve|bientôt|à venir"
+    r"|demnächst|in arrivo|prossimamente|wkrótce|yakında|segera hadir|sắp ra mắt|^\W*скоро\W*$",
+    r"敬请期待|敬請期待|即将(?:更新|推出)|近日公開|準備中|준비 ?중|공개 ?예정|เร็ว ?ๆ ?นี้|قريبا|به ?زودی",
+)
+BACK_MATTER = pattern(
+    r"glossary|licen[sc]e|credits|faq|timeline|news|help|support|settings|about\W?the\W(?:author|book)|maps?"
+)
+"""These are pages of a manual as often as of a site."""

@@ -1,0 +1,149 @@
+"""Candidates for a neighbour that no control plainly leads to: captions, places in a bar, drop-downs and numbers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from selectolax.lexbor import LexborNode
+
+from serialist.pages.find.dropdowns import find_dropdown
+from serialist.pages.find.link_labels import Direction, leaning_of
+from serialist.pages.find.link_roles import Role, read_label, role_of
+from serialist.pages.find.links import Control, control_at, target_of
+from serialist.pages.find.steps import address_step, counted, title_step
+from serialist.pages.parse import roles
+from serialist.pages.parse.document import Document, ancestors
+from serialist.pages.parse.text import text_of, tidy
+from serialist.pages.words import link_words
+from serialist.pages.words.patterns import Pattern
+
+_BAR_NAME = Pattern(
+    r"\b(?:pager|pagination|paging|(?:chap\w*|page|post|story|bottom) ?nav\w*|nav ?(?:links|buttons))\b"
+)
+_MOST_LINKS = 300
+
+
+def hinted_controls(document: Document, controls: list[Control]) -> Iterator[Control]:
+    """What the page's layout suggests, whatever the chapter's title."""
+    yield from _from_dropdown(document)
+    yield from _from_pager(document, controls)
+    bars: dict[int, LexborNode] = {}
+    for node in _links(document):
+        own = role_of(node)
+        role = _captioned(node, own) or (_leaning(node) if own is None else None)
+        if role and role.unit != "other" and (control := control_at(document, node, role)):
+            yield control
+        if own is not None and own.direction != "number" and (bar := _bar_around(node)):
+            bars[bar.mem_id] = bar
+    for bar in document.body.css("[class*=nav i],[class*=pag i]")[:50]:
+        if _BAR_NAME.search(roles.words_of(roles.names_of(bar))):
+            bars[bar.mem_id] = bar
+    for bar in list(bars.values())[:20]:
+        yield from _from_bar(document, bar)
+
+
+def numbered_controls(document: Document, title: str) -> Iterator[Control]:
+    """The links whose title or address is this page's with the number one up or down, and pictures that are links."""
+    has_number = bool(counted(document.url)[1])
+    for node in _links(document):
+        own = role_of(node)
+        if own is not None and (own.unit == "other" or (own.direction in ("next", "previous") and own.strength >= 5)):
+            continue
+        label = text_of(node)
+        step = title_step(title, label, document.title) if 0 < len(label) < 150 else 0
+        if abs(step) != 1 and has_number and (url := target_of(document, node)):
+            step = address_step(document.url, url)
+        is_picture = not label and node.css_first("img") is not None and own is None
+        if abs(step) == 1 or (is_picture and step > 0):
+            clue = "picture_link" if is_picture else "plain_link"
+            role = Role("next" if step > 0 else "previous", clue, "", "its chapter number")
+            if control := control_at(document, node, role):
+                yield control
+
+
+def _links(document: Document) -> list[LexborNode]:
+    links = document.body.css("a[href],area[href],button[onclick]")
+    return links if len(links) <= 2 * _MOST_LINKS else links[:_MOST_LINKS] + links[-_MOST_LINKS:]
+
+
+def _from_dropdown(document: Document) -> Iterator[Control]:
+    listing = find_dropdown(document)
+    links = listing.links if listing else ()
+    place = next((index for index, link in enumerate(links) if document.is_here(link.url)), None)
+    if place is None:
+        return
+    sides: tuple[tuple[Direction, int], ...] = (("previous", place - 1), ("next", place + 1))
+    for direction, index in sides:
+        if 0 <= index < len(links):
+            yield Control(links[index].url, Role(direction, "dropdown", "", "the drop-down of chapters"))
+
+
+def _from_pager(document: Document, controls: list[Control]) -> Iterator[Control]:
+    """In a row of numbers, this page's is the one that leads here, or the one that is no link."""
+    pager = {
+        int(control.role.evidence): control
+        for control in controls
+        if control.role.direction == "number" and control.url and not control.is_in_widget
+    }
+    if len(pager) < 2:
+        return
+    here = [number for number, control in pager.items() if document.is_here(control.url or "")]
+    gaps = [number + 1 for number in pager if number + 1 not in pager and number + 2 in pager]
+    own = here or gaps or ([1] if min(pager) == 2 else [])
+    sides: tuple[tuple[Direction, int], ...] = (("previous", -1), ("next", 1))
+    for direction, step in sides if len(own) == 1 else ():
+        if control := pager.get(own[0] + step):
+            yield replace(control, role=Role(direction, "place_in_pager", "", "its place in a row of numbers"))
+
+
+def _captioned(link: LexborNode, own: Role | None) -> Role | None:
+    """What the words just before a link say that it is: "Next:", or "Next chapter" above its title."""
+    for node in (link, link.parent):
+        before = node.prev if node is not None else None
+        while before is not None and (before.tag == "br" or (before.is_text_node and not before.text().strip())):
+            before = before.prev
+        if before is None:
+            continue
+        if before.tag not in ("-text", "b", "strong", "span", "small", "div", "p", "h3", "h4", "h5", "h6"):
+            return None
+        label = before.text().strip()
+        role = read_label(tidy(label)) if len(label) < 60 else None
+        if role is None or role.strength < 8 or (before.is_element_node and before.css_first("a,button") is not None):
+            return None
+        # Beside a link with a label of its own, such words are a link that is switched off.
+        is_pair = before.is_element_node and before.parent is not None and len(before.parent.css("a")) == 1
+        return replace(role, clue="caption") if label.endswith((":", "：")) or (is_pair and own is None) else None
+    return None
+
+
+def _leaning(link: LexborNode) -> Role | None:
+    """Reads the label with any arrow that is printed just outside the link."""
+    label = text_of(link)
+    if not 0 < len(label) < 120:
+        return None
+    before, after = (
+        (node.text_content or "").strip(" \n\t\xa0|") if node is not None else "" for node in (link.prev, link.next)
+    )
+    before = before if before in link_words.PREVIOUS_ARROWS or before == "<<" else ""
+    is_last = link.next is None or link.next.next is None
+    after = after if is_last and (after in link_words.NEXT_ARROWS or after == ">>") else ""
+    meaning = leaning_of(f"{before}{label}{after}")
+    return Role(meaning.direction, meaning.clue, "", f"its label {label[:40]!r}") if meaning else None
+
+
+def _bar_around(link: LexborNode) -> LexborNode | None:
+    return next((outer for outer in ancestors(link, 3) if outer.tag != "html" and len(outer.css("a")) > 1), None)
+
+
+def _from_bar(document: Document, bar: LexborNode) -> Iterator[Control]:
+    """Of two or three links in a row, the first leads back and the last leads on."""
+    links = bar.css("a[href]")
+    if not 2 <= len(links) <= 3 or len(text_of(bar)) > 250:
+        return
+    middle = text_of(links[1]).lower() if len(links) == 3 else ""
+    is_flanking = link_words.CONTENTS.search(middle) or link_words.HOME.search(middle)
+    clue = "flanks_contents_link" if is_flanking else "place_in_bar"
+    ends: tuple[tuple[Direction, LexborNode], ...] = (("previous", links[0]), ("next", links[-1]))
+    for direction, node in ends:
+        role = Role(direction, clue, "", "its place in a row of links")
+        if role_of(node) is None and (control := control_at(document, node, role)):
+            yield control

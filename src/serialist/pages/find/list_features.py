@@ -1,0 +1,149 @@
+"""What is true of a group of links that may be a list of chapters."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from serialist.model.labels import chapter_number, names_chapter, volume_number
+from serialist.model.pages import Link
+from serialist.pages.find.anchors import Anchor, entry_of, number_of
+from serialist.pages.find.steps import address_step
+from serialist.pages.parse import addresses, roles
+from serialist.pages.parse.boxes import Box
+from serialist.pages.parse.document import Document
+from serialist.pages.words import link_words, list_words, zone_words
+from serialist.pages.words.patterns import Pattern
+
+_LIST_NAME = Pattern(
+    r"chap|\btoc|toctree|catalog|episod|volume|mulu|table of contents"
+    r"|threadmark|\bcontents\b|cap[ií]tul|kapitel|\bbab\b"
+)
+_LATEST_NAME = Pattern(r"latest|newest|recent|\bnew\b|\blast\b")
+_PANEL_NAME = Pattern(r"\b(?:related|popular|trending|recommend\w*|similar|ranking|blogroll|tuijian)\b")
+_ARCHIVE_PAGE = Pattern(r"archive|category|tag|blog|hfeed")
+_FILED = Pattern(r"/(?:category|categories|tags?|label)/[^/]|[?&]cat=")
+_SAMPLE = 40
+
+
+def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[str, float]:
+    """Those that titles and addresses alone tell."""
+    others = [link for link in links if not document.is_here(link.url)] if len(links) < 300 else links
+    count = len({link.url for link in others})
+    sample = others[:: max(1, len(others) // _SAMPLE)]
+    pairs = list(pairwise(dict.fromkeys(link.url for link in others[: _SAMPLE + 1])))
+    titles = [link.title for link in sample]
+    return {
+        "list": 1,
+        "log_of_count": math.log(max(1, count)),
+        "single_link": count <= 1,
+        "numbered_titles": _mean(
+            [names_chapter(title) or 0.7 * (chapter_number(title) is not None) for title in titles]
+        ),
+        "bare_numbers": _mean([title.isdecimal() for title in titles]),
+        "no_titles": _mean([not title for title in titles]),
+        "addresses_count_up": _mean([abs(address_step(*pair)) == 1 for pair in pairs]),
+        "below_this_page": _mean([addresses.belongs_to(link.url, document.url) for link in sample]),
+        "holds_this_page": len(others) < len(links) and not addresses.is_index(document.url),
+    }
+
+
+def group_features(document: Document, group: list[Anchor], page: Box) -> dict[str, float]:
+    """Those of its links, and of where it stands on the page."""
+    features = link_features(document, group)
+    sample, middle = group[:: max(1, len(group) // 12)], group[len(group) // 2]
+    zone = middle.box.zone
+    folders = {anchor.url.rstrip("/").rpartition("/")[0] for anchor in group}
+    features |= {
+        "holds_this_page": features["holds_this_page"] and holds_this_page(document, group),
+        "dated_rows": _mean([bool(entry_of(anchor, None).date) for anchor in sample[:4]]),
+        "off_site": _mean([anchor.is_off_site for anchor in sample]),
+        "site_pages": _mean([anchor.is_site_page for anchor in sample]),
+        # The newest chapters of many works lie in as many folders.
+        "scattered_folders": len({a.shape for a in group}) > max(3, 0.4 * len(group))
+        and len(folders) > 0.4 * len(group),
+        "spans_works": _spans_works(group),
+        "share_of_page": 0 if zone & roles.CLUTTER else min(1, sum(a.box.total for a in group) / max(1, page.linked)),
+        "named_as_list": _LIST_NAME.search(_names_around(middle.box)) is not None,
+        "under_contents_heading": link_words.CONTENTS.search(middle.label.lower()) is not None,
+        "is_archive": not zone & roles.CLUTTER and _is_archive(document, group),
+        "in_clutter": bool(zone & roles.CLUTTER),
+        "in_site_menu": bool(zone & roles.NAVIGATION) and not features["below_this_page"],
+        "in_prose": is_in_prose(middle) and is_in_prose(group[0]),
+        "of_latest": is_latest(middle),
+    }
+    features["is_panel"] = _is_panel(document, middle, features)
+    return features
+
+
+def holds_this_page(document: Document, group: list[Anchor]) -> bool:
+    return any(a.key == document.key and not (a.box.node.attributes.get("href") or "").startswith("#") for a in group)
+
+
+def is_in_prose(anchor: Anchor) -> bool:
+    block = next((box for box in anchor.box.ancestors(4) if box.tag in roles.BLOCK_TAGS), None)
+    return block is not None and block.tag in ("p", "div") and block.direct > 80 * block.links
+
+
+def is_latest(anchor: Anchor) -> bool:
+    """It stands under a heading, or in an element, that is named for the newest chapters."""
+    around = (box for box in anchor.box.ancestors(4) if box.links > 1 and box.tag != "body")
+    names = roles.words_of(" ".join(roles.names_of(box.node) for box in around))
+    return bool(link_words.LATEST.search(anchor.label.lower()) or _LATEST_NAME.search(names))
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0
+
+
+def _names_around(box: Box) -> str:
+    around = (outer for outer in (box, *box.ancestors(5)) if outer.tag != "body")
+    return roles.words_of(" ".join(roles.names_of(outer.node) for outer in around))
+
+
+def _is_panel(document: Document, middle: Anchor, features: dict[str, float]) -> bool:
+    """It is headed or named as other works are; or it is beside the page's matter, and nothing says it is chapters."""
+    label = middle.label.lower()
+    is_beside = bool(middle.box.zone & roles.FURNITURE)
+    is_numbered, is_below = features["numbered_titles"] > 0.5, features["below_this_page"] > 0.7
+    is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
+    is_headed = not is_work_heading and (zone_words.OTHER_WORKS.search(label) or list_words.PANEL.search(label))
+    if is_headed or _PANEL_NAME.search(_names_around(middle.box)):
+        return is_beside or not (is_numbered and (is_below or features["addresses_count_up"] > 0.5))
+    if list_words.RECENT_POSTS.search(label):
+        return is_beside or not (is_numbered or features["share_of_page"] > 0.5)
+    is_own = (
+        is_numbered
+        or is_below
+        or any(features[name] for name in ("holds_this_page", "named_as_list", "under_contents_heading"))
+    )
+    return bool(
+        features["spans_works"] or (features["in_clutter"] and features["of_latest"]) or (is_beside and not is_own)
+    )
+
+
+def _spans_works(group: list[Anchor]) -> bool:
+    """The same few chapter numbers recur, each time in another folder: a panel of several works' chapters."""
+    if not 4 <= len(group) <= 100 or any(volume_number(anchor.label) for anchor in group):
+        return False
+    runs = [list(run) for _, run in groupby(group, key=lambda anchor: anchor.url.rstrip("/").split("/")[3:-1][:2])]
+    numbers = [number for anchor in group if (number := number_of(anchor))]
+    folders = {run[0].url.rstrip("/").rpartition("/")[0] for run in runs}
+    is_interleaved = len(folders) <= 3 and len(runs) >= 2 * len(folders)
+    return (
+        len(runs) > 1
+        and not is_interleaved
+        and max(map(len, runs)) <= 6
+        and len(set(numbers)) <= 0.5 * len(numbers) > 0
+    )
+
+
+def _is_archive(document: Document, anchors: list[Anchor]) -> bool:
+    """A blog's list of posts, on a page that files them: each link is an entry's heading, or is dated."""
+    classes = (document.body.attributes.get("class") or "").split()
+    is_filed = (any(map(_ARCHIVE_PAGE.fullmatch, classes)) and "single" not in classes) or _FILED.search(document.url)
+    if not is_filed:
+        return False
+    is_headed = all(any(box.tag in roles.HEADING_TAGS for box in anchor.box.ancestors(2)) for anchor in anchors[:5])
+    is_dated = all(re.match(r"\d", entry_of(anchor, None).date) for anchor in anchors[:5])
+    return is_headed or (is_dated and _FILED.search(document.url) is not None and all(a.title for a in anchors[:5]))

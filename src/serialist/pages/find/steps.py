@@ -1,0 +1,59 @@
+"""How far, and which way, one chapter lies from another: by their titles, their addresses or the dates in those."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from serialist.model.labels import chapter_number, chapter_start, names_chapter
+from serialist.pages.find.dates import date_in_address
+from serialist.pages.parse import addresses
+from serialist.pages.parse.text import squashed
+
+_NUMBER = re.compile(r"(\d{1,12})")
+_OPENINGS = ("", "goto", "read", "continueto", "backto", "onto")
+_FAR = 2
+
+
+def title_step(own: str, other: str, page_title: str) -> int:
+    """1 if `other` follows `own`, 2 if it comes later still, -1 and -2 likewise, and 0 if nothing tells."""
+    mine, theirs = chapter_number(own), chapter_number(other)
+    if mine and theirs and names_chapter(own) == names_chapter(other):
+        work = squashed(other[: chapter_start(other) or 0])
+        return _step(mine, theirs) if work in _OPENINGS or work in squashed(own + page_title) else 0
+    first, second = _NUMBER.split(own, 1), _NUMBER.split(other, 1)
+    if len(first) == len(second) == 3 and squashed(first[0]) and squashed(first[0]) == squashed(second[0]):
+        return _step((int(first[1]),), (int(second[1]),))
+    return 0
+
+
+def address_step(here: str, there: str) -> int:
+    """The same for addresses that differ only in their numbers."""
+    (pattern, mine), (other, theirs) = counted(here), counted(there)
+    return _step(mine, theirs) if pattern == other and mine else 0
+
+
+def date_step(here: str, there: str) -> int:
+    """1 if the date in the other address is later, -1 if it is earlier."""
+    mine, theirs = date_in_address(here), date_in_address(there)
+    return (theirs > mine) - (theirs < mine) if mine and theirs else 0
+
+
+@lru_cache(maxsize=512)
+def counted(url: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The address as the text between its numbers, and those numbers."""
+    host, _, path = addresses.stem_of(url).partition("/")
+    pieces = _NUMBER.split(unquote(path[:500]))
+    return (host, *pieces[::2]), tuple(map(int, pieces[1::2]))
+
+
+def _step(mine: tuple[int, ...], theirs: tuple[int, ...]) -> int:
+    if mine == theirs:
+        return 0
+    earlier, later = sorted((mine, theirs))
+    place = next((index for index, (a, b) in enumerate(zip(earlier, later, strict=False)) if a != b), None)
+    # After 2.9 come 2.10 and 3.1, and after 4 comes 4.5.
+    is_adjacent = place is None or (
+        later[place] == earlier[place] + 1
+        and (all(number <= 1 for number in later[place + 1 :]) or later[place + 1 :] == earlier[place + 1 :])
+    )
+    return (1 if is_adjacent else _FAR) * (1 if later == theirs else -1)
