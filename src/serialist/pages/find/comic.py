@@ -177,7 +177,7 @@ def _doubts(document: Document, code: str) -> tuple[Doubt, ...]:
 
 
 def _figure(picture: Picture, row: list[Picture]) -> tuple[str, str, str]:
-    """Its address, its description, and its caption: the title text, which is often the second joke, or its own words."""
+    """Its address, description and caption. That is the title text, often the second joke, or the words beside it."""
     attributes = picture.box.node.attributes
     frames = [box for box in picture.box.ancestors(3) if box.tag == "figure" or len(row) > 1]
     place = bisect_left(row, picture.box.index, key=lambda each: each.box.index)
@@ -193,4 +193,4 @@ def _rendered(pictures: list[tuple[str, str, str]]) -> Rendered:
         caption = f"<figcaption>{escape(title)}</figcaption>" if title else ""
         figures.append(f"<figure><img src={quoted(url)} alt={quoted(alt)}/>{caption}</figure>")
         captions += [title] if title else []
-    return Rendered("\n".join(figures), "\n\n".join(captions), tuple(url for url, _ in pictures))
+    return Rendered("\n".join(figures), "\n\n".join(captions), tuple(url for url, _, _ in pictures))

@@ -26,16 +26,21 @@ def listed_pictures(document: Document) -> list[str]:
     end, folder = -_WIDEST_GAP, None
     for match in _QUOTED_PICTURE.finditer(code):
         address = re.sub(r"\\+/", "/", match[0])
-        if match.start() - end >= _WIDEST_GAP or address.rpartition("/")[0] != folder:
+        if match.start() - end >= _WIDEST_GAP or _folder(address) != folder:
             runs.append((match.start(), []))
         runs[-1][1].append(address)
-        end, folder = match.end(), address.rpartition("/")[0]
+        end, folder = match.end(), _folder(address)
     for start, run in runs:
         urls = list(dict.fromkeys(filter(None, map(document.resolve, run))))
         is_called_pages = picture_words.LIST_OF_PAGES.search(code[max(0, start - 40) : start])
         if len(urls) > max(1, len(best)) and (is_called_pages or (len(urls) > 2 and are_in_sequence(urls))):
             best = urls
     return best
+
+
+def _folder(address: str) -> str:
+    """Without the host, since pages are often spread over several."""
+    return re.sub(r"^(?:https?:)?//[^/]*", "", address).rpartition("/")[0]
 
 
 def are_in_sequence(urls: list[str]) -> bool:
