@@ -33,9 +33,9 @@ def test_a_story_in_a_page_builders_blocks_is_whole():
     assert read(f"<h1>Chapter 2</h1><div>{blocks}</div>").text == f"{plain(1)}\n\n{plain(2)}"
 
 
-def test_an_embedded_picture_leaves_a_mark():
-    picture = f'<img alt="Map" src="data:image/png;base64,{"A" * 3000}">'
-    assert "[Picture not saved: Map]" in read(STORY.replace("</div>", f"{picture}</div>")).text
+def test_an_embedded_picture_is_kept():
+    address = f"data:image/png;base64,{'A' * 3000}"
+    assert read(STORY.replace("</div>", f'<img alt="Map" src="{address}"></div>')).images == (address,)
 
 
 @pytest.mark.parametrize(

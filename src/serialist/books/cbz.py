@@ -5,7 +5,7 @@ from typing import BinaryIO
 from serialist.books import fragments
 from serialist.books.book import Book
 from serialist.books.markup import XML_DECLARATION, escape, language_tag, runs_right_to_left
-from serialist.books.pictures import Picture, picture_at
+from serialist.books.pictures import Picture, omission, picture_at
 from serialist.books.zipstream import ZipStream
 from serialist.model.errors import InputError
 from serialist.model.works import Gap
@@ -21,9 +21,9 @@ def write_cbz(book: Book, file: BinaryIO) -> list[Gap]:
         for url in fragments.images_in(fragments.body_of(book, chapter)):
             picture = picture_at(book, url)
             if not isinstance(picture, Picture):
-                omissions.append(Gap(url, picture.reason))
+                omissions.append(omission(url, picture.reason))
             elif picture.extension == "svg":
-                omissions.append(Gap(url, "comic readers can't show SVG; an EPUB keeps it"))
+                omissions.append(omission(url, "comic readers can't show SVG; an EPUB keeps it"))
             else:
                 pages += 1
                 stream.add(f"{pages:06}.{picture.extension}", picture.data, compress=False)

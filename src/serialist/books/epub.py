@@ -10,7 +10,7 @@ from serialist.books.book import Book, Chapter
 from serialist.books.epub_reuse import Made, Predecessor, finish
 from serialist.books.markup import STYLESHEET, label
 from serialist.books.navigation import sections_of
-from serialist.books.pictures import NOT_FETCHED, Picture, Unusable, cover_of, prepare
+from serialist.books.pictures import NOT_FETCHED, Picture, Unusable, cover_of, omission, prepare
 from serialist.books.zipstream import ZipStream
 from serialist.model.works import Gap
 
@@ -86,7 +86,7 @@ class _Writer:
         found = Unusable(NOT_FETCHED) if image_id is None else self._images[image_id]
         if isinstance(found, str):
             return found
-        self._omissions[url] = Gap(url, found.reason)
+        self._omissions[url] = omission(url, found.reason)
         return None
 
     def _new_image(self, image_id: str) -> str | Unusable:
@@ -122,7 +122,8 @@ class _Writer:
         title = label(chapter.title)
         data = parts.document(self._start, title, f"<h1>{title}</h1>\n{html}").encode(errors="replace")
         properties = " ".join(word for tag, word in (("<math", "mathml"), ("<svg", "svg")) if tag in html)
-        self._record[key] = Made(
-            *self._stream.add(parts.FOLDER + name, data), properties, images or None, links or None
-        )
+        span = self._stream.add(parts.FOLDER + name, data)
+        # The record names each image by its address, which for one that was written into the page is the whole image.
+        if not any(url.startswith("data:") for url in images):
+            self._record[key] = Made(*span, properties, images or None, links or None)
         return name, properties

@@ -20,6 +20,7 @@ _ATTRIBUTE = re.compile(r'([\w:-]+)="([^"]*)"')
 _IMAGE = re.compile(rf"<img{_ATTRIBUTES}/?>")
 _LINK = re.compile(rf"<a{_ATTRIBUTES}>")
 _ASIDE = re.compile(rf"<aside{_ATTRIBUTES}>|</aside>")
+_FORMULA = re.compile(rf"<math{_ATTRIBUTES}>.*?</math>")
 _ANY_TAG = re.compile(rf"<[a-z][\w:-]*{_ATTRIBUTES}/?>")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _WEB_ADDRESS = re.compile(r"(https?://(?:[^/?#@]*@)?(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#].*)?", re.I | re.S)
@@ -115,6 +116,11 @@ def with_links(html: str, target_for: Resolver) -> str:
         return f"<a{_written({**attributes, 'href': escape(href)})}>"
 
     return _LINK.sub(replace, html)
+
+
+def with_plain_formulas(html: str) -> str:
+    """Puts each formula's reading on one line in place of its MathML."""
+    return _FORMULA.sub(lambda math: _attributes(math).get("alttext", math[0]), html) if "<math" in html else html
 
 
 def with_epub_notes(html: str) -> str:

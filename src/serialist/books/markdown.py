@@ -9,8 +9,8 @@ from markdownify import MarkdownConverter
 from serialist.books import fragments
 from serialist.books.book import Book
 from serialist.books.epub import chapter_name
-from serialist.books.markup import one_line
-from serialist.books.pictures import Picture, picture_at
+from serialist.books.markup import escape, one_line
+from serialist.books.pictures import Picture, omission, picture_at
 from serialist.books.single_page import data_url
 from serialist.model.works import Gap
 
@@ -83,6 +83,16 @@ class _Converter(MarkdownConverter):
             lines = ["**Author's note**", "", *lines]
         return "\n\n" + "\n".join(f"> {line}".rstrip() for line in lines) + "\n\n"
 
+    def convert_div(self, el: Any, text: str, parent_tags: Any) -> str:
+        return (
+            self.convert_aside(el, text, parent_tags) if "boxed" in el.get("class", ()) else f"\n\n{text.strip()}\n\n"
+        )
+
+    def convert_span(self, el: Any, text: str, parent_tags: Any) -> str:
+        """Markdown has no colours or small capitals of its own."""
+        style = el.get("style")
+        return f'<span style="{escape(style)}">{text}</span>' if style and "_noformat" not in parent_tags else text
+
     def convert_pre(self, el: Any, text: str, parent_tags: Any) -> str:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         return "\n\n" + "\n".join((fence, text.strip("\n"), fence)) + "\n\n"
@@ -112,7 +122,7 @@ def write_markdown(book: Book, file: BinaryIO) -> list[Gap]:
             picture = picture_at(book, url)
             references[url] = f"image-{len(references) + 1}" if isinstance(picture, Picture) else None
             if not isinstance(picture, Picture):
-                omissions.append(Gap(url, picture.reason))
+                omissions.append(omission(url, picture.reason))
         return references.get(url)
 
     file.write(_front(book).encode())
@@ -122,7 +132,7 @@ def write_markdown(book: Book, file: BinaryIO) -> list[Gap]:
             file.write(_heading(2, chapter.volume).encode())
         volume = chapter.volume
         html = fragments.with_id_prefix(fragments.body_of(book, chapter), f"{chapter_name(chapter)[:9]}-")
-        html = fragments.with_images(fragments.with_links(html, lambda _: None), refer)
+        html = fragments.with_images(fragments.with_links(fragments.with_plain_formulas(html), lambda _: None), refer)
         text = f"{_heading(3 if volume else 2, chapter.title)}{converter.convert(html).strip()}\n\n"
         file.write(text.encode(errors="replace"))
     for url, reference in references.items():

@@ -16,6 +16,7 @@ td, th { border: 1px solid #888; padding: 0.2em 0.5em; }
 hr { margin: 1.5em 30%; }
 nav ol { list-style: none; }
 .author-note { border: 1px solid #888; margin: 1em 0; padding: 0 0.8em; font-size: 0.9em; }
+.boxed { border: 1px solid #888; margin: 1em 0; padding: 0 0.8em; }
 .gap { border: 1px dashed #888; padding: 0 0.8em; }
 .no-image { font-style: italic; }
 .cover, .title-page { text-align: center; }

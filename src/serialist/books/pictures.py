@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from serialist.books.book import Book
+from serialist.model.works import Gap
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
 NOT_FETCHED = "the image could not be fetched"
@@ -30,6 +31,11 @@ def prepare(data: bytes, *, eink: bool = False) -> Picture | Unusable:
         return prepared
     drawing = clean_svg(data)
     return Picture(drawing, "svg") if drawing else Unusable("the file is not an image that can be used")
+
+
+def omission(url: str, reason: str) -> Gap:
+    """A picture that is left out. One that was written into the page is named by the start of its address."""
+    return Gap(f"{url[:60]}…" if url.startswith("data:") else url, reason)
 
 
 def picture_at(book: Book, url: str) -> Picture | Unusable:

@@ -84,7 +84,7 @@ class _TextReader(HTMLParser):
 
 def text_of(html: str) -> str:
     reader = _TextReader()
-    reader.feed(fragments.with_images(html, lambda _: None))
+    reader.feed(fragments.with_images(fragments.with_plain_formulas(html), lambda _: None))
     reader.close()
     return "".join(reader.parts).rstrip()
 

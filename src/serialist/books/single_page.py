@@ -9,7 +9,7 @@ from serialist.books.epub import chapter_name
 from serialist.books.epub_parts import title_block
 from serialist.books.markup import STYLESHEET, escape, label, root_attributes
 from serialist.books.navigation import contents_list, sections_of
-from serialist.books.pictures import MEDIA_TYPES, Picture, picture_at
+from serialist.books.pictures import MEDIA_TYPES, Picture, omission, picture_at
 from serialist.model.works import Gap
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -33,7 +33,7 @@ def write_html(book: Book, file: BinaryIO) -> list[Gap]:
         picture = picture_at(book, url)
         if isinstance(picture, Picture):
             return data_url(picture)
-        omissions.append(Gap(url, picture.reason))
+        omissions.append(omission(url, picture.reason))
         return None
 
     targets = fragments.link_targets(book.chapters, lambda chapter: f"#{chapter_name(chapter)}")

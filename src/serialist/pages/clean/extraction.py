@@ -1,89 +1,28 @@
 """Turns the story's element into the chapter: cleans it, lifts its notes, and renders it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
-from serialist.pages.clean.adverts import LONGEST_ADVERT, is_advert
-from serialist.pages.clean.notes import author_notes, take_footnotes
-from serialist.pages.clean.pruning import drop_clutter, drop_edge_links, drop_hidden, wrappers
+from serialist.pages.clean import linked_sheets, pruning, shown
+from serialist.pages.clean.adverts import Adverts
+from serialist.pages.clean.author_notes import author_notes
+from serialist.pages.clean.counters import drop_counters
+from serialist.pages.clean.edits import Edits
+from serialist.pages.clean.footnotes import Footnotes, take_footnotes
+from serialist.pages.clean.lines import LineCutter, Lines
+from serialist.pages.clean.looks import looks_in
 from serialist.pages.clean.rendering import Rendered, Renderer
-from serialist.pages.find.link_roles import is_navigation_label, read_label
 from serialist.pages.find.obstacle import notices_around
-from serialist.pages.find.title import Heading, clean_title
-from serialist.pages.parse.document import Document, detach, is_inside, siblings
-from serialist.pages.parse.text import squashed, text_of
-from serialist.pages.words import clutter_words
+from serialist.pages.find.title import Heading
+from serialist.pages.parse.document import Document
+from serialist.pages.parse.styles import marked_in
+
+__all__ = ["ADVERT_DROPPED", "Extract", "Lines", "extract"]
 
 ADVERT_DROPPED = "Dropped as an advert"
-_LONGEST_STOCK = 130
-_BAR_BREAK = re.compile(r"[|\[\]]")
-_SEPARATORS = frozenset("|[]/ \xa0,")
-
-
-@dataclass(slots=True)
-class Lines:
-    """Decides which lines of the story's element are not story, and remembers the adverts among them."""
-
-    title: str = ""
-    names: set[str] = field(default_factory=set)
-    adverts: tuple[str, ...] | None = None
-    """None keeps every advert."""
-    site: str = ""
-    """A line that promotes this host is an advert."""
-    dropped: list[str] = field(default_factory=list)
-
-    def __call__(self, line: str, kept: int) -> bool:
-        if len(line) > (LONGEST_ADVERT if kept < 2 or self.site or self.adverts else _LONGEST_STOCK):
-            return False
-        if (
-            kept < 2
-            and len(line) < len(self.title) + 60
-            and (self._is_heading(line) or clutter_words.DATELINE.match(line))
-        ):
-            return True
-        if len(line) < 60 and self._is_control(line):
-            return True
-        if self.adverts is None:
-            return False
-        is_suspect = self.site or not line.isascii() or line.startswith(clutter_words.STOCK_OPENINGS)
-        if (is_suspect and self._is_stock_advert(line)) or (self.adverts and is_advert(line, self.adverts)):
-            self.dropped.append(line)
-            return True
-        return False
-
-    def _is_stock_advert(self, line: str) -> bool:
-        if len(line) < _LONGEST_STOCK and clutter_words.STOCK_NOTICE.search(line):
-            return True
-        return (
-            "." in self.site
-            and self.site in (lowered := line.lower())
-            and bool(clutter_words.PROMOTION_WORDS.search(lowered))
-        )
-
-    def _is_heading(self, line: str) -> bool:
-        key, title = squashed(clean_title(line, self.names)), squashed(self.title)
-        if not key or not title or line[0] in '"“「':
-            return False
-        return key == title or (
-            len(key) > 0.4 * len(title)
-            and not line.endswith((".", "。"))
-            and (title.startswith(key) or title.endswith(key))
-        )
-
-    def _is_control(self, line: str) -> bool:
-        """What is left of a bar of links: its separators, and the label of a link that leads nowhere yet."""
-        if line[-1] in '."”。」!?':
-            return False
-        if "|" in line and _SEPARATORS.issuperset(line):
-            return True
-        if line.lower().strip("-–— ") in clutter_words.ADVERT_LABELS:
-            return True
-        labels = [label for piece in _BAR_BREAK.split(line) if (label := piece.strip())]
-        labels = labels if len(labels) > 1 and all(map(is_navigation_label, labels)) else [line]
-        return any(role and role.unit == "chapter" and role.strength == 10 for role in map(read_label, labels))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +32,8 @@ class Extract:
     reasons: list[str]
     doubts: tuple[Doubt, ...] = ()
     wanted_sheets: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    """The adverts that were taken out."""
 
 
 def extract(
@@ -104,85 +45,75 @@ def extract(
     *,
     with_notes: bool = True,
 ) -> Extract:
-    """This changes the document, so it comes after all else that reads the page."""
-    whole = node.text().strip()
-    size = len(whole)
-    if lines.site.encode() not in whole.encode().lower():  # Bytes are lowered several times sooner.
-        lines.site = ""
-    footnotes = take_footnotes(document, node)
-    hidden = drop_hidden(document, node, size)
-    notices = notices_around(node, size)
-    before, after = (author_notes(node, after=side) if with_notes else [] for side in (False, True))
-    if heading.node is not None and heading.node.mem_id != node.mem_id and is_inside(heading.node, node):
-        _drop_masthead(heading.node, node)
-    drop_clutter(document, node, size, neighbours)
-    for level in wrappers(node, size):
-        drop_edge_links(document, level)
-        _drop_small_print(level)
+    """The page is left as it was found."""
+    styles, marked = document.full_styles, marked_in(node)
+    styled = styles.inside(node, marked)
+    with Edits(document) as edits:
+        counts = {"Pieces of text written by CSS": shown.add_generated_text(edits, styled)}
+        counts["Boxes put in the order that CSS gives"] = shown.put_in_order(edits, node, styled)
+        counts["Counts of comments dropped"] = drop_counters(edits, node, marked, styled)
+        size = len(node.text().strip())
+        footnotes = take_footnotes(edits, node, marked, styled)
+        counts["Footnotes"] = len(footnotes.notes)
+        counts["Hidden elements dropped"] = shown.drop_hidden(edits, node, marked, styled, size, footnotes.bodies)
+        notices = notices_around(node, size)
+        before, after = (author_notes(node, after=side) if with_notes else [] for side in (False, True))
+        counts["Author's notes kept"] = len(before + after)
+        pruning.prune(edits, node, heading, size, neighbours)
 
-    renderer = Renderer(document, lines, footnotes.marks)
-    renderer.render(node)
+        text = node.text(separator="\n")
+        adverts = _adverts(document, lines, text)
+        renderer = Renderer(document, LineCutter(lines, adverts, text), footnotes.marks)
+        renderer.render(node, looks_in(node, marked, styled, styles))
+        story = _with_footnotes(renderer, footnotes)
+        if (before or after) and story.html:
+            parts = [*(_note(edits, note) for note in before), story, *(_note(edits, note) for note in after)]
+            html = "\n".join(part.html for part in parts if part.html)
+            story = Rendered(html, story.text, tuple(url for part in parts for url in part.images))
+        doubts = linked_sheets.doubt_about_gaps(document, node, marked)
+        wanted = linked_sheets.wanted_sheets(document, node, marked)
+    dropped = tuple(adverts.dropped) if adverts else ()
+    doubts += [_spliced_advert(document, line) for line in adverts.doubted[:1]] if adverts else []
+    reasons = [f"{what}: {count}." for what, count in counts.items() if count]
+    reasons += [f"{ADVERT_DROPPED}: {line!r}" for line in dropped]
+    return Extract(story, notices, reasons, tuple(doubts), wanted, dropped)
+
+
+def _adverts(document: Document, lines: Lines, text: str) -> Adverts | None:
+    """None if there is nothing to look for."""
+    if lines.adverts is None:
+        return None
+    names = {document.stated("og:site_name") or "", max(lines.site.split(".")[:-1] or [""], key=len)}
+    adverts = Adverts(lines.adverts, names, text)
+    return None if adverts.is_idle else adverts
+
+
+def _spliced_advert(document: Document, line: str) -> Doubt:
+    message = f"An advert seems to be worked into the sentence “{line[:80]}”. It was kept, so that no story is lost."
+    return Doubt("advert_in_text", document.url, message)
+
+
+def _with_footnotes(renderer: Renderer, footnotes: Footnotes) -> Rendered:
+    """Adds the notes whose marks are in the story. A mark whose note is empty stays as text."""
+    if not footnotes.notes:
+        return renderer.result()
     for name, note in footnotes.notes.items():
-        renderer.out.open_block("aside", f' role="doc-footnote" id="{name}"')
-        if isinstance(note, str):
-            renderer.out.write(note)
-        else:
-            renderer.render(note)
-        renderer.out.close_block()
+        if name in renderer.referred:
+            renderer.render_aside(note, {}, f' role="doc-footnote" id="{name}"')
     story = renderer.result()
-    if footnotes.notes:
-        story = Rendered(_without_dangling_references(story.html), story.text, story.images)
-    if (before or after) and story.html:
-        parts = [_note(document, note) for note in before] + [story] + [_note(document, note) for note in after]
-        story = Rendered(
-            "\n".join(part.html for part in parts if part.html),
-            story.text,
-            tuple(url for part in parts for url in part.images),
-        )
-    counts = (
-        ("hidden elements dropped", hidden),
-        ("footnotes", len(footnotes.notes)),
-        ("author's notes kept", len(before + after)),
-    )
-    reasons = [f"{what.capitalize()}: {count}." for what, count in counts if count]
-    return Extract(story, notices, reasons + [f"{ADVERT_DROPPED}: {line!r}" for line in lines.dropped])
-
-
-def _note(document: Document, node: LexborNode) -> Rendered:
-    drop_hidden(document, node, len(node.text()))
-    renderer = Renderer(document)
-    renderer.render_aside(node)
-    return renderer.result()
-
-
-def _without_dangling_references(html: str) -> str:
-    present = set(re.findall(r'<aside role="doc-footnote" id="([^"]+)"', html))
-    return re.sub(
+    present = set(re.findall(r'<aside role="doc-footnote" id="([^"]+)"', story.html))
+    html = re.sub(
         r'<a role="doc-noteref" href="#([^"]+)">([^<]*)</a>',
         lambda match: match[0] if match[1] in present else match[2],
-        html,
+        story.html,
     )
+    return Rendered(html, story.text, story.images)
 
 
-def _drop_masthead(heading: LexborNode, story: LexborNode) -> None:
-    """Removes the heading, and the crumbs and menus that stand above it in the same element."""
-    level: LexborNode | None = heading
-    while level is not None and level.mem_id != story.mem_id:
-        for above in list(siblings(level, forward=False, most=12)):
-            if len(text_of(above)) < 300 and above.css_first("a[href],form,select") is not None:
-                detach(above)
-        level = level.parent
-    if len(heading.text()) < 400:
-        detach(heading)
-
-
-def _drop_small_print(story: LexborNode) -> None:
-    for forward, edge in ((True, story.first_child), (False, story.last_child)):
-        if edge is None:
-            return
-        for node in [edge] * edge.is_element_node + list(siblings(edge, forward=forward, most=3)):
-            text = node.text().strip()
-            if len(text) < 250 and (
-                clutter_words.is_small_print(text.lower()) or (node.tag == "address" and story.tag == "body")
-            ):
-                detach(node)
+def _note(edits: Edits, node: LexborNode) -> Rendered:
+    styles, marked = edits.document.full_styles, marked_in(node)
+    styled = styles.inside(node, marked)
+    shown.drop_hidden(edits, node, marked, styled, len(node.text()))
+    renderer = Renderer(edits.document)
+    renderer.render_aside(node, looks_in(node, marked, styled, styles))
+    return renderer.result()

@@ -1,39 +1,27 @@
 """Tells when a line of the story only says its title again, perhaps with the number written another way."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
-from serialist.model.labels import chapter_number, names_chapter
-from serialist.model.numerals import find_numerals
+from serialist.model.labels import chapter_number, split_label
+from serialist.model.numerals import parse_number
 from serialist.pages.parse.text import squashed
 
-_COUNTERS = "章话話回节節화회장"
-_AFTER_NUMBER = " \u3000\xa0:：.．、,-–—~|·)）]】"
 _OPENING_QUOTES = '"“「『«„'
-_LONGEST_LABEL = 30
 
 
-class Titled(NamedTuple):
+class _Title(NamedTuple):
     number: int | None
     name: str
-    """What follows the number."""
     is_bare: bool = False
     """No word such as "Chapter" goes with the number."""
 
 
-@lru_cache(maxsize=64)
-def split_title(title: str) -> Titled:
-    """`Chapter Three: Cider` as 3 and `Cider`."""
-    numbers = chapter_number(title)
-    for numeral in find_numerals(title[:_LONGEST_LABEL]) if numbers else ():
-        rest = title[numeral.end :]
-        has_counter = rest.lstrip()[:1] in set(_COUNTERS)
-        rest = rest.lstrip()[1:] if has_counter else rest
-        label = title[: len(title) - len(rest)]
-        is_bare = not (has_counter or squashed(title[: numeral.start]))
-        if numbers and numeral.value == numbers[-1] and (is_bare or names_chapter(label)):
-            return Titled(numeral.value, rest.lstrip(_AFTER_NUMBER), is_bare)
-    return Titled(None, title)
+def _split(title: str) -> _Title:
+    label, name = split_label(title.strip("-–—~*= "))
+    numbers = chapter_number(label) if label else None
+    return (
+        _Title(numbers[-1], name, parse_number(label.strip(".:()[] ")) is not None) if numbers else _Title(None, title)
+    )
 
 
 def beyond_title(line: str, title: str) -> str:
@@ -46,7 +34,7 @@ def beyond_title(line: str, title: str) -> str:
         len(said) > 0.4 * len(known) and not is_sentence and (known.startswith(said) or known.endswith(said))
     ):
         return ""
-    mine, theirs = split_title(line), split_title(title)
+    mine, theirs = _split(line), _split(title)
     name = squashed(mine.name)
     if mine.number is None:
         return "" if name == squashed(theirs.name) and line[-1] not in ".。" else line

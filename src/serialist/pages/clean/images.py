@@ -3,7 +3,9 @@
 import re
 from urllib.parse import quote
 
-from serialist.pages.parse.document import Document
+from selectolax.lexbor import LexborNode
+
+from serialist.pages.parse.document import Document, ancestors
 
 _LAZY = (
     "data-src",
@@ -26,6 +28,29 @@ _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _PLAIN_HOST = re.compile(
     r"https?://(?:(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)*[a-z](?:[a-z0-9-]*[a-z0-9])?|[\d.]+)(?::\d+)?/"
 )
+# A wiki's or a code host's page about a picture is named like the picture.
+_PICTURE_FILE = re.compile(
+    r"(?!.*/(?:blob|wiki|s\d+-h)/).*/[^/:?]+\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE
+)
+_ENLARGES = re.compile(r"lightbox|fancybox|colorbox|photoswipe|pswp|\bzoom|enlarge|full-?size", re.IGNORECASE)
+_FULL_SIZE = ("data-full", "data-full-src", "data-full-url", "data-zoom-src", "data-zoom-image", "data-large-file")
+_WIDEST_THUMBNAIL = 400
+
+
+def full_picture(document: Document, image: LexborNode) -> str | None:
+    """The larger picture of which this one is a thumbnail."""
+    link = next((outer for outer in ancestors(image, 3) if outer.tag == "a"), None)
+    attributes = image.attributes
+    if link is not None and len(link.css("img")) <= 1 + len(link.css("noscript img")):
+        url = (document.resolve(link.attributes.get("href")) or "").partition("#")[0]
+        names = " ".join([*link.attributes, link.attributes.get("class") or "", link.attributes.get("rel") or ""])
+        is_page = document.is_here(url or document.url) or re.search(r"\.html?(?:\?|$)|/$", url)
+        if _PICTURE_FILE.match(url[:2000]) or (_ENLARGES.search(names) and not is_page):
+            return url
+    if (size := stated_size(attributes)) and 2 < size[0] <= _WIDEST_THUMBNAIL:
+        larger = [*map(attributes.get, _FULL_SIZE), *(_widest(attributes.get(name) or "") for name in _SETS)]
+        return next(filter(None, map(document.resolve, larger)), None)
+    return None
 
 
 def image_url(document: Document, attributes: dict[str, str | None]) -> str | None:

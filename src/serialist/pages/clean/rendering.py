@@ -6,86 +6,33 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from serialist.pages.clean.images import image_url, strict_url
-from serialist.pages.clean.xhtml import Fragment, LineFilter
+from serialist.pages.clean.embedded import drawing, embedded_picture
+from serialist.pages.clean.formulas import formula
+from serialist.pages.clean.images import full_picture, image_url, strict_url
+from serialist.pages.clean.looks import PROPERTIES, TAGS, Look, looks_in
+from serialist.pages.clean.xhtml import Cutter, Fragment
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS, UNREAD_TAGS
-from serialist.pages.parse.styles import emphasis_of
+from serialist.pages.parse.styles import Attributes, marked_in
 from serialist.pages.parse.text import escape, printable, quoted, text_of, tidy
+from serialist.pages.words.patterns import phrases
 
-_INLINE = {
-    **{
-        tag: tag
-        for tag in [
-            "b",
-            "i",
-            "u",
-            "s",
-            "em",
-            "strong",
-            "sub",
-            "sup",
-            "small",
-            "code",
-            "kbd",
-            "samp",
-            "var",
-            "cite",
-            "q",
-            "mark",
-            "del",
-            "ins",
-        ]
-    },
-    "strike": "s",
-    "tt": "code",
-    "dfn": "i",
-}
-_CONTAINERS = {
-    **{tag: tag for tag in ["blockquote", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "figure"]},
-    "menu": "ul",
-    "dir": "ul",
-}
-_KNOWN_INLINE = frozenset(
-    [
-        "span",
-        "font",
-        "label",
-        "abbr",
-        "acronym",
-        "big",
-        "bdi",
-        "bdo",
-        "time",
-        "data",
-        "nobr",
-        "wbr",
-        "noscript",
-        "picture",
-        "source",
-        "rb",
-        "rt",
-        "rp",
-        "rtc",
-        "col",
-        "colgroup",
-        "area",
-        "param",
-        "track",
-        "blink",
-        "marquee",
-        "slot",
-        "output",
-    ]
+_INLINE = {tag: tag for tag in phrases("b|i|u|s|em|strong|sub|sup|small|code|kbd|samp|var|cite|q|mark|del|ins")}
+_INLINE |= {"strike": "s", "tt": "code", "dfn": "i"}
+_CONTAINERS = {tag: tag for tag in phrases("blockquote|ul|ol|li|dl|dt|dd|table|tr|td|th|figure")}
+_CONTAINERS |= {"menu": "ul", "dir": "ul"}
+_KNOWN_INLINE = phrases(
+    "span|font|label|abbr|acronym|big|bdi|bdo|time|data|nobr|wbr|noscript|picture|source|rb|rt|rp|rtc|col|colgroup",
+    "area|param|track|blink|marquee|slot|output|button|template",
 )
-_ALIGNED = re.compile(r"text-align\s*:\s*(center|right)|(?:\btext-|align-?)(center|right)|\b(center)(?:ed)?\b(?![-:;])")
+_WHOLE = frozenset(("img", "hr", "pre", "ruby", "math", "svg"))
+_FRAMES = {"box": ("div", ' class="boxed"'), "quote": ("blockquote", "")}
+_SPACER_LINES = 2
 _SENTENCE_END = tuple('.!?…"”’。！？」』')
-_LOOKS = frozenset(("class", "style", "align", "dir"))
-_LONGEST_PLACEHOLDER = 2000
 _NOTE = ' class="author-note"'
 
-Attributes = dict[str, str | None]
+_PLAIN: Look = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,32 +49,37 @@ class _Open:
     children: Iterator[LexborNode]
     inline: int = 0
     outer_block: tuple[str, str] | None = None
-    is_container: bool = False
-    suffix: tuple[str, str] | None = None
+    containers: int = 0
+    keeps_lines: bool = False
+    suffix: tuple[str, str, str] | None = None
 
 
 class Renderer:
     def __init__(
-        self, document: Document, drops: LineFilter | None = None, marks: Mapping[int, tuple[str, str]] | None = None
+        self, document: Document, cutter: Cutter | None = None, marks: Mapping[int, tuple[str, str, str]] | None = None
     ) -> None:
-        """`marks` holds the markup and text of the footnote reference that follows an element."""
-        self.out = Fragment(drops)
+        """`marks` holds the note's name, and the markup and text, of the reference that follows an element."""
+        self.out = Fragment(cutter)
+        self.referred: set[str] = set()
+        """The names of the notes whose marks were written."""
         self._document = document
         self._marks = marks or {}
+        self._looks: Mapping[int, Look] = {}
         self._newline: str | None = None
+        self._keeps_lines = 0
 
     def result(self) -> Rendered:
         html = self.out.html()
         return Rendered(html, "\n\n".join(self.out.paragraphs), tuple(self.out.images))
 
-    def render_aside(self, node: LexborNode, attributes: str = _NOTE) -> None:
+    def render_aside(self, node: LexborNode, looks: Mapping[int, Look], attributes: str = _NOTE) -> None:
         self.out.open_block("aside", attributes)
-        self.render(node)
+        self.render(node, looks)
         self.out.close_block()
 
-    def render(self, container: LexborNode) -> None:
+    def render(self, container: LexborNode, looks: Mapping[int, Look]) -> None:
         """Adds what is inside the element."""
-        out = self.out
+        out, self._looks = self.out, looks
         self._newline = _paragraph_break(container)
         stack = [_Open(container.iter(include_text=True))]
         plain: list[str] = []
@@ -137,9 +89,9 @@ class Renderer:
                 # Most paragraphs are text alone, and can skip the walk.
                 if tag == "p":
                     child = node.first_child
-                    text = child.text_content if child is not None and child.next is None else None
-                    if text is not None and _LOOKS.isdisjoint(node.attributes):
-                        plain.append(text.strip())
+                    text = (child.text_content or "").strip() if child is not None and child.next is None else None
+                    if text and not (self._keeps_lines or ((looks or node.attributes) and self._is_set_apart(node))):
+                        plain.append(text)
                         continue
                 if plain:
                     if tag == "-text" and (node.text_content or "").isspace():
@@ -150,6 +102,8 @@ class Renderer:
                     self._write(node.text_content or "")
                 elif tag == "br":
                     out.break_line()
+                    if node.mem_id in self._document.breaks_after_cuts:
+                        out.cancel_gap()
                 elif tag[0] != "-" and (entered := self._enter(node, tag)):
                     stack.append(entered)
                     break
@@ -160,79 +114,111 @@ class Renderer:
                 self._leave(stack.pop())
         out.end_paragraph()
 
+    def _is_set_apart(self, paragraph: LexborNode) -> bool:
+        attributes = paragraph.attributes
+        return bool(
+            self._looks.get(paragraph.mem_id) or "dir" in attributes or roles.hints_of("p", attributes) & roles.NOTE
+        )
+
     def _write(self, text: str) -> None:
-        if self._newline is None:
+        if self._keeps_lines and self._newline is None and not text.isspace():
+            pieces, between = text.split("\n"), self.out.break_line
+        elif self._newline is not None:
+            pieces, between = re.split(self._newline, text), self.out.end_paragraph
+        else:
             self.out.write(text)
             return
-        for index, piece in enumerate(re.split(self._newline, text)):
+        for index, piece in enumerate(pieces):
             if index:
-                self.out.end_paragraph()
+                between()
             self.out.write(piece)
 
     def _enter(self, node: LexborNode, tag: str) -> _Open | None:
-        if tag in UNREAD_TAGS:
-            return None
         out, attributes = self.out, node.attributes
-        if tag in ("img", "hr", "pre", "ruby", "math") and self._add_whole(node, tag, attributes):
+        if tag in _WHOLE and self._add_whole(node, tag, attributes):
             return None
-        entered = _Open(node.iter(include_text=True))
-        if self._marks and (mark := self._marks.get(node.mem_id)):
-            entered.suffix = mark
-            if tag == "a":
-                return entered
+        mark = self._marks.get(node.mem_id) if self._marks else None
+        look = self._looks.get(node.mem_id, _PLAIN) if self._looks else _PLAIN
+        if "space" in look:
+            out.end_paragraph()
+            out.add_gap(_SPACER_LINES)
+            if look["space"] == "instead":
+                return None
+        if (tag in UNREAD_TAGS and not mark) or (tag in ("div", "ins") and node.first_child is None):
+            if tag in ("div", "ins", "iframe"):
+                out.cancel_gap()
+            if tag == "div":
+                out.end_paragraph()
+            return None
+        entered = _Open(node.iter(include_text=True), suffix=mark)
         if tag in BLOCK_TAGS:
-            self._open_block(entered, tag, attributes)
-        elif tag == "a":
-            self._open_link(entered, attributes)
+            self._open_block(entered, tag, attributes, look)
+        elif tag == "a" and not mark:
+            self._open_link(entered, node, attributes)
         elif tag in _INLINE:
-            self._open_inline(entered, _INLINE[tag])
-        elif tag not in _KNOWN_INLINE and (prose := self._document.as_written(tag, attributes)):
+            if "plain" not in look:
+                self._open_inline(entered, _INLINE[tag])
+        elif tag not in _KNOWN_INLINE and tag != "a" and (prose := self._document.as_written(tag, attributes)):
             out.write(prose)
-        if attributes:
-            for emphasis in self._emphasis(tag, attributes):
-                self._open_inline(entered, emphasis)
+        if look:
+            self._open_look(entered, look)
         return entered
 
     def _leave(self, entered: _Open) -> None:
         out = self.out
         for _ in range(entered.inline):
             out.close_inline()
-        if entered.suffix:
-            out.embed(*(entered.suffix if not out.has_inline("a") else ("", "")))
-        if entered.is_container:
+        self._keeps_lines -= entered.keeps_lines
+        if entered.suffix and not out.has_inline("a"):
+            name, html, text = entered.suffix
+            self.referred.add(name)
+            out.embed(html, text)
+        for _ in range(entered.containers):
             out.close_block()
         if entered.outer_block is not None:
             out.end_paragraph()
             out.block = entered.outer_block
 
-    def _open_block(self, entered: _Open, tag: str, attributes: Attributes) -> None:
+    def _open_block(self, entered: _Open, tag: str, attributes: Attributes, look: Look) -> None:
         out = self.out
         out.end_paragraph()
         entered.outer_block = out.block
+        frame = "box" if tag == "fieldset" else look.get("frame")
+        if (
+            tag not in _CONTAINERS
+            and attributes
+            and roles.hints_of(tag, attributes) & roles.NOTE
+            and not out.is_in("aside")
+        ):
+            entered.containers += out.open_block("aside", _NOTE)
+        elif frame and not out.is_in("div", "aside", "table"):
+            entered.containers += out.open_block(*_FRAMES[frame])
         if tag in _CONTAINERS:
-            entered.is_container = out.open_block(_CONTAINERS[tag], _counts(tag, attributes))
-        elif attributes and roles.hints_of(tag, attributes) & roles.NOTE and not out.is_in("aside"):
-            entered.is_container = out.open_block("aside", _NOTE)
-        look = _look(tag, attributes) if attributes or tag == "center" else ""
+            entered.containers += out.open_block(_CONTAINERS[tag], _counts(tag, attributes))
+        own = _block_attributes(tag, attributes, look) if attributes or look or tag == "center" else ""
         name = ("h2" if tag == "h1" else tag) if tag in HEADING_TAGS else "p"
-        out.block = (name, look or ("" if tag in _CONTAINERS else out.block[1]))
+        out.block = (name, own or ("" if tag in _CONTAINERS else out.block[1]))
 
     def _open_inline(self, entered: _Open, tag: str, attributes: str = "") -> None:
         if not self.out.has_inline(tag):
             self.out.open_inline(tag, attributes)
             entered.inline += 1
 
-    def _open_link(self, entered: _Open, attributes: Attributes) -> None:
-        reference = attributes.get("href") or "#"
-        if not reference.startswith("#") and (url := self._document.resolve(reference)) and (url := strict_url(url)):
-            self._open_inline(entered, "a", f" href={quoted(url)}")
+    def _open_look(self, entered: _Open, look: Look) -> None:
+        for tag in TAGS:
+            if tag in look:
+                self._open_inline(entered, tag)
+        if style := "; ".join(f"{name}: {look[name]}" for name in PROPERTIES if name in look):
+            self._open_inline(entered, "span", f' style="{style}"')
+        entered.keeps_lines = "lines" in look
+        self._keeps_lines += entered.keeps_lines
 
-    def _emphasis(self, tag: str, attributes: Attributes) -> tuple[str, ...]:
-        found = emphasis_of(style) if (style := attributes.get("style")) else ()
-        if tag in ("span", "p", "font") and (classes := attributes.get("class")):
-            known = self._document.styles.emphasis
-            found += tuple(emphasis for name in classes.split() for emphasis in known.get(name, ()))
-        return found
+    def _open_link(self, entered: _Open, link: LexborNode, attributes: Attributes) -> None:
+        reference = attributes.get("href") or "#"
+        url = None if reference.startswith("#") else self._document.resolve(reference)
+        image = link.css_first("img") if url else None
+        if url and (image is None or full_picture(self._document, image) != url) and (url := strict_url(url)):
+            self._open_inline(entered, "a", f" href={quoted(url)}")
 
     def _add_whole(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
         """Adds an element that is not walked into. False if it should be after all."""
@@ -246,37 +232,34 @@ class Renderer:
             if node.css_first("p") is not None:
                 return False
             out.end_paragraph()
-            text = printable(
-                "".join(
-                    "\n" if part.tag == "br" else part.text_content or "" for part in node.traverse(include_text=True)
-                )
-            )
-            if text.strip():
-                out.add("pre", f"<pre>{escape(text.strip(chr(10)))}</pre>", text.strip("\n"))
+            parts = ("\n" if part.tag == "br" else part.text_content or "" for part in node.traverse(include_text=True))
+            if (text := printable("".join(parts)).strip("\n")).strip():
+                out.add("pre", f"<pre>{escape(text)}</pre>", text)
         elif tag == "math":
-            out.write(" ".join(text_of(part) for part in node.css("mi,mn,mo,mtext,ms")) or text_of(node))
+            if (written := formula(node))[0]:
+                out.embed(*written)
+        elif tag == "svg":
+            if url := drawing(node):
+                title = node.css_first("title")
+                alt = attributes.get("aria-label") or (title.text() if title is not None else "")
+                out.embed(f'<img src="{url}" alt={quoted(alt)}/>', image=url)
         else:
             return self._add_ruby(node)
         return True
 
     def _add_image(self, node: LexborNode, attributes: Attributes) -> None:
-        alt = tidy(attributes.get("alt"))
+        document, alt = self._document, tidy(attributes.get("alt"))
         if "emoji" in (attributes.get("class") or "") or "smil" in (attributes.get("class") or ""):
             self.out.write(alt)
             return
-        url = image_url(self._document, attributes)
-        if (
-            url is None
-            and (parent := node.parent)
-            and parent.tag == "picture"
-            and (source := parent.css_first("source"))
-        ):
-            url = image_url(self._document, source.attributes)
-        if url:
+        url = full_picture(document, node) or image_url(document, attributes)
+        parent = node.parent
+        if url is None and parent and parent.tag == "picture" and (source := parent.css_first("source")):
+            url = image_url(document, source.attributes)
+        inline = attributes.get("data-src") or attributes.get("src") or ""
+        if url := url or embedded_picture(inline):
             title = f" title={quoted(text)}" if (text := tidy(attributes.get("title"))) else ""
             self.out.embed(f"<img src={quoted(url)} alt={quoted(alt)}{title}/>", image=url)
-        elif (inline := attributes.get("src") or "").startswith("data:") and len(inline) > _LONGEST_PLACEHOLDER:
-            self.out.write(f"[Picture not saved: {alt}]" if alt else "[Picture not saved]")
 
     def _add_ruby(self, node: LexborNode) -> bool:
         html = text = base = ""
@@ -299,7 +282,9 @@ def read_fragment(html: str, base_url: str) -> Rendered:
     """Markup that is all story, made safe and valid. Nothing is guessed to be clutter."""
     document = Document(base_url, html if html.startswith("<?xml") else f"<body>{html}")
     renderer = Renderer(document)
-    renderer.render(document.body)
+    body, styles = document.body, document.styles
+    marked = marked_in(body)
+    renderer.render(body, looks_in(body, marked, styles.inside(body, marked), styles))
     return renderer.result()
 
 
@@ -308,15 +293,10 @@ def html_to_text(html: str) -> str:
     return read_fragment(html, "http://localhost/").text
 
 
-def _look(tag: str, attributes: Attributes) -> str:
+def _block_attributes(tag: str, attributes: Attributes, look: Look) -> str:
     direction = (attributes.get("dir") or "").lower()
-    look = f' dir="{direction}"' if direction in ("rtl", "ltr") else ""
-    stated = f"{attributes.get('style') or ''} {attributes.get('class') or ''} align-{attributes.get('align')}".lower()
-    if tag == "center" or (
-        ("center" in stated or "right" in stated) and tag in ("p", "div") and _ALIGNED.search(stated)
-    ):
-        look += f' style="text-align: {"center" if tag == "center" or "center" in stated else "right"}"'
-    return look
+    align = "center" if tag == "center" else look.get("text-align")
+    return f' dir="{direction}"' * (direction in ("rtl", "ltr")) + f' style="text-align: {align}"' * bool(align)
 
 
 def _counts(tag: str, attributes: Attributes) -> str:

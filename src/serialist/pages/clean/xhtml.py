@@ -1,25 +1,23 @@
 """Builds a fragment that is valid in an EPUB from a stream of text and tags, however they were nested."""
 
 import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from serialist.pages.clean.scene_breaks import scene_breaks
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.text import escape, printable, weight
 
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-# A site's address in mathematical letters, which is put into prose to mark copies.
-_WATERMARK = re.compile(r"[a-zA-Z]{0,20}[\U0001d400-\U0001d7ff][\w.\-]*")
-_ASTRAL = re.compile("[\U0001d400-\U0001d7ff]")
-_ADDRESS = re.compile(r"[\w-]{4,}\.[a-z]{2,5}\.?", re.IGNORECASE)
+_TAG = re.compile(r"(<[^>]*>)")
+_EMPTY_INLINE = re.compile(r"<(\w+)(?: [^>]*)?></\1>")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "dl": ("dd", "dt"), "table": ("tr",), "tr": ("td", "th")}
 _PARENTS = {"li": ("ul", "ol"), "dt": ("dl",), "dd": ("dl",), "tr": ("table",), "td": ("tr",), "th": ("tr",)}
 _DEEPEST = 24
 _PRINTABLE_ASCII = bytes(range(32, 127))
 
-LineFilter = Callable[[str, int], bool]
-"""Given a line and how many were kept before it, says whether to drop it."""
+Cutter = Callable[[str, int, bool], Sequence[str]]
+"""Given a line, how many were kept before it, and whether it is in a quotation or a box: the pieces to cut from it."""
 
 
 @dataclass(slots=True)
@@ -30,12 +28,12 @@ class _Frame:
 
 
 class Fragment:
-    def __init__(self, drops: LineFilter | None = None) -> None:
+    def __init__(self, cutter: Cutter | None = None) -> None:
         self.paragraphs: list[str] = []
         self.images: list[str] = []
         self.block = ("", "")
         """The tag and attributes for the paragraph in progress. Bare text has no tag."""
-        self._drops = drops
+        self._cutter = cutter
         self._frames = [_Frame("")]
         self._inline: list[tuple[str, str]] = []
         self._opened = 0
@@ -44,9 +42,14 @@ class Fragment:
         self._lines: list[tuple[str, str]] = []
         self._has_object = False
         self._kept = 0
+        self._gaps: dict[int, int] = {}
+        """The number of blank lines before each outermost block that has any."""
+        self._gap = 0
+        self._is_blank = self._is_cancelled = False
 
     def write(self, text: str) -> None:
         if not self._text and text.isspace():
+            self._is_blank = self._is_blank or bool(text.strip(" \t\r\n\f"))
             return
         if "\n" in text or "  " in text or "\t" in text or "\r" in text:
             text = _SPACES.sub(" ", text)
@@ -56,8 +59,6 @@ class Fragment:
             text = text.lstrip()
         elif text[:1] == " " and self._text[-1][-1:] == " ":
             text = text[1:]
-        if not text.isascii() and _ASTRAL.search(text):
-            text = _WATERMARK.sub(_unless_address, text)
         if text:
             if self._opened < len(self._inline):
                 self._open_pending()
@@ -69,19 +70,40 @@ class Fragment:
         self.end_paragraph()
         outer, self.block = self.block, ("p", self.block[1])
         whole = "|".join(texts)
-        if self._inline or outer[1] or not _is_clean(whole):
+        if self._inline or outer[1] or len(self._frames) > 1 or not _is_clean(whole):
             for text in texts:
                 self.write(text)
                 self.end_paragraph()
         else:
-            drops, parts = self._drops, self._frames[-1].parts
+            cutter, parts = self._cutter, self._frames[-1].parts
             is_safe = "&" not in whole and "<" not in whole and ">" not in whole
+            self._note_gap()
             for text in texts:
-                if text and not (drops and drops(text, self._kept)):
-                    self._kept += 1
-                    parts.append(("p", f"<p>{text if is_safe else escape(text)}</p>"))
-                    self.paragraphs.append(text)
+                if cutter and (cuts := cutter(text, self._kept, False)):
+                    for piece in cuts:
+                        text = _without(escape(text), text, piece)[1]
+                    if not text:
+                        self._gaps.pop(len(parts), None)
+                        self.cancel_gap()
+                        continue
+                self._kept += 1
+                self._is_cancelled = False
+                parts.append(("p", f"<p>{text if is_safe else escape(text)}</p>"))
+                self.paragraphs.append(text)
         self.block = outer
+
+    def add_gap(self, lines: int) -> None:
+        """Notes empty space, which may part two scenes."""
+        self._gap += lines
+
+    def cancel_gap(self) -> None:
+        """The empty space here is what an advert or a script left."""
+        self._is_cancelled = True
+
+    def _note_gap(self) -> None:
+        if self._gap and not self._is_cancelled and len(self._frames) == 1:
+            self._gaps[len(self._frames[0].parts)] = self._gap
+        self._gap, self._is_cancelled = 0, False
 
     def embed(self, html: str, text: str = "", image: str | None = None) -> None:
         """Adds finished inline markup."""
@@ -93,7 +115,7 @@ class Fragment:
             self._has_object = True
 
     def has_inline(self, tag: str) -> bool:
-        return any(name == tag for name, _ in self._inline)
+        return tag != "span" and any(name == tag for name, _ in self._inline)
 
     def open_inline(self, tag: str, attributes: str = "") -> None:
         self._inline.append((tag, attributes))
@@ -107,12 +129,16 @@ class Fragment:
     def break_line(self) -> None:
         if self._html:
             self._end_line()
-        else:
-            self.end_paragraph()
+            return
+        self._is_blank = not self._lines
+        self.end_paragraph()
 
     def end_paragraph(self) -> None:
         if self._html:
             self._end_line()
+        elif self._is_blank:
+            self._gap += not self._lines
+            self._is_blank = False
         if not (lines := self._lines):
             return
         self._lines = []
@@ -131,6 +157,7 @@ class Fragment:
 
     def add(self, tag: str, html: str, text: str = "") -> None:
         """Adds a finished block."""
+        self._note_gap()
         self._frames[-1].parts.append((tag, html))
         if text:
             self.paragraphs.append(text)
@@ -158,6 +185,8 @@ class Fragment:
     def html(self) -> str:
         self.end_paragraph()
         parts = self._frames[0].parts
+        if self._gaps and (openers := scene_breaks(parts, self._gaps)):
+            parts = [each for at, part in enumerate(parts) for each in (("hr", "<hr/>"), part)[at not in openers :]]
         kept = [index for index, (tag, _) in enumerate(parts) if tag != "hr"]
         return "\n".join([html for _, html in parts[kept[0] : kept[-1] + 1]]) if kept else ""
 
@@ -174,7 +203,13 @@ class Fragment:
             self._opened = 0
         html, text = "".join(self._html).rstrip(), "".join(self._text).strip()
         self._html, self._text = [], []
-        if self._has_object or (text and not (self._drops and self._drops(text, self._kept))):
+        self._is_blank = False
+        if text and self._cutter and not self._has_object:
+            for piece in self._cutter(text, self._kept, self.is_in("blockquote", "div")):
+                html, text = ("", "") if piece == text else _without(html, text, piece)
+            if not text and not self._lines:
+                self.cancel_gap()
+        if self._has_object or text:
             self._lines.append((html, text))
             self._kept += 1
         self._has_object = False
@@ -183,7 +218,7 @@ class Fragment:
 def _is_clean(text: str) -> bool:
     encoded = text.encode()
     unusual = encoded.translate(None, _PRINTABLE_ASCII).decode()
-    return unusual.isprintable() and not _ASTRAL.search(unusual) and b"  " not in encoded
+    return unusual.isprintable() and b"  " not in encoded
 
 
 def _as_children(frame: _Frame) -> list[tuple[str, str]]:
@@ -195,5 +230,16 @@ def _as_children(frame: _Frame) -> list[tuple[str, str]]:
     return parts
 
 
-def _unless_address(match: re.Match[str]) -> str:
-    return "" if _ADDRESS.fullmatch(unicodedata.normalize("NFKC", match[0])) else match[0]
+def _without(html: str, text: str, piece: str) -> tuple[str, str]:
+    """A line's markup and text less a piece of its text, which may run across tags."""
+    parts, wanted = _TAG.split(html), escape(piece)
+    plain = "".join(parts[::2])
+    if (start := plain.find(wanted)) < 0:
+        return html, text
+    has_spaces = plain[start - 1 : start] in ("", " ") and plain[start + len(wanted) :].startswith(" ")
+    end = start + len(wanted) + has_spaces
+    for index in range(0, len(parts), 2):
+        length = len(parts[index])
+        parts[index] = parts[index][: max(start, 0)] + parts[index][max(end, 0) :]
+        start, end = start - length, end - length
+    return _EMPTY_INLINE.sub("", "".join(parts)).strip(), text.replace(piece + " " * has_spaces, "", 1).strip()

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
@@ -11,8 +12,9 @@ from serialist.model.pages import Source
 from serialist.model.urls import clean_url, host_of, join_url, page_key
 from serialist.pages.parse.decoding import decode_html
 from serialist.pages.parse.limits import check_markup
-from serialist.pages.parse.styles import Styles, read_styles
-from serialist.pages.parse.text import text_of, tidy
+from serialist.pages.parse.sheets import LONGEST_SHEET, Sheet, is_for_screen, read_sheet
+from serialist.pages.parse.styles import Styles
+from serialist.pages.parse.text import printable, text_of, tidy
 
 # XHTML may close any element in its start tag. An HTML parser would take the rest of the page for its content.
 _SELF_CLOSED = re.compile(r"<(script|title|a|span|div|iframe|textarea|style|i|b|em|strong)(\s[^<>]*)?/>")
@@ -21,10 +23,11 @@ _STREAMED_ROW = re.compile(r"(?<![0-9a-f\"])[0-9a-f]{1,4}:(?=\[\"\$|\{\")")
 _BRACKETED = re.compile(r"<([A-Za-z][^<>=/]{0,80})>")
 _END_TAG = re.compile(r"</(\w+)")
 _MOBILE_HOST = re.compile(r"^(?:www\d?|m|wap|mobile)\.")
+_DEEPEST_IMPORT = 2
 
 
 class Document:
-    def __init__(self, url: str, markup: str) -> None:
+    def __init__(self, url: str, markup: str, sheets: Sequence[Source] = ()) -> None:
         if markup.startswith("<?xml"):
             markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
         check_markup(markup)
@@ -40,7 +43,11 @@ class Document:
         self.head_links: list[dict[str, str | None]] = []
         self.meta: dict[str, str] = {}
         self.password_fields = self.tree.css("input[type=password]") if "password" in markup else []
-        sheets = []
+        self.fetched_sheets = {sheet.url: sheet for sheet in sheets}
+        self.breaks_after_cuts: set[int] = set()
+        """Each `<br>` that followed something which was taken out, and so is no blank line of the author's."""
+        self._css: list[str | dict[str, str | None]] = []
+        """The text of each `<style>` and the attributes of each link to a sheet."""
         for node in self.tree.css("script,style,meta,link,title,base"):
             tag = node.tag
             if tag == "meta":
@@ -50,24 +57,86 @@ class Document:
                     (name or attributes.get("itemprop") or "").lower(), attributes.get("content") or ""
                 )
             elif tag == "link":
-                self.head_links.append(node.attributes)
+                self.head_links.append(attributes := node.attributes)
+                if (attributes.get("rel") or "").lower() == "stylesheet":
+                    self._css.append(attributes)
             elif tag == "script":
                 self.scripts.append(node)
+                self.note_cut(node)
                 detach(node)
             elif tag == "style":
-                if (node.attributes.get("media") or "all").lower() in ("all", "screen"):
-                    sheets.append(node.text())
-                detach(node)
+                self._take_style(node)
             elif tag == "title":
                 self.title = self.title or text_of(node)[:500]
             else:
                 self.base = join_url(url, node.attributes.get("href") or "") or url
-        self.styles: Styles = read_styles(sheets)
         self.body = self.tree.body or self.tree.create_node("body")
+        if "/email-protection" in markup or "data-cfemail" in markup:
+            _unmask_addresses(self.body)
 
     @classmethod
     def parse(cls, source: Source) -> "Document":
-        return cls(source.url, decode_html(source))
+        return cls(source.url, decode_html(source), source.sheets)
+
+    def inner(self, markup: str) -> "Document":
+        """Markup that the page's scripts would put into it, with the page's styles and scripts."""
+        inner = Document(self.url, f"<body>{markup}", tuple(self.fetched_sheets.values()))
+        inner.base = self.base
+        inner.scripts += self.scripts
+        inner._css[:0] = self._css
+        return inner
+
+    def _take_style(self, node: LexborNode) -> None:
+        parent = node.parent.tag if node.parent else None
+        if parent != "noscript" and (not (media := node.attributes.get("media")) or is_for_screen(media)):
+            self._css.append(node.text())
+        if parent not in ("svg", "defs"):
+            detach(node)
+
+    def note_cut(self, node: LexborNode) -> None:
+        """Call it before taking an element out."""
+        after = node.next
+        if after is not None and after.is_text_node:
+            after = after.next if (after.text_content or "").isspace() else None
+        if after is not None and after.tag == "br":
+            self.breaks_after_cuts.add(after.mem_id)
+
+    @cached_property
+    def styles(self) -> Styles:
+        """By the page's own CSS alone, so that what kind of page it is never depends on a sheet's arrival."""
+        return Styles(self.tree, [read_sheet(css) for css in self._css if isinstance(css, str)])
+
+    @cached_property
+    def full_styles(self) -> Styles:
+        """With the linked sheets that have been fetched."""
+        if not self.fetched_sheets:
+            return self.styles
+        return Styles(self.tree, [sheet for _, sheet in self._sheets() if sheet is not None])
+
+    def sheet_urls(self) -> list[str]:
+        """The sheets that the page links or imports for a screen, fetched or not."""
+        return list(dict.fromkeys(url for url, _ in self._sheets() if url))
+
+    def _sheets(self) -> Iterator[tuple[str | None, Sheet | None]]:
+        for css in self._css:
+            if isinstance(css, str):
+                yield from self._with_imports(None, read_sheet(css), _DEEPEST_IMPORT)
+            elif (
+                "disabled" not in css
+                and is_for_screen(css.get("media") or "")
+                and (url := self.resolve(css.get("href")))
+            ):
+                yield from self._with_imports(url.partition("#")[0], None, _DEEPEST_IMPORT)
+
+    def _with_imports(
+        self, url: str | None, sheet: Sheet | None, depth: int
+    ) -> Iterator[tuple[str | None, Sheet | None]]:
+        if url in self.fetched_sheets:
+            sheet = _linked_sheet(self.fetched_sheets[url].body)
+        for reference in sheet.imports[:6] if sheet and depth else ():
+            if imported := join_url(url or self.base, reference):
+                yield from self._with_imports(imported, None, depth - 1)
+        yield url, sheet
 
     def resolve(self, reference: str | None) -> str | None:
         return join_url(self.base, reference) if reference and reference.strip() else None
@@ -123,6 +192,25 @@ class Document:
         ]
         rows = _STREAMED_ROW.split("".join(pieces))[1:2000]
         return values + [value for row in rows for value in _json_in(row)]
+
+
+@lru_cache(maxsize=16)
+def _linked_sheet(body: bytes) -> Sheet:
+    text = body[:LONGEST_SHEET].decode("utf-8-sig", "replace")
+    is_error_page = text.lstrip()[:9].lower().startswith(("<!doctype", "<html"))
+    return read_sheet("" if is_error_page else text)
+
+
+def _unmask_addresses(body: LexborNode) -> None:
+    """Puts back what Cloudflare takes for a mail address: hex bytes, each XORed with the first."""
+    for link in body.css("a[href*='/cdn-cgi/l/email-protection']"):
+        del link.attrs["href"]
+    for node in reversed(body.css("[data-cfemail]")):
+        with suppress(ValueError):
+            key, *masked = bytes.fromhex(node.attributes.get("data-cfemail") or "")
+            if text := printable(bytes(byte ^ key for byte in masked).decode()):
+                node.insert_before(text)
+                detach(node)
 
 
 def detach(node: LexborNode) -> None:

@@ -1,151 +1,246 @@
-"""What a page's own CSS hides or emphasises."""
+"""The cascade: what a page's style sheets and attributes declare for its elements, and which of those are hidden."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 
-from selectolax.lexbor import LexborNode, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.DOTALL)
-_BRACE = re.compile(r"([{}])")
+from serialist.pages.parse.css_selectors import Matcher, Selector, in_any_state, parse_selector, select
+from serialist.pages.parse.sheets import Rule, Sheet, declarations, read_sheet
+
+Attributes = dict[str, str | None]
+Marked = Sequence[tuple[LexborNode, Attributes]]
+"""Elements that have attributes, with those."""
+
+_MOST_RULES = 3000
+_MOST_MATCHES = 60_000
+_DEEPEST = 60
 _HIDES = re.compile(
     r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:opacity|font-size):0(?:\.0+\d?)?(?:px|em|rem|pt"
     r"|%)?(?:[;!]|$)"
     r"|font-size:(?:1|0?\.\d+)px|(?:left|right|top|text-indent|margin-left):-(?:\d{4,}|999)"
     r"|clip:rect\([01](?:px)?,?[01]"
-    r"|clip-path:inset\((?:50|100)%|transform:scale\(0\)|color:transparent)"
+    r"|clip-path:inset\((?:50|100)%|transform:scale\(0\)|color:(?:transparent|rgba\(\d+,\d+,\d+,0\)))"
 )
 _NO_ROOM = re.compile(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
-_SHOWS = re.compile(r"(?:^|;)display:(?!none)")
-_EMPHASIS = (
-    ("em", re.compile(r"font-style:(?:italic|oblique)")),
-    ("strong", re.compile(r"font-weight:(?:bold|[6-9]00)")),
-    ("s", re.compile(r"text-decoration[\w-]*:[^;]*line-through")),
-    ("u", re.compile(r"text-decoration[\w-]*:[^;]*underline")),
-)
-_CLASS_RULE = re.compile(r"(?:span)?\.([\w-]+)")
-_LAST_NAME = re.compile(r"([.#])([\w-]+)[^\s>+~]*$")
-_STEP = re.compile(r">|(?:\[[^\]]*\]|[^\s>])+")
-_SCREEN = re.compile(r"@(?:media\s+(?:only\s+)?(?:screen|all)|layer[^{]*|supports[^{]*)$")
-_USUAL_CLASSES = {
-    **dict.fromkeys(("italic", "italics", "ital", "emphasis", "fst-italic", "font-italic"), ("em",)),
-    **dict.fromkeys(("bold", "strong", "fw-bold", "font-bold"), ("strong",)),
-    **dict.fromkeys(("strike", "strikethrough", "line-through"), ("s",)),
-    "underline": ("u",),
-}
+_FADES_IN = re.compile(r"(?:^|;)(?:transition|animation|transform:translate|will-change)")
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*(?:\([^()]*\))?))?\)")
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "invisible"))
 _RESPONSIVE = re.compile(r"d-(?:sm|md|lg|xl)-(?!none)|(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)")
+_BY_ATTRIBUTE = {"align": "text-align", "color": "color", "bgcolor": "background-color"}
+# What the usual class names mean, where no sheet says otherwise.
+_USUAL = """@layer {
+.italic, .italics, .ital, .emphasis, .fst-italic, .font-italic { font-style: italic }
+.bold, .strong, .fw-bold, .font-bold { font-weight: bold }
+.strike, .strikethrough, .line-through { text-decoration: line-through }
+.underline { text-decoration: underline }
+.smallcaps, .small-caps, .smcap { font-variant: small-caps }
+.center, .centered, .centre, .text-center, .aligncenter, .align-center, .has-text-align-center, .ql-align-center
+{ text-align: center }
+.text-right, .text-end, .alignright, .align-right, .has-text-align-right, .ql-align-right { text-align: right }
+.boxed { border: 1px solid }
+}"""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
+class Style:
+    """The values that win for one element. Nothing is inherited."""
+
+    node: LexborNode
+    values: dict[str, str] = field(default_factory=dict)
+    before: dict[str, str] = field(default_factory=dict)
+    after: dict[str, str] = field(default_factory=dict)
+
+
+_Match = tuple[tuple[object, ...], str, str]
+"""A rule's rank, its pseudo-element and its declarations."""
+
+
 class Styles:
-    hiding: dict[str, list[str]]
-    """The selectors that hide, by the `.class` or `#id` that they end in; others are under the empty key."""
-    emphasis: dict[str, tuple[str, ...]]
-    """The tags that each class stands for."""
+    def __init__(self, tree: LexborHTMLParser, sheets: Iterable[Sheet]) -> None:
+        """The sheets are in the page's order."""
+        self._sheets = [read_sheet(_USUAL), *sheets]
+        self._matcher = Matcher(tree)
+        self._outer: dict[int, dict[str, str]] = {}
 
-    def hidden_in(self, container: LexborNode, names: set[str] | None = None) -> set[int]:
-        """The elements that a rule hides. Knowing which classes and ids occur saves trying the other rules."""
-        found: set[int] = set()
-        wanted = self.hiding.keys() if names is None else self.hiding.keys() & {"", *names}
-        for selector in [selector for name in wanted for selector in self.hiding[name]][:300]:
-            try:
-                found.update(node.mem_id for node in _select(container, selector))
-            except SelectolaxError:
-                continue
-        return found
+    def explains(self, name: str) -> bool:
+        """Whether some rule mentions this `.class` or `#id`."""
+        return any(name in sheet.by_name for sheet in self._sheets)
+
+    def inside(self, container: LexborNode, marked: Marked, *, only_shape: bool = False) -> dict[int, Style]:
+        """The styles that set elements of the container apart. A rule for all its paragraphs or links is left out."""
+        matches: dict[int, tuple[LexborNode, list[_Match]]] = {}
+        room = _MOST_MATCHES
+        for number, rule, selector in self._rules_for(container, marked, only_shape):
+            subjects = select(container, selector.subject)[:room]
+            room -= len(subjects)
+            for node in subjects:
+                if len(selector.steps) == 1 or self._matcher.is_placed(node, selector):
+                    matches.setdefault(node.mem_id, (node, []))[1].append(_match(number, rule, selector))
+        for node, attributes in () if only_shape else marked:
+            if "style" in attributes or not _BY_ATTRIBUTE.keys().isdisjoint(attributes):
+                matches.setdefault(node.mem_id, (node, []))
+        matches.pop(container.mem_id, None)
+        styles = {key: _cascade(node, found) for key, (node, found) in matches.items()}
+        for style in styles.values():
+            for values in (style.values, style.before, style.after):
+                self._fill_variables(values, style)
+        return styles
+
+    def of(self, node: LexborNode) -> dict[str, str]:
+        """All that is declared for one element."""
+        values = dict(self._declared(node))
+        self._fill_variables(values, Style(node, values))
+        return values
+
+    def hidden_in(self, container: LexborNode) -> set[int]:
+        """The elements that a rule hides."""
+        if len(self._sheets) == 1:
+            return set()
+        styles = self.inside(container, marked_in(container, "[class],[id]"), only_shape=True)
+        return {key for key, style in styles.items() if is_hidden(style.values)}
+
+    def can_show(self, node: LexborNode, values: Mapping[str, str]) -> bool:
+        """Whether a rule shows an element that has these values, once it is pointed at, opened or scrolled to."""
+        shown = dict(values)
+        for sheet in self._sheets:
+            for name in _names_of(node.attributes):
+                for rule in sheet.by_name.get(name, [])[:50]:
+                    selector = parse_selector(relaxed) if (relaxed := in_any_state(rule.source)) else None
+                    if selector and not selector.pseudo and self._matcher.matches(node, selector):
+                        shown.update((name, value) for name, value, _ in declarations(rule.body))
+        return not is_hidden(shown)
+
+    def _rules_for(self, container: LexborNode, marked: Marked, only_shape: bool) -> list[tuple[int, Rule, Selector]]:
+        inner = {name for _, attributes in marked for name in _names_of(attributes)}
+        outer = {name for node in _lineage(container) for name in _names_of(node.attributes)}
+        return [
+            (number, rule, selector)
+            for number, sheet in enumerate(self._sheets)
+            for rule, selector in _rules_of(
+                sheet, *(frozenset(names & sheet.by_name.keys()) for names in (inner, outer))
+            )
+            if rule.reshapes or not only_shape
+        ][:_MOST_RULES]
+
+    def _declared(self, node: LexborNode) -> dict[str, str]:
+        if node.mem_id not in self._outer:
+            names, found = set(_names_of(node.attributes)), []
+            for number, sheet in enumerate(self._sheets):
+                rules = [rule for name in names for rule in sheet.by_name.get(name, [])[:300]]
+                for rule in rules + [rule for rule in sheet.nameless if rule.source in (node.tag, ":root")]:
+                    if (selector := rule.selector) and self._matcher.matches(node, selector):
+                        found.append(_match(number, rule, selector))
+            self._outer[node.mem_id] = _cascade(node, found).values
+        return self._outer[node.mem_id]
+
+    def _fill_variables(self, values: dict[str, str], style: Style) -> None:
+        def value_of(use: re.Match[str]) -> str:
+            name = use[1].lower()
+            if name in values or name in style.values:
+                return values.get(name) or style.values.get(name, "")
+            scopes = map(self._declared, _lineage(style.node.parent))
+            return next((scope[name] for scope in scopes if name in scope), use[2] or "")
+
+        for name, value in values.items():
+            if "var(" in value and not name.startswith("--"):
+                for _ in range(3):
+                    value = _VARIABLE.sub(value_of, value[:2000], 8)
+                values[name] = value.strip() if name == "content" else value.strip().lower()
 
 
-def _select(container: LexborNode, selector: str) -> list[LexborNode]:
-    """The library backtracks over a chain of descendants, which a page could make take for ever. This does not."""
-    *outer, last = _STEP.findall(selector) or [selector]
-    matches = container.css(last)
-    if not (outer and matches):
-        return matches
-    root = container.parser.root or container
-    # Each step is the elements that it names, and whether the next step must be their child.
-    steps = [
-        ({node.mem_id for node in root.css(step)}, after == ">")
-        for step, after in pairwise([*outer, last])
-        if step != ">"
+@lru_cache(maxsize=64)
+def _rules_of(sheet: Sheet, inner: frozenset[str], outer: frozenset[str]) -> list[tuple[Rule, Selector]]:
+    """The rules that can matter to a container with these names inside it, and those on and around it."""
+    own = {rule for name in inner for rule in sheet.by_name[name]}
+    rules = own.union(sheet.nameless, *(sheet.by_name[name] for name in outer))
+    present = inner | outer
+    return [
+        (rule, selector)
+        for rule in sorted(rules, key=lambda rule: (rule.place, rule.source))
+        if (selector := rule.selector)
+        and selector.names <= present
+        and (rule in own or _singles_out(rule, selector, outer))
     ]
-    return [node for node in matches[:2000] if _is_under(node, steps[::-1])]
 
 
-def _is_under(node: LexborNode, steps: list[tuple[set[int], bool]]) -> bool:
-    above = node.parent
-    for wanted, is_parent in steps:
-        for _ in range(0 if is_parent else 40):
-            if above is None or above.mem_id in wanted:
-                break
-            above = above.parent
-        if above is None or above.mem_id not in wanted:
-            return False
-        above = above.parent
-    return True
-
-
-def read_styles(sheets: list[str]) -> Styles:
-    hiding: dict[str, list[str]] = {}
-    emphasis = dict[str, tuple[str, ...]](_USUAL_CLASSES)
-    for sheet in sheets:
-        hidden, classes = _read_sheet(sheet[:300_000])
-        emphasis.update(classes)
-        for name, selector in hidden:
-            hiding.setdefault(name, []).append(selector)
-    return Styles(hiding, emphasis)
-
-
-def hides_itself(attributes: dict[str, str | None]) -> bool:
-    if "hidden" in attributes or ((style := attributes.get("style")) and _hides(style)):
+def _singles_out(rule: Rule, selector: Selector, outer: frozenset[str]) -> bool:
+    """Whether a rule that names nothing inside the container could still change some of its text."""
+    subject = selector.subject
+    if subject.startswith((":root", "html", "body")) or any(name in subject for name in selector.names & outer):
+        return False
+    if "[" in subject or ":nth" in subject or ":not(." in subject:
         return True
+    if not rule.reshapes or subject == "*":
+        return False
+    values = {name: value for name, value, _ in declarations(rule.body)}
+    return (
+        is_hidden(values) or "order" in values or bool(re.search(r"attr\(|[\"'].*\w", values.get("content", "")[:200]))
+    )
+
+
+def _match(sheet: int, rule: Rule, selector: Selector) -> _Match:
+    return (not rule.is_layered, sheet > 0, selector.specificity, sheet, rule.place), selector.pseudo, rule.body
+
+
+def _cascade(node: LexborNode, matches: list[_Match]) -> Style:
+    attributes = node.attributes
+    style = Style(node, {name: value.lower() for key, name in _BY_ATTRIBUTE.items() if (value := attributes.get(key))})
+    targets = {"": style.values, "before": style.before, "after": style.after}
+    bodies = [(pseudo, body) for _, pseudo, body in sorted(matches)] + [("", attributes.get("style") or "")]
+    important = []
+    for pseudo, body in bodies:
+        for name, value, is_important in declarations(body):
+            targets[pseudo][name] = value
+            if is_important:
+                important.append((pseudo, name, value))
+    for pseudo, name, value in important:
+        targets[pseudo][name] = value
+    return style
+
+
+def _lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    for _ in range(_DEEPEST):
+        if node is None or not node.is_element_node:
+            return
+        yield node
+        node = node.parent
+
+
+def _names_of(attributes: Attributes) -> list[str]:
+    names = [f".{name}" for name in (attributes.get("class") or "").split()]
+    return [*names, f"#{name}"] if (name := attributes.get("id")) else names
+
+
+def marked_in(container: LexborNode, selector: str = "*") -> Marked:
+    """The elements below the container that have attributes."""
+    own = container.mem_id
+    return [(node, found) for node in container.css(selector) if (found := node.attributes) and node.mem_id != own]
+
+
+def is_hidden(values: Mapping[str, str]) -> bool:
+    return bool(values) and _hides(";".join([f"{name}:{value}" for name, value in values.items()]))
+
+
+def hides_itself(attributes: Attributes) -> bool:
+    """Whether an element's attributes alone hide it."""
+    return bool((style := attributes.get("style")) and _hides(style)) or is_named_hidden(attributes)
+
+
+def is_named_hidden(attributes: Attributes) -> bool:
     classes = attributes.get("class")
-    return bool(classes and not _HIDING_CLASSES.isdisjoint(classes.split()) and not _RESPONSIVE.search(classes))
-
-
-@lru_cache(maxsize=1024)
-def emphasis_of(style: str) -> tuple[str, ...]:
-    style = _compact(style)
-    return tuple(tag for tag, pattern in _EMPHASIS if pattern.search(style))
+    return "hidden" in attributes or bool(
+        classes and not _HIDING_CLASSES.isdisjoint(classes.split()) and not _RESPONSIVE.search(classes)
+    )
 
 
 @lru_cache(maxsize=1024)
 def _hides(style: str) -> bool:
-    style = _compact(style)
+    style = "".join(style.lower().split())
     if "background-clip:text" in style:
         return False
+    if _FADES_IN.search(style):
+        style = style.replace("opacity:", "")
     return bool(_HIDES.search(style) or ("overflow:hidden" in style and _NO_ROOM.search(style)))
-
-
-def _compact(declarations: str) -> str:
-    return "".join(declarations.lower().split())
-
-
-@lru_cache(maxsize=64)
-def _read_sheet(sheet: str) -> tuple[tuple[tuple[str, str], ...], dict[str, tuple[str, ...]]]:
-    hidden: dict[str, str] = {}
-    emphasis: dict[str, tuple[str, ...]] = {}
-    opened: list[str] = []
-    pieces = _BRACE.split(_COMMENT.sub("", sheet))
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            opened.append(text.rpartition(";")[2].strip())
-        elif opened:
-            selectors = opened.pop()
-            if len(opened) > 4 or selectors.startswith("@") or not all(map(_SCREEN.match, opened)):
-                continue
-            hides, shows, tags = _hides(text), _SHOWS.search(_compact(text)), emphasis_of(text)
-            for selector in map(str.strip, selectors.split(",")):
-                if (
-                    hides
-                    and len(selector) < 200
-                    and not re.search(r"[+~]|::|:(?:hover|focus|before|after|empty|has)|\([^)]*[\s>]", selector)
-                ):
-                    name = _LAST_NAME.search(selector)
-                    hidden[selector] = name[1] + name[2] if name else ""
-                elif shows:
-                    hidden.pop(selector, None)
-                if tags and (simple := _CLASS_RULE.fullmatch(selector)):
-                    emphasis[simple[1]] = tags
-    return tuple((name, selector) for selector, name in hidden.items() if selector), emphasis

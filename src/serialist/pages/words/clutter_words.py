@@ -25,40 +25,20 @@ _SMALL_PRINT_PHRASES = phrases(
     "all rights reserved|arrow keys to|keyboard keys to",
     "版权所有|版權所有|本章未完|点击下一页|點擊下一頁|温馨提示|溫馨提示",
 )
-PROMOTION = pattern(
-    r"patreon|discord|ko-fi|paypal|telegram|amazon|https?:|www\."
-    r"|\w\.(?:com|net|org|io|co|cc|me|ru|vn|info|xyz|top|example|test)\b",
-    r"最新章[节節]|首[发發]|[请請][记記]住|手[机機].{0,4}[阅閱][读讀]|[无無][弹彈]窗|本站|网址|網址|求.{0,2}票"
-    r"|無断転載|무단",
-)
 PLEA = pattern(r"patreon|\bpatron\b|discord|ko-?fi\b|paypal|\bdonate\b|buy (?:me|us) a|support (?:me|us)\b")
-PROMOTION_WORDS = pattern(
-    r"\b(?:read(?:ing|ers?)?|chapters?|novels?|(?:web)?sites?|visit|support|translat\w+|updates?|free|ads|stolen"
-    r"|pirat\w+"
-    r"|subscribe|bookmark|vote|donate|latest|official|original|author|report|permission|sponsor\w*|newsletter"
-    r"|download|app)\b",
-    r"\b(?:buy|shop|sale|discount|offers?|deals?|coupon|join|click|enjoying|exclusive|premium|patrons?|hosted"
-    r"|reposted|mirror|online)\b",
-    r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網]站|章[节節]|サイト|ブックマーク|評価|応援|소설|사이트|최신|무료",
-    r"чита[йт]\w+|сайт\w*|глав[ыу]\b|перевод\w*|подпис\w+|đọc|truyện|miễn phí|ủng hộ|\bbaca\b|situs|gratis|terbaru",
-    r"\b(?:lee|leia|lisez|lies|cap[íi]tulos|chapitres|kapitel|sitio|novelas?|visita|gratuit\w*|kostenlos|webseite)\b",
+COMMENT_WORD = pattern(
+    r"comment|coment|kommentar|repl(?:y|ies)|discuss|review|评论|評論|[段吐]评|吐槽",
+    r"本章说|コメント|댓글|коммент|bình luận|komentar",
 )
-# Plain enough to be dropped from a single page.
-STOCK_NOTICE = pattern(
-    r"[请請][记記]住本[书書站]|本[书書]首[发發]|最新章[节節].{0,12}(?:[请請]|[网網]址|免[费費])"
-    r"|本章未完.{0,12}下一[页頁]",
-    r"手[机機](?:版|用[户戶]|端).{0,30}[阅閱][读讀]|天才一秒[记記]住|[点點][击擊]下一[页頁][继繼][续續]",
-    r"[请請](?:大家)?收藏(?:本站|[:：])|一秒[记記]住.{0,30}(?:[网網]|www|http)|[无無][弹彈]窗|更新速度.{0,4}最快"
-    r"|章[节節][错錯][误誤].{0,6}[点點]此|[点點]此[报報][错錯]|^[(（]本章完[)）]$|^[(（]https?://[!-~]+\d\.html[)）]$"
-    r"|^(?:加入|插入)[书書][签籤]$",
-    r"(?:小[说說]|本文|本[书書]).{0,20}(?:https?://|www\.)",
-    r"^(?:Read|Follow|Visit|Search|Find|Updated|New|The source|This (?:chapter|content))\b"
-    r"(?=.*\b(?i:novels?|chapters?|content)\b).*\w\.(?i:com|net|org|co|me|io|site)\b",
-    r"^(?:This (?:chapter|content) is (?:updated by|taken from)|The source of this content is)$",
-    r"^(?:Bạn đang (?:đọc|xem) truyện|Truyện được (?:đăng|copy)|Nguồn(?: truyện)?:).{0,50}\w\.[a-zA-Z]{2}",
+_BYLINE = pattern(
+    r"(?:word ?count|words|字[数數]|文字数|слов|palabras|mots|wörter) ?[:：] ?[\d,.]+k?\w?",
+    r"(?:about |approx\. |~|约|約)?[\d,. ]{1,9}k? ?(?:words|字|文字|слов\w?|palabras|palavras|mots|wörter|kata|từ)",
+    r"(?:about |~)?\d{1,3}[ -]?(?:min(?:ute)?s?\.? (?:to )?read(?:ing)?|min\.? de le[ci]tur[ae]|min\.? lesezeit"
+    r"|menit baca|phút đọc|мин\.? чтения)",
+    r"(?:(?:estimated )?read(?:ing)? time|阅读时[间长]|lesezeit|время чтения) ?[:：]?.{1,20}",
+    r"[\d,.]+k? (?:views|comments|likes)",
 )
-STOCK_OPENINGS = ("Read ", "Follow ", "Visit ", "Search ", "Find ", "Updated ", "New ", "The source ", "This c", "(")
-"""How those in plain ASCII begin."""
+_BYLINE_PIECE = Pattern(r"[^|·•/—–]+")
 ADVERT_LABELS = phrases("advertisement|advertisements|sponsored content|report this ad|story continues below")
 
 _GOES_ON = (
@@ -81,3 +61,10 @@ PAGE_TURN_SUFFIX = Pattern(rf"(?i)[(（\[,–—-] ?(?:{_GOES_ON}|[续續続])[)
 
 def is_small_print(line: str) -> bool:
     return bool(_SMALL_PRINT_OPENINGS.match(line)) or any(map(line.__contains__, _SMALL_PRINT_PHRASES))
+
+
+def is_byline(line: str) -> bool:
+    """A line, in lower case, that gives the chapter's length or its readers, perhaps beside a name or a date."""
+    return any(map(str.isdecimal, line)) and any(
+        _BYLINE.fullmatch(piece.strip(" ()")) for piece in _BYLINE_PIECE.findall(line)
+    )

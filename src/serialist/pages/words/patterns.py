@@ -1,7 +1,7 @@
 """Regular expressions that are compiled on first use. Most are long, and a run that meets no oddity needs few."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 
@@ -24,6 +24,9 @@ class Pattern:
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
         return self._compiled.finditer(text)
+
+    def sub(self, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
+        return self._compiled.sub(replacement, text)
 
     def findall(self, text: str) -> list[str]:
         return self._compiled.findall(text)
