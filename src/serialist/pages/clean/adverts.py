@@ -12,13 +12,14 @@ from itertools import groupby
 
 from serialist.model.choice import Features, choose
 from serialist.pages.clean.disguises import DISGUISE, FANCY, skeleton, undisguised
-from serialist.pages.parse.text import CJK
+from serialist.pages.parse.text import CJK, weight
 from serialist.pages.weights.adverts import WEIGHTS
 from serialist.pages.words import advert_words, clutter_words
 from serialist.pages.words.patterns import Pattern
 
 LONGEST_ADVERT = 320
 _LONGEST_STOCK = 130
+_LONGEST_BARE = 110
 _LONGEST_PARAGRAPH = 5000
 _MOST_SUSPECTS = 30
 _MOST_KEPT = 24
@@ -27,7 +28,8 @@ _SHORTEST_NAME = 5
 _QUOTES = '"“”「『«„—–'
 _STATUS = Pattern(r"[\[<【].*\d.*[\]>】]$")
 _SENTENCE = Pattern(
-    r"[(（\[【][^()（）\[\]【】]{8,200}[)）\]】]\s*|.+?(?:[.!?…]+[\"”’»]*(?:\s+(?![a-z])|$)|[。！？]+[”」』]*(?![a-zａ-ｚ])\s*"
+    r"[(（\[【][^()（）\[\]【】]{8,200}[)）\]】]\s*|.+?(?:[.!?…]+[\"”’»]*(?:\s+(?![a-z])|(?<=[a-z][.!?])(?=[A-Z][a-z]{3})|$)|/\s+(?=[\"“])"
+    r"|[。！？]+[”」』]*(?![a-zａ-ｚ])\s*"
     r"|(?=[(（\[【][^()（）\[\]【】]{8,200}[)）\]】])|$)"
 )
 _ADDRESS_LIKE = Pattern(rf"[A-Za-z0-9\uff10-\uff19{FANCY}\u0391-\u03c9\u0400-\u052f.．·/:-]{{7,}}")
@@ -59,6 +61,7 @@ def features(text: str, sites: Set[str]) -> dict[str, float]:
         "promotion_words": min(3, len(set(advert_words.PROMOTION_WORDS.findall(plain)))),
         "disguised": bool(DISGUISE.search(text)),
         "small_print": clutter_words.is_small_print(plain) and not advert_words.ADDRESS.search(plain),
+        "long": max(0, weight(text) - _LONGEST_STOCK) / _LONGEST_STOCK,
         "quoted": text[0] in _QUOTES or text[-1] in '"”」』»',
         "tells_of_someone": bool(advert_words.THIRD_PERSON.search(plain)),
         "status_line": bool(_STATUS.match(plain)) and not advert_words.ADDRESS.search(plain),
@@ -99,7 +102,7 @@ def _suspects(line: str, sites: Set[str], is_familiar: Callable[[str], bool]) ->
     for text in runs:
         if 4 <= len(text) <= LONGEST_ADVERT:
             found = features(text, sites)
-            is_amid = text != line or len(line) > _LONGEST_STOCK
+            is_amid = text != line or weight(line) > _LONGEST_BARE
             found["plain_prose_around_it"] = is_amid and not (found["offers_chapters"] or found["promotion_words"] > 1)
             if found["plain_prose_around_it"] and not found["stock_notice"] and _watermarks(text):
                 continue
@@ -239,11 +242,13 @@ class Adverts:
 
 def _watermarks(text: str) -> list[str]:
     """The addresses in disguise, such as sites put into sentences to mark copies."""
-    words = (word.strip(".:/-") for word in _ADDRESS_LIKE.findall(text))
+    words = (word.lstrip(".:/-").rstrip(".:-") for word in _ADDRESS_LIKE.findall(text))
     return [
         word
         for word in words
-        if DISGUISE.search(word) and advert_words.ADDRESS.fullmatch(undisguised(word)) and not word.isascii()
+        if DISGUISE.search(word)
+        and advert_words.ADDRESS.fullmatch(undisguised(word).rstrip("/"))
+        and not word.isascii()
     ]
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from serialist.model.labels import chapter_number, split_label
+from serialist.model.labels import chapter_number, split_label, volume_number
 from serialist.model.numerals import parse_number
 from serialist.pages.parse.text import squashed
 
@@ -31,7 +31,7 @@ def beyond_title(line: str, title: str) -> str:
         return line
     is_sentence = line.endswith((".", "。", "!", "?", "！", "？"))
     if said == known or (
-        len(said) > 0.4 * len(known) and not is_sentence and (known.startswith(said) or known.endswith(said))
+        len(said) > 0.4 * len(known) and line[-1] not in ".。" and (known.startswith(said) or known.endswith(said))
     ):
         return ""
     mine, theirs = _split(line), _split(title)
@@ -40,7 +40,7 @@ def beyond_title(line: str, title: str) -> str:
         return "" if name == squashed(theirs.name) and line[-1] not in ".。" else line
     if name and name == squashed(theirs.name):
         return "" if theirs.number in (None, mine.number) else line
-    if mine.number != theirs.number:
+    if mine.number != theirs.number or (volume_number(line) and len(chapter_number(line) or ()) < 2):
         return line
     if not name:
         # "Three." may be the story's first word, as "3." and "III." are not.

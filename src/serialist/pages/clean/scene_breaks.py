@@ -21,12 +21,16 @@ def scene_breaks(blocks: Sequence[tuple[str, str]], gaps: Mapping[int, int]) -> 
     # Blank lines on both sides of one short line set that line off.
     framed = {at for at in found if at + 1 in found and len(blocks[at][1]) < _SHORTEST_SCENE}
     found -= framed | {at + 1 for at in framed}
-    return {at for at in found if _is_prose(*blocks[at - 1], is_first=at == 1) and _is_prose(*blocks[at])}
+    return {
+        at
+        for at in found
+        if _is_prose(*blocks[at - 1], is_edge=at == 1) and _is_prose(*blocks[at], is_edge=at == len(blocks) - 1)
+    }
 
 
-def _is_prose(tag: str, html: str, *, is_first: bool = False) -> bool:
+def _is_prose(tag: str, html: str, *, is_edge: bool = False) -> bool:
     """Not a heading, a picture, an ornament or a status line, which stand apart as they are."""
     text = _TAG.sub("", html)
     if tag != "p" or "<img" in html or not any(map(str.isalpha, text)) or text.startswith(("[", "【")):
         return False
-    return len(text) >= _SHORTEST_SCENE or not (is_first or html.startswith(("<p ", "<p><b>", "<p><strong>")))
+    return len(text) >= _SHORTEST_SCENE or not (is_edge or html.startswith(("<p ", "<p><b>", "<p><strong>", "<p><a ")))

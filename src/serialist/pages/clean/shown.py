@@ -35,7 +35,8 @@ def drop_hidden(
         if is_hidden(style.values) or is_camouflaged(style, styles)
     }
     for node, attributes in marked:
-        if is_named_hidden(attributes) and not ((style := styled.get(node.mem_id)) and "display" in style.values):
+        is_displayed = (style := styled.get(node.mem_id)) and "display" in style.values and "hidden" not in attributes
+        if is_named_hidden(attributes) and not is_displayed:
             hidden[node.mem_id] = (node, {"display": "none"})
     hidden = {key: each for key, each in hidden.items() if key not in spared}
     if not hidden:

@@ -19,6 +19,7 @@ WEIGHTS = {
     "name_recurs": 1.2,
     "known_advert": 4.5,
     # Signs of the story
+    "long": -1.0,
     "quoted": -5.5,
     "tells_of_someone": -2.5,
     "status_line": -2.5,
