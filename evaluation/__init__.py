@@ -1,0 +1,1 @@
+"""Scores Serialist against labelled pages and sites. README.md has the format and the measures."""
