@@ -7,7 +7,7 @@ from serialist.model.labels import chapter_number, chapter_start, names_chapter
 from serialist.model.pages import Link
 from serialist.model.urls import host_of, page_key
 from serialist.pages.find.dates import date_in_address, printed_date
-from serialist.pages.find.link_roles import is_navigation, role_of
+from serialist.pages.find.link_roles import is_navigation, read_label, role_of
 from serialist.pages.find.links import fragment_of, is_disabled, target_of
 from serialist.pages.find.ordering import Entry
 from serialist.pages.parse import addresses, roles
@@ -68,11 +68,17 @@ def anchor_at(document: Document, box: Box) -> Anchor | None:
         return None
     if not is_chapter and (match := _NOT_A_CHAPTER.search(url)) and not document.url.startswith(url[: match.end()]):
         return None
-    role = role_of(box.node) if len(title) < 40 and title == own and not (is_chapter and title[-1].isdigit()) else None
-    is_control = role is not None and role.direction != "number" and role.strength >= (8 if title else 3)
-    is_control = is_control and not (is_chapter and role is not None and role.clue in ("rel", "name"))
+    is_control = len(title) < 40 and title == own and _is_control(box, title, is_chapter=is_chapter)
     post = addresses.post_in(fragment_of(box.node))
     return Anchor(box, url, page_key(url) + post, title, "post" if post else shape, is_chapter, is_control, is_off_site)
+
+
+def _is_control(box: Box, title: str, *, is_chapter: bool) -> bool:
+    if is_chapter:
+        role = read_label(title)
+        return role is not None and role.unit == "chapter" and role.strength >= 8
+    role = role_of(box.node)
+    return role is not None and role.direction != "number" and role.strength >= (8 if title else 3)
 
 
 def _target(document: Document, box: Box) -> str | None:

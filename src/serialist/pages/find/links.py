@@ -18,7 +18,8 @@ _CONTROLS = "a,button,input,[onclick],[data-href],area"
 _WRAPPED = "[class*=next i] a,[class*=prev i] a,[id*=next i] a,[id*=prev i] a"
 _TARGETS = ("data-href", "data-url", "data-link", "data-next", "data-prev", "formaction")
 # What a template prints for the neighbour that the newest chapter doesn't have.
-_NOWHERE = re.compile(r"(?:[/=]|chapter-)(?:null|undefined|NaN|None|false)(?:\.html)?$|/lastchapter\.php")
+_NOWHERE = re.compile(r"(?:[/=]|chapter-)(?:null|undefined|NaN|None|false)(?:\.html)?$|\?\w+=$|/lastchapter\.php")
+_SWITCHED_OFF = re.compile(r"(?:^|[\s_-])(?:disabled?|inactive|void)(?:\s|$)")
 _WIDGET = re.compile(r"calendar|carousel|slider")
 _COMMENT_PAGE = re.compile(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
 
@@ -84,7 +85,7 @@ def fragment_of(link: LexborNode) -> str:
 
 def is_disabled(attributes: dict[str, str | None]) -> bool:
     is_marked = "disabled" in attributes or attributes.get("aria-disabled") == "true"
-    return is_marked or "disabled" in (attributes.get("class") or "").split()
+    return is_marked or _SWITCHED_OFF.search(attributes.get("class") or "") is not None
 
 
 def control_at(document: Document, node: LexborNode, role: Role) -> Control | None:
@@ -94,10 +95,18 @@ def control_at(document: Document, node: LexborNode, role: Role) -> Control | No
         return None
     if url is None and (role.direction == "number" or (node.parent is not None and node.parent.tag == "a")):
         return None
-    if url and role.direction in ("next", "previous") and (is_disabled(attributes) or _NOWHERE.search(url)):
+    if url and role.direction in ("next", "previous") and _leads_nowhere(url, node):
         url = None
     is_in_widget = not addresses.post_in(fragment_of(node)) and any(map(_is_widget, ancestors(node, 5)))
     return Control(url, role, node, is_in_widget, hides_itself(attributes))
+
+
+def _leads_nowhere(url: str, node: LexborNode) -> bool:
+    """It is disabled, or is marked as the current page, which a front page shows under another address."""
+    attributes, item = node.attributes, node.parent
+    if is_disabled(attributes) or _NOWHERE.search(url) or re.search(r"(?:^| )current\b", attributes.get("class") or ""):
+        return True
+    return item is not None and item.tag == "li" and is_disabled(item.attributes)
 
 
 def _is_widget(node: LexborNode) -> bool:

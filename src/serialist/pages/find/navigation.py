@@ -158,7 +158,10 @@ def _doubts(context: Context, choice: Choice[Control], backward: Control | None)
     if choice.value is None and not is_addressed and context.document.scripts and any(map(is_scripted, worked)):
         message = 'A script works the "next" button, and names no address. Give the contents page, if the site has one.'
         return [Doubt("next_scripted", url, message)]
-    if choice.confidence >= _LIKELY:
+    # One page may be linked with and without a further parameter.
+    chosen = choice.value.url or "" if choice.value else ""
+    twins = sum(odds for c, odds in choice.rivals if c and c.url and min(chosen, c.url) + "&" in max(chosen, c.url))
+    if choice.confidence + twins * bool(chosen) >= _LIKELY:
         return []
     likeliest = next(control.url for control in (choice.value, *(rival for rival, _ in choice.rivals)) if control)
     return [Doubt("next_uncertain", url, f"It is uncertain whether the next chapter is {likeliest}. {_ADVICE}")]

@@ -24,6 +24,7 @@ BARE_LABELS = ("label", "label_names_chapter")
 _ARROWS = ("arrow", "double_arrow", "arrow_icon", "arrow_beside_words", "arrow_beside_number")
 _SURE = 5
 _POST_BAR = Pattern(r"(?:post|article|entry)[-_]?(?:nav|pag)|nav[-_]?post|blog-pager|paginav")
+_LATER_PAGE = Pattern(r"/page/?\d|[?&]\w*paged?=\d")
 _CHRONOLOGICAL = Pattern(r"newer|older", re.IGNORECASE)
 
 
@@ -94,7 +95,6 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
     (pattern, numbers), (own_pattern, own_numbers) = counted(url), counted(here)
     is_back = best.role.evidence.lower().rstrip("'").endswith(("back", "назад", "zurück"))
     is_above = addresses.is_above(url, here) and (direction == "next" or is_back or best.role.strength < _SURE)
-    paged = addresses.paging(url)
     return {
         "title_is_adjacent": by_title == 1,
         "title_is_elsewhere": by_title not in (0, 1),
@@ -110,7 +110,7 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
         "is_site_page": best.role.strength < 8 and _is_site_page(url),
         "is_an_end": best.role.strength < _SURE and key in context.keys("first", "last"),
         "pages_the_front_page": addresses.is_home(here)
-        and bool(paged and paged[1].startswith("/page") and context.keys("previous") - {key}),
+        and bool(_LATER_PAGE.search(url) and context.keys("previous") - {key}),
         "leads_out": addresses.is_home(url) or is_above or key in context.keys("contents", least=8),
     }
 
