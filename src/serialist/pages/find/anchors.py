@@ -42,17 +42,19 @@ class Anchor:
     is_off_site: bool
     label: str = ""
     """The heading that it stands under."""
+    place: int = 0
+    """How many links stand between that heading and it."""
 
     @property
     def is_site_page(self) -> bool:
         """Its title or its address is that of a page such as "About"."""
-        names = (self.title.lower(), addresses.stem_of(self.url).rpartition("/")[2])
+        names = (re.sub(r"^\W+", "", self.title.lower()), addresses.stem_of(self.url).rpartition("/")[2])
         return not self.is_chapter and any(len(name) < 25 and link_words.SITE_PAGE.fullmatch(name) for name in names)
 
 
 def anchor_at(document: Document, box: Box) -> Anchor | None:
     """None unless the element leads to a page that could be a chapter."""
-    url = _target(document, box) if not box.zone & roles.COMMENTS else None
+    url = target_of(document, box.node) if _is_clicked(box) and not box.zone & roles.COMMENTS else None
     # A wiki links a chapter that is yet to be written to its editor.
     if url is None or addresses.is_file(url) or "action=edit" in url:
         return None
@@ -74,23 +76,18 @@ def anchor_at(document: Document, box: Box) -> Anchor | None:
 
 
 def _is_control(box: Box, title: str, *, is_chapter: bool) -> bool:
-    if is_chapter:
-        role = read_label(title)
-        return role is not None and role.unit == "chapter" and role.strength >= 8
-    role = role_of(box.node)
-    return role is not None and role.direction != "number" and role.strength >= (8 if title else 3)
+    role = read_label(title) if is_chapter else role_of(box.node)
+    if role is None or role.direction == "number" or (is_chapter and role.unit != "chapter"):
+        return False
+    is_title = role.direction == "first" and role.clue == "label_names_chapter_and_title"
+    return not is_title and role.strength >= (8 if title else 3)
 
 
-def _target(document: Document, box: Box) -> str | None:
-    """Where a link leads; or a row that is clicked, or whose button is."""
-    if box.tag == "a":
-        return target_of(document, box.node)
-    if box.links or box.total > 600:
-        return None
-    if {"onclick", "data-href", "data-url"} & box.node.attributes.keys():
-        return target_of(document, box.node)
-    buttons = box.node.css("button[onclick],button[data-href]") if box.total and box.blocks < 6 else []
-    return target_of(document, buttons[0]) if len(buttons) == 1 else None
+def _is_clicked(box: Box) -> bool:
+    if box.tag in ("a", "button", "area"):
+        return True
+    is_row = box.tag in ("li", "tr", "div", "article") and not box.links and box.total < 600
+    return is_row and not {"onclick", "data-href", "data-url"}.isdisjoint(box.node.attributes)
 
 
 def _title(box: Box) -> str:
@@ -98,7 +95,7 @@ def _title(box: Box) -> str:
     while len(parts) == 1 and not box.direct and parts[0].blocks:
         box, parts = parts[0], [child for child in parts[0].children if child.total]
     if not parts:
-        return (text_of(box.node) or tidy(box.node.attributes.get("title")))[:300]
+        return (text_of(box.node) or tidy(box.node.attributes.get("title") or box.node.attributes.get("alt")))[:300]
     named = next((child for child in parts if child.hints & roles.TITLE or child.tag in HEADING_TAGS), None)
     details = [child for child in parts if child.tag == "time" or re.search(r"date|time|badge|count", child.style)]
     text = tidy(box.node.text(separator=" " if box.blocks or len(parts) > 1 else ""))

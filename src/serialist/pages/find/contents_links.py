@@ -17,12 +17,16 @@ from serialist.pages.weights.contents import WEIGHTS
 from serialist.pages.words import link_words
 
 _CRUMBS = "[class*=crumb i] a,[id*=crumb i] a,[aria-label*=crumb i] a"
+_PROFILE = re.compile(r"/(?:authors?|users?|profile|members?|u)/[^/]+/?$")
 _MOST_GUESSES = 6
 
 
 def labelled_contents(document: Document, controls: list[Control]) -> list[str]:
     """Where the links that say "Contents" or "Up" lead, likeliest first."""
     links = [c for c in controls if c.role.direction in ("contents", "up") and c.url and document.is_on_site(c.url)]
+    if len({c.url for c in links if c.role.clue == "loose_name"}) > 2:
+        # These are the rows of a list, each named after it.
+        links = [c for c in links if c.role.clue != "loose_name"]
     if len(links) > 1:
         # A site with several works has a contents link for each, and this page's title says which is meant.
         title = set(tokens(document.title))
@@ -47,7 +51,9 @@ def likely_contents(document: Document, navigation: Navigation) -> list[str]:
         is_neighbour = url == navigation.next and url not in navigation.contents
         if document.is_on_site(url) and not (document.is_here(url) or is_neighbour or addresses.is_file(url)):
             urls.setdefault(page_key(url), url)
-            found = features.setdefault(page_key(url), {"is_front_page": addresses.is_home(url)})
+            found = features.setdefault(
+                page_key(url), {"is_front_page": addresses.is_home(url), "is_profile": _PROFILE.search(url) is not None}
+            )
             found[name] = max(value, found.get(name, 0))
     ranked = sorted(features, key=lambda key: -score(features[key], WEIGHTS))
     return [urls[key] for key in ranked[:_MOST_GUESSES]]

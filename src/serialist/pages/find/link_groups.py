@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from selectolax.lexbor import LexborNode
+
 from serialist.model.labels import names_chapter, volume_number
 from serialist.pages.find.anchors import Anchor, anchor_at, number_of, row_title
 from serialist.pages.find.link_roles import role_of
@@ -14,26 +16,45 @@ from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words
 
-_ROW_TAGS = frozenset(("a", "li", "tr", "div", "article"))
 _LIST_TAGS = frozenset(("ul", "ol", "li", "dl", "dd", "dt", "tbody", "tr", "td", "p", "blockquote"))
 _LABEL_TAGS = HEADING_TAGS | {"dt", "summary", "caption", "legend", "th"}
 
 
 def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
+    """The page's links and buttons, grouped by the elements that they are in."""
     groups: defaultdict[int, list[Anchor]] = defaultdict(list)
     paths: dict[tuple[int, str], int] = {}
     path_of = [0] * len(boxes)
-    label, label_scope = "", boxes[0]
-    for box in boxes[1:]:
+    label, label_scope, place = "", boxes[0], 0
+    buttons = _buttons(document)
+    for box in boxes:
         outer = path_of[box.parent.index] if box.parent else 0
         step = _step(box)
         path_of[box.index] = paths.setdefault((outer, step), len(paths) + 1) if step else outer
-        if (heading := _label(box)) is not None:
-            label, label_scope = heading, next((up for up in box.ancestors() if up.links > box.links), box)
-        if box.tag in _ROW_TAGS and (anchor := anchor_at(document, box)):
-            anchor.label = label if label_scope.holds(box) else ""
-            groups[path_of[box.index]].append(anchor)
+        if box.parent and (heading := _label(box)) is not None:
+            label, label_scope, place = heading, next((up for up in box.ancestors() if up.links > box.links), box), 0
+        pressed = buttons.get(box.node.mem_id, ()) if buttons and not box.in_link else ()
+        for row in (box, *(_box_of(node, box) for node in pressed)) if pressed else (box,):
+            if anchor := anchor_at(document, row):
+                anchor.label, anchor.place = label if label_scope.holds(box) else "", place
+                groups[path_of[box.index]].append(anchor)
+                place += 1
     return [kept for group in groups.values() if (kept := _without_strays(group))]
+
+
+def _buttons(document: Document) -> dict[int, list[LexborNode]]:
+    """Buttons and an image map's areas have no boxes, so they are listed by the element that holds them."""
+    found = defaultdict(list)
+    for node in document.body.css("button:is([onclick],[data-href]),area[href]")[:3000]:
+        holder = node.parent.parent if node.parent and node.parent.tag == "map" else node.parent
+        if holder is not None:
+            found[holder.mem_id].append(node)
+    return found
+
+
+def _box_of(button: LexborNode, holder: Box) -> Box:
+    tag, amount = button.tag or "", len(text_of(button))
+    return Box(button, tag, holder, holder.start, holder.index, tag, zone=holder.zone, last=holder.index, total=amount)
 
 
 def _step(box: Box) -> str:
@@ -111,18 +132,17 @@ def _without_controls(group: list[Anchor]) -> list[Anchor]:
         or (
             keys[a.key] == 1
             and a.shape == plain[0].shape
-            and _list_around(a) in lists
             and not addresses.is_index(a.url)
-            and _may_be_title(a, plain)
+            and _may_be_title(a, plain, is_item=_list_around(a) in lists)
         )
     ]
 
 
-def _may_be_title(control: Anchor, plain: list[Anchor]) -> bool:
+def _may_be_title(control: Anchor, plain: list[Anchor], *, is_item: bool) -> bool:
     role = role_of(control.box.node)
     if role is None or not control.title.replace(" ", "").isalpha():
         return False
-    is_amid = len(plain) >= 5 and control.box.index < plain[-1].box.index
+    is_amid = is_item and len(plain) >= 5 and control.box.index < plain[-1].box.index
     return (role.direction in ("first", "last") and role.unit == "chapter") or (is_amid and " " not in control.title)
 
 
@@ -151,7 +171,7 @@ def _of_usual_shape(group: list[Anchor]) -> list[Anchor]:
         return group
     numbered = Counter(anchor.shape for anchor in group if anchor.is_chapter or anchor.title[:1].isdigit())
     main = max(shapes, key=lambda shape: shapes[shape] + 2 * numbered[shape])
-    if shapes[main] < 0.6 * len(group) and numbered[main] < 0.6 * shapes[main]:
+    if shapes[main] < (0.6 if numbered[main] < 0.6 * shapes[main] else 0.2) * len(group) or shapes[main] == 1:
         return group
     depth = main.rpartition("*")[2]
     return [

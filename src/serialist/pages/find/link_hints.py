@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -43,16 +44,16 @@ def hinted_controls(document: Document, controls: list[Control]) -> Iterator[Con
 
 def numbered_controls(document: Document, title: str) -> Iterator[Control]:
     """The links whose title or address is this page's with the number one up or down, and pictures that are links."""
-    has_number = bool(counted(document.url)[1])
-    for node in _links(document):
+    links = _links(document)
+    if listed := list(_from_list(document, title, links)):
+        yield from listed
+        return
+    for node in links:
         own = role_of(node)
-        if own is not None and (own.unit == "other" or (own.direction in ("next", "previous") and own.strength >= 5)):
+        if own is not None and (own.unit == "other" or (own.direction in ("next", "previous") and own.strength >= 6)):
             continue
-        label = text_of(node)
-        step = title_step(title, label, document.title) if 0 < len(label) < 150 else 0
-        if abs(step) != 1 and has_number and (url := target_of(document, node)):
-            step = address_step(document.url, url)
-        is_picture = not label and node.css_first("img") is not None and own is None
+        step = _step_to(document, title, node)
+        is_picture = bool(step) and own is None and node.css_first("img") is not None and not text_of(node)
         if abs(step) == 1 or (is_picture and step > 0):
             clue = "picture_link" if is_picture else "plain_link"
             role = Role("next" if step > 0 else "previous", clue, "", "its chapter number")
@@ -63,6 +64,48 @@ def numbered_controls(document: Document, title: str) -> Iterator[Control]:
 def _links(document: Document) -> list[LexborNode]:
     links = document.body.css("a[href],area[href],button[onclick]")
     return links if len(links) <= 2 * _MOST_LINKS else links[:_MOST_LINKS] + links[-_MOST_LINKS:]
+
+
+def _from_list(document: Document, title: str, links: list[LexborNode]) -> Iterator[Control]:
+    """The links on either side of this page's own in a list of chapters, if their numbers tell which way it runs."""
+    own = (
+        node for node in links if not (node.attributes.get("href") or "#").startswith("#") and _is_here(document, node)
+    )
+    for link in islice(own, 4):
+        holder = next((outer for outer in ancestors(link, 4) if len(outer.css("a[href]")) > 3), None)
+        rows = (
+            [node for node in holder.css("a[href]")[:5000] if role_of(node) is None]
+            if holder and holder.tag != "body"
+            else []
+        )
+        place = next((index for index, node in enumerate(rows) if node.mem_id == link.mem_id), None)
+        if place is None:
+            continue
+        sides = [
+            next((node for node in run[:30] if not _is_here(document, node)), None)
+            for run in (rows[:place][::-1], rows[place + 1 :])
+        ]
+        steps = [_step_to(document, text_of(link) or title, node) if node else 0 for node in sides]
+        if 1 not in map(abs, steps) or steps[0] * steps[1] > 0:
+            continue
+        directions: tuple[Direction, ...] = ("previous", "next") if steps[1] > steps[0] else ("next", "previous")
+        for direction, node in zip(directions, sides, strict=True):
+            role = Role(direction, "place_in_list", "", "its place in a list of chapters")
+            if node and (control := control_at(document, node, role)):
+                yield control
+        return
+
+
+def _is_here(document: Document, link: LexborNode) -> bool:
+    return document.is_here(document.link(link.attributes.get("href")) or document.url)
+
+
+def _step_to(document: Document, title: str, link: LexborNode) -> int:
+    label = text_of(link)
+    step = title_step(title, label, document.title) if 0 < len(label) < 150 else 0
+    if abs(step) != 1 and counted(document.url)[1] and (url := target_of(document, link)):
+        return address_step(document.url, url) or step
+    return step
 
 
 def _from_dropdown(document: Document) -> Iterator[Control]:

@@ -69,6 +69,15 @@ class Role:
     """How many other clues point the same way."""
 
     @property
+    def is_bare(self) -> bool:
+        """Its label gives the direction, and neither a title nor a number."""
+        return (
+            self.clue in ("label", "label_names_chapter")
+            and not self.is_described
+            and not any(map(str.isdigit, self.evidence))
+        )
+
+    @property
     def strength(self) -> float:
         return WEIGHTS[self.clue] + WEIGHTS["only_described"] * self.is_described + min(2, self.agreeing)
 
@@ -142,9 +151,17 @@ def _judge(node: LexborNode) -> Role | None:
         icons, label = f"{icons} {label}", ""
     named = [role_of_names(roles.names_of(node)), role_of_names(icons) if icons else None]
     clues = [read_label(label)]
-    if clues[0] is None or clues[0].strength < 5:
-        parts = (text for part in node.traverse(include_text=True) if len(text := tidy(part.text_content)) > 1)
-        described += {next(parts, label)} - {label}
+    opening = next(
+        (text for part in node.traverse(include_text=True) if len(text := tidy(part.text_content)) > 1), label
+    )
+    if (
+        opening != label
+        and (first := read_label(opening))
+        and first.strength >= 8
+        and not (clues[0] and clues[0].is_bare)
+    ):
+        # "Newer" above the title "Chapter 3" is not "Newer chapter".
+        clues, described = [], [opening, *described]
     clues += [
         replace(role, is_described=True)
         for text in described

@@ -1,7 +1,6 @@
 """What is true of a group of links that may be a list of chapters."""
 
 import math
-import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -44,7 +43,7 @@ def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[st
         "no_titles": _mean([not title for title in titles]),
         "addresses_count_up": _mean([abs(address_step(*pair)) == 1 for pair in pairs]),
         "below_this_page": _mean([addresses.belongs_to(link.url, document.url) for link in sample]),
-        "holds_this_page": len(others) < len(links) and not addresses.is_index(document.url),
+        "holds_this_page": len(others) < len(links),
     }
 
 
@@ -55,7 +54,7 @@ def group_features(document: Document, group: list[Anchor], page: Box) -> dict[s
     zone = middle.box.zone
     folders = {anchor.url.rstrip("/").rpartition("/")[0] for anchor in group}
     features |= {
-        "holds_this_page": features["holds_this_page"] and holds_this_page(document, group),
+        "holds_this_page": len(group) > 4 and holds_this_page(document, group),
         "dated_rows": _mean([bool(entry_of(anchor, None).date) for anchor in sample[:4]]),
         "off_site": _mean([anchor.is_off_site for anchor in sample]),
         "site_pages": _mean([anchor.is_site_page for anchor in sample]),
@@ -69,10 +68,11 @@ def group_features(document: Document, group: list[Anchor], page: Box) -> dict[s
         "is_archive": not zone & roles.CLUTTER and _is_archive(document, group),
         "in_clutter": bool(zone & roles.CLUTTER),
         "in_site_menu": bool(zone & roles.NAVIGATION) and not features["below_this_page"],
+        "post_headings": len(group) > 2 and _are_headings(group) and _are_dated(group),
         "in_prose": is_in_prose(middle) and is_in_prose(group[0]),
         "of_latest": is_latest(middle),
     }
-    features["is_panel"] = _is_panel(document, middle, features)
+    features["is_panel"] = _is_panel(document, group, features)
     return features
 
 
@@ -101,9 +101,12 @@ def _names_around(box: Box) -> str:
     return roles.words_of(" ".join(roles.names_of(outer.node) for outer in around))
 
 
-def _is_panel(document: Document, middle: Anchor, features: dict[str, float]) -> bool:
+def _is_panel(document: Document, group: list[Anchor], features: dict[str, float]) -> bool:
     """It is headed or named as other works are; or it is beside the page's matter, and nothing says it is chapters."""
-    label = middle.label.lower()
+    middle = group[len(group) // 2]
+    # A heading is about the links that follow it at once.
+    is_next_to_heading = any(anchor.place < 4 for anchor in group if anchor.label == middle.label)
+    label = middle.label.lower() if is_next_to_heading else ""
     is_beside = bool(middle.box.zone & roles.FURNITURE)
     is_numbered, is_below = features["numbered_titles"] > 0.5, features["below_this_page"] > 0.7
     is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
@@ -144,6 +147,13 @@ def _is_archive(document: Document, anchors: list[Anchor]) -> bool:
     is_filed = (any(map(_ARCHIVE_PAGE.fullmatch, classes)) and "single" not in classes) or _FILED.search(document.url)
     if not is_filed:
         return False
-    is_headed = all(any(box.tag in roles.HEADING_TAGS for box in anchor.box.ancestors(2)) for anchor in anchors[:5])
-    is_dated = all(re.match(r"\d", entry_of(anchor, None).date) for anchor in anchors[:5])
-    return is_headed or (is_dated and _FILED.search(document.url) is not None and all(a.title for a in anchors[:5]))
+    is_titled = all(anchor.title for anchor in anchors[:5])
+    return _are_headings(anchors) or (is_titled and _FILED.search(document.url) is not None and _are_dated(anchors))
+
+
+def _are_headings(anchors: list[Anchor]) -> bool:
+    return all(any(box.tag in roles.HEADING_TAGS for box in anchor.box.ancestors(2)) for anchor in anchors[:5])
+
+
+def _are_dated(anchors: list[Anchor]) -> bool:
+    return all(entry_of(anchor, None).date for anchor in anchors[:5])

@@ -1,16 +1,20 @@
 """Joins the groups of links that are one list, and trims a panel of the newest chapters from its ends."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from serialist.model.choice import choose
 from serialist.model.labels import volume_number
-from serialist.model.pages import Link
+from serialist.model.pages import Link, Listing
+from serialist.model.urls import page_key
 from serialist.pages.find.anchors import Anchor, number_of
 from serialist.pages.find.list_features import is_in_prose, is_latest
 from serialist.pages.find.ordering import Entry, trend
+from serialist.pages.find.steps import address_step
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
+from serialist.pages.parse.document import Document
 from serialist.pages.weights.lists import JOIN_WEIGHTS
 
 Group = tuple[list[Anchor], dict[str, float]]
@@ -82,6 +86,20 @@ def _is_ahead(anchor: Anchor, listed: list[Anchor]) -> bool:
     number = number_of(anchor) if not volume_number(anchor.label) else None
     ends = [number_of(end) for end in (listed[0], listed[-1])]
     return number is not None and all(end and number > end for end in ends) and _trend(listed[:50]) > 0
+
+
+def with_featured_ends(document: Document, listing: Listing, loose: list[Link]) -> Listing:
+    """Adds the first or the newest chapter where only a button or a banner has it, and its address is the next one."""
+    links = listing.links
+    if len(links) < 3 or sum(address_step(a.url, b.url) == 1 for a, b in pairwise(links[-10:])) < 0.7 * len(
+        links[-10:-1]
+    ):
+        return listing
+    listed = {page_key(link.url) for link in links} | {document.key}
+    loose = [link for link in loose if page_key(link.url) not in listed]
+    before = [link for link in loose if address_step(links[0].url, link.url) == -1][:1]
+    after = [link for link in loose if address_step(links[-1].url, link.url) == 1][:1]
+    return replace(listing, links=(*before, *links, *after))
 
 
 def without_latest(anchors: list[Anchor]) -> list[Anchor]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from serialist.model.choice import Features, choose, score
 from serialist.model.doubts import Doubt
 from serialist.model.labels import chapter_number, volume_number
-from serialist.model.pages import Listing, ListSource
+from serialist.model.pages import Link, Listing, ListSource
 from serialist.pages.find.anchors import Anchor, entry_of, is_upcoming
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.link_groups import link_groups
 from serialist.pages.find.links import Navigation
 from serialist.pages.find.list_extent import continuation, extent_doubts, stated_count
 from serialist.pages.find.list_features import group_features, holds_this_page, link_features
-from serialist.pages.find.list_joins import Group, holder_of, joined, without_latest
+from serialist.pages.find.list_joins import Group, holder_of, joined, with_featured_ends, without_latest
 from serialist.pages.find.ordering import reading_order
 from serialist.pages.find.pagers import other_pages
 from serialist.pages.find.script_lists import script_listing
@@ -94,7 +94,13 @@ def _of_links(document: Document, boxes: list[Box], navigation: Navigation) -> l
         whole = features if anchors == group else group_features(document, anchors, boxes[0])
         if listed := _listing(document, anchors, pages, whole):
             found.append(listed)
-    return sorted(found, key=lambda listed: -listed.score)
+    found.sort(key=lambda listed: -listed.score)
+    if found and not pages and not found[0].listing.is_panel:
+        apart = (anchor for group, features in groups if not features["is_panel"] for anchor in group[:3])
+        loose = [Link(anchor.url, anchor.title) for anchor in apart if not is_upcoming(anchor)]
+        loose += [Link(c.url) for c in navigation.controls[:50] if c.url and c.role.direction in ("first", "last")]
+        found[0] = replace(found[0], listing=with_featured_ends(document, found[0].listing, loose))
+    return found
 
 
 def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], features: Features) -> Found | None:

@@ -11,7 +11,7 @@ from serialist.pages.find.forwarding import find_forwarding
 from serialist.pages.find.link_hints import hinted_controls, numbered_controls
 from serialist.pages.find.link_labels import Direction
 from serialist.pages.find.links import Control, Navigation, find_controls, fragment_of, target_of
-from serialist.pages.find.neighbours import BARE_LABELS, Context, choose_neighbour, is_by_date, is_reversed
+from serialist.pages.find.neighbours import Context, choose_neighbour, is_by_date, is_reversed
 from serialist.pages.find.parts import find_part
 from serialist.pages.find.script_links import is_scripted, scripted_controls
 from serialist.pages.find.steps import counted
@@ -85,9 +85,7 @@ def _decide(document: Document, navigation: Navigation, title: str, next_selecto
     context = Context(document, title, controls)
     choices = [choose_neighbour(context, direction) for direction in _STEPS]
     chosen = [choice.value for choice in choices]
-    navigation.is_plain = all(
-        c and c.role.clue in BARE_LABELS and c.role.unit != "post" and not c.role.is_described for c in chosen
-    )
+    navigation.is_plain = all(c and c.role.is_bare and c.role.unit != "post" for c in chosen)
     is_turned = not navigation.is_plain and is_reversed(context, *chosen)
     if is_turned:
         choices.reverse()
@@ -152,7 +150,7 @@ def _reason(direction: Direction, part: Control | None, choice: Choice[Control])
 
 def _doubts(context: Context, choice: Choice[Control], backward: Control | None) -> list[Doubt]:
     url = context.document.url
-    worked = (c for c in context.controls if c.role.direction == "next" and c.role.strength >= 8 and not c.is_in_widget)
+    worked = (c for c in context.controls if c.role.direction == "next" and c.role.strength >= 5 and not c.is_in_widget)
     # Where "previous" has an address, a "next" without one is the book's end.
     is_addressed = backward is not None and backward.role.strength >= 8
     if choice.value is None and not is_addressed and context.document.scripts and any(map(is_scripted, worked)):

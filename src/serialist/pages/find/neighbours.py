@@ -15,12 +15,11 @@ from serialist.pages.find.script_links import is_scripted
 from serialist.pages.find.steps import address_step, counted, date_step, title_step
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
-from serialist.pages.parse.text import tidy
+from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.weights.links import ORDER_WEIGHTS, WEIGHTS
 from serialist.pages.words import link_words
 from serialist.pages.words.patterns import Pattern
 
-BARE_LABELS = ("label", "label_names_chapter")
 _ARROWS = ("arrow", "double_arrow", "arrow_icon", "arrow_beside_words", "arrow_beside_number")
 _SURE = 5
 _POST_BAR = Pattern(r"(?:post|article|entry)[-_]?(?:nav|pag)|nav[-_]?post|blog-pager|paginav")
@@ -83,7 +82,9 @@ def _of_controls(best: Control, controls: list[Control]) -> dict[str, float]:
         "above_and_below": sum(control.role == best.role for control in controls) > 1,
         "in_comments_or_widget": best.is_in_widget,
         "hidden": best.is_hidden,
-        "in_side_panel": best.role.strength < 3 and all(map(_is_aside, controls[:4])),
+        "in_side_panel": best.role.strength < 3
+        and best.role.clue != "place_in_list"
+        and all(map(_is_aside, controls[:4])),
     }
 
 
@@ -97,7 +98,8 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
     is_above = addresses.is_above(url, here) and (direction == "next" or is_back or best.role.strength < _SURE)
     return {
         "title_is_adjacent": by_title == 1,
-        "title_is_elsewhere": by_title not in (0, 1),
+        "title_names_chapter": best.role.strength < 3 and best.node is not None and names_chapter(text_of(best.node)),
+        "title_is_elsewhere": by_title < 0 or (by_title > 1 and best.role.clue == "plain_link"),
         "address_is_adjacent": by_address == 1,
         "address_counts_chapters": by_address == 1 and _counts_chapters(context),
         "address_has_same_pattern": pattern == own_pattern,
@@ -139,7 +141,7 @@ def _title_step(context: Context, control: Control) -> int:
     texts = [control.title]
     if (node := control.node) is not None and context.title:
         texts.append(tidy(node.attributes.get("title")))
-        if control.role.clue not in BARE_LABELS or control.role.is_described or re.search(r"\d", control.role.evidence):
+        if not control.role.is_bare:
             texts += [text for part in node.traverse(include_text=True) if len(text := tidy(part.text_content)) > 1][:3]
     titles = (_without_direction(text) for text in texts if 0 < len(text) < 200)
     return next((step for title in titles if (step := title_step(context.title, title, context.document.title))), 0)
@@ -167,11 +169,10 @@ def is_reversed(context: Context, forward: Control | None, backward: Control | N
         }
         for name, step in steps.items():
             kept[f"{name}_agree"] += step * sign > 0
-            turned[f"{name}_disagree"] += step * sign == -1
+            turned[f"{name}_disagree"] += step * sign < 0 and (name == "titles" or abs(step) == 1)
         role = control.role
-        is_bare = role.clue == "label" and role.unit != "post" and not role.is_described
         kept["label_says_chapter"] += role.unit == "chapter" or role.clue in ("dropdown", "place_in_pager")
-        kept["label_is_bare"] += is_bare or _CHRONOLOGICAL.search(role.evidence) is not None
+        kept["label_is_bare"] += role.is_bare and role.unit != "post"
         turned["arrows_in_right_to_left_page"] += role.clue in _ARROWS and _points_against_reading(document, control)
     return bool(choose([(False, kept), (True, turned)], ORDER_WEIGHTS).value)
 
@@ -184,6 +185,8 @@ def _points_against_reading(document: Document, control: Control) -> bool:
 
 def is_by_date(document: Document, control: Control) -> bool:
     """It is a blog theme's link to a neighbouring post."""
+    if _CHRONOLOGICAL.search(control.role.evidence):
+        return True
     if control.role.unit in ("post", "chapter", "page"):
         return control.role.unit == "post"
     if control.role.strength < 3:
@@ -193,7 +196,7 @@ def is_by_date(document: Document, control: Control) -> bool:
     is_blog = is_wordpress or "single-post" in roles.names_of(document.body)
     is_themed = control.node is None or bool(control.node.attributes.get("rel"))
     # With dated addresses, a link that is labelled by a post's title and not by "Next" is the blog's own.
-    is_titled = control.role.clue not in BARE_LABELS or control.role.is_described
+    is_titled = not control.role.is_bare
     is_dated_title = is_titled and all(
         re.search(r"/(?:19|20)\d\d/[01]\d/.*[^\d/]", url or "") for url in (document.url, control.url)
     )

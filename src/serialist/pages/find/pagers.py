@@ -13,6 +13,7 @@ _RANGE = re.compile(
     r"\D{0,12}\d+\D{0,3}\s*(?:[-–—~～]|to)\s*\D{0,3}\d+\D{0,3}|(?:page|第)?\s*\d+\s*[页頁]?", re.IGNORECASE
 )
 _PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|numbers|link|list|item)|\bpages\b|\btabs?\b")
+_CURSOR = re.compile(r"[?&](?:updated-max|after|before|cursor|skip|max_id|until|before_time)=")
 _MOST_PAGES = 2000
 
 
@@ -52,8 +53,10 @@ def other_pages(document: Document, navigation: Navigation) -> dict[str, str]:
 
 def _turns_page(document: Document, control: Control) -> bool:
     role = control.role
-    if role.direction not in ("next", "previous", "number", "first") or role.unit == "chapter":
+    if role.direction not in ("next", "previous", "number", "first", "last") or role.unit == "chapter":
         return False
+    if role.direction != "number" and _CURSOR.search(control.url or "") and document.is_on_site(control.url or ""):
+        return True
     pages = addresses.page_step(document.url, control.url or "")
     if pages and addresses.is_page_mark(pages[0], document.url):
         return True

@@ -5,11 +5,15 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from serialist.model.labels import chapter_number, chapter_start, names_chapter
+from serialist.model.numerals import CJK_NUMERALS, parse_number
 from serialist.pages.find.dates import date_in_address
 from serialist.pages.parse import addresses
 from serialist.pages.parse.text import squashed
+from serialist.pages.words import link_words
 
 _NUMBER = re.compile(r"(\d{1,12})")
+_ORDINAL_SIGN = re.compile("[Ⅰ-Ⅻ①-⑳]")
+_COUNT = re.compile(rf"(\d{{1,6}}|[{CJK_NUMERALS}]{{1,8}}|{_ORDINAL_SIGN.pattern})")
 _OPENINGS = ("", "goto", "read", "continueto", "backto", "onto")
 _FAR = 2
 
@@ -20,10 +24,28 @@ def title_step(own: str, other: str, page_title: str) -> int:
     if mine and theirs and names_chapter(own) == names_chapter(other):
         work = squashed(other[: chapter_start(other) or 0])
         return _step(mine, theirs) if work in _OPENINGS or work in squashed(own + page_title) else 0
-    first, second = _NUMBER.split(own, 1), _NUMBER.split(other, 1)
-    if len(first) == len(second) == 3 and squashed(first[0]) and squashed(first[0]) == squashed(second[0]):
-        return _step((int(first[1]),), (int(second[1]),))
-    return 0
+    if mine and not theirs and names_chapter(own):
+        return _step_to_end(mine, other)
+    if theirs and not mine and names_chapter(other):
+        return -_step_to_end(theirs, own)
+    return _step_after_shared_words(own, other)
+
+
+def _step_to_end(number: tuple[int, ...], title: str) -> int:
+    """From a numbered chapter to a prologue or an epilogue."""
+    if link_words.OPENING.search(title.lower()):
+        return -1 if max(number) <= 1 else -_FAR
+    return _FAR if link_words.CLOSING.search(title.lower()) else 0
+
+
+def _step_after_shared_words(own: str, other: str) -> int:
+    """Compares the numbers at which two titles part, as in "Harbour Notes 9" and "Harbour Notes 10"."""
+    mine, theirs = _COUNT.split(own), _COUNT.split(other)
+    place = next((index for index, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a != b), 0)
+    if place % 2 == 0 or not (squashed(mine[0]) or _ORDINAL_SIGN.match(own)):
+        return 0
+    first, second = parse_number(mine[place]), parse_number(theirs[place])
+    return 0 if first is None or second is None else _step((first,), (second,))
 
 
 def address_step(here: str, there: str) -> int:

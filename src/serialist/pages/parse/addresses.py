@@ -7,7 +7,7 @@ from serialist.model.urls import page_key
 
 _PAGED = re.compile(
     r"(?P<stem>.*?)(?:(?P<named>[?&](?:page|paged|pg|pn|pageno|page_?num|pagina|seite|toc|start|offset|part|p)="
-    r"|/(?:page|trang|p)[/_-]?|[_-]p(?:age)?[_-]?)"
+    r"|/(?:page|pagina|seite|trang|p)[/_-]?|/index|[_-]p(?:age)?[_-]?)"
     r"|(?P<bare>[_/-]))(?P<number>\d{1,5})(?P<rest>&.*)?",
     re.IGNORECASE,
 )

@@ -9,5 +9,6 @@ WEIGHTS = {
     "named_in_title": 2.0,
     "address_names_contents": 1.0,
     "says_home_or_back": 1.0,
+    "is_profile": -5.0,
     "is_front_page": -4.0,
 }

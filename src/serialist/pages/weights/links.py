@@ -29,6 +29,7 @@ CLUES = {
     "json": 4.5,
     # These need the support of a title or an address.
     "place_in_pager": 2.0,
+    "place_in_list": 2.0,
     "arrow_beside_words": 2.0,
     "label_has_the_word": 1.5,
     "flanks_contents_link": 2.0,
@@ -50,6 +51,7 @@ WEIGHTS = CLUES | {
     "one_of_many": -2.5,
     # Where it leads.
     "title_is_adjacent": 4.0,
+    "title_names_chapter": 1.0,
     "title_is_elsewhere": -1.5,
     "address_is_adjacent": 1.5,
     "address_counts_chapters": 1.5,

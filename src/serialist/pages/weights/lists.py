@@ -13,7 +13,7 @@ WEIGHTS = {
     "no_titles": -0.7,
     "off_site": -1.5,
     "site_pages": -4.0,
-    "holds_this_page": 1.0,
+    "holds_this_page": 1.5,
     "scattered_folders": -2.0,
     "spans_works": -4.0,
     # Where it stands.
@@ -21,6 +21,7 @@ WEIGHTS = {
     "named_as_list": 1.2,
     "under_contents_heading": 1.5,
     "is_archive": 3.0,
+    "post_headings": 1.5,
     "in_clutter": -1.2,
     "in_site_menu": -0.8,
     "in_prose": -3.0,
