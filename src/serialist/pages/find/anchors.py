@@ -17,14 +17,6 @@ from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words
 
-_NOT_A_CHAPTER = re.compile(
-    r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search"
-    r"|feed|share"
-    r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort"
-    r"|order)="
-    r"|/(?:reviews?|(?:view)?user|member|profile)\.php|/(?:19|20)\d\d/\d\d/?$",
-    re.IGNORECASE,
-)
 _LOCK_NAME = re.compile(r"\b(?:lock|locked|padlock|premium|vip|paid|coins?)\b(?! open)")
 
 
@@ -68,7 +60,7 @@ def anchor_at(document: Document, box: Box) -> Anchor | None:
         shape = f"{host_of(url)} {shape}"
     if addresses.is_home(url) and not document.is_on_site(url):
         return None
-    if not is_chapter and (match := _NOT_A_CHAPTER.search(url)) and not document.url.startswith(url[: match.end()]):
+    if not is_chapter and addresses.is_service(url, document.url):
         return None
     is_control = len(title) < 40 and title == own and _is_control(box, title, is_chapter=is_chapter)
     post = addresses.post_in(fragment_of(box.node))
@@ -79,6 +71,8 @@ def _is_control(box: Box, title: str, *, is_chapter: bool) -> bool:
     role = read_label(title) if is_chapter else role_of(box.node)
     if role is None or role.direction == "number" or (is_chapter and role.unit != "chapter"):
         return False
+    if role.direction == "contents" and list_words.LOAD_MORE.match(title.lower()):
+        return True
     is_title = role.direction == "first" and role.clue == "label_names_chapter_and_title"
     return not is_title and role.strength >= (8 if title else 3)
 
@@ -119,7 +113,7 @@ def _title_beside(box: Box, title: str) -> str | None:
         if node is None or node.tag == "br" or node.tag in BLOCK_TAGS:
             break
         opening, node = "" if node.tag == "a" else tidy(node.text()[:200]) or opening, node.prev
-    is_named = 0 < len(opening) < 80 and chapter_start(opening) == 0 and names_chapter(opening)
+    is_named = 0 < len(opening) < 80 and names_chapter(opening) and (chapter_start(opening) == 0 or " " not in opening)
     if is_named and (opening[-1] in ":：–—-" or opening[-1].isdecimal()) and not is_navigation(box.node):
         return opening.rstrip(":：–—- ") if is_bare else f"{opening} {title}"
     if not is_bare or (not title and is_navigation(box.node)):

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from serialist.model.labels import chapter_number, names_chapter, volume_number
 from serialist.model.pages import Link
 from serialist.pages.find.anchors import Anchor, entry_of, number_of
-from serialist.pages.find.steps import address_step
+from serialist.pages.find.steps import address_step, number_step
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
@@ -31,6 +31,7 @@ def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[st
     count = len({link.url for link in others})
     sample = others[:: max(1, len(others) // _SAMPLE)]
     pairs = list(pairwise(dict.fromkeys(link.url for link in others[: _SAMPLE + 1])))
+    numbers = [number for number, _ in groupby(chapter_number(link.title) for link in others[:_SAMPLE])]
     titles = [link.title for link in sample]
     return {
         "list": 1,
@@ -41,6 +42,7 @@ def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[st
         ),
         "bare_numbers": _mean([title.isdecimal() for title in titles]),
         "no_titles": _mean([not title for title in titles]),
+        "titles_count_up": _mean([abs(number_step(a, b)) == 1 if a and b else 0 for a, b in pairwise(numbers)]),
         "addresses_count_up": _mean([abs(address_step(*pair)) == 1 for pair in pairs]),
         "below_this_page": _mean([addresses.belongs_to(link.url, document.url) for link in sample]),
         "holds_this_page": len(others) < len(links),
@@ -60,7 +62,8 @@ def group_features(document: Document, group: list[Anchor], page: Box) -> dict[s
         "site_pages": _mean([anchor.is_site_page for anchor in sample]),
         # The newest chapters of many works lie in as many folders.
         "scattered_folders": len({a.shape for a in group}) > max(3, 0.4 * len(group))
-        and len(folders) > 0.4 * len(group),
+        and len(folders) > 0.4 * len(group)
+        and max(features["titles_count_up"], features["addresses_count_up"]) < 0.4,
         "spans_works": _spans_works(group),
         "share_of_page": 0 if zone & roles.CLUTTER else min(1, sum(a.box.total for a in group) / max(1, page.linked)),
         "named_as_list": _LIST_NAME.search(_names_around(middle.box)) is not None,

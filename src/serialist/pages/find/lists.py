@@ -97,7 +97,11 @@ def _of_links(document: Document, boxes: list[Box], navigation: Navigation) -> l
     found.sort(key=lambda listed: -listed.score)
     if found and not pages and not found[0].listing.is_panel:
         apart = (anchor for group, features in groups if not features["is_panel"] for anchor in group[:3])
-        loose = [Link(anchor.url, anchor.title) for anchor in apart if not is_upcoming(anchor)]
+        loose = [
+            Link(anchor.url, anchor.title)
+            for anchor in apart
+            if not (is_upcoming(anchor) or (anchor.box.parent and anchor.box.parent.direct))
+        ]
         loose += [Link(c.url) for c in navigation.controls[:50] if c.url and c.role.direction in ("first", "last")]
         found[0] = replace(found[0], listing=with_featured_ends(document, found[0].listing, loose))
     return found

@@ -1,7 +1,7 @@
 """Chooses the next and the previous chapter among the targets of a page's controls."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from serialist.model.choice import Choice, Features, choose
@@ -101,6 +101,7 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
         "title_names_chapter": best.role.strength < 3 and best.node is not None and names_chapter(text_of(best.node)),
         "title_is_elsewhere": by_title < 0 or (by_title > 1 and best.role.clue == "plain_link"),
         "address_is_adjacent": by_address == 1,
+        "goes_the_other_way": best.role.strength < 3 and min(by_address, by_title) < 0,
         "address_counts_chapters": by_address == 1 and _counts_chapters(context),
         "address_has_same_pattern": pattern == own_pattern,
         "address_in_same_folder": key.rpartition("/")[0] == document.key.rpartition("/")[0],
@@ -109,7 +110,7 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
         and numbers[:-1] == own_numbers[:-1]
         and numbers[-1] < 2,
         "off_site": not document.is_on_site(url),
-        "is_site_page": best.role.strength < 8 and _is_site_page(url),
+        "is_site_page": best.role.strength < 8 and (_is_site_page(url) or addresses.is_service(url, here)),
         "is_an_end": best.role.strength < _SURE and key in context.keys("first", "last"),
         "pages_the_front_page": addresses.is_home(here)
         and bool(_LATER_PAGE.search(url) and context.keys("previous") - {key}),
@@ -144,7 +145,9 @@ def _title_step(context: Context, control: Control) -> int:
         if not control.role.is_bare:
             texts += [text for part in node.traverse(include_text=True) if len(text := tidy(part.text_content)) > 1][:3]
     titles = (_without_direction(text) for text in texts if 0 < len(text) < 200)
-    return next((step for title in titles if (step := title_step(context.title, title, context.document.title))), 0)
+    page_title = context.document.title
+    steps = (title_step(own, title, page_title) for title in titles for own in (context.title, page_title))
+    return next(filter(None, steps), 0)
 
 
 def _without_direction(label: str) -> str:
@@ -156,7 +159,7 @@ def _without_direction(label: str) -> str:
 
 def is_reversed(context: Context, forward: Control | None, backward: Control | None) -> bool:
     """What the page calls "next" is the earlier chapter."""
-    kept, turned = Counter[str](as_labelled=1), Counter[str]()
+    kept, turned = defaultdict(float, as_labelled=1.0), defaultdict[str, float](float)
     document = context.document
     for control, sign in ((forward, 1), (backward, -1)):
         if control is None or control.url is None:
@@ -169,7 +172,7 @@ def is_reversed(context: Context, forward: Control | None, backward: Control | N
         }
         for name, step in steps.items():
             kept[f"{name}_agree"] += step * sign > 0
-            turned[f"{name}_disagree"] += step * sign < 0 and (name == "titles" or abs(step) == 1)
+            turned[f"{name}_disagree"] += 1 / step**2 if step * sign < 0 else 0
         role = control.role
         kept["label_says_chapter"] += role.unit == "chapter" or role.clue in ("dropdown", "place_in_pager")
         kept["label_is_bare"] += role.is_bare and role.unit != "post"

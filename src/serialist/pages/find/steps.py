@@ -23,7 +23,7 @@ def title_step(own: str, other: str, page_title: str) -> int:
     mine, theirs = chapter_number(own), chapter_number(other)
     if mine and theirs and names_chapter(own) == names_chapter(other):
         work = squashed(other[: chapter_start(other) or 0])
-        return _step(mine, theirs) if work in _OPENINGS or work in squashed(own + page_title) else 0
+        return number_step(mine, theirs) if work in _OPENINGS or work in squashed(own + page_title) else 0
     if mine and not theirs and names_chapter(own):
         return _step_to_end(mine, other)
     if theirs and not mine and names_chapter(other):
@@ -45,13 +45,13 @@ def _step_after_shared_words(own: str, other: str) -> int:
     if place % 2 == 0 or not (squashed(mine[0]) or _ORDINAL_SIGN.match(own)):
         return 0
     first, second = parse_number(mine[place]), parse_number(theirs[place])
-    return 0 if first is None or second is None else _step((first,), (second,))
+    return 0 if first is None or second is None else number_step((first,), (second,))
 
 
 def address_step(here: str, there: str) -> int:
     """The same for addresses that differ only in their numbers."""
     (pattern, mine), (other, theirs) = counted(here), counted(there)
-    return _step(mine, theirs) if pattern == other and mine else 0
+    return number_step(mine, theirs) if pattern == other and mine else 0
 
 
 def date_step(here: str, there: str) -> int:
@@ -68,7 +68,8 @@ def counted(url: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
     return (host, *pieces[::2]), tuple(map(int, pieces[1::2]))
 
 
-def _step(mine: tuple[int, ...], theirs: tuple[int, ...]) -> int:
+def number_step(mine: tuple[int, ...], theirs: tuple[int, ...]) -> int:
+    """The same for two chapters' numbers."""
     if mine == theirs:
         return 0
     earlier, later = sorted((mine, theirs))

@@ -18,6 +18,14 @@ _FILE = re.compile(
 _SCRIPTED = re.compile(
     r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\w\()\s*(['"])([^'"\s]*[/.?][^'"\s]*)\1(?!\s*\+)"""
 )
+_SERVICE = re.compile(
+    r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search"
+    r"|feed|share"
+    r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort"
+    r"|order)="
+    r"|/(?:reviews?|(?:view)?user|member|profile)\.php|/(?:19|20)\d\d/\d\d/?$",
+    re.IGNORECASE,
+)
 _INDEX = re.compile(
     r"(?:/|/(?:index|default|toc|contents?|table-of-contents|catalog|chapters|archives?)(?:\.[\w.-]+|/)?)$",
     re.IGNORECASE,
@@ -84,6 +92,12 @@ def is_home(url: str) -> bool:
 
 def is_file(url: str) -> bool:
     return _FILE.search(url.partition("?")[0]) is not None
+
+
+def is_service(url: str, here: str) -> bool:
+    """The address is that of a tag, a profile, a search or the like, in a part of the site that this page is not in."""
+    match = _SERVICE.search(url)
+    return match is not None and not here.startswith(url[: match.end()])
 
 
 def is_index(url: str) -> bool:

@@ -57,6 +57,7 @@ WEIGHTS = CLUES | {
     "address_counts_chapters": 1.5,
     "address_has_same_pattern": 0.7,
     "address_in_same_folder": 0.8,
+    "goes_the_other_way": -4.0,
     "address_starts_over": -8.0,
     "off_site": -4.0,
     "is_site_page": -4.0,
@@ -75,7 +76,7 @@ ORDER_WEIGHTS = {
     "label_is_bare": 6.0,
     "titles_agree": 6.0,
     "dates_agree": 2.5,
-    "addresses_agree": 1.5,
+    "addresses_agree": 4.0,
     # They are the other way round, as in a theme whose "previous" is the newer post.
     "titles_disagree": 6.0,
     "dates_disagree": 2.5,

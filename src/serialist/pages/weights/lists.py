@@ -5,7 +5,8 @@ WEIGHTS = {
     "log_of_count": 0.9,
     "single_link": -1.0,
     # Its titles and addresses. Each is a share of its links.
-    "numbered_titles": 3.5,
+    "numbered_titles": 2.5,
+    "titles_count_up": 1.5,
     "addresses_count_up": 2.0,
     "below_this_page": 2.5,
     "dated_rows": 0.8,
@@ -13,8 +14,8 @@ WEIGHTS = {
     "no_titles": -0.7,
     "off_site": -1.5,
     "site_pages": -4.0,
-    "holds_this_page": 1.5,
-    "scattered_folders": -2.0,
+    "holds_this_page": 2.3,
+    "scattered_folders": -3.0,
     "spans_works": -4.0,
     # Where it stands.
     "share_of_page": 1.5,

@@ -1,0 +1,101 @@
+import pytest
+
+from serialist.model.pages import Source
+from serialist.pages import learn_template, read_page
+from tests.pages.samples import SITE, prose, read, themed
+
+TEXT = f"{SITE}/pages/w-2"
+NEWS = "<p>Late again, because the boiler broke and took my evenings with it. Thank you for waiting.</p>"
+
+
+def post(story, title="Chapter 2: Mud"):
+    bar = '<nav><a href="/weir/chapter-1">Previous</a> <a href="/weir/chapter-3">Next</a></nav>'
+    return read(f'<a href="/">Tales</a><main><h1>{title}</h1><div class="entry">{story}</div>{bar}</main>', title=title)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        '<meta http-equiv="refresh" content="0;URL=/pages/w-2">',
+        """<meta http-equiv="Refresh" content="5; url='../pages/w-2'">""",
+        "<script>location.href = '/pages/w-2';</script>",
+        '<script>setTimeout(function () { window.location.assign("/pages/w-2") }, 3000)</script>',
+        '<script>var to = "\\/pages\\/w-2"; document.location = to;</script>',
+        '<script>location.replace("/pages/w-2" + location.hash)</script>',
+    ],
+)
+def test_a_refresh_or_a_script_forwards(head):
+    page = read("<p>One moment.</p>", head=head)
+    assert (page.kind, page.forwards_to) == ("other", TEXT)
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        ('<meta http-equiv="refresh" content="300">', "<p>Wait.</p>"),
+        ('<meta http-equiv="refresh" content="600; url=/pages/w-2">', "<p>Wait.</p>"),
+        ('<meta http-equiv="refresh" content="3; url=/">', "<p>No such page.</p>"),
+        ('<meta http-equiv="refresh" content="3; url=?checked=1">', "<p>Checking.</p>"),
+        ('<noscript><meta http-equiv="refresh" content="0; url=/plain"></noscript>', "<div id=app></div>"),
+        ("<script>onkeydown = () => location.href = '/pages/w-2'</script>", "<p>A short poem.</p>"),
+        ("<script>if (screen.width < 500) location.href = '/m/2'</script>", "<p>A short poem.</p>"),
+        ("<script>location.href = '/pages/w-2'</script>", prose()),
+    ],
+)
+def test_other_refreshes_and_scripts_do_not(head, body):
+    assert read(body, head=head).forwards_to is None
+
+
+@pytest.mark.parametrize(
+    ("link", "url"),
+    [
+        ('<p><a href="/pages/w-2">Chapter 2</a></p>', TEXT),
+        ('<p><a href="/pages/w-2">Read chapter 2 »</a></p>', TEXT),
+        ('<p>You can read it <a href="/p/x">here</a>.</p>', f"{SITE}/p/x"),
+        ('<p><a href="/p/x">点击阅读</a></p>', f"{SITE}/p/x"),
+        (
+            '<p><a href="/p/x">Lisez le chapitre 2</a></p><p><a href="https://tips.example/me">Support me</a></p>',
+            f"{SITE}/p/x",
+        ),
+        ('<p><a href="/pages/w-2">დააჭირეთ</a></p>', TEXT),
+        ('<a href="/pages/w-2"><img src="/button.png" alt="Read now"></a>', TEXT),
+        ('<p><a href="https://friend.example/2031/mud">Chapter 2: Mud</a></p>', "https://friend.example/2031/mud"),
+    ],
+)
+def test_an_announcement_forwards_to_its_chapter(link, url):
+    page = post(NEWS + link)
+    assert (page.kind, page.forwards_to, page.next) == ("other", url, f"{SITE}/weir/chapter-3")
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        prose() + '<p><a href="/pages/w-2">Read chapter 2 here</a></p>',
+        prose(1, 2) + '<p>She found it in <a href="/lore/weir">the old survey</a>.</p>',
+        prose(1, 2) + '<p><a href="/songs/2">Listen to the song</a></p>',
+        prose(1, 2) + '<p><a href="https://tips.example/me">Read ahead here</a></p>',
+        prose(1, 2) + '<p><a href="/board/2">Discuss chapter 2</a></p>',
+        prose(1, 2) + '<p><a href="/weir/chapter-3">Click here to read Chapter 3</a></p>',
+        NEWS + '<p>Meanwhile, <a href="/p/y">read chapter 1</a> again.</p>',
+        NEWS + '<p><a href="/p/a">Chapter 2, first half</a></p><p><a href="/p/b">Chapter 2, second half</a></p>',
+    ],
+)
+def test_a_chapter_that_holds_a_link_does_not(story):
+    assert post(story).forwards_to is None
+
+
+def test_announcements_forward_when_they_were_the_templates_samples():
+    def announcement(number):
+        return themed(number, f'{prose(number, 2)}<p><a href="/pages/w-{number}">Read Chapter {number}</a></p>')
+
+    template = learn_template([announcement(number) for number in (3, 4, 5)])
+    assert read_page(announcement(2), template=template).forwards_to == TEXT
+
+
+@pytest.mark.parametrize(("path", "frame"), [("/weir/", "side.html"), ("/weir/two.html", "t2.html")])
+def test_a_frameset_stands_for_its_menu_or_its_text(path, frame):
+    markup = (
+        b'<title>Weir</title><frameset><frame name="menu" src="side.html"><frame name="b" src="t2.html"></frameset>'
+    )
+    page = read_page(Source(SITE + path, markup))
+    assert (page.forwards_to, page.contents[0]) == (f"{SITE}/weir/{frame}", f"{SITE}/weir/side.html")
