@@ -46,8 +46,8 @@ SHAPES = {
     "clicked rows": "<table>" + items(ALL, '<tr data-href="/weir/chapter-{0}"><td>Chapter {0}<td>May') + "</table>",
     "image map": "<div><map>" + items(ALL, '<area href="/weir/chapter-{0}" alt="Chapter {0}">') + "</map></div>",
     "nested parts": f"<ol><li>Part One<ol>{items([1, 2, 3])}</ol><li>Part Two<ol>{items([4, 5, 6])}</ol></ol>",
-    "blocks": f'<section class="a"><ul>{items([1, 2, 3, 4])}</ul></section><div class="b"><ol>{items([5, 6])}</ol></div>',
-    "a menu around it": f'<ul><li><a href="/weir/about">About</a></li>{items(ALL)}<li><a href="/weir/cast">Cast</a></ul>',
+    "blocks": f'<div class="a"><ul>{items([1, 2, 3, 4])}</ul></div><div class="b"><ol>{items([5, 6])}</ol></div>',
+    "a menu around it": f'<ul><li><a href="/weir/about">About</a>{items(ALL)}<li><a href="/weir/cast">Cast</a></ul>',
     "unlinked rows to come": f"<ul>{items(ALL)}<li>Chapter 7 (coming soon)<li><a href='#'>Chapter 8</a></ul>",
     "linked rows to come": f"<ul>{items(ALL)}<li><a href='/weir/chapter-7'>Chapter 7</a> <em>Coming soon</em></ul>",
     "start reading": f'<p><a href="/weir/chapter-1">Start reading</a></p>{LIST}',
@@ -55,7 +55,7 @@ SHAPES = {
     f"<ul>{items(range(1, 6))}</ul>",
     "mirrors beside": "<ul>"
     + items(
-        ALL, '<li><a href="/weir/chapter-{0}">Chapter {0}</a> <a href="https://m.example/{0}">Chapter {0} aloud</a>'
+        ALL, '<li><a href="/weir/chapter-{0}">Chapter {0}</a> <a href="https://aloud.example/{0}">Chapter {0} aloud</a>'
     )
     + "</ul>",
     "beside a side panel": f'{LIST}<div><h3>Popular this month</h3><ul class="x">{PANEL}</ul></div>',

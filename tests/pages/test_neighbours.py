@@ -50,7 +50,7 @@ def test_labels_in_more_languages_and_signs(back, forward):
     [
         '<p><a href="rain">Rain</a> | <a href="./">Contents</a> | <a href="ice">Ice</a></p>',
         '<p>&larr; <a href="rain">Rain</a> | <a href="ice">Ice</a> &rarr;</p>',
-        '<div class="prev"><h4><a href="rain">Rain</a></h4></div><div class="next"><h4><a href="ice">Ice</a></h4></div>',
+        '<div class="prev"><h4><a href="rain">Rain</a></h4></div><div class="next"><h4><a href="ice">Ice</a></h4>',
         '<map name="m"><area href="rain" alt="Back"><area href="ice" alt="Next"></map>',
         """<img src="/prev.png" onclick="location='rain'"><img src="/next.png" onclick="location='ice'">""",
         """<script>onkeydown = e => { if (e.key === "ArrowLeft") location.href = "rain";

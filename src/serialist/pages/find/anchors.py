@@ -89,7 +89,7 @@ def _title(box: Box) -> str:
     while len(parts) == 1 and not box.direct and parts[0].blocks:
         box, parts = parts[0], [child for child in parts[0].children if child.total]
     if not parts:
-        return (text_of(box.node) or tidy(box.node.attributes.get("title") or box.node.attributes.get("alt")))[:300]
+        return (text_of(box.node) or tidy(box.node.attributes.get("alt" if box.tag == "area" else "title")))[:300]
     named = next((child for child in parts if child.hints & roles.TITLE or child.tag in HEADING_TAGS), None)
     details = [child for child in parts if child.tag == "time" or re.search(r"date|time|badge|count", child.style)]
     text = tidy(box.node.text(separator=" " if box.blocks or len(parts) > 1 else ""))
@@ -138,6 +138,8 @@ def row_title(box: Box) -> str | None:
         numbered = name if names_chapter(name) else next(filter(names_chapter, texts), "")
         if name or numbered:
             return (numbered if name in numbered else f"{numbered} {name}".strip())[:300]
+        if 3 < row.direct < 120:
+            return tidy(row.node.text(deep=False)).strip(" :：–—-|")
     return None
 
 

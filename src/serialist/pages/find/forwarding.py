@@ -16,7 +16,7 @@ from serialist.pages.weights.forwarding import WEIGHTS
 from serialist.pages.words import forwarding_words
 from serialist.pages.words.patterns import Pattern
 
-_LONGEST_ANNOUNCEMENT = 1800
+_LONGEST_ANNOUNCEMENT = 1300
 _NEARLY_EMPTY = 400
 _SLOWEST_REFRESH = 30
 _REFRESH = Pattern(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
@@ -125,7 +125,7 @@ def _announced(document: Document, title: str, scope: LexborNode, amount: int, n
         return None
     stay = {
         "none": 1,
-        "hundreds_of_letters": amount / 100,
+        "hundreds_of_letters": max(0, amount - 200) / 100,
         "has_picture": scope.css_first("img") is not None,
         "title_is_no_chapters": chapter_number(title) is None and not names_chapter(title),
     }

@@ -14,7 +14,7 @@ from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
-from serialist.pages.words import link_words, list_words
+from serialist.pages.words import link_words, list_words, zone_words
 
 _LIST_TAGS = frozenset(("ul", "ol", "li", "dl", "dd", "dt", "tbody", "tr", "td", "p", "blockquote"))
 _LABEL_TAGS = HEADING_TAGS | {"dt", "summary", "caption", "legend", "th"}
@@ -98,10 +98,12 @@ def _label(box: Box) -> str | None:
         return text
     is_row_detail = box.parent is not None and box.parent.links == 1
     return (
-        text
-        if not is_row_detail and (volume_number(text) or (box.total < 40 and link_words.LATEST.search(text.lower())))
-        else None
+        text if not is_row_detail and (volume_number(text) or (box.total < 40 and _heads_panel(text.lower()))) else None
     )
+
+
+def _heads_panel(text: str) -> bool:
+    return any(words.search(text) for words in (link_words.LATEST, list_words.PANEL, zone_words.OTHER_WORKS))
 
 
 def _without_strays(group: list[Anchor]) -> list[Anchor]:

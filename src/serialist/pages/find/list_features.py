@@ -37,9 +37,7 @@ def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[st
         "list": 1,
         "log_of_count": math.log(max(1, count)),
         "single_link": count <= 1,
-        "numbered_titles": _mean(
-            [names_chapter(title) or 0.7 * (chapter_number(title) is not None) for title in titles]
-        ),
+        "numbered_titles": _mean([_how_numbered(title) for title in titles]),
         "bare_numbers": _mean([title.isdecimal() for title in titles]),
         "no_titles": _mean([not title for title in titles]),
         "titles_count_up": _mean([abs(number_step(a, b)) == 1 if a and b else 0 for a, b in pairwise(numbers)]),
@@ -95,6 +93,13 @@ def is_latest(anchor: Anchor) -> bool:
     return bool(link_words.LATEST.search(anchor.label.lower()) or _LATEST_NAME.search(names))
 
 
+def _how_numbered(title: str) -> float:
+    """A number at a title's end may as well be a sequel's."""
+    if names_chapter(title):
+        return 1
+    return 0 if chapter_number(title) is None else 0.8 if title.lstrip("#([ ")[:1].isdigit() else 0.6
+
+
 def _mean(values: Sequence[float]) -> float:
     return sum(values) / len(values) if values else 0
 
@@ -111,11 +116,13 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     is_next_to_heading = any(anchor.place < 4 for anchor in group if anchor.label == middle.label)
     label = middle.label.lower() if is_next_to_heading else ""
     is_beside = bool(middle.box.zone & roles.FURNITURE)
-    is_numbered, is_below = features["numbered_titles"] > 0.5, features["below_this_page"] > 0.7
+    is_numbered, is_below = features["numbered_titles"] > 0.65, features["below_this_page"] > 0.7
     is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
     is_headed = not is_work_heading and (zone_words.OTHER_WORKS.search(label) or list_words.PANEL.search(label))
     if is_headed or _PANEL_NAME.search(_names_around(middle.box)):
-        return is_beside or not (is_numbered and (is_below or features["addresses_count_up"] > 0.5))
+        return is_beside or not (
+            features["numbered_titles"] > 0.85 and (is_below or features["addresses_count_up"] > 0.5)
+        )
     if list_words.RECENT_POSTS.search(label):
         return is_beside or not (is_numbered or features["share_of_page"] > 0.5)
     is_own = (

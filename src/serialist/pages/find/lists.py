@@ -149,7 +149,7 @@ def _is_convincing(
     is_named = features["named_as_list"] or features["under_contents_heading"]
     is_below = features["below_this_page"] > 0.7
     if features["numbered_titles"] > 0.5 or (
-        count > 2 and (is_named or is_below or features["addresses_count_up"] > 0.7)
+        (count > 2 or not document.title) and (is_named or is_below or features["addresses_count_up"] > 0.7)
     ):
         return True
     # The last page of a long list may have a single link left.

@@ -134,7 +134,11 @@ def _is_beside_steps(document: Document, control: Control, controls: list[Contro
     if control.node is None or counted(control.url or "")[0] == counted(document.url)[0]:
         return True
     bar = next((outer for outer in ancestors(control.node, 4) if len(outer.css("a")) > 1), None)
-    steps = [other.node for other in controls[:50] if other.role.direction in (*_STEPS, "first") and other.node]
+    steps = [
+        other.node
+        for other in controls[:50]
+        if other.role.direction in (*_STEPS, "first") and other.node and other.role.strength >= 3
+    ]
     return bar is not None and any(is_inside(node, bar) for node in steps)
 
 

@@ -60,6 +60,9 @@ def choose_neighbour(context: Context, direction: Direction) -> Choice[Control]:
     for controls in list(pooled.values())[:40]:
         best = next((control for control in controls if not (control.is_in_widget or control.is_hidden)), controls[0])
         features = _of_controls(best, controls) | _of_target(context, direction, best, controls)
+        features["has_opposite_arrow"] = best.role.clue == "arrow_beside_words" and any(
+            other.role.clue in _ARROWS and other.role.direction != direction for other in context.controls
+        )
         features["one_of_many"] = clues[best.role.clue] > 2 and best.role.strength < 8
         is_off = is_off or (bool(features["leads_out"]) and best.role.strength >= 8)
         candidates.append((best, features))

@@ -16,7 +16,8 @@ _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|svg|pdf|epub|mobi|azw3|zip|rar|gz|mp[34]|css|js|xml|rss|atom|txt)$", re.IGNORECASE
 )
 _SCRIPTED = re.compile(
-    r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\w\()\s*(['"])([^'"\s]*[/.?][^'"\s]*)\1(?!\s*\+)"""
+    r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\w\((?=\s*['"][^'"\s/.?]*[/.?]))"""
+    r"""\s*(['"])([^'"\s]+)\1(?!\s*\+)"""
 )
 _SERVICE = re.compile(
     r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search"

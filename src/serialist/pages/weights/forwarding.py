@@ -3,7 +3,7 @@
 WEIGHTS = {
     # No link does.
     "none": 4.0,
-    "hundreds_of_letters": 0.4,
+    "hundreds_of_letters": 1.0,
     "has_picture": 1.5,
     "title_is_no_chapters": 1.0,
     # A link.

@@ -43,6 +43,7 @@ CLUES = {
 WEIGHTS = CLUES | {
     "only_described": -1.0,
     "agreeing_clues": 1.0,
+    "has_opposite_arrow": 1.5,
     "above_and_below": 0.5,
     # Where it stands.
     "in_comments_or_widget": -6.0,
