@@ -62,6 +62,8 @@ def test_a_list_that_is_gone_for_a_while_is_not_given_up(site, reader):
 
 def test_a_later_chapter_alone_is_no_whole_book(site, reader):
     serial = Plain(site, 3, has_links=False)
+    serial.paths = {1: "/salt/ash.html", 2: "/salt/rope.html", 3: "/salt/tea.html"}
+    serial.publish()
     site.put(site.url(serial.contents), page("The Salt Road", "<h1>The Salt Road</h1>"))
     assert reader.get(serial.url(2)).status == 3
     serial.publish()

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+from serialist.core.discovery.order import merged
 from serialist.imports.epubs import Book, BookChapter
 from serialist.imports.records import Skipped, UnreadableFileError
 from serialist.library import following
-from serialist.library.archive.matching import IMPORTED_MARK, merged
-from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.matching import IMPORTED_MARK
+from serialist.library.archive.stored_work import StoredWork, confirm_chapters
 from serialist.library.archive.texts import likeness, text_of
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
@@ -63,6 +64,7 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
                     archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
         holdings.arrange(_joined(holdings.entries, list(order)))
         holdings.write(tx)
+        confirm_chapters(tx, work.pk)
         regroup(tx, [work.host])
     return Adopted(len(urls), holdings.stored - held_before, skipped)
 

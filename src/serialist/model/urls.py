@@ -91,3 +91,17 @@ def host_of(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
+
+
+def site_of(url: str) -> str:
+    """The host and port, without `www.`."""
+    return page_key(url).partition("?")[0].partition("/")[0]
+
+
+def is_home(url: str) -> bool:
+    return page_key(url) == site_of(url)
+
+
+def is_above(url: str, chapter_url: str) -> bool:
+    """Whether the address is a home page, or a folder that holds the chapter."""
+    return is_home(url) or page_key(chapter_url).startswith(f"{page_key(url)}/")

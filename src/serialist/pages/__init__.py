@@ -2,6 +2,7 @@
 
 from serialist.model.labels import chapter_number
 from serialist.pages.clean.inert import inert_copy
+from serialist.pages.clean.parts import join_parts
 from serialist.pages.clean.rendering import html_to_text, read_fragment
 from serialist.pages.feeds import read_feed, read_sitemap
 from serialist.pages.parse.limits import UnreadablePageError
@@ -19,6 +20,7 @@ __all__ = [
     "describe_work",
     "html_to_text",
     "inert_copy",
+    "join_parts",
     "learn_template",
     "read_feed",
     "read_fragment",

@@ -1,11 +1,13 @@
 """Writing a work's chapters, their versions and their images."""
 
+from base64 import b64decode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, select
 
+from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
 from serialist.model.pages import Source
 from serialist.model.urls import page_key
@@ -55,6 +57,7 @@ class Text:
     words: int
     images: Sequence[str] = ()
     sources: Sequence[Source] = ()
+    doubts: tuple[Doubt, ...] = ()
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -97,6 +100,14 @@ def text_digests(tx: Tx, work_pk: int) -> dict[str, int]:
     return {row.text_digest: row.pk for row in rows}
 
 
+def shown_texts(tx: Tx, work_pk: int, chapter_pk: int | None = None) -> dict[int, tuple[int, str]]:
+    """The number of words and the text's digest of each chapter's shown version, or of one's."""
+    query = select(chapters.c.pk, versions.c.words, versions.c.text_digest).join(versions)
+    query = query.where(chapters.c.work_pk == work_pk, versions.c.number == chapters.c.version)
+    rows = tx.sql.execute(query if chapter_pk is None else query.where(chapters.c.pk == chapter_pk))
+    return {pk: (words, digest) for pk, words, digest in rows}
+
+
 def held_versions(tx: Tx, chapter_pk: int) -> list[Held]:
     query = select(*versions.c[Held._fields]).where(versions.c.chapter_pk == chapter_pk).order_by(versions.c.number)
     return [Held(*row) for row in tx.sql.execute(query)]
@@ -132,6 +143,25 @@ def drop_empty(tx: Tx, chapter_pks: Sequence[int]) -> None:
         tx.sql.execute(chapters.delete().where(chapters.c.pk.in_(batch), chapters.c.version.is_(None)))
 
 
+def retract(tx: Tx, work_pk: int, unwanted: Sequence[Entry]) -> None:
+    """Deletes chapters that were stored provisionally, with the pages and the images that only they have."""
+    names: list[str] = []
+    pictures: dict[str, str] = {}
+    for batch in in_batches(unwanted):
+        rows, urls = [entry.pk for entry in batch], [entry.url for entry in batch]
+        names += tx.sql.scalars(select(version_pages.c.hash).where(version_pages.c.chapter_pk.in_(rows)))
+        theirs = (images.c.work_pk == work_pk, images.c.referer.in_(urls), images.c.hash.is_(None))
+        pictures |= {row.id: row.url for row in tx.sql.execute(select(images.c.id, images.c.url).where(*theirs))}
+        tx.sql.execute(chapters.delete().where(chapters.c.pk.in_(rows)))
+    kept = select(versions.c.html).join(chapters).where(chapters.c.work_pk == work_pk)
+    for packed in tx.sql.scalars(kept) if pictures else ():
+        html = blobs.unpack(packed).decode()
+        pictures = {name: url for name, url in pictures.items() if url.partition("&")[0] not in html}
+    for ids in in_batches(list(pictures)):
+        tx.sql.execute(images.delete().where(images.c.work_pk == work_pk, images.c.id.in_(ids)))
+    blobs.release(tx, names)
+
+
 def add_versions(tx: Tx, work_pk: int, saved: Sequence[Saved], now: float) -> None:
     """Stores new versions with their pages, and notes which images they need."""
     tx.insert_new(versions, [_version(item) | {"fetched_at": now, "is_stub": item.is_stub} for item in saved])
@@ -160,13 +190,6 @@ def wanted_images(tx: Tx, work_pk: int, *, refused_too: bool) -> list[tuple[str,
     return [
         (url, page) for url, page in tx.sql.execute(query if refused_too else query.where(images.c.reason.is_(None)))
     ]
-
-
-def unwant_images(tx: Tx, work_pk: int, urls: Iterable[str]) -> None:
-    for batch in in_batches([id_from(url) for url in urls]):
-        tx.sql.execute(
-            images.delete().where(images.c.work_pk == work_pk, images.c.id.in_(batch), images.c.hash.is_(None))
-        )
 
 
 def put_image(tx: Tx, work_pk: int, url: str, referer: str, data: bytes | None, reason: str | None = None) -> None:
@@ -229,5 +252,11 @@ def _version(item: Saved) -> dict[str, object]:
 
 def _want_images(tx: Tx, work_pk: int, saved: Sequence[Saved]) -> None:
     wanted = {url: item.entry.url for item in saved if not item.is_stub for url in item.text.images}
-    rows = [{"work_pk": work_pk, "id": id_from(url), "url": url, "referer": page} for url, page in wanted.items()]
-    tx.insert_new(images, [row for row in rows if not str(row["url"]).startswith("data:")])
+    rows = []
+    for url, page in wanted.items():
+        # A picture that is written into the page needs no fetching.
+        kind, _, data = url.partition(",") if url.startswith("data:") else (url, "", "")
+        name = blobs.put(tx, [b64decode(data)])[0] if kind.endswith(";base64") and data else None
+        if name or not data:
+            rows.append({"work_pk": work_pk, "id": id_from(url), "url": kind, "referer": page, "hash": name})
+    tx.insert_new(images, rows)

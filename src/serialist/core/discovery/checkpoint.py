@@ -1,12 +1,17 @@
-"""How a work's chapters were found, kept so that the next check takes a request or two."""
+"""What the next check of a work needs to know, so that it takes a request or two. It is stored as JSON."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Literal
 
-_VERSION = 1
+from serialist.model.doubts import Doubt
+
+_VERSION = 2
+_DAY = 86_400
+_LONGEST_RETRY_WAIT = 64 * _DAY
+
 Way = Literal["contents", "archive", "feed", "sitemap", "own", "chain", "thread"]
-"""`own` is a list on each chapter's page, such as a drop-down."""
+"""What leads to the chapters. `own` is a list on each chapter's page, such as a drop-down."""
 
 
 @dataclass(slots=True)
@@ -18,6 +23,7 @@ class WatchedPage:
     etag: str | None = None
     last_modified: str | None = None
     next_url: str | None = None
+    """A link onward that led nowhere when it was last tried."""
 
 
 @dataclass(slots=True)
@@ -25,38 +31,62 @@ class Checkpoint:
     way: Way | None = None
     list_pages: list[WatchedPage] = field(default_factory=list)
     """The list's first page, and its last if it has several."""
-    is_reversed: bool = False
-    """The chapters' own links showed that the list reads the other way."""
+    volume_pages: list[str] = field(default_factory=list)
+    """The keys of listed pages that only list further chapters."""
+    stated_count: int | None = None
+    goes_on: bool = False
     feed: WatchedPage | None = None
     tail: WatchedPage | None = None
     """The last page of the chain, which on a blog may be some other post."""
-    front: str | None = None
-    """A page that shows whichever chapter is newest, where no link leads to that chapter's own address."""
+    front: WatchedPage | None = None
+    """A page that shows whichever chapter is newest."""
     tail_checked_at: float = 0
     outruns_list: bool = False
     """The chain goes on beyond the list, so an unchanged list proves nothing."""
     by_date: bool = False
+    """The work is on a blog, whose links between posts may leave it."""
     categories: list[str] = field(default_factory=list)
     dead_ends: list[str] = field(default_factory=list)
+    """The keys of pages that links name, and that turned out not to be in the work."""
+    not_chapters: list[str] = field(default_factory=list)
+    """The keys of pages that the list names, and that turned out not to be in the work."""
+    notices: list[str] = field(default_factory=list)
+    """The digests of texts that the site shows in the place of chapters."""
+    text_doubts: list[Doubt] = field(default_factory=list)
+    """Doubts about single chapters, which last until those are read again."""
     needs_browser: bool = False
     is_settled: bool = False
     """The last run went to its end."""
     listed_at: float = 0
     """When the list was read, if the run then stopped for its budget."""
+    provisional_from: int | None = None
+    """Chapters from this row on were stored by a run that has not yet shown that they belong."""
+    doubted_runs: int = 0
+    """How many searches in a row have ended with a doubt."""
+    retry_at: float = 0
+    """When the schedule tries the doubts again."""
+
+    def note_doubts(self, has_doubts: bool, now: float) -> None:
+        """The wait doubles each time that a search settles nothing."""
+        self.retry_at = now + min(_DAY * 2 ** min(self.doubted_runs, 10) / 4, _LONGEST_RETRY_WAIT) if has_doubts else 0
+        self.doubted_runs = self.doubted_runs + 1 if has_doubts else 0
 
     def to_json(self) -> str:
         return json.dumps({"version": _VERSION, **asdict(self)})
 
     @classmethod
     def from_json(cls, text: str | None) -> "Checkpoint":
-        """An empty trail for another version's or a damaged one: the chapters are then looked for afresh."""
+        """An empty one for a newer version's or a damaged one: the chapters are then looked for afresh."""
         try:
             values = json.loads(text or "{}")
-            if values.pop("version", None) != _VERSION:
+            if values.get("version") not in (1, _VERSION):
                 return cls()
+            if values["version"] == 1:
+                values["front"] = values["front"] and {"url": values["front"]}
             values["list_pages"] = [WatchedPage(**page) for page in values["list_pages"]]
-            for name in ("feed", "tail"):
+            values["text_doubts"] = [Doubt(**doubt) for doubt in values.get("text_doubts", ())]
+            for name in ("feed", "tail", "front"):
                 values[name] = values[name] and WatchedPage(**values[name])
-            return cls(**values)
+            return cls(**{each.name: values[each.name] for each in fields(cls) if each.name in values})
         except (ValueError, TypeError, KeyError, AttributeError):
             return cls()

@@ -3,49 +3,39 @@
 from collections.abc import Container
 from dataclasses import replace
 
+from serialist.core.discovery.addresses import shared_start
 from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.core.discovery.order import merged
 from serialist.library import derive
-from serialist.library.archive.matching import merged
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.context import Context
-from serialist.library.download.kinship import shared_start, site_of
-from serialist.library.download.run import Run
 from serialist.model.intent import Follow
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import archive, chapters, intent, works
+from serialist.store import archive, chapters, doubts, intent, works
 from serialist.store.archive import Entry, Text
 from serialist.store.transaction import Tx
 
 
-def follow_redirect(run: Run, old_url: str, new_url: str) -> None:
-    """Takes the site's permanent redirect as its word."""
-    if site_of(old_url) == site_of(new_url):
-        return
-    with run.context.write() as tx:
-        run.work = relocate(tx, run.work, run.holdings, run.trail, old_url, new_url)
-    run.warnings.append(f"The work has moved to {host_of(new_url)}.")
-
-
-def relocate(tx: Tx, work: Work, holdings: StoredWork, trail: Checkpoint, old_url: str, new_url: str) -> Work:
+def relocate(tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, old_url: str, new_url: str) -> Work:
     """Changes in each of the work's addresses what differs between these two. The old ones stay known."""
     old, new = _differing_starts(old_url, new_url)
 
     def moved(url: str) -> str:
         return new + url.removeprefix(old) if url.startswith(old) else url
 
-    for entry in holdings.entries:
-        if (url := moved(entry.url)) != entry.url and not holdings.find(url):
-            holdings.readdress(entry, url)
+    for entry in stored.entries:
+        if (url := moved(entry.url)) != entry.url and not stored.find(url):
+            stored.readdress(entry, url)
             entry.next_url = entry.next_url and moved(entry.next_url)
             entry.previous_url = entry.previous_url and moved(entry.previous_url)
-    for watched in (*trail.list_pages, trail.tail, trail.feed):
+    for watched in (*checkpoint.list_pages, checkpoint.tail, checkpoint.feed, checkpoint.front):
         if watched:
             watched.url = moved(watched.url)
-    holdings.write(tx)
+    stored.write(tx)
     url = moved(work.url) if work.url.startswith(old) else new_url
     contents_url = work.contents_url and moved(work.contents_url)
-    works.change(tx, work.pk, url=url, host=host_of(url), contents_url=contents_url, trail=trail.to_json())
+    works.change(tx, work.pk, url=url, host=host_of(url), contents_url=contents_url, trail=checkpoint.to_json())
     if follow := intent.one(tx, Follow, work.id):
         intent.put(tx, replace(follow, url=url))
     return works.by_pk(tx, work.pk)
@@ -78,6 +68,7 @@ def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work
             works.add_alias(tx, alias, older.pk)
         works.change(tx, older.pk, layout=layout, trail=trail, contents_url=work.contents_url)
         works.change(tx, older.pk, cover=works.site_cover(tx, older.pk) or works.site_cover(tx, newer.pk))
+        doubts.merge(tx, newer.pk, older.pk)
         works.delete(tx, newer.pk)
         return derive.unite(tx, older, newer.id)
 

@@ -4,10 +4,11 @@ from functools import cache
 
 from serialist.library import export, following, mending
 from serialist.library.archive.intake import Intake
-from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.page_reader import OBSTACLES, FetchedPage, PageReader
+from serialist.library.archive.stored_work import StoredWork, confirm_chapters
 from serialist.library.archive.template_learning import SAMPLES, read_again
+from serialist.library.archive.texts import pages_in, text_of
 from serialist.library.context import Context
-from serialist.library.download.page_source import FetchedPage, Reader, obstacle
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
 from serialist.model.errors import InputError
@@ -15,16 +16,16 @@ from serialist.model.intent import Follow
 from serialist.model.pages import Source
 from serialist.model.urls import host_of
 from serialist.model.works import Result, Work
-from serialist.pages import Template, UnreadablePageError, learn_template
+from serialist.pages import Template, UnreadablePageError, chapter_title, learn_template
 from serialist.store import archive, chapters, intent, works
 from serialist.store.archive import Entry
 
 _MOST_REDESIGNS = 10
 
 
-def _reader(context: Context, layout: str | None = None) -> Reader:
+def _reader(context: Context, layout: str | None = None) -> PageReader:
     overrides_of = cache(lambda host: mending.overrides(context, host))
-    return Reader(lambda url: overrides_of(host_of(url)), Template.from_json(layout) if layout else None)
+    return PageReader(lambda url: overrides_of(host_of(url)), Template.from_json(layout) if layout else None)
 
 
 def read_archive_again(context: Context, work: Work) -> Result:
@@ -40,11 +41,11 @@ def read_archive_again(context: Context, work: Work) -> Result:
     for at, entry in enumerate(stored):
         if not (sources := pages_of(entry)):
             continue
-        if lessons < _MOST_REDESIGNS and _needs_lesson(reader, sources[0]):
-            samples = [page for each in stored[at : at + SAMPLES] for page in pages_of(each)[:1]]
+        if lessons < _MOST_REDESIGNS and _needs_lesson(reader, pages_in(sources)[0]):
+            samples = [page for each in stored[at : at + SAMPLES] for page in pages_in(pages_of(each))[:1]]
             samples = [page for page in samples if _needs_lesson(reader, page)]
-            if len(samples) >= min(len(stored), SAMPLES if reader.layout else 2):
-                reader.layout, lessons = learn_template(samples) or reader.layout, lessons + 1
+            if len(samples) >= min(len(stored), SAMPLES if reader.template else 2):
+                reader.template, lessons = learn_template(samples) or reader.template, lessons + 1
         with context.read() as tx:
             numbers = [version.number for version in archive.held_versions(tx, entry.pk) if not version.is_stub]
         for number in numbers:
@@ -56,7 +57,7 @@ def read_archive_again(context: Context, work: Work) -> Result:
                 changed += is_shown and (text.digest, text.title) != (entry.digest, entry.title)
                 holdings.rederive(entry, number, text)
         holdings.commit_if_due()
-    layout = reader.layout and reader.layout.to_json()
+    layout = reader.template and reader.template.to_json()
     holdings.commit(lambda tx: works.change(tx, work.pk, layout=layout))
     warnings = [f"No story was found now in {title}, so it keeps its text." for title in unread]
     file = export.keep_current(context, work.id) if changed else None
@@ -71,9 +72,9 @@ def read_archive_again(context: Context, work: Work) -> Result:
     )
 
 
-def _needs_lesson(reader: Reader, source: Source) -> bool:
-    if reader.layout is None or not reader.layout.body:
-        return reader.layout is None
+def _needs_lesson(reader: PageReader, source: Source) -> bool:
+    if reader.template is None or not reader.template.body:
+        return reader.template is None
     try:
         return not reader.read(source).fits_template
     except UnreadablePageError:
@@ -81,9 +82,9 @@ def _needs_lesson(reader: Reader, source: Source) -> bool:
 
 
 def take_page(context: Context, source: Source) -> Result:
-    page = _reader(context).read(source, thorough=True)
+    page = _reader(context).read(source, in_full=True)
     if page.obstacle:
-        raise InputError(f"That page was not stored. {obstacle(page).reason}")
+        raise InputError(f"That page was not stored. {OBSTACLES[page.obstacle]}")
     if page.kind != "chapter":
         raise InputError("That page was not stored: no chapter's text was found on it.")
     with context.write() as tx:
@@ -93,13 +94,16 @@ def take_page(context: Context, source: Source) -> Result:
             title, home = page.work_title or page.title, next(iter(page.contents), page.url)
             work = following.record(tx, work, url=page.url, home=home, title=title, now=context.now())
             works.change(tx, work.pk, author=page.author, language=page.language, is_comic=page.is_comic)
+        confirm_chapters(tx, work.pk)
         holdings, (layout, _) = StoredWork(context, work.pk, tx), works.learned(tx, work.pk)
     reader = _reader(context, layout)
     if not (entry := holdings.find(page.url)):
         entry, after = holdings.create(page.url, page.title), holdings.find(page.next)
         holdings.insert(entry, after or holdings.find(page.previous), before=after is not None)
-    intake, by_layout = Intake(reader, holdings, work.title), reader.read(source)
-    intake.take_pages(entry, [FetchedPage(source, by_layout if by_layout.html else page)])
+    intake, by_template = Intake(reader, holdings, work.title), reader.read(source)
+    page = by_template if by_template.html else page
+    text = text_of(chapter_title(page, entry.title, work.title), [page], [source])
+    intake.take_pages(entry, page, [FetchedPage(source, page)], text)
     intake.learner.finish()
     holdings.commit(lambda tx: regroup(tx, [host_of(page.url)]))
     export.keep_current(context, work.id)

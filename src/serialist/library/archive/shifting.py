@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from serialist.core.discovery.order import merged
 from serialist.library.archive.intake import STUBBED, Intake
-from serialist.library.archive.matching import UNLISTED, merged
+from serialist.library.archive.matching import UNLISTED
+from serialist.library.archive.page_reader import FetchedPage
+from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import is_stub, likeness
-from serialist.library.download.page_source import FetchedPage, PageFailure
+from serialist.model.pages import Page
 from serialist.store import archive, chapter_addresses, chapters
 from serialist.store.archive import Entry, Text
 
@@ -21,31 +24,32 @@ _NOTICE_WORDS = 100
 @dataclass(slots=True)
 class Stray:
     entry: Entry
-    visits: Sequence[FetchedPage]
+    page: Page
+    parts: Sequence[FetchedPage]
     text: Text
     owner: Entry | None
     """The other chapter whose text this is."""
 
 
-def stray(intake: Intake, entry: Entry, visits: Sequence[FetchedPage], text: Text) -> Stray | None:
+def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage], text: Text) -> Stray | None:
     """None if the text is plainly this chapter's own."""
-    holdings = intake.holdings
+    stored = intake.stored
     if text.digest == entry.digest:
         return None
-    owner = holdings.by_text.get(text.text_digest) if text.words > _NOTICE_WORDS else None
+    owner = stored.by_text.get(text.text_digest) if text.words > _NOTICE_WORDS else None
     if entry.version is None:
         is_earlier = owner and (owner.stored_at or 0) < intake.started_at and owner not in intake.vanished
-        return Stray(entry, visits, text, owner) if is_earlier else None
-    if holdings.is_waiting(entry):
+        return Stray(entry, page, parts, text, owner) if is_earlier else None
+    if stored.is_waiting(entry):
         return None
-    with holdings.context.read() as tx:
+    with stored.context.read() as tx:
         held = archive.held_versions(tx, entry.pk)
         if any(version.text_digest == text.text_digest for version in held):
             return None
         html = chapters.html(tx, entry.pk, entry.version) or ""
     words = next(version.words for version in held if version.number == entry.version)
     is_unrelated = not is_stub(text, html, words) and likeness(text.html, html) < _UNRELATED
-    return Stray(entry, visits, text, owner) if owner or is_unrelated else None
+    return Stray(entry, page, parts, text, owner) if owner or is_unrelated else None
 
 
 def has_shifted(strays: Sequence[Stray]) -> bool:
@@ -56,26 +60,37 @@ def has_shifted(strays: Sequence[Stray]) -> bool:
 
 def settle(intake: Intake, strays: Sequence[Stray]) -> None:
     """Takes the pages as edits and repeats, or else gives each chapter the address where its text now is."""
-    holdings = intake.holdings
+    stored = intake.stored
     strays = _without_notices(intake, strays)
     if not has_shifted(strays):
         for each in strays:
-            intake.take_pages(each.entry, each.visits, each.text)
+            intake.take_pages(each.entry, each.page, each.parts, each.text)
         return
-    former = list(holdings.entries)
+    former = list(stored.entries)
     old_keys = {each.owner.key: each.owner for each in strays if each.owner}
     successors = {each.entry: _vacate(intake, each.entry) for each in strays if each.entry.version}
-    holdings.arrange(merged([successors.get(entry, entry) for entry in former], former))
+    stored.arrange(merged([successors.get(entry, entry) for entry in former], former))
     for each in strays:
-        intake.take_pages(successors.get(each.entry, each.entry), each.visits, each.text)
+        intake.take_pages(successors.get(each.entry, each.entry), each.page, each.parts, each.text)
     gone = set(intake.vanished)
-    kept = set(holdings.entries)
-    holdings.arrange(merged([e for e in holdings.entries if e not in gone], [e for e in former if e in kept]))
+    kept = set(stored.entries)
+    stored.arrange(merged([e for e in stored.entries if e not in gone], [e for e in former if e in kept]))
     # The next chapter that the site adds will have one of these addresses.
-    freed = [key for key, owner in old_keys.items() if holdings.by_key.get(key) is owner and owner.key != key]
-    for key in freed:
-        del holdings.by_key[key]
-    holdings.commit(lambda tx: chapter_addresses.forget(tx, holdings.work_pk, freed))
+    freed = [key for key, owner in old_keys.items() if stored.by_key.get(key) is owner and owner.key != key]
+    _forget(stored, freed)
+
+
+def free_address(intake: Intake, entry: Entry) -> None:
+    """Parts a chapter from its address, which now shows another."""
+    key = entry.key
+    _vacate(intake, entry)
+    _forget(intake.stored, [key])
+
+
+def _forget(stored: StoredWork, keys: Sequence[str]) -> None:
+    for key in keys:
+        del stored.by_key[key]
+    stored.commit(lambda tx: chapter_addresses.forget(tx, stored.work_pk, keys))
 
 
 def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
@@ -84,7 +99,7 @@ def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
     rest = []
     for each in strays:
         if each.entry.version and counts[each.text.text_digest] > 1:
-            intake.fail(each.entry, PageFailure("gone", STUBBED))
+            intake.fail(each.entry, "gone", STUBBED)
         else:
             rest.append(each)
     return rest
@@ -92,12 +107,12 @@ def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
 
 def _vacate(intake: Intake, entry: Entry) -> Entry:
     """Hands the chapter's address to a new one with no text yet."""
-    successor = intake.holdings.create(entry.url, entry.title)
+    successor = intake.stored.create(entry.url, entry.title)
     successor.listed, successor.volume = entry.listed, entry.volume
     entry.key = f"{entry.key}#{entry.id}"
     entry.listed, entry.state, entry.reason = False, "removed", UNLISTED
     entry.next_url = entry.previous_url = entry.etag = entry.last_modified = None
-    intake.holdings.touch(entry)
+    intake.stored.touch(entry)
     intake.vanished.append(entry)
     intake.removed.add(entry)
     return successor

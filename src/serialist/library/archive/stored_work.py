@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library.context import Context
 from serialist.model.ids import new_id
 from serialist.model.urls import page_key
@@ -12,6 +13,14 @@ from serialist.store.transaction import Tx
 
 BATCH = 4
 """Chapters to a commit. With as many in flight, a crash costs at most eight."""
+
+
+def confirm_chapters(tx: Tx, work_pk: int) -> None:
+    """Ends what an interrupted download left provisional, so that it can't take out what the reader has added since."""
+    checkpoint = Checkpoint.from_json(works.learned(tx, work_pk)[1])
+    if checkpoint.provisional_from is not None:
+        checkpoint.provisional_from = None
+        works.change(tx, work_pk, trail=checkpoint.to_json())
 
 
 class StoredWork:
@@ -33,9 +42,6 @@ class StoredWork:
 
     def find(self, url: str | None) -> Entry | None:
         return self.by_key.get(page_key(url)) if url else None
-
-    def has_text(self, url: str) -> bool:
-        return (entry := self.find(url)) is not None and entry.version is not None
 
     @cached_property
     def by_text(self) -> dict[str, Entry]:
@@ -105,6 +111,21 @@ class StoredWork:
                 self._changed.pop(entry, None)
                 self._dropped.append(entry.pk)
             self.has_changed = True
+
+    def retract(self, unwanted: Sequence[Entry]) -> None:
+        """Deletes chapters with their text. Only for pages that were never shown to be in the work."""
+        if unwanted:
+            self.commit(lambda tx: archive.retract(tx, self.work_pk, unwanted))
+            self.stored -= len(unwanted)
+            for entry in unwanted:
+                entry.version = None
+            self.drop(unwanted)
+            vars(self).pop("by_text", None)
+
+    def is_last_living(self, entry: Entry) -> bool:
+        """Whether only chapters that the site has dropped come after it."""
+        living = (each for each in reversed(self.entries) if each.state != "removed" or each is entry)
+        return next(living, None) is entry
 
     def add_version(self, entry: Entry, number: int, text: Text, *, is_stub: bool = False) -> None:
         self._versions.append(Saved(entry, number, text, is_stub))

@@ -1,10 +1,10 @@
-"""Learns a site's layout from the first chapters, and again after a redesign."""
+"""Learns a site's template from a few chapters, and again after a redesign."""
 
 from collections.abc import Sequence
 
+from serialist.library.archive.page_reader import PageReader
 from serialist.library.archive.stored_work import StoredWork
-from serialist.library.archive.texts import text_of
-from serialist.library.download.page_source import Reader
+from serialist.library.archive.texts import pages_in, text_of
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
 from serialist.pages import UnreadablePageError, chapter_title, learn_template
@@ -15,8 +15,9 @@ SAMPLES = 5
 _MOST_LESSONS = 3
 
 
-def read_again(reader: Reader, entry: Entry, sources: Sequence[Source], work_title: str) -> Text | None:
+def read_again(reader: PageReader, entry: Entry, sources: Sequence[Source], work_title: str) -> Text | None:
     """None if the pages give no story now, so that what was read before stands."""
+    sources = pages_in(sources)
     try:
         pages = [reader.read(source) for source in sources]
     except UnreadablePageError:
@@ -31,15 +32,17 @@ def read_again(reader: Reader, entry: Entry, sources: Sequence[Source], work_tit
 
 
 class Learner:
-    def __init__(self, reader: Reader, holdings: StoredWork, work_title: str) -> None:
-        self._reader, self._holdings, self._work_title = reader, holdings, work_title
+    def __init__(self, reader: PageReader, stored: StoredWork, work_title: str) -> None:
+        self._reader, self._holdings, self.work_title = reader, stored, work_title
         self._samples: list[tuple[Entry, Text, Page]] = []
         self._lessons = 0
+        self.revised: list[tuple[Entry, Text]] = []
+        """The samples as they read by what was learned from them."""
 
     def observe(self, entry: Entry, text: Text, page: Page) -> None:
         """Notes a chapter that was just stored."""
-        layout = self._reader.layout
-        if page.fits_template or (layout and not layout.body) or self._lessons >= _MOST_LESSONS:
+        template = self._reader.template
+        if page.fits_template or (template and not template.body) or self._lessons >= _MOST_LESSONS:
             self._samples.clear()
         elif page.kind == "chapter":
             self._samples.append((entry, text, page))
@@ -55,7 +58,7 @@ class Learner:
         earlier = [entry for entry in self._holdings.entries if entry.version and entry not in fresh]
         for entry in earlier[-SAMPLES:][len(fresh) :] if len(earlier) >= SAMPLES else earlier:
             with self._holdings.context.read() as tx:
-                sources = chapters.sources(tx, entry.pk, entry.version or 0)
+                sources = pages_in(chapters.sources(tx, entry.pk, entry.version or 0))
             if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_template:
                 self._samples.append((entry, text_of(entry.title, [page], sources), page))
         if len(self._samples) > 1:
@@ -64,14 +67,15 @@ class Learner:
     def _learn(self) -> None:
         samples, self._samples = self._samples, []
         self._lessons += 1
-        sources = [text.sources[0] for _, text, _ in samples]
-        # What an earlier layout or an override shaped is no evidence of the site's own.
-        is_unshaped = self._reader.layout is None and self._reader.overrides(sources[0].url) == Overrides()
-        if not (layout := learn_template(sources, [page for _, _, page in samples if is_unshaped])):
+        sources = [pages_in(text.sources)[0] for _, text, _ in samples]
+        # What an earlier template or an override shaped is no evidence of the site's own.
+        is_unshaped = self._reader.template is None and self._reader.overrides(sources[0].url) == Overrides()
+        if not (template := learn_template(sources, [page for _, _, page in samples if is_unshaped])):
             return
-        self._reader.layout = layout
+        self._reader.template = template
         for entry, text, _ in samples:
-            better = read_again(self._reader, entry, text.sources, self._work_title)
+            better = read_again(self._reader, entry, text.sources, self.work_title)
+            self.revised += [(entry, better)] if better else []
             if entry.version and better and (better.digest, better.title) != (entry.digest, entry.title):
                 self._holdings.rederive(entry, entry.version, better)
-        self._holdings.commit(lambda tx: works.change(tx, self._holdings.work_pk, layout=layout.to_json()))
+        self._holdings.commit(lambda tx: works.change(tx, self._holdings.work_pk, layout=template.to_json()))

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from serialist.core.discovery.events import TextFacts
 from serialist.model.ids import id_from
 from serialist.model.pages import Page, Post, Source
+from serialist.pages import join_parts
 from serialist.store.archive import Text
 
-_ID = re.compile(r'( id="| href="#)')
+SHEET_TYPE = "text/css"
 _TAG_OR_TEXT = re.compile(r"<[^>]*>")
 _SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
 _SHINGLE = 24
@@ -17,17 +20,23 @@ _NOTICE_WORDS = 150
 
 def text_of(title: str, pieces: Sequence[Page | Post], sources: Sequence[Source]) -> Text:
     """One chapter from its pages, in order."""
-    html = pieces[0].html + "".join(_own_ids(piece.html, part) for part, piece in enumerate(pieces[1:], 2))
+    html, plain = join_parts(pieces)
     images = [url for piece in pieces for url in piece.images]
-    plain = "\n".join(piece.text for piece in pieces)
     # Image addresses often have a host or a signature that changes with each visit.
     digest = id_from(plain, *(_SIGNATURE.sub("", url).split("/", 3)[-1] for url in images))
-    return Text(title, html, digest, count_words(plain), images, sources)
+    doubts = {doubt.code: doubt for piece in pieces if isinstance(piece, Page) for doubt in piece.doubts}
+    sheets = {sheet.url: sheet for source in sources for sheet in source.sheets}
+    return Text(title, html, digest, count_words(plain), images, [*sources, *sheets.values()], tuple(doubts.values()))
 
 
-def _own_ids(html: str, part: int) -> str:
-    """Each page numbers its footnotes from one."""
-    return _TAG_OR_TEXT.sub(lambda tag: _ID.sub(rf"\1part{part}-", tag[0]), html) if ' id="' in html else html
+def pages_in(archived: Sequence[Source]) -> list[Source]:
+    """A version's pages, each with the style sheets that were archived after them."""
+    sheets = tuple(each for each in archived[1:] if each.content_type == SHEET_TYPE)
+    return [replace(each, sheets=sheets) for each in archived[: len(archived) - len(sheets)]]
+
+
+def facts_of(text: Text) -> TextFacts:
+    return TextFacts(text.words, text.text_digest, bool(text.images), text.doubts)
 
 
 def count_words(plain: str) -> int:

@@ -9,11 +9,11 @@ from pathlib import Path
 from threading import Event
 from typing import TypedDict, Unpack
 
+from serialist.core.discovery.events import DownloadOptions
 from serialist.library import export, mending
 from serialist.library.context import Context, scratch_context
-from serialist.library.download.download import Download
 from serialist.library.download.page_source import PageSource
-from serialist.library.download.run import DownloadOptions
+from serialist.library.download.pipeline import Download
 from serialist.library.download.runner import Interrupted, Runner, Step, Together
 from serialist.library.fetching import open_fetcher
 from serialist.library.lookup import at_url, resolve
@@ -68,7 +68,7 @@ def get(
         known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
     wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
     downloads = _run(
-        context, context, list(wanted.values()), DownloadOptions(is_insistent=True, one_page=one_page), options
+        context, context, list(wanted.values()), DownloadOptions(retry_everything=True, one_page=one_page), options
     )
     done = [
         _written(context, result, target, is_folder) if write else result for result in _results(context, downloads)
@@ -151,12 +151,17 @@ def _run(
     context: Context,
     archive: Context,
     wanted: Sequence[tuple[str, Work | None]],
-    wishes: DownloadOptions,
+    mode: DownloadOptions,
     options: Options,
 ) -> list[Download]:
     if not wanted:
         return []
-    wishes = replace(wishes, background=options.get("background", False))
+    mode = replace(
+        mode,
+        background=options.get("background", False),
+        is_shared=context.shared,
+        most_pages=context.settings.max_pages,
+    )
     overrides_of = cache(lambda host: mending.overrides(context, host))
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
@@ -165,13 +170,18 @@ def _run(
             request = Request(
                 url,
                 typed_url=url,
-                background=wishes.background,
+                background=mode.background,
                 screen_is_waiting=options.get("screen_is_waiting", False),
                 stored_age=context.now() - work.checked_at if work and work.checked_at else None,
                 on_notice=options.get("on_notice"),
             )
-            visitor = PageSource(lambda page_url: overrides_of(host_of(page_url)), fetcher=fetcher, template=request)
-            downloads.append(Download(archive, url, work, visitor, wishes, options.get("on_progress"), running))
+            site = PageSource(
+                lambda page_url: overrides_of(host_of(page_url)),
+                fetcher=fetcher,
+                request=request,
+                is_shared=context.shared,
+            )
+            downloads.append(Download(archive, url, work, site, mode, options.get("on_progress"), running))
             by_host[host_of(url)].append(downloads[-1])
         runner = Runner(fetcher, options.get("cancel"))
         runner.on_tick += [download.commit for download in downloads]

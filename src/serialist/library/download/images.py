@@ -3,8 +3,8 @@
 from dataclasses import replace
 from http import HTTPStatus
 
-from serialist.library.download.page_source import PageFailure, refusal
-from serialist.library.download.run import Run
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.download.page_source import PageFailure, PageSource, refusal
 from serialist.library.download.runner import Step, Together
 from serialist.model.works import Gap
 from serialist.store import archive, blobs, works
@@ -12,36 +12,39 @@ from serialist.store import archive, blobs, works
 _WIDTH = 4
 
 
-def fetch_images(run: Run) -> Step[None]:
-    run.holdings.commit()
-    with run.context.read() as tx:
-        refused_too = run.wishes.is_insistent or run.wishes.recheck
-        wanted = archive.wanted_images(tx, run.work.pk, refused_too=refused_too)
-    yield Together((_fetch_image(run, url, referer) for url, referer in wanted), _WIDTH)
+def fetch_images(site: PageSource, stored: StoredWork, *, refused_too: bool) -> Step[list[Gap]]:
+    """Returns those that could not be had."""
+    gaps = []
+
+    def fetch(url: str, referer: str) -> Step[None]:
+        image = yield from _picture(site, url, referer)
+        if isinstance(image, PageFailure):
+            gaps.append(Gap(url, f"An image in {referer} is missing. {image.reason}"))
+            if image.kind != "failed":
+                stored.commit(lambda tx: archive.put_image(tx, stored.work_pk, url, referer, None, image.reason))
+        else:
+            stored.commit(lambda tx: archive.put_image(tx, stored.work_pk, url, referer, image))
+            stored.has_changed = True
+
+    stored.commit()
+    with stored.context.read() as tx:
+        wanted = archive.wanted_images(tx, stored.work_pk, refused_too=refused_too)
+    yield Together((fetch(url, referer) for url, referer in wanted), _WIDTH)
+    return gaps
 
 
-def _fetch_image(run: Run, url: str, referer: str) -> Step[None]:
-    image = yield from _picture(run, url, referer)
+def fetch_cover(site: PageSource, stored: StoredWork, url: str, referer: str) -> Step[str | None]:
+    """Returns a warning if it could not be had."""
+    image = yield from _picture(site, url, referer)
     if isinstance(image, PageFailure):
-        run.gaps.append(Gap(url, f"An image in {referer} is missing. {image.reason}"))
-        if image.kind != "failed":
-            run.holdings.commit(lambda tx: archive.put_image(tx, run.work.pk, url, referer, None, image.reason))
-    else:
-        run.holdings.commit(lambda tx: archive.put_image(tx, run.work.pk, url, referer, image))
-        run.holdings.has_changed = True
+        return f"The cover {url} could not be had, so one is drawn. {image.reason}"
+    stored.commit(lambda tx: works.change(tx, stored.work_pk, cover=blobs.put(tx, [image])[0]))
+    return None
 
 
-def fetch_cover(run: Run, url: str) -> Step[None]:
-    image = yield from _picture(run, url, run.work.contents_url or run.work.url)
-    if isinstance(image, PageFailure):
-        run.warnings.append(f"The cover {url} could not be had, so one is drawn. {image.reason}")
-    else:
-        run.holdings.commit(lambda tx: works.change(tx, run.work.pk, cover=blobs.put(tx, [image])[0]))
-
-
-def _picture(run: Run, url: str, referer: str) -> Step[bytes | PageFailure]:
-    request = replace(run.visitor.request(url, reusable=True), purpose="image", referer=referer.partition("#")[0])
-    answer = yield from run.visitor.fetch(request)
+def _picture(site: PageSource, url: str, referer: str) -> Step[bytes | PageFailure]:
+    request = replace(site.request, url=url, reusable=True, purpose="image", referer=referer.partition("#")[0])
+    answer = yield from site.fetch(request)
     if isinstance(answer, PageFailure):
         return answer
     if answer.status >= HTTPStatus.MULTIPLE_CHOICES:

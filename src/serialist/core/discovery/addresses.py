@@ -1,0 +1,134 @@
+"""What a work's addresses have in common: a folder, and perhaps a number that counts the chapters."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+from typing import TypeVar
+
+from serialist.model.urls import page_key
+
+Item = TypeVar("Item")
+_DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
+_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|([0-9]{1,18})")
+_DIGITS = re.compile(r"([0-9]{1,18})")
+_LARGEST_LONE_COUNT = 1_900
+
+
+@dataclass(frozen=True, slots=True)
+class UrlScope:
+    """The folder, and the query values, that a work's chapters share."""
+
+    folder: str
+    query: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, urls: Sequence[str]) -> "UrlScope":
+        paths, queries = zip(*map(_split, spread(urls)), strict=True)
+        site = paths[len(paths) // 2].partition("/")[0]
+        folders = [_DATED.sub("/", path).split("/")[:-1] for path in paths if path.startswith(f"{site}/")]
+        shared = frozenset.intersection(*queries) if len(set(queries)) > 1 else frozenset()
+        return cls("/".join(shared_start(folders)), shared)
+
+    @property
+    def is_whole_site(self) -> bool:
+        return "/" not in self.folder and not self.query
+
+    def holds(self, url: str) -> bool:
+        path, query = _split(url)
+        return path.startswith(f"{self.folder}/") and self.query <= query
+
+    def holds_path(self, url: str) -> bool:
+        return _split(url)[0].startswith(f"{self.folder}/")
+
+
+@dataclass(frozen=True, slots=True)
+class AddressCount:
+    """Addresses that differ only in a number that counts, such as `ch-07.html`."""
+
+    before: str
+    after: str
+    width: int
+
+    @classmethod
+    def of(cls, urls: Sequence[str]) -> "AddressCount | None":
+        """The count that most of these follow. Ids that merely differ are no count."""
+        urls = list(dict.fromkeys(urls))
+        middle = max(len(urls) // 2 - 30, 0)
+        sample = urls[middle : middle + 60]
+        slots: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for url in sample:
+            for match in _NUMBER.finditer(url, url.find("/", 8)):
+                if match[1]:
+                    slots[url[: match.start()], url[match.end() :]].append(match[1])
+        if not slots:
+            return None
+        (before, after), digits = max(reversed(slots.items()), key=lambda slot: len(slot[1]))
+        steps = [high - low for low, high in pairwise(sorted(map(int, digits)))]
+        if len(sample) == 1:
+            counts = int(digits[0]) < _LARGEST_LONE_COUNT
+        else:
+            is_dense = 2 * steps.count(1) >= len(steps) or max(map(int, digits)) <= 3 * len(digits) + 20
+            counts = len(digits) > 1 and 2 * len(digits) >= len(sample) and is_dense
+        padded = [len(each) for each in digits if each[0] == "0" and len(each) > 1]
+        return cls(before, after, max(padded, default=0)) if counts else None
+
+    def number(self, url: str) -> int | None:
+        digits = url.removeprefix(self.before).removesuffix(self.after)
+        fits = len(digits) == len(url) - len(self.before) - len(self.after)
+        return int(digits) if fits and _DIGITS.fullmatch(digits) else None
+
+    def step(self, url: str, by: int) -> str | None:
+        number = self.number(url)
+        if number is None or number + by < 0:
+            return None
+        return f"{self.before}{number + by:0{self.width}}{self.after}"
+
+
+def shared_start(sequences: Iterable[Sequence[str]]) -> list[str]:
+    return [same[0] for same in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False))]
+
+
+def spread(items: Sequence[Item], most: int = 60) -> Sequence[Item]:
+    """At most this many, evenly spaced, with the first and the last."""
+    if len(items) <= most:
+        return items
+    return [items[at * (len(items) - 1) // (most - 1)] for at in range(most)]
+
+
+def folder_of(url: str) -> str:
+    return _DATED.sub("/", _split(url)[0]).rpartition("/")[0]
+
+
+def parents(url: str) -> list[str]:
+    """The folders above a page, nearest first, down to the home page."""
+    address = url.partition("?")[0]
+    pieces = _DATED.sub("/x", address).rstrip("/").split("/")
+    return ["/".join(pieces[:end]) + "/" for end in range(max(len(pieces) - 1, 3), 2, -1)]
+
+
+def shape(url: str) -> str:
+    """The address without its numbers."""
+    return _DIGITS.sub("#", page_key(url))
+
+
+def natural(url: str) -> list[str | int]:
+    """Sorts `c9` before `c10`."""
+    return [int(piece) if at % 2 else piece for at, piece in enumerate(_DIGITS.split(page_key(url)))]
+
+
+def numbered_like(urls: Iterable[str], model: str) -> list[str]:
+    """The addresses that differ from the model only in its last number and the words after it, in that order."""
+    key = page_key(model)
+    if not _DIGITS.search(key.partition("/")[2]):
+        return []
+    *before, _, after = _DIGITS.split(key)
+    pattern = re.compile(re.escape("".join(before)) + r"(\d{1,9})[^/]*" + "/[^/]*" * after.count("/"))
+    numbered = [(int(match[1]), url) for url in urls if (match := pattern.fullmatch(page_key(url)))]
+    return [url for _, url in sorted(numbered)]
+
+
+def _split(url: str) -> tuple[str, frozenset[str]]:
+    path, _, query = page_key(url).partition("?")
+    return path if "/" in path else f"{path}/", frozenset(query.split("&")) - {""}

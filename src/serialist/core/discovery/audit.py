@@ -1,0 +1,325 @@
+"""The only source of "complete": a book needs evidence for its start, its end and no holes.
+
+Each check yields a finding: a doubt, and the evidence that might settle it. `text_audit.py` checks the texts.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from serialist.core.discovery.book import Slot
+from serialist.core.discovery.case import Case
+from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.membership import SURE, title_of
+from serialist.core.discovery.order import successors
+from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.sifting import usual_length
+from serialist.core.discovery.titles import follows, names_volume, opens, steps
+from serialist.core.discovery.walks import End, Walk
+from serialist.model.doubts import Doubt
+from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.text import counted
+
+_REGULAR = 0.6
+_LARGEST_LEAP = 500
+_GIVE_CONTENTS = "If the work has a contents page, give that."
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    doubt: Doubt
+    count_from: tuple[tuple[Slot, bool], ...] = ()
+    """Where trying the neighbouring addresses might settle it; True is backwards."""
+    wants_lists: bool = True
+    """Another list might settle it."""
+
+
+def audit(case: Case, plan: Plan) -> list[Finding]:
+    book = _Audited(case, plan)
+    if len(plan.slots) == 1 and not book.has_list and not book.kept:
+        return list(book.alone())
+    checks = (book.start, book.end, book.holes, book.the_list, book.order, book.strangers)
+    return [finding for check in checks for finding in check()]
+
+
+def quoted(titles: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(titles) - most:,} more" if len(titles) > most else ""
+    return ", ".join(f"“{title}”" for title in titles[:most]) + more
+
+
+class _Audited:
+    def __init__(self, case: Case, plan: Plan) -> None:
+        self.case, self.plan, self.slots, self.profile = case, plan, plan.slots, plan.ground.profile
+        evidence = case.evidence
+        self.sights = {slot: evidence.sights.get(slot.key) for slot in plan.slots}
+        self.titles = {slot: title_of(slot, sight) for slot, sight in self.sights.items()}
+        own = {slot: sight.title if sight and sight.text else self.titles[slot] for slot, sight in self.sights.items()}
+        if steps(list(map(chapter_number, own.values()))) > steps(list(map(chapter_number, self.titles.values()))):
+            self.titles = own
+        self.numbers = {slot: chapter_number(title) for slot, title in self.titles.items()}
+        self.numbered = [slot for slot in self.slots if self.numbers[slot]]
+        self.kept = [each for each in evidence.known.values() if each.text and each.key not in plan.ground.book.by_key]
+        self.kept = [each for each in self.kept if not each.is_provisional]
+        self.present = {*self.numbers.values(), *(chapter_number(each.title) for each in self.kept)}
+        self.links = successors(evidence, self.slots)
+        self.has_list = any(slot.is_listed for slot in self.slots)
+        pairs = len(self.numbered) - 1
+        self.is_regular = 2 * len(self.numbered) >= len(self.slots) and (
+            steps(list(self.numbers.values())) >= _REGULAR * pairs or (pairs < 3 and self.profile.titles.says_chapter)
+        )
+        self.is_chained = len(self.links) >= max(0.8 * (len(self.slots) - 1), 1)
+
+    def name(self, slot: Slot) -> str:
+        return f"“{self.titles[slot] or slot.url}”"
+
+    def alone(self) -> Iterator[Finding]:
+        [slot] = self.slots
+        if self.case.options.one_page:
+            return
+        is_later = bool(self.numbers[slot]) and not opens(self.numbers[slot])
+        message = f"{self.name(slot)} leads to no other chapter. {_GIVE_CONTENTS}"
+        yield Finding(Doubt("alone", slot.url, message, is_later), ((slot, True), (slot, False)))
+
+    def start(self) -> Iterator[Finding]:
+        first = self.slots[0]
+        number = self.numbers[self.numbered[0]] if self.numbered else None
+        before = self.slots.index(self.numbered[0]) if self.numbered else 0
+        is_opened = opens(number) or any(opens(chapter_number(each.title)) for each in self.kept)
+        is_late = self.is_regular and not is_opened and number is not None and max(number) - 1 > before
+        walk = self._last_walk(first, before=True)
+        here = ((first, True),)
+        if walk and walk.end is End.LIMIT:
+            yield self._limit(walk)
+        elif is_opened and self.is_regular:
+            return
+        elif walk and walk.end is End.DEAD_LINK and (is_late or not first.is_listed):
+            message = f"The link before {self.name(first)} is dead, so earlier chapters are probably missing."
+            yield Finding(Doubt("dead_link", walk.url or first.url, message, True), here)
+        elif walk and walk.end is End.OFF_SITE and (is_late or not first.is_listed):
+            message = f"The link before {self.name(first)} leads to another site, and was not followed."
+            yield Finding(Doubt("other_site", walk.url or first.url, message, is_late), here)
+        elif is_late and not self.kept:
+            message = f"The book starts at {self.name(first)}, and no list or link leads to earlier chapters."
+            yield Finding(Doubt("starts_late", first.url, message, self.profile.titles.says_chapter), here)
+        elif not first.is_listed and not is_opened:
+            yield from self._unproven(first, walk, before=True)
+
+    def end(self) -> Iterator[Finding]:
+        last = self.slots[-1]
+        walk = self._last_walk(last, before=False)
+        here = ((last, False),)
+        if walk and walk.end is End.LIMIT:
+            yield self._limit(walk)
+        elif walk and walk.end is End.OFF_SITE:
+            message = f"The link after {self.name(last)} leads to another site, and was not followed."
+            yield Finding(Doubt("other_site", walk.url or last.url, message, not last.is_listed), wants_lists=False)
+        elif last.is_listed:
+            return
+        elif walk and walk.end is End.DEAD_LINK:
+            message = f"The link after {self.name(last)} is dead. Either the book ends there, or the rest is cut off."
+            yield Finding(Doubt("dead_link", walk.url or last.url, message))
+        else:
+            yield from self._unproven(last, walk, before=False)
+        if (front := self.case.evidence.at(self.case.front)) and front.is_story and not self._holds(front):
+            message = "The site's front page shows a chapter that the links don't reach, so some are probably missing."
+            yield Finding(Doubt("unproven_end", front.url, message, True), here)
+
+    def _holds(self, sight: Sight) -> bool:
+        ground = self.plan.ground
+        is_linked = sight.previous is not None and ground.profile.scope.holds_path(sight.previous)
+        return not is_linked or (sight.text is not None and sight.text.digest in ground.by_text)
+
+    def _unproven(self, slot: Slot, walk: Walk | None, *, before: bool) -> Iterator[Finding]:
+        """For an end that no list vouches for: a missing link shows an end only where other pages have one."""
+        ground, sight = self.plan.ground, self.sights[slot]
+        side, code = ("before", "unproven_start") if before else ("after", "unproven_end")
+        back = before != self._is_turned()
+        link = ground.onward(sight, back)
+        said = [
+            doubt for doubt in (sight.text.doubts if sight and sight.text else ()) if doubt.code.startswith("next_")
+        ]
+        verdict = ground.rejected.get(self.case.evidence.key(walk.url or "")) if walk else None
+        if sight is None or slot.gap or (sight.failure and not sight.text and not (sight.next or sight.previous)):
+            why = "it could not be read"
+        elif not any(ground.onward(each, back) for each in self.sights.values()) and len(self.slots) > 1:
+            why = f"no chapter has a link to the one {side} it"
+        elif said and not before and not link:
+            why = "its next link can't be read for certain"
+        elif walk and walk.end is End.NOT_A_MEMBER and verdict is not None and verdict > -SURE and not walk.last_post:
+            why = f"its link leads to {walk.url}, which was left out as no part of the work"
+        elif link and self._loops(slot, link):
+            why = "its link leads back into the book"
+        else:
+            return
+        message = f"There may be chapters {side} {self.name(slot)}: {why}. {_GIVE_CONTENTS}"
+        yield Finding(Doubt(code, slot.url, message), ((slot, before),))
+
+    def _loops(self, slot: Slot, link: str) -> bool:
+        """A link from one end round to the other is an ending too."""
+        target = self.plan.ground.book.by_key.get(self.case.evidence.key(link))
+        return target is not None and target not in (self.slots[0], self.slots[-1]) and not self.profile.is_blog
+
+    def _is_turned(self) -> bool:
+        """The final order is the reverse of the one that the walks went by."""
+        places = {slot: at for at, slot in enumerate(self.plan.ground.book)}
+        return places[self.slots[0]] > places[self.slots[-1]]
+
+    def _last_walk(self, slot: Slot, *, before: bool) -> Walk | None:
+        """The walk by links that ended at this end of the book, or else the one by counting."""
+        walks = [walk for walk in self.plan.walk_from(slot) if walk.before == (before != self._is_turned())]
+        return next((walk for walk in walks if walk.end is not End.END), walks[0] if walks else None)
+
+    def _limit(self, walk: Walk) -> Finding:
+        bound = self.case.options.most_pages
+        message = f"The links go on, and stop here at the limit of {bound:,} pages. Raise max_pages for more."
+        return Finding(Doubt("limit", walk.url or walk.beside.url, message, True), wants_lists=False)
+
+    def holes(self) -> Iterator[Finding]:
+        places = {slot: at for at, slot in enumerate(self.slots)}
+        named: set[Slot] = set()
+        for one, other in pairwise(self.numbered) if self.is_regular else ():
+            (*volume, low), (*later, high) = self.numbers[one] or (0,), self.numbers[other] or (0,)
+            if volume != later or not places[other] - places[one] < high - low <= _LARGEST_LEAP:
+                continue
+            absent = [number for number in range(low + 1, high) if (*volume, number) not in self.present]
+            # "Chapters 4-5" is one page with two numbers.
+            if absent and not re.search(rf"\d\s*[-–—&,+/~、]\s*{absent[-1]}(?!\d)", self.titles[one]):
+                which = f"chapter {absent[0]}" if len(absent) == 1 else f"chapters {absent[0]} to {absent[-1]}"
+                message = f"The numbering skips {which} before {self.name(other)}, and no list or link fills that."
+                is_sure = self.profile.titles.says_chapter or (one, other) not in self.links
+                named.update(self.slots[places[one] + 1 : places[other] + 1])
+                yield Finding(Doubt("hole", other.url, message, is_sure), ((one, False), (other, True)))
+        dead = {walk.beside: walk for walk in self.plan.walks if walk.end is End.DEAD_LINK and not walk.before}
+        for one, other in pairwise(self.slots):
+            if other in named or follows(self.numbers[one], self.numbers[other]) or (one, other) in self.links:
+                continue
+            if walk := dead.get(one):
+                message = f"The link after {self.name(one)} is dead, so a chapter may be missing there."
+                yield Finding(Doubt("dead_link", walk.url or one.url, message, not other.is_listed), ((one, False),))
+            elif not self._are_joined(one, other):
+                message = f"Nothing joins {self.name(one)} to {self.name(other)}, so chapters may be missing between."
+                yield Finding(Doubt("hole", other.url, message, True), ((one, False), (other, True)))
+
+    def _are_joined(self, one: Slot, other: Slot) -> bool:
+        count, known = self.profile.count, self.case.evidence.known
+        if (one.is_listed and other.is_listed) or (other, one) in self.links or self.profile.is_blog or self.kept:
+            return True
+        if count and count.step(one.url, 1) == other.url:
+            return True
+        # Imported chapters have no links, and stand as their book had them.
+        if (stored := known.get(one.key)) and not stored.is_provisional and not (stored.next or stored.previous):
+            return True
+        return any(sight is None or sight.failure for sight in (self.sights[one], self.sights[other]))
+
+    def the_list(self) -> Iterator[Finding]:
+        found, checkpoint, last = self.plan.found, self.case.checkpoint, self.slots[-1]
+        url = found.page.url if found else checkpoint.list_pages[0].url if checkpoint.list_pages else last.url
+        ends = ((self.slots[0], True), (last, False))
+        yield from (Finding(doubt, wants_lists=False) for doubt in (found.doubts if found else ()))
+        stated = found.listing.stated_count if found else checkpoint.stated_count
+        goes_on = found.goes_on if found else checkpoint.goes_on
+        have = len(self.slots) + len(self.kept) + len(self.plan.other_edition)
+        if stated and stated > have:
+            message = f"The site says that there are {counted(stated, 'chapter')}, and {have:,} were found."
+            yield Finding(Doubt("short_list", url, message, True), ends)
+        elif goes_on and not (self.is_chained or stated):
+            message = "The list of chapters goes on behind a control that needs a script, and no links lead further."
+            yield Finding(Doubt("short_list", url, message, True), ends)
+        if found is None:
+            yield from self._unread_contents()
+            return
+        is_borne_out = self.is_chained or (self.is_regular and len(self.numbered) > 2)
+        page = found.page.outline
+        for doubt in page.doubts if page and not is_borne_out and found.way == "contents" else ():
+            yield from [Finding(doubt)] * doubt.code.startswith("list_")
+        if found.left_out and not (self.is_chained and self.is_regular):
+            message = (
+                f"The list also names {counted(len(found.left_out), 'page')} in other folders, left out as other works."
+            )
+            yield Finding(Doubt("left_out", url, message), wants_lists=False)
+        works = [
+            slot.label for slot in found.volume_pages if not (names_volume(slot.label) or chapter_number(slot.label))
+        ]
+        if len(works) > 1 and not self.is_chained and not self._counts_once():
+            message = f"The book joins {quoted(works)}, which may be separate works. For one alone, give its own page."
+            yield Finding(Doubt("several_works", url, message), wants_lists=False)
+        if found.way in ("feed", "sitemap") and not self.is_regular:
+            message = f"The chapters come from the site's {found.way}, and nothing else shows that these are all."
+            yield Finding(Doubt("unproven_list", url, f"{message} {_GIVE_CONTENTS}"))
+        rivals = [
+            (each, odds) for each, odds in self.plan.choice.rivals if each and odds > 0.25 * self.plan.choice.confidence
+        ]
+        for rival, _ in rivals if not is_borne_out else ():
+            if len(more := [s.label for s in rival.slots if s.key not in self.plan.ground.book.by_key]) > 1:
+                message = f"Another list on the site also names {quoted(more)}. If that is the work, give its address."
+                yield Finding(Doubt("rival_list", rival.page.url, message), wants_lists=False)
+                break
+
+    def _unread_contents(self) -> Iterator[Finding]:
+        page = self.case.seed_page
+        if page and page.contents and (sight := self.case.evidence.at(page.contents[0])) and sight.is_unreachable:
+            message = (
+                f"The contents page could not be read, so only the chapters' own links were followed. {sight.reason}"
+            )
+            yield Finding(Doubt("list_page", sight.url, message), wants_lists=False)
+
+    def _counts_once(self) -> bool:
+        return self.is_regular and len({self.numbers[slot] for slot in self.numbered}) >= 0.8 * len(self.numbered)
+
+    def order(self) -> Iterator[Finding]:
+        pairs, first = set(pairwise(self.slots)), self.slots[0]
+        against = [pair for pair in self.links if pair not in pairs and pair[::-1] not in pairs]
+        against = [pair for pair in against if set(pair) != {first, self.slots[-1]}]
+        numbers = [self.numbers[slot] or () for slot in self.numbered]
+        falls = [slot for slot, (a, b) in zip(self.numbered[1:], pairwise(numbers), strict=True) if b < a and b[-1] > 1]
+        is_counted = self.is_regular and not falls and len(self.numbered) >= 0.8 * len(self.slots)
+        if is_counted:
+            return
+        if against and not self.profile.is_blog:
+            place = min((pair[0] for pair in against), key=self.slots.index)
+            message = f"The site's list and its links disagree on the order, first at {self.name(place)}."
+        elif falls and self.is_regular and self.profile.titles.says_chapter and not self.is_chained:
+            place, message = falls[0], f"The chapters' numbers go backwards at {self.name(falls[0])}."
+        elif self.plan.order.confidence < 0.7 and len(self.slots) > 2:
+            place, message = first, f"Little shows which way the book runs. It starts at {self.name(first)}."
+        else:
+            return
+        yield Finding(Doubt("order", place.url, f"{message} Check the order."), wants_lists=False)
+
+    def strangers(self) -> Iterator[Finding]:
+        """Pages that may be wrongly in the book, or wrongly out of it."""
+        plan, evidence, first = self.plan, self.case.evidence, self.slots[0]
+        is_authored = self.has_list and (plan.found.way if plan.found else self.case.checkpoint.way) in (
+            "contents",
+            "own",
+        )
+        repeats = Counter((slot.volume, self.numbers[slot]) for slot in self.numbered)
+        has_repeats = len(self.numbered) > 3 and len(repeats) < 0.7 * len(self.numbered)
+        is_filed = plan.found.category is not None if plan.found else bool(self.case.checkpoint.categories)
+        unnumbered = [slot for slot in self.slots if not self.profile.titles.counts(self.titles[slot])]
+        if has_repeats and (self.profile.is_blog or len(self.links) < len(self.slots) - 1):
+            message = f"Many chapter numbers come twice, so the book may mix two serials or editions. {_GIVE_CONTENTS}"
+            yield Finding(Doubt("mixed", first.url, message))
+        elif not is_authored and (self.profile.is_blog or self.has_list) and unnumbered and not self.profile.is_comic:
+            if self.profile.titles.is_numbered or not is_filed:
+                names = quoted([self.titles[slot] for slot in unnumbered])
+                message = f"Nothing shows that the posts {names} are chapters, and not the blog's other posts."
+                yield Finding(Doubt("mixed", unnumbered[0].url, f"{message} {_GIVE_CONTENTS}"))
+        elif doubtful := [slot for slot in plan.ground.doubtful if slot in self.titles and not self.numbers[slot]]:
+            message = f"{quoted([self.titles[slot] for slot in doubtful])} may be no part of the work."
+            yield Finding(Doubt("mixed", doubtful[0].url, message), wants_lists=False)
+        if plan.other_edition and self.case.given:
+            message = "The list holds two editions, and the book has one. For the other, give one of its chapters."
+            yield Finding(Doubt("two_editions", plan.other_edition[0].url, message), wants_lists=False)
+        enough = 0.3 * usual_length(evidence, self.slots)
+        left = [evidence.sights.get(key) for key, verdict in sorted(plan.ground.rejected.items()) if verdict > -SURE]
+        stories = [each for each in left if each and each.is_story and each.text and each.text.words >= enough]
+        if stories := [
+            each for each in stories if each.is_comic or not self.profile.is_comic or names_chapter(each.title)
+        ]:
+            message = (
+                f"Left out {quoted([each.title or each.url for each in stories])}, as probably no part of the work."
+            )
+            yield Finding(Doubt("left_out", stories[0].url, message), wants_lists=False)

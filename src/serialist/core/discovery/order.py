@@ -1,0 +1,104 @@
+"""One reading order from the list, the links, the numbers and the dates."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+from serialist.core.discovery import weights
+from serialist.core.discovery.book import Slot
+from serialist.core.discovery.evidence import Evidence
+from serialist.core.discovery.membership import Profile, title_of
+from serialist.core.discovery.titles import Number, follows
+from serialist.model.choice import Choice, Features, choose
+from serialist.model.labels import chapter_number
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def merged(order: Sequence[Item], former: Sequence[Item]) -> list[Item]:
+    """The new order, with each item that it lacks still after the one that it followed, or else first."""
+    known = set(order)
+    followers: dict[Item | None, list[Item]] = defaultdict(list)
+    anchor = None
+    for item in former:
+        if item in known:
+            anchor = item
+        else:
+            followers[anchor].append(item)
+    return followers[None] + [each for item in order for each in (item, *followers.get(item, ()))]
+
+
+def successors(evidence: Evidence, slots: Sequence[Slot]) -> set[tuple[Slot, Slot]]:
+    """Each pair of which one's link says that the second follows the first."""
+    by_key = {slot.key: slot for slot in slots}
+    pairs = set()
+    for slot in slots:
+        if sight := evidence.sights.get(slot.key):
+            if sight.next and (later := by_key.get(evidence.key(sight.next))) and later is not slot:
+                pairs.add((slot, later))
+            if sight.previous and (earlier := by_key.get(evidence.key(sight.previous))) and earlier is not slot:
+                pairs.add((earlier, slot))
+    return pairs
+
+
+def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_date: bool) -> Choice[list[Slot]]:
+    """`by_date` says that the slots stand as a blog posted them, and not as the author listed them."""
+    links, found = successors(evidence, slots), set(pairwise(slots))
+    sights = {slot: evidence.sights.get(slot.key) for slot in slots}
+    numbers = {slot: chapter_number(title_of(slot, sights[slot])) for slot in slots}
+    rising = [number for number in numbers.values() if number]
+    if links <= found and rising == sorted(rising) and (len(rising) > 1 or not profile.is_blog) and links:
+        return Choice(slots, 1.0)
+    dates = {slot: sight.published for slot, sight in sights.items() if sight and sight.published}
+    counted = {slot: profile.count.number(slot.url) for slot in slots} if profile.count else {}
+
+    def features(order: list[Slot]) -> Features:
+        pairs = list(pairwise(order))
+        forward = sum(pair in links for pair in pairs)
+        listed = sum(pair in found or pair[::-1] in found for pair in pairs)
+        numbered = list(pairwise(filter(None, map(numbers.get, order))))
+        falls = sum(later < earlier for earlier, later in numbered)
+        dated = pairwise(filter(None, map(dates.get, order)))
+        return {
+            "as_found": order is slots,
+            "neighbours_by_date" if by_date else "neighbours_in_list": listed,
+            "blog_links_forward" if profile.is_blog else "links_forward": forward,
+            "links_either_way": sum(pair in links or pair[::-1] in links for pair in pairs),
+            "numbers_follow": sum(follows(*pair) for pair in numbered),
+            "numbers_fall": falls,
+            "chapter_numbers_fall": falls * (profile.titles.says_chapter or profile.is_blog),
+            "blog_dates_rise" if profile.is_blog else "dates_rise": sum((b > a) - (b < a) for a, b in dated) / 2,
+            "addresses_count_up": sum(counted.get(b) == (counted.get(a) or -9) + 1 for a, b in pairs),
+        }
+
+    orders = [slots, slots[::-1], *_by_links(slots, links), *_by_numbers(slots, numbers)]
+    return choose(
+        ((order, features(order)) for at, order in enumerate(orders) if order not in orders[:at]), weights.ORDER
+    )
+
+
+def _by_links(slots: list[Slot], links: set[tuple[Slot, Slot]]) -> Iterator[list[Slot]]:
+    """Each run of linked chapters whole, and the runs in the order of their first chapters."""
+    places = {slot: at for at, slot in enumerate(slots)}
+    after: dict[Slot, Slot] = {}
+    before: dict[Slot, Slot] = {}
+    for one, other in sorted(links, key=lambda pair: (abs(places[pair[1]] - places[pair[0]] - 1), places[pair[0]])):
+        if one not in after and other not in before:
+            after[one], before[other] = other, one
+    order: dict[Slot, None] = {}
+    for head in [slot for slot in slots if slot not in before] + slots:
+        slot: Slot | None = head
+        while slot and slot not in order:
+            order[slot] = None
+            slot = after.get(slot)
+    yield list(order)
+
+
+def _by_numbers(slots: list[Slot], numbers: dict[Slot, Number | None]) -> Iterator[list[Slot]]:
+    """Only where no number comes twice. A chapter with none stays after the one that it follows."""
+    numbered = [slot for slot in slots if numbers[slot]]
+    if 2 * len(numbered) > len(slots) and len({numbers[slot] for slot in numbered}) == len(numbered):
+        order = sorted(numbered, key=lambda slot: numbers[slot] or ())
+        is_falling = 2 * sum((numbers[b] or ()) < (numbers[a] or ()) for a, b in pairwise(numbered)) >= len(numbered)
+        yield merged(order, slots[::-1] if is_falling else slots)

@@ -1,0 +1,229 @@
+"""The book that the evidence supports. A plan is a function of the evidence, whatever order that came in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from serialist.core.discovery import sifting
+from serialist.core.discovery.book import Book, Slot
+from serialist.core.discovery.case import Case
+from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.lists import ChapterList
+from serialist.core.discovery.membership import Profile, Via, belongs, title_of
+from serialist.core.discovery.order import choose_order, merged, successors
+from serialist.core.discovery.titles import follows, opens
+from serialist.core.discovery.walks import End, Ground, Walk
+from serialist.model.choice import Choice
+from serialist.model.labels import chapter_number
+from serialist.model.urls import page_key
+
+_MOST_STRANGERS = 100
+# A list that the blog itself keeps is seldom behind.
+_STRANGERS_BEYOND_AN_ARCHIVE = 3
+
+
+@dataclass(slots=True)
+class Plan:
+    slots: list[Slot]
+    """In reading order."""
+    choice: Choice[ChapterList]
+    ground: Ground
+    walks: list[Walk] = field(default_factory=list)
+    order: Choice[list[Slot]] = field(default_factory=lambda: Choice(None, 1.0))
+    lost: set[str] = field(default_factory=set)
+    """The keys of the library's chapters that the list has dropped."""
+    other_edition: list[Slot] = field(default_factory=list)
+    notices: set[str] = field(default_factory=set)
+
+    @property
+    def found(self) -> ChapterList | None:
+        return self.choice.value
+
+    def losers(self) -> list[str]:
+        """The addresses of texts that were kept and are not in the book, for the archive to drop if provisional.
+
+        One that an earlier run kept must have lost on evidence, since the site may merely have dropped it meanwhile.
+        """
+        case, found = self.ground.case, self.found
+        evidence, kept = case.evidence, {slot.key for slot in self.slots if not slot.gap}
+        has_switched = case.followed is not None and (not found or evidence.at(case.followed) is not found.page)
+        judged = {*self.ground.rejected, *self.ground.list_keys, *self.ground.book.by_key}
+        judged |= {slot.key for slot in found.volume_pages} if found else set()
+        keys = [key for key in evidence.held - kept if key not in evidence.known or has_switched or key in judged]
+        return [evidence.sights[key].url for key in keys] + [slot.url for slot in self.slots if slot.gap]
+
+    def walk_from(self, slot: Slot) -> list[Walk]:
+        """The walks that ended at this chapter."""
+        return [walk for walk in self.walks if walk.beside is slot and walk.end is not None]
+
+
+def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
+    found, evidence = choice.value, case.evidence
+    spine, lost = _spine(case, found)
+    profile, rejected = Profile.of(case, spine, found), dict[str, float]()
+    doubles = sifting.other_edition(case, spine) if found else []
+    if found:
+        unwanted = set(doubles)
+        spine = sifting.without_strays(case, profile, [slot for slot in spine if slot not in unwanted], rejected)
+    by_date = profile.is_blog and not (found and found.way in ("contents", "own"))
+    order = choose_order(evidence, profile, spine, by_date=by_date)
+    spine = order.value or spine
+    list_keys = {*rejected, *(slot.key for slot in doubles)}
+    list_keys |= {page_key(page.url) for page in (found.watched if found else case.checkpoint.list_pages)}
+    list_keys -= {found.page.key} if found and found.way == "own" else set()
+    is_archive = (found.way if found else case.checkpoint.way) == "archive"
+    ground = Ground(
+        case,
+        Book(),
+        profile,
+        _run_backwards(case, spine),
+        frozenset(list_keys),
+        case.options.most_pages - sum(not slot.is_listed for slot in spine),
+        _STRANGERS_BEYOND_AN_ARCHIVE if is_archive else _MOST_STRANGERS,
+        rejected=rejected,
+    )
+    for slot in spine:
+        ground.admit(slot, None, before=True)
+    plan = Plan(spine, choice, ground, order=order, lost=lost, other_edition=doubles)
+    _extend(plan, spine)
+    if len(ground.book.by_key) > len(spine):
+        plan.order = choose_order(evidence, profile, list(ground.book), by_date=by_date)
+    plan.slots = sifting.without_copies(case, plan.order.value or spine)
+    plan.notices = sifting.mark_notices(case, profile, plan.slots)
+    return plan
+
+
+def _spine(case: Case, found: ChapterList | None) -> tuple[list[Slot], set[str]]:
+    """The list, with the library's chapters that it doesn't name; and the keys of those that it has dropped."""
+    evidence = case.evidence
+    # An interrupted run's list stands until a list is read again.
+    known = (
+        case.confirmed()
+        if found or case.places
+        else [e for e in evidence.known.values() if e.is_listed or not e.is_removed]
+    )
+    stored = {each.key: Slot(each.url, each.key, each.title, each.volume, each.is_listed) for each in known}
+    if found is None:
+        kept = [slot for key, slot in stored.items() if slot.is_listed or key in evidence.held]
+        seed = case.seed_sight
+        return kept or ([Slot(seed.url, seed.key)] if seed else list(stored.values())), set()
+    unwanted = set(case.checkpoint.not_chapters if case.trusts_dead_ends else ())
+    listed = [slot for slot in found.slots if slot.key not in unwanted or slot.key in stored] or found.slots
+    slots = {slot.key: slot for slot in reversed(sifting.resolved(evidence, listed))}
+    lost = {key for key, slot in stored.items() if slot.is_listed and key not in slots and found.is_whole}
+    others = [key for key, slot in stored.items() if key not in lost and (slot.is_listed or key in evidence.held)]
+    order = merged(list(reversed(slots)), others)
+    return [slots.get(key) or stored[key] for key in order], lost
+
+
+def _run_backwards(case: Case, spine: Sequence[Slot]) -> bool:
+    """Whether "next" leads to the earlier chapter, as on some blogs."""
+    places = {slot: at for at, slot in enumerate(spine)}
+    return sum(1 if places[one] > places[other] else -1 for one, other in successors(case.evidence, spine)) > 0
+
+
+def _extend(plan: Plan, spine: Sequence[Slot]) -> None:
+    """Walks from every loose link, and then places the pages that no walk reaches."""
+    case, book = plan.ground.case, plan.ground.book
+    for slot in spine:
+        _walk_from(plan, slot)
+    seed = case.seed_sight
+    if seed and seed.key not in book.by_key and not _is_waiting(plan) and not _has_copy(plan, seed):
+        _add_island(plan, seed, None)
+    for url, lead in case.leads.items():
+        sight = case.evidence.at(url)
+        if sight and sight.is_story and sight.key not in book.by_key and not _has_copy(plan, sight):
+            _add_island(plan, sight, lead)
+    front = case.evidence.at(case.front)
+    if front and front.is_story and front.key not in book.by_key and not _has_copy(plan, front):
+        last, back = book.neighbour(None, before=True), plan.ground.onward(front, True)
+        if last and back and case.evidence.key(back) == last.key:
+            plan.ground.admit(Slot(front.url, front.key, volume=last.volume), last, False)
+
+
+def _is_waiting(plan: Plan) -> bool:
+    return any(walk.end is None for walk in plan.walks)
+
+
+def _has_copy(plan: Plan, sight: Sight) -> bool:
+    page, book = sight.outline, plan.ground.book
+    is_canonical = page is not None and page.canonical is not None and page_key(page.canonical) in book.by_key
+    return sight.text is not None and (sight.text.digest in plan.ground.by_text or (is_canonical and _is_waiting(plan)))
+
+
+def _walk_from(plan: Plan, slot: Slot) -> None:
+    ground, case = plan.ground, plan.ground.case
+    for before in (True, False):
+        url = ground.onward(case.evidence.sights.get(slot.key), before)
+        tail, is_last = case.checkpoint.tail, not before and ground.book.neighbour(slot) is None
+        if url and is_last and tail and case.evidence.at(url) is None and (post := case.evidence.at(tail.url)):
+            # The other posts between the last chapter and the tail have been passed before.
+            url = post.url if ground.profile.is_blog and post.key not in ground.book.by_key else url
+        if url and _is_loose(ground, slot, url, before):
+            plan.walks.append(walk := Walk(ground, slot, before, url))
+            walk.advance()
+            if walk.end is None or walk.end is End.MET:
+                continue
+            _count_from(plan, walk.beside, before)
+        else:
+            _count_from(plan, slot, before)
+
+
+def _count_from(plan: Plan, slot: Slot, before: bool) -> None:
+    """Tries the next address, if the audit has asked for that. Each walk that this begins may end at another such."""
+    ground = plan.ground
+    while (slot.key, before) in ground.case.counting and ground.profile.count:
+        url = ground.profile.count.step(slot.url, -1 if before else 1)
+        plan.walks.append(walk := Walk(ground, slot, before, url, is_counting=True))
+        walk.advance()
+        if walk.end is None or walk.beside is slot:
+            return
+        slot = walk.beside
+
+
+def _is_loose(ground: Ground, slot: Slot, url: str, before: bool) -> bool:
+    """Whether a link may lead to a chapter that the book lacks."""
+    evidence, book = ground.case.evidence, ground.book
+    if evidence.key(url) in book.by_key:
+        return False
+    number = chapter_number(title_of(slot, evidence.sights.get(slot.key)))
+    if (neighbour := book.neighbour(slot, before=before)) is None:
+        return not (before and ground.profile.is_blog and slot.is_listed and opens(number))
+    sight = evidence.sights.get(neighbour.key)
+    if ground.profile.is_blog:
+        # Between two chapters, a blog's neighbouring post is worth a request only where a number is skipped.
+        other = chapter_number(title_of(neighbour, sight))
+        return bool(number and other) and not (follows(other, number) if before else follows(number, other))
+    back = ground.onward(sight, not before)
+    return not back or evidence.key(back) != slot.key
+
+
+def _add_island(plan: Plan, sight: Sight, via: Via | None) -> None:
+    """Places a page by its links, its number or its address, and walks on from it. With no `via` it surely belongs."""
+    ground, case = plan.ground, plan.ground.case
+    beside, before = _place(ground, sight)
+    if via and (verdict := belongs(case, ground.profile, ground.book, sight, beside, before, via)) <= 0:
+        ground.rejected[sight.key] = verdict
+        return
+    ground.rejected.pop(sight.key, None)
+    ground.admit(slot := Slot(sight.url, sight.key, volume=beside.volume), beside, before)
+    _walk_from(plan, slot)
+
+
+def _place(ground: Ground, sight: Sight) -> tuple[Slot, bool]:
+    evidence, book, count = ground.case.evidence, ground.book, ground.profile.count
+    for before in (False, True):
+        if (url := ground.onward(sight, not before)) and (linked := book.by_key.get(evidence.key(url))):
+            return linked, before
+    slots = list(book)
+    ranks = [(chapter_number(title_of(slot, evidence.sights.get(slot.key))), slot) for slot in slots]
+    own = chapter_number(sight.title)
+    if not own and count and (number := count.number(sight.url)) is not None:
+        own, ranks = (number,), [(None if (n := count.number(slot.url)) is None else (n,), slot) for slot in slots]
+    if own and any(rank for rank, _ in ranks):
+        earlier = [slot for rank, slot in ranks if rank and rank <= own]
+        return (earlier[-1], False) if earlier else (next(slot for rank, slot in ranks if rank), True)
+    first = evidence.sights.get(slots[0].key)
+    if sight.published and first and first.published:
+        return (slots[0], True) if sight.published < first.published else (slots[-1], False)
+    is_opening = ground.onward(sight, False) is not None and ground.onward(sight, True) is None
+    return (slots[0], True) if is_opening else (slots[-1], False)

@@ -1,0 +1,121 @@
+"""From any page of a work to one of its chapters, which the rest of the search starts from."""
+
+import re
+from collections import Counter
+
+from serialist.core.discovery.case import Case
+from serialist.core.discovery.events import SearchError, Want
+from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.titles import stem
+from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.pages import Link, Page
+from serialist.model.urls import is_above, is_home, page_key, site_of
+
+_NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
+_MOST_LOOKS = 8
+
+
+def find_seed(case: Case, url: str) -> Want | None:
+    """The page that is needed next; None once the case has its seed, or at least its list."""
+    case.seed = case.given = None
+    if not case.evidence.is_answered(url):
+        return _look(url)
+    first = case.evidence.at(url)
+    assert first is not None
+    page = first.outline
+    if first.failure and not (first.failure == "locked" and page):
+        advice = " Check the address." if first.failure == "gone" else ""
+        raise SearchError(first.reason + advice, bad_input=first.failure == "unreadable")
+    assert page is not None
+    if is_home(page.url) and not is_home(url) and page.kind != "chapter":
+        raise SearchError("The site redirects it to its home page. Check the address.")
+    if first.failure or page.is_thread or (page.kind == "chapter" and not _is_front_page(page)):
+        return _from_chapter(case, first, page)
+    return _from_front(case, first)
+
+
+def no_serial() -> SearchError:
+    return SearchError(
+        "This page is neither a chapter nor a list of chapters, as far as Serialist can tell. "
+        "Give a chapter's address, or see why with `serialist inspect`.",
+        bad_input=True,
+    )
+
+
+def _look(url: str) -> Want:
+    return Want(url, "look", in_full=True, from_its_start=True)
+
+
+def _from_chapter(case: Case, sight: Sight, page: Page) -> Want | None:
+    case.seed = sight.url
+    before = page.previous
+    is_newest = before and not page.next and (is_above(page.url, before) or _NEWEST.search(page_key(page.url)))
+    if before and is_newest and not sight.failure and not page.is_thread:
+        # Tomorrow this address shows another chapter, so the work is entered by the one before.
+        if not case.evidence.is_answered(before):
+            return _look(before)
+        if (earlier := case.evidence.at(before)) and earlier.is_story:
+            case.front, case.seed = sight.url, earlier.url
+    return None
+
+
+def _is_front_page(page: Page) -> bool:
+    """Its prose is a synopsis: it has no number or predecessor, and lists or opens chapters that lie below it."""
+    if page.previous or names_chapter(page.title):
+        return False
+    links = [link for each in page.listings[:1] if not each.is_panel for link in each.links]
+    is_listed = any(page_key(link.url) == page_key(page.url) for link in links)
+    if len(links) > 1 and not is_listed and (not page.next or is_above(page.url, links[0].url)):
+        return True
+    return not (page.next or is_listed) and bool(
+        page.first or (_openings(page) and is_above(page.url, _openings(page)[0]))
+    )
+
+
+def _from_front(case: Case, first: Sight) -> Want | None:
+    """Goes by way of lists, volumes and "start reading" links, trying the likeliest first."""
+    evidence, waiting, seen = case.evidence, [(first.url, first)], set[str]()
+    while waiting and len(seen) < _MOST_LOOKS:
+        url, parent = waiting.pop(0)
+        if page_key(url) in seen:
+            continue
+        seen.add(page_key(url))
+        if not evidence.is_answered(url):
+            return _look(url)
+        sight, page = evidence.at(url), evidence.outline(url)
+        if sight is None or page is None:
+            continue
+        is_listed = parent.outline is not None and any(link.url == url for link in parent.outline.chapters)
+        if sight is not first and page.kind == "chapter" and (is_listed or not _is_front_page(page)):
+            return _from_chapter(case, sight, page)
+        links = next((each.links for each in page.listings if not each.is_panel), ())
+        if links and (page.kind != "other") and case.given is None:
+            case.given = sight.url
+            case.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
+        samples = _samples(links) if page.kind != "other" else []
+        onward = [each for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1]) if each]
+        waiting[:0] = [(each, sight) for each in samples or (onward if sight is first or not case.given else ())]
+    if case.given is None:
+        if first.kind != "chapter":
+            raise no_serial()
+        case.seed = first.url
+    return None
+
+
+def _samples(links: tuple[Link, ...]) -> list[str]:
+    """A middle chapter, and the first in case that fails. Among a blog's posts, those of its longest serial."""
+    if not links:
+        return []
+    [(site, _)] = Counter(site_of(link.url) for link in links).most_common(1)
+    near = [link for link in links if site_of(link.url) == site]
+    numbered = [link for link in near if names_chapter(link.title)] or [e for e in near if chapter_number(e.title)]
+    if len(numbered) >= 3:
+        [(name, count)] = Counter(stem(link.title) for link in numbered).most_common(1)
+        near = [link for link in numbered if stem(link.title) == name] if count >= 3 else near
+    return [near[len(near) // 2].url, near[0].url]
+
+
+def _openings(page: Page) -> list[str]:
+    """The links that are labelled as chapters, the earliest first."""
+    links = [link for link in page.links if names_chapter(link.title)]
+    return [link.url for link in sorted(links, key=lambda link: chapter_number(link.title) or (1 << 30,))]

@@ -1,0 +1,90 @@
+"""Checks each chapter's text against its siblings, and gathers what the pages themselves left in doubt."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import quantiles
+
+from serialist.core.discovery.audit import quoted
+from serialist.core.discovery.book import Slot
+from serialist.core.discovery.case import Case
+from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.sifting import same_texts
+from serialist.model.doubts import Doubt
+from serialist.model.labels import chapter_number
+from serialist.model.text import counted
+
+_FEWEST_SIBLINGS = 3
+_SHORT_SHARE = 0.5
+"""Of the length that three chapters in four exceed, where the lengths are even."""
+_ONE_LINE = 40
+
+
+def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
+    """One for each doubt about each chapter. Those of chapters that were not read again stand."""
+    evidence = case.evidence
+    earlier: dict[str, list[Doubt]] = defaultdict(list)
+    for doubt in case.checkpoint.text_doubts:
+        earlier[evidence.key(doubt.url)].append(doubt)
+    slots = [slot for slot in plan.slots if slot.key in evidence.held and not slot.gap]
+    short = dict(_short_texts(case, plan, slots))
+    doubts = []
+    for slot in slots:
+        sight, known = evidence.sights[slot.key], evidence.known.get(slot.key)
+        if known and sight.text is known.text and not known.is_provisional:
+            doubts += earlier[slot.key]
+            continue
+        own = [
+            each for each in (sight.text.doubts if sight.text else ()) if not each.code.startswith(("next_", "list_"))
+        ]
+        doubts += [Doubt(each.code, slot.url, each.message, each.is_loss) for each in own if sight.kind == "chapter"]
+        doubts += [short[slot]] if slot in short and not any(each.is_loss for each in own) else []
+    return doubts
+
+
+def text_doubts(case: Case, plan: Plan, of_chapters: Sequence[Doubt]) -> list[Doubt]:
+    """For the reader: each kind of doubt once, however many chapters have it."""
+    evidence = case.evidence
+    by_code: dict[tuple[str, bool], list[Doubt]] = defaultdict(list)
+    for doubt in of_chapters:
+        by_code[doubt.code, doubt.is_loss].append(doubt)
+    doubts = []
+    for (code, is_loss), group in by_code.items():
+        titles = [sight.title or sight.url for each in group if (sight := evidence.at(each.url))]
+        doubts.append(Doubt(code, group[0].url, f"{quoted(titles)}: {group[0].message}", is_loss))
+    for twins in same_texts(evidence, plan.slots):
+        titles = [evidence.sights[slot.key].title for slot in twins]
+        message = f"{quoted(titles)} have the same text, so the site may show the wrong one for some of them."
+        doubts.append(Doubt("same_text", twins[1].url, message, not plan.ground.profile.is_comic))
+    return doubts
+
+
+def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Doubt]]:
+    """Chapters far shorter than the others. The more the others' lengths vary, the shorter one must be."""
+    sights = {slot: case.evidence.sights[slot.key] for slot in slots}
+    profile = plan.ground.profile
+    chapters = {
+        slot: sight.text
+        for slot, sight in sights.items()
+        if sight.text and sight.kind == "chapter" and (chapter_number(sight.title) or not profile.titles.is_numbered)
+    }
+    if profile.is_comic:
+        message = "No picture was found on the page, though the other pages have one."
+        for slot, text in chapters.items():
+            if sights[slot].is_fresh and not text.has_images:
+                yield slot, Doubt("no_picture", slot.url, message, True)
+        return
+    if len(chapters) < _FEWEST_SIBLINGS:
+        return
+    lengths = sorted(text.words for text in chapters.values())
+    low, usual, high = quantiles(lengths[max(len(lengths) // 5, 1) :], method="inclusive")
+    bound = _SHORT_SHARE * low * (low / max(high, 1)) ** 2
+    for slot, text in chapters.items():
+        if text.words < bound and not text.has_images:
+            message = (
+                f"It has {counted(text.words, 'word')}, far fewer than the other chapters, so it may be a teaser or "
+                "a notice. `serialist update` looks at it again."
+            )
+            # A notice mostly stands for the newest chapter; a one-line chapter amid others is more often meant.
+            is_notice = text.words < min(_ONE_LINE, usual / (8 if slot is slots[-1] else 25))
+            is_notice &= profile.titles.says_chapter
+            yield slot, Doubt("short_text", slot.url, message, is_notice)

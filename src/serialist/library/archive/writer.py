@@ -1,0 +1,180 @@
+"""Carries out what a search decides: keeps texts, names gaps, and lays each plan over the stored chapters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from serialist.core.discovery.checkpoint import Checkpoint, WatchedPage
+from serialist.core.discovery.events import Failed, KnownChapter, Read, Take, TextFacts
+from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.search import Search
+from serialist.library.archive import matching, shifting
+from serialist.library.archive.intake import Intake
+from serialist.library.archive.page_reader import FetchedPage, PageReader
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.texts import facts_of, text_of
+from serialist.library.context import Context
+from serialist.model.urls import page_key, post_url
+from serialist.model.works import NOT_FETCHED, Work
+from serialist.pages import chapter_title, learn_template
+from serialist.store import archive, works
+from serialist.store.archive import Entry, Text
+
+
+class Writer:
+    def __init__(self, context: Context, work: Work, reader: PageReader, checkpoint: Checkpoint) -> None:
+        with context.read() as tx:
+            self.stored = StoredWork(context, work.pk, tx)
+        self.intake = Intake(reader, self.stored, work.title)
+        self._reader, self._checkpoint = reader, checkpoint
+        self._strays: list[shifting.Stray] = []
+        self._compared: list[Entry] = []
+        self._followed: Plan | None = None
+        self._first_provisional = checkpoint.provisional_from or 1 + max((e.pk for e in self.stored.entries), default=0)
+
+    def rename(self, work_title: str) -> None:
+        self.intake.work_title = self.intake.learner.work_title = work_title
+
+    def known(self, entries: Sequence[Entry] | None = None) -> list[KnownChapter]:
+        """The chapters as the search wants to be told of them."""
+        entries = self.stored.entries if entries is None else entries
+        if not entries:
+            return []
+        self.stored.commit()
+        with self.stored.context.read() as tx:
+            texts = archive.shown_texts(tx, self.stored.work_pk, entries[0].pk if len(entries) == 1 else None)
+        others: dict[Entry, tuple[str, ...]] = {}
+        for key, entry in self.stored.by_key.items() if len(entries) > 1 or entries is self.stored.entries else ():
+            if key != entry.key:
+                others[entry] = (*others.get(entry, ()), key)
+        return [
+            KnownChapter(
+                entry.url,
+                entry.key,
+                entry.title,
+                entry.volume,
+                is_listed=entry.listed and not matching.has_no_address(entry),
+                is_locked=entry.state == "locked",
+                is_untried=entry.reason == NOT_FETCHED,
+                is_removed=entry.state == "removed" or matching.has_no_address(entry),
+                is_provisional=self._is_provisional(entry),
+                next=entry.next_url,
+                previous=entry.previous_url,
+                published=entry.published,
+                text=TextFacts(*texts[entry.pk]) if entry.pk in texts else None,
+                watched=WatchedPage(entry.url, "", entry.etag, entry.last_modified),
+                other_keys=others.get(entry, ()),
+            )
+            for entry in entries
+        ]
+
+    def held(self, url: str) -> KnownChapter | None:
+        """The chapter at this address, if it has its text and the site is not known to have dropped it."""
+        entry = self.stored.find(url)
+        if entry is None or entry.version is None or entry.state == "removed" or entry.key != page_key(url):
+            return None
+        return self.known([entry])[0]
+
+    def is_untried(self, url: str) -> bool:
+        return (entry := self.stored.find(url)) is None or entry.reason == NOT_FETCHED
+
+    def follow(self, search: Search, *, is_final: bool) -> None:
+        """Gives the chapters the plan's order. Only the final plan takes a provisional text out again."""
+        plan = search.plan
+        assert plan is not None
+        if plan is self._followed and not is_final:
+            return
+        self._followed = plan
+        if is_final:
+            losers = {entry for url in plan.losers() if (entry := self.stored.find(url))}
+            self.intake.retract([entry for entry in losers if entry.version and self._is_provisional(entry)])
+        else:
+            self._checkpoint.is_settled, self._checkpoint.provisional_from = False, self._first_provisional
+        for url in search.gone:
+            if (
+                (entry := self.stored.find(url))
+                and entry.key == page_key(url)
+                and plan.ground.book.by_key.get(entry.key) is None
+            ):
+                self.intake.fail(entry, "gone", "The site has taken it down.")
+        search.gone = ()
+        matching.apply_plan(self.intake, plan)
+        self.save()
+
+    def take(self, take: Take, read: Read, pages: Sequence[FetchedPage], text: Text) -> None:
+        stored = self.stored
+        if (entry := stored.find(take.url) or stored.find(read.want.url)) is None:
+            entry, beside = stored.create(take.url, ""), stored.find(take.beside)
+            entry.volume = beside.volume if beside else None
+            # What the site has taken down from the end stays before the chapters that came later.
+            is_at_end = not take.before and beside is not None and stored.is_last_living(beside)
+            stored.insert(entry, None if is_at_end else beside, before=take.before)
+        elif read.has_moved and not entry.listed and not stored.find(read.page.url):
+            stored.readdress(entry, read.page.url)
+        self._compared += [entry] * (entry.version is not None)
+        text = replace(text, title=chapter_title(read.page, entry.title, self.intake.work_title))
+        if stray := shifting.stray(self.intake, entry, read.page, pages, text):
+            self._strays.append(stray)
+        else:
+            self.intake.take_pages(entry, read.page, pages, text)
+
+    def fail(self, failed: Failed) -> None:
+        if entry := self.stored.find(failed.want.url):
+            self.intake.fail(entry, failed.kind, failed.reason, failed.page)
+
+    def take_posts(self, fetched: FetchedPage, checkpoint: Checkpoint) -> None:
+        """Each of the starter's story posts on a page of a thread is a chapter."""
+        stored, page = self.stored, fetched.page
+        if not page.is_thread:
+            return
+        if self._reader.template is None and (template := learn_template([fetched.source])):
+            self._reader.template, page = template, self._reader.read(fetched.source)
+            stored.commit(lambda tx: works.change(tx, stored.work_pk, layout=template.to_json()))
+        # Deleted replies shift posts to other pages, so a post is known by its anchor alone.
+        by_anchor = {key.partition("#")[2]: entry for key, entry in stored.by_key.items()} if page.posts else {}
+        for post in page.posts:
+            url = post_url(fetched.url, post.anchor)
+            if not (entry := by_anchor.get(post.anchor)):
+                entry = by_anchor[post.anchor] = stored.create(url, f"Part {len(stored.entries) + 1}")
+                stored.insert(entry, None)
+            elif entry.url != url:
+                stored.readdress(entry, url)
+            if not stored.find(fetched.url):
+                stored.alias(fetched.url, entry)
+            self.intake.take(entry, text_of(post.title or entry.title, [post], [fetched.source]))
+        checkpoint.tail, checkpoint.is_settled = fetched.watched(), False
+        self.save()
+
+    def vacate(self, url: str, digest: str) -> None:
+        """Frees the front page's address once it shows another chapter. Its last one may turn up elsewhere."""
+        entry = self.stored.find(url)
+        if entry and entry.version and entry.key == page_key(url) and self.stored.by_text.get(digest) is not entry:
+            shifting.free_address(self.intake, entry)
+
+    def suspects(self) -> list[str]:
+        """The chapters to look at again, because some address shows another chapter's text. Their owners come first."""
+        if shifting.has_shifted(self._strays):
+            return [entry.url for entry in self.stored.entries if entry.state == "stored"]
+        return [each.owner.url for each in self._strays if each.owner]
+
+    def settle(self, search: Search, *, learn: bool) -> None:
+        """Ends a round: places the texts that waited, and tells the search what the template has changed."""
+        strays, self._strays = self._strays, []
+        shifting.settle(self.intake, strays)
+        evidence, learner = search.case.evidence, self.intake.learner
+        for entry in self._compared:
+            # Where the site now shows a stub, the book still has the text that it had.
+            if entry.state == "removed" and (known := evidence.known.get(entry.key)) and known.text:
+                evidence.revise(entry.url, known.title, known.text)
+        self._compared.clear()
+        if learn:
+            learner.finish()
+        for entry, text in learner.revised:
+            evidence.revise(entry.url, text.title, facts_of(text))
+        learner.revised.clear()
+
+    def save(self) -> None:
+        trail = self._checkpoint.to_json()
+        self.stored.commit(lambda tx: works.change(tx, self.stored.work_pk, trail=trail))
+
+    def _is_provisional(self, entry: Entry) -> bool:
+        return not entry.pk or entry.pk >= self._first_provisional

@@ -1,0 +1,262 @@
+"""One work's download, from its address to its result: the only place where the search's decisions meet the site and
+the archive. `get`, `update`, the web app and workers all take this path."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.core.discovery.events import DownloadOptions, Failed, Read, Recalled, SearchError, Take, Want
+from serialist.core.discovery.search import NotASerialError, Search
+from serialist.library.archive import moving
+from serialist.library.archive.stored_work import BATCH
+from serialist.library.archive.writer import Writer
+from serialist.library.context import Context
+from serialist.library.download.images import fetch_cover, fetch_images
+from serialist.library.download.naming import Naming
+from serialist.library.download.page_source import Answer, PageSource
+from serialist.library.download.runner import Interrupted, Step, Together
+from serialist.library.grouping import regroup
+from serialist.library.schedule import record_check
+from serialist.model.errors import NotFoundError
+from serialist.model.intent import Follow
+from serialist.model.urls import host_of, page_key, site_of
+from serialist.model.works import Gap, Progress, Result, Work
+from serialist.pages import Template
+from serialist.store import archive, doubts, intent, works
+
+
+class _DuplicateError(Exception):
+    pass
+
+
+@dataclass
+class Download:
+    context: Context
+    url: str
+    work: Work | None
+    site: PageSource
+    options: DownloadOptions
+    on_progress: Callable[[Progress], None] | None
+    running: set[int]
+    """The rows of the works that this call's downloads are busy with."""
+    result: Result | None = None
+    has_changed: bool = False
+    is_over: bool = False
+    _search: Search = field(init=False)
+    _naming: Naming = field(init=False)
+    _writer: Writer | None = None
+    """None while a check has found nothing to do, and so has loaded no chapter."""
+    _is_named: bool = False
+    _has_started: bool = False
+    _gaps: list[Gap] = field(default_factory=list)
+    _warnings: list[str] = field(default_factory=list)
+    _compared: int = 0
+
+    def steps(self) -> Step[None]:
+        try:
+            try:
+                yield from self._download()
+            except (SearchError, Interrupted) as problem:
+                self.conclude(problem)
+            else:
+                self.conclude(None)
+        except (NotFoundError, _DuplicateError):
+            # The work was removed meanwhile, or has turned out to be one that another download reports on.
+            self._writer = None
+        self.is_over = True
+
+    def commit(self) -> None:
+        if self._writer and not self.is_over:
+            with suppress(NotFoundError):
+                self._writer.stored.commit()
+
+    def _download(self) -> Step[None]:
+        search = self._start()
+        width = max(BATCH, self.context.settings.max_window)
+        while (wants := search.wants()) is not None:
+            if search.has_seeded and not self._is_named and (search.plan or search.thread):
+                self._find_work()
+            if search.plan and wants:
+                self._open().follow(search, is_final=False)
+                self._report()
+            yield Together(map(self._pursue, wants), width)
+            while self._writer and (suspects := search.compare(self._writer.suspects())):
+                yield Together(map(self._pursue, suspects), width)
+            if self._writer:
+                self._writer.settle(search, learn=not wants)
+        if self._writer:
+            yield from self._finish(self._writer)
+
+    def _pursue(self, first: Want) -> Step[None]:
+        """Fetches one page, and those that a walk goes on to from there."""
+        want: Want | None = first
+        while want:
+            if want.why == "story" and not want.again and self._writer and (known := self._writer.held(want.url)):
+                _, want = self._search.observe(Recalled(want, known))
+                continue
+            is_first_try = want.why == "story" and (self._writer is None or self._writer.is_untried(want.url))
+            reusable = is_first_try and (self.context.shared or not want.is_walked)
+            answer = yield from self.site.answer(want, self._search.is_chapter, reusable=reusable)
+            if isinstance(answer.seen, Read):
+                self._note(answer.seen)
+            verdict, want = self._search.observe(answer.seen)
+            if verdict:
+                self._keep(verdict, answer)
+            self._compared += answer.seen.want.again
+            self._report()
+
+    def _keep(self, verdict: Take | Failed, answer: Answer) -> None:
+        if isinstance(verdict, Failed):
+            self._open().fail(verdict)
+        elif answer.seen.want.why == "posts":
+            self._open().take_posts(answer.pages[0], self._search.case.checkpoint)
+        elif isinstance(answer.seen, Read) and answer.text:
+            self._open().take(verdict, answer.seen, answer.pages, answer.text)
+
+    def _note(self, read: Read) -> None:
+        """Acts on what a page shows of the work as a whole: its names, a move, or a new chapter on its front page."""
+        self._naming.observe(read)
+        checkpoint, asked = self._search.case.checkpoint, read.want.url
+        if self.work and checkpoint.front and page_key(asked) == page_key(checkpoint.front.url):
+            self._open().vacate(asked, read.text.digest)
+        is_watched = any(page and page.url == asked for page in (*checkpoint.list_pages[:1], checkpoint.tail))
+        if self.work and is_watched and read.has_moved and site_of(asked) != site_of(read.page.url):
+            stored = self._open().stored
+            with self.context.write() as tx:
+                self.work = moving.relocate(tx, self.work, stored, checkpoint, asked, read.page.url)
+            self._warnings.append(f"The work has moved to {host_of(read.page.url)}.")
+
+    def _start(self) -> Search:
+        work, now = self.work, self.context.now()
+        options = replace(self.options, contents_url=self.site.overrides(self.url).contents_url)
+        if work is None:
+            self._search = Search(self.url, Checkpoint(), options, now)
+        else:
+            checkpoint = self._load(work)
+            with self.context.read() as tx:
+                lacks_something = archive.lacks_something(tx, work.pk)
+                has_doubts = bool(checkpoint.doubted_runs and doubts.of_work(tx, work.pk))
+            self._search = Search(
+                work.contents_url or self.url if checkpoint.way == "thread" else self.url,
+                checkpoint,
+                options,
+                now,
+                title=work.title,
+                stored=lambda: self._open().known(),
+                lacks_something=lacks_something,
+                has_doubts=has_doubts,
+            )
+        self._naming, self._has_started = Naming(self._search), True
+        return self._search
+
+    def _load(self, work: Work) -> Checkpoint:
+        with self.context.read() as tx:
+            template, stored = works.learned(tx, work.pk)
+        self.running.add(work.pk)
+        checkpoint = Checkpoint.from_json(stored)
+        self.site.template = Template.from_json(template) if template else None
+        self.site.needs_browser |= checkpoint.needs_browser
+        return checkpoint
+
+    def _find_work(self) -> None:
+        former, self._is_named = self.work, True
+        self.commit()
+        with self.context.write() as tx:
+            work = self._naming.find_work(tx, self.url, former, self.context.now())
+        self.work = work
+        if former is None or former.pk != work.pk:
+            self.running.discard(former.pk if former else 0)
+            if work.pk in self.running:
+                raise _DuplicateError
+            earlier, self._writer = self._load(work), None
+            self._search.case.checkpoint.provisional_from = earlier.provisional_from
+            self._search.join(earlier, self._open().known())
+        self._open().rename(work.title)
+
+    def _open(self) -> Writer:
+        if self._writer is None:
+            assert self.work is not None
+            self._writer = Writer(self.context, self.work, self.site, self._search.case.checkpoint)
+        return self._writer
+
+    def _finish(self, writer: Writer) -> Step[None]:
+        assert self.work is not None
+        if self._search.plan:
+            writer.follow(self._search, is_final=True)
+        if self._is_named:
+            with self.context.write() as tx:
+                self.work = self._naming.rename(tx, self.work)
+        if self.options.is_preview:
+            return
+        refused_too = self.options.retry_everything or self.options.recheck
+        self._gaps += yield from fetch_images(self.site, writer.stored, refused_too=refused_too)
+        if self._naming.cover and not self.work.cover:
+            referer = self.work.contents_url or self.work.url
+            warning = yield from fetch_cover(self.site, writer.stored, self._naming.cover, referer)
+            self._warnings += [warning] if warning else []
+
+    def _report(self) -> None:
+        if self.on_progress and self.work and self._writer:
+            stored, is_listed = self._writer.stored, self._search.case.checkpoint.way not in ("chain", "thread")
+            done = min(self._compared, stored.stored) if self.options.recheck else stored.stored
+            total = len(stored.entries) if is_listed or self.options.recheck else None
+            self.on_progress(Progress(self.url, self.work.id, self.work.title, done, total))
+
+    def conclude(self, problem: Exception | None) -> None:
+        """Stores what is left, and makes the result."""
+        self.site.release()
+        is_interrupted = isinstance(problem, Interrupted)
+        error = str(problem) if problem and not is_interrupted else None
+        bad_input = isinstance(problem, SearchError) and problem.bad_input
+        self.result = Result(self.url, error=error, bad_input=bad_input, interrupted=is_interrupted)
+        if self.work and isinstance(problem, NotASerialError):
+            self._withdraw(self.work)
+        elif self.work and self._has_started:
+            self.running.discard(self.work.pk)
+            self.result = self._record(self.work, self.result, [str(problem)] * is_interrupted)
+        self._writer = None
+
+    def _withdraw(self, work: Work) -> None:
+        with self.context.write() as tx:
+            intent.drop(tx, *intent.find(tx, Follow, id=work.id))
+            works.delete(tx, work.pk)
+            regroup(tx, [work.host])
+
+    def _record(self, work: Work, result: Result, notes: Sequence[str]) -> Result:
+        checkpoint, writer, now = self._search.case.checkpoint, self._writer, self.context.now()
+        checkpoint.needs_browser, published = self.site.needs_browser, []
+        if writer:
+            if result.interrupted and checkpoint.way and not checkpoint.is_settled:
+                checkpoint.listed_at = checkpoint.listed_at or now
+            writer.save()
+            intake, entries, self.has_changed = writer.intake, writer.stored.entries, writer.stored.has_changed
+            published = [entry.published for entry in entries[-30:] if entry.published]
+            result = replace(result, new=intake.new, edited=intake.edited, removed=len(intake.removed))
+            self._gaps += intake.unchecked
+            if self.has_changed and not result.interrupted:
+                work = moving.absorb_twin(self.context, work, busy=self.running)
+        with self.context.write(durable=False) as tx:
+            works.change(tx, work.pk, checked_at=now, trail=checkpoint.to_json())
+            if not result.interrupted:
+                record_check(
+                    tx, work.pk, now=now, new_chapters=result.new, failure=result.error, published_times=published
+                )
+            if writer and self.has_changed:
+                hosts = {work.host, host_of(self.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
+                regroup(tx, sorted(hosts))
+            if self._search.doubts is not None:
+                standing = doubts.replace(tx, work.pk, self._search.doubts)
+            else:
+                standing = doubts.of_work(tx, work.pk) if checkpoint.doubted_runs else []
+            stored, gaps = archive.tally(tx, work.pk)
+        losses = (Gap(doubt.url, doubt.message) for doubt in standing if doubt.is_loss)
+        return replace(
+            result,
+            work=work.id,
+            title=work.title,
+            chapters=stored,
+            missing=tuple(dict.fromkeys((*gaps, *losses, *self._gaps))),
+            warnings=(*self._warnings, *(doubt.message for doubt in standing), *notes),
+            doubts=tuple(standing),
+        )
