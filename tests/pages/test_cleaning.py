@@ -11,7 +11,7 @@ from serialist.pages import read_fragment, read_page
 from serialist.pages.clean.extraction import Lines, extract
 from serialist.pages.find.title import Heading
 from serialist.pages.parse.document import Document
-from tests.pages.samples import SITE, plain, prose, sentences, themed
+from tests.pages.samples import SITE, plain, prose, read, sentences, themed
 from tests.site import picture
 
 NOTE = "A low dam."
@@ -167,3 +167,34 @@ def test_the_title_or_a_byline_does_not_open_the_story(line):
 
 def test_a_sections_number_is_not_the_chapters():
     assert read_page(themed(2, f"<p>II</p>{prose()}<p>III</p>{prose()}")).text.startswith("II\n")
+
+
+@pytest.mark.parametrize(
+    "clutter",
+    [
+        '<time datetime="2021-03-04T10:00">4 March 2021</time>',
+        '<ul><li><i class="pen"></i> <a href="/u/7">O. Marsh</a></li><li>1,902 words</li></ul>',
+        '<p>Published 4 March 2021 by <a href="/u/7">O. Marsh</a></p>',
+        '<div>Font size: <span onclick="f(-1)">A-</span> <span onclick="f(1)">A+</span></div>',
+        "<div><label>Theme</label> <select><option>Day<option>Night</select></div>",
+    ],
+)
+def test_bylines_and_settings_bars_are_dropped(clutter):
+    assert read(f"<main><h1>Chapter 2</h1>{clutter}{prose()}</main>").text == plain()
+
+
+@pytest.mark.parametrize("opening", ["4 March 1921, 10:15", "By the weir, 1921.", "She had written 300 words."])
+def test_a_story_may_open_with_a_date_or_a_count(opening):
+    assert read(f"<main><h1>Chapter 2</h1><p>{opening}</p>{prose()}</main>").text == f"{opening}\n\n{plain()}"
+
+
+def test_numbers_of_paragraphs_and_of_lines_of_code_are_dropped():
+    rows = (f'<p><span class="n">{n} <a href="#{n}">¶</a></span>{line}</p>' for n, line in enumerate(sentences(1)))
+    code = '<table><td class="gutter"><pre>1\n2</pre><td><pre>ring()\nwait()</pre></table>'
+    assert read_page(themed(2, "".join(rows) + code)).text == f"{plain()}\n\nring()\nwait()"
+
+
+def test_an_afterword_below_the_links_is_kept():
+    afterword = sentences(3, 1)[0]
+    body = f'<h1>Chapter 2</h1>{prose()}<p><a href="/weir/chapter-3">Next</a></p><h2>Sources</h2><p>{afterword}</p>'
+    assert read(body).text == f"{plain()}\n\nSources\n\n{afterword}"

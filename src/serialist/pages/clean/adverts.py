@@ -17,10 +17,10 @@ from serialist.pages.weights.adverts import WEIGHTS
 from serialist.pages.words import advert_words, clutter_words
 from serialist.pages.words.patterns import Pattern
 
-LONGEST_ADVERT = 320
+_LONGEST_ADVERT = 320
 _LONGEST_STOCK = 130
 _LONGEST_BARE = 110
-_LONGEST_PARAGRAPH = 5000
+LONGEST_PARAGRAPH = 5000
 _MOST_SUSPECTS = 30
 _MOST_KEPT = 24
 _ALIKE = 0.55
@@ -33,9 +33,8 @@ _SENTENCE = Pattern(
     r"|(?=[(（\[【][^()（）\[\]【】]{8,200}[)）\]】])|$)"
 )
 _ADDRESS_LIKE = Pattern(rf"[A-Za-z0-9\uff10-\uff19{FANCY}\u0391-\u03c9\u0400-\u052f.．·/:-]{{7,}}")
-_DOTTED = Pattern(r"\.(?<=[\w ]\.)(?:[a-z]{2}|COM|NET|ORG|Com| com\b)| dot |www|\. (?:com|org)\b")
+_DOTTED = Pattern(r"\.(?:[a-z][a-z0]|COM|NET|ORG|Com|[)\]] ?[a-z]| ?c ?o ?m\b| org\b)")
 _IDEOGRAPH = Pattern(f"[{CJK}]")
-_SHAPES = bytes(97 if 97 <= code <= 122 else 48 if 48 <= code <= 57 else code for code in range(256))
 _LATIN_TEXT = bytes(range(128)) + bytes(range(0x80, 0xC6)) + b"\xe2"
 
 
@@ -44,10 +43,7 @@ def may_advertise(text: str) -> bool:
     encoded = text.encode(errors="replace")
     if encoded.translate(None, _LATIN_TEXT) or b"\xe2\x93" in encoded:
         return True
-    shape = encoded.translate(_SHAPES)
-    return any(sign in shape for sign in (b".aa", b"0aa", b" a a a a", b".a.a", b".COM")) or any(
-        sign in encoded for sign in (b"dot", b"[.]", b"(.)", b" . ", b"his c")
-    )
+    return bool(_DOTTED.search(text)) or b"dot" in encoded or b"This c" in encoded
 
 
 def features(text: str, sites: Set[str]) -> dict[str, float]:
@@ -58,7 +54,7 @@ def features(text: str, sites: Set[str]) -> dict[str, float]:
         "names_address": bool(advert_words.ADDRESS.search(plain)),
         "names_site": any(map(skeleton(text).__contains__, sites)),
         "offers_chapters": bool(advert_words.OFFER.search(plain)),
-        "promotion_words": min(3, len(set(advert_words.PROMOTION_WORDS.findall(plain)))),
+        "promotion_words": min(3, advert_words.count_promotion(plain)),
         "disguised": bool(DISGUISE.search(text)),
         "small_print": clutter_words.is_small_print(plain) and not advert_words.ADDRESS.search(plain),
         "long": max(0, weight(text) - _LONGEST_STOCK) / _LONGEST_STOCK,
@@ -77,6 +73,7 @@ def _is_advert(found: Features) -> bool:
 def _has_sign(line: str) -> bool:
     return bool(
         _DOTTED.search(line)
+        or " dot " in line
         or DISGUISE.search(line)
         or ((not line.isascii() or line.startswith("Th")) and advert_words.STOCK_NOTICE.search(line.lower()))
     )
@@ -100,7 +97,7 @@ def _suspects(line: str, sites: Set[str], is_familiar: Callable[[str], bool]) ->
         ["".join(run).strip() for is_run, run in groupby(sentences, is_suspect) if is_run] if sentences[1:] else [line]
     )
     for text in runs:
-        if 4 <= len(text) <= LONGEST_ADVERT:
+        if 4 <= len(text) <= _LONGEST_ADVERT:
             found = features(text, sites)
             is_amid = text != line or weight(line) > _LONGEST_BARE
             found["plain_prose_around_it"] = is_amid and not (found["offers_chapters"] or found["promotion_words"] > 1)
@@ -117,14 +114,15 @@ def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ..
     """The adverts that these chapters' texts show, each in one or more spellings."""
     sites, needed = site_skeletons(names), max(2, 0.6 * len(chapters))
     lines = [
-        [line for line in dict.fromkeys(text.split("\n")) if 0 < len(line) < _LONGEST_PARAGRAPH] for text in chapters
+        [line for line in dict.fromkeys(text.split("\n")) if 0 < len(line) < LONGEST_PARAGRAPH] for text in chapters
     ]
     skeletons = [{line: skeleton(line) for line in own} for own in lines]
     counts = Counter(key for own in skeletons for key in set(own.values()))
+    odd = {line for own in lines for line in own if _is_odd(line)}
     sentences = Counter(
         key
         for own in lines
-        for key in {skeleton(each) for line in own if _is_odd(line) for each in _SENTENCE.findall(line)}
+        for key in {skeleton(each) for line in own if line in odd for each in _SENTENCE.findall(line)}
     )
 
     def is_repeated(line_key: str, sentence: str) -> bool:
@@ -136,7 +134,7 @@ def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ..
         [
             suspect
             for line, key in own.items()
-            if (counts[key] >= needed and len(key) > 5) or _is_odd(line) or any(map(key.__contains__, sites))
+            if (counts[key] >= needed and len(key) > 5) or line in odd or any(map(key.__contains__, sites))
             for suspect in _suspects(line, sites, partial(is_repeated, key))
         ]
         for own in skeletons
@@ -151,10 +149,10 @@ def recurring_adverts(chapters: Sequence[str], names: set[str]) -> tuple[str, ..
     return tuple(adverts.values())[:_MOST_KEPT]
 
 
-@lru_cache(maxsize=1024)
 def _is_odd(line: str) -> bool:
-    words = advert_words.PROMOTION_WORDS.findall(line.lower())
-    return len(words) > (len(line) > LONGEST_ADVERT) or (may_advertise(line) and _has_sign(line))
+    return advert_words.count_promotion(line.lower()) > (len(line) > _LONGEST_ADVERT) or (
+        may_advertise(line) and _has_sign(line)
+    )
 
 
 def _strength(found: Features) -> float:
@@ -207,7 +205,7 @@ class Adverts:
 
     def cuts(self, line: str, is_set_apart: bool) -> list[str]:
         """The pieces of the line that are adverts."""
-        if len(line) > _LONGEST_PARAGRAPH or not (
+        if len(line) > LONGEST_PARAGRAPH or not (
             (self._may_advertise and _has_sign(line)) or (self._probes and self._probes.search(skeleton(line)))
         ):
             return []

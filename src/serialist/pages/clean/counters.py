@@ -12,10 +12,11 @@ from serialist.pages.parse import roles
 from serialist.pages.parse.styles import Marked, Style
 from serialist.pages.weights.counters import WEIGHTS
 from serialist.pages.words import clutter_words
+from serialist.pages.words.patterns import Pattern
 
-_COUNT = re.compile(r"\W{0,4}(\d{1,4}(?:[.,]\d{1,3})?)[kK+]?\W{0,2}(\w{0,12})\W{0,2}")
-_BADGE = re.compile(r"\b(?:count(?:er)?|cnt|bubble|badge|balloon|reactions?|likes?)\b")
-_NOTE = re.compile(r"\b(?:\w*notes?|fn\w*|ref\w*|cit\w+|verse|line|page\w*)\b")
+_COUNT = Pattern(r"\W{0,4}(\d{1,4}(?:[.,]\d{1,3})?)[kK+]?\W{0,6}(\w{0,12})\W{0,2}")
+_BADGE = Pattern(r"\b(?:count(?:er)?|cnt|bubble|badge|balloon|reactions?|likes?)\b")
+_NOTE = Pattern(r"\b(?:\w*notes?|fn\w*|ref\w*|cit\w+|verse|line|page\w*)\b")
 _SENTENCE_END = tuple('.!?…"”’»)）。！？」』—*')
 _LONGEST_LABEL = 30
 _TAGS = frozenset(("span", "a", "sup", "sub", "small", "i", "em", "b", "div", "label", "aside"))
@@ -39,7 +40,7 @@ def candidates(marked: Marked) -> list[list[LexborNode]]:
     for node, attributes in marked:
         tag = node.tag or ""
         if (tag in _TAGS or "-" in tag) and len(text := node.text()) < 200:
-            count = _COUNT.fullmatch(text.strip())
+            count = _COUNT.fullmatch(" ".join(text.split()))
             if count and (not count[2] or clutter_words.COMMENT_WORD.search(count[2].lower())):
                 groups[tag, (attributes.get("class") or "").strip().partition(" ")[0]].append(node)
     return list(groups.values())
@@ -60,6 +61,7 @@ def features(group: list[LexborNode], story: LexborNode, styled: Mapping[int, St
         "is_control": attributes.get("role") == "button"
         or not attributes.keys().isdisjoint(("onclick", "tabindex", "href"))
         or (style is not None and style.values.get("cursor") == "pointer"),
+        "has_permalink": first.css_first("a") is not None and any(sign in first.text() for sign in "¶§🔗"),
         "has_data": any(name.startswith("data-") for name in attributes),
         "after_paragraph": sum(map(_ends_paragraph, sample)) / len(sample),
         "in_many_paragraphs": len(group) >= 3,

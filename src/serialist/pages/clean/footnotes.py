@@ -15,8 +15,9 @@ from serialist.pages.parse.document import Document, ancestors, is_inside, sibli
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.styles import Attributes, Marked, Style, hides_itself, is_hidden
 from serialist.pages.parse.text import escape, text_of, tidy
+from serialist.pages.words.patterns import Pattern
 
-_MARKER = re.compile(
+_MARKER = Pattern(
     r"[\[(（]?(?:(?:note|注|※|\*)? ?\d{1,3}|[*†‡§※]{1,3}|[a-z]|[ivx]{1,4}|[¹²³⁴⁵⁶⁷⁸⁹⁰①-⑳]+)[\])）]?", re.IGNORECASE
 )
 _TIP_ATTRIBUTES = (
@@ -30,12 +31,12 @@ _TIP_ATTRIBUTES = (
     "data-bs-title",
     "title",
 )
-_TIP_BODY = re.compile(
+_TIP_BODY = Pattern(
     r"tool ?tip ?(?:text|content|body)|(?:foot|side) ?note.* (?:text|content|body|note|tooltip)\b|^sidenote"
 )
-_NOTE_NAME = re.compile(r"\b(?:\w*notes?|fn|\w*tips?|popover|popup|gloss\w*|annot\w*|definition)\b")
-_IN_TEXT = re.compile(r"\[\^([\w-]{1,20})\]|\[(\d{1,3})\]|\{\{?(?:note|fn)[:_-]?([\w-]{1,20})\}\}?")
-_ARGUMENT = re.compile(r"""[('"#]([\w-]{1,40})['",)]""")
+_NOTE_NAME = Pattern(r"\b(?:\w*notes?|fn|\w*tips?|popover|popup|gloss\w*|annot\w*|definition)\b")
+_IN_TEXT = Pattern(r"\[\^([\w-]{1,20})\]|\[(\d{1,3})\]|\{\{?(?:note|fn)[:_-]?([\w-]{1,20})\}\}?")
+_ARGUMENT = Pattern(r"""[('"#]([\w-]{1,40})['",)]""")
 _NO_KEYS = frozenset(("class", "style", "id", "title", "lang", "dir", "role", "tabindex", "rel", "target", "name"))
 _CALLERS = frozenset(("span", "sup", "abbr", "a", "dfn", "button", "label", "mark", "u", "em", "i", "b", "small"))
 _MOST_CALLERS = 2000
@@ -221,7 +222,8 @@ def _is_note_box(document: Document, box: LexborNode, caller: LexborNode, story:
 
 
 def _take_from_scripts(edits: Edits, story: LexborNode, callers: Marked, found: Footnotes) -> None:
-    if not edits.document.scripts:
+    text = story.text() if edits.document.scripts else ""
+    if not text:
         return
     keyed = [
         (node, keys)
@@ -233,7 +235,6 @@ def _take_from_scripts(edits: Edits, story: LexborNode, callers: Marked, found: 
         for node in story.css("sup")
         if not node.attributes and (key := node.text().strip("[]() ")).isdecimal() and node.css_first("a,span") is None
     ]
-    text = story.text()
     has_markers = ("[" in text or "{" in text) and _IN_TEXT.search(text)
     notes = script_notes(edits.document) if keyed or has_markers else {}
     if notes and has_markers:

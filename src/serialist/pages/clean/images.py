@@ -6,6 +6,7 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborNode
 
 from serialist.pages.parse.document import Document, ancestors
+from serialist.pages.words.patterns import Pattern
 
 _LAZY = (
     "data-src",
@@ -18,21 +19,19 @@ _LAZY = (
     "data-original-src",
 )
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = Pattern(
     r"(?:^|[/_-])(?:blank|spacer|pixel|placeholder|loading|loader|lazy\w*|transparent|1x1)[\w-]*\.\w+(?:\?|$)",
     re.IGNORECASE,
 )
-_CANDIDATE = re.compile(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
-_BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
-_STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
-_PLAIN_HOST = re.compile(
+_CANDIDATE = Pattern(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
+_BACKGROUND = Pattern(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
+_STRAY_PERCENT = Pattern(r"%(?![0-9a-fA-F]{2})")
+_PLAIN_HOST = Pattern(
     r"https?://(?:(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)*[a-z](?:[a-z0-9-]*[a-z0-9])?|[\d.]+)(?::\d+)?/"
 )
 # A wiki's or a code host's page about a picture is named like the picture.
-_PICTURE_FILE = re.compile(
-    r"(?!.*/(?:blob|wiki|s\d+-h)/).*/[^/:?]+\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE
-)
-_ENLARGES = re.compile(r"lightbox|fancybox|colorbox|photoswipe|pswp|\bzoom|enlarge|full-?size", re.IGNORECASE)
+_PICTURE_FILE = Pattern(r"(?!.*/(?:blob|wiki|s\d+-h)/).*/[^/:?]+\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE)
+_ENLARGES = Pattern(r"lightbox|fancybox|colorbox|photoswipe|pswp|\bzoom|enlarge|full-?size", re.IGNORECASE)
 _FULL_SIZE = ("data-full", "data-full-src", "data-full-url", "data-zoom-src", "data-zoom-image", "data-large-file")
 _WIDEST_THUMBNAIL = 400
 

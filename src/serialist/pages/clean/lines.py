@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from serialist.model.numerals import parse_number
-from serialist.pages.clean.adverts import Adverts
+from serialist.pages.clean.adverts import LONGEST_PARAGRAPH, Adverts
 from serialist.pages.clean.headings import beyond_title
 from serialist.pages.find.link_roles import is_navigation_label, read_label
 from serialist.pages.find.title import clean_title
@@ -36,8 +36,13 @@ class LineCutter:
     story: str
     """Its text, with a line for each run of it."""
 
-    def __call__(self, line: str, kept: int, is_set_apart: bool) -> Sequence[str]:
-        """The pieces to cut from a line, given how many lines were kept before it."""
+    @property
+    def longest(self) -> int:
+        """No longer line is ever cut."""
+        return LONGEST_PARAGRAPH if self.adverts else len(self.lines.title) + _LONGEST_CONTROL
+
+    def cuts(self, line: str, kept: int, is_set_apart: bool) -> Sequence[str]:
+        """The pieces to cut from a line, given how many lines were kept before it, and whether it is in a box."""
         if (
             kept < _OPENING_LINES
             and len(line) < len(self.lines.title) + _LONGEST_CONTROL

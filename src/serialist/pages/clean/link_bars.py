@@ -1,6 +1,7 @@
 """Takes the links to other chapters, and the bars that they stand in, out of the story's element."""
 
 import re
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -11,7 +12,7 @@ from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import squashed, text_of
-from serialist.pages.words import clutter_words
+from serialist.pages.words import advert_words, clutter_words
 
 _BODY_TAGS = BLOCK_TAGS - HEADING_TAGS
 _LONGEST_BAR = 400
@@ -49,7 +50,7 @@ def _drop_footer(edits: Edits, bar: LexborNode, story: LexborNode, size: int) ->
     room = min(800, 0.3 * size)
     for level in (bar, *ancestors(bar, 8)):
         if level.mem_id == story.mem_id:
-            for part in rest:
+            for part in () if _has_section(rest) else rest:
                 edits.remove(part)
             return
         node = level.next
@@ -59,6 +60,15 @@ def _drop_footer(edits: Edits, bar: LexborNode, story: LexborNode, size: int) ->
             if room < 0:
                 return
             node = node.next
+
+
+def _has_section(nodes: list[LexborNode]) -> bool:
+    """A heading and a paragraph of prose are an afterword, not a footer."""
+    elements = [node for node in nodes if node.is_element_node]
+    return any(
+        heading.tag in HEADING_TAGS and block.tag == "p" and len(block.text()) > 80 and not linked_length(block)
+        for heading, block in pairwise(elements)
+    )
 
 
 def drop_edge_links(edits: Edits, story: LexborNode) -> None:
@@ -77,13 +87,24 @@ def drop_edge_links(edits: Edits, story: LexborNode) -> None:
                     for link in links
                 )
                 if (
-                    not (links and is_own and len(links) < 9 and linked_length(node) > 0.8 * length)
+                    not (
+                        links
+                        and is_own
+                        and len(links) < 9
+                        and (linked_length(node) > 0.8 * length or _plugs_another_page(node))
+                    )
                     or node.tag in ("ul", "ol", "dl", "table")
                     or node.css_first("img,h1,h2,h3,h4")
                 ):
                     break
                 edits.remove(node)
             node = following
+
+
+def _plugs_another_page(node: LexborNode) -> bool:
+    """A line that opens with a link, and goes on to urge it on the reader."""
+    first = node.first_child
+    return first is not None and first.tag == "a" and advert_words.count_promotion(node.text().lower()) > 1
 
 
 def _is_link_bar(node: LexborNode) -> bool:

@@ -9,6 +9,7 @@ from serialist.model.doubts import Doubt
 from serialist.pages.parse.document import Document, ancestors, is_inside
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.styles import Marked
+from serialist.pages.words.patterns import Pattern
 
 MOST_SHEETS = 4
 _EVERY_PARAGRAPH = 0.8
@@ -34,17 +35,17 @@ _UNSTYLED = HEADING_TAGS | {
 }
 _LEFT_ALONE = frozenset(("pre", "code", "svg", "math", "a", "button", "figure", *HEADING_TAGS))
 # Names whose meaning is known, or that platforms and word processors put on plain text.
-_PLAIN_NAME = re.compile(
+_PLAIN_NAME = Pattern(
     r"(?:wp-block-(?:paragraph|image|heading|spacer|quote|separator|list)|Mso|Apple-|is-layout|has-drop-cap|drop-?cap"
     r"|language-|highlight|sourceCode|clear|footnote|fn|katex|fa-|icon|western|notranslate|separator)"
 )
-_UNRELATED = re.compile(
+_UNRELATED = Pattern(
     r"font|icon|awesome|print|highlight|prism|pygments|syntax|katex|normalize|reset|animate|cookie|jquery|swiper|slick"
     r"|lightbox|fancybox|comment|emoji|widget|social|share|admin-bar"
 )
-_LIBRARY = re.compile(r"bootstrap|/npm/|/libs?/|/plugins/|/vendor/|@\d")
-_LIKELY = re.compile(r"style|main|site|custom|theme|skin|app|read|chap|story|novel|book|text")
-_DIGITS = re.compile(r"\d+")
+_LIBRARY = Pattern(r"bootstrap|/npm/|/libs?/|/plugins/|/vendor/|@\d")
+_LIKELY = Pattern(r"style|main|site|custom|theme|skin|app|read|chap|story|novel|book|text")
+_DIGITS = Pattern(r"\d+")
 
 
 def wanted_sheets(document: Document, story: LexborNode, marked: Marked) -> tuple[str, ...]:

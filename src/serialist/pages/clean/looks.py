@@ -13,6 +13,7 @@ from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.sheets import pixels
 from serialist.pages.parse.styles import Marked, Style, Styles
+from serialist.pages.words.patterns import Pattern
 
 Look = dict[str, str]
 """Traits and their values. Besides `TAGS` and `PROPERTIES` there are `text-align`, `frame` (`box` or `quote`), `lines`
@@ -27,14 +28,12 @@ _WIDE_GAP = 40
 _LIGHTEST = 0.72
 _STYLED_BY_THE_SITE = HEADING_TAGS | {"a", "code", "pre", "kbd", "samp", "tt", "figcaption", "summary", "hr", "img"}
 _BOXES = frozenset(("div", "p", "section", "blockquote", "aside", "fieldset", "center", "ul", "dl"))
-_BOLD = re.compile(r"(?:^| )(?:bold(?:er)?|[6-9]00)(?: |$)")
-_LINE = re.compile(r"solid|dashed|dotted|double|groove|ridge|[io][nu]t?set")
-_NO_LINE = re.compile(r"(?:^| )(?:0(?:px|pt|in|cm)?|none|transparent)(?: |$)")
-_COLOUR = re.compile(r"#\w+|[a-z]+\([^()]*\)|[a-z]+")
-_SPACER = re.compile(r"\b(?:spacer|space|gap|blank)\b")
-_DIVIDER = re.compile(
-    r"\b(?:(?:scene|section|text|story) ?(?:break|change|sep\w*)|divider|separator|dinkus|asterism)\b"
-)
+_BOLD = Pattern(r"(?:^| )(?:bold(?:er)?|[6-9]00)(?: |$)")
+_LINE = Pattern(r"solid|dashed|dotted|double|groove|ridge|[io][nu]t?set")
+_NO_LINE = Pattern(r"(?:^| )(?:0(?:px|pt|in|cm)?|none|transparent)(?: |$)")
+_COLOUR = Pattern(r"#\w+|[a-z]+\([^()]*\)|[a-z]+")
+_SPACER = Pattern(r"\b(?:spacer|space|gap|blank)\b")
+_DIVIDER = Pattern(r"\b(?:(?:scene|section|text|story) ?(?:break|change|sep\w*)|divider|separator|dinkus|asterism)\b")
 _ADVERT_HEIGHTS = (90, 250, 280, 600)
 
 Colour = tuple[int, int, int]

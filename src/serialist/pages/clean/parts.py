@@ -10,12 +10,13 @@ from html import unescape
 from serialist.model.pages import Page, Post
 from serialist.pages.clean.headings import beyond_title
 from serialist.pages.words import clutter_words
+from serialist.pages.words.patterns import Pattern
 
-_TAG = re.compile(r"<[^>]*>")
-_ID = re.compile(r'( id="| href="#)')
-_NOTE_MARK = re.compile(r'<a role="doc-noteref"[^>]*>[^<]*</a>')
-_INNER_BREAK = re.compile(r"<br/>|</(?:p|li|dt|dd|td|th|h\d)>(?!$)")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_TAG = Pattern(r"<[^>]*>")
+_ID = Pattern(r'( id="| href="#)')
+_NOTE_MARK = Pattern(r'<a role="doc-noteref"[^>]*>[^<]*</a>')
+_INNER_BREAK = Pattern(r"<br/>|</(?:p|li|dt|dd|td|th|h\d)>(?!$)")
+_UNSPACED = Pattern("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _FOOTNOTE, _AUTHOR_NOTE = '<aside role="doc-footnote"', '<aside class="author-note"'
 _COMMAS = ",;，、；"
 _LONGEST_SIGN = 80

@@ -7,6 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from serialist.pages.clean import link_bars
+from serialist.pages.clean.bylines import bylines
 from serialist.pages.clean.edits import Edits
 from serialist.pages.clean.images import image_url
 from serialist.pages.find.title import Heading
@@ -15,11 +16,17 @@ from serialist.pages.parse.document import Document, ancestors, is_inside, sibli
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of
 from serialist.pages.words import clutter_words, zone_words
+from serialist.pages.words.patterns import Pattern
 
 _NAMED = "[class],[id],[style],[hidden],[role],nav,aside,footer,form,noscript"
-_PLAIN_CLUTTER = re.compile(
+_PLAIN_CLUTTER = Pattern(
     r"\b(?:(?:ads?|bio|meta)\b|advert|sponsor|promo|shar[ei]|related|recommend|footer|copyright|newsletter)"
 )
+_CONTROLS = "button,select,input[type=range],[onclick],[role=button],a[href^='javascript:'],a[href='#']"
+_BEYOND_PROSE = ":not(p,br,em,i,b,strong),[class],[id],[role],[onclick]"
+_LINE_NUMBERS = "td.gutter,td.linenos,td.rouge-gutter,.lineno,.linenodiv,.line-numbers-rows,span.lnt"
+_MOST_CONTROLS = 100
+_LONGEST_SETTINGS = 200
 _LONGEST_NAG = 400
 
 
@@ -28,12 +35,18 @@ def prune(edits: Edits, story: LexborNode, heading: Heading, size: int, neighbou
         if other.mem_id != story.mem_id and is_inside(other, story):
             edits.remove(other)
     if heading.node is not None and heading.node.mem_id != story.mem_id and is_inside(heading.node, story):
+        for node in bylines(heading.node, story):
+            edits.remove(node)
         _drop_masthead(edits, heading.node, story)
-    _drop_clutter(edits, story, size)
-    link_bars.drop_link_bars(edits, story, size, neighbours)
-    _drop_trailing_sections(edits, story)
+    is_plain = not within(story, _BEYOND_PROSE)
+    if not is_plain:
+        _drop_settings_bars(edits, story)
+        _drop_clutter(edits, story, size)
+        link_bars.drop_link_bars(edits, story, size, neighbours)
+        _drop_trailing_sections(edits, story)
     for level in _wrappers(story, size):
-        link_bars.drop_edge_links(edits, level)
+        if not is_plain:
+            link_bars.drop_edge_links(edits, level)
         _drop_small_print(edits, level)
 
 
@@ -49,6 +62,27 @@ def _drop_masthead(edits: Edits, heading: LexborNode, story: LexborNode) -> None
         edits.remove(heading)
 
 
+def _drop_settings_bars(edits: Edits, story: LexborNode) -> None:
+    """A row of small controls, with the labels between them."""
+    judged = {story.mem_id}
+    for control in within(story, _CONTROLS)[:_MOST_CONTROLS]:
+        for bar in ancestors(control, 3):
+            if bar.mem_id in judged or len(text := " ".join(bar.text(separator=" ").split())) > _LONGEST_SETTINGS:
+                break
+            judged.add(bar.mem_id)
+            controls = within(bar, _CONTROLS)
+            labels = len(text) - sum(len(each.text().strip()) + 1 for each in controls)
+            is_row = len(controls) > 1 or controls[0].tag in ("select", "input")
+            if (
+                is_row
+                and labels < 40
+                and bar.css_first("img") is None
+                and clutter_words.SETTINGS.search(text.lower())
+                and not text.endswith((".", "。", "”"))
+            ):
+                edits.remove(bar)
+
+
 def _drop_small_print(edits: Edits, story: LexborNode) -> None:
     for forward in (True, False):
         if (edge := story.first_child if forward else story.last_child) is None:
@@ -62,6 +96,9 @@ def _drop_small_print(edits: Edits, story: LexborNode) -> None:
 
 
 def _drop_clutter(edits: Edits, story: LexborNode, size: int) -> None:
+    for node in within(story, _LINE_NUMBERS):
+        if "".join(node.text().split()).isdecimal():
+            edits.remove(node)
     for node in within(story, _NAMED):
         tag = node.tag or ""
         found = roles.hints_of(tag, node.attributes)

@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborNode
 from serialist.pages.clean.embedded import drawing, embedded_picture
 from serialist.pages.clean.formulas import formula
 from serialist.pages.clean.images import full_picture, image_url, strict_url
+from serialist.pages.clean.lines import LineCutter
 from serialist.pages.clean.looks import PROPERTIES, TAGS, Look, looks_in
-from serialist.pages.clean.xhtml import Cutter, Fragment
+from serialist.pages.clean.xhtml import Fragment
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS, UNREAD_TAGS
@@ -28,6 +29,7 @@ _KNOWN_INLINE = phrases(
 )
 _WHOLE = frozenset(("img", "hr", "pre", "ruby", "math", "svg"))
 _FRAMES = {"box": ("div", ' class="boxed"'), "quote": ("blockquote", "")}
+_MASKED_ADDRESS = "/cdn-cgi/l/email-protection"
 _SPACER_LINES = 2
 _SENTENCE_END = tuple('.!?…"”’。！？」』')
 _NOTE = ' class="author-note"'
@@ -56,7 +58,10 @@ class _Open:
 
 class Renderer:
     def __init__(
-        self, document: Document, cutter: Cutter | None = None, marks: Mapping[int, tuple[str, str, str]] | None = None
+        self,
+        document: Document,
+        cutter: LineCutter | None = None,
+        marks: Mapping[int, tuple[str, str, str]] | None = None,
     ) -> None:
         """`marks` holds the note's name, and the markup and text, of the reference that follows an element."""
         self.out = Fragment(cutter)
@@ -215,7 +220,7 @@ class Renderer:
 
     def _open_link(self, entered: _Open, link: LexborNode, attributes: Attributes) -> None:
         reference = attributes.get("href") or "#"
-        url = None if reference.startswith("#") else self._document.resolve(reference)
+        url = None if reference.startswith("#") or _MASKED_ADDRESS in reference else self._document.resolve(reference)
         image = link.css_first("img") if url else None
         if url and (image is None or full_picture(self._document, image) != url) and (url := strict_url(url)):
             self._open_inline(entered, "a", f" href={quoted(url)}")

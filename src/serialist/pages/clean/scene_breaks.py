@@ -1,9 +1,10 @@
 """Which blank lines part scenes. Where most paragraphs have one after them, it is only the site's spacing."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-_TAG = re.compile(r"<[^>]*>")
+from serialist.pages.words.patterns import Pattern
+
+_TAG = Pattern(r"<[^>]*>")
 _MOST_SHARE = 0.12
 _SHORTEST_SCENE = 120
 

@@ -1,23 +1,21 @@
 """Builds a fragment that is valid in an EPUB from a stream of text and tags, however they were nested."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from serialist.pages.clean.lines import LineCutter
 from serialist.pages.clean.scene_breaks import scene_breaks
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.text import escape, printable, weight
+from serialist.pages.words.patterns import Pattern
 
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_SPACES = Pattern(r"[ \t\r\n\f]+")
 _TAG = re.compile(r"(<[^>]*>)")
-_EMPTY_INLINE = re.compile(r"<(\w+)(?: [^>]*)?></\1>")
+_EMPTY_INLINE = Pattern(r"<(\w+)(?: [^>]*)?></\1>")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "dl": ("dd", "dt"), "table": ("tr",), "tr": ("td", "th")}
 _PARENTS = {"li": ("ul", "ol"), "dt": ("dl",), "dd": ("dl",), "tr": ("table",), "td": ("tr",), "th": ("tr",)}
 _DEEPEST = 24
 _PRINTABLE_ASCII = bytes(range(32, 127))
-
-Cutter = Callable[[str, int, bool], Sequence[str]]
-"""Given a line, how many were kept before it, and whether it is in a quotation or a box: the pieces to cut from it."""
 
 
 @dataclass(slots=True)
@@ -28,7 +26,7 @@ class _Frame:
 
 
 class Fragment:
-    def __init__(self, cutter: Cutter | None = None) -> None:
+    def __init__(self, cutter: LineCutter | None = None) -> None:
         self.paragraphs: list[str] = []
         self.images: list[str] = []
         self.block = ("", "")
@@ -77,9 +75,10 @@ class Fragment:
         else:
             cutter, parts = self._cutter, self._frames[-1].parts
             is_safe = "&" not in whole and "<" not in whole and ">" not in whole
+            longest = cutter.longest if cutter else 0
             self._note_gap()
             for text in texts:
-                if cutter and (cuts := cutter(text, self._kept, False)):
+                if cutter and len(text) <= longest and (cuts := cutter.cuts(text, self._kept, False)):
                     for piece in cuts:
                         text = _without(escape(text), text, piece)[1]
                     if not text:
@@ -205,7 +204,7 @@ class Fragment:
         self._html, self._text = [], []
         self._is_blank = False
         if text and self._cutter and not self._has_object:
-            for piece in self._cutter(text, self._kept, self.is_in("blockquote", "div")):
+            for piece in self._cutter.cuts(text, self._kept, self.is_in("blockquote", "div")):
                 html, text = ("", "") if piece == text else _without(html, text, piece)
             if not text and not self._lines:
                 self.cancel_gap()

@@ -10,19 +10,21 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from serialist.pages.words.patterns import Pattern
+
 _LONGEST = 300
 _FARTHEST = 40
 _BRACKETS = r"\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\)"
-_ITEM = re.compile(rf"(?:[^,(\[]++|{_BRACKETS})++")
-_STEP = re.compile(rf"\s*+([>+~]?)\s*+((?:[^\s>+~(\[]++|{_BRACKETS})++)")
-_ARGUMENT = re.compile(_BRACKETS)
-_NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
-_CLASS_LIKE = re.compile(r"(?<!\\)(?:\.|\[|:(?!not\(|is\())")
-_TYPE = re.compile(r"(?:^|[\s>+~(])[a-zA-Z]")
-_WHERE = re.compile(r":where\([^()]*\)")
-_PSEUDO_ELEMENT = re.compile(r"::?(before|after)$", re.IGNORECASE)
-_UNSUPPORTED = re.compile(r"::|:has\(|:first-l|:(?:is|not|where)\([^)]*[^\s,()][\s>+~]+[^\s)]| of ")
-_STATE = re.compile(
+_ITEM = Pattern(rf"(?:[^,(\[]++|{_BRACKETS})++")
+_STEP = Pattern(rf"\s*+([>+~]?)\s*+((?:[^\s>+~(\[]++|{_BRACKETS})++)")
+_ARGUMENT = Pattern(_BRACKETS)
+_NAME = Pattern(r"[.#](?:[\w-]|\\.)+")
+_CLASS_LIKE = Pattern(r"(?<!\\)(?:\.|\[|:(?!not\(|is\())")
+_TYPE = Pattern(r"(?:^|[\s>+~(])[a-zA-Z]")
+_WHERE = Pattern(r":where\([^()]*\)")
+_PSEUDO_ELEMENT = Pattern(r"::?(before|after)$", re.IGNORECASE)
+_UNSUPPORTED = Pattern(r"::|:has\(|:first-l|:(?:is|not|where)\([^)]*[^\s,()][\s>+~]+[^\s)]| of ")
+_STATE = Pattern(
     r"(?<!\()(?::(?:hover|focus(?:-within|-visible)?|active|checked|target)|\[(?:open|aria-expanded)[^\]]*\]"
     r"|\.(?:is-|js-)?(?:active|open(?:ed)?|shown?|visible|in|in-view|current|expanded|revealed|animated|loaded))(?![\w-])"
 )

@@ -71,7 +71,7 @@ class Document:
             else:
                 self.base = join_url(url, node.attributes.get("href") or "") or url
         self.body = self.tree.body or self.tree.create_node("body")
-        if "/email-protection" in markup or "data-cfemail" in markup:
+        if "data-cfemail" in markup:
             _unmask_addresses(self.body)
 
     @classmethod
@@ -203,8 +203,6 @@ def _linked_sheet(body: bytes) -> Sheet:
 
 def _unmask_addresses(body: LexborNode) -> None:
     """Puts back what Cloudflare takes for a mail address: hex bytes, each XORed with the first."""
-    for link in body.css("a[href*='/cdn-cgi/l/email-protection']"):
-        del link.attrs["href"]
     for node in reversed(body.css("[data-cfemail]")):
         with suppress(ValueError):
             key, *masked = bytes.fromhex(node.attributes.get("data-cfemail") or "")

@@ -11,30 +11,31 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from serialist.pages.parse.css_selectors import Selector, names_in, parse_selector, split_list
+from serialist.pages.words.patterns import Pattern
 
 LONGEST_SHEET = 1_000_000
 _WIDTH, _HEIGHT = 1280, 800
 _DEEPEST = 8
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
-_COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.DOTALL)
-_UP_TO_BRACE = re.compile(rf"""((?:[^{{}}"'\\]++|\\.?|{_STRING})*+)([{{}}]|\Z)""", re.DOTALL)
-_IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]{1,500})["']?\s*+\)?([^;{]{0,200})""", re.IGNORECASE)
+_COMMENT = Pattern(rf"({_STRING})|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.DOTALL)
+_UP_TO_BRACE = Pattern(rf"""((?:[^{{}}"'\\]++|\\.?|{_STRING})*+)([{{}}]|\Z)""", re.DOTALL)
+_IMPORT = Pattern(r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]{1,500})["']?\s*+\)?([^;{]{0,200})""", re.IGNORECASE)
 _PROPERTIES = (
     r"--[\w-]+|display|visibility|opacity|clip(?:-path)?|overflow|position|left|right|top|text-indent|transform"
     r"|(?:max-)?(?:height|width)|margin(?:-left|-top)?|transition[\w-]*|animation[\w-]*|content|order|flex-(?:direction"
     r"|flow)|grid-(?:row(?:-start)?|area)|direction|unicode-bidi|color|(?:-webkit-)?background(?:-color|-clip)?"
     r"|border(?:-left|-top|-style)?|font(?:-style|-weight|-size|-family|-variant(?:-caps)?)?"
-    r"|text-(?:align|decoration(?:-line)?)|white-space|cursor"
+    r"|text-(?:align|decoration(?:-line)?)|white-space|cursor|letter-spacing"
 )
-_USED = re.compile(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
-_USED_NAME = re.compile(_PROPERTIES)
-_RESHAPES = re.compile(
+_USED = Pattern(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
+_USED_NAME = Pattern(_PROPERTIES)
+_RESHAPES = Pattern(
     r"(?<![\w-])(?:display|visibility|opacity|clip[\w-]*|content|order|flex-(?:direction|flow)|grid-(?:row|area)[\w-]*"
-    r"|unicode-bidi)\s*:|:\s*-\d{3}|font-size\s*:\s*[01](?:px|[;!\s]|$)|transparent|scale\(0\)|hidden",
+    r"|unicode-bidi)\s*:|:\s*-\d{3}|font-size\s*:\s*[0-3](?:p[xt]|[;!\s]|$)|transparent|scale\(0\)|hidden",
     re.IGNORECASE,
 )
-_FEATURE = re.compile(r"\(\s*+([\w-]++)\s*+(:|[<>]=?)?\s*+([^()]{0,60})\)")
-_LENGTH = re.compile(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(px|r?em|pt|)")
+_FEATURE = Pattern(r"\(\s*+([\w-]++)\s*+(:|[<>]=?)?\s*+([^()]{0,60})\)")
+_LENGTH = Pattern(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(px|r?em|pt|)")
 _PIXELS = {"px": 1, "": 1, "em": 16, "rem": 16, "pt": 4 / 3}
 _DESKTOP = frozenset(("landscape", "light", "no-preference", "hover", "fine", "enabled", "browser"))
 

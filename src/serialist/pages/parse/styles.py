@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from serialist.pages.parse.css_selectors import Matcher, Selector, in_any_state, parse_selector, select
 from serialist.pages.parse.sheets import Rule, Sheet, declarations, read_sheet
+from serialist.pages.words.patterns import Pattern
 
 Attributes = dict[str, str | None]
 Marked = Sequence[tuple[LexborNode, Attributes]]
@@ -17,18 +18,19 @@ Marked = Sequence[tuple[LexborNode, Attributes]]
 _MOST_RULES = 3000
 _MOST_MATCHES = 60_000
 _DEEPEST = 60
-_HIDES = re.compile(
+_HIDES = Pattern(
     r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:opacity|font-size):0(?:\.0+\d?)?(?:px|em|rem|pt"
     r"|%)?(?:[;!]|$)"
-    r"|font-size:(?:1|0?\.\d+)px|(?:left|right|top|text-indent|margin-left):-(?:\d{4,}|999)"
+    r"|font-size:(?:[1-3]|0?\.\d+)p[xt]|letter-spacing:-(?:[6-9]px|\d\dpx|[1-9]em)"
+    r"|(?:left|right|top|text-indent|margin-left):-(?:\d{4,}|999)"
     r"|clip:rect\([01](?:px)?,?[01]"
     r"|clip-path:inset\((?:50|100)%|transform:scale\(0\)|color:(?:transparent|rgba\(\d+,\d+,\d+,0\)))"
 )
-_NO_ROOM = re.compile(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
-_FADES_IN = re.compile(r"(?:^|;)(?:transition|animation|transform:translate|will-change)")
+_NO_ROOM = Pattern(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
+_FADES_IN = Pattern(r"(?:^|;)(?:transition|animation|transform:translate|will-change)")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*(?:\([^()]*\))?))?\)")
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "invisible"))
-_RESPONSIVE = re.compile(r"d-(?:sm|md|lg|xl)-(?!none)|(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)")
+_RESPONSIVE = Pattern(r"d-(?:sm|md|lg|xl)-(?!none)|(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)")
 _BY_ATTRIBUTE = {"align": "text-align", "color": "color", "bgcolor": "background-color"}
 # What the usual class names mean, where no sheet says otherwise.
 _USUAL = """@layer {
@@ -61,9 +63,13 @@ _Match = tuple[tuple[object, ...], str, str]
 class Styles:
     def __init__(self, tree: LexborHTMLParser, sheets: Iterable[Sheet]) -> None:
         """The sheets are in the page's order."""
-        self._sheets = [read_sheet(_USUAL), *sheets]
+        self._given = list(sheets)
         self._matcher = Matcher(tree)
         self._outer: dict[int, dict[str, str]] = {}
+
+    @cached_property
+    def _sheets(self) -> list[Sheet]:
+        return [read_sheet(_USUAL), *self._given]
 
     def explains(self, name: str) -> bool:
         """Whether some rule mentions this `.class` or `#id`."""
@@ -71,6 +77,8 @@ class Styles:
 
     def inside(self, container: LexborNode, marked: Marked, *, only_shape: bool = False) -> dict[int, Style]:
         """The styles that set elements of the container apart. A rule for all its paragraphs or links is left out."""
+        if not (marked or self._given):
+            return {}
         matches: dict[int, tuple[LexborNode, list[_Match]]] = {}
         room = _MOST_MATCHES
         for number, rule, selector in self._rules_for(container, marked, only_shape):
@@ -97,7 +105,7 @@ class Styles:
 
     def hidden_in(self, container: LexborNode) -> set[int]:
         """The elements that a rule hides."""
-        if len(self._sheets) == 1:
+        if not self._given:
             return set()
         styles = self.inside(container, marked_in(container, "[class],[id]"), only_shape=True)
         return {key for key, style in styles.items() if is_hidden(style.values)}
@@ -128,7 +136,7 @@ class Styles:
     def _declared(self, node: LexborNode) -> dict[str, str]:
         if node.mem_id not in self._outer:
             names, found = set(_names_of(node.attributes)), []
-            for number, sheet in enumerate(self._sheets):
+            for number, sheet in enumerate(self._given, 1):
                 rules = [rule for name in names for rule in sheet.by_name.get(name, [])[:300]]
                 for rule in rules + [rule for rule in sheet.nameless if rule.source in (node.tag, ":root")]:
                     if (selector := rule.selector) and self._matcher.matches(node, selector):

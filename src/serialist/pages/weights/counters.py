@@ -5,6 +5,7 @@ WEIGHTS = {
     "mentions_comments": 4.5,
     "named_as_badge": 1.5,
     "is_control": 1.5,
+    "has_permalink": 12.0,
     "has_data": 0.7,
     "after_paragraph": 2.2,
     "in_many_paragraphs": 1.4,

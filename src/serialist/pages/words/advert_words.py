@@ -1,6 +1,6 @@
 """The words of adverts, and of the story's lines that resemble them. All are matched in lower case."""
 
-from serialist.pages.words.patterns import Pattern, pattern
+from serialist.pages.words.patterns import Pattern, pattern, phrases
 
 _ENDINGS = (
     "com|net|org|io|co|cc|me|ru|su|vn|info|xyz|top|site|online|club|app|vip|fun|biz|pro|tv|tw|cn|jp|kr|id|br|de|fr|pl"
@@ -12,20 +12,24 @@ ADDRESS = Pattern(
 )
 """A web address, whose one group that matched is the site's name."""
 MAIL_ADDRESS = Pattern(r"\w@[\w-]+\.\w")
-PROMOTION_WORDS = pattern(
-    r"\b(?:read(?:ing|ers?)?|chapters?|(?:web)?novels?|(?:web)?sites?|visit|support|translat\w+|update[sd]?|free|ads"
-    r"|stolen|pirat\w+|subscribe|bookmark|vote|donate|latest|newest|fastest|official|original|author|report|permission"
-    r"|sponsor\w*|newsletter|download|app|buy|shop|sale|discount|offers?|deals?|coupon|join|click|enjoying|exclusive\w*"
-    r"|premium|patrons?|hosted|reposted|mirror|online|discord|telegram|amazon|copied|content|uploaded|releases?)\b",
-    r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網][站址]|章[节節]|最新|最快|首[发發]|本站|域名|[请請][记記]住|求.{0,2}票"
-    r"|[广廣]告|[访訪][问問]|サイト|ブックマーク|評価|応援|無料|無断|転載|続きは|소설|사이트|최신|무료|무단|업데이트",
-    r"чита[йт]\w+|сайт\w*|глав[ыу]\b|перевод\w*|подпис\w+|бесплатн\w+|ранобэ|реклам\w+|онлайн",
-    r"đọc|truyện|miễn phí|ủng hộ|chương|mới nhất|\bbaca\b|situs|gr[aá]tis|terbaru|kunjungi|\bbab\b",
-    r"\b(?:le[ea]r?|leia|lisez|lire|lies|lesen?|leggi|cap[íi]tulos?|chapitres?|kapitel|capitoli|sitio|sito|novelas?"
-    r"|visit[ae]z?|besuch\w*|gratuit\w*|kostenlos\w*|webseite|neueste\w*|werbung|publicidad\w*|czytaj\w*|rozdzia\w+"
-    r"|darmo\w*|najnowsz\w+|oku(?:yun|mak)?|bölüm\w*|ücretsiz|lees|hoofdstuk\w*)\b",
-    r"اقرأ|الفصول|موقع|مجان|อ่าน|นิยาย|ฟรี|ตอนล่าสุด",
+_PROMOTION_WORDS = phrases(
+    "read|reading|reader|readers|chapter|chapters|novel|novels|webnovel|webnovels|site|sites|website|websites|visit",
+    "support|translated|translation|translations|translator|update|updated|updates|free|ads|stolen|pirate|pirated",
+    "subscribe|bookmark|vote|donate|latest|newest|fastest|official|original|author|report|permission|sponsor|sponsored",
+    "newsletter|download|app|buy|shop|sale|discount|offer|offers|deal|deals|coupon|join|click|enjoying|exclusive",
+    "exclusively|premium|patron|patrons|hosted|reposted|mirror|online|discord|telegram|amazon|copied|content|uploaded",
+    "release|releases|đọc|truyện|chương|baca|situs|gratis|grátis|terbaru|kunjungi|bab|lee|lea|leer|leia|capítulo",
+    "capítulos|sitio|novela|novelas|visita|visite|publicidad|lisez|lire|chapitre|chapitres|visitez|gratuit|gratuitement",
+    "lies|lese|lesen|kapitel|besuche|besuchen|kostenlos|webseite|neueste|neuesten|werbung|leggi|capitoli|sito|czytaj",
+    "rozdział|rozdziały|darmo|najnowsze|oku|okuyun|okumak|bölüm|bölümler|bölümleri|ücretsiz|lees|hoofdstukken",
 )
+_PROMOTION_STEMS = pattern(
+    r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網][站址]|章[节節]|最新|最快|首[发發]|本站|域名|[请請][记記]住",
+    r"求.{0,2}票|[广廣]告|[访訪][问問]|サイト|ブックマーク|評価|応援|無料|無断|転載|続きは",
+    r"소설|사이트|최신|무료|무단|업데이트|miễn phí|ủng hộ|mới nhất|اقرأ|الفصول|موقع|مجان|อ่าน|นิยาย|ฟรี|ตอนล่าสุด",
+    r"чита[йт]|сайт|глав[ыу]\b|перевод|подпис|бесплатн|ранобэ|реклам|онлайн",
+)
+_PUNCTUATION = bytes.maketrans(b".,!?:;()[]\"'*-/", b" " * 15)
 OFFER = pattern(
     r"\b(?:latest|new(?:est)?|more|free|advanced?|next|full|fresh|updated?)\b.{0,20}\b(?:chapters|(?:web)?novels?)\b",
     r"\b(?:chapters?|novels?|content|story)\b.{0,25}\b(?:updated|published|uploaded|stolen|taken|copied|hosted)"
@@ -61,3 +65,11 @@ LETTER = pattern(
     r"\b(?:wrote|schrieb|a écrit|escribió|has (?:joined|left))\b|^>|^<\w+>",
 )
 """The heading or footer of a message that the story quotes."""
+
+
+def count_promotion(text: str) -> int:
+    """How many different words of promotion a text in lower case has."""
+    words = text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
+    return len(_PROMOTION_WORDS.intersection(words)) + (
+        0 if text.isascii() else len(set(_PROMOTION_STEMS.findall(text)))
+    )

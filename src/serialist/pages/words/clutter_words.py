@@ -38,6 +38,19 @@ _BYLINE = pattern(
     r"(?:(?:estimated )?read(?:ing)? time|阅读时[间长]|lesezeit|время чтения) ?[:：]?.{1,20}",
     r"[\d,.]+k? (?:views|comments|likes)",
 )
+LENGTH = pattern(
+    r"\d ?k? ?(?:words\b|min(?:ute)?s?\.? read|字|文字|chữ|слов|palabras|palavras|mots\b|wörter|kata\b)",
+    r"(?:word ?count|words|read(?:ing)? time|字[数數]|文字数) ?[:：] ?\d",
+)
+POSTED = pattern(
+    r"^\W*(?:by|por|par|von|oleh) |\b(?:posted|published|updated|publicado|publié|veröffentlicht|опубликовано)\b",
+    r"[发發](?:布|佈|表)|更新|投稿|公開|작성일|등록일",
+)
+SETTINGS = pattern(
+    r"\b(?:font|text size|size|theme|dark|night|light|sepia|spacing|width|background|fuente|tema|шрифт|cỡ chữ)\b",
+    r"\ba ?[-+−]|字[体體号號]|背景|[关關开開][灯燈]|[护護]眼|夜[间間]|文字サイズ|글자",
+)
+"""The words of a bar by which a reader changes how the page looks."""
 _BYLINE_PIECE = Pattern(r"[^|·•/—–]+")
 ADVERT_LABELS = phrases("advertisement|advertisements|sponsored content|report this ad|story continues below")
 
