@@ -77,7 +77,7 @@ def test_embedded_pictures_and_thumbnails_reach_the_book(site, reader):
     drawing = '<svg width="200" height="90"><circle cx="40" cy="40" r="30"/></svg>'
     serial = serial_with(site, f'{embedded}<a href="/art/map.png"><img src="/art/map-s.png"></a>{drawing}')
     outcome = reader.get(serial.url(1))
-    *bitmaps, vector = (data for name, data in outcome.book.images() if "cover" not in name)
+    _cover, *bitmaps, vector = (data for _, data in outcome.book.images())
     assert [Image.open(io.BytesIO(data)).width for data in bitmaps] == [401, 402]
     assert b"<circle" in vector
     assert (outcome.missing, outcome.status) == ({}, 0)
