@@ -1,5 +1,6 @@
 """Candidates for a neighbour that no control plainly leads to: captions, places in a bar, drop-downs and numbers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -11,7 +12,7 @@ from serialist.pages.find.link_labels import Direction, leaning_of
 from serialist.pages.find.link_roles import Role, read_label, role_of
 from serialist.pages.find.links import Control, control_at, target_of
 from serialist.pages.find.steps import address_step, counted, title_step
-from serialist.pages.parse import roles
+from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words
@@ -20,6 +21,7 @@ from serialist.pages.words.patterns import Pattern
 _BAR_NAME = Pattern(
     r"\b(?:pager|pagination|paging|(?:chap\w*|page|post|story|bottom) ?nav\w*|nav ?(?:links|buttons))\b"
 )
+_ADDRESS_WORD = re.compile(r"[a-z]{4,}")
 _MOST_LINKS = 300
 
 
@@ -28,14 +30,14 @@ def hinted_controls(document: Document, controls: list[Control]) -> Iterator[Con
     yield from _from_dropdown(document)
     yield from _from_pager(document, controls)
     bars: dict[int, LexborNode] = {}
-    for node in _links(document):
+    for node in _loose_links(document):
         own = role_of(node)
         role = _captioned(node, own) or (_leaning(node) if own is None else None)
         if role and role.unit != "other" and (control := control_at(document, node, role)):
             yield control
         if own is not None and own.direction != "number" and (bar := _bar_around(node)):
             bars[bar.mem_id] = bar
-    for bar in document.body.css("[class*=nav i],[class*=pag i]")[:50]:
+    for bar in document.body.css(":is(nav,div,p,ul):is([class*=nav i],[class*=pag i])")[:50]:
         if _BAR_NAME.search(roles.words_of(roles.names_of(bar))):
             bars[bar.mem_id] = bar
     for bar in list(bars.values())[:20]:
@@ -44,33 +46,35 @@ def hinted_controls(document: Document, controls: list[Control]) -> Iterator[Con
 
 def numbered_controls(document: Document, title: str) -> Iterator[Control]:
     """The links whose title or address is this page's with the number one up or down, and pictures that are links."""
-    links = _links(document)
-    if listed := list(_from_list(document, title, links)):
+    if listed := list(_from_list(document, title)):
         yield from listed
         return
-    for node in links:
-        own = role_of(node)
+    near = ",".join(f'[href*="{number + step}"]' for number in counted(document.url)[1][-2:] for step in (-1, 1))
+    addressed = document.body.css(f":is(a,area):is({near})")[:_MOST_LINKS] if near else []
+    for node in {node.mem_id: node for node in (*_loose_links(document), *addressed)}.values():
+        step = _step_to(document, title, node)
+        own = role_of(node) if step else None
         if own is not None and (own.unit == "other" or (own.direction in ("next", "previous") and own.strength >= 6)):
             continue
-        step = _step_to(document, title, node)
-        is_picture = bool(step) and own is None and node.css_first("img") is not None and not text_of(node)
-        if abs(step) == 1 or (is_picture and step > 0):
+        is_picture = step > 0 and own is None and node.css_first("img") is not None and not text_of(node)
+        if abs(step) == 1 or is_picture:
             clue = "picture_link" if is_picture else "plain_link"
             role = Role("next" if step > 0 else "previous", clue, "", "its chapter number")
             if control := control_at(document, node, role):
                 yield control
 
 
-def _links(document: Document) -> list[LexborNode]:
-    links = document.body.css("a[href],area[href],button[onclick]")
+def _loose_links(document: Document) -> list[LexborNode]:
+    """Those that are neither far down a list nor in a comment."""
+    links = document.body.css(":is(a[href],area[href],button[onclick]):not(li+li+li+li+li+li>a,.comment a)")
     return links if len(links) <= 2 * _MOST_LINKS else links[:_MOST_LINKS] + links[-_MOST_LINKS:]
 
 
-def _from_list(document: Document, title: str, links: list[LexborNode]) -> Iterator[Control]:
+def _from_list(document: Document, title: str) -> Iterator[Control]:
     """The links on either side of this page's own in a list of chapters, if their numbers tell which way it runs."""
-    own = (
-        node for node in links if not (node.attributes.get("href") or "#").startswith("#") and _is_here(document, node)
-    )
+    name = re.findall(r"[A-Za-z0-9_-]+", addresses.stem_of(document.url).rpartition("/")[2])
+    named = document.body.css(f'a[href*="{name[-1]}"],a[href="./"],a[href="."]' if name else "a[href]")[:_MOST_LINKS]
+    own = (node for node in named if (node.attributes.get("href") or "#")[0] != "#" and _is_here(document, node))
     for link in islice(own, 4):
         holder = next((outer for outer in ancestors(link, 4) if len(outer.css("a[href]")) > 3), None)
         rows = (
@@ -103,9 +107,16 @@ def _is_here(document: Document, link: LexborNode) -> bool:
 def _step_to(document: Document, title: str, link: LexborNode) -> int:
     label = text_of(link)
     step = title_step(title, label, document.title) if 0 < len(label) < 150 else 0
-    if abs(step) != 1 and counted(document.url)[1] and (url := target_of(document, link)):
+    if abs(step) != 1 and _may_count(document, link) and (url := target_of(document, link)):
         return address_step(document.url, url) or step
     return step
+
+
+def _may_count(document: Document, link: LexborNode) -> bool:
+    """Its address has a number, and no word that this page's lacks. This spares most links a closer look."""
+    reference = (link.attributes.get("href") or "").partition("#")[0].partition("?")[0].split("//")[-1]
+    words = _ADDRESS_WORD.findall(reference.partition("/")[2] or reference)
+    return bool(counted(document.url)[1]) and all(word in document.url or word in ("html", "index") for word in words)
 
 
 def _from_dropdown(document: Document) -> Iterator[Control]:

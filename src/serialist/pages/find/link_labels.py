@@ -1,6 +1,7 @@
 """Reads the words or signs on a link: which way they point, and at what."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from serialist.pages.parse.text import CJK
@@ -46,6 +47,7 @@ def meaning_of(label: str) -> Meaning | None:
     return _of_phrase(lowered, words) or _of_contents(" ".join(words)) or _of_sentence(label, lowered, words)
 
 
+@lru_cache(maxsize=2048)
 def leaning_of(label: str) -> Meaning | None:
     """Which way a label leans that has no plain meaning, by an arrow at its end or by one of its words."""
     words = _WORDS.findall(label.replace("İ", "i").lower())

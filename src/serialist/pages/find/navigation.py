@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
+from serialist.model.labels import chapter_number
 from serialist.pages.find.contents_links import labelled_contents
 from serialist.pages.find.forwarding import find_forwarding
 from serialist.pages.find.link_hints import hinted_controls, numbered_controls
@@ -39,7 +40,7 @@ def navigation_of(document: Document, next_selector: str | None) -> Navigation:
             for control in controls
             if control.role.direction == "last" and "last chap" in control.role.evidence.lower()
         ]
-    _decide(document, navigation, "", next_selector)
+    _decide(document, navigation, document.title, next_selector)
     return navigation
 
 
@@ -50,11 +51,22 @@ def complete_navigation(
     if not navigation.is_plain:
         if _without_sure_control(document, navigation.controls):
             navigation.hinted += numbered_controls(document, title)
-        _decide(document, navigation, title, next_selector)
+        if any(c.role.direction in _STEPS and not c.role.is_bare for c in navigation.hinted) or _title_adds(
+            document, navigation, title
+        ):
+            _decide(document, navigation, title, next_selector)
     neighbours = {url for url in (navigation.next, navigation.previous) if url}
     navigation.forwards_to = find_forwarding(document, title, story, neighbours)
     if navigation.forwards_to and navigation.forwards_to == navigation.next:
         navigation.next, navigation.next_fragment = None, ""
+
+
+def _title_adds(document: Document, navigation: Navigation, title: str) -> bool:
+    """The links may give titles, and the heading has a number that the page's own title didn't tell."""
+    is_titled = any(c.role.direction in _STEPS and not c.role.is_bare for c in navigation.controls)
+    return is_titled and (
+        not document.title.startswith(title) or chapter_number(title) != chapter_number(document.title)
+    )
 
 
 def follow_marks(document: Document, navigation: Navigation, first_post: LexborNode, last_post: LexborNode) -> None:

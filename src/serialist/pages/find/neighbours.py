@@ -55,6 +55,8 @@ def choose_neighbour(context: Context, direction: Direction) -> Choice[Control]:
             pooled.setdefault(page_key(control.url) + _post_of(control), []).append(control)
         elif control.role.strength >= 8 and not (control.is_in_widget or is_scripted(control)):
             is_off = True
+    if len(pooled) == 1 and _is_beyond_doubt(context, direction, only := next(iter(pooled.values()))[0]):
+        return Choice(only, 1.0)
     clues = Counter(controls[0].role.clue for controls in pooled.values())
     candidates: list[tuple[Control | None, Features]] = []
     for controls in list(pooled.values())[:40]:
@@ -69,6 +71,17 @@ def choose_neighbour(context: Context, direction: Direction) -> Choice[Control]:
     # A label that leads somewhere outweighs another that doesn't.
     is_off = is_off and not any(c and c.role.strength >= 8 and not found["leads_out"] for c, found in candidates)
     return choose([(None, {"none": 1, "switched_off": is_off}), *candidates], WEIGHTS)
+
+
+def _is_beyond_doubt(context: Context, direction: Direction, only: Control) -> bool:
+    """A plain clue and an address beside this page's need no weighing, and most pages have both."""
+    key, document = page_key(only.url or ""), context.document
+    if only.role.strength < 7 or only.is_in_widget or only.is_hidden or "/" not in key or "/" not in document.key:
+        return False
+    step = address_step(document.url, only.url or "") * (1 if direction == "next" else -1)
+    is_beside = step > 0 or (step == 0 and key.rpartition("/")[0] == document.key.rpartition("/")[0])
+    is_story = only.role.is_bare or not _is_site_page(only.url or "")
+    return is_beside and is_story and key not in context.keys("contents", least=8)
 
 
 def _post_of(control: Control) -> str:
@@ -149,7 +162,9 @@ def _title_step(context: Context, control: Control) -> int:
             texts += [text for part in node.traverse(include_text=True) if len(text := tidy(part.text_content)) > 1][:3]
     titles = (_without_direction(text) for text in texts if 0 < len(text) < 200)
     page_title = context.document.title
-    steps = (title_step(own, title, page_title) for title in titles for own in (context.title, page_title))
+    steps = (
+        title_step(own, title, page_title) for title in titles for own in dict.fromkeys((context.title, page_title))
+    )
     return next(filter(None, steps), 0)
 
 

@@ -21,6 +21,8 @@ def find_part(document: Document, direction: Direction, controls: list[Control])
         for control in controls:
             if control.role.direction != wanted or not control.url or control.is_in_widget:
                 continue
+            if control.url in chapters and "_" not in control.url + document.url:
+                continue
             pages = addresses.page_step(document.url, control.url)
             if pages is None or pages[2] - pages[1] != step:
                 continue

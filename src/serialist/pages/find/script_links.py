@@ -13,6 +13,7 @@ from serialist.pages.parse.json_data import embedded_neighbour
 from serialist.pages.words.patterns import Pattern
 
 _NAMES: dict[Direction, str] = {"next": "next", "previous": "prev(?:ious|iew)?", "contents": "(?:index|catalog|toc)"}
+_STEMS = {"next": ("ext", "EXT"), "previous": ("rev", "REV"), "contents": ("ndex", "atalog", "toc", "Toc", "TOC")}
 _VARIABLES = {
     direction: Pattern(
         rf"""\b(?:url_?)?{name}(?:_?(?:page|chapter|chap))?(?:_?(?:url|link|href|file))?["']?\s*[:=]\s*"""
@@ -37,16 +38,15 @@ def scripted_controls(document: Document, controls: list[Control], direction: Di
             yield replace(control, url=url)
     if url := script_variable(document, direction):
         yield Control(url, Role(direction, "script_variable", "", "a variable in the page's script"))
-    if url := _first_address(document, _KEYS[direction]):
+    if url := _first_address(document, _KEYS[direction], "location"):
         yield Control(url, Role(direction, "key_handler", "", "the arrow key that the page's script answers"))
-    if not any(control.url and control.role.direction in _KEYS for control in controls) and (
-        url := embedded_neighbour(document, direction[:4])
-    ):
+    is_unlinked = not any(control.url and control.role.direction in _KEYS for control in controls)
+    if is_unlinked and (url := embedded_neighbour(document, direction[:4])):
         yield Control(url, Role(direction, "json", "", "the page's JSON"))
 
 
 def script_variable(document: Document, direction: Direction) -> str | None:
-    return _first_address(document, _VARIABLES[direction])
+    return _first_address(document, _VARIABLES[direction], *_STEMS[direction])
 
 
 def is_scripted(control: Control) -> bool:
@@ -64,9 +64,10 @@ def _code_of(control: Control) -> str:
     return ";".join(attributes.get(name) or "" for name in (*HANDLERS, "href"))[:500]
 
 
-def _first_address(document: Document, pattern: Pattern) -> str | None:
-    for code in document.code:
-        for reference in pattern.findall(code[:_LONGEST_CODE]):
+def _first_address(document: Document, pattern: Pattern, *marks: str) -> str | None:
+    """Only the scripts that hold one of the marks are searched."""
+    for code in (code[:_LONGEST_CODE] for code in document.code):
+        for reference in pattern.findall(code) if any(mark in code for mark in marks) else ():
             url = document.link(reference.replace("\\/", "/"))
             if url and document.is_on_site(url) and not addresses.is_file(url):
                 return url
@@ -86,4 +87,4 @@ def _called(document: Document, control: Control) -> str | None:
     if not name:
         return None
     opening = rf"""(?:function\s+{re.escape(name[:60])}\b|["']#?{re.escape(name[:60])}["']\)\.(?:on|addEvent|click))"""
-    return _first_address(document, Pattern(rf"{opening}[^}};]{{0,150}}?{_GOES}"))
+    return _first_address(document, Pattern(rf"{opening}[^}};]{{0,150}}?{_GOES}"), name)

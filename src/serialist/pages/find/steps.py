@@ -16,18 +16,21 @@ _ORDINAL_SIGN = re.compile("[Ⅰ-Ⅻ①-⑳]")
 _COUNT = re.compile(rf"(\d{{1,6}}|[{CJK_NUMERALS}]{{1,8}}|{_ORDINAL_SIGN.pattern})")
 _OPENINGS = ("", "goto", "read", "continueto", "backto", "onto")
 _FAR = 2
+_names_chapter = lru_cache(maxsize=512)(names_chapter)
 
 
 def title_step(own: str, other: str, page_title: str) -> int:
     """1 if `other` follows `own`, 2 if it comes later still, -1 and -2 likewise, and 0 if nothing tells."""
     mine, theirs = chapter_number(own), chapter_number(other)
-    if mine and theirs and names_chapter(own) == names_chapter(other):
+    if not (mine or theirs or _COUNT.search(other)):
+        return 0
+    if mine and theirs and _names_chapter(own) == _names_chapter(other):
         work = squashed(other[: chapter_start(other) or 0])
         return number_step(mine, theirs) if work in _OPENINGS or work in squashed(own + page_title) else 0
-    if mine and not theirs and names_chapter(own):
-        return _step_to_end(mine, other)
-    if theirs and not mine and names_chapter(other):
-        return -_step_to_end(theirs, own)
+    if mine and not theirs and (step := _step_to_end(mine, other)):
+        return step
+    if theirs and not mine and (step := _step_to_end(theirs, own)) and names_chapter(other):
+        return -step
     return _step_after_shared_words(own, other)
 
 

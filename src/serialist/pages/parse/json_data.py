@@ -113,6 +113,8 @@ def embedded_contents(document: Document) -> list[str]:
 
 def embedded_neighbour(document: Document, word: str) -> str | None:
     """The address under a key such as `nextChapter`."""
+    if not any(word[1:] in code for code in document.code) and document.body.css_first("div[data-page]") is None:
+        return None
     wanted = re.compile(rf"{word}(?:ious)?_?(?:chapter|episode)?_?(?:url|href|link|slug|id)?", re.IGNORECASE)
     for _, record in records(document):
         for key, value in record.items():
