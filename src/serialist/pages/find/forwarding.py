@@ -126,7 +126,8 @@ def _announced(document: Document, title: str, scope: LexborNode, amount: int, n
     stay = {
         "none": 1,
         "hundreds_of_letters": max(0, amount - 200) / 100,
-        "has_picture": scope.css_first("img") is not None,
+        "has_picture": scope.css_first("img:not(a img)") is not None,
+        "is_front_page": addresses.is_home(document.url),
         "title_is_no_chapters": chapter_number(title) is None and not names_chapter(title),
     }
     candidates: list[tuple[str | None, Features]] = [(None, stay)]

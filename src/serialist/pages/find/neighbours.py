@@ -121,6 +121,7 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
         "address_counts_chapters": by_address == 1 and _counts_chapters(context),
         "address_has_same_pattern": pattern == own_pattern,
         "address_in_same_folder": key.rpartition("/")[0] == document.key.rpartition("/")[0],
+        "address_at_other_depth": best.role.strength < 3 and key.count("/") != document.key.count("/"),
         "address_starts_over": direction == "next"
         and by_address < -1
         and numbers[:-1] == own_numbers[:-1]

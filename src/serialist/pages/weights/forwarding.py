@@ -4,7 +4,8 @@ WEIGHTS = {
     # No link does.
     "none": 4.0,
     "hundreds_of_letters": 1.0,
-    "has_picture": 1.5,
+    "has_picture": 2.0,
+    "is_front_page": 6.0,
     "title_is_no_chapters": 1.0,
     # A link.
     "invites_reading": 3.0,

@@ -59,6 +59,7 @@ WEIGHTS = CLUES | {
     "address_has_same_pattern": 0.7,
     "address_in_same_folder": 0.8,
     "goes_the_other_way": -4.0,
+    "address_at_other_depth": -2.0,
     "address_starts_over": -8.0,
     "off_site": -4.0,
     "is_site_page": -4.0,
