@@ -200,6 +200,8 @@ def _without_other_sites(group: list[Anchor]) -> list[Anchor]:
     def belongs(anchor: Anchor) -> bool:
         if (row := _table_or_list_row(anchor)) and row.index in rows:
             return False
+        if anchor.box.parent is not None and anchor.box.parent.direct > 60:
+            return anchor.is_chapter
         is_one_of_several = shapes[anchor.shape] > 1 and _list_around(anchor) in lists and len(own) > 1
         return anchor.is_chapter or (number_of(anchor) is not None if is_numbered else is_one_of_several)
 

@@ -118,7 +118,9 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     is_beside = bool(middle.box.zone & roles.FURNITURE)
     is_numbered, is_below = features["numbered_titles"] > 0.65, features["below_this_page"] > 0.7
     is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
-    is_headed = not is_work_heading and (zone_words.OTHER_WORKS.search(label) or (not features["is_archive"] and list_words.PANEL.search(label)))
+    is_headed = not is_work_heading and (
+        zone_words.OTHER_WORKS.search(label) or (not features["is_archive"] and list_words.PANEL.search(label))
+    )
     if is_headed or _PANEL_NAME.search(_names_around(middle.box)):
         return is_beside or not (
             features["numbered_titles"] > 0.85 and (is_below or features["addresses_count_up"] > 0.5)

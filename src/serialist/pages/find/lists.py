@@ -25,7 +25,7 @@ from serialist.pages.words import link_words, list_words
 
 _MOST_GROUPS = 60
 _MOST_LISTS = 4
-_LIKELY = 0.5
+_LIKELY, _UNLIKELY = 0.5, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,9 @@ def listings_of(lists: list[Found], *, is_contents: bool) -> tuple[Listing, ...]
     return tuple(
         found.listing
         for found in lists
-        if is_contents or found.has_this_page or (found.is_convincing and len(found.listing.links) > 2)
+        if is_contents
+        or found.has_this_page
+        or (found.is_convincing and len(found.listing.links) > 2 and found.listing.confidence > _UNLIKELY)
     )
 
 

@@ -56,7 +56,8 @@ def is_scripted(control: Control) -> bool:
     code = _code_of(control)
     if re.search(r"alert\(|history\.", code):
         return False
-    return bool(re.search(r"(?<!void)\(", code)) or control.node.tag == "button" or bool(attributes.get("id"))
+    is_awaited = control.node.tag == "button" or (bool(attributes.get("id")) and not re.search(r"#\w", code))
+    return bool(re.search(r"(?<!void)\(", code)) or is_awaited
 
 
 def _code_of(control: Control) -> str:

@@ -13,7 +13,7 @@ _PAGED = re.compile(
 )
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
 _FILE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|svg|pdf|epub|mobi|azw3|zip|rar|gz|mp[34]|css|js|xml|rss|atom|txt)$", re.IGNORECASE
+    r"\.(?:jpe?g|png|gif|webp|svg|pdf|epub|mobi|azw3|zip|rar|gz|mp[34]|css|js|json|xml|rss|atom|txt)$", re.IGNORECASE
 )
 _SCRIPTED = re.compile(
     r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\w\((?=\s*['"][^'"\s/.?]*[/.?]))"""
