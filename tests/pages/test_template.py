@@ -58,7 +58,7 @@ def test_one_page_teaches_nothing():
 def test_layouts_are_stored(template):
     stored = template.to_json()
     assert Template.from_json(stored) == template
-    for damaged in ("", "[]", stored.replace('"version": 1', '"version": 99'), stored.replace("div.leaf", "<<")):
+    for damaged in ("", "[]", stored.replace('"version": 2', '"version": 99'), stored.replace("div.leaf", "<<")):
         assert Template.from_json(damaged) is None
 
 

@@ -5,9 +5,9 @@ from serialist.pages.clean.inert import inert_copy
 from serialist.pages.clean.parts import join_parts
 from serialist.pages.clean.rendering import html_to_text, read_fragment
 from serialist.pages.feeds import read_feed, read_sitemap
+from serialist.pages.learning import learn_template
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.read import read_page
-from serialist.pages.template.learn import learn_template
 from serialist.pages.template.template import Template, check_overrides
 from serialist.pages.template.work_names import chapter_title, describe_work
 

@@ -9,12 +9,16 @@ from serialist.model.pages import Overrides, Page
 from serialist.pages.clean.extraction import Extract, Lines, extract
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import metadata
-from serialist.pages.find.about import PageNames
+from serialist.pages.find.about import PageNames, describe_page
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.navigation import complete_navigation, navigation_of
-from serialist.pages.find.obstacle import Verdict
+from serialist.pages.find.obstacle import choose_obstacle, reason_for
+from serialist.pages.find.scrambling import signs_in_text
+from serialist.pages.find.signs import Signs
+from serialist.pages.find.text_doubts import text_doubts
 from serialist.pages.find.title import Heading
 from serialist.pages.parse.document import Document, detach
+from serialist.pages.template.edge_lines import drop_furniture
 from serialist.pages.template.template import Template
 
 
@@ -42,6 +46,16 @@ class PageBuilder:
             heading = Heading(next((link.title for link in listing.links if document.is_here(link.url)), heading.text))
         complete_navigation(document, self.navigation, heading.text, story, self.overrides.next)
         return heading
+
+    def describe(self, heading: Heading, names: set[str], *, is_contents: bool = False) -> PageNames:
+        """What the page says of its work. Extraction changes the page, so this comes first."""
+        contents = self.navigation.contents
+        return describe_page(self.document, heading, names, contents, self.categories, is_contents=is_contents)
+
+    def drop_furniture(self, story: LexborNode) -> None:
+        if self.template.furniture and not self.overrides.keep_repeated:
+            lines = drop_furniture(story, self.template.furniture)
+            self.reasons += [f"Dropped, since every chapter begins or ends with it: {line!r}" for line in lines]
 
     def extract(
         self,
@@ -98,12 +112,11 @@ class PageBuilder:
         )
 
 
-def named(page: Page, about: PageNames) -> Page:
-    """The page with what it says of its work. A chapter keeps the work's title that its siblings gave."""
-    known = page.work_title if page.kind != "contents" else None
+def named(page: Page, about: PageNames, known_title: str | None = None) -> Page:
+    """The page with what it says of its work. `known_title` is the work's title as its other pages gave it."""
     return replace(
         page,
-        work_title=known or about.work_title,
+        work_title=known_title or about.work_title,
         author=about.author,
         cover=about.cover,
         description=about.description,
@@ -111,22 +124,17 @@ def named(page: Page, about: PageNames) -> Page:
     )
 
 
-def blocked(page: Page, verdict: Verdict) -> Page:
-    """The page without its text, which must never be stored as the chapter, and without its lists."""
-    return replace(
-        page,
-        kind="blocked",
-        obstacle=verdict[0],
-        html="",
-        text="",
-        images=(),
-        is_comic=False,
-        listings=(),
-        forwards_to=None,
-        reasons=(verdict[1], *page.reasons),
-    )
-
-
-def forwarding(page: Page) -> Page:
-    """A page that only sends the reader on is neither a chapter nor a list."""
-    return replace(page, kind="other", listings=(), reasons=(f"It forwards to {page.forwards_to}.", *page.reasons))
+def checked(document: Document, page: Page, signs: Signs, notices: list[str]) -> Page:
+    """The page with its text's doubts, unless it turns out to forward the reader or to be an obstacle."""
+    if page.kind == "chapter":
+        signs = signs.union(signs_in_text(page.text))
+    obstacle = choose_obstacle(document, page, signs, notices)
+    if page.forwards_to and obstacle.value in (None, "script_shell", "placeholder"):
+        reasons = (f"It forwards to {page.forwards_to}.", *page.reasons)
+        return replace(page, kind="other", listings=(), doubts=(), reasons=reasons)
+    if obstacle.value:
+        # Its text must never be stored as the chapter, nor its links followed as a list.
+        bare = replace(page, html="", text="", images=(), is_comic=False, listings=(), doubts=(), forwards_to=None)
+        return replace(bare, kind="blocked", obstacle=obstacle.value, reasons=(reason_for(obstacle), *page.reasons))
+    doubts = tuple(text_doubts(page, signs, obstacle)) if page.kind == "chapter" else ()
+    return replace(page, doubts=page.doubts + doubts) if doubts else page

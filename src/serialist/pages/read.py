@@ -6,7 +6,7 @@ from serialist.pages.page_builder import PageBuilder
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_reply import as_page
 from serialist.pages.template.template import Template, check_overrides
-from serialist.pages.template_read import may_be_contents, read_by_template
+from serialist.pages.template_read import read_by_template, story_by_template
 
 _NO_OVERRIDES = Overrides()
 
@@ -17,8 +17,8 @@ def read_page(source: Source, *, template: Template | None = None, overrides: Ov
     check_overrides(overrides)
     source = as_page(source)
     builder = PageBuilder(Document.parse(source), template, overrides)
-    node = template.story_in(builder.document.tree) if template and not overrides.body else None
-    if node is not None and not may_be_contents(builder.document, node):
+    node = story_by_template(builder.document, template) if template and not overrides.body else None
+    if node is not None:
         if page := read_by_template(builder, node):
             return page
         builder = PageBuilder(Document.parse(source), template, overrides)

@@ -3,15 +3,27 @@
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Page
-from serialist.pages.find.obstacle import find_obstacle
+from serialist.pages.find.signs import signs_of
 from serialist.pages.find.title import heading_by_template
-from serialist.pages.page_builder import PageBuilder, blocked, forwarding
+from serialist.pages.page_builder import PageBuilder, checked
 from serialist.pages.parse.addresses import is_index
 from serialist.pages.parse.document import Document
+from serialist.pages.template.residual import has_residual
+from serialist.pages.template.template import Template
 from serialist.pages.words import link_words
 
+_LITTLE_TEXT = 150
 
-def may_be_contents(document: Document, node: LexborNode) -> bool:
+
+def story_by_template(document: Document, template: Template) -> LexborNode | None:
+    """The story's element, if all else on the page is as it is on the site's other chapters."""
+    node = None if template.is_shared else template.story_in(document.tree)
+    return (
+        None if node is None or _may_be_contents(document, node) or has_residual(node, template.surroundings) else node
+    )
+
+
+def _may_be_contents(document: Document, node: LexborNode) -> bool:
     """The site's contents page may have the same template."""
     links = node.css("a[href]")
     if len(links) > 1 and (is_index(document.url) or link_words.CONTENTS.search(document.title.lower())):
@@ -25,10 +37,8 @@ def read_by_template(builder: PageBuilder, node: LexborNode) -> Page | None:
     names = set(template.affixes)
     heading = builder.settle(heading_by_template(document, template.heading, node, names), node)
     builder.reasons.append(f"The story is {template.body}, as on the site's other chapters.")
+    signs = signs_of(document, node, builder.navigation.next)
+    builder.drop_furniture(node)
     found = builder.extract(node, heading, names)
     page = builder.chapter(heading.text, found.story, node, fits=True)
-    if verdict := find_obstacle(document, node, heading.text, page.text, found.notices):
-        return blocked(page, verdict)
-    if page.forwards_to:
-        return forwarding(page)
-    return page if len(page.text) > 150 else None
+    return checked(document, page, signs, found.notices) if len(page.text) > _LITTLE_TEXT else None

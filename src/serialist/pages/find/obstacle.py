@@ -1,32 +1,68 @@
-"""Tells a bot check, an error page, a login wall or a teaser from a chapter that only mentions such things."""
+"""Tells a bot check, a gate, an error, a placeholder or a teaser from a chapter that only mentions such things."""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from serialist.model.pages import Obstacle
+from serialist.model.choice import Choice, choose
+from serialist.model.labels import names_chapter
+from serialist.model.pages import Obstacle, Page
+from serialist.pages.find.signs import LONGEST_TEASER, Signs
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.parse.styles import hides_itself
 from serialist.pages.parse.text import tidy, weight
-from serialist.pages.words.notices import CHECK_WORDS, GATE_WORDS, NOTICES, PAYMENT_WORDS, THE_REST, TITLES
+from serialist.pages.weights.obstacle import OBSTACLE
+from serialist.pages.words.notices import (
+    CUES,
+    GATE_WORDS,
+    LATER_CHAPTERS,
+    NOTICES,
+    SPEECH,
+    THE_REST,
+    TITLES,
+    TO_THE_READER,
+)
 
-_CHALLENGE = (
-    "[class*=captcha i],[id*=captcha i],[class*=turnstile],[id*=challenge],[class*=challenge],iframe[src*=captcha]"
-)
-_GATE_NAME = re.compile(
-    r"pay ?wall|(?:chapter|content|post) lock|lock(?:ed)? (?:chapter|content|notice|box)|\blocked\b|premium block"
-    r"|members only"
-)
-_SPEECH = re.compile(r"^[\"“‘'«„「『—–\[【]|[\"”»」』]|\b(?:said|says|she|he|her|his|him|they|asked)\b")
+_LENGTHS = (250, 400, 900, 1500, 3000, 5000)
+_LONGEST_NOTICE = 1500
+_LONGEST_LINE = 700
 _LINE_TAGS = roles.BLOCK_TAGS | {"br", "button"}
 _ASCII_GATE_WORDS = tuple(filter(str.isascii, GATE_WORDS))
-_LONGEST_TEASER = 5000
 _THIS_CHAPTER = ("this chapter", "this episode", "this post", "this content", "this story", "本章")
-_SHORT = 900
-_LONGEST_NOTICE = 350
+_SIGNS: dict[Obstacle, tuple[str, ...]] = {
+    "bot_check": ("challenge",),
+    "paywall": ("gate_element", "not_free"),
+    "login": ("password_form", "form_under_the_title", "sign_in_address"),
+    "error_page": (),
+    "age_gate": ("age_control", "age_question"),
+    "placeholder": (),
+    "script_shell": ("empty_mount",),
+    "scrambled": ("private_letters", "words_without_vowels", "shuffled_paragraphs"),
+}
+_NAMES: dict[Obstacle, str] = {
+    "bot_check": "a check for robots",
+    "paywall": "locked",
+    "login": "a request to sign in",
+    "error_page": "an error page",
+    "age_gate": "a question about the reader's age",
+    "placeholder": "a notice that the text is yet to come",
+    "script_shell": "empty until its scripts run",
+    "scrambled": "unreadable outside a browser",
+}
 
-Verdict = tuple[Obstacle, str]
+
+@dataclass(frozen=True, slots=True)
+class _Words:
+    """What a page says, in lower case."""
+
+    size: int
+    lines: Sequence[str]
+    """The story's lines, if it is short enough to be a notice."""
+    titles: Sequence[str]
+    around: Sequence[str]
 
 
 def notices_around(story: LexborNode, size: int) -> list[str]:
@@ -45,7 +81,7 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
     lines: list[str] = []
     for node in edges:
         text = node.text()
-        words = _THIS_CHAPTER if size >= _LONGEST_TEASER else _ASCII_GATE_WORDS if text.isascii() else GATE_WORDS
+        words = _THIS_CHAPTER if size >= LONGEST_TEASER else _ASCII_GATE_WORDS if text.isascii() else GATE_WORDS
         if len(text) < 3000 and any(map(text.lower().__contains__, words)):
             pieces = (
                 "\n" if part.tag in _LINE_TAGS else (part.text_content or "").replace("\n", " ")
@@ -55,111 +91,83 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
     return lines
 
 
-def find_obstacle(
-    document: Document, story: LexborNode | None, title: str, text: str, around: list[str]
-) -> Verdict | None:
-    """`text` is the story as it would be stored, and `around` comes from `notices_around`."""
-    size = weight(text[:6000])
-    # After a chapter of full length, "subscribe to keep reading" is only a plea.
+def choose_obstacle(document: Document, page: Page, signs: Signs, around: Sequence[str]) -> Choice[Obstacle]:
+    """None is chosen for a page that is what it seems. `around` comes from `notices_around`."""
+    size = weight(page.text[:6000])
+    is_short = size < _LONGEST_NOTICE
+    if "own_list" in signs or not (is_short or around or signs):
+        return Choice(None, 1.0)
+    titles = [piece for whole in (page.title, document.title) for piece in re.split(r" [-|–—·‹] ", whole.lower())]
+    lines = [line for line in page.text.lower().split("\n") if line] if is_short else []
+    words = _Words(size, lines, [title.strip(" .!…") for title in titles], around)
+    story: dict[str, float] = {
+        "is_what_it_seems": 1,
+        "has_a_list_aside": "list_aside" in signs,
+        "is_a_comic": page.is_comic,
+        **{f"longer_than_{length}": size >= length for length in _LENGTHS},
+    }
+    is_placed = bool(page.next or page.previous) or names_chapter(page.title)
+    candidates: list[tuple[Obstacle | None, dict[str, float]]] = [(None, story)]
+    for obstacle, own_signs in _SIGNS.items():
+        features = dict(_wording(obstacle, words)) | {name: 1 for name in own_signs if name in signs}
+        if obstacle == "script_shell":
+            features = _of_a_shell(features, page, size) if document.scripts and not page.images else {}
+        if "form_under_the_title" in features:
+            features["form_beside_a_chapter"] = is_placed and size >= 900
+        if obstacle == "bot_check" and features:
+            features["refreshes_itself"] = "refresh" in document.meta
+        if any(features.values()):
+            candidates.append((obstacle, features))
+    return choose(candidates, OBSTACLE)
+
+
+def reason_for(choice: Choice[Obstacle]) -> str:
+    return f"It is {_NAMES[choice.value]}: {choice.reason()}." if choice.value else ""
+
+
+def _of_a_shell(features: dict[str, float], page: Page, size: int) -> dict[str, float]:
+    has_story = size > 150 or (size > 40 and page.fits_template) or (size > 0 and bool(page.next and page.previous))
+    return features | {"has_no_text": not size, "empty_mount": "empty_mount" in features and not has_story}
+
+
+def _wording(obstacle: Obstacle, words: _Words) -> Iterator[tuple[str, float]]:
+    if obstacle in ("paywall", "login"):
+        yield from _where_the_story_stops(obstacle, words.around)
+    is_titled = obstacle in TITLES and any(map(TITLES[obstacle].fullmatch, words.titles))
+    if is_titled and (words.size < _LONGEST_NOTICE or obstacle == "login"):
+        yield "titled_so", 1
+    if not words.lines or obstacle not in NOTICES:
+        return
+    said = [line for line in words.lines if _is_notice(line, NOTICES[obstacle].search(line))]
+    if said:
+        yield "says_so", 1
+        yield "says_little_else", min(0.5, sum(map(weight, said)) / max(1, words.size))
+    text = " ".join(words.lines)
+    if obstacle in CUES and TO_THE_READER.search(text) and not any(map(SPEECH.search, words.lines)):
+        yield (
+            "words_of_such_a_notice",
+            min(4, len(set(CUES[obstacle].findall(text)))) * (1 if obstacle == "bot_check" else 0.65),
+        )
+
+
+def _where_the_story_stops(obstacle: Obstacle, around: Sequence[str]) -> Iterator[tuple[str, float]]:
     for line in around:
-        for obstacle in ("paywall", "login"):
-            if (
-                (match := NOTICES[obstacle].search(line))
-                and _is_notice(line, match)
-                and (size < _LONGEST_TEASER or re.search(r"this |本章", match[0]))
-            ):
-                return obstacle, f"It says {match[0]!r} where the story should go on."
-        offers = set(PAYMENT_WORDS.findall(line))
-        if size < 3000 and len(offers) > 1 and (match := THE_REST.search(line)) and _is_notice(line, match):
-            return "paywall", f"The text is short, and is followed by {line[:80]!r}."
-    if size < 3000 and story is not None and (gate := _gate(story)):
-        return "paywall", f"The text is short, and ends at an element named {gate!r}."
-    if size >= _SHORT:
-        return None
-    return _instead_of_story(document, story, title, text, size)
-
-
-def _is_notice(line: str, match: re.Match[str]) -> bool:
-    context = line[max(0, match.start() - 80) : match.end() + 80]
-    return (
-        len(line) < 2 * _LONGEST_NOTICE
-        and not _SPEECH.search(context)
-        and not re.search(r"ahead|advance|early|next chapter", context)
-    )
-
-
-def _gate(story: LexborNode) -> str | None:
-    scope = story.parent if story.parent is not None and story.tag != "body" else story
-    for node in scope.css(
-        "div[class*=lock],div[class*=wall],div[id*=wall],section[class*=wall],div[class*=premium],div[class*=members]"
-    )[:40]:
-        match = _GATE_NAME.search(roles.words_of(roles.names_of(node)))
-        if (
-            match
-            and not hides_itself(node.attributes)
-            and node.css_first("a,button,form") is not None
-            and len(node.text()) < 1200
-            and len(node.css("a")) < 5
+        if (match := NOTICES[obstacle].search(line)) and _is_notice(line, match):
+            yield "says_so_where_the_story_stops", 1
+            # After a chapter of full length, "subscribe to keep reading" is only a plea.
+            if re.search(r"this |本章", match[0]):
+                yield "speaks_of_this_chapter", 1
+        elif (
+            obstacle == "paywall"
+            and len(set(CUES[obstacle].findall(line))) > 1
+            and _is_notice(line, THE_REST.search(line))
         ):
-            return match[0]
-    return None
+            yield "offers_the_rest", 1
 
 
-def _instead_of_story(document: Document, story: LexborNode | None, title: str, text: str, size: int) -> Verdict | None:
-    lines = [line for line in text.lower().split("\n") if line]
-    titles = [
-        piece.strip(" .!…") for whole in (title, document.title) for piece in re.split(r" [-|–—·] ", whole.lower())
-    ]
-    scope = story if story is not None and size > 200 else document.body
-    has_challenge = any(not _is_in_clutter(node) for node in scope.css(_CHALLENGE)[:5])
-    for obstacle, pattern in NOTICES.items():
-        said = [(line, match) for line in lines if (match := pattern.search(line)) and _is_notice(line, match)]
-        is_titled = any(map(TITLES[obstacle].fullmatch, titles))
-        share = sum(weight(line) for line, _ in said) / max(1, size)
-        if said and (
-            share > 0.4 or is_titled or (has_challenge and obstacle == "bot_check") or (size < 400 and share > 0.15)
-        ):
-            return obstacle, f"It says {said[0][1][0]!r} and little else."
-        if is_titled and size < 300:
-            return obstacle, f"It is titled {title or document.title!r} and says little else."
-    words = {word[:5] for word in CHECK_WORDS.findall(" ".join(lines))}
-    if (
-        size < 500
-        and len(words) + has_challenge + ("refresh" in document.meta) > 1
-        and words
-        and not any(map(_SPEECH.search, lines))
-        and re.search(r"\b(?:you|your|please|we)\b", text.lower())
-    ):
-        return "bot_check", "It is a few lines about verifying the visitor."
-    if size < 200 and has_challenge:
-        return "bot_check", "It has a challenge and no story."
-    if size < 200 and any(not _is_in_clutter(node) and _is_in_view(node) for node in document.password_fields):
-        return "login", "It has a password form and no story."
-    return None
-
-
-def _is_in_view(field: LexborNode) -> bool:
-    return not any(outer.tag in ("header", "dialog") or hides_itself(outer.attributes) for outer in ancestors(field, 8))
-
-
-def _is_in_clutter(node: LexborNode) -> bool:
-    return any(
-        roles.hints_of(outer.tag or "", outer.attributes) & roles.CLUTTER and "login" not in roles.names_of(outer)
-        for outer in ancestors(node, 6)
-        if outer.tag != "body"
-    )
-
-
-def is_script_shell(document: Document, text: str) -> bool:
-    """The page has scripts and a place for them to fill, but nothing to read."""
-    if not document.scripts or weight(text) > 150:
+def _is_notice(line: str, match: re.Match[str] | None) -> bool:
+    """The words are the site's own about this page: no character says them, and they are not about later chapters."""
+    if match is None or len(line) > _LONGEST_LINE:
         return False
-    if re.search(r"javascript|^\W*loading\b|加载中|読み込み中|загрузка", text, re.IGNORECASE | re.MULTILINE):
-        return True
-    for node in document.body.css("div,main,article,section,app-root")[:2000]:
-        is_mount = node.id in ("app", "root", "__next", "__nuxt") or node.tag in ("app-root", "main", "article")
-        if (is_mount or roles.hints_of(node.tag or "", node.attributes) & (roles.STORY | roles.MAIN)) and len(
-            node.text().strip()
-        ) < 20:
-            return True
-    return not text
+    context = line[max(0, match.start() - 80) : match.end() + 80]
+    return not (SPEECH.search(context) or LATER_CHAPTERS.search(context))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
@@ -16,6 +16,8 @@ from serialist.pages.parse.text import text_of, weight
 from serialist.pages.words import zone_words
 
 _DIGITS = re.compile(r"\d+")
+_SIGNATURE = re.compile(r"avatar|user|author|date|time")
+_PROFILE = "a[href*='/u/'],a[href*='/user'],a[href*='/profile'],a[href*='/member'],a[href*='/@']"
 
 
 @dataclass(slots=True, eq=False)
@@ -42,6 +44,8 @@ class Box:
     linked: int = 0
     prose: int = 0
     """The text that is neither a link nor in clutter."""
+    apart: int = 0
+    """The text that is in comments, notes, teasers or other clutter within it."""
     blocks: int = 0
     links: int = 0
 
@@ -55,9 +59,9 @@ class Box:
         return self.index <= other.index <= self.last
 
 
-def survey(document: Document, template: Set[str] = frozenset()) -> list[Box]:
-    """The page's elements in order. Text in `template` is known to repeat across pages, and is not prose."""
-    boxes = _walk(document, template)
+def survey(document: Document) -> list[Box]:
+    """The page's elements in order."""
+    boxes = _walk(document)
     for box in reversed(boxes):
         if (parent := box.parent) is not None:
             parent.total += box.total
@@ -65,19 +69,23 @@ def survey(document: Document, template: Set[str] = frozenset()) -> list[Box]:
             parent.links += box.links
             parent.blocks += box.blocks + (box.tag in BLOCK_TAGS)
             parent.last = max(parent.last, box.last)
+    _unveil(boxes)
     _forgive_wrappers(boxes)
     _mark_by_headings(boxes)
     _mark_replies(boxes)
+    _mark_teasers(document, boxes)
     for box in boxes[1:]:
         box.zone = box.hints | (box.parent.zone if box.parent else 0)
     for box in reversed(boxes):
         is_menu = box.links > 1 and box.linked > 0.6 * box.total and box.tag in BLOCK_TAGS
-        if box.parent and not (box.hints & (roles.CLUTTER | roles.NOTE | roles.REPLY) or box.hidden or is_menu):
+        if box.parent and not (box.hints & roles.APART or box.hidden or is_menu):
             box.parent.prose += box.prose
+        if box.parent:
+            box.parent.apart += box.total if box.hints & roles.APART else box.apart
     return boxes
 
 
-def _walk(document: Document, template: Set[str]) -> list[Box]:
+def _walk(document: Document) -> list[Box]:
     hidden = document.styles.hidden_in(document.body)
     boxes = [Box(document.body, "body", None, 0, 0, "body")]
     stack = [(boxes[0], document.body.iter(include_text=True))]
@@ -93,7 +101,7 @@ def _walk(document: Document, template: Set[str]) -> list[Box]:
                     box.total += amount
                     if box.in_link:
                         box.linked += amount
-                    elif text not in template:
+                    else:
                         box.direct += amount
                         box.prose += amount
             elif tag[0] != "-" and tag != "br" and tag not in UNREAD_TAGS:
@@ -121,6 +129,15 @@ def _walk(document: Document, template: Set[str]) -> list[Box]:
     return boxes
 
 
+def _unveil(boxes: list[Box]) -> None:
+    """Where nearly every line of an element is hidden, a script shows them as the reader scrolls."""
+    for box in boxes:
+        lines = [child for child in box.children if child.hidden and not child.blocks] if box.blocks > 2 else []
+        if len(lines) > 2 and sum(line.total for line in lines) > 0.8 * box.total:
+            for line in lines:
+                line.hidden = False
+
+
 def _forgive_wrappers(boxes: list[Box]) -> None:
     """A `content-sidebar-wrap` around the main column is no sidebar."""
     remarks = [box.total for box in boxes if box.hints & roles.COMMENTS and box.total < 0.95 * boxes[0].total]
@@ -135,7 +152,7 @@ def _forgive_wrappers(boxes: list[Box]) -> None:
         if not is_core:
             continue
         for outer in box.ancestors():
-            if box.tag != "h1" or outer.total > 0.5 * whole:
+            if box.tag != "h1" or outer.total - outer.linked > 0.5 * (whole - boxes[0].linked):
                 outer.hints &= ~(roles.FURNITURE | roles.NAVIGATION | roles.NOTE)
                 if box.tag in ("main", "h1"):
                     outer.hints &= ~roles.COMMENTS
@@ -194,8 +211,12 @@ def _mark_replies(boxes: list[Box]) -> None:
             or (title and 0 < box.start - title.start < title.total + 60)
         ):
             continue
+        if not box.links and any(outer.hints & roles.STORY for outer in box.ancestors(3)):
+            continue
         signed = [
-            child for child in box.children if 0 < child.blocks < 40 and child.total < 6000 and _is_signed(boxes, child)
+            child
+            for child in box.children
+            if 0 < child.blocks < 80 and child.total < 12_000 and _is_signed(boxes, child)
         ]
         for style, count in Counter(child.style for child in signed).items():
             alike = [child for child in box.children if child.style == style]
@@ -206,11 +227,53 @@ def _mark_replies(boxes: list[Box]) -> None:
 
 def _is_signed(boxes: list[Box], box: Box) -> bool:
     inner = boxes[box.index + 1 : min(box.last, box.index + 12) + 1]
-    if any(part.tag in HEADING_TAGS and not part.links for part in inner):
+    if any(part.tag in HEADING_TAGS and part.linked <= 0.3 * part.total for part in inner):
         return False
     ending = boxes[max(box.index, box.last - 4) + 1 : box.last + 1]
     if any(part.links and part.total < 20 and text_of(part.node).lower() in zone_words.REPLY for part in ending):
         return True
-    return box.blocks > 1 and any(
-        part.tag == "time" or re.search(r"avatar|user|author|date|time", part.style) for part in inner
+    if box.blocks > 1 and any(part.tag == "time" or _SIGNATURE.search(part.style) for part in inner):
+        return True
+    byline = next((part for part in inner if part.total), None)
+    return (
+        byline is not None
+        and byline.total < min(80, box.total)
+        and byline.start == box.start
+        and bool(byline.links and _is_byline(byline))
     )
+
+
+def _is_byline(box: Box) -> bool:
+    """A linked name beside a date, or a link to a reader's profile."""
+    return bool(zone_words.WHEN.search(text_of(box.node).lower())) or box.node.css_first(_PROFILE) is not None
+
+
+def _mark_teasers(document: Document, boxes: list[Box]) -> None:
+    """Alike blocks that each lead to a page of their own, by their heading or a button, are about other pages."""
+    for box in boxes:
+        if box.links < 2 or len(box.children) < 2:
+            continue
+        cards = [
+            child
+            for child in box.children
+            if child.blocks and 0 < child.links < 30 and _is_card(document, boxes, child)
+        ]
+        styles = Counter(child.style for child in box.children if child.total) if len(cards) > 1 else Counter()
+        for style, count in Counter(child.style for child in cards).items():
+            if count >= max(2, 0.7 * styles[style]):
+                for child in cards:
+                    child.hints |= roles.TEASER * (child.style == style)
+
+
+def _is_card(document: Document, boxes: list[Box], box: Box) -> bool:
+    inner = boxes[box.index + 1 : min(box.last, box.index + 25) + 1]
+    heading = next((part for part in inner if part.tag in HEADING_TAGS and part.total), None)
+    if heading is None or heading.start - box.start > 100:
+        return False
+    last = boxes[box.last]
+    is_button = box.total < 600 and box.links == 1 and last.in_link and not (last.parent and last.parent.direct)
+    link = (box if is_button or not heading.links else heading).node.css_first("a[href]")
+    if link is None or not (is_button or heading.linked > 0.8 * heading.total):
+        return False
+    url = document.link(link.attributes.get("href"))
+    return url is not None and not document.is_here(url)

@@ -84,10 +84,12 @@ UNREAD_TAGS = frozenset(
 
 
 # Bits in plain numbers, since arithmetic on enum flags is too slow for a test on every element.
-STORY, MAIN, COMMENTS, FURNITURE, NAVIGATION, NOTE, SPOILER, UNSEEN, TITLE, COMIC, REPLY = (
-    1 << bit for bit in range(11)
+STORY, MAIN, COMMENTS, FURNITURE, NAVIGATION, NOTE, SPOILER, UNSEEN, TITLE, COMIC, REPLY, TEASER = (
+    1 << bit for bit in range(12)
 )
 CLUTTER = COMMENTS | FURNITURE | NAVIGATION
+APART = CLUTTER | NOTE | REPLY | TEASER
+"""All that is not the story's own prose."""
 
 _WORDS = {
     STORY: (

@@ -1,89 +1,101 @@
 """Learns a site's template from several chapters: what repeats is the template, and what changes is the story."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
 from serialist.model.labels import names_chapter
-from serialist.model.pages import Overrides, Page, Source
-from serialist.pages.clean.adverts import recurring_adverts
-from serialist.pages.clean.extraction import ADVERT_DROPPED
-from serialist.pages.clean.rendering import html_to_text
-from serialist.pages.find.story import find_story
+from serialist.model.pages import Page, Source
+from serialist.pages.find.extent import Story, find_whole_story
 from serialist.pages.find.title import find_heading, segments, site_names
-from serialist.pages.parse import addresses
-from serialist.pages.parse.boxes import Box, survey
+from serialist.pages.parse import addresses, roles
+from serialist.pages.parse.boxes import survey
 from serialist.pages.parse.document import Document
-from serialist.pages.parse.limits import UnreadablePageError
+from serialist.pages.parse.pieces import line_hash, texts_in
 from serialist.pages.parse.selectors import frame_of, selectors_for
-from serialist.pages.parse.text import squashed, weight
-from serialist.pages.read import read_page
+from serialist.pages.parse.text import squashed
+from serialist.pages.template.edge_lines import furniture_lines
+from serialist.pages.template.residual import ANY_AMOUNT, amounts_around, parts_around, usual_amounts
 from serialist.pages.template.template import Template
 
-_MOST_SAMPLES = 8
-_CODE = re.compile(r"<(pre|table)>.*?</\1>", re.DOTALL)
+_MOST_CONSTANT_LINES = 200
 
 
-def learn_template(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Template | None:
-    """None unless at least two of the pages are different chapters, or one is a forum thread's.
-
-    `pages` saves reading again those that were read already, with no template.
-    """
-    whole = [page for page in pages if not any(reason.startswith(ADVERT_DROPPED) for reason in page.reasons)]
-    samples = _chapters(sources, {page.url: page for page in whole if not page.fits_template})
-    if len(samples) < (1 if samples and samples[0][1].is_thread else 2):
-        return None
+def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
+    """What the chapters have in common, but for their adverts."""
     pages = [page for _, page in samples]
-    documents = [Document.parse(source) for source, _ in samples]
-    work_title = _usual(page.work_title for page in pages)
     language = _usual(page.language for page in pages)
-    title = {squashed(work_title)} if work_title else set()
-    names = _affixes(documents) | title
-    sites = names - title
     if all(page.is_thread for page in pages):
         earliest = min(
             pages, key=lambda page: paged[2] if (paged := addresses.paging(page.url)) and len(paged[1]) > 1 else 0
         )
         return Template(work_title=earliest.work_title, language=language, thread_starter=earliest.author)
+    documents = [Document.parse(source) for source, _ in samples]
+    work_title = _usual(page.work_title for page in pages)
+    names = _affixes(documents) | ({squashed(work_title)} if work_title else set())
+    template = Template(affixes=tuple(sorted(names)), work_title=work_title, language=language)
     if len({page.images for page in pages if page.is_comic}) > max(1, len(pages) / 2):
-        return Template(affixes=tuple(sorted(names)), work_title=work_title, language=language, is_comic=True)
-    template = set.intersection(*(_texts(document.body) for document in documents))
-    stories = [_story(document, template) for document in documents]
-    body = _shared_selector(documents, [_with_wrappers(story)[:1] for story in stories], 0.75) or _shared_selector(
-        documents, [_with_wrappers(story) for story in stories]
+        return replace(template, is_comic=True)
+    constant = _constant_lines(documents) if len({page.text for page in pages}) > 1 else frozenset()
+    stories = [find_whole_story(document, survey(document), constant) for document in documents]
+    template = replace(
+        template,
+        heading=_heading_selector(documents, stories, names),
+        contents=tuple(url for url in pages[0].contents if all(url in page.contents for page in pages)),
+        constant=constant,
     )
+    whole = [[story.box.node] if story else [] for story in stories]
+    body = _shared_selector(documents, whole, 0.75) or _shared_selector(documents, list(map(_elements, stories)))
+    return _with_story(template, body, documents, stories) if body else template
+
+
+def _with_story(template: Template, body: str, documents: list[Document], stories: list[Story | None]) -> Template:
+    """Only the samples whose story is just that element tell what is usual around it, so a broken one does no harm."""
+    matches = [document.tree.css(body) for document in documents]
+    found = [(nodes[0], story) for nodes, story in zip(matches, stories, strict=True) if story and len(nodes) == 1]
+    exact = [story for node, story in found if node.mem_id == story.box.node.mem_id]
+    site = set(template.affixes) - {squashed(template.work_title or "")}
+    is_varied = len(exact) > 1 and bool(template.constant)
+    return replace(
+        template,
+        body=body,
+        frames=tuple(sorted({frame_of(node) for node, _ in found})),
+        surroundings=usual_amounts([_amounts(story) for story in exact]),
+        furniture=furniture_lines([story.box.node for story in exact], site) if is_varied else (),
+        is_shared=2 * len(exact) < len(found)
+        or any(piece.total for story in exact for piece in story.before + story.after),
+    )
+
+
+def _amounts(story: Story) -> dict[str, int]:
+    """The text around the story. A part that holds the comments, or is all links, may have any amount."""
+    regions = {
+        piece.box.node.mem_id
+        for piece, _ in story.refused
+        if piece.box and (piece.box.hints & roles.APART or piece.prose < 0.2 * piece.total > 100)
+    }
+    unbounded = {part: ANY_AMOUNT for part, node in parts_around(story.box.node) if node.mem_id in regions}
+    return amounts_around(story.box.node) | unbounded
+
+
+def _constant_lines(documents: list[Document]) -> frozenset[int]:
+    """The longest of the lines that all the samples have, or all but one of several."""
+    counts = Counter(text for document in documents for text in set(texts_in([document.body])))
+    needed = len(documents) - (len(documents) > 3)
+    lines = sorted((text for text, count in counts.items() if count >= needed), key=lambda text: (-len(text), text))
+    return frozenset(map(line_hash, lines[:_MOST_CONSTANT_LINES]))
+
+
+def _heading_selector(documents: list[Document], stories: list[Story | None], names: set[str]) -> str | None:
     headings = [
-        find_heading(document, story.node if story else None, names)
+        find_heading(document, story.start if story else None, names)
         for document, story in zip(documents, stories, strict=True)
     ]
-    is_varied = len({heading.text for heading in headings}) > 1
-    heading = (
-        _shared_selector(documents, [[heading.node] if heading.node else [] for heading in headings])
-        if is_varied
-        else None
-    )
-    adverts = recurring_adverts(
-        [html_to_text(_CODE.sub("", page.html)) if _CODE.search(page.html) else page.text for page in pages], sites
-    )
-    contents = tuple(url for url in pages[0].contents if all(url in page.contents for page in pages))
-    matches = [document.tree.css(body) for document in documents] if body else []
-    frames = {frame_of(found[0]) for found in matches if len(found) == 1}
-
-    return Template(body, tuple(sorted(frames)), heading, tuple(sorted(names)), adverts, work_title, language, contents)
-
-
-def _chapters(sources: Sequence[Source], known: dict[str, Page]) -> list[tuple[Source, Page]]:
-    found: dict[bytes, tuple[Source, Page]] = {}
-    for source in sources[:_MOST_SAMPLES]:
-        try:
-            page = known.get(source.url) or read_page(source, overrides=Overrides(keep_repeated=True))
-        except UnreadablePageError:
-            continue
-        if page.kind == "chapter":
-            found.setdefault(source.body, (source, page))
-    return list(found.values())
+    if len({heading.text for heading in headings}) < 2:
+        return None
+    return _shared_selector(documents, [[heading.node] if heading.node else [] for heading in headings])
 
 
 def _usual(values: Iterable[str | None]) -> str | None:
@@ -101,33 +113,12 @@ def _affixes(documents: list[Document]) -> set[str]:
     return names - {""}
 
 
-def _texts(element: LexborNode) -> set[str]:
-    return {text for node in element.traverse(include_text=True) if (text := (node.text_content or "").strip())}
-
-
-def _story(document: Document, template: set[str]) -> Box | None:
-    """The element that one page alone suggests, unless most of that turns out to be template."""
-    alone = find_story(survey(document))
-    if alone is None or sum(weight(text) for text in _texts(alone.node) & template) < 0.3 * alone.prose:
-        return alone
-    boxes = survey(document, template)
-    changing = find_story(boxes)
-    if changing is None:
-        return alone
-    is_template = boxes[alone.index].prose < 0.3 * alone.prose
-    return (
-        changing
-        if is_template and not alone.holds(changing) and changing.prose > boxes[alone.index].prose + 40
-        else alone
-    )
-
-
-def _with_wrappers(story: Box | None) -> list[LexborNode]:
-    """The element, then those around it that add next to nothing."""
+def _elements(story: Story | None) -> list[LexborNode]:
+    """The story's element and its heart, then those around it that add next to nothing."""
     if story is None:
         return []
-    wrappers = [box for box in story.ancestors(4) if box.prose - story.prose < 150 and box.tag != "body"]
-    return [box.node for box in (story, *wrappers)]
+    wrappers = [box for box in story.box.ancestors(4) if box.prose - story.prose < 150 and box.tag != "body"]
+    return [box.node for box in (story.box, story.heart, *wrappers)]
 
 
 def _shared_selector(documents: list[Document], choices: list[list[LexborNode]], share: float = 0.5) -> str | None:

@@ -1,7 +1,7 @@
 """What is learned about a site from several of its chapters, as data that can be stored."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -10,7 +10,8 @@ from serialist.model.pages import Overrides
 from serialist.pages.parse.document import siblings
 from serialist.pages.parse.selectors import frame_of
 
-_VERSION = 1
+_VERSION = 2
+_READABLE_VERSIONS = (1, _VERSION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,14 @@ class Template:
     """Where every sample says that the contents may be."""
     is_comic: bool = False
     thread_starter: str | None = None
+    surroundings: dict[str, tuple[int, int]] = field(default_factory=dict, hash=False)
+    """The least and the most text in each part of the page around the story. See `residual`."""
+    constant: frozenset[int] = frozenset()
+    """The hashes of the lines that every sample has."""
+    furniture: tuple[str, ...] = ()
+    """The site's own lines at the story's edges."""
+    is_shared: bool = False
+    """The story's element holds other things too, so that each page must be read in full."""
 
     def story_in(self, tree: LexborHTMLParser) -> LexborNode | None:
         matches = tree.css(self.body) if self.body else []
@@ -42,33 +51,20 @@ class Template:
         return None if is_continued and ":nth" in (self.body or "") else node
 
     def to_json(self) -> str:
-        return json.dumps({"version": _VERSION, **asdict(self)}, sort_keys=True)
+        return json.dumps({"version": _VERSION, **asdict(self)}, sort_keys=True, default=sorted)
 
     @classmethod
     def from_json(cls, text: str) -> "Template | None":
-        """None for another version's or a damaged one, which is then learned again."""
+        """None for a later version's or a damaged one, which is then learned again."""
+        import msgspec  # Slow to import, and a first download has no stored template.
+
         try:
-            fields = json.loads(text)
+            fields = msgspec.json.decode(text, type=dict[str, object])
+            template = msgspec.convert(fields, cls)
         except (ValueError, RecursionError):
             return None
-        if (
-            not isinstance(fields, dict)
-            or fields.pop("version", None) != _VERSION
-            or fields.keys() != asdict(cls()).keys()
-        ):
-            return None
-        for name, default in asdict(cls()).items():
-            value = fields[name]
-            if isinstance(default, tuple) and isinstance(value, list) and all(isinstance(item, str) for item in value):
-                fields[name] = tuple(value)
-            elif not isinstance(value, (str | None) if default is None else bool) or isinstance(default, tuple):
-                return None
-        template = cls(**fields)
-        return (
-            template
-            if all(is_selector(selector) for selector in (template.body, template.heading) if selector is not None)
-            else None
-        )
+        selectors = [selector for selector in (template.body, template.heading) if selector is not None]
+        return template if fields.get("version") in _READABLE_VERSIONS and all(map(is_selector, selectors)) else None
 
 
 def is_selector(text: str) -> bool:

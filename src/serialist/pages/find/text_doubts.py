@@ -1,0 +1,68 @@
+"""What can't be shown to be right about a chapter's text, from its page alone."""
+
+import re
+from collections.abc import Iterator
+
+from serialist.model.choice import Choice, score
+from serialist.model.doubts import Doubt
+from serialist.model.pages import Obstacle, Page
+from serialist.pages.find.extent import Story
+from serialist.pages.find.signs import Signs
+from serialist.pages.parse.text import text_of, weight
+from serialist.pages.weights.obstacle import CUT_SHORT
+
+_OVERRIDE = "If it is story, name the story's element with `serialist override --body`."
+_BROWSER = "Install the browser extra, or compare the book with the page."
+_OMISSION = re.compile(r"[\[(](?:…|\.\.\.)[\])]$")
+_SENTENCE_END = tuple('.!?…"”’»。！？」』')
+
+
+def story_doubts(url: str, story: Story) -> Iterator[Doubt]:
+    """Prose that was only narrowly left out."""
+    near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.05 and piece.prose > story.prose)]
+    if sum(piece.prose for piece in near) > max(150, 0.03 * story.prose):
+        opening = max(near, key=lambda piece: piece.prose).text()[:50]
+        yield Doubt("text_left_out", url, f"Prose that begins “{opening}…” was left out of the chapter. {_OVERRIDE}")
+    elif story.rival and story.rival[1] > 0.3:
+        opening = text_of(story.rival[0].node)[:50]
+        yield Doubt("text_has_rival", url, f"The page has another text, which begins “{opening}…”. {_OVERRIDE}")
+
+
+def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle]) -> Iterator[Doubt]:
+    """A text that may be a notice, or only part of the chapter."""
+    size = weight(page.text[:4000])
+    if obstacle.confidence < 0.6:
+        message = "This may be a notice from the site and not the chapter. Compare it with the page."
+        yield Doubt("text_may_be_notice", page.url, message)
+    if "some_odd_letters" in signs:
+        message = "Some of the text seems to be written for a font that swaps letters. Compare it with the page."
+        yield Doubt("text_odd_letters", page.url, message)
+    if page.is_comic:
+        return
+    if "awaits_more" in signs:
+        yield Doubt("text_by_script", page.url, f"A script seems to add more of the text. {_BROWSER}", is_loss=True)
+    elif "canvas" in signs and size < 1500:
+        message = "Part of this chapter may be drawn on a canvas, which can't be saved. Read it on the site."
+        yield Doubt("text_on_canvas", page.url, message)
+    elif score(_ending(page, signs, size), CUT_SHORT) > 0:
+        message = (
+            f"The text seems to stop short, at “…{page.text[-40:].lstrip()}”. If the rest needs a login, use --cookies."
+        )
+        yield Doubt("text_cut_short", page.url, " ".join(message.split()))
+
+
+def _ending(page: Page, signs: Signs, size: int) -> dict[str, float]:
+    before, _, last = page.text[-1500:].rpartition("\n\n")
+    return {
+        "any_text": 1,
+        "ends_in_an_ellipsis": len(last) > 60 and last.endswith(("…", "...")),
+        "ends_in_a_mark_of_omission": _OMISSION.search(last[-6:]) is not None,
+        "ends_in_mid_sentence": len(last) > 80
+        and (last[-1].islower() or last[-1] in ",，、")
+        and before.endswith(_SENTENCE_END),
+        **{name: name in signs for name in ("read_more", "fades_out", "not_free")},
+        "very_short": size < 600,
+        "short": size < 1500,
+        "long": size > 3000,
+        "goes_on_overleaf": page.next_is_part,
+    }
