@@ -55,10 +55,11 @@ def anchor_at(document: Document, box: Box) -> Anchor | None:
     if not is_chapter and (fuller := _title_beside(box, own)):
         title, is_chapter = fuller, names_chapter(fuller)
     shape = addresses.shape_of(url)
-    is_off_site = not (document.is_on_site(url) or document.is_kin(url))
+    is_on_site = document.is_on_site(url)
+    is_off_site = not (is_on_site or document.is_kin(url))
     if is_off_site:
         shape = f"{host_of(url)} {shape}"
-    if addresses.is_home(url) and not document.is_on_site(url):
+    if not is_on_site and addresses.is_home(url):
         return None
     if not is_chapter and addresses.is_service(url, document.url):
         return None

@@ -30,13 +30,14 @@ def hinted_controls(document: Document, controls: list[Control]) -> Iterator[Con
     yield from _from_dropdown(document)
     yield from _from_pager(document, controls)
     bars: dict[int, LexborNode] = {}
+    marked = [c.node for c in controls if c.node is not None and c.role.direction != "number"][:12]
+    for bar in filter(None, map(_bar_around, marked)):
+        bars[bar.mem_id] = bar
     for node in _loose_links(document):
         own = role_of(node)
         role = _captioned(node, own) or (_leaning(node) if own is None else None)
         if role and role.unit != "other" and (control := control_at(document, node, role)):
             yield control
-        if own is not None and own.direction != "number" and (bar := _bar_around(node)):
-            bars[bar.mem_id] = bar
     for bar in document.body.css(":is(nav,div,p,ul):is([class*=nav i],[class*=pag i])")[:50]:
         if _BAR_NAME.search(roles.words_of(roles.names_of(bar))):
             bars[bar.mem_id] = bar

@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 from serialist.model.choice import choose
 from serialist.model.labels import volume_number
 from serialist.model.pages import Link, Listing
-from serialist.model.urls import page_key
 from serialist.pages.find.anchors import Anchor, number_of
 from serialist.pages.find.list_features import is_in_prose, is_latest
 from serialist.pages.find.ordering import Entry, trend
@@ -95,8 +94,8 @@ def with_featured_ends(document: Document, listing: Listing, loose: list[Link]) 
         links[-10:-1]
     ):
         return listing
-    listed = {page_key(link.url) for link in links} | {document.key}
-    loose = [link for link in loose if page_key(link.url) not in listed]
+    listed = {link.url for link in links}
+    loose = [link for link in loose if link.url not in listed and not document.is_here(link.url)]
     before = [link for link in loose if address_step(links[0].url, link.url) == -1][:1]
     after = [link for link in loose if address_step(links[-1].url, link.url) == 1][:1]
     return replace(listing, links=(*before, *links, *after))

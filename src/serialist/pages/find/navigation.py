@@ -1,6 +1,7 @@
 """What a page says of its neighbours, its work's ends and its contents."""
 
 from dataclasses import replace
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -124,7 +125,8 @@ def _part(document: Document, direction: Direction, controls: list[Control]) -> 
 def _end(document: Document, controls: list[Control], direction: Direction, neighbour: Control | None) -> str | None:
     """Where "First" or "Latest" leads, or a doubled arrow beside a single one."""
     step = "next" if direction == "last" else "previous"
-    for control in controls:
+    ends = (c for c in controls if c.role.direction == direction or c.role.clue == "double_arrow")
+    for control in islice(ends, 10):
         role, url = control.role, control.url
         if not url or control.is_in_widget or not document.is_on_site(url):
             continue
