@@ -232,3 +232,65 @@ def test_a_list_that_a_script_has_yet_to_fill(body, is_absent):
     document = Document.parse(source(prose(1, 2) + body))
     doubts = absent_list_doubts(document, survey(document), [found.listing for found in lists(body)])
     assert [doubt.code for doubt in doubts] == ["list_absent"] * is_absent
+
+
+def named(row, names=NAMES):
+    """Rows with neither a number in their titles nor in their addresses. `{1}` counts down."""
+    return "".join(row.format(name, 20 - place) for place, name in enumerate(names))
+
+
+def titles(body):
+    return [link.title for link in contents(body).chapters]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<li>#{1} <a href="{0}">{0}</a>',
+        '<li>{1}. März 2031 <a href="{0}">{0}</a>',
+        '<li><a href="{0}">{0}</a> 03/{1}/2031',
+        '<li><a href="{0}">{0}</a> <span>{1}/03/31</span>',
+        '<li><span>Mar {1}</span> <a href="{0}">{0}</a>',
+    ],
+)
+def test_a_number_or_a_date_in_each_row_shows_newest_first(row):
+    assert titles(f"<ul>{named(row, NAMES[::-1])}</ul>") == NAMES
+
+
+def test_ages_and_a_list_that_counts_down_show_newest_first():
+    aged = "".join(f'<li><a href="{name}">{name}</a> hace {days} días' for days, name in enumerate(NAMES[::-1], 2))
+    plain = named('<li><a href="{0}">{0}</a>', NAMES[::-1])
+    assert titles(f"<ul>{aged}</ul>") == titles(f"<ol reversed>{plain}</ol>") == NAMES
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<a href="about">About</a> <a href="guestbook">Guestbook</a><hr>{}<hr><a href="contact">Contact</a>',
+        '<h2>Chapters</h2>{}<h2>Popular today</h2><p><a href="moor">Moor</a><p><a href="fen">Fen</a>',
+        '<h2>Chapters</h2>{}<h2>News</h2><p><a href="late">Late again</a><p><a href="hello">Hello</a>',
+    ],
+)
+def test_other_links_in_the_same_markup_are_left_out(page):
+    assert titles(page.format(named('<p><a href="{0}">{0}</a></p>'))) == NAMES
+
+
+def test_a_link_to_each_chapters_notes_is_no_chapter():
+    assert titles("<ul>" + named('<li><a href="{0}">{0}</a> <a href="{0}-notes">notes</a>') + "</ul>") == NAMES
+
+
+def test_titles_that_read_like_controls():
+    names = ["Rain", "The Next Day", "Last Day", "Home", "Flood", "Winter Is Coming Soon"]
+    assert titles("<ul>" + named('<li><a href="c{1}x{1}">{0}</a>', names[::-1]) + "</ul>") == names
+
+
+def test_volumes_in_folders_that_each_count_from_one():
+    seasons = ("spring", "summer", "autumn")
+    rows = {name: items([1, 2, 3], f'<li><a href="{name}/{{0}}">Chapter {{0}}</a>') for name in seasons}
+    page = contents("".join(f"<h2>{name}</h2><ul>{rows[name]}</ul>" for name in seasons))
+    assert urls(page) == [f"{SITE}/weir/{name}/{number}" for name in seasons for number in (1, 2, 3)]
+
+
+def test_a_comics_pages_are_no_pager():
+    page = contents(items(ALL, '<a href="page-{0}">Page {0}</a> '))
+    assert (urls(page), page.listings[0].more) == ([f"{SITE}/weir/page-{number}" for number in ALL], ())

@@ -182,3 +182,32 @@ def test_guesses_at_the_contents_end_with_the_front_page():
 def test_a_link_back_to_the_front_page_is_a_guess_and_no_neighbour():
     page = read(f'{STORY}<a href="index.html">Back</a>', "/two.html")
     assert (page.previous, page.contents) == (None, (f"{SITE}/index.html",))
+
+
+@pytest.mark.parametrize(
+    "controls",
+    [
+        '<p>To be continued in <a href="ice.html">Ice</a></p>',
+        '<a class="button" href="ice.html">Continue reading</a>',
+        '<a href="ice.html">继续阅读下一章</a>',
+        '<div><a style="float:left" href="rain.html">Rain</a><a style="float:right" href="ice.html">Ice</a></div>',
+        '<div class="chapter-nav"><a href="rain.html">Rain</a><a href="ice.html">Ice</a></div>',
+        '<a href="rain.html"><svg></svg></a><a href="./"><svg></svg></a><a href="ice.html"><svg></svg></a>',
+        '<div id="bar" data-next="ice.html"></div>',
+        '<script>const chapters = ["rain.html", "mud.html", "ice.html"]</script>',
+    ],
+)
+def test_a_way_forward_that_never_says_next(controls):
+    page = read(UNNUMBERED + controls, "/weir/mud.html", "Mud")
+    assert (page.next, codes(page)) == (f"{SITE}/weir/ice.html", [])
+
+
+def test_a_form_with_hidden_fields():
+    form = '<form action="read.php"><input type="hidden" name="ch" value="3"><input type="submit" value="Next"></form>'
+    assert read(STORY + form, "/read.php?ch=2").next == f"{SITE}/read.php?ch=3"
+
+
+@pytest.mark.parametrize("link", ['<a href="/works/13">A Tale</a>', '<p>Next story: <a href="/works/13">Tale</a></p>'])
+def test_another_work_with_the_following_id_is_no_next_chapter(link):
+    page = read(UNNUMBERED + link, "/works/12", "Mud")
+    assert (page.next, codes(page)) == (None, [])

@@ -17,6 +17,7 @@ from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words
 
+_ROW_NUMBER = re.compile(r"\W?(\d{1,5})[.:)]?(?:  |\s*$)")
 _LOCK_NAME = re.compile(r"\b(?:lock|locked|padlock|premium|vip|paid|coins?)\b(?! open)")
 
 
@@ -161,7 +162,10 @@ def is_upcoming(anchor: Anchor) -> bool:
     texts = (
         (tidy(part.text_content).lower() for part in row.node.traverse(include_text=True)) if row.total < 400 else ()
     )
-    return any(len(text) < 60 and list_words.UPCOMING.search(text) for text in texts)
+    return any(
+        len(text) < 80 and list_words.UPCOMING.match(re.split(r"[(\[（【]| [-–—] ", text)[-1].lstrip("*¡ "))
+        for text in texts
+    )
 
 
 def number_of(anchor: Anchor) -> tuple[int, ...] | None:
@@ -172,6 +176,7 @@ def entry_of(anchor: Anchor, volume: str | None) -> Entry:
     """The link with the date and the lock that its row shows."""
     row = _row_of(anchor)
     date, locked = "", bool(link_words.LOCK_MARK.search(anchor.title.lower()))
+    number = None
     is_bare = row.last == anchor.box.index <= row.index + 1 and "." not in row.style + anchor.box.style
     if row.last - row.index < 40 and not is_bare:
         for part in row.node.css("[class],[datetime],img,span,em"):
@@ -181,6 +186,8 @@ def entry_of(anchor: Anchor, volume: str | None) -> Entry:
             is_badge = part.tag != "a" and link_words.LOCK_MARK.search(text_of(part).lower())
             locked = locked or bool(is_badge or _LOCK_NAME.search(names))
     if not date and (row.total > anchor.box.total or anchor.box.children):
-        date = printed_date(tidy(row.node.text(separator=" ")).replace(anchor.title, "", 1))
+        beside = tidy(row.node.text(separator=" ")).replace(anchor.title, "", 1)
+        date = printed_date(beside)
+        number = int(match[1]) if not date and (match := _ROW_NUMBER.match(beside)) else None
     link = Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node))
-    return Entry(link, date or date_in_address(anchor.url), anchor.key)
+    return Entry(link, date or date_in_address(anchor.url), anchor.key, number)

@@ -2,20 +2,24 @@
 
 import re
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"\b(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
-_DAY, _YEAR = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>(?:19|20)\d\d)"
+from serialist.pages.words.date_words import AGO, MONTHS, UNITS
+from serialist.pages.words.patterns import Pattern
+
+_MONTH = rf"(?<![^\W\d])(?P<month>{'|'.join(MONTHS)})[^\W\d]{{0,7}}\.?"
+_DAY, _YEAR = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<year>(?:19|20)\d\d)"
 _FORMS = [
-    re.compile(form)
+    Pattern(form)
     for form in (
-        rf"{_YEAR}[-/.年] ?(?P<month>\d\d?)[-/.月] ?{_DAY}",
+        rf"{_YEAR}[-/.年년] ?(?P<month>\d\d?)[-/.月월] ?{_DAY}",
         rf"{_MONTH} {_DAY},? {_YEAR}",
-        rf"{_DAY} {_MONTH},? {_YEAR}",
+        rf"{_DAY} (?:de )?{_MONTH},? (?:de )?{_YEAR}",
         rf"{_DAY}\.(?P<month>\d\d)\.{_YEAR}",
+        r"(?<!\d)(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/](?P<year>(?:19|20)?\d\d)(?P<either>)(?!\d)",
+        rf"^\W*{_MONTH} {_DAY}\W*$",
+        rf"^\W*{_DAY} {_MONTH}\W*$",
     )
 ]
-_MINUTES = {"sec": 0, "min": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_800, "year": 525_600}
-_AGO = re.compile(rf"\b(\d{{1,3}}|an?) ({'|'.join(_MINUTES)})[a-z]* ago")
+_AGE = Pattern(rf"(?<!\w)(\d{{1,3}}|an?|une?) ?[个個ヶか]?({'|'.join(UNITS)})")
 _IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-]([01]\d)(?:[/-]([0-3]\d))?(?!\d)")
 
 
@@ -26,12 +30,21 @@ def date_in_address(url: str) -> str:
 
 
 def printed_date(text: str) -> str:
-    """Empty if there is none. An age, such as "3 days ago", sorts after every date: sites give it for the newest."""
+    """Empty if there is none. An age, such as "3 days ago", sorts after every date: sites give it for the newest.
+
+    A date such as 04/05/31 is read month first, and ends in "?".
+    """
     text = text[:400].lower()
-    for form in _FORMS:
+    for form in _FORMS if re.search(r"\d", text) else ():
         if match := form.search(text):
-            month = _MONTHS.index(match["month"]) + 1 if match["month"] in _MONTHS else int(match["month"])
-            return f"{match['year']}-{month:02}-{int(match['day']):02}"
-    if match := _AGO.search(text):
-        return f"~{10**9 - (int(match[1]) if match[1].isdecimal() else 1) * _MINUTES[match[2]]:010}"
+            parts = match.groupdict()
+            month = int(parts["month"]) if parts["month"].isdecimal() else MONTHS[parts["month"]]
+            return f"{parts.get('year', '0'):0>4}-{month:02}-{int(parts['day']):02}{'?' * ('either' in parts)}"
+    if AGO.search(text) and (match := _AGE.search(text)):
+        return f"~{10**9 - (int(match[1]) if match[1].isdecimal() else 1) * UNITS[match[2]]:010}"
     return ""
+
+
+def with_day_first(date: str) -> str:
+    """The other reading of a date that has two."""
+    return f"{date[:5]}{date[8:10]}-{date[5:7]}" if date.endswith("?") else date

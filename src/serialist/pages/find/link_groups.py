@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
+from itertools import dropwhile
 
 from selectolax.lexbor import LexborNode
 
@@ -22,7 +24,7 @@ _LABEL_TAGS = HEADING_TAGS | {"dt", "summary", "caption", "legend", "th"}
 
 def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
     """The page's links and buttons, grouped by the elements that they are in."""
-    groups: defaultdict[int, list[Anchor]] = defaultdict(list)
+    groups: defaultdict[tuple[int, str], list[Anchor]] = defaultdict(list)
     paths: dict[tuple[int, str], int] = {}
     path_of = [0] * len(boxes)
     label, label_scope, place = "", boxes[0], 0
@@ -37,9 +39,17 @@ def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
         for row in (box, *(_box_of(node, box) for node in pressed)) if pressed else (box,):
             if anchor := anchor_at(document, row):
                 anchor.label, anchor.place = label if label_scope.holds(box) else "", place
-                groups[path_of[box.index]].append(anchor)
+                groups[path_of[box.index], anchor.label if is_set_apart(anchor.label) else ""].append(anchor)
                 place += 1
     return [kept for group in groups.values() if (kept := _without_strays(group))]
+
+
+@lru_cache(maxsize=256)
+def is_set_apart(heading: str) -> bool:
+    """What stands under it is not more of the chapters, even in the same markup."""
+    heading = heading.lower()
+    kinds = (zone_words.OTHER_WORKS, list_words.PANEL, list_words.NEWS)
+    return len(heading) < 40 and any(words.search(heading) for words in kinds) and not volume_number(heading)
 
 
 def _buttons(document: Document) -> dict[int, list[LexborNode]]:
@@ -144,8 +154,11 @@ def _may_be_title(control: Anchor, plain: list[Anchor], *, is_item: bool) -> boo
     role = role_of(control.box.node)
     if role is None or not control.title.replace(" ", "").isalpha():
         return False
-    is_amid = is_item and len(plain) >= 5 and control.box.index < plain[-1].box.index
-    return (role.direction in ("first", "last") and role.unit == "chapter") or (is_amid and " " not in control.title)
+    is_item = is_item or (
+        counted(control.url)[0] == counted(plain[0].url)[0] and plain[0].box.index < control.box.index
+    )
+    is_amid = is_item and len(plain) >= 4 and control.box.index < plain[-1].box.index
+    return (role.direction in ("first", "last") and role.unit == "chapter") or (is_amid and role.unit != "chapter")
 
 
 def _list_around(anchor: Anchor) -> int | None:
@@ -154,15 +167,16 @@ def _list_around(anchor: Anchor) -> int | None:
 
 
 def _without_repeats(group: list[Anchor]) -> list[Anchor]:
-    repeats = Counter(anchor.title for anchor in group)
-    usual = Counter(anchor.shape for anchor in group if repeats[anchor.title] < 3).most_common(1)
-    group = [
-        a
-        for a in group
-        if repeats[a.title] < 3 or a.is_chapter or a.title.isdecimal() or not usual or a.shape == usual[0][0]
-    ]
-    is_one_label = len({anchor.title for anchor in group}) == 1 and len(group) > 2
-    return [] if is_one_label and not group[0].is_chapter and group[0].title else group
+    """A label that recurs is no title, if it stands beside one or leads to another kind of address."""
+    repeats = Counter(anchor.title for anchor in group if not (anchor.is_chapter or anchor.title.isdecimal()))
+    if max(repeats.values(), default=0) < 3:
+        return group
+    titled = [anchor for anchor in group if repeats[anchor.title] < 3]
+    if not titled:
+        return [] if len(repeats) == 1 and group[0].title else group
+    usual = Counter(anchor.shape for anchor in titled).most_common(1)[0][0]
+    rows = set(map(_table_or_list_row, titled)) - {None}
+    return [a for a in group if repeats[a.title] < 3 or (a.shape == usual and _table_or_list_row(a) not in rows)]
 
 
 def _of_usual_shape(group: list[Anchor]) -> list[Anchor]:
@@ -219,17 +233,13 @@ def _is_relative(anchor: Anchor) -> bool:
 
 
 def _without_site_pages(group: list[Anchor]) -> list[Anchor]:
-    """A menu may have "Home" and "About" at either end of its numbered chapters."""
-    chapters = [anchor for anchor in group if anchor.is_chapter]
-    if len(chapters) < max(2, 0.4 * len(group)) or len(chapters) == len(group):
-        return group
-    first, last = chapters[0].box.index, chapters[-1].box.index
-    pattern = counted(chapters[len(chapters) // 2].url)[0]
-    return [
-        a
-        for a in group
-        if first <= a.box.index <= last
-        or not a.is_site_page
-        or counted(a.url)[0] == pattern
-        or (list_words.BACK_MATTER.fullmatch(a.title.lower()) and not a.box.zone & roles.NAVIGATION)
-    ]
+    """A menu may have "Home" and "About" at either end of its chapters."""
+    pattern, numbers = counted(group[len(group) // 2].url) if group else ((), ())
+
+    def is_stray(anchor: Anchor) -> bool:
+        is_in_menu = anchor.box.zone & roles.NAVIGATION and any(other.is_chapter for other in group[:5])
+        is_back_matter = list_words.BACK_MATTER.fullmatch(anchor.title.lower()) and not is_in_menu
+        return anchor.is_site_page and not is_back_matter and not (numbers and counted(anchor.url)[0] == pattern)
+
+    kept = list(dropwhile(is_stray, reversed(list(dropwhile(is_stray, group)))))[::-1]
+    return kept if len(kept) >= max(2, 0.4 * len(group)) else group

@@ -8,41 +8,33 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from serialist.pages.find.dropdowns import find_dropdown
+from serialist.pages.find.link_bars import bar_controls
 from serialist.pages.find.link_labels import Direction, leaning_of
 from serialist.pages.find.link_roles import Role, read_label, role_of
-from serialist.pages.find.links import Control, control_at, target_of
+from serialist.pages.find.links import Control, beside_this_page, control_at, target_of
 from serialist.pages.find.steps import address_step, counted, title_step
-from serialist.pages.parse import addresses, roles
+from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words
-from serialist.pages.words.patterns import Pattern
 
-_BAR_NAME = Pattern(
-    r"\b(?:pager|pagination|paging|(?:chap\w*|page|post|story|bottom) ?nav\w*|nav ?(?:links|buttons))\b"
-)
 _ADDRESS_WORD = re.compile(r"[a-z]{4,}")
 _MOST_LINKS = 300
 
 
 def hinted_controls(document: Document, controls: list[Control]) -> Iterator[Control]:
     """What the page's layout suggests, whatever the chapter's title."""
-    yield from _from_dropdown(document)
+    yield from beside_this_page(document, find_dropdown(document), "dropdown", "the drop-down of chapters")
     yield from _from_pager(document, controls)
-    bars: dict[int, LexborNode] = {}
-    marked = [c.node for c in controls if c.node is not None and c.role.direction != "number"][:12]
-    for bar in filter(None, map(_bar_around, marked)):
-        bars[bar.mem_id] = bar
+    marked = [control.node for control in controls if control.node is not None and control.role.direction != "number"]
+    wordless = []
     for node in _loose_links(document):
-        own = role_of(node)
-        role = _captioned(node, own) or (_leaning(node) if own is None else None)
+        own, label = role_of(node), text_of(node)
+        role = _captioned(node, own) or (_leaning(node, label) if own is None else None)
         if role and role.unit != "other" and (control := control_at(document, node, role)):
             yield control
-    for bar in document.body.css(":is(nav,div,p,ul):is([class*=nav i],[class*=pag i])")[:50]:
-        if _BAR_NAME.search(roles.words_of(roles.names_of(bar))):
-            bars[bar.mem_id] = bar
-    for bar in list(bars.values())[:20]:
-        yield from _from_bar(document, bar)
+        wordless += [] if label or own or "//" in (node.attributes.get("href") or "") else [node]
+    yield from bar_controls(document, marked[:10] + wordless[:5] + wordless[5:][-5:])
 
 
 def numbered_controls(document: Document, title: str) -> Iterator[Control]:
@@ -58,7 +50,8 @@ def numbered_controls(document: Document, title: str) -> Iterator[Control]:
         if own is not None and (own.unit == "other" or (own.direction in ("next", "previous") and own.strength >= 6)):
             continue
         is_picture = step > 0 and own is None and node.css_first("img") is not None and not text_of(node)
-        if abs(step) == 1 or is_picture:
+        is_for_another_work = bool(step) and (caption := _captioned(node, own)) is not None and caption.unit == "other"
+        if (abs(step) == 1 or is_picture) and not is_for_another_work:
             clue = "picture_link" if is_picture else "plain_link"
             role = Role("next" if step > 0 else "previous", clue, "", "its chapter number")
             if control := control_at(document, node, role):
@@ -120,18 +113,6 @@ def _may_count(document: Document, link: LexborNode) -> bool:
     return bool(counted(document.url)[1]) and all(word in document.url or word in ("html", "index") for word in words)
 
 
-def _from_dropdown(document: Document) -> Iterator[Control]:
-    listing = find_dropdown(document)
-    links = listing.links if listing else ()
-    place = next((index for index, link in enumerate(links) if document.is_here(link.url)), None)
-    if place is None:
-        return
-    sides: tuple[tuple[Direction, int], ...] = (("previous", place - 1), ("next", place + 1))
-    for direction, index in sides:
-        if 0 <= index < len(links):
-            yield Control(links[index].url, Role(direction, "dropdown", "", "the drop-down of chapters"))
-
-
 def _from_pager(document: Document, controls: list[Control]) -> Iterator[Control]:
     """In a row of numbers, this page's is the one that leads here, or the one that is no link."""
     pager = {
@@ -161,6 +142,8 @@ def _captioned(link: LexborNode, own: Role | None) -> Role | None:
         if before.tag not in ("-text", "b", "strong", "span", "small", "div", "p", "h3", "h4", "h5", "h6"):
             return None
         label = before.text().strip()
+        if before.is_text_node and len(label) < 60 and link_words.CONTINUES.search(label.lower()):
+            return Role("next", "label_urges_on", "", f"the words {label!r}")
         role = read_label(tidy(label)) if len(label) < 60 else None
         if role is None or role.strength < 8 or (before.is_element_node and before.css_first("a,button") is not None):
             return None
@@ -170,9 +153,8 @@ def _captioned(link: LexborNode, own: Role | None) -> Role | None:
     return None
 
 
-def _leaning(link: LexborNode) -> Role | None:
+def _leaning(link: LexborNode, label: str) -> Role | None:
     """Reads the label with any arrow that is printed just outside the link."""
-    label = text_of(link)
     if not 0 < len(label) < 120:
         return None
     before, after = (
@@ -183,22 +165,3 @@ def _leaning(link: LexborNode) -> Role | None:
     after = after if is_last and (after in link_words.NEXT_ARROWS or after == ">>") else ""
     meaning = leaning_of(f"{before}{label}{after}")
     return Role(meaning.direction, meaning.clue, "", f"its label {label[:40]!r}") if meaning else None
-
-
-def _bar_around(link: LexborNode) -> LexborNode | None:
-    return next((outer for outer in ancestors(link, 3) if outer.tag != "html" and len(outer.css("a")) > 1), None)
-
-
-def _from_bar(document: Document, bar: LexborNode) -> Iterator[Control]:
-    """Of two or three links in a row, the first leads back and the last leads on."""
-    links = bar.css("a[href]")
-    if not 2 <= len(links) <= 3 or len(text_of(bar)) > 250:
-        return
-    middle = text_of(links[1]).lower() if len(links) == 3 else ""
-    is_flanking = link_words.CONTENTS.search(middle) or link_words.HOME.search(middle)
-    clue = "flanks_contents_link" if is_flanking else "place_in_bar"
-    ends: tuple[tuple[Direction, LexborNode], ...] = (("previous", links[0]), ("next", links[-1]))
-    for direction, node in ends:
-        role = Role(direction, clue, "", "its place in a row of links")
-        if role_of(node) is None and (control := control_at(document, node, role)):
-            yield control

@@ -44,13 +44,17 @@ def meaning_of(label: str) -> Meaning | None:
     words = _WORDS.findall(lowered)
     if not words:
         return _of_signs(label)
-    return _of_phrase(lowered, words) or _of_contents(" ".join(words)) or _of_sentence(label, lowered, words)
+    meaning = _of_phrase(lowered, words) or _of_contents(" ".join(words)) or _of_sentence(label, lowered, words)
+    # "The Next Day" is a title.
+    return None if meaning and words[0] == "the" and "day" in words else meaning
 
 
 @lru_cache(maxsize=2048)
 def leaning_of(label: str) -> Meaning | None:
     """Which way a label leans that has no plain meaning, by an arrow at its end or by one of its words."""
     words = _WORDS.findall(label.replace("İ", "i").lower())
+    if link_words.CONTINUES.search(" ".join(words)):
+        return Meaning("next", "", "label_says_continue")
     if not words or len(words) > 14 or " ".join(words) in link_words.READ:
         return None
     if direction := _arrow_at_end(label):
@@ -101,8 +105,10 @@ def _of_sentence(label: str, lowered: str, words: list[str]) -> Meaning | None:
     for opening in openings:
         if (found := _phrase(opening)) and found[1] and found[0] in _STEPS:
             return Meaning(*found, "label_before_title")
-    for start in range(1, len(words) - 1) if len(words) <= 8 else ():
-        if (found := _phrase(words[start : start + 2])) and found[1] == "chapter" and found[0] in _STEPS:
+    within = [words[start : start + 2] for start in range(1, len(words) - 1)] if len(words) <= 8 else []
+    within += [[words[0][-3:]]] if len(words) == 1 and len(words[0]) <= 10 and _UNSPACED.match(words[0]) else []
+    for part in within:
+        if (found := _phrase(part)) and found[1] == "chapter" and found[0] in _STEPS:
             return Meaning(*found, "label_within_sentence")
     is_numbered = any(map(str.isdigit, lowered))
     if (match := link_words.ONWARD.search(" ".join(words))) and (

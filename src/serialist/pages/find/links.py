@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
+from serialist.model.pages import Listing
 from serialist.pages.find.link_roles import RELS, Role, role_of, role_of_names
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
@@ -18,7 +20,9 @@ _CONTROLS = "a,button,input,[onclick],[data-href],area"
 _WRAPPED = "[class*=next i] a,[class*=prev i] a,[id*=next i] a,[id*=prev i] a"
 _TARGETS = ("data-href", "data-url", "data-link", "data-next", "data-prev", "formaction")
 # What a template prints for the neighbour that the newest chapter doesn't have.
-_NOWHERE = re.compile(r"(?:[/=]|chapter-)(?:null|undefined|NaN|None|false)(?:\.html)?$|\?\w+=$|/lastchapter\.php")
+_NOWHERE = re.compile(
+    r"(?:[/=]|chapter-)(?:null|undefined|NaN|None|false)(?:\.html)?$|\?\w+=$|/coming[-_]?soon[./a-z]{0,5}$|/lastchapter\.php"
+)
 _SWITCHED_OFF = re.compile(r"(?:^|[\s_-])(?:disabled?|inactive|void)(?:\s|$)")
 _WIDGET = re.compile(r"calendar|carousel|slider")
 _COMMENT_PAGE = re.compile(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
@@ -73,9 +77,19 @@ def target_of(document: Document, node: LexborNode) -> str | None:
         stated = next((value for name in _TARGETS if re.search(r"[/.?]", value := attributes.get(name) or "")), None)
         reference = stated or addresses.scripted_target(f"{code};{reference}") or ""
     if not reference and node.tag in ("button", "input") and (form := node.parent) and form.tag == "form":
-        is_link = (form.attributes.get("method") or "get").lower() == "get" and not form.css_first("input[name],select")
-        reference = form.attributes.get("action") or "" if is_link else ""
+        reference = _form_address(form)
     return document.link(reference)
+
+
+def _form_address(form: LexborNode) -> str:
+    """Where a form leads that asks the reader nothing."""
+    if (form.attributes.get("method") or "get").lower() != "get" or form.css_first(
+        "input[name]:not([type=hidden]),select"
+    ):
+        return ""
+    fields = [(node.attributes["name"] or "", node.attributes.get("value") or "") for node in form.css("input[name]")]
+    action = form.attributes.get("action") or ""
+    return f"{action.partition('?')[0]}?{urlencode(fields)}" if fields else action
 
 
 def fragment_of(link: LexborNode) -> str:
@@ -99,6 +113,16 @@ def control_at(document: Document, node: LexborNode, role: Role) -> Control | No
         url = None
     is_in_widget = not addresses.post_in(fragment_of(node)) and any(map(_is_widget, ancestors(node, 5)))
     return Control(url, role, node, is_in_widget, hides_itself(attributes))
+
+
+def beside_this_page(document: Document, listing: Listing | None, clue: str, evidence: str) -> Iterator[Control]:
+    """The chapters that a list has before and after this page."""
+    links = listing.links if listing else ()
+    place = next((index for index, link in enumerate(links) if document.is_here(link.url)), None)
+    if place is not None and place > 0:
+        yield Control(links[place - 1].url, Role("previous", clue, "", evidence))
+    if place is not None and place + 1 < len(links):
+        yield Control(links[place + 1].url, Role("next", clue, "", evidence))
 
 
 def _leads_nowhere(url: str, node: LexborNode) -> bool:

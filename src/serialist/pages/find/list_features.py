@@ -62,7 +62,7 @@ def group_features(document: Document, group: list[Anchor], page: Box) -> dict[s
         "scattered_folders": len({a.shape for a in group}) > max(3, 0.4 * len(group))
         and len(folders) > 0.4 * len(group)
         and max(features["titles_count_up"], features["addresses_count_up"]) < 0.4,
-        "spans_works": _spans_works(group),
+        "spans_works": features["below_this_page"] < 0.7 and _spans_works(group),
         "share_of_page": 0 if zone & roles.CLUTTER else min(1, sum(a.box.total for a in group) / max(1, page.linked)),
         "named_as_list": _LIST_NAME.search(_names_around(middle.box)) is not None,
         "under_contents_heading": link_words.CONTENTS.search(middle.label.lower()) is not None,
@@ -133,7 +133,7 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
         or any(features[name] for name in ("holds_this_page", "named_as_list", "under_contents_heading"))
     )
     return bool(
-        features["spans_works"] or (features["in_clutter"] and features["of_latest"]) or (is_beside and not is_own)
+        (features["in_clutter"] and (features["spans_works"] or features["of_latest"])) or (is_beside and not is_own)
     )
 
 

@@ -8,6 +8,7 @@ from serialist.model.choice import choose
 from serialist.model.labels import volume_number
 from serialist.model.pages import Link, Listing
 from serialist.pages.find.anchors import Anchor, number_of
+from serialist.pages.find.link_groups import is_set_apart
 from serialist.pages.find.list_features import is_in_prose, is_latest
 from serialist.pages.find.ordering import Entry, trend
 from serialist.pages.find.steps import address_step
@@ -57,6 +58,7 @@ def _of_place(main: list[Anchor], new: list[Anchor]) -> dict[str, float]:
         "alike_markup": len(new) > 1 and _path(box) == _path(main[0].box) and new[0].label != main[0].label != "",
         "other_zone": box.zone & roles.CLUTTER != main[0].box.zone & roles.CLUTTER,
         "in_prose": is_in_prose(new[0]),
+        "under_other_heading": is_set_apart(new[0].label),
     }
 
 

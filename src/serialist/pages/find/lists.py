@@ -80,7 +80,9 @@ def _confidence(features: Features) -> float:
 def _of_links(document: Document, boxes: list[Box], navigation: Navigation) -> list[Found]:
     """Each of the best groups of links, joined with the groups that are more of the same list."""
     pages = other_pages(document, navigation)
-    unpaged = ([a for a in group if a.key not in pages or a.is_chapter] for group in link_groups(document, boxes))
+    alike = link_groups(document, boxes)
+    pages = {} if _are_rows(document, alike, pages) else pages
+    unpaged = ([a for a in group if a.key not in pages or a.is_chapter] for group in alike)
     largest = sorted(filter(None, unpaged), key=lambda group: -len(group) - 3 * group[0].is_chapter)[:_MOST_GROUPS]
     groups: list[Group] = [(group, group_features(document, group, boxes[0])) for group in largest]
     groups.sort(key=lambda group: -score(group[1], WEIGHTS))
@@ -109,6 +111,14 @@ def _of_links(document: Document, boxes: list[Box], navigation: Navigation) -> l
     return found
 
 
+def _are_rows(document: Document, groups: list[list[Anchor]], pages: dict[str, str]) -> bool:
+    """Links from "Page 1" on, with no longer list beside them, are a comic's pages and not a pager."""
+    numbered = [step for url in pages.values() if (step := addresses.page_step(document.url, url))]
+    longest = max(groups, key=len, default=[])
+    is_worded = sum(anchor.key in pages and not anchor.title.isdecimal() for anchor in longest) > 0.8 * len(longest)
+    return is_worded and len(longest) > 2 and any(step[1:] == (1, 1) for step in numbered)
+
+
 def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], features: Features) -> Found | None:
     is_aside, is_archive, is_panel = (bool(features[name]) for name in ("in_clutter", "is_archive", "is_panel"))
     has_this_page = holds_this_page(document, anchors) and (
@@ -122,7 +132,8 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], f
         return None
     volumes = _volumes(kept)
     entries = [entry_of(anchor, anchor.label if anchor.label in volumes else None) for anchor in kept]
-    links, newest_first = reading_order(entries, newest_first=is_archive)
+    is_counted_down = any(box.tag == "ol" and "reversed" in box.node.attributes for box in kept[0].box.ancestors(3))
+    links, newest_first = reading_order(entries, newest_first=is_archive or is_counted_down)
     source: ListSource = (
         "archive" if is_archive and not is_panel else "sidebar" if has_this_page or is_panel else "contents"
     )

@@ -21,8 +21,12 @@ from serialist.pages.words import link_words
 from serialist.pages.words.patterns import Pattern
 
 _ARROWS = ("arrow", "double_arrow", "arrow_icon", "arrow_beside_words", "arrow_beside_number")
+_PAIRED = ("arrow_beside_words", "flanks_contents_link", "place_in_marked_bar")
 _SURE = 5
 _POST_BAR = Pattern(r"(?:post|article|entry)[-_]?(?:nav|pag)|nav[-_]?post|blog-pager|paginav")
+_COUNTS_PAGES = Pattern(
+    r"(?:ch(?:ap[a-z]{0,4})?|cap[a-z]{0,5}|ep(?:isode)?|page|part|comic|strip)s?[-_/=]?\d{1,4}\D{0,6}$"
+)
 _LATER_PAGE = Pattern(r"/page/?\d|[?&]\w*paged?=\d")
 _CHRONOLOGICAL = Pattern(r"newer|older", re.IGNORECASE)
 
@@ -62,10 +66,10 @@ def choose_neighbour(context: Context, direction: Direction) -> Choice[Control]:
     for controls in list(pooled.values())[:40]:
         best = next((control for control in controls if not (control.is_in_widget or control.is_hidden)), controls[0])
         features = _of_controls(best, controls) | _of_target(context, direction, best, controls)
-        features["has_opposite_arrow"] = best.role.clue == "arrow_beside_words" and any(
-            other.role.clue in _ARROWS and other.role.direction != direction for other in context.controls
+        features["has_opposite"] = best.role.clue in _PAIRED and _has_opposite(context, best)
+        features["one_of_many"] = (
+            clues[best.role.clue] > (2 if best.role.strength >= 3 else 1) and best.role.strength < 8
         )
-        features["one_of_many"] = clues[best.role.clue] > 2 and best.role.strength < 8
         is_off = is_off or (bool(features["leads_out"]) and best.role.strength >= 8)
         candidates.append((best, features))
     # A label that leads somewhere outweighs another that doesn't.
@@ -82,6 +86,14 @@ def _is_beyond_doubt(context: Context, direction: Direction, only: Control) -> b
     is_beside = step > 0 or (step == 0 and key.rpartition("/")[0] == document.key.rpartition("/")[0])
     is_story = only.role.is_bare or not _is_site_page(only.url or "")
     return is_beside and is_story and key not in context.keys("contents", least=8)
+
+
+def _has_opposite(context: Context, control: Control) -> bool:
+    """A control of its kind leads the other way, to a page beside this one."""
+    folder = context.document.key.rpartition("/")[0]
+    kinds = _ARROWS if control.role.clue in _ARROWS else (control.role.clue,)
+    others = (c for c in context.controls[:200] if c.role.clue in kinds and c.role.direction != control.role.direction)
+    return any(c.url and page_key(c.url).rpartition("/")[0] == folder and not _is_site_page(c.url) for c in others)
 
 
 def _post_of(control: Control) -> str:
@@ -118,7 +130,8 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
         "title_is_elsewhere": by_title < 0 or (by_title > 1 and best.role.clue == "plain_link"),
         "address_is_adjacent": by_address == 1,
         "goes_the_other_way": best.role.strength < 3 and min(by_address, by_title) < 0,
-        "address_counts_chapters": by_address == 1 and _counts_chapters(context),
+        "address_counts_chapters": by_address == 1 and _counts_chapters(context, best),
+        "address_goes_this_way": by_address > 1 and best.role.strength < 3 and best.role.clue != "picture_link",
         "address_has_same_pattern": pattern == own_pattern,
         "address_in_same_folder": key.rpartition("/")[0] == document.key.rpartition("/")[0],
         "address_at_other_depth": best.role.strength < 3 and key.count("/") != document.key.count("/"),
@@ -135,10 +148,21 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
     }
 
 
-def _counts_chapters(context: Context) -> bool:
-    """The number in this page's address is its place in the work, and not an id."""
-    own, numbers = chapter_number(context.title), counted(context.document.url)[1]
-    return bool(own and own[-1] in numbers[-2:]) or (numbers[-1] < 500 and not date_in_address(context.document.url))
+def _counts_chapters(context: Context, control: Control) -> bool:
+    """The number in this page's address is its place in the work, and not the id of one work among others."""
+    url = context.document.url
+    own, numbers = chapter_number(context.title), counted(url)[1]
+    if (own and own[-1] in numbers[-2:]) or _COUNTS_PAGES.search(url):
+        return True
+    is_titled = control.role.clue == "plain_link" and control.node is not None and " " in text_of(control.node)
+    is_paired = any(
+        c.url
+        and c.role.direction != control.role.direction
+        and c.role.strength >= 3
+        and abs(address_step(url, c.url)) == 1
+        for c in context.controls[:20]
+    )
+    return is_paired or (numbers[-1] < 500 and not (is_titled or date_in_address(url)))
 
 
 def _is_site_page(url: str) -> bool:

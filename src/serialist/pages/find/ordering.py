@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 from serialist.model.labels import chapter_number, volume_number
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
-from serialist.pages.find.dates import date_in_address
+from serialist.pages.find.dates import date_in_address, with_day_first
+from serialist.pages.find.steps import address_step
 from serialist.pages.parse.addresses import numbers_in, post_in
 
 
@@ -18,6 +19,8 @@ class Entry:
     """The date beside the link, if there is one, as text that sorts."""
     key: str = ""
     """What tells it from other entries, if that is known already."""
+    number: int | None = None
+    """The number that its row has before the link."""
 
 
 def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
@@ -40,9 +43,14 @@ def trend(pairs: Sequence[tuple[Entry, Entry]]) -> int:
     titles = _steps([(chapter_number(a.link.title), chapter_number(b.link.title)) for a, b in pairs])
     if len(titles) >= 0.3 * len(pairs) and abs(sum(titles)) > 0.3 * len(titles):
         return 1 if sum(titles) > 0 else -1
-    dates = _steps([(a.date, b.date) for a, b in pairs])
-    if dates and abs(sum(dates)) > 0.6 * len(dates):
-        return 1 if sum(dates) > 0 else -1
+    for written in (str, with_day_first):
+        dates = _steps([(written(a.date), written(b.date)) for a, b in pairs])
+        if dates and abs(sum(dates)) > 0.6 * len(dates):
+            return 1 if sum(dates) > 0 else -1
+    rows = {b.number - a.number for a, b in pairs if a.number is not None and b.number is not None}
+    counts = {address_step(a.link.url, b.link.url) for a, b in pairs[:4]} if 1 < len(pairs) < 4 else set()
+    if rows == {-1} or counts == {-1}:
+        return -1
     # Ids may be random, so they count only when a long run of them agrees.
     ids = _steps([(numbers_in(a.link.url), numbers_in(b.link.url)) for a, b in pairs])
     if len(ids) >= max(4, 0.7 * len(pairs)) and abs(sum(ids)) > 0.8 * len(ids):
@@ -58,10 +66,15 @@ def _steps(
 
 def _volume_trend(volumes: list[list[Entry]]) -> int:
     labels = [volume[0].link.volume or "" for volume in volumes]
-    steps = _steps(list(pairwise(volume_number(label) or chapter_number(label) for label in labels)))
+    steps = _steps(list(pairwise(map(_place_of_volume, labels))))
     if steps and abs(sum(steps)) > 0.5 * len(steps):
         return 1 if sum(steps) > 0 else -1
     return trend(list(pairwise(volume[0] for volume in volumes))) if len(volumes) > 3 else 0
+
+
+def _place_of_volume(label: str) -> tuple[int, ...] | None:
+    """An archive's headings are years."""
+    return (int(label),) if len(label) == 4 and label.isdecimal() else volume_number(label) or chapter_number(label)
 
 
 def _in_number_order(entries: list[Entry]) -> list[Entry]:

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from serialist.pages.find.link_labels import Direction
 from serialist.pages.find.link_roles import Role
-from serialist.pages.find.links import HANDLERS, Control, is_disabled
+from serialist.pages.find.links import HANDLERS, Control, beside_this_page, is_disabled
+from serialist.pages.find.script_lists import script_listing
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_data import embedded_neighbour
@@ -40,7 +41,16 @@ def scripted_controls(document: Document, controls: list[Control], direction: Di
         yield Control(url, Role(direction, "script_variable", "", "a variable in the page's script"))
     if url := _first_address(document, _KEYS[direction], "location"):
         yield Control(url, Role(direction, "key_handler", "", "the arrow key that the page's script answers"))
+    names = [f"{start}{direction[:4]}{end}" for start in ("", "data-") for end in ("", "-url", "-chapter", "-page")]
+    for node in document.tree.css(",".join(f"[{name}]" for name in names))[:3]:
+        stated = next(filter(None, map(node.attributes.get, names)), "")
+        if re.search(r"/|\.html?", stated) and (url := document.link(stated)):
+            yield Control(url, Role(direction, "script_variable", "", "an attribute for the page's script"))
     is_unlinked = not any(control.url and control.role.direction in _KEYS for control in controls)
+    name = document.url.rstrip("/").rpartition("/")[2]
+    if is_unlinked and len(name) > 3 and any(name in code for code in document.code):
+        listed = beside_this_page(document, script_listing(document), "json", "a list in the page's script")
+        yield from (control for control in listed if control.role.direction == direction)
     if is_unlinked and (url := embedded_neighbour(document, direction[:4])):
         yield Control(url, Role(direction, "json", "", "the page's JSON"))
 

@@ -31,11 +31,13 @@ CLUES = {
     "place_in_pager": 2.0,
     "place_in_list": 2.0,
     "arrow_beside_words": 2.0,
-    "label_has_the_word": 1.5,
+    "label_has_the_word": 0.5,
     "flanks_contents_link": 2.0,
+    "label_says_continue": 2.5,
+    "place_in_marked_bar": 1.0,
     "place_in_bar": 0.5,
     "picture_link": 0.5,
-    "plain_link": -0.5,
+    "plain_link": -1.3,
     "number": 0.0,
 }
 """What told a control's direction. A target counts the strongest clue of its controls."""
@@ -43,7 +45,7 @@ CLUES = {
 WEIGHTS = CLUES | {
     "only_described": -1.0,
     "agreeing_clues": 1.0,
-    "has_opposite_arrow": 1.5,
+    "has_opposite": 1.5,
     "above_and_below": 0.5,
     # Where it stands.
     "in_comments_or_widget": -6.0,
@@ -55,7 +57,8 @@ WEIGHTS = CLUES | {
     "title_names_chapter": 1.0,
     "title_is_elsewhere": -1.5,
     "address_is_adjacent": 1.5,
-    "address_counts_chapters": 1.5,
+    "address_counts_chapters": 2.3,
+    "address_goes_this_way": 1.3,
     "address_has_same_pattern": 0.7,
     "address_in_same_folder": 0.8,
     "goes_the_other_way": -4.0,

@@ -44,6 +44,7 @@ JOIN_WEIGHTS = {
     "within_the_list": 2.5,
     "alike_markup": 1.5,
     "unnumbered_among_numbered": -2.0,
+    "under_other_heading": -2.5,
     "repeats_numbers": -1.5,
     "other_zone": -9.0,
     "is_panel_or_latest": -9.0,

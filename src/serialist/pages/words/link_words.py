@@ -89,6 +89,10 @@ ONWARD = pattern(
     r"^(?:continue|turn the page|nextchapter|continuar|continuer"
     r"|продолжение|продолжить|devam et|magpatuloy|继续|繼續)$",
 )
+CONTINUES = pattern(
+    r"^(?:(?:continue|keep) reading|read on|seguir leyendo|continuar (?:lendo|leyendo)|continuer la lecture)$",
+    r"^(?:continue|onwards?|on) to |\b(?:continued|continues|concluded) in$",
+)
 # A link that says only this is named by its row.
 READ = phrases(
     "|read|read now|read chapter|read online|read more|read on|read episode|continue reading|start reading|open|view"

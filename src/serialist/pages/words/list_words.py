@@ -72,6 +72,10 @@ PANEL = pattern(
     r"beliebt|meistgelesen|weitere (?:geschichten|werke)|popolari|più letti|popularne|podobne"
     r"|polecane|popüler|benzer|ยอดนิยม|แนะนำ|الأكثر|ذات صلة|محبوب|مرتبط|लोकप्रिय|sikat",
 )
+NEWS = pattern(
+    r"^(?:news|announcements|blog(?: posts)?|site news|noticias|notícias"
+    r"|actualités|neuigkeiten|новости|公告|お知らせ|공지(?:사항)?)$"
+)
 RECENT_POSTS = pattern(
     r"(?:recent|latest|new|newest) (?:posts|articles)|最近の投稿|最新記事"
     r"|近期文章|最新文章|최근 글|свежие записи|pos terbaru",
