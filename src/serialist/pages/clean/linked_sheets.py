@@ -53,8 +53,7 @@ def wanted_sheets(document: Document, story: LexborNode, marked: Marked) -> tupl
     if not marked:
         return ()
     urls = [url for url in document.sheet_urls() if not _UNRELATED.search(url.split("/", 3)[-1].lower())]
-    own = [url for url in urls if document.is_on_site(url) or document.is_kin(url)]
-    urls = own or [url for url in urls if not _LIBRARY.search(url) and ".css" in url]
+    urls = [url for url in urls if document.is_on_site(url) or document.is_kin(url)]
     urls.sort(key=lambda url: (bool(_LIBRARY.search(url)), not _LIKELY.search(url.rpartition("/")[2].lower())))
     lacking = tuple(url for url in urls[:MOST_SHEETS] if url not in document.fetched_sheets)
     return lacking if lacking and _has_unexplained(document, story, marked) else ()
