@@ -3,6 +3,7 @@
 import pytest
 
 from serialist.pages import learn_template, read_page
+from serialist.pages.clean.adverts import recurring_adverts
 from tests.pages.samples import plain, prose, themed
 
 
@@ -28,7 +29,13 @@ ADVERTS = {
         "For a faster read, go to INKWELL.COM",
         "Stolen from inkwell.com, so please support us there.",
     ],
-    "no known word": ["Lue lisää osoitteessa kopio.net"] * 5,
+    "a name with no address": [
+        "Stolen from InkWell, read it there.",
+        "You are reading on ΙnkWell!",
+        "Only InkWell has the newest chapters.",
+        "Support us at I n k W e l l.",
+        "Find more at 𝕀𝕟𝕜𝕎𝕖𝕝𝕝.",
+    ],
     "respelled, with no address": [
         "Lue lisää Kopiolassa",
         "Lue lisää Kоpiolassa",
@@ -57,7 +64,7 @@ def test_an_advert_goes_in_every_spelling(lines):
         ("<p>The gate stuck. {} Rain came.</p>", "Read the latest chapters at <a href='/x'>inkwell.com</a> today!"),
         ("<p>The gate {} stuck. Rain came.</p>", "(more free chapters on inkwell.com)"),
         ("<p>The gate {} stuck. Rain came.</p>", "ｉｎｋｗｅｌｌ．ｃｏｍ"),
-        ("<p>The gate stuck. Rain came. {}</p>", "Lue lisää osoitteessa kopio.net."),
+        ("<p>The gate stuck. Rain came. {}</p>", "Find more at kopio.net."),
     ],
 )
 def test_an_advert_inside_a_paragraph_is_cut_out(row, advert):
@@ -82,6 +89,10 @@ def test_an_advert_inside_a_paragraph_is_cut_out(row, advert):
         ("<p>{}</p>", "She opened mill.example again."),
         ("<p>{}</p>", "A telegram came, as it did every day."),
         ("<p>{}</p>", "And the river ran free."),
+        ("<p>{}</p>", "Odile Marsh, The Mill, www.mill.example"),
+        ("<p>{}</p>", "Odile checked mill.example for the latest news."),
+        ("<p>{}</p>", "Day #: the deal was still on offer."),
+        ("<p>{}</p>", "Available at: https://papers.example/weirs/#"),
         ("<p>{}</p>", "S T A T U S"),
         ("<p>{}</p>", "End of chapter #"),
         ("<p>{}</p>", "[Daily update: # free points to shop with]"),
@@ -90,6 +101,17 @@ def test_an_advert_inside_a_paragraph_is_cut_out(row, advert):
 def test_letters_refrains_and_status_lines_stay(row, line):
     lines = [line.replace("#", str(number)) for number in range(5)]
     assert texts(lines, row) == lines
+
+
+def test_a_recurring_address_is_an_advert_in_a_language_whose_words_are_unknown():
+    advert = "Lue lisää osoitteessa kopio.net"
+    chapters = [f"Mylläri käveli joelle {when}.\n\n{advert}" for when in ("aamulla", "illalla", "yöllä")]
+    assert recurring_adverts(chapters, set()) == (advert,)
+
+
+def test_a_sentence_beside_an_advert_stays():
+    page = read_page(themed(2, f"{prose()}<p>The river ran free. Read the latest chapters at inkwell.com</p>"))
+    assert page.text.endswith("\nThe river ran free.")
 
 
 def test_one_page_drops_only_a_plain_advert():

@@ -1,6 +1,7 @@
 """Notes, counters, pictures and formulas inside a story."""
 
 import json
+import time
 from base64 import b64decode, b64encode
 from xml.etree import ElementTree
 
@@ -46,6 +47,7 @@ def script(code):
         ('weir<sup data-id="7">1</sup>', script(f"app = {json.dumps({'c': {'notes': [{'id': 7, 'text': NOTE}]}})}")),
         ("weir<sup>2</sup>", script(f'var tlNotes = ["Unused", "<i>{NOTE}</i>"]')),
         ("weir[1]", f'<script type="application/json" id="chapter-notes">{{"1": "{NOTE}"}}</script>'),
+        ('weir<a href="javascript:show(3)">[3]</a>', script(f"var notes = []; notes[3] = '{NOTE}';")),
         ("weir[^w]", script(f'window.annotations = [{{key: "w", body: "{NOTE}"}}]')),
     ],
 )
@@ -96,6 +98,11 @@ def test_the_storys_numbers_and_footnote_marks_stay():
     page = read_page(themed(2, prose() + stats + marks))
     assert "Wits: 14\n\nWits: 9\n\nWits: 31" in page.text
     assert notes_of(page) == ["Dam a.", "Dam b.", "Dam c."]
+
+
+def test_a_note_that_is_not_in_the_page_is_said():
+    page = read_page(themed(2, f'{prose()}<p>The weir<sup data-footnote-id="88">1</sup> held.</p>'))
+    assert [doubt.code for doubt in page.doubts] == ["notes_missing"]
 
 
 def test_a_masked_address_is_unmasked():
@@ -198,3 +205,20 @@ def test_an_afterword_below_the_links_is_kept():
     afterword = sentences(3, 1)[0]
     body = f'<h1>Chapter 2</h1>{prose()}<p><a href="/weir/chapter-3">Next</a></p><h2>Sources</h2><p>{afterword}</p>'
     assert read(body).text == f"{plain()}\n\nSources\n\n{afterword}"
+
+
+COSTLY = {
+    "dots": (f"<p>x.com {'.' * 4900}a</p>" * 100, ""),
+    "pictures in one link": ("<a href=/a.png>" + "<img src=/b.png>" * 6000, ""),
+    "rules for siblings": (
+        "<p class=a>Line.</p>" * 3000,
+        "".join(f"p ~ p ~ .a:not(.b{n}){{color:red}}" for n in range(3000)),
+    ),
+}
+
+
+@pytest.mark.parametrize(("markup", "css"), COSTLY.values(), ids=COSTLY)
+def test_costly_markup_is_bounded(markup, css):
+    start = time.process_time()
+    assert plain() in read_page(themed(2, prose() + markup, head=f"<style>{css}</style>")).text
+    assert time.process_time() - start < 10

@@ -19,6 +19,7 @@ _BADGE = Pattern(r"\b(?:count(?:er)?|cnt|bubble|badge|balloon|reactions?|likes?)
 _NOTE = Pattern(r"\b(?:\w*notes?|fn\w*|ref\w*|cit\w+|verse|line|page\w*)\b")
 _SENTENCE_END = tuple('.!?…"”’»)）。！？」』—*')
 _LONGEST_LABEL = 30
+_MOST_KINDS = 50
 _TAGS = frozenset(("span", "a", "sup", "sub", "small", "i", "em", "b", "div", "label", "aside"))
 
 
@@ -43,7 +44,7 @@ def candidates(marked: Marked) -> list[list[LexborNode]]:
             count = _COUNT.fullmatch(" ".join(text.split()))
             if count and (not count[2] or clutter_words.COMMENT_WORD.search(count[2].lower())):
                 groups[tag, (attributes.get("class") or "").strip().partition(" ")[0]].append(node)
-    return list(groups.values())
+    return sorted(groups.values(), key=len, reverse=True)[:_MOST_KINDS]
 
 
 def features(group: list[LexborNode], story: LexborNode, styled: Mapping[int, Style]) -> Features:

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
+from serialist.model.text import counted
 from serialist.pages.clean import linked_sheets, pruning, shown
 from serialist.pages.clean.adverts import Adverts
 from serialist.pages.clean.author_notes import author_notes
 from serialist.pages.clean.counters import drop_counters
 from serialist.pages.clean.edits import Edits
-from serialist.pages.clean.footnotes import Footnotes, take_footnotes
+from serialist.pages.clean.footnotes import take_footnotes
 from serialist.pages.clean.lines import LineCutter, Lines
 from serialist.pages.clean.looks import looks_in
+from serialist.pages.clean.note_marks import Footnotes
 from serialist.pages.clean.rendering import Rendered, Renderer
 from serialist.pages.find.obstacle import notices_around
 from serialist.pages.find.title import Heading
@@ -72,6 +74,9 @@ def extract(
             story = Rendered(html, story.text, tuple(url for part in parts for url in part.images))
         doubts = linked_sheets.doubt_about_gaps(document, node, marked)
         wanted = linked_sheets.wanted_sheets(document, node, marked)
+    if footnotes.unfound:
+        message = f"The text of {counted(footnotes.unfound, 'footnote')} is not in the page, so the book lacks it."
+        doubts.append(Doubt("notes_missing", document.url, f"{message} Read it on the site."))
     dropped = tuple(adverts.dropped) if adverts else ()
     doubts += [_spliced_advert(document, line) for line in adverts.doubted[:1]] if adverts else []
     reasons = [f"{what}: {count}." for what, count in counts.items() if count]

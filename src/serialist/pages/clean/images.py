@@ -1,6 +1,7 @@
 """The real address of an image, however lazily the page loads it."""
 
 import re
+from itertools import islice
 from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode
@@ -34,13 +35,15 @@ _PICTURE_FILE = Pattern(r"(?!.*/(?:blob|wiki|s\d+-h)/).*/[^/:?]+\.(?:jpe?g|png|g
 _ENLARGES = Pattern(r"lightbox|fancybox|colorbox|photoswipe|pswp|\bzoom|enlarge|full-?size", re.IGNORECASE)
 _FULL_SIZE = ("data-full", "data-full-src", "data-full-url", "data-zoom-src", "data-zoom-image", "data-large-file")
 _WIDEST_THUMBNAIL = 400
+_MOST_IN_LINK = 20
 
 
 def full_picture(document: Document, image: LexborNode) -> str | None:
     """The larger picture of which this one is a thumbnail."""
     link = next((outer for outer in ancestors(image, 3) if outer.tag == "a"), None)
     attributes = image.attributes
-    if link is not None and len(link.css("img")) <= 1 + len(link.css("noscript img")):
+    is_small = link is not None and next(islice(link.traverse(), _MOST_IN_LINK, None), None) is None
+    if link is not None and is_small and len(link.css("img")) <= 1 + len(link.css("noscript img")):
         url = (document.resolve(link.attributes.get("href")) or "").partition("#")[0]
         names = " ".join([*link.attributes, link.attributes.get("class") or "", link.attributes.get("rel") or ""])
         is_page = document.is_here(url or document.url) or re.search(r"\.html?(?:\?|$)|/$", url)

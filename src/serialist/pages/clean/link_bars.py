@@ -104,7 +104,7 @@ def drop_edge_links(edits: Edits, story: LexborNode) -> None:
 def _plugs_another_page(node: LexborNode) -> bool:
     """A line that opens with a link, and goes on to urge it on the reader."""
     first = node.first_child
-    return first is not None and first.tag == "a" and advert_words.count_promotion(node.text().lower()) > 1
+    return first is not None and first.tag == "a" and advert_words.count_promotion(node.text().lower()) >= 2
 
 
 def _is_link_bar(node: LexborNode) -> bool:

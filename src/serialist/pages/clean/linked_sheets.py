@@ -37,7 +37,8 @@ _LEFT_ALONE = frozenset(("pre", "code", "svg", "math", "a", "button", "figure", 
 # Names whose meaning is known, or that platforms and word processors put on plain text.
 _PLAIN_NAME = Pattern(
     r"(?:wp-block-(?:paragraph|image|heading|spacer|quote|separator|list)|Mso|Apple-|is-layout|has-drop-cap|drop-?cap"
-    r"|language-|highlight|sourceCode|clear|footnote|fn|katex|fa-|icon|western|notranslate|separator)"
+    r"|language-|highlight|sourceCode|clear|footnote|fn|katex|fa-|icon|western|notranslate|separator"
+    r"|caption|figure|anchor|js-|(?:post-|chapter-)?header)"
 )
 _UNRELATED = Pattern(
     r"font|icon|awesome|print|highlight|prism|pygments|syntax|katex|normalize|reset|animate|cookie|jquery|swiper|slick"
@@ -61,14 +62,16 @@ def wanted_sheets(document: Document, story: LexborNode, marked: Marked) -> tupl
 
 def _has_unexplained(document: Document, story: LexborNode, marked: Marked) -> bool:
     """Whether some of the text is set apart by a name that the page's own CSS doesn't know."""
-    size = len(story.text())
+    size = len("".join(story.text().split()))
     covered, numbers = Counter[str](), []
     for node, attributes in marked[:5000]:
         if node.tag in _UNSTYLED or not _is_text_of(node, story):
             continue
         if "order" in (attributes.get("style") or "").replace("border", ""):
             return True
-        length = len(node.text())
+        length = len("".join(node.text().split()))
+        if not length and node.css_first("img,iframe,video,ins,button") is not None:
+            continue
         names = [f".{name}" for name in (attributes.get("class") or "").split() if not _PLAIN_NAME.match(name)]
         names = [name for name in names if not document.styles.explains(name)]
         if length and (name := attributes.get("id")) and not document.styles.explains(f"#{name}"):

@@ -8,16 +8,16 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from serialist.pages.parse import roles
+from serialist.pages.clean.spacers import has_line, is_spacer, space_on
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
-from serialist.pages.parse.sheets import pixels
 from serialist.pages.parse.styles import Marked, Style, Styles
 from serialist.pages.words.patterns import Pattern
 
 Look = dict[str, str]
 """Traits and their values. Besides `TAGS` and `PROPERTIES` there are `text-align`, `frame` (`box` or `quote`), `lines`
-(its line ends are shown), `space` (a gap `before` it or `instead` of it) and `plain` (its own tag's look is undone).
+(its line ends are shown), `block` (it has a line of its own),
+`space` (a gap `before` it or `instead` of it) and `plain` (its own tag's look is undone).
 """
 TAGS = ("em", "strong", "s", "u", "mark")
 PROPERTIES = ("color", "font-variant", "font-family")
@@ -29,24 +29,14 @@ _LIGHTEST = 0.72
 _STYLED_BY_THE_SITE = HEADING_TAGS | {"a", "code", "pre", "kbd", "samp", "tt", "figcaption", "summary", "hr", "img"}
 _BOXES = frozenset(("div", "p", "section", "blockquote", "aside", "fieldset", "center", "ul", "dl"))
 _BOLD = Pattern(r"(?:^| )(?:bold(?:er)?|[6-9]00)(?: |$)")
-_LINE = Pattern(r"solid|dashed|dotted|double|groove|ridge|[io][nu]t?set")
-_NO_LINE = Pattern(r"(?:^| )(?:0(?:px|pt|in|cm)?|none|transparent)(?: |$)")
-_COLOUR = Pattern(r"#\w+|[a-z]+\([^()]*\)|[a-z]+")
-_SPACER = Pattern(r"\b(?:spacer|space|gap|blank)\b")
-_DIVIDER = Pattern(r"\b(?:(?:scene|section|text|story) ?(?:break|change|sep\w*)|divider|separator|dinkus|asterism)\b")
-_ADVERT_HEIGHTS = (90, 250, 280, 600)
+_COLOUR = Pattern(r"#\w+|(?!\w*-?gradient)[a-z]+\([^()]*\)|[a-z]+")
 
 Colour = tuple[int, int, int]
 
 
 def looks_in(story: LexborNode, marked: Marked, styled: Mapping[int, Style], styles: Styles) -> dict[int, Look]:
     """The look of each element that has one of its own."""
-    spacers = {
-        node.mem_id: {"space": "instead"}
-        for node, _ in marked
-        if node.tag in ("div", "p", "section")
-        and _is_spacer(node, styled[node.mem_id].values if node.mem_id in styled else {})
-    }
+    spacers = {node.mem_id: {"space": "instead"} for node, _ in marked if is_spacer(node, styled.get(node.mem_id))}
     return _distinct_looks(story, styled, styles) | spacers
 
 
@@ -68,7 +58,7 @@ def _distinct_looks(story: LexborNode, styled: Mapping[int, Style], styles: Styl
     general = {
         trait
         for trait, length in covered.items()
-        if length >= _WHOLE_TEXT * size and trait[0] not in ("lines", "plain", "space")
+        if length >= _WHOLE_TEXT * size and trait[0] not in ("lines", "block", "plain", "space")
     }
     if size < _SHORT_TEXT:
         general = {trait for trait in general if trait[0] in ("color", "font-family")}
@@ -78,7 +68,7 @@ def _distinct_looks(story: LexborNode, styled: Mapping[int, Style], styles: Styl
     for key, look in looks.items():
         looks[key] = {name: value for name, value in look.items() if (name, value) not in general}
         values = styled[key].values
-        if _fill(values) and _fill(values) == _colour(backdrop) and not _has_line(values, "border"):
+        if _fill(values) and _fill(values) == _colour(backdrop) and not _has_frame(values):
             looks[key].pop("frame", None)
             looks[key].pop("mark", None)
     return looks
@@ -90,28 +80,6 @@ def is_camouflaged(style: Style, styles: Styles) -> bool:
     if ink is None or style.node.parent is None or any(name.startswith("background") for name in style.values):
         return False
     return ink == _colour(_inherited(style.node.parent, styles, "background-color", "background"))
-
-
-def _is_spacer(node: LexborNode, values: Mapping[str, str]) -> bool:
-    """Whether an empty block is there to part two scenes, as an advert's slot is not."""
-    first = node.first_child
-    if (first is not None and (first.text_content or "").strip()) or node.text().strip():
-        return False
-    if node.css_first("img,ins,iframe,svg,video,hr,br,a") is not None:
-        return False
-    attributes = node.attributes
-    if roles.hints_of(node.tag or "", attributes) & roles.CLUTTER or any(
-        "-ad" in name or "slot" in name for name in attributes
-    ):
-        return False
-    names = roles.words_of(attributes.get("class") or "")
-    if _DIVIDER.search(names) or attributes.get("role") == "separator" or _has_line(values, "border-top"):
-        return True
-    height = pixels(values.get("height", ""))
-    if height is None:
-        return bool(_SPACER.search(names)) or _margin(values) >= _WIDE_GAP / 2
-    is_slot = "id" in attributes or pixels(values.get("width", "")) or height in _ADVERT_HEIGHTS
-    return height >= 16 and (bool(_SPACER.search(names)) or not (is_slot or height > 200))
 
 
 def _look(style: Style) -> Look:
@@ -127,9 +95,10 @@ def _traits(tag: str, declared: tuple[tuple[str, str], ...]) -> Look:
     font, align = values.get("font", ""), values.get("text-align", "").removeprefix("-webkit-")
     slant, weight = values.get("font-style", font), values.get("font-weight", font)
     lines = values.get("text-decoration-line") or values.get("text-decoration", "")
-    is_block, is_filled = tag in BLOCK_TAGS, _fill(values) is not None
-    is_boxed = tag in _BOXES and (is_filled or _has_line(values, "border") or _has_line(values, "border-style"))
-    is_ruled = tag in ("div", "p") and _has_line(values, "border-left")
+    is_made_block = tag in ("span", "font") and values.get("display") == "block"
+    is_block, is_filled = tag in BLOCK_TAGS or is_made_block, _fill(values) is not None
+    is_boxed = (tag in _BOXES or is_made_block) and (is_filled or _has_frame(values))
+    is_ruled = tag in ("div", "p") and has_line(values, "border-left")
     look = {
         "em": "yes" * (("italic" in slant or "oblique" in slant) and tag not in ("i", "em")),
         "strong": "yes" * (bool(_BOLD.search(weight)) and tag not in ("b", "strong", "th")),
@@ -142,20 +111,17 @@ def _traits(tag: str, declared: tuple[tuple[str, str], ...]) -> Look:
         "font-family": "monospace" * bool(re.search(r"mono|courier|consolas", values.get("font-family", font))),
         "text-align": align * (is_block and align in ("center", "right") and tag != "table"),
         "frame": "box" if is_boxed else "quote" * is_ruled,
+        "block": "yes" * is_made_block,
         "lines": "yes" * values.get("white-space", "").startswith(("pre", "break-spaces")),
         "plain": "yes" * (tag in ("b", "strong") and weight in ("normal", "400")),
     }
     look = {name: value for name, value in look.items() if value}
-    return look or ({"space": "before"} if tag == "p" and _margin(values) >= _WIDE_GAP else {})
+    return look or ({"space": "before"} if tag == "p" and space_on("top", values) >= _WIDE_GAP else {})
 
 
-def _margin(values: Mapping[str, str]) -> float:
-    return pixels(values.get("margin-top") or values.get("margin", "").partition(" ")[0]) or 0
-
-
-def _has_line(values: Mapping[str, str], name: str) -> bool:
-    line = values.get(name, "")
-    return bool(_LINE.search(line)) and not _NO_LINE.search(line)
+def _has_frame(values: Mapping[str, str]) -> bool:
+    is_between_rules = has_line(values, "border-top") and has_line(values, "border-bottom")
+    return is_between_rules or any(has_line(values, name) for name in ("border", "border-style", "outline"))
 
 
 def _letters(node: LexborNode) -> int:
@@ -169,7 +135,7 @@ def _inherited(node: LexborNode, styles: Styles, *names: str) -> str:
 
 def _fill(values: Mapping[str, str]) -> Colour | None:
     """None for white, which word processors paste in with any text."""
-    colour = _colour(values.get("background-color") or values.get("background") or "")
+    colour = _colour(values.get("background-color") or values.get("background") or values.get("background-image", ""))
     return None if colour is None or min(colour) > 251 else colour
 
 

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from serialist.pages.clean.embedded import drawing, embedded_picture
-from serialist.pages.clean.formulas import formula
-from serialist.pages.clean.images import full_picture, image_url, strict_url
+from serialist.pages.clean.images import full_picture, strict_url
 from serialist.pages.clean.lines import LineCutter
 from serialist.pages.clean.looks import PROPERTIES, TAGS, Look, looks_in
+from serialist.pages.clean.whole_elements import WHOLE_TAGS, add_whole
 from serialist.pages.clean.xhtml import Fragment
 from serialist.pages.parse import roles
-from serialist.pages.parse.document import Document
+from serialist.pages.parse.document import Document, siblings
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS, UNREAD_TAGS
 from serialist.pages.parse.styles import Attributes, marked_in
-from serialist.pages.parse.text import escape, printable, quoted, text_of, tidy
+from serialist.pages.parse.text import quoted
 from serialist.pages.words.patterns import phrases
 
 _INLINE = {tag: tag for tag in phrases("b|i|u|s|em|strong|sub|sup|small|code|kbd|samp|var|cite|q|mark|del|ins")}
@@ -27,7 +26,6 @@ _KNOWN_INLINE = phrases(
     "span|font|label|abbr|acronym|big|bdi|bdo|time|data|nobr|wbr|noscript|picture|source|rb|rt|rp|rtc|col|colgroup",
     "area|param|track|blink|marquee|slot|output|button|template",
 )
-_WHOLE = frozenset(("img", "hr", "pre", "ruby", "math", "svg"))
 _FRAMES = {"box": ("div", ' class="boxed"'), "quote": ("blockquote", "")}
 _MASKED_ADDRESS = "/cdn-cgi/l/email-protection"
 _SPACER_LINES = 2
@@ -95,6 +93,11 @@ class Renderer:
                 if tag == "p":
                     child = node.first_child
                     text = (child.text_content or "").strip() if child is not None and child.next is None else None
+                    if child is None and _is_blank_paragraph(node, self._document):
+                        out.add_plain(plain)
+                        plain = []
+                        out.add_gap(1)
+                        continue
                     if text and not (self._keeps_lines or ((looks or node.attributes) and self._is_set_apart(node))):
                         plain.append(text)
                         continue
@@ -107,7 +110,7 @@ class Renderer:
                     self._write(node.text_content or "")
                 elif tag == "br":
                     out.break_line()
-                    if node.mem_id in self._document.breaks_after_cuts:
+                    if node.mem_id in self._document.beside_cuts:
                         out.cancel_gap()
                 elif tag[0] != "-" and (entered := self._enter(node, tag)):
                     stack.append(entered)
@@ -140,7 +143,7 @@ class Renderer:
 
     def _enter(self, node: LexborNode, tag: str) -> _Open | None:
         out, attributes = self.out, node.attributes
-        if tag in _WHOLE and self._add_whole(node, tag, attributes):
+        if tag in WHOLE_TAGS and add_whole(out, self._document, node, tag, attributes):
             return None
         mark = self._marks.get(node.mem_id) if self._marks else None
         look = self._looks.get(node.mem_id, _PLAIN) if self._looks else _PLAIN
@@ -156,7 +159,7 @@ class Renderer:
                 out.end_paragraph()
             return None
         entered = _Open(node.iter(include_text=True), suffix=mark)
-        if tag in BLOCK_TAGS:
+        if tag in BLOCK_TAGS or "block" in look:
             self._open_block(entered, tag, attributes, look)
         elif tag == "a" and not mark:
             self._open_link(entered, node, attributes)
@@ -225,63 +228,6 @@ class Renderer:
         if url and (image is None or full_picture(self._document, image) != url) and (url := strict_url(url)):
             self._open_inline(entered, "a", f" href={quoted(url)}")
 
-    def _add_whole(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
-        """Adds an element that is not walked into. False if it should be after all."""
-        out = self.out
-        if tag == "img":
-            self._add_image(node, attributes)
-        elif tag == "hr":
-            out.end_paragraph()
-            out.add("hr", "<hr/>")
-        elif tag == "pre":
-            if node.css_first("p") is not None:
-                return False
-            out.end_paragraph()
-            parts = ("\n" if part.tag == "br" else part.text_content or "" for part in node.traverse(include_text=True))
-            if (text := printable("".join(parts)).strip("\n")).strip():
-                out.add("pre", f"<pre>{escape(text)}</pre>", text)
-        elif tag == "math":
-            if (written := formula(node))[0]:
-                out.embed(*written)
-        elif tag == "svg":
-            if url := drawing(node):
-                title = node.css_first("title")
-                alt = attributes.get("aria-label") or (title.text() if title is not None else "")
-                out.embed(f'<img src="{url}" alt={quoted(alt)}/>', image=url)
-        else:
-            return self._add_ruby(node)
-        return True
-
-    def _add_image(self, node: LexborNode, attributes: Attributes) -> None:
-        document, alt = self._document, tidy(attributes.get("alt"))
-        if "emoji" in (attributes.get("class") or "") or "smil" in (attributes.get("class") or ""):
-            self.out.write(alt)
-            return
-        url = full_picture(document, node) or image_url(document, attributes)
-        parent = node.parent
-        if url is None and parent and parent.tag == "picture" and (source := parent.css_first("source")):
-            url = image_url(document, source.attributes)
-        inline = attributes.get("data-src") or attributes.get("src") or ""
-        if url := url or embedded_picture(inline):
-            title = f" title={quoted(text)}" if (text := tidy(attributes.get("title"))) else ""
-            self.out.embed(f"<img src={quoted(url)} alt={quoted(alt)}{title}/>", image=url)
-
-    def _add_ruby(self, node: LexborNode) -> bool:
-        html = text = base = ""
-        brackets = [f"<rp>{escape(text_of(part))}</rp>" for part in node.css("rp")]
-        before, after = brackets[:2] if len(brackets) > 1 else ("", "")
-        for part in node.iter(include_text=True):
-            if part.tag == "rt" and base:
-                reading = text_of(part)
-                html += f"<ruby>{escape(base)}{before}<rt>{escape(reading)}</rt>{after}</ruby>"
-                text += f"{base}({reading})"
-                base = ""
-            elif part.tag not in ("rp", "-comment"):
-                base += text_of(part)
-        if html:
-            self.out.embed(html + escape(base), text + base)
-        return bool(html)
-
 
 def read_fragment(html: str, base_url: str) -> Rendered:
     """Markup that is all story, made safe and valid. Nothing is guessed to be clutter."""
@@ -302,6 +248,12 @@ def _block_attributes(tag: str, attributes: Attributes, look: Look) -> str:
     direction = (attributes.get("dir") or "").lower()
     align = "center" if tag == "center" else look.get("text-align")
     return f' dir="{direction}"' * (direction in ("rtl", "ltr")) + f' style="text-align: {align}"' * bool(align)
+
+
+def _is_blank_paragraph(node: LexborNode, document: Document) -> bool:
+    """An empty paragraph between two others. Elsewhere it is what a stray end tag or a script left."""
+    sides = [side.tag for forward in (False, True) for side in siblings(node, forward=forward, most=1)]
+    return sides == ["p", "p"] and not node.attributes and node.mem_id not in document.beside_cuts
 
 
 def _counts(tag: str, attributes: Attributes) -> str:

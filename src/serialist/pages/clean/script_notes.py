@@ -3,18 +3,21 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from serialist.pages.parse.document import Document
 from serialist.pages.words.patterns import Pattern
 
 _NAME = (
-    r"(?:notes?|annotations?|glossary|glosses|tooltips?|tips|fns|notas|anmerkungen)(?:_?(?:data|map|list|texts?|byid))?"
+    r"(?:notes?|annotations?|glossary|glosses|tooltips?|tips|terms|definitions|fns|notas|anmerkungen)"
+    r"(?:_?(?:data|map|list|texts?|byid))?"
 )
 _NOTES = Pattern(rf"(?i)[\w-]*{_NAME}_*")
 _ASSIGNED = Pattern(rf"(?i){_NAME}_*[\"']?\]?\s*[=:(]\s*(?=[\[{{])")
 _TOKEN = Pattern(r"""(?s)"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`|//[^\n]*|[\w$.-]+|\S""")
+_ENTRY = Pattern(rf"""(?i){_NAME}\[(["']?[\w-]{{1,40}}["']?)\]\s*=\s*("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')""")
 _KEYS = ("id", "key", "ref", "n", "num", "number", "no", "marker", "label", "slug", "term", "word")
-_TEXTS = ("text", "content", "body", "note", "html", "definition", "description", "value")
+_TEXTS = ("text", "content", "body", "note", "html", "definition", "description", "desc", "value")
 _MOST_VALUES = 50_000
 _LONGEST_LITERAL = 200_000
 _LONGEST_NOTE = 4000
@@ -23,7 +26,7 @@ _LONGEST_NOTE = 4000
 def script_notes(document: Document) -> dict[str, str]:
     """Each note's text or markup. The notes of a list that gives no keys are numbered from one."""
     found: dict[str, str] = {}
-    for collection in (*_in_data(document.data), *_in_code(document)):
+    for collection in (*_in_data(document.data), *_in_code(document), *_one_by_one(document)):
         for key, note in _entries(collection):
             if 0 < len(note) < _LONGEST_NOTE:
                 found.setdefault(key, note)
@@ -55,6 +58,14 @@ def _in_code(document: Document) -> Iterator[object]:
             yield json.loads(_as_json(code[start : start + _LONGEST_LITERAL]), strict=False)
         except (ValueError, RecursionError):
             continue
+
+
+def _one_by_one(document: Document) -> Iterator[object]:
+    """`notes[1] = "…"`"""
+    for code in document.code:
+        for key, text in _ENTRY.findall(code)[:1000]:
+            with suppress(ValueError):
+                yield json.loads(_as_json(f"{{{key}:{text}}}"), strict=False)
 
 
 def _as_json(code: str) -> str:

@@ -171,6 +171,10 @@ def put_in_order(edits: Edits, story: LexborNode, styled: Mapping[int, Style]) -
         if "flex" in display and _is_reversed(values):
             order.reverse()
         if [child.mem_id for child in order] != [child.mem_id for child in children]:
+            is_spaced = len(children) < sum(1 for _ in box.iter(include_text=True))
+            for child in children if is_spaced else ():
+                if child.is_element_node and child.tag not in roles.BLOCK_TAGS:
+                    edits.add_text(child, " ")
             edits.reorder(box, order)
             moved += 1
     return moved

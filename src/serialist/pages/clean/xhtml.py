@@ -53,6 +53,7 @@ class Fragment:
             text = _SPACES.sub(" ", text)
         if not text.isprintable():
             text = printable(text)
+            self._is_blank = self._is_blank or not (text or self._text)
         if not self._text:
             text = text.lstrip()
         elif text[:1] == " " and self._text[-1][-1:] == " ":
@@ -66,6 +67,8 @@ class Fragment:
     def add_plain(self, texts: list[str]) -> None:
         """Adds a run of unstyled paragraphs. Most need no cleaning, and one look at them all is the quickest."""
         self.end_paragraph()
+        if not texts:
+            return
         outer, self.block = self.block, ("p", self.block[1])
         whole = "|".join(texts)
         if self._inline or outer[1] or len(self._frames) > 1 or not _is_clean(whole):

@@ -44,8 +44,8 @@ class Document:
         self.meta: dict[str, str] = {}
         self.password_fields = self.tree.css("input[type=password]") if "password" in markup else []
         self.fetched_sheets = {sheet.url: sheet for sheet in sheets}
-        self.breaks_after_cuts: set[int] = set()
-        """Each `<br>` that followed something which was taken out, and so is no blank line of the author's."""
+        self.beside_cuts: set[int] = set()
+        """The `<br>` after and the `<p>` around what was taken out, which are no blank lines of the author's."""
         self._css: list[str | dict[str, str | None]] = []
         """The text of each `<style>` and the attributes of each link to a sheet."""
         for node in self.tree.css("script,style,meta,link,title,base"):
@@ -95,11 +95,13 @@ class Document:
 
     def note_cut(self, node: LexborNode) -> None:
         """Call it before taking an element out."""
-        after = node.next
+        after, parent = node.next, node.parent
+        if parent is not None and parent.tag == "p":
+            self.beside_cuts.add(parent.mem_id)
         if after is not None and after.is_text_node:
             after = after.next if (after.text_content or "").isspace() else None
         if after is not None and after.tag == "br":
-            self.breaks_after_cuts.add(after.mem_id)
+            self.beside_cuts.add(after.mem_id)
 
     @cached_property
     def styles(self) -> Styles:

@@ -21,10 +21,12 @@ _COMMENT = Pattern(rf"({_STRING})|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", 
 _UP_TO_BRACE = Pattern(rf"""((?:[^{{}}"'\\]++|\\.?|{_STRING})*+)([{{}}]|\Z)""", re.DOTALL)
 _IMPORT = Pattern(r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]{1,500})["']?\s*+\)?([^;{]{0,200})""", re.IGNORECASE)
 _PROPERTIES = (
-    r"--[\w-]+|display|visibility|opacity|clip(?:-path)?|overflow|position|left|right|top|text-indent|transform"
-    r"|(?:max-)?(?:height|width)|margin(?:-left|-top)?|transition[\w-]*|animation[\w-]*|content|order|flex-(?:direction"
-    r"|flow)|grid-(?:row(?:-start)?|area)|direction|unicode-bidi|color|(?:-webkit-)?background(?:-color|-clip)?"
-    r"|border(?:-left|-top|-style)?|font(?:-style|-weight|-size|-family|-variant(?:-caps)?)?"
+    r"--[\w-]+|display|visibility|opacity|clip(?:-path)?|overflow(?:-y)?|content-visibility"
+    r"|position|left|right|top|text-indent|transform"
+    r"|(?:max-|min-)?(?:height|width)|(?:margin|padding)(?:-left|-top|-bottom)?"
+    r"|transition[\w-]*|animation[\w-]*|content|order|flex-(?:direction"
+    r"|flow)|grid-(?:row(?:-start)?|area)|direction|unicode-bidi|color|(?:-webkit-)?background(?:-color|-clip|-image)?"
+    r"|outline|border(?:-left|-top|-bottom|-style)?|font(?:-style|-weight|-size|-family|-variant(?:-caps)?)?"
     r"|text-(?:align|decoration(?:-line)?)|white-space|cursor|letter-spacing"
 )
 _USED = Pattern(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
@@ -35,8 +37,8 @@ _RESHAPES = Pattern(
     re.IGNORECASE,
 )
 _FEATURE = Pattern(r"\(\s*+([\w-]++)\s*+(:|[<>]=?)?\s*+([^()]{0,60})\)")
-_LENGTH = Pattern(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(px|r?em|pt|)")
-_PIXELS = {"px": 1, "": 1, "em": 16, "rem": 16, "pt": 4 / 3}
+_LENGTH = Pattern(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(px|r?em|pt|vh|lh|cm|)")
+_PIXELS = {"px": 1, "": 1, "em": 16, "rem": 16, "pt": 4 / 3, "vh": _HEIGHT / 100, "lh": 24, "cm": 38}
 _DESKTOP = frozenset(("landscape", "light", "no-preference", "hover", "fine", "enabled", "browser"))
 
 

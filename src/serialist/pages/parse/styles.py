@@ -16,16 +16,17 @@ Marked = Sequence[tuple[LexborNode, Attributes]]
 """Elements that have attributes, with those."""
 
 _MOST_RULES = 3000
-_MOST_MATCHES = 60_000
+_MOST_STEPS = 400_000
 _DEEPEST = 60
 _HIDES = Pattern(
-    r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:opacity|font-size):0(?:\.0+\d?)?(?:px|em|rem|pt"
-    r"|%)?(?:[;!]|$)"
-    r"|font-size:(?:[1-3]|0?\.\d+)p[xt]|letter-spacing:-(?:[6-9]px|\d\dpx|[1-9]em)"
-    r"|(?:left|right|top|text-indent|margin-left):-(?:\d{4,}|999)"
+    r"(?:^|;)(?:display:none|(?:content-)?visibility:(?:hidden|collapse)|font:0(?:px)?/"
+    r"|(?:opacity|font-size):(?:0|0?\.0+\d?)(?:px|em|rem|pt|%)?(?:[;!]|$)|font-size:[0-3]?(?:\.\d+)?p[xt]"
+    r"|letter-spacing:-(?:[6-9]px|\d{2,}px|[1-9]em)"
+    r"|(?:left|right|top|text-indent|margin-left):-(?:\d{4}|999|\d{3}(?:vw|r?em))|transform:translate[xy]?\(-\d{4}"
     r"|clip:rect\([01](?:px)?,?[01]"
     r"|clip-path:inset\((?:50|100)%|transform:scale\(0\)|color:(?:transparent|rgba\(\d+,\d+,\d+,0\)))"
 )
+_CLIPS = Pattern(r"overflow(?:-y)?:(?:hidden|clip)")
 _NO_ROOM = Pattern(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
 _FADES_IN = Pattern(r"(?:^|;)(?:transition|animation|transform:translate|will-change)")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*(?:\([^()]*\))?))?\)")
@@ -80,10 +81,11 @@ class Styles:
         if not (marked or self._given):
             return {}
         matches: dict[int, tuple[LexborNode, list[_Match]]] = {}
-        room = _MOST_MATCHES
+        room = _MOST_STEPS
         for number, rule, selector in self._rules_for(container, marked, only_shape):
-            subjects = select(container, selector.subject)[:room]
-            room -= len(subjects)
+            cost = sum(100 if combinator == "~" else 3 for _, combinator in selector.steps)
+            subjects = select(container, selector.subject)[: room // cost] if room >= cost else []
+            room -= cost * len(subjects)
             for node in subjects:
                 if len(selector.steps) == 1 or self._matcher.is_placed(node, selector):
                     matches.setdefault(node.mem_id, (node, []))[1].append(_match(number, rule, selector))
@@ -179,7 +181,7 @@ def _singles_out(rule: Rule, selector: Selector, outer: frozenset[str]) -> bool:
     subject = selector.subject
     if subject.startswith((":root", "html", "body")) or any(name in subject for name in selector.names & outer):
         return False
-    if "[" in subject or ":nth" in subject or ":not(." in subject:
+    if "[" in subject or any(part in subject for part in (":nth", ":not(.")):
         return True
     if not rule.reshapes or subject == "*":
         return False
@@ -251,4 +253,4 @@ def _hides(style: str) -> bool:
         return False
     if _FADES_IN.search(style):
         style = style.replace("opacity:", "")
-    return bool(_HIDES.search(style) or ("overflow:hidden" in style and _NO_ROOM.search(style)))
+    return bool(_HIDES.search(style) or (_CLIPS.search(style) and _NO_ROOM.search(style)))

@@ -13,12 +13,14 @@ WEIGHTS = {
     # What the other chapters show
     "recurs": 2.3,
     "recurs_word_for_word": -0.6,
-    "recurs_reworded": 0.8,
+    "recurs_reworded": 0.55,
     "recurs_respelled": 2.0,
     "recurring_promotion_words": 0.6,
     "name_recurs": 1.2,
     "known_advert": 4.5,
     # Signs of the story
+    "promotes_nothing": -1.5,
+    "cites_a_page": -1.0,
     "long": -1.0,
     "quoted": -5.5,
     "tells_of_someone": -2.5,

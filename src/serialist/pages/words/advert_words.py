@@ -13,15 +13,21 @@ ADDRESS = Pattern(
 """A web address, whose one group that matched is the site's name."""
 MAIL_ADDRESS = Pattern(r"\w@[\w-]+\.\w")
 _PROMOTION_WORDS = phrases(
-    "read|reading|reader|readers|chapter|chapters|novel|novels|webnovel|webnovels|site|sites|website|websites|visit",
-    "support|translated|translation|translations|translator|update|updated|updates|free|ads|stolen|pirate|pirated",
-    "subscribe|bookmark|vote|donate|latest|newest|fastest|official|original|author|report|permission|sponsor|sponsored",
-    "newsletter|download|app|buy|shop|sale|discount|offer|offers|deal|deals|coupon|join|click|enjoying|exclusive",
-    "exclusively|premium|patron|patrons|hosted|reposted|mirror|online|discord|telegram|amazon|copied|content|uploaded",
-    "release|releases|đọc|truyện|chương|baca|situs|gratis|grátis|terbaru|kunjungi|bab|lee|lea|leer|leia|capítulo",
-    "capítulos|sitio|novela|novelas|visita|visite|publicidad|lisez|lire|chapitre|chapitres|visitez|gratuit|gratuitement",
-    "lies|lese|lesen|kapitel|besuche|besuchen|kostenlos|webseite|neueste|neuesten|werbung|leggi|capitoli|sito|czytaj",
-    "rozdział|rozdziały|darmo|najnowsze|oku|okuyun|okumak|bölüm|bölümler|bölümleri|ücretsiz|lees|hoofdstukken",
+    "read|reading|reader|readers|chapter|chapters|novel|novels|webnovel|webnovels|site|sites|website|websites",
+    "visit|support|translated|translation|translations|translator|update|updated|updates|ads|stolen|pirate",
+    "pirated|subscribe|bookmark|vote|donate|latest|newest|fastest|official|author|sponsor|sponsored",
+    "newsletter|download|app|discount|coupon|click|enjoying|exclusive|exclusively|premium|patron|patrons",
+    "hosted|reposted|online|copied|uploaded|releases|đọc|truyện|chương|baca|situs|gratis|grátis|terbaru",
+    "kunjungi|bab|lee|lea|leer|leia|capítulo|capítulos|sitio|novela|novelas|visita|visite|publicidad|lisez",
+    "lire|chapitre|chapitres|visitez|gratuit|gratuitement|lies|lese|lesen|kapitel|besuche|besuchen|kostenlos",
+    "webseite|neueste|neuesten|werbung|leggi|capitoli|sito|czytaj|rozdział|rozdziały|darmo|najnowsze|oku",
+    "okuyun|okumak|bölüm|bölümler|bölümleri|ücretsiz|lees|hoofdstukken",
+)
+# Stories use these too.
+_HALF_WORDS = phrases(
+    "report|permission|original|buy|shop|sale|offer|offers|deal|deals|join|mirror|content|telegram|amazon",
+    "discord|release|free|find|more|first|only|best|check|thanks|search|follow|go|story|stories|source|enjoy",
+    "us",
 )
 _PROMOTION_STEMS = pattern(
     r"小[说說説]|[阅閱][读讀]|更新|收藏|免[费費]|[网網][站址]|章[节節]|最新|最快|首[发發]|本站|域名|[请請][记記]住",
@@ -29,6 +35,7 @@ _PROMOTION_STEMS = pattern(
     r"소설|사이트|최신|무료|무단|업데이트|miễn phí|ủng hộ|mới nhất|اقرأ|الفصول|موقع|مجان|อ่าน|นิยาย|ฟรี|ตอนล่าสุด",
     r"чита[йт]|сайт|глав[ыу]\b|перевод|подпис|бесплатн|ранобэ|реклам|онлайн",
 )
+_COMMONEST = Pattern(r" (?:the|und|que|les|che|nie|bir|het|yang|của|что) |[的の다]")
 _PUNCTUATION = bytes.maketrans(b".,!?:;()[]\"'*-/", b" " * 15)
 OFFER = pattern(
     r"\b(?:latest|new(?:est)?|more|free|advanced?|next|full|fresh|updated?)\b.{0,20}\b(?:chapters|(?:web)?novels?)\b",
@@ -36,7 +43,7 @@ OFFER = pattern(
     r" (?:by|on|at|from|first)\b|\bsource of this content\b",
     r"\b(?:read|reading) (?:this|it|first|more|free)\b.{0,30}\b(?:at|on)\b",
     r"最新章[节節]|最新話|首[发發]|[请請][记記]住|手[机機].{0,4}[阅閱][读讀]|[无無][弹彈]窗",
-    r"免[费費][阅閱][读讀]|無断転載|최신 ?(?:화|회차)|무단",
+    r"免[费費][阅閱][读讀]|無断転載|無料(?:公開|で読)|최신 ?(?:화|회차)|무단",
     r"(?:новые|свежие|последние) главы|chương mới|đọc truyện|bab terbaru|baca novel|neuesten? kapitel"
     r"|(?:últimos|nuevos|novos|más|mais) capítulos|(?:derniers|nouveaux) chapitres|ultimi capitoli|najnowsze rozdziały",
 )
@@ -55,6 +62,7 @@ STOCK_NOTICE = pattern(
 """Plain enough to be dropped from a single page."""
 THIRD_PERSON = pattern(
     r"\b(?:she|he|her|his|him|said|asked|typed|она?|сказала?|dijo|ella|disse|elle|sagte|dia|hắn|nàng)\b",
+    r"^\w+ (?!updated|uploaded|translated|published|hosted|copied|(?:re)?posted|released|sponsored|powered)\w{3,}ed\b",
     r"(?<!其)[他她]|[说說]道|彼女?[はがの]|그녀|그는",
 )
 LETTER = pattern(
@@ -62,14 +70,18 @@ LETTER = pattern(
     r"|von|an|betreff|de|[àa]|para|objet|asunto|assunto|от|кому|тема|dari|kepada|từ"
     r"|[发發寄收]件人|主[题題旨]|差出人|宛先|件名|보낸 ?사람|받는 ?사람|제목) ?:",
     r"^\W{0,3}(?:sent (?:from|via|to|by)|posted (?:by|on|in|to)|logg(?:ed|ing) (?:in|on|out)|connect(?:ed|ing) to)\b",
-    r"\b(?:wrote|schrieb|a écrit|escribió|has (?:joined|left))\b|^>|^<\w+>",
+    r"\b(?:wrote|schrieb|a écrit|escribió|has (?:joined|left))\b|^>|^<\w+>|\w ?[>$#] \w",
 )
 """The heading or footer of a message that the story quotes."""
 
 
-def count_promotion(text: str) -> int:
+def count_promotion(text: str) -> float:
     """How many different words of promotion a text in lower case has."""
-    words = text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
-    return len(_PROMOTION_WORDS.intersection(words)) + (
-        0 if text.isascii() else len(set(_PROMOTION_STEMS.findall(text)))
-    )
+    words = set(text.encode(errors="replace").translate(_PUNCTUATION).decode().split())
+    stems = () if text.isascii() else set(_PROMOTION_STEMS.findall(text))
+    return len(words & _PROMOTION_WORDS) + min(2, len(words & _HALF_WORDS)) / 2 + len(stems)
+
+
+def is_in_known_language(text: str) -> bool:
+    """Whether an advert in the language of this text would have some of the words above."""
+    return len(_COMMONEST.findall(text[:3000])) > len(text[:3000]) / 300
