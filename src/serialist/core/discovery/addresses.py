@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
-from serialist.model.urls import page_key
+from serialist.model.urls import is_home, page_key
 
 Item = TypeVar("Item")
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
 _NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|([0-9]{1,18})")
 _DIGITS = re.compile(r"([0-9]{1,18})")
+_FILED = re.compile(
+    r"/(?:tags?|categor(?:y|ies|ia|ie)|series|serie|label|topics?|kategorie)/(?!page/)(?:[^/?]+/)*([^/?.]+)(?:\.html)?$"
+)
+_POSTS = re.compile(r"/(?:posts?|blog|archives?|articles)(?:\.html)?(?:/page/\d+)?$")
 _LARGEST_LONE_COUNT = 1_900
 
 
@@ -97,8 +101,22 @@ def spread(items: Sequence[Item], most: int = 60) -> Sequence[Item]:
     return [items[at * (len(items) - 1) // (most - 1)] for at in range(most)]
 
 
-def folder_of(url: str) -> str:
-    return _DATED.sub("/", _split(url)[0]).rpartition("/")[0]
+def filed_name(url: str) -> str | None:
+    """The name of the category, tag or series whose page this is, by the addresses that blog software gives those."""
+    match = _FILED.search(page_key(url))
+    return match[1].replace("-", " ") if match else None
+
+
+def is_dated(url: str) -> bool:
+    return _DATED.search(url) is not None
+
+
+def lists_posts(url: str, post_url: str) -> bool:
+    """Whether this is where a blog that has that post lists all of its posts."""
+    key, post = page_key(url), page_key(post_url)
+    folder = post.rpartition("/")[0]
+    is_root = key == _DATED.sub("", post) or (key == _POSTS.sub("", folder) and key != folder)
+    return is_root or is_home(url) or _POSTS.search(key) is not None
 
 
 def parents(url: str) -> list[str]:

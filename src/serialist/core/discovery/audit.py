@@ -16,10 +16,10 @@ from serialist.core.discovery.membership import SURE, title_of
 from serialist.core.discovery.order import successors
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import usual_length
-from serialist.core.discovery.titles import follows, names_volume, opens, steps
+from serialist.core.discovery.titles import follows, names_volume, number_in, opens, steps
 from serialist.core.discovery.walks import End, Walk
 from serialist.model.doubts import Doubt
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.labels import names_chapter
 from serialist.model.text import counted
 
 _REGULAR = 0.6
@@ -56,13 +56,13 @@ class _Audited:
         self.sights = {slot: evidence.sights.get(slot.key) for slot in plan.slots}
         self.titles = {slot: title_of(slot, sight) for slot, sight in self.sights.items()}
         own = {slot: sight.title if sight and sight.text else self.titles[slot] for slot, sight in self.sights.items()}
-        if steps(list(map(chapter_number, own.values()))) > steps(list(map(chapter_number, self.titles.values()))):
+        if steps(list(map(number_in, own.values()))) > steps(list(map(number_in, self.titles.values()))):
             self.titles = own
-        self.numbers = {slot: chapter_number(title) for slot, title in self.titles.items()}
+        self.numbers = {slot: number_in(title) for slot, title in self.titles.items()}
         self.numbered = [slot for slot in self.slots if self.numbers[slot]]
         self.kept = [each for each in evidence.known.values() if each.text and each.key not in plan.ground.book.by_key]
         self.kept = [each for each in self.kept if not each.is_provisional]
-        self.present = {*self.numbers.values(), *(chapter_number(each.title) for each in self.kept)}
+        self.present = {*self.numbers.values(), *(number_in(each.title) for each in self.kept)}
         self.links = successors(evidence, self.slots)
         self.has_list = any(slot.is_listed for slot in self.slots)
         pairs = len(self.numbered) - 1
@@ -86,7 +86,7 @@ class _Audited:
         first = self.slots[0]
         number = self.numbers[self.numbered[0]] if self.numbered else None
         before = self.slots.index(self.numbered[0]) if self.numbered else 0
-        is_opened = opens(number) or any(opens(chapter_number(each.title)) for each in self.kept)
+        is_opened = opens(number) or any(opens(number_in(each.title)) for each in self.kept)
         is_late = self.is_regular and not is_opened and number is not None and max(number) - 1 > before
         walk = self._last_walk(first, before=True)
         here = ((first, True),)
@@ -234,14 +234,22 @@ class _Audited:
         page = found.page.outline
         for doubt in page.doubts if page and not is_borne_out and found.way == "contents" else ():
             yield from [Finding(doubt)] * doubt.code.startswith("list_")
-        if found.left_out and not (self.is_chained and self.is_regular):
+        others = [
+            slot for slot in found.left_out if self.case.evidence.key(slot.url) not in self.plan.ground.book.by_key
+        ]
+        if others and found.way in ("archive", "feed"):
+            # Where other posts outnumber the chapters, they are plainly the rest of the blog.
+            if len(others) < len(self.slots) / 2 or found.category is not None:
+                message = (
+                    f"Left out the posts {quoted([slot.label for slot in others])}, which are not numbered as chapters."
+                )
+                yield Finding(Doubt("left_out", others[0].url, message), wants_lists=False)
+        elif others and not (self.is_chained and self.is_regular):
             message = (
                 f"The list also names {counted(len(found.left_out), 'page')} in other folders, left out as other works."
             )
             yield Finding(Doubt("left_out", url, message), wants_lists=False)
-        works = [
-            slot.label for slot in found.volume_pages if not (names_volume(slot.label) or chapter_number(slot.label))
-        ]
+        works = [slot.label for slot in found.volume_pages if not (names_volume(slot.label) or number_in(slot.label))]
         if len(works) > 1 and not self.is_chained and not self._counts_once():
             message = f"The book joins {quoted(works)}, which may be separate works. For one alone, give its own page."
             yield Finding(Doubt("several_works", url, message), wants_lists=False)
@@ -297,13 +305,15 @@ class _Audited:
         )
         repeats = Counter((slot.volume, self.numbers[slot]) for slot in self.numbered)
         has_repeats = len(self.numbered) > 3 and len(repeats) < 0.7 * len(self.numbered)
-        is_filed = plan.found.category is not None if plan.found else bool(self.case.checkpoint.categories)
+        is_filed = (
+            plan.found.category is not None if plan.found else bool(self.profile.categories and self.profile.is_blog)
+        )
         unnumbered = [slot for slot in self.slots if not self.profile.titles.counts(self.titles[slot])]
         if has_repeats and (self.profile.is_blog or len(self.links) < len(self.slots) - 1):
             message = f"Many chapter numbers come twice, so the book may mix two serials or editions. {_GIVE_CONTENTS}"
             yield Finding(Doubt("mixed", first.url, message))
-        elif not is_authored and (self.profile.is_blog or self.has_list) and unnumbered and not self.profile.is_comic:
-            if self.profile.titles.is_numbered or not is_filed:
+        elif not is_authored and (self.case.has_posts or self.has_list) and unnumbered and not self.profile.is_comic:
+            if not is_filed and (self.profile.is_blog or self.has_list or not self.profile.titles.is_numbered):
                 names = quoted([self.titles[slot] for slot in unnumbered])
                 message = f"Nothing shows that the posts {names} are chapters, and not the blog's other posts."
                 yield Finding(Doubt("mixed", unnumbered[0].url, f"{message} {_GIVE_CONTENTS}"))

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import unquote
 
+from serialist.core.discovery.addresses import filed_name, is_dated, lists_posts, parents
 from serialist.core.discovery.checkpoint import Checkpoint, Way
 from serialist.core.discovery.events import DownloadOptions, KnownChapter
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
 from serialist.core.discovery.titles import letters
 from serialist.model.pages import Link, Page
+from serialist.model.urls import is_home, page_key
 
-Lead = Literal["linked", "merely_mentioned"]
+_MOST_OWN_TAGS = 4
+Via = Literal["linked", "guessed", "merely_mentioned"]
 
 
 @dataclass(slots=True)
@@ -28,7 +32,7 @@ class Case:
     """A page that shows whichever chapter is newest."""
     places: dict[str, Way] = field(default_factory=dict)
     """Where a list may be, and of which kind."""
-    leads: dict[str, Lead] = field(default_factory=dict)
+    leads: dict[str, Via] = field(default_factory=dict)
     """Pages that may be in the work, though no walk has reached them."""
     counting: set[tuple[str, bool]] = field(default_factory=set)
     """The chapters, by key, from which addresses are counted on; True is backwards."""
@@ -47,16 +51,37 @@ class Case:
         return self.checkpoint.by_date or ((seed := self.seed_sight) is not None and seed.by_date)
 
     @property
+    def has_posts(self) -> bool:
+        """The seed looks like a blog's post, whatever its links are, so the site's own lists may mix other posts in."""
+        if not (page := self.seed_page):
+            return self.is_blog
+        in_posts = lists_posts(parents(page.url)[0], page.url) and not is_home(parents(page.url)[0])
+        signs = (is_dated(page.url), in_posts, page.published, page.feeds, self.categories)
+        return self.is_blog or is_dated(page.url) or sum(map(bool, signs)) > 1
+
+    @property
     def categories(self) -> list[Link]:
-        """Those that the seed is filed under; only the ones that its title names, if it names any."""
+        """Those that the seed is filed under, the likeliest to be the work first."""
         if not (page := self.seed_page):
             return []
-        named = [link for link in page.categories if letters(link.title) and letters(link.title) in letters(page.title)]
-        return named or list(page.categories)
+        filed = {page_key(link.url): link for link in page.categories if not link.url.endswith(".xml")}
+        linked = [link for link in page.links if filed_name(link.url) and page_key(link.url) not in filed]
+        text = letters(f"{page.title} {unquote(page.url)}")
+        named = [
+            link for link in (*filed.values(), *linked) if len(letters(link.title)) > 1 and letters(link.title) in text
+        ]
+        # A cloud of all the blog's tags says nothing about this post.
+        own = linked if len(linked) <= _MOST_OWN_TAGS else [link for link in linked if link.url in page.contents]
+        if any(letters(link.title) in letters(page.title) for link in named):
+            return [link for link in named if letters(link.title) in letters(page.title)]
+        return list(dict.fromkeys([*named, *reversed(filed.values()), *own]))
 
     @property
     def category_keys(self) -> frozenset[str]:
-        return frozenset(self.checkpoint.categories) or keys_of(self.categories)
+        """What the work's posts are filed under."""
+        page = self.seed_page
+        own = keys_of(self.categories) & keys_of(page.categories) if page else frozenset()
+        return frozenset(self.checkpoint.categories if not own else own)
 
     def confirmed(self) -> list[KnownChapter]:
         """The library's chapters that are beyond question, and that the site is not known to have dropped."""

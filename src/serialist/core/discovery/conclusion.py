@@ -15,7 +15,7 @@ from serialist.model.urls import page_key
 def note_way(case: Case, plan: Plan) -> None:
     """Notes what leads to the chapters, so that an interrupted run can carry on."""
     checkpoint, found = case.checkpoint, plan.found
-    checkpoint.by_date = case.is_blog
+    checkpoint.by_date = plan.ground.profile.is_blog
     checkpoint.categories = sorted(case.category_keys)
     if found:
         checkpoint.way = found.way

@@ -34,7 +34,7 @@ class ChapterList:
     goes_on: bool = False
     category: str | None = None
     left_out: list[Slot] = field(default_factory=list)
-    """What the page lists in other folders, if the list was cut to one."""
+    """What was cut from it as other works: those in other folders, or a blog's other posts."""
 
     @property
     def is_whole(self) -> bool:

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from serialist.core.discovery import weights
 from serialist.core.discovery.addresses import AddressCount, UrlScope, spread
 from serialist.core.discovery.book import Book, Slot
-from serialist.core.discovery.case import Case
+from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
-from serialist.core.discovery.titles import Number, TitlePattern, follows, letters, opens
+from serialist.core.discovery.titles import Number, TitlePattern, follows, letters, number_in, opens
 from serialist.model.choice import score
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.labels import names_chapter
 from serialist.model.urls import is_above, site_of
 
-Via = Literal["linked", "guessed", "merely_mentioned"]
 SURE = 2.0
 """A score this far from 0, either way, leaves no doubt."""
 
@@ -51,27 +49,34 @@ class Profile:
         return cls(
             UrlScope.of(urls),
             AddressCount.of(urls),
-            TitlePattern.of(titles),
+            TitlePattern.of_one(titles[0], _nearby_titles(case)) if len(titles) == 1 else TitlePattern.of(titles),
             frozenset(letters(name) for name in names if name),
             2 * sum(sight.is_comic for sight in sights) > sum(sight.is_fresh for sight in sights),
             any(slot.is_listed for slot in slots),
-            case.is_blog,
+            case.is_blog or (found is not None and found.way == "archive"),
             case.category_keys,
-            frozenset(slot.key for slot in found.left_out) if found else frozenset(),
-            set(filter(None, map(chapter_number, titles))),
+            frozenset(slot.key for slot in found.left_out) if found and found.way != "archive" else frozenset(),
+            set(filter(None, map(number_in, titles))),
         )
+
+
+def _nearby_titles(case: Case) -> list[str]:
+    """Those of the seed's neighbours, and the labels of its links."""
+    seed, page = case.seed_sight, case.seed_page
+    sights = [case.evidence.at(url) for url in (seed.next, seed.previous)] if seed else []
+    return [sight.title for sight in sights if sight] + [link.title for link in (page.links if page else ())]
 
 
 def title_of(slot: Slot, sight: Sight | None) -> str:
     """The title to count by: the list's label, unless only the page's own has a number."""
-    own = sight.title if sight and (sight.text or sight.failure == "locked") else ""
-    return own if not slot.label or (not chapter_number(slot.label) and chapter_number(own)) else slot.label
+    own = sight.title if sight and (sight.text or sight.failure in ("locked", "failed")) else ""
+    return own if not slot.label or (not number_in(slot.label) and number_in(own)) else slot.label
 
 
 def belongs(case: Case, profile: Profile, book: Book, page: Sight, beside: Slot, before: bool, via: Via) -> float:
     """Above 0 if this page, which is to stand before or after that chapter, is in the work."""
     evidence = case.evidence
-    number, other = chapter_number(page.title), chapter_number(title_of(beside, evidence.sights.get(beside.key)))
+    number, other = number_in(page.title), number_in(title_of(beside, evidence.sights.get(beside.key)))
     earlier, later = (number, other) if before else (other, number)
     shared = {
         "number_follows": follows(earlier, later),
@@ -135,7 +140,7 @@ def _has_images(page: Sight) -> bool:
 
 def _is_lacking(profile: Profile, title: str) -> bool:
     """It is titled as a chapter, and the book has no other by that number."""
-    return profile.titles.counts(title) and chapter_number(title) not in profile.numbers
+    return profile.titles.counts(title) and number_in(title) not in profile.numbers
 
 
 def _as_post(profile: Profile, page: Sight, number: Number | None, via: Via) -> dict[str, float]:

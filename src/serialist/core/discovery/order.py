@@ -9,9 +9,8 @@ from serialist.core.discovery import weights
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, title_of
-from serialist.core.discovery.titles import Number, follows
+from serialist.core.discovery.titles import Number, follows, number_in
 from serialist.model.choice import Choice, Features, choose
-from serialist.model.labels import chapter_number
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -46,7 +45,7 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
     """`by_date` says that the slots stand as a blog posted them, and not as the author listed them."""
     links, found = successors(evidence, slots), set(pairwise(slots))
     sights = {slot: evidence.sights.get(slot.key) for slot in slots}
-    numbers = {slot: chapter_number(title_of(slot, sights[slot])) for slot in slots}
+    numbers = {slot: number_in(title_of(slot, sights[slot])) for slot in slots}
     rising = [number for number in numbers.values() if number]
     if links <= found and rising == sorted(rising) and (len(rising) > 1 or not profile.is_blog) and links:
         return Choice(slots, 1.0)

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 
 from serialist.core.discovery import sifting
 from serialist.core.discovery.book import Book, Slot
-from serialist.core.discovery.case import Case
+from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
-from serialist.core.discovery.membership import Profile, Via, belongs, title_of
+from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.order import choose_order, merged, successors
-from serialist.core.discovery.titles import follows, opens
+from serialist.core.discovery.titles import follows, number_in, opens
 from serialist.core.discovery.walks import End, Ground, Walk
 from serialist.model.choice import Choice
-from serialist.model.labels import chapter_number
 from serialist.model.urls import page_key
 
 _MOST_STRANGERS = 100
@@ -70,6 +69,8 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     list_keys = {*rejected, *(slot.key for slot in doubles)}
     list_keys |= {page_key(page.url) for page in (found.watched if found else case.checkpoint.list_pages)}
     list_keys -= {found.page.key} if found and found.way == "own" else set()
+    if (given := evidence.at(case.given)) and given.key not in {slot.key for slot in spine}:
+        list_keys.add(given.key)
     is_archive = (found.way if found else case.checkpoint.way) == "archive"
     ground = Ground(
         case,
@@ -131,13 +132,19 @@ def _extend(plan: Plan, spine: Sequence[Slot]) -> None:
         _add_island(plan, seed, None)
     for url, lead in case.leads.items():
         sight = case.evidence.at(url)
-        if sight and sight.is_story and sight.key not in book.by_key and not _has_copy(plan, sight):
+        if sight and _is_stray(plan, sight):
             _add_island(plan, sight, lead)
     front = case.evidence.at(case.front)
-    if front and front.is_story and front.key not in book.by_key and not _has_copy(plan, front):
+    if front and _is_stray(plan, front):
         last, back = book.neighbour(None, before=True), plan.ground.onward(front, True)
         if last and back and case.evidence.key(back) == last.key:
             plan.ground.admit(Slot(front.url, front.key, volume=last.volume), last, False)
+
+
+def _is_stray(plan: Plan, sight: Sight) -> bool:
+    """It has a story that the book lacks."""
+    is_known = sight.key in plan.ground.book.by_key or sight.key in plan.ground.list_keys
+    return sight.is_story and not is_known and not _has_copy(plan, sight)
 
 
 def _is_waiting(plan: Plan) -> bool:
@@ -185,13 +192,13 @@ def _is_loose(ground: Ground, slot: Slot, url: str, before: bool) -> bool:
     evidence, book = ground.case.evidence, ground.book
     if evidence.key(url) in book.by_key:
         return False
-    number = chapter_number(title_of(slot, evidence.sights.get(slot.key)))
+    number = number_in(title_of(slot, evidence.sights.get(slot.key)))
     if (neighbour := book.neighbour(slot, before=before)) is None:
         return not (before and ground.profile.is_blog and slot.is_listed and opens(number))
     sight = evidence.sights.get(neighbour.key)
     if ground.profile.is_blog:
         # Between two chapters, a blog's neighbouring post is worth a request only where a number is skipped.
-        other = chapter_number(title_of(neighbour, sight))
+        other = number_in(title_of(neighbour, sight))
         return bool(number and other) and not (follows(other, number) if before else follows(number, other))
     back = ground.onward(sight, not before)
     return not back or evidence.key(back) != slot.key
@@ -215,8 +222,8 @@ def _place(ground: Ground, sight: Sight) -> tuple[Slot, bool]:
         if (url := ground.onward(sight, not before)) and (linked := book.by_key.get(evidence.key(url))):
             return linked, before
     slots = list(book)
-    ranks = [(chapter_number(title_of(slot, evidence.sights.get(slot.key))), slot) for slot in slots]
-    own = chapter_number(sight.title)
+    ranks = [(number_in(title_of(slot, evidence.sights.get(slot.key))), slot) for slot in slots]
+    own = number_in(sight.title)
     if not own and count and (number := count.number(sight.url)) is not None:
         own, ranks = (number,), [(None if (n := count.number(slot.url)) is None else (n,), slot) for slot in slots]
     if own and any(rank for rank, _ in ranks):

@@ -1,17 +1,19 @@
 """Where to look for a list, and what further evidence a doubt buys."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from serialist.core.discovery.addresses import parents, shape
+from serialist.core.discovery.addresses import lists_posts, parents, shape
 from serialist.core.discovery.audit import Finding
-from serialist.core.discovery.case import Case, Lead
+from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.checkpoint import Way
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.rivals import may_be_partial
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.core.discovery.titles import number_in
+from serialist.model.labels import names_chapter
 from serialist.model.pages import Link, Page
-from serialist.model.urls import is_above, is_home, page_key
+from serialist.model.urls import is_above, page_key
 
 _FIRST_PLACES = 4
 MOST_PLACES = 16
@@ -26,16 +28,21 @@ def next_place(case: Case, best: ChapterList | None) -> tuple[str, Way] | None:
     page = case.seed_page
     places: list[tuple[str, Way]] = [(url, "contents") for url in (case.options.contents_url,) if url]
     is_posts = best is None or best.way == "archive"
-    if page and page.categories and is_posts and (case.is_blog or best or not (page.next or page.previous)):
-        filed: list[tuple[str, Way]] = [(link.url, "archive") for link in case.categories[:3]]
-    else:
-        filed = []
+    is_unlinked = page is not None and not (page.next or page.previous)
+    filed: list[tuple[str, Way]] = []
+    if is_posts and (case.has_posts or best or is_unlinked):
+        filed = [(link.url, "archive") for link in case.categories[:3]]
     is_own = best is not None and best.way == "own"
     if best is None or is_own or may_be_partial(best) or (is_posts and best.category is None):
         seen = [outline for url in case.places if (outline := case.evidence.outline(url))]
         guesses = [*(page.contents if page else ()), *(url for each in seen for url in each.contents[:2])]
         # A blog's home page holds the chapter too, among every other post.
-        guesses = [url for url in guesses if not (filed and is_home(url))]
+        if filed and not any(case.evidence.at(url) for url, _ in filed):
+            guesses = [url for url in guesses if not lists_posts(url, case.seed or "")]
+        elif filed and best:
+            guesses = []
+        # With no links to go by, the folder's own page is the likeliest list.
+        guesses += parents(page.url)[:1] if page and is_unlinked and best is None else []
         tried = sum(way == "contents" for way in case.places.values())
         places += [(url, "contents") for url in guesses if tried < (1 if is_own else _FIRST_PLACES)]
     return next((place for place in places + filed if _is_new(case, place[0])), None)
@@ -71,7 +78,7 @@ def _add_places(case: Case, places: Iterator[tuple[str, Way]]) -> bool:
     return len(case.places) > before
 
 
-def _add_leads(case: Case, plan: Plan, leads: Iterator[tuple[str, Lead]]) -> bool:
+def _add_leads(case: Case, plan: Plan, leads: Iterator[tuple[str, Via]]) -> bool:
     evidence, book = case.evidence, plan.ground.book
     room = MOST_LEADS - sum(evidence.key(url) not in book.by_key for url in case.leads)
     passed = {*map(evidence.key, case.leads), *plan.ground.list_keys, *plan.lost, *evidence.known}
@@ -91,7 +98,7 @@ def _outlines(case: Case, plan: Plan) -> list[Page]:
     return list({page.url: page for url in urls if (page := case.evidence.outline(url))}.values())
 
 
-def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Lead]]:
+def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
     """Pages that look like chapters of this book and are not in it. A sound site has none."""
     profile, slots, evidence = plan.ground.profile, plan.slots, case.evidence
     for page in filter(None, (case.seed_page, evidence.outline(case.front))):
@@ -100,6 +107,13 @@ def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Lead]]:
         yield from ((url, "linked") for url in ends if url and profile.scope.holds(url) and not is_above(url, page.url))
     if case.front and evidence.key(slots[-1].url) == evidence.key(case.front) and len(slots) > 1 and profile.count:
         yield from ((url, "linked") for url in [profile.count.step(slots[-2].url, 1)] if url)
+    if profile.count and not profile.has_list and not profile.is_blog:
+        # Both neighbours' links may skip a page, which its address still shows.
+        counted = [
+            (profile.count.step(one.url, 1), profile.count.step(other.url, -1)) for one, other in pairwise(slots)
+        ]
+        skipped = [after for after, before in counted if after and after == before]
+        yield from ((url, "guessed") for url in skipped if 10 * len(skipped) <= len(slots))
     for page in _outlines(case, plan):
         panels = {link.url for listing in page.listings if listing.is_panel for link in listing.links}
         links = [link for link in page.links if link.url not in panels and _looks_like_a_chapter(case, plan, link)]
@@ -125,7 +139,7 @@ def _looks_like_a_chapter(case: Case, plan: Plan, link: Link) -> bool:
         counted = [n for slot in (plan.slots[0], plan.slots[-1]) if (n := profile.count.number(slot.url)) is not None]
         is_near = not counted or min(counted) - 3 * len(plan.slots) <= number <= max(counted) + 3 * len(plan.slots)
         return is_near and (not profile.is_blog or profile.titles.admits(link.title))
-    if not names_chapter(link.title) or chapter_number(link.title) in profile.numbers:
+    if not names_chapter(link.title) or number_in(link.title) in profile.numbers:
         return False
     if profile.is_blog:
         return profile.titles.is_numbered and profile.titles.admits(link.title)
@@ -148,7 +162,7 @@ def _indexes(case: Case, plan: Plan) -> Iterator[tuple[str, Way]]:
     yield from ((f"{folder}sitemap.xml", "sitemap") for folder in parents(plan.slots[0].url)[:-3:-1])
 
 
-def _indexed(case: Case, plan: Plan) -> Iterator[tuple[str, Lead]]:
+def _indexed(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
     """What feeds, sitemaps and front pages name beside the book's chapters."""
     profile, depth = plan.ground.profile, plan.slots[len(plan.slots) // 2].key.count("/")
     pages = [] if profile.is_blog else filter(None, map(case.evidence.outline, case.places))

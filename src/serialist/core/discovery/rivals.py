@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from serialist.core.discovery import weights
-from serialist.core.discovery.addresses import UrlScope, numbered_like, spread
+from serialist.core.discovery.addresses import UrlScope, filed_name, lists_posts, numbered_like, spread
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import Way
-from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.evidence import Sight, keys_of
 from serialist.core.discovery.lists import MOST_LIST_PAGES, ChapterList, join_pages, open_volumes
-from serialist.core.discovery.titles import TitlePattern, letters, names_volume, opens, steps
+from serialist.core.discovery.membership import title_of
+from serialist.core.discovery.titles import TitlePattern, letters, names_volume, number_in, opens, steps
 from serialist.model.choice import Choice, Features, choose
-from serialist.model.labels import chapter_number
 from serialist.model.pages import Listing
 from serialist.model.urls import page_key, site_of
 
@@ -36,6 +36,7 @@ def choose_list(case: Case, lists: list[ChapterList]) -> Choice[ChapterList]:
     """None stands for the chapters' own links."""
     seed = case.seed_sight
     has_links = bool(seed and (seed.next or seed.previous)) or any(each.next for each in case.confirmed()[-3:])
+    has_links &= not case.is_blog
     rivals: list[tuple[ChapterList | None, Features]] = [(None, {"no_list": 1, "chapter_has_links": has_links})]
     rivals[:0] = [(each, traits) for each in lists if each.slots and (traits := _features(case, each))]
     return choose(rivals, weights.LIST)
@@ -43,7 +44,7 @@ def choose_list(case: Case, lists: list[ChapterList]) -> Choice[ChapterList]:
 
 def may_be_partial(found: ChapterList) -> bool:
     """It may be a panel of the latest chapters, one volume, or one section of a larger book."""
-    first, page = chapter_number(found.slots[0].label), found.page
+    first, page = number_in(found.slots[0].label), found.page
     is_section = found.way == "contents" and (page.kind == "chapter" or bool(page.previous and page.next))
     is_short = not opens(first) if first else len(found.slots) <= _LONGEST_PANEL
     is_counted = len(found.slots) < (found.listing.stated_count or 0)
@@ -66,15 +67,31 @@ def _listings(case: Case) -> Iterator[tuple[Sight, Listing, Way]]:
 def _joined(case: Case, sight: Sight, listing: Listing, way: Way) -> ChapterList:
     most = min(case.options.most_pages, _MOST_SITEMAPS if way in ("sitemap", "feed") else MOST_LIST_PAGES)
     is_named = any(url and case.evidence.key(url) == sight.key for url in (case.given, case.followed))
+    category = _category_at(case, sight) if way in ("contents", "archive") else None
+    is_all_posts = way == "contents" and case.has_posts and lists_posts(sight.url, case.seed or "")
+    way = "archive" if category is not None or is_all_posts else way
     found = join_pages(case.evidence, sight, listing, way, most)
+    found.category = category
     if way == "contents":
         open_volumes(case.evidence, found, set(case.checkpoint.volume_pages), most)
     if found.unread and (listing.is_panel or not (is_named or way == "sitemap" or _is_promising(case, found))):
         found.unread = []
-    filed = [link for link in (case.seed_page.categories if case.seed_page else ()) if page_key(link.url) == sight.key]
-    if filed or (sight.key in case.checkpoint.categories):
-        found.way, found.category = "archive", filed[0].title if filed else ""
     return found
+
+
+def _category_at(case: Case, sight: Sight) -> str | None:
+    """The name of the blog's category or tag that this page lists, if it lists one."""
+    links = case.seed_page.links + case.seed_page.categories if case.seed_page else ()
+    labels = [link.title for link in links if page_key(link.url) == sight.key and link.title]
+    is_filed = sight.key in keys_of(case.categories) or sight.key in case.checkpoint.categories
+    is_posts = (
+        case.has_posts
+        or case.checkpoint.way == "archive"
+        or (sight.outline and sight.outline.chapters and sight.outline.listings[0].source == "archive")
+    )
+    if is_filed or (is_posts and filed_name(sight.url)):
+        return min(labels, key=len, default=filed_name(sight.url) or "")
+    return None
 
 
 def _is_promising(case: Case, found: ChapterList) -> bool:
@@ -97,16 +114,7 @@ def _variants(case: Case, found: ChapterList) -> Iterator[ChapterList]:
         by_url = {slot.url: slot for slot in found.slots}
         yield replace(found, slots=[by_url[url] for url in numbered_like(by_url, model or "")])
     elif found.way in ("archive", "feed") and model:
-        own = [slot.label for slot in found.slots if seed and case.evidence.key(slot.url) == seed.key]
-        pattern = TitlePattern.of([each.title for each in known] or own or [seed.title if seed else ""])
-        is_filed = found.category is not None
-
-        def fits(slot: Slot, strictly: bool) -> bool:
-            alike = pattern.admits(slot.label) if strictly else not pattern.names_another(slot.label)
-            return alike or case.evidence.key(slot.url) in case.evidence.known
-
-        for strictly in (False, True) if is_filed or not (known or pattern.says_chapter) else (True,):
-            yield replace(found, slots=[slot for slot in found.slots if fits(slot, strictly)])
+        yield from _serials_among(case, found)
     else:
         yield found
         if model and len(groups := _works_by_folder(found.slots)) > 1:
@@ -114,6 +122,31 @@ def _variants(case: Case, found: ChapterList) -> Iterator[ChapterList]:
                 if any(page_key(slot.url) == page_key(model) for slot in group):
                     kept = set(group)
                     yield replace(found, slots=group, left_out=[slot for slot in found.slots if slot not in kept])
+
+
+def _serials_among(case: Case, found: ChapterList) -> Iterator[ChapterList]:
+    """A blog's list of posts, less those whose titles show them to be something else."""
+    evidence, seed, known = case.evidence, case.seed_sight, case.confirmed()
+    titles = {slot: title_of(slot, evidence.sights.get(evidence.key(slot.url))) for slot in found.slots}
+    own = next((title for slot, title in titles.items() if seed and evidence.key(slot.url) == seed.key), None)
+    if known:
+        pattern = TitlePattern.of([each.title for each in known])
+    else:
+        pattern = TitlePattern.of_one(own or (seed.title if seed else ""), list(titles.values()))
+    sure = {
+        slot
+        for slot in found.slots
+        if (key := evidence.key(slot.url)) in evidence.known or (seed and key == seed.key) or not titles[slot]
+    }
+    strict = {slot for slot in found.slots if pattern.admits(titles[slot])}
+    loose = {slot for slot in found.slots if not pattern.names_another(titles[slot])}
+    # What the author has filed under a category is taken on trust, unless the serial's titles bear its name.
+    may_trust = found.category is not None and not (pattern.stem and pattern.is_numbered)
+    for kept in (loose | sure, strict | sure) if may_trust else (strict | sure,):
+        doubtful = [
+            slot for slot in found.slots if slot not in kept and (pattern.names_it(titles[slot]) or not pattern.stem)
+        ]
+        yield replace(found, slots=[slot for slot in found.slots if slot in kept], left_out=doubtful)
 
 
 def _works_by_folder(slots: list[Slot]) -> list[list[Slot]]:
@@ -129,8 +162,10 @@ def _works_by_folder(slots: list[Slot]) -> list[list[Slot]]:
         return []
     if any(name[:1].isdigit() and len(name) - len(name.lstrip("0123456789")) < 3 for name in works):
         return []
-    firsts = [next(filter(None, (chapter_number(slot.label) for slot in group)), None) for group in works.values()]
-    return [] if any(number and not opens(number) for number in firsts) else list(works.values())
+    firsts = [next(filter(None, (number_in(slot.label) for slot in group)), None) for group in works.values()]
+    return (
+        [] if 4 * sum(bool(number) and not opens(number) for number in firsts) > len(firsts) else list(works.values())
+    )
 
 
 def _held(case: Case, found: ChapterList) -> float:
@@ -155,8 +190,8 @@ def _stops_short(case: Case, found: ChapterList) -> bool:
     near = UrlScope.of([url for url in (seed.url, seed.previous, seed.next) if url])
     if found.page.kind != "contents" or not (case.is_blog or all(near.holds(slot.url) for slot in found.slots[-3:])):
         return False
-    number = chapter_number(seed.title)
-    is_lacking = all(chapter_number(slot.label) != number for slot in found.slots)
+    number = number_in(seed.title)
+    is_lacking = all(number_in(slot.label) != number for slot in found.slots)
     scope = UrlScope.of([slot.url for slot in found.slots])
     return pattern.is_numbered and pattern.admits(seed.title) and is_lacking and scope.holds(seed.url)
 
@@ -177,7 +212,7 @@ def _features(case: Case, found: ChapterList) -> Features | None:
         return None
     if len(found.slots) == 1 and found.way not in ("contents", "archive"):
         return None
-    numbers = [chapter_number(slot.label) for slot in spread(found.slots, 400)]
+    numbers = [number_in(slot.label) for slot in spread(found.slots, 400)]
     present, size = [number for number in numbers if number], math.log(len(found.slots))
     is_posts = found.way in ("archive", "feed")
     counting = steps(sorted(set(present)) if is_posts else numbers) if len(found.slots) <= 400 else len(present)
@@ -198,7 +233,9 @@ def _features(case: Case, found: ChapterList) -> Features | None:
         "share_counting": counting / len(numbers),
         "share_repeated": is_posts * (len(present) - len(set(present))) / len(numbers),
         "starts_late": bool(present) and not opens(min(present)),
-        "cut_to_folder": bool(found.left_out),
+        "cut_to_folder": bool(found.left_out) and not is_posts,
+        "share_of_category_cut": is_category * len(found.left_out) / (len(found.left_out) + len(found.slots)),
+        "joins_unnumbered_volumes": sum(not number_in(slot.label) for slot in found.volume_pages) > 1,
     }
     return features | _cross_check(case, found)
 
@@ -228,10 +265,10 @@ def _cross_check(case: Case, found: ChapterList) -> dict[str, float]:
         close = sum(abs(places[key] - at) <= 3 for key in targets)
         near, far, unlinked = near + close, far + len(targets) - close, unlinked + (not targets)
         crossings += any(folders.get(key, folders.get(sight.key)) != folders.get(sight.key) for key in targets)
-    seed = case.seed_sight
-    is_linked = bool(seed and (seed.next or seed.previous)) and not case.is_blog and len(found.slots) > 1
+    seed, by_date = case.seed_sight, case.is_blog or found.way in ("archive", "feed")
+    is_linked = bool(seed and (seed.next or seed.previous)) and not by_date and len(found.slots) > 1
     return {
-        "agrees_with_links": 0 if case.is_blog else (near - far) / max(near + far, 4),
+        "agrees_with_links": 0 if by_date else (near - far) / max(near + far, 4),
         "share_unlinked": is_linked * unlinked / max(len(read), 3),
         "share_not_story": sum(sight.kind != "chapter" for _, sight in read) / max(len(read), 3),
         "mixes_folders": len(groups) > 1 and not crossings,

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
+from serialist.core.discovery.addresses import filed_name, shape
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
-from serialist.core.discovery.titles import stem
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.core.discovery.titles import number_in, stem
+from serialist.model.labels import names_chapter
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above, is_home, page_key, site_of
 
@@ -60,16 +61,23 @@ def _from_chapter(case: Case, sight: Sight, page: Page) -> Want | None:
 
 
 def _is_front_page(page: Page) -> bool:
-    """Its prose is a synopsis: it has no number or predecessor, and lists or opens chapters that lie below it."""
-    if page.previous or names_chapter(page.title):
-        return False
+    """Its prose is a synopsis or a blog's latest posts: it has no predecessor, and lists or opens other pages."""
     links = [link for each in page.listings[:1] if not each.is_panel for link in each.links]
-    is_listed = any(page_key(link.url) == page_key(page.url) for link in links)
-    if len(links) > 1 and not is_listed and (not page.next or is_above(page.url, links[0].url)):
-        return True
-    return not (page.next or is_listed) and bool(
-        page.first or (_openings(page) and is_above(page.url, _openings(page)[0]))
-    )
+    if page.previous or any(page_key(link.url) == page_key(page.url) for link in links):
+        return False
+    is_hub = len(_below(page)) > 1 or filed_name(page.url) is not None
+    if names_chapter(page.title) or page.is_comic:
+        return is_hub and not page.next
+    if len(links) > 1 and all(shape(link.url) != shape(page.url) for link in links):
+        return is_hub or not page.next
+    return (not page.next or page.next_is_part) and (is_hub or page.first is not None)
+
+
+def _below(page: Page) -> list[str]:
+    """The pages in this one's folder that it links to, the commonest kind of address first."""
+    urls = [link.url for link in page.links if page_key(link.url).startswith(f"{page_key(page.url)}/")]
+    kinds = Counter(map(shape, urls))
+    return sorted(urls, key=lambda url: -kinds[shape(url)])
 
 
 def _from_front(case: Case, first: Sight) -> Want | None:
@@ -89,11 +97,15 @@ def _from_front(case: Case, first: Sight) -> Want | None:
         if sight is not first and page.kind == "chapter" and (is_listed or not _is_front_page(page)):
             return _from_chapter(case, sight, page)
         links = next((each.links for each in page.listings if not each.is_panel), ())
-        if links and (page.kind != "other") and case.given is None:
+        if links and page.kind != "other" and case.given is None:
             case.given = sight.url
             case.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
         samples = _samples(links) if page.kind != "other" else []
-        onward = [each for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1]) if each]
+        onward = [
+            each
+            for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1], *_below(page)[:1])
+            if each
+        ]
         waiting[:0] = [(each, sight) for each in samples or (onward if sight is first or not case.given else ())]
     if case.given is None:
         if first.kind != "chapter":
@@ -108,7 +120,7 @@ def _samples(links: tuple[Link, ...]) -> list[str]:
         return []
     [(site, _)] = Counter(site_of(link.url) for link in links).most_common(1)
     near = [link for link in links if site_of(link.url) == site]
-    numbered = [link for link in near if names_chapter(link.title)] or [e for e in near if chapter_number(e.title)]
+    numbered = [link for link in near if names_chapter(link.title)] or [e for e in near if number_in(e.title)]
     if len(numbered) >= 3:
         [(name, count)] = Counter(stem(link.title) for link in numbered).most_common(1)
         near = [link for link in numbered if stem(link.title) == name] if count >= 3 else near
@@ -118,4 +130,4 @@ def _samples(links: tuple[Link, ...]) -> list[str]:
 def _openings(page: Page) -> list[str]:
     """The links that are labelled as chapters, the earliest first."""
     links = [link for link in page.links if names_chapter(link.title)]
-    return [link.url for link in sorted(links, key=lambda link: chapter_number(link.title) or (1 << 30,))]
+    return [link.url for link in sorted(links, key=lambda link: number_in(link.title) or (1 << 30,))]

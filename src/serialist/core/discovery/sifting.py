@@ -10,8 +10,8 @@ from serialist.core.discovery.case import Case
 from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, stays, title_of
 from serialist.core.discovery.order import successors
-from serialist.core.discovery.titles import letters
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.core.discovery.titles import letters, number_in
+from serialist.model.labels import names_chapter
 from serialist.model.urls import is_above, site_of
 
 _SHORT_SHARE = 0.4
@@ -28,9 +28,11 @@ def resolved(evidence: Evidence, listed: Sequence[Slot]) -> list[Slot]:
         slot = Slot(each.url, evidence.key(each.url), each.label, each.volume, each.is_listed)
         owner = owners.setdefault(slot.key, each)
         if owner is not each:
-            numbers = chapter_number(each.label), chapter_number(owner.label)
+            numbers = number_in(each.label), number_in(owner.label)
             if numbers[0] == numbers[1] and (numbers[0] or letters(each.label) == letters(owner.label)):
                 continue
+            if numbers[0] and not names_chapter(each.label) and not each.label[0].isdigit():
+                continue  # A part's heading, which leads to its first chapter.
             if not ((known := evidence.known.get(slot.key)) and each.key in known.other_keys):
                 slot.key, slot.gap = each.key, ("gone", f"The site redirects it to {owner.url}.")
         slots.append(slot)
@@ -56,7 +58,7 @@ def without_strays(case: Case, profile: Profile, slots: list[Slot], left_out: di
 def other_edition(case: Case, slots: list[Slot]) -> list[Slot]:
     """Where a list names each chapter twice, as with two translations: those that the seed's links never reach."""
     evidence = case.evidence
-    numbers = [chapter_number(title_of(slot, evidence.sights.get(slot.key))) for slot in slots]
+    numbers = [number_in(title_of(slot, evidence.sights.get(slot.key))) for slot in slots]
     twins = [(a, b) for (a, one), (b, other) in pairwise(zip(slots, numbers, strict=True)) if one and one == other]
     labels = [letters(slot.label) + str(number) for slot, number in zip(slots, numbers, strict=True)]
     if 4 * len(twins) < len(slots):
@@ -116,14 +118,14 @@ def mark_notices(case: Case, profile: Profile, slots: Sequence[Slot]) -> set[str
             notices.add(text.digest)
     sights = [sight for slot in slots if (sight := evidence.sights.get(slot.key)) and sight.is_story]
     are_linked = sum(bool(sight.next or sight.previous) for sight in sights) >= max(0.7 * len(sights), 2)
-    are_numbered = sum(bool(chapter_number(sight.title)) for sight in sights) >= max(0.7 * len(sights), 2)
+    are_numbered = sum(bool(number_in(sight.title)) for sight in sights) >= max(0.7 * len(sights), 2)
     for slot in slots:
         sight = evidence.sights.get(slot.key)
         if not (sight and sight.text and not sight.failure) or _is_confirmed(case, slot):
             continue
         is_short = sight.text.words < min(_SHORT_SHARE * usual, _NOTICE_WORDS) and not sight.text.has_images
         is_bare = are_linked and not (sight.next or sight.previous)
-        is_untitled = are_numbered and not chapter_number(sight.title) and (names_chapter(slot.label) or not slot.label)
+        is_untitled = are_numbered and not number_in(sight.title) and (_is_labelled(slot) or not slot.label)
         if sight.text.digest in notices:
             slot.gap = "failed", f"The site shows a notice in its place, the same as for other chapters. {_RETRY}"
         elif is_short and is_untitled and not names_chapter(sight.title) and (is_bare or slot.label):
@@ -144,6 +146,10 @@ def usual_length(evidence: Evidence, slots: Sequence[Slot]) -> int:
     """The chapters' median number of words; 0 if none has text."""
     texts = (sight.text for slot in slots if (sight := evidence.sights.get(slot.key)) and not slot.gap)
     return median_low([text.words for text in texts if text] or [0])
+
+
+def _is_labelled(slot: Slot) -> bool:
+    return names_chapter(slot.label) and number_in(slot.label) is not None
 
 
 def _is_front(slot: Slot, group: Sequence[Slot]) -> bool:

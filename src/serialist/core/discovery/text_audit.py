@@ -9,12 +9,13 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import same_texts
+from serialist.core.discovery.titles import number_in
 from serialist.model.doubts import Doubt
-from serialist.model.labels import chapter_number
 from serialist.model.text import counted
 
 _FEWEST_SIBLINGS = 3
-_SHORT_SHARE = 0.5
+_LONGEST_TEASER = 600
+_SHORT_SHARE = 0.45
 """Of the length that three chapters in four exceed, where the lengths are even."""
 _ONE_LINE = 40
 
@@ -65,7 +66,7 @@ def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tupl
     chapters = {
         slot: sight.text
         for slot, sight in sights.items()
-        if sight.text and sight.kind == "chapter" and (chapter_number(sight.title) or not profile.titles.is_numbered)
+        if sight.text and sight.kind == "chapter" and (number_in(sight.title) or not profile.titles.is_numbered)
     }
     if profile.is_comic:
         message = "No picture was found on the page, though the other pages have one."
@@ -77,9 +78,11 @@ def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tupl
         return
     lengths = sorted(text.words for text in chapters.values())
     low, usual, high = quantiles(lengths[max(len(lengths) // 5, 1) :], method="inclusive")
-    bound = _SHORT_SHARE * low * (low / max(high, 1)) ** 2
+    share = _SHORT_SHARE if profile.titles.is_numbered else _SHORT_SHARE / 2
+    bound = min(share * low * (low / max(high, 1)) ** 2, _LONGEST_TEASER)
     for slot, text in chapters.items():
-        if text.words < bound and not text.has_images:
+        is_front_matter = slot is slots[0] and not number_in(sights[slot].title)
+        if text.words < bound and not (text.has_images or is_front_matter):
             message = (
                 f"It has {counted(text.words, 'word')}, far fewer than the other chapters, so it may be a teaser or "
                 "a notice. `serialist update` looks at it again."

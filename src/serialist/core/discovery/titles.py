@@ -4,14 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from serialist.core.discovery.addresses import spread
-from serialist.model.labels import chapter_number, chapter_start, names_chapter, volume_number
+from serialist.model.labels import chapter_number, names_chapter, number_start, volume_number
+from serialist.model.numerals import CJK_NUMERALS, parse_number
 
 Number = tuple[int, ...]
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_DIGIT = re.compile(r"\d")
+_SET_OFF = re.compile(
+    rf"(?<![\d.,:/])(\d{{1,3}})(?:\.(\d\d?))?(?![\d%a-zA-Z年月日]|[.,:/-]\d)|(?<![^\W_])([{CJK_NUMERALS}]{{1,6}})(?![^\W_])|([Ⅰ-Ⅻ])"
+)
 _MOST = 0.7
 
 
@@ -27,7 +31,7 @@ class TitlePattern:
     @classmethod
     def of(cls, titles: Sequence[str]) -> "TitlePattern":
         titles = spread([title for title in titles if title])
-        numbered = [title for title in titles if chapter_number(title)]
+        numbered = [title for title in titles if number_in(title)]
         if not numbered:
             return cls()
         [(commonest, count)] = Counter(map(stem, numbered)).most_common(1)
@@ -37,6 +41,14 @@ class TitlePattern:
             sum(map(names_chapter, numbered)) >= _MOST * len(numbered),
         )
 
+    @classmethod
+    def of_one(cls, title: str, others: Sequence[str]) -> "TitlePattern":
+        """From one title. Unless it says "chapter", its number counts only if other titles go on from it."""
+        number = number_in(title)
+        alike = (number_in(each) for each in others if stem(each) == stem(title))
+        is_borne_out = any(follows(number, each) or follows(each, number) for each in alike)
+        return cls.of([title]) if names_chapter(title) or is_borne_out else cls()
+
     def names_it(self, title: str) -> bool:
         return bool(self.stem) and self.stem in letters(title)
 
@@ -45,7 +57,7 @@ class TitlePattern:
 
     def counts(self, title: str) -> bool:
         """The title is numbered as the serial's are, or is a prologue or the like."""
-        return names_chapter(title) or (bool(chapter_number(title)) and not self.says_chapter)
+        return names_chapter(title) or (bool(number_in(title)) and not self.says_chapter)
 
     def admits(self, title: str) -> bool:
         if self.stem and self.is_numbered:
@@ -57,11 +69,20 @@ def letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).casefold()
 
 
+@lru_cache(maxsize=16_384)
+def number_in(title: str) -> Number | None:
+    """A chapter's number, or else any number that is set off, as in `Salt-9: Ash`. That means little in one title."""
+    if (number := chapter_number(title)) or not (match := _SET_OFF.search(title[:200])):
+        return number
+    value = parse_number(match[1] or match[3] or match[4])
+    return None if value is None else (value, int(match[2])) if match[2] else (value,)
+
+
 def stem(title: str) -> str:
     """The letters before a title's number, which on a blog name the serial."""
-    start = chapter_start(title)
-    if start is None and chapter_number(title) and (digit := _DIGIT.search(title)):
-        start = digit.start()
+    start = number_start(title) if chapter_number(title) else None
+    if start is None and (match := _SET_OFF.search(title[:200])):
+        start = match.start()
     return letters(title[: start or 0])
 
 

@@ -1,16 +1,15 @@
 """Follows next or previous links from one chapter, through the evidence, until they end or lead somewhere unread."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from serialist.core.discovery.addresses import natural
 from serialist.core.discovery.book import Book, Slot
-from serialist.core.discovery.case import Case
+from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.events import Want
 from serialist.core.discovery.evidence import Sight
-from serialist.core.discovery.membership import Profile, Via, belongs, title_of
-from serialist.core.discovery.titles import Number, opens
-from serialist.model.labels import chapter_number
+from serialist.core.discovery.membership import Profile, belongs, title_of
+from serialist.core.discovery.titles import Number, number_in, opens
 from serialist.model.urls import is_above, site_of
 
 _MOST_MISSES = 3
@@ -56,7 +55,7 @@ class Ground:
     def admit(self, slot: Slot, beside: Slot | None, before: bool) -> None:
         self.book.add(slot, beside, before=before)
         if (sight := self.case.evidence.sights.get(slot.key)) and not sight.failure:
-            self.profile.numbers |= {number} if (number := chapter_number(sight.title)) else set()
+            self.profile.numbers |= {number} if (number := number_in(sight.title)) else set()
             if sight.text:
                 self.by_text.setdefault(sight.text.digest, slot)
 
@@ -95,8 +94,17 @@ class Walk:
                 return Want(self.url, "story", in_full=is_far, from_its_start=self.before, is_walked=True)
             else:
                 ground.room -= 1
-                self._step_over(sight) if sight.failure and sight.key not in evidence.held else self._consider(sight)
+                is_read = not sight.failure or sight.key in evidence.held
+                self._consider(sight) if is_read or self._is_another_post(sight) else self._step_over(sight)
         return None
+
+    def _is_another_post(self, sight: Sight) -> bool:
+        """A blog's page that can't be read is no gap if its title or category shows it to be something else."""
+        ground = self.ground
+        if not (ground.profile.is_blog and sight.title):
+            return False
+        as_story = replace(sight, kind="chapter", is_fresh=False)
+        return belongs(ground.case, ground.profile, ground.book, as_story, self.beside, self.before, "linked") <= 0
 
     def _obstacle(self, url: str) -> End | None:
         """Why this address is not worth a look."""
@@ -135,7 +143,7 @@ class Walk:
         else:
             ground.rejected[sight.key] = verdict
             self._passed.add(sight.key)
-            if ground.profile.is_blog and sight.kind == "chapter" and not self.is_counting:
+            if ground.profile.is_blog and sight.kind != "contents" and not self.is_counting:
                 self.last_post, self.url = sight, ground.onward(sight, self.before)
                 self.end = End.NOT_A_MEMBER if len(self._passed) >= ground.most_strangers else None
             else:
@@ -184,7 +192,7 @@ class Walk:
         )
 
     def _number(self) -> Number | None:
-        return chapter_number(title_of(self.beside, self.ground.case.evidence.sights.get(self.beside.key)))
+        return number_in(title_of(self.beside, self.ground.case.evidence.sights.get(self.beside.key)))
 
     def _add(self, slot: Slot) -> None:
         self.ground.admit(slot, self.beside, self.before)

@@ -27,6 +27,8 @@ LIST = {
     "starts_late": -1.5,
     "mixes_folders": -4.0,
     "cut_to_folder": -1.0,
+    "share_of_category_cut": -2.2,
+    "joins_unnumbered_volumes": -2.0,
 }
 
 MEMBER = {
@@ -86,12 +88,12 @@ LISTED = {
 }
 
 ORDER = {
-    "as_found": 1.0,
+    "as_found": 0.8,
     "neighbours_in_list": 1.6,
     "neighbours_by_date": 0.4,
     "links_forward": 3.0,
-    "links_either_way": 0.5,
-    "blog_links_forward": 0.5,
+    "links_either_way": 0.7,
+    "blog_links_forward": 0.7,
     "numbers_follow": 1.5,
     "numbers_fall": -1.0,
     "chapter_numbers_fall": -2.0,

@@ -111,7 +111,8 @@ class Writer:
         elif read.has_moved and not entry.listed and not stored.find(read.page.url):
             stored.readdress(entry, read.page.url)
         self._compared += [entry] * (entry.version is not None)
-        text = replace(text, title=chapter_title(read.page, entry.title, self.intake.work_title))
+        label = entry.title if entry.title != entry.url else ""
+        text = replace(text, title=chapter_title(read.page, label, self.intake.work_title))
         if stray := shifting.stray(self.intake, entry, read.page, pages, text):
             self._strays.append(stray)
         else:

@@ -139,14 +139,17 @@ class PageSource(PageReader):
         elif self._bot_checks >= _MOST_BOT_CHECKS:
             return PageFailure("failed", OBSTACLES["bot_check"])
         else:
-            request = self._request(url, since, reusable=reusable)
+            request, shell = self._request(url, since, reusable=reusable), None
             for render in (True,) if self.needs_browser else (False, True):
                 if render:
                     request = replace(request, render=True, etag=None, last_modified=None)
                 answer = yield from self.fetch(request)
                 if isinstance(answer, Response) and _is_unchanged(answer, since):
                     return None
-                found = answer if isinstance(answer, PageFailure) else (yield from self._read(answer, url, in_full))
+                if isinstance(answer, PageFailure):
+                    return replace(answer, page=shell)
+                found = yield from self._read(answer, url, in_full)
+                shell = found.page
                 if isinstance(found, FetchedPage):
                     self.needs_browser, self._bot_checks = render, 0
                 if isinstance(found, FetchedPage) or found.page is None or found.page.obstacle != "script_shell":
