@@ -37,6 +37,10 @@ class Outcome:
     def missing(self):
         return {gap["url"]: gap["reason"] for gap in self.result["missing"]}
 
+    @property
+    def doubts(self):
+        return [doubt["code"] for doubt in self.result["doubts"]]
+
     def document(self, chapter):
         """The body of the one document that holds this chapter."""
         bodies = [document.find("{*}body") for document in self.book.documents.values()]
@@ -77,16 +81,16 @@ class Reader:
     def states(self):
         return [chapter["state"] for chapter in self.chapters()]
 
-    def assert_complete(self, outcome, serial):
+    def assert_complete(self, outcome, serial, doubts=()):
         """Every paragraph once, in order, in the right number of chapters, with nothing reported."""
-        assert outcome.missing == {}
+        assert (outcome.missing, outcome.doubts) == ({}, list(doubts)), outcome.said
         assert outcome.markers == serial.markers()
         assert outcome.result["chapters"] == len(serial.chapters)
         assert outcome.status == 0, outcome.said
 
-    def assert_exact(self, outcome, serial):
+    def assert_exact(self, outcome, serial, doubts=()):
         """Complete, and each chapter is one clean heading and its own words: none lost, none of the site's."""
-        self.assert_complete(outcome, serial)
+        self.assert_complete(outcome, serial, doubts)
         for chapter, shown in zip(serial.chapters, self.chapters(), strict=True):
             assert shown["title"] in (chapter.title, chapter.name, f"{chapter.number}. {chapter.name}")
             story = "".join(LexborHTMLParser(paragraph).text() for paragraph in chapter.paragraphs)

@@ -47,7 +47,7 @@ def test_short_chapters_and_words_of_alarm_in_a_story_are_story(site, reader, ma
     serial[3].paragraphs[1:1] = ["“Please verify that you are human,” said the door.", "Error 404: soul not found."]
     serial[4].paragraphs += ["The gate was locked. It would take forty coins to unlock it."]
     serial.publish()
-    reader.assert_gets_exactly(serial)
+    reader.assert_exact(reader.get(serial.url(3)), serial, doubts=["short_text"])
 
 
 @over(m.CLASSIC_BLOG, m.HANDMADE)

@@ -51,7 +51,11 @@ def test_contents_that_stop_halfway_are_continued_by_the_chain(site, reader, mar
 @over(m.NOVEL_PORTAL, m.CLASSIC_BLOG.but(listed=3))
 @pytest.mark.parametrize("end", ["self", "contents", "home", "404"])
 def test_a_last_next_link_that_leads_nowhere_ends_the_book(site, reader, markup, end):
-    reader.assert_gets_exactly(Serial(site, 4, theme=markup.but(last_next=end)))
+    serial = Serial(site, 4, theme=markup.but(last_next=end))
+    # Where no list vouches for the end, a dead link may as well be a break in the chain.
+    reader.assert_exact(
+        reader.get(serial.url(3)), serial, doubts=["dead_link"] * (end == "404" and bool(markup.listed))
+    )
 
 
 @over(
@@ -153,7 +157,7 @@ def test_endless_pages_stop_at_a_stated_bound(site, reader, monkeypatch, address
     site.fallback = lambda request: page(request) if request.path.startswith(address[:6]) else None
     outcome = reader.get(site.url(address.format(1)))
     assert outcome.status == 3
-    assert "12" in outcome.said + " ".join(outcome.missing.values())
+    assert any("limit of 12 pages" in reason for reason in outcome.missing.values())
     assert len(site.requests()) < 30
 
 
@@ -223,4 +227,5 @@ def test_a_hole_in_the_numbering_is_reported(site, reader, markup):
     serial.remove(4)
     outcome = reader.get(serial.url(2))
     assert markers_in(outcome.book.text) == serial.markers()
-    assert "4" in (outcome.said + " ".join(outcome.missing.values())).replace(str(site.port), "")
+    assert (outcome.status, outcome.doubts) == (3, ["hole"])
+    assert "skips chapter 4 " in outcome.missing[serial.url(5)]

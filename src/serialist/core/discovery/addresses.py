@@ -14,8 +14,9 @@ _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
 _NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|([0-9]{1,18})")
 _DIGITS = re.compile(r"([0-9]{1,18})")
 _FILED = re.compile(
-    r"/(?:tags?|categor(?:y|ies|ia|ie)|series|serie|label|topics?|kategorie)/(?!page/)(?:[^/?]+/)*([^/?.]+)(?:\.html)?$"
+    r"/(?:tags?|categor(?:y|ies|ia|ie)|series?|label|kategorie)/(?!page/)(?:[^/?]+/)*([^/?.]+)(?:\.html)?$"
 )
+_DATE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}(?=/)")
 _POSTS = re.compile(r"/(?:posts?|blog|archives?|articles)(?:\.html)?(?:/page/\d+)?$")
 _LARGEST_LONE_COUNT = 1_900
 
@@ -105,6 +106,12 @@ def filed_name(url: str) -> str | None:
     """The name of the category, tag or series whose page this is, by the addresses that blog software gives those."""
     match = _FILED.search(page_key(url))
     return match[1].replace("-", " ") if match else None
+
+
+def serial_folder(url: str) -> str | None:
+    """The folder that a blog's post is in, dates aside, unless that is the one for all posts."""
+    folder = _DATE.sub("", page_key(url)).rpartition("/")[0]
+    return folder if "/" in folder and not _POSTS.search(folder) else None
 
 
 def is_dated(url: str) -> bool:

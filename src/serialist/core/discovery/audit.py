@@ -181,7 +181,9 @@ class _Audited:
         named: set[Slot] = set()
         for one, other in pairwise(self.numbered) if self.is_regular else ():
             (*volume, low), (*later, high) = self.numbers[one] or (0,), self.numbers[other] or (0,)
-            if volume != later or not places[other] - places[one] < high - low <= _LARGEST_LEAP:
+            # Chapter 18.5 is followed by 18.75 with nothing between.
+            is_fraction = tuple(volume) in self.present and high - low > 2
+            if volume != later or is_fraction or not places[other] - places[one] < high - low <= _LARGEST_LEAP:
                 continue
             absent = [number for number in range(low + 1, high) if (*volume, number) not in self.present]
             # "Chapters 4-5" is one page with two numbers.

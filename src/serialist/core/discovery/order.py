@@ -95,9 +95,9 @@ def _by_links(slots: list[Slot], links: set[tuple[Slot, Slot]]) -> Iterator[list
 
 
 def _by_numbers(slots: list[Slot], numbers: dict[Slot, Number | None]) -> Iterator[list[Slot]]:
-    """Only where no number comes twice. A chapter with none stays after the one that it follows."""
+    """Only where hardly a number comes twice. A chapter with none stays after the one that it follows."""
     numbered = [slot for slot in slots if numbers[slot]]
-    if 2 * len(numbered) > len(slots) and len({numbers[slot] for slot in numbered}) == len(numbered):
+    if 2 * len(numbered) > len(slots) and len({numbers[slot] for slot in numbered}) >= 0.85 * len(numbered):
         order = sorted(numbered, key=lambda slot: numbers[slot] or ())
         is_falling = 2 * sum((numbers[b] or ()) < (numbers[a] or ()) for a, b in pairwise(numbered)) >= len(numbered)
         yield merged(order, slots[::-1] if is_falling else slots)

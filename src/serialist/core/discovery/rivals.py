@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from serialist.core.discovery import weights
-from serialist.core.discovery.addresses import UrlScope, filed_name, lists_posts, numbered_like, spread
+from serialist.core.discovery.addresses import UrlScope, filed_name, lists_posts, numbered_like, serial_folder, spread
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import Way
@@ -140,6 +140,10 @@ def _serials_among(case: Case, found: ChapterList) -> Iterator[ChapterList]:
     }
     strict = {slot for slot in found.slots if pattern.admits(titles[slot])}
     loose = {slot for slot in found.slots if not pattern.names_another(titles[slot])}
+    folder = serial_folder(seed.url) if seed else None
+    mates = {slot for slot in found.slots if folder and serial_folder(slot.url) == folder}
+    if 1 < len(mates) <= len(found.slots) / 2 and len(mates & strict) >= 0.7 * len(mates):
+        strict = loose = mates | (strict if pattern.stem else set())
     # What the author has filed under a category is taken on trust, unless the serial's titles bear its name.
     may_trust = found.category is not None and not (pattern.stem and pattern.is_numbered)
     for kept in (loose | sure, strict | sure) if may_trust else (strict | sure,):
@@ -217,6 +221,7 @@ def _features(case: Case, found: ChapterList) -> Features | None:
     is_posts = found.way in ("archive", "feed")
     counting = steps(sorted(set(present)) if is_posts else numbers) if len(found.slots) <= 400 else len(present)
     is_category, title = found.category is not None, case.seed_sight.title if case.seed_sight else ""
+    is_shelf = any(not number_in(slot.label) for slot in found.volume_pages)
     features = {
         "holds_the_chapter": min(2 * held, 1),
         "stops_before_the_chapter": is_short,
@@ -235,7 +240,7 @@ def _features(case: Case, found: ChapterList) -> Features | None:
         "starts_late": bool(present) and not opens(min(present)),
         "cut_to_folder": bool(found.left_out) and not is_posts,
         "share_of_category_cut": is_category * len(found.left_out) / (len(found.left_out) + len(found.slots)),
-        "joins_unnumbered_volumes": sum(not number_in(slot.label) for slot in found.volume_pages) > 1,
+        "shelves_many_works": is_shelf * max(math.log(len(listing.links) or 1) - 1.5, 0),
     }
     return features | _cross_check(case, found)
 

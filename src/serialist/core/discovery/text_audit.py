@@ -11,6 +11,7 @@ from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import same_texts
 from serialist.core.discovery.titles import number_in
 from serialist.model.doubts import Doubt
+from serialist.model.labels import names_chapter
 from serialist.model.text import counted
 
 _FEWEST_SIBLINGS = 3
@@ -28,6 +29,7 @@ def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
         earlier[evidence.key(doubt.url)].append(doubt)
     slots = [slot for slot in plan.slots if slot.key in evidence.held and not slot.gap]
     short = dict(_short_texts(case, plan, slots))
+    is_all_lists = 2 * sum(evidence.sights[slot.key].kind != "chapter" for slot in slots) > len(slots)
     doubts = []
     for slot in slots:
         sight, known = evidence.sights[slot.key], evidence.known.get(slot.key)
@@ -38,6 +40,12 @@ def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
             each for each in (sight.text.doubts if sight.text else ()) if not each.code.startswith(("next_", "list_"))
         ]
         doubts += [Doubt(each.code, slot.url, each.message, each.is_loss) for each in own if sight.kind == "chapter"]
+        if (
+            sight.kind != "chapter"
+            and (names_chapter(slot.label) or is_all_lists)
+            and not (sight.next and sight.previous)
+        ):
+            doubts.append(Doubt("no_story", slot.url, "The page seems to list other pages, and to have no story."))
         doubts += [short[slot]] if slot in short and not any(each.is_loss for each in own) else []
     return doubts
 

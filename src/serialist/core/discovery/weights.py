@@ -28,7 +28,7 @@ LIST = {
     "mixes_folders": -4.0,
     "cut_to_folder": -1.0,
     "share_of_category_cut": -2.2,
-    "joins_unnumbered_volumes": -2.0,
+    "shelves_many_works": -1.5,
 }
 
 MEMBER = {
@@ -60,12 +60,12 @@ POST = {
     "post": -1.0,
     "same_category": 2.0,
     "other_category": -5.5,
-    "names_the_serial": 2.5,
+    "names_the_serial": 3.0,
     "names_another_serial": -8.0,
     "lacks_the_name": -3.5,
     "numbered_alike": 2.0,
     "unnumbered_among_numbered": -4.0,
-    "number_follows": 2.0,
+    "number_follows": 3.5,
     "number_is_taken": -0.5,
     "beyond_the_list": -1.5,
     "nothing_tells_posts_apart": 2.0,
