@@ -74,7 +74,7 @@ def target_of(document: Document, node: LexborNode) -> str | None:
     reference = (attributes.get("href") or "").strip()
     if not reference or reference.startswith(("#", "javascript:")):
         code = ";".join(attributes.get(name) or "" for name in HANDLERS)
-        stated = next((value for name in _TARGETS if re.search(r"[/.?]", value := attributes.get(name) or "")), None)
+        stated = next((value for value in map(attributes.get, _TARGETS) if value and re.search(r"[/.?]", value)), None)
         reference = stated or addresses.scripted_target(f"{code};{reference}") or ""
     if not reference and node.tag in ("button", "input") and (form := node.parent) and form.tag == "form":
         reference = _form_address(form)
@@ -111,7 +111,7 @@ def control_at(document: Document, node: LexborNode, role: Role) -> Control | No
         return None
     if url and role.direction in ("next", "previous") and _leads_nowhere(url, node):
         url = None
-    is_in_widget = not addresses.post_in(fragment_of(node)) and any(map(_is_widget, ancestors(node, 5)))
+    is_in_widget = any(map(_is_widget, ancestors(node, 5))) and not addresses.post_in(fragment_of(node))
     return Control(url, role, node, is_in_widget, hides_itself(attributes))
 
 
@@ -128,7 +128,7 @@ def beside_this_page(document: Document, listing: Listing | None, clue: str, evi
 def _leads_nowhere(url: str, node: LexborNode) -> bool:
     """It is disabled, or is marked as the current page, which a front page shows under another address."""
     attributes, item = node.attributes, node.parent
-    if is_disabled(attributes) or _NOWHERE.search(url) or re.search(r"(?:^| )current\b", attributes.get("class") or ""):
+    if is_disabled(attributes) or _NOWHERE.search(url) or " current" in f" {attributes.get('class')}":
         return True
     return item is not None and item.tag == "li" and is_disabled(item.attributes)
 

@@ -174,7 +174,7 @@ def extent_doubts(document: Document, listing: Listing, *, is_cut: bool) -> list
         return [Doubt("list_short", document.url, message, is_loss=True)]
     ends = [chapter_number(link.title) for link in (listing.links[0], listing.links[-1]) if names_chapter(link.title)]
     highest = max((number[0] for number in ends if number and len(number) == 1), default=0)
-    if highest > 1.25 * count + 2:
+    if highest > 1.25 * count + 2 and listing.stated_count != count:
         return [
             Doubt(
                 "list_partial", document.url, f"The page lists {count:,} chapters, numbered up to {highest:,}. {advice}"
@@ -207,6 +207,8 @@ def _awaits_list(box: Box) -> bool:
             and _HOLDER_NAME.search(roles.words_of(roles.names_of(box.node)))
         ):
             return True
+    if box.direct and list_words.LOADING.fullmatch(own := text_of(box.node).lower()):
+        return link_words.CONTENTS.search(own) is not None
     is_tab = box.tag == "a" and (box.node.attributes.get("href") or "#").startswith(("#", "javascript:"))
     if not (is_tab or box.tag in roles.HEADING_TAGS):
         return False

@@ -205,11 +205,9 @@ def _is_known_whole(found: Found, count: int | None) -> bool:
         return count <= len(links)
     first, last = (chapter_number(link.title) or (len(links) + 2,) for link in (links[0], links[-1]))
     reaches_start = found.listing.newest_first and first[-1] <= 1 and last[-1] <= 1.1 * len(links)
-    last_row = found.anchors[-1].box
-    return reaches_start or (
-        len(links) > 3
-        and any(box.hidden and not box.holds(found.anchors[0].box) for box in (last_row, *last_row.ancestors(4)))
-    )
+    is_odd_and_long = len(links) > 120 and len(links) % 50 != 0
+    hidden = [any(box.hidden for box in (anchor.box, *anchor.box.ancestors(4))) for anchor in found.anchors[-200:]]
+    return reaches_start or is_odd_and_long or (any(hidden) and not all(hidden))
 
 
 def _choice_doubts(document: Document, best: Found, rivals: list[Found]) -> list[Doubt]:

@@ -168,6 +168,8 @@ def _reason(direction: Direction, part: Control | None, choice: Choice[Control])
 
 
 def _doubts(context: Context, choice: Choice[Control], backward: Control | None) -> list[Doubt]:
+    if choice.value is not None and choice.confidence >= _LIKELY:
+        return []
     url = context.document.url
     worked = (c for c in context.controls if c.role.direction == "next" and c.role.strength >= 5 and not c.is_in_widget)
     # Where "previous" has an address, a "next" without one is the book's end.

@@ -19,7 +19,10 @@ _MOST_PAGES = 2000
 
 def other_pages(document: Document, navigation: Navigation) -> dict[str, str]:
     """Their addresses by page key, in the pager's order."""
-    urls = [control.url for control in navigation.controls if control.url and _turns_page(document, control)]
+    turning = [control for control in navigation.controls if control.url and _turns_page(document, control)]
+    # "Start reading" alone is no pager, though it may lead to `p1.html`.
+    is_pager = any(control.role.direction not in ("first", "last") for control in turning)
+    urls = [control.url for control in turning if control.url and is_pager]
     links = document.body.css("a[href]")
     for node in links if len(links) < 1000 else links[:600] + links[-400:]:
         label = text_of(node)

@@ -64,7 +64,8 @@ PANEL = pattern(
     r"|choice)|\b(?:featured|rankings?|bestsellers?)\b"
     r"|(?:new|newest|latest|random|completed|our|my other) (?:works|stories|novels|books|serials|series|projects|manga)"
     r"|(?:same|this) author|readers also|^(?:categories|tags|genres|links|friends|affiliates|meta|hot|see also)$",
-    r"最新评论|友情链接|同类|同類|其他作品|他の作品|다른 작품|^(?:分类|标签|カテゴリー?|タグ)$",
+    r"最新评论|友情链接|[大也]家?[还還都]?在[看读讀]|同类|同類|其他作品|他の作品"
+    r"|다른 작품|^(?:分类|标签|カテゴリー?|タグ)$",
     r"другие (?:книги|работы|произведения)|читайте также|схожі|truyện (?:hot|mới|khác|đang hot)|xem nhiều"
     r"|popul[ae]r|terpopuler",
     r"m[áa]s le[íi]d|mais lid|otras (?:obras|historias|novelas)|outras (?:obras|histórias)"
