@@ -3,7 +3,7 @@ import pytest
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
 from serialist.pages import Template, check_overrides, learn_template, read_page
-from tests.pages.samples import plain, prose, read, source, themed
+from tests.pages.samples import plain, prose, read, sentences, source, themed
 
 KEPT = "<p>And the water kept its counsel.</p><p>* * *</p><p>[You have gained {0}0 experience.]</p>"
 
@@ -118,3 +118,73 @@ def test_an_empty_shell():
         read('<div id="root"></div><noscript>Enable JavaScript.</noscript><script src="a.js"></script>').obstacle
         == "script_shell"
     )
+
+
+def halves(number):
+    return prose(number, 7), f"<p>{sentences(number)[7]}</p>"
+
+
+CHANGES = {
+    "a stray end tag": lambda: themed(9, "</div>".join(halves(9))),
+    "a second block": lambda: themed(9, halves(9)[0], f'<div class="more">{halves(9)[1]}</div>'),
+    "the same block twice": lambda: themed(9, halves(9)[0], f'<div class="leaf">{halves(9)[1]}</div>'),
+    "an emptied block": lambda: themed(9, "", f'<div class="sheet">{prose(9)}</div>'),
+    "new remarks": lambda: themed(9, prose(9), f"<div><h3>2 comments</h3>{prose(3, 20)}</div>"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_a_page_that_differs_from_its_siblings_loses_nothing(template, change):
+    page = read_page(change(), template=template)
+    assert (page.text, page.doubts) == (plain(9), ())
+
+
+def test_a_page_like_its_siblings_is_not_read_in_full():
+    def page(number):
+        remarks = f"<div><div class='comments'>{prose(number, number)}</div></div>"
+        return themed(number, prose(number), f"<div class='when'>Day {number**3}</div>{remarks}")
+
+    read = read_page(page(30), template=learn_template([page(2), page(3), page(4)]))
+    assert (read.fits_template, read.links, read.text) == (True, (), plain(30))
+
+
+@pytest.mark.parametrize(
+    "spoiled", [themed(5, "<p>Luku tulossa pian.</p>"), themed(5, "</div>".join(halves(5))), source("<p>Oh dear")]
+)
+@pytest.mark.parametrize("sound", [(2, 3), (2, 3, 4, 6)])
+def test_one_bad_sample_spoils_nothing(spoiled, sound):
+    learned = learn_template([spoiled, *(themed(number, prose(number)) for number in sound)])
+    assert learned.body == "div.leaf"
+    assert read_page(CHANGES["a stray end tag"](), template=learned).text == plain(9)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ('<div class="vink">Kiitos käynnistä ja tervetuloa takaisin.</div>', False),
+        ('<p>Kerro virheestä <a href="/virhe">täällä</a>, kiitos paljon.</p>', False),
+        ("<p>Lisää kirjanmerkki</p>", False),
+        ("<p>And the water kept its counsel.</p>", True),
+        ('<p class="refrain"><i>and the water kept its counsel</i></p>', True),
+        ("<p>[Quest log closed]</p>", True),
+    ],
+)
+@pytest.mark.parametrize("row", ["{0}{1}", "{1}{0}"])
+def test_a_line_at_every_chapters_edge(line, is_kept, row):
+    pages = [themed(number, row.format(line, prose(number))) for number in (2, 3, 4, 9)]
+    learned = learn_template(pages[:3])
+    assert (read_page(pages[3], template=learned).text != plain(9)) == is_kept
+    assert read_page(pages[3], template=learned, overrides=Overrides(keep_repeated=True)).text != plain(9)
+
+
+def test_a_template_of_the_first_version_still_reads():
+    stored = (
+        '{"adverts": ["Read it first at tale-mirror.com today!"], "affixes": ["tales"], "body": "div.leaf", "contents":'
+        ' [], "frames": ["div.wrap"], "heading": "h1", "is_comic": false, "language": "en", "thread_starter": "odile",'
+        ' "version": 1, "work_title": "The Weir"}'
+    )
+    old = Template.from_json(stored)
+    assert (old.thread_starter, old.affixes) == ("odile", ("tales",))
+    page = read_page(themed(9, f"{prose(9)}<p>Read it first at tale-mirror.com today!</p>"), template=old)
+    assert (page.fits_template, page.text) == (True, plain(9))
+    assert read_page(CHANGES["a stray end tag"](), template=old).text == plain(9)

@@ -16,7 +16,7 @@ from serialist.pages.find.contents_links import likely_contents
 from serialist.pages.find.extent import Story, find_whole_story, set_aside
 from serialist.pages.find.list_extent import absent_list_doubts
 from serialist.pages.find.lists import Found, listings_of, lists_of
-from serialist.pages.find.signs import signs_of
+from serialist.pages.find.signs import Signs, signs_in_boxes, signs_of
 from serialist.pages.find.site_links import site_links
 from serialist.pages.find.text_doubts import story_doubts
 from serialist.pages.find.thread import find_thread
@@ -50,6 +50,7 @@ class _Matter:
     lists: list[Found]
     comic: Comic
     fits: bool = False
+    signs: Signs = frozenset()
 
     @property
     def prose(self) -> int:
@@ -105,7 +106,7 @@ def _find_matter(builder: PageBuilder, boxes: list[Box], names: set[str]) -> _Ma
     )
     lists = lists_of(document, boxes, builder.navigation)
     comic = find_comic(document, boxes, builder.navigation, replace(story.box, prose=story.prose) if story else None)
-    return _Matter(names, story, story.box.node if story else None, lists, comic, fits)
+    return _Matter(names, story, story.box.node if story else None, lists, comic, fits, signs_in_boxes(boxes))
 
 
 def _kind_doubts(url: str, choice: Choice[PageKind]) -> list[Doubt]:
@@ -119,9 +120,15 @@ def _kind_doubts(url: str, choice: Choice[PageKind]) -> list[Doubt]:
 def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) -> Page:
     document, best = builder.document, next(iter(matter.lists), None)
     about = builder.describe(page_heading(document, matter.names), matter.names, is_contents=True)
-    signs = signs_of(document, matter.node, None) - {"shuffled_paragraphs", "gate_element"}
+    signs = matter.signs | signs_of(document, matter.node, None) - {"shuffled_paragraphs", "gate_element"}
     if best is None or best.listing.confidence > 0.5:
-        signs |= {"list_aside" if best is None or best.is_aside else "own_list"}
+        signs |= {
+            "list_aside"
+            if best is None or best.is_aside
+            else "own_list"
+            if best.listing.confidence > 0.9
+            else "likely_list"
+        }
     doubts = (*builder.doubts, *doubts)
     is_long = best is not None and len(best.listing.links) > _LONG_LIST
     heading, found = (about.heading, _NOTHING) if is_long else _prose(builder, matter, about.heading)
@@ -143,7 +150,7 @@ def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) 
 def _chapter(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comic: bool) -> Page:
     document, template, comic = builder.document, builder.template, matter.comic
     about = builder.describe(builder.settle(heading, matter.node), matter.names)
-    signs = signs_of(document, matter.node, builder.navigation.next)
+    signs = matter.signs | signs_of(document, matter.node, builder.navigation.next)
     builder.doubts += comic.doubts_if_comic if is_comic else comic.doubts_if_not
     if is_comic:
         heading, found, fits = about.heading, _pictures(builder, matter, about.heading), template.is_comic

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
@@ -23,7 +24,7 @@ _CONTROLS = "input:not([type=hidden]),textarea,select,button"
 _DEEPEST = 8
 
 
-@dataclass(slots=True)
+@dataclass
 class Place:
     """How far out from the heart the search has come."""
 
@@ -51,6 +52,11 @@ class Place:
     def is_within(self) -> bool:
         """The parent is the heart, or is in an element that is named as the story."""
         return self.branch is None or bool(self.parent.zone & roles.STORY and not self.left & roles.STORY)
+
+    @cached_property
+    def lines(self) -> str:
+        """The style of the story's lines."""
+        return _styles_down(self.core.box)[-1]
 
     def climb(self, parent: Box) -> None:
         self.levels += self.branch is not None and self.parent.total > self.branch.total
@@ -113,10 +119,9 @@ def _what_it_says(piece: Piece, place: Place) -> dict[str, float]:
 def _how_it_is_set(piece: Piece, place: Place) -> dict[str, float]:
     box, branch, heart = piece.box, place.branch, place.heart
     inside = _styles_down(box)
-    story_lines = _styles_down(place.core.box)[-1]
     features: dict[str, float] = {
         "plain_lines": piece.is_lines or (box is not None and box.tag in ("blockquote", "pre")),
-        "lines_set_as_the_storys": 1 if inside[-1] == story_lines else 0.5 * (_tag(inside[-1]) == _tag(story_lines)),
+        "lines_set_as_the_storys": 1 if inside[-1] == place.lines else 0.5 * (_tag(inside[-1]) == _tag(place.lines)),
         "has_controls": sum(len(each.node.css(_CONTROLS)) for each in piece.boxes[:20]) > 1 + piece.prose / 500,
     }
     if box is None:
@@ -146,6 +151,7 @@ def _where(piece: Piece, place: Place, side: Side) -> dict[str, float]:
     title, parent = place.title, place.parent
     is_named = bool(parent.zone & roles.STORY) and not parent.zone & roles.CLUTTER
     has_left_story = bool(place.left & roles.STORY)
+    is_same_tag = piece.is_lines and _tag(piece.style) in (BARE, _tag(place.lines))
     closing = place.bars[bisect_left(place.bars, piece.last) :][:1]
     return {
         "in_the_heart": place.branch is None,
@@ -156,7 +162,7 @@ def _where(piece: Piece, place: Place, side: Side) -> dict[str, float]:
         "outside_the_main_element": place.has_left_main,
         "levels_away": min(4, place.levels),
         "between_title_and_story": not side.is_after and title is not None and title.last <= piece.index,
-        "lines_that_run_on": side.is_after and piece.is_lines and not side.other_matter and not place.levels,
+        "lines_that_run_on": side.is_after and is_same_tag and not side.other_matter and not place.levels,
         "before_the_closing_bar": side.is_after and bool(closing) and not side.has_bar,
         "before_the_title": title is not None and piece.last < title.index,
         "beyond_a_bar": side.has_bar,

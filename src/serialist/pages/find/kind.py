@@ -1,6 +1,7 @@
 """Says what a page is for: a chapter, a comic's page or a table of contents."""
 
 import math
+import re
 
 from serialist.model.choice import Choice, choose
 from serialist.model.labels import chapter_number, names_chapter
@@ -39,9 +40,14 @@ def _in_a_sequence(document: Document, navigation: Navigation, best: Found, titl
     return {
         "link_to_the_previous_chapter": bool(navigation.previous) and navigation.previous not in pages,
         "link_to_the_next_chapter": bool(navigation.next) and navigation.next not in pages,
+        "address_like_the_chapters": _blanked(document.url) == _blanked(best.listing.links[-1].url) and not pages,
         "heading_names_a_chapter": names_chapter(title) or 0.5 * (chapter_number(title) is not None),
         "title_names_a_chapter": names_chapter(document.title),
     }
+
+
+def _blanked(url: str) -> str:
+    return re.sub(r"\d+", "#", addresses.stem_of(url))
 
 
 def _as_a_chapter(navigation: Navigation, best: Found, prose: int, comic: float) -> dict[str, float]:

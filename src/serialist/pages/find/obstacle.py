@@ -39,7 +39,7 @@ _SIGNS: dict[Obstacle, tuple[str, ...]] = {
     "error_page": (),
     "age_gate": ("age_control", "age_question"),
     "placeholder": (),
-    "script_shell": ("empty_mount",),
+    "script_shell": ("empty_mount", "empty_box", "links_of_its_own"),
     "scrambled": ("private_letters", "words_without_vowels", "shuffled_paragraphs"),
 }
 _NAMES: dict[Obstacle, str] = {
@@ -95,13 +95,15 @@ def choose_obstacle(document: Document, page: Page, signs: Signs, around: Sequen
     """None is chosen for a page that is what it seems. `around` comes from `notices_around`."""
     size = weight(page.text[:6000])
     is_short = size < _LONGEST_NOTICE
-    if "own_list" in signs or not (is_short or around or signs):
+    if not (is_short or around or signs) or signs == {"own_list"}:
         return Choice(None, 1.0)
     titles = [piece for whole in (page.title, document.title) for piece in re.split(r" [-|–—·‹] ", whole.lower())]
     lines = [line for line in page.text.lower().split("\n") if line] if is_short else []
     words = _Words(size, lines, [title.strip(" .!…") for title in titles], around)
     story: dict[str, float] = {
         "is_what_it_seems": 1,
+        "has_its_own_list": "own_list" in signs,
+        "has_a_likely_list": "likely_list" in signs,
         "has_a_list_aside": "list_aside" in signs,
         "is_a_comic": page.is_comic,
         **{f"longer_than_{length}": size >= length for length in _LENGTHS},
@@ -116,7 +118,7 @@ def choose_obstacle(document: Document, page: Page, signs: Signs, around: Sequen
             features["form_beside_a_chapter"] = is_placed and size >= 900
         if obstacle == "bot_check" and features:
             features["refreshes_itself"] = "refresh" in document.meta
-        if any(features.values()):
+        if any(value * OBSTACLE[name] > 0 for name, value in features.items()):
             candidates.append((obstacle, features))
     return choose(candidates, OBSTACLE)
 
@@ -127,7 +129,7 @@ def reason_for(choice: Choice[Obstacle]) -> str:
 
 def _of_a_shell(features: dict[str, float], page: Page, size: int) -> dict[str, float]:
     has_story = size > 150 or (size > 40 and page.fits_template) or (size > 0 and bool(page.next and page.previous))
-    return features | {"has_no_text": not size, "empty_mount": "empty_mount" in features and not has_story}
+    return features | {"has_no_text": not size, **{name: 0 for name in ("empty_mount", "empty_box") if has_story}}
 
 
 def _wording(obstacle: Obstacle, words: _Words) -> Iterator[tuple[str, float]]:

@@ -16,7 +16,7 @@ _CONSONANTS = bytes(ord("c") if chr(code) in "bcdfghjklmnpqrstvwxz" else ord(" "
 _NUMBERS = Pattern(r"\[\s*\d{1,4}(?:\s*,\s*\d{1,4}){3,2000}\s*\]")
 _REORDERS = Pattern(r"\.(?:sort|reverse)\(|[sS]huffle")
 _MOVES = ("appendChild", "insertBefore", "replaceChildren", ".append(", ".prepend(")
-_WINDOW = 700
+_WINDOW = 500
 
 
 def signs_in_text(text: str) -> Iterator[str]:
@@ -27,9 +27,10 @@ def signs_in_text(text: str) -> Iterator[str]:
         yield "private_letters" if len(private) > 0.03 * len(sample) and len(set(private)) > 4 else "some_odd_letters"
     if sample.encode(errors="ignore").translate(_CONSONANTS).count(b"ccccc") > len(sample) / 400:
         words = [word for word in _WORD.findall(sample) if not word.isupper()]
-        odd = {word for word in words if _VOWELS.isdisjoint(word)}
-        if len(odd) > max(7, 0.06 * len(words)) and len(words) > len(sample) / 25:
-            yield "words_without_vowels" if len(odd) > 0.15 * len(set(words)) else "some_odd_letters"
+        odd, letters = [word for word in words if _VOWELS.isdisjoint(word)], "".join(words)
+        vowels = sum(map(letters.count, _VOWELS)) / max(1, len(letters))
+        if len(words) > len(sample) / 25 and len(set(odd)) > 2 and len(odd) > 0.04 * len(words) and vowels < 0.35:
+            yield "words_without_vowels" if len(odd) > 0.07 * len(words) and vowels < 0.31 else "some_odd_letters"
 
 
 def is_shuffled(document: Document, story: LexborNode) -> bool:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from serialist.pages.find.link_roles import role_of
 from serialist.pages.find.scrambling import is_shuffled
 from serialist.pages.parse import roles
+from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.parse.styles import hides_itself
 from serialist.pages.parse.text import squashed, text_of
@@ -33,7 +36,8 @@ _FADE_NAME = Pattern(
 _REST_NAME = Pattern(r"\b(?:content|chapter|text|story|rest|remain\w*|more|part|body)\b")
 _SOURCES = frozenset(("data-src", "data-url", "hx-get", "data-endpoint", "data-remote", "data-content-url"))
 _POP_UP = Pattern(r"(?i)modal|pop-?up|dropdown")
-_MOUNTS = frozenset(("app", "root", "__next", "__nuxt"))
+_MOUNTS = frozenset(("app", "root", "__next", "__nuxt", "content"))
+_MOUNT_TAGS = frozenset(("app-root", "main", "article"))
 
 Signs = frozenset[str]
 """The names of those that a page has."""
@@ -48,6 +52,23 @@ def signs_of(document: Document, story: LexborNode | None, next_url: str | None)
     if size < 2 * LONGEST_TEASER:
         found.update(_of_gates(document, story, size))
     return frozenset(found)
+
+
+def signs_in_boxes(boxes: list[Box]) -> Signs:
+    """A page whose matter is a few links, as a category's is, has not been left empty."""
+    links = (
+        box
+        for box in boxes
+        if box.tag == "a"
+        and box.linked
+        and not box.zone & roles.CLUTTER
+        and role_of(box.node) is None
+        and not any(
+            outer.style.startswith(("header", "div.header")) and not outer.zone & roles.MAIN
+            for outer in box.ancestors(6)
+        )
+    )
+    return frozenset(["links_of_its_own"] if next(islice(links, 1, None), None) else [])
 
 
 def _after_the_text(document: Document, story: LexborNode, next_url: str | None) -> Iterator[str]:
@@ -96,7 +117,7 @@ def _of_signing_in(document: Document) -> Iterator[str]:
 
 
 def _is_under_the_title(document: Document, field: LexborNode) -> bool:
-    """The form shares a small element with a heading that opens the tab's title, or follows that heading."""
+    """The heading nearest to the form opens the tab's title."""
     title = squashed(document.title)
     for outer in ancestors(field, 6):
         if outer.tag == "body" or len(text_of(outer)) > 600:
@@ -104,8 +125,8 @@ def _is_under_the_title(document: Document, field: LexborNode) -> bool:
         for node in (outer, *siblings(outer, forward=False, most=2)):
             heading = node.css_first("h1,h2,legend") if len(text_of(node)) <= 600 else None
             key = squashed(heading.text()) if heading is not None and heading.css_first("a,img") is None else ""
-            if key and title.startswith(key):
-                return True
+            if key:
+                return title.startswith(key)
     return False
 
 
@@ -127,12 +148,10 @@ def _of_gates(document: Document, story: LexborNode | None, size: int) -> Iterat
         yield "age_control"
         if any(NOTICES["age_gate"].search(text_of(outer)[:1500].lower()) for outer in ancestors(control, 3)):
             yield "age_question"
-    if (
-        document.scripts
-        and size < 600
-        and any(map(_is_empty_mount, document.body.css("div,main,article,section,app-root")[:2000]))
-    ):
-        yield "empty_mount"
+    if document.scripts and size < 600:
+        empty = [node for node in document.body.css("div,main,article,section,app-root")[:2000] if _is_empty_box(node)]
+        if empty:
+            yield "empty_mount" if any(map(_is_mount, empty)) else "empty_box"
 
 
 def _has_gate(story: LexborNode) -> bool:
@@ -157,12 +176,16 @@ def _asks_age(node: LexborNode) -> bool:
     return _AGE_NAME.search(said.lower()) is not None and _is_in_view(node) and not _is_in_clutter(node)
 
 
-def _is_empty_mount(node: LexborNode) -> bool:
+def _is_mount(node: LexborNode) -> bool:
+    """It is named as the place where a script puts the page, or the story."""
     tag = node.tag or ""
-    is_mount = (
-        node.id in _MOUNTS or tag == "app-root" or roles.hints_of(tag, node.attributes) & (roles.STORY | roles.MAIN)
-    )
-    return bool(is_mount) and not node.text().strip() and node.css_first("img") is None
+    return node.id in _MOUNTS or tag in _MOUNT_TAGS or bool(roles.hints_of(tag, node.attributes) & roles.STORY)
+
+
+def _is_empty_box(node: LexborNode) -> bool:
+    is_named = _is_mount(node) or roles.hints_of(node.tag or "", node.attributes) & roles.MAIN
+    is_empty = bool(is_named) and not node.text().strip() and node.css_first("img") is None
+    return is_empty and _is_in_view(node) and not _is_in_clutter(node)
 
 
 def _is_in_view(field: LexborNode) -> bool:

@@ -43,7 +43,7 @@ def choose_heart(
     for box, features in candidates:
         features["on_every_page"] = constant_share([box.node], constant)
         features["scrap_of_clutter"] = box.prose < _LITTLE and (
-            bool(box.zone & roles.CLUTTER) or is_small_print(text_of(box.node).lower())
+            bool(box.zone & roles.CLUTTER) or _is_for_no_scripts(box) or is_small_print(text_of(box.node).lower())
         )
         # What else a page says is no stand-in for a story that has yet to be put into its place.
         features["after_an_empty_place"] = is_unfilled and box.prose < 1500 and places[0].index < box.index
@@ -96,6 +96,11 @@ def _amount(box: Box) -> int:
         return 0
     is_line = (box.tag == "p" or box.tag not in BLOCK_TAGS) and box.prose < _LITTLE
     return 0 if is_line or (_is_paragraph(box, 0) and box.blocks < 3) else own_prose(box)
+
+
+def _is_for_no_scripts(box: Box) -> bool:
+    is_all = any(child.tag == "noscript" and child.prose == box.prose for child in box.children)
+    return is_all or any(outer.tag == "noscript" for outer in (box, *box.ancestors(2)))
 
 
 def _is_place(box: Box) -> bool:

@@ -19,7 +19,7 @@ _SENTENCE_END = tuple('.!?…"”’»。！？」』')
 
 def story_doubts(url: str, story: Story) -> Iterator[Doubt]:
     """Prose that was only narrowly left out."""
-    near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.05 and piece.prose > story.prose)]
+    near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.02 and piece.prose > story.prose)]
     if sum(piece.prose for piece in near) > max(150, 0.03 * story.prose):
         opening = max(near, key=lambda piece: piece.prose).text()[:50]
         yield Doubt("text_left_out", url, f"Prose that begins “{opening}…” was left out of the chapter. {_OVERRIDE}")
@@ -61,7 +61,7 @@ def _ending(page: Page, signs: Signs, size: int) -> dict[str, float]:
         and (last[-1].islower() or last[-1] in ",，、")
         and before.endswith(_SENTENCE_END),
         **{name: name in signs for name in ("read_more", "fades_out", "not_free")},
-        "very_short": size < 600,
+        "very_short": size < 600 and not page.fits_template,
         "short": size < 1500,
         "long": size > 3000,
         "goes_on_overleaf": page.next_is_part,

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -48,6 +49,8 @@ class Box:
     """The text that is in comments, notes, teasers or other clutter within it."""
     blocks: int = 0
     links: int = 0
+    choices: int = 0
+    """How many radio buttons and tick boxes it has that no element within it accounts for."""
 
     def ancestors(self, most: int = 60) -> Iterator["Box"]:
         box = self.parent
@@ -69,6 +72,11 @@ def survey(document: Document) -> list[Box]:
             parent.links += box.links
             parent.blocks += box.blocks + (box.tag in BLOCK_TAGS)
             parent.last = max(parent.last, box.last)
+            # A few words with answers to tick are a quiz, a poll or the page's settings.
+            if box.choices > 1 and box.tag in BLOCK_TAGS and box.total < 250 * box.choices:
+                box.hints |= roles.FURNITURE
+            elif box.choices:
+                parent.choices += box.choices
     _unveil(boxes)
     _forgive_wrappers(boxes)
     _mark_by_headings(boxes)
@@ -109,11 +117,7 @@ def _walk(document: Document) -> list[Box]:
                 attributes = node.attributes
                 child.hints = roles.hints_of(tag, attributes)
                 if attributes:
-                    child.style = (
-                        f"{tag}.{_DIGITS.sub('', (attributes.get('class') or '').strip().partition(' ')[0])}".rstrip(
-                            "."
-                        )
-                    )
+                    child.style = _style(tag, attributes.get("class") or "")
                     child.hidden = hides_itself(attributes)
                     if tag == "a" and "href" in attributes:
                         child.in_link, child.links = True, 1
@@ -124,9 +128,16 @@ def _walk(document: Document) -> list[Box]:
                     raise over_limit(f"{MOST_ELEMENTS:,} elements")
                 stack.append((child, node.iter(include_text=True)))
                 break
+            elif tag == "input":
+                box.choices += node.attributes.get("type") in ("radio", "checkbox")
         else:
             stack.pop()
     return boxes
+
+
+@lru_cache(maxsize=4096)
+def _style(tag: str, classes: str) -> str:
+    return f"{tag}.{_DIGITS.sub('', classes.strip().partition(' ')[0])}".rstrip(".")
 
 
 def _unveil(boxes: list[Box]) -> None:

@@ -109,7 +109,7 @@ _WORDS = {
         r"|subscribe"
         r"|subscription|donat\w+|patreon|cookies?|consent|modal|popup|dialog|toolbar|tools|settings|rating|likes"
         r"|votes?|tags"
-        r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login|search"
+        r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login|search(?! noresults)"
         r"|signature"
         r"|complementary|contentinfo|headerlink|permalink|edit ?section|report|toast|tuijian|disclaimer|reactions?"
     ),

@@ -47,7 +47,7 @@ def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
         constant=constant,
     )
     whole = [[story.box.node] if story else [] for story in stories]
-    body = _shared_selector(documents, whole, 0.75) or _shared_selector(documents, list(map(_elements, stories)))
+    body = _shared_selector(documents, whole, 0.6) or _shared_selector(documents, list(map(_elements, stories)))
     return _with_story(template, body, documents, stories) if body else template
 
 

@@ -3,6 +3,8 @@
 OBSTACLE = {
     # For the page being what it seems. The lengths add up.
     "is_what_it_seems": 2.0,
+    "has_its_own_list": 9.0,
+    "has_a_likely_list": 5.0,
     "has_a_list_aside": 1.0,
     "is_a_comic": 3.0,
     "longer_than_250": 1.5,
@@ -31,7 +33,9 @@ OBSTACLE = {
     "age_control": 2.5,
     "age_question": 5.0,
     "empty_mount": 2.5,
+    "empty_box": 2.1,
     "has_no_text": 2.4,
+    "links_of_its_own": -2.6,
     "private_letters": 20.0,
     "words_without_vowels": 20.0,
     "shuffled_paragraphs": 20.0,

@@ -209,7 +209,8 @@ SPEECH = pattern(
     r"^[\"“‘'«„「『—–]|[\"”»」』]|\b(?:said|says|she|he|her|his|him|they|asked)\b|^[\[【](?!.*(?:chapter|章))"
 )
 LATER_CHAPTERS = pattern(
-    r"ahead|advance|early|(?:next|more|new) (?:chapter|part|episode)|下一?[章话]|次[回話]|다음 ?화|следующ"
+    r"(?:read|chapters?|weeks?|stay|get) ahead|advance|early|(?:next|more|new) (?:chapter|part|episode)|下一?[章话]"
+    r"|次[回話]|다음 ?화|следующ"
     r"|próximo cap|siguiente"
     r"|prochain chap|nächste|prossimo cap"
 )
