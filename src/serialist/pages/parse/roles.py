@@ -105,11 +105,13 @@ _WORDS = {
     FURNITURE: (
         r"side ?bar\w*|\w*sidebar|(?<!\w )widgets?(?= ,|$| area)|foot|\w*footer|masthead|banner|share\w*|sharing"
         r"|social\w*|\w*related\w*|recommend\w*"
-        r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|adblock|sponsor\w*|promo\w*|newsletter"
+        r"|recs|similar|popular|trending|ads?|adv|advert\w*|adsby\w+|adsense|adbox|adblock|sponsor\w*|promo\w*"
+        r"|newsletter"
         r"|subscribe"
         r"|subscription|donat\w+|patreon|cookies?|consent|modal|popup|dialog|toolbar|tools|settings|rating|likes"
         r"|votes?|tags"
-        r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login|search(?! noresults)"
+        r"|meta|metadata|postmeta\w*|byline|bio|author (?:box|info|card|profile)|about author|copyright|login"
+        r"|search(?! noresults)"
         r"|signature"
         r"|complementary|contentinfo|headerlink|permalink|edit ?section|report|toast|tuijian|disclaimer|reactions?"
     ),
