@@ -9,7 +9,8 @@ import pytest
 
 from serialist.books.svg import clean_svg
 from serialist.pages import read_fragment, read_page
-from serialist.pages.clean.extraction import Lines, extract
+from serialist.pages.clean.extraction import extract
+from serialist.pages.clean.lines import Lines
 from serialist.pages.find.title import Heading
 from serialist.pages.parse.document import Document
 from tests.pages.samples import SITE, plain, prose, read, sentences, themed

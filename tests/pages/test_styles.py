@@ -233,6 +233,12 @@ def test_a_fetched_sheet_is_not_wanted_again_but_its_import_is():
     assert linked(story, '@import url("parts/more.css");').wanted_sheets == (f"{SITE}/parts/more.css",)
 
 
+def test_a_likely_decoy_is_said_when_its_sheet_could_not_be_read():
+    story = amid('<p class="k9">This chapter was stolen; support the author.</p>')
+    assert [doubt.code for doubt in linked(story, "").doubts] == ["hidden_line"]
+    assert linked(story, "p{margin:0}").doubts == linked(amid('<p class="k9">No.</p>'), "").doubts == ()
+
+
 def test_holes_in_sentences_that_no_sheet_explains_are_said():
     story = amid("".join(f'<p>The <span class="w{n}"></span> rang.</p>' for n in range(3)))
     assert [doubt.code for doubt in linked(story, "").doubts] == ["words_missing"]

@@ -6,7 +6,8 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
 from serialist.model.pages import Overrides, Page
-from serialist.pages.clean.extraction import Extract, Lines, extract
+from serialist.pages.clean.extraction import Extract, extract
+from serialist.pages.clean.lines import Lines
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import metadata
 from serialist.pages.find.about import PageNames, describe_page

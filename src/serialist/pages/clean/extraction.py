@@ -22,10 +22,6 @@ from serialist.pages.find.title import Heading
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.styles import marked_in
 
-__all__ = ["ADVERT_DROPPED", "Extract", "Lines", "extract"]
-
-ADVERT_DROPPED = "Dropped as an advert"
-
 
 @dataclass(frozen=True, slots=True)
 class Extract:
@@ -73,6 +69,7 @@ def extract(
             html = "\n".join(part.html for part in parts if part.html)
             story = Rendered(html, story.text, tuple(url for part in parts for url in part.images))
         doubts = linked_sheets.doubt_about_gaps(document, node, marked)
+        doubts += linked_sheets.doubt_about_decoys(document, node, marked)
         wanted = linked_sheets.wanted_sheets(document, node, marked)
     if footnotes.unfound:
         message = f"The text of {counted(footnotes.unfound, 'footnote')} is not in the page, so the book lacks it."
@@ -80,7 +77,7 @@ def extract(
     dropped = tuple(adverts.dropped) if adverts else ()
     doubts += [_spliced_advert(document, line) for line in adverts.doubted[:1]] if adverts else []
     reasons = [f"{what}: {count}." for what, count in counts.items() if count]
-    reasons += [f"{ADVERT_DROPPED}: {line!r}" for line in dropped]
+    reasons += [f"Dropped as an advert: {line!r}" for line in dropped]
     return Extract(story, notices, reasons, tuple(doubts), wanted, dropped)
 
 

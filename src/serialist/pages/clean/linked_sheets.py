@@ -1,4 +1,4 @@
-"""Which linked style sheets are worth a request: none, unless they could change this story."""
+"""Which linked style sheets could change a story and are worth a request, and what is in doubt without them."""
 
 import re
 from collections import Counter
@@ -9,6 +9,8 @@ from serialist.model.doubts import Doubt
 from serialist.pages.parse.document import Document, ancestors, is_inside
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.styles import Marked
+from serialist.pages.parse.text import text_of
+from serialist.pages.words import advert_words
 from serialist.pages.words.patterns import Pattern
 
 MOST_SHEETS = 4
@@ -46,6 +48,7 @@ _UNRELATED = Pattern(
 )
 _LIBRARY = Pattern(r"bootstrap|/npm/|/libs?/|/plugins/|/vendor/|@\d")
 _LIKELY = Pattern(r"style|main|site|custom|theme|skin|app|read|chap|story|novel|book|text")
+_MADE_UP = Pattern(r"[a-zA-Z]{1,3}\d*|[a-zA-Z]+\d+[a-zA-Z]\w*")
 _DIGITS = Pattern(r"\d+")
 
 
@@ -112,6 +115,28 @@ def doubt_about_gaps(document: Document, story: LexborNode, marked: Marked) -> l
         "them with words. Compare the chapter with the site."
     )
     return [Doubt("words_missing", document.url, message)]
+
+
+def doubt_about_decoys(document: Document, story: LexborNode, marked: Marked) -> list[Doubt]:
+    """A line about copying, under a made-up class, is one that a sheet which could not be read probably hides."""
+    for node, attributes in marked[:5000]:
+        names = (attributes.get("class") or "").split()
+        if len(names) != 1 or node.tag not in ("p", "span", "div") or not _MADE_UP.fullmatch(names[0][:80]):
+            continue
+        if document.full_styles.explains(f".{names[0]}") or len(text := text_of(node)) > 300:
+            continue
+        fetched = document.fetched_sheets
+        if (
+            advert_words.count_promotion(text.lower()) >= 2.5
+            and is_inside(node, story)
+            and any(url not in fetched or not fetched[url].body for url in document.sheet_urls())
+        ):
+            message = (
+                f"The line “{text[:80]}” may be hidden on the site, by a style sheet that could not be read. "
+                "If it is not story, remove it with `serialist override --drop`."
+            )
+            return [Doubt("hidden_line", document.url, message)]
+    return []
 
 
 def _is_in_sentence(node: LexborNode) -> bool:

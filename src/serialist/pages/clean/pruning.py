@@ -42,7 +42,7 @@ def prune(edits: Edits, story: LexborNode, heading: Heading, size: int, neighbou
     if not is_plain:
         _drop_settings_bars(edits, story)
         _drop_clutter(edits, story, size)
-        link_bars.drop_link_bars(edits, story, size, neighbours)
+        link_bars.drop_link_bars(edits, story, neighbours)
         _drop_trailing_sections(edits, story)
     for level in _wrappers(story, size):
         if not is_plain:
@@ -173,6 +173,16 @@ def _drop_trailing_sections(edits: Edits, story: LexborNode) -> None:
         if counted and not all(node.tag in ("p", "pre") for node in rest[:1]):
             for node in (heading, *rest):
                 edits.remove(node)
-        elif rest and link_bars.linked_length(rest[0]) > 0.3 * len(text_of(rest[0])):
+        elif (
+            rest
+            and link_bars.linked_length(rest[0]) > 0.3 * len(text_of(rest[0]))
+            and _stays_on_site(edits.document, rest[0])
+        ):
             edits.remove(heading)
             edits.remove(rest[0])
+
+
+def _stays_on_site(document: Document, node: LexborNode) -> bool:
+    """A site recommends its own pages, and an author those of others."""
+    urls = [url for link in node.css("a[href]")[:20] if (url := document.link(link.attributes.get("href")))]
+    return any(map(document.is_on_site, urls))

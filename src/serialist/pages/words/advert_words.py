@@ -55,6 +55,7 @@ STOCK_NOTICE = pattern(
     r"|章[节節][错錯][误誤].{0,6}[点點]此|[点點]此[报報][错錯]|^[(（]本章完[)）]$|^[(（]https?://[!-~]+\d\.html[)）]$"
     r"|^(?:加入|插入)[书書][签籤]$",
     r"[请請][记記][住好].{0,8}(?:地址|[网網]址|域名)|按.{0,12}[键鍵].{0,4}返回[书書上]",
+    r"[请請]把[网網]址[发發]|收藏本[页頁][请請]按",
     r"(?:小[说說]|本文|本[书書]).{0,20}(?:https?://|www\.)",
     r"^(?:this (?:chapter|content) is (?:updated by|taken from)|the source of this content is)$",
     r"^(?:(?:bạn đang )?(?:đọc|xem) truyện|truyện được (?:đăng|copy)|nguồn(?: truyện)?:).{0,50}\w\.[a-z]{2}",
