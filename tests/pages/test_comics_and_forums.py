@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from serialist.pages import learn_template, read_page
-from tests.pages.samples import SITE, plain, prose, read, source, themed
+from tests.pages.samples import SITE, plain, prose, read, sentences, source, themed
 
 FRAME = '<header><a href="/"><img src="/logo.png"></a></header>{}<a href="/3"><img src="/next.png" alt="Next"></a>'
 STRIPS = {
@@ -69,3 +71,131 @@ def test_only_the_starters_story_posts(engine):
     assert [post.text for post in read_page(second, template=template).posts] == [plain(3)]
     replies = thread(engine, "/threads/9/page-3", [("fan", prose(8)), ("critic", prose(9))])
     assert read_page(replies, template=template).posts == ()
+
+
+def codes(page):
+    return [doubt.code for doubt in page.doubts]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_second_author_who_carries_the_numbering_on(engine):
+    posts = [
+        ("odile", f"<b>Chapter 1</b>{prose(1)}"),
+        ("fan", f"<p>Chapter 1 was sad</p>{prose(7)}"),
+        ("heron", f"<b>Chapter 2: Thaw</b>{prose(2)}"),
+        ("critic", "Good."),
+        ("odile", f"<b>Chapter 3</b>{prose(3)}"),
+    ]
+    page = read_page(thread(engine, "/threads/9/", posts))
+    assert ([post.text for post in page.posts], codes(page)) == ([plain(1), plain(2), plain(3)], [])
+
+
+SPEECH = "<p>“Who rang?”</p><p>“Not I.”</p><p>“The geese, then.”</p>"
+MAY_BE_STORY = {
+    "they take turns": [("heron", prose(2)), ("wren", prose(3))],
+    "dialogue": [("heron", SPEECH + prose(2)), ("fan", "More!")],
+    "a title": [("heron", f"<b>The Toll</b>{prose(2)}"), ("fan", "More!")],
+}
+
+
+@pytest.mark.parametrize("others", MAY_BE_STORY.values(), ids=MAY_BE_STORY)
+def test_unnumbered_story_by_others_draws_a_doubt(others):
+    page = read_page(thread(ENGINES[2], "/threads/9/", [("odile", prose(1)), *others]))
+    assert codes(page) == ["thread_other_authors"]
+    assert "heron" in page.doubts[0].message
+
+
+def each(row, numbers=range(1, 6)):
+    return "".join(row.format(number) for number in numbers)
+
+
+PAGES = [f"/p/{number}.jpg" for number in range(1, 6)]
+ROWS = {
+    "a slider": '<div><img src="/p/1.jpg">'
+    + each('<img src="/p/{}.jpg" style="display:none">', range(2, 6))
+    + "</div>",
+    "slides": each('<div class="slide"><img src="/p/{}.jpg"></div>', [1])
+    + each('<div class="slide" hidden><img src="/p/{}.jpg"></div>', range(2, 6)),
+    "picture elements": each('<picture><source srcset="/p/{}.jpg"><img alt=""></picture>'),
+    "an unusual lazy attribute": each('<img data-page-file="/p/{}.jpg">'),
+    "backgrounds": '<div class="comic">' + each('<div style="background-image:url(/p/{}.jpg)"></div>') + "</div>",
+    "tags left open": each('<center><img src="/p/{}.jpg">'),
+    "copies for phones": each('<img src="/p/{0}.jpg"><img class="d-md-none" src="/m/{0}.jpg">'),
+    "two sizes": each('<img src="/p/{0}.jpg"><img src="/p/{0}-small.jpg">'),
+    "a copy without scripts": each('<img data-src="/p/{0}.jpg"><noscript><img src="/p/{0}.jpg"></noscript>'),
+    "a banner among them": "<div>"
+    + each('<img src="/p/{}.jpg">', [1, 2])
+    + '<a href="https://shop.example/"><img src="/p/mugs.jpg"></a>'
+    + each('<img src="/p/{}.jpg">', [3, 4, 5])
+    + "</div>",
+    "thumbnails of other pages": "<div>"
+    + each('<img src="/p/{}.jpg">')
+    + "</div><ul>"
+    + each('<li><a href="/other/{0}"><img src="/o/{0}.jpg"></a></li>')
+    + "</ul>",
+    "long prose below": "<div>" + each('<img src="/p/{}.jpg">') + f"</div><div>{prose(1, 20)}</div>",
+}
+
+
+@pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
+def test_every_page_and_nothing_else(row):
+    page = read(FRAME.format(row), "/weir/7", "The Weir 7")
+    assert (page.is_comic, page.images, codes(page)) == (True, tuple(SITE + path for path in PAGES), [])
+
+
+STRIP = '<div id="comic"><img src="/s/geese.png"></div>'
+REVEALED = {
+    "by id": '<a href="#" onclick="show(\'more\')">One more</a><p>Thanks.</p><div id="more" hidden>{}</div>',
+    "details": "<details><summary>Afterwards</summary>{}</details>",
+    "by name": '<div class="aftercomic" style="display:none">{}</div>',
+    "by place": "<button>?</button><span hidden>{}</span>",
+}
+
+
+@pytest.mark.parametrize("markup", REVEALED.values(), ids=REVEALED)
+def test_a_panel_that_the_reader_reveals_follows_its_strip(markup):
+    page = read(FRAME.format(STRIP + markup.format('<img src="/x/wink.png">')))
+    assert page.images == (f"{SITE}/s/geese.png", f"{SITE}/x/wink.png")
+
+
+def test_hidden_neighbours_are_not_the_strip():
+    neighbours = '<img src="/s/6.png" hidden><img src="/s/8.png" hidden>'
+    page = read(FRAME.format(f'<div id="comic"><img src="/s/7.png">{neighbours}</div>'), "/7")
+    assert page.images == (f"{SITE}/s/7.png",)
+
+
+def test_a_page_of_one_bare_picture():
+    page = read('<img src="/s/7.png">', "/7.html", "")
+    assert (page.kind, page.images) == ("chapter", (f"{SITE}/s/7.png",))
+
+
+def test_words_between_the_pictures_are_kept():
+    lines = sentences(1, 5)
+    panels = "".join(f'<div><img src="/p/{n}.jpg"><p>{line}</p></div>' for n, line in enumerate(lines, 1))
+    page = read(FRAME.format(f"<div>{panels}</div>"))
+    assert page.images == tuple(SITE + path for path in PAGES)
+    assert [page.text.count(line) for line in lines] == [1] * 5
+
+
+def test_pictures_listed_in_a_script_are_taken_with_a_doubt():
+    listed = json.dumps(PAGES).replace("/", "\\/")
+    for shown in ("", '<img src="/p/1.jpg">'):
+        page = read(FRAME.format(f'<div id="view">{shown}</div><script>show({listed})</script>'))
+        assert (page.images, codes(page)) == (tuple(SITE + path for path in PAGES), ["comic_from_script"])
+
+
+DOUBTED = {
+    "comic_in_script": '<img id="v" src="/p/1.jpg"><script>v.onclick = () => v.src = `/p/${++page}.jpg`</script>',
+    "comic_on_canvas": '<div class="viewer"><canvas></canvas></div>',
+    "comic_choice": '<div><img src="/a/x.png"></div><section><p><b><img src="/b/y.png"></b></p></section>',
+}
+
+
+@pytest.mark.parametrize(("code", "markup"), DOUBTED.items())
+def test_what_cannot_be_read_is_doubted(code, markup):
+    assert code in codes(read(FRAME.format(markup)))
+
+
+def test_a_gallery_in_a_script_does_not_make_a_story_a_comic():
+    page = read_page(themed(2, prose(1, 4), f"<script>var images = {json.dumps(PAGES)}</script><canvas></canvas>"))
+    assert (page.is_comic, page.text, codes(page)) == (False, plain(1, 4), [])

@@ -8,7 +8,7 @@ from serialist.model.numerals import parse_number
 from serialist.pages.clean.adverts import LONGEST_PARAGRAPH, Adverts
 from serialist.pages.clean.headings import beyond_title
 from serialist.pages.find.link_roles import is_navigation_label, read_label
-from serialist.pages.find.title import clean_title
+from serialist.pages.find.title_text import clean_title
 from serialist.pages.words import clutter_words
 
 _BAR_BREAK = re.compile(r"[|\[\]]")

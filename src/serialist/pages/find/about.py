@@ -3,11 +3,14 @@
 from dataclasses import dataclass, replace
 
 from serialist.model.choice import choose, score
+from serialist.model.labels import chapter_number, names_chapter
 from serialist.model.names import Name
 from serialist.model.pages import Link
 from serialist.pages.find.author import authors
 from serialist.pages.find.cover import find_cover
-from serialist.pages.find.title import Heading, without_work
+from serialist.pages.find.links import Navigation
+from serialist.pages.find.title import Heading
+from serialist.pages.find.title_text import without_work
 from serialist.pages.find.work_title import work_titles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import squashed
@@ -22,29 +25,40 @@ class PageNames:
     heading: Heading
     """The page's heading, without the work's title."""
     work_title: str | None
-    author: str | None
-    cover: str | None
-    description: str | None
-    names: tuple[Name, ...]
+    author: str | None = None
+    cover: str | None = None
+    description: str | None = None
+    names: tuple[Name, ...] = ()
 
 
 def describe_page(
     document: Document,
     heading: Heading,
     names: set[str],
-    contents: list[str],
+    navigation: Navigation,
     categories: tuple[Link, ...],
     *,
     is_contents: bool,
 ) -> PageNames:
-    """`names` are the site's, and `contents` is where the work's contents may be. Call it before extraction."""
-    titles, people = work_titles(document, heading, names, contents, categories), authors(document, heading, names)
+    """`names` are the site's. Call it before extraction."""
+    titles, people = (
+        work_titles(document, heading, names, navigation.contents, categories),
+        authors(document, heading, names),
+    )
     signed = {key for key, _, features in people if score(features, author.WEIGHTS) >= _SURE_AUTHOR}
-    for key, text, _ in titles:
-        titles.add(text, is_the_author=key in signed)
-    work = choose(titles.candidates(), ON_THE_CONTENTS if is_contents else ON_A_CHAPTER).value
+    credited = {key for key, _, _ in people}
+    for key, text, features in titles:
+        name, _, rest = text.partition(". ")
+        opens_with_a_name = bool(rest) and squashed(name) in credited
+        titles.add(rest * opens_with_a_name, **features)
+        titles.add(text, is_the_author=key in signed or opens_with_a_name)
+    # A page with no neighbour and no number is about the whole work, or is all of it.
+    stands_alone = not (
+        navigation.next or navigation.previous or chapter_number(heading.text) or names_chapter(heading.text)
+    )
+    work = choose(titles.candidates(), ON_THE_CONTENTS if is_contents or stands_alone else ON_A_CHAPTER).value
     for key, text, _ in people:
-        people.add(text, is_the_works_title=key == squashed(work or ""))
+        people.add(text, is_the_works_title=key in (whole := squashed(work or "")) and len(key) > 0.6 * len(whole))
     return PageNames(
         heading if is_contents else replace(heading, text=without_work(heading.text, work or "")),
         work,

@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.labels import names_chapter
 from serialist.pages.find.name_pool import Pool, class_words, zone_of
-from serialist.pages.find.title import Heading, segments
+from serialist.pages.find.title import Heading
+from serialist.pages.find.title_text import segments
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, ancestors, siblings, within
 from serialist.pages.parse.json_data import embedded_work
@@ -18,14 +19,18 @@ from serialist.pages.words import name_words
 
 _MARKED = (
     "a[rel~=author],[itemprop~=author],[itemprop=creator],[property=author],[class*=author i],[id*=author i],"
-    "[class*=byline i],[class*=writer i],[class*=autor i],[class*=auteur i]"
+    "[class*=byline i],[class*=writer i],[class*=autor i],[class*=auteur i],[class*=nickname i]"
 )
 _PROFILES = (
     "a[href*=author i],a[href*='/tac-gia/'],a[href*='/user'],a[href*='/profile/'],a[href*='/u/'],a[href*='/autor']"
 )
-_AUTHOR_CLASS = re.compile(r"\b(?:authors?|byline|writer|autor|auteur|authorname|writername)\b")
+_AUTHOR_CLASS = re.compile(r"\b(?:authors?|byline|writer|autor|auteur|nickname|authorname|writername)\b")
 _NOT_THE_NAME = re.compile(
     r"\b(?:notes?|bio|desc\w*|avatar|say|words?|comments?|date|time|label|follow|social|links)\b"
+)
+_CREDIT = re.compile(r"\b(?:powered|theme|template|translated|edited|design(?:ed)?|hosted|sort)\b|主题", re.IGNORECASE)
+_PROFILE = re.compile(
+    r"(?:author|autor|tac-gia|users?|profile|/u)\w*(?:\.\w+\?\w+)?[/=][^/]*\d|(?:author|autor|tac-gia)/[^/]"
 )
 _EDGES = ' \t-–—:：|,，_·•/~@"“”「」'
 _FIELDS = ("select", "button", "textarea", "label", "fieldset")
@@ -42,14 +47,14 @@ def authors(document: Document, heading: Heading, names: set[str]) -> Pool:
     _add_bylines(pool, texts, places)
     _add_marked(pool, document, places)
     _add_stated(pool, document)
-    tab = {squashed(piece) for piece in segments(document.title)}
-    for key, text, _ in pool:
+    tab = [squashed(piece) for piece in segments(document.title)]
+    for key, text, features in pool:
         lowered = text.lower()
         pool.add(
             text,
             piece_of_tab=key in tab,
-            site_name=key in names,
-            like_a_host=bool(name_words.HOST.search(lowered) or re.search(r"\b(?:team|inc|llc|ltd)\b", lowered)),
+            site_name=key in names or (len(tab) > 1 and key == tab[-1] and "stated_for_the_page" not in features),
+            like_a_host=bool(name_words.HOST.search(lowered) or re.search(r"\b(?:team|inc|llc|ltd|corp)\b", lowered)),
             no_name=" ".join(tokens(text)) in name_words.NO_AUTHOR
             or bool(name_words.SOFTWARE.search(lowered) or name_words.ABOUT_AUTHORS.search(lowered)),
             like_a_sentence=(len(text.split()) > 2 and text[1:].islower()) or weight(text) > 45 or "。" in text,
@@ -86,6 +91,8 @@ def _add_bylines(pool: Pool, texts: list[tuple[LexborNode, str]], places: _Place
     for index, (node, text) in enumerate(texts):
         if len(text) > 3 * _LONGEST_LINE or len(text := tidy(text)) > _LONGEST_LINE:
             continue
+        if not name_words.MAY_CREDIT.search(text.lower()):
+            continue
         following = [tidy(each[:_LONGEST_LINE]) for _, each in texts[index + 1 : index + 4]]
         if match := name_words.AUTHOR_LABEL.search(text):
             is_link = not match[1] and _is_menu_word(node)
@@ -116,11 +123,12 @@ def _is_menu_word(node: LexborNode) -> bool:
 
 def _opens_a_line(node: LexborNode) -> bool:
     """The text doesn't go on from "Powered", "Translated" or a sentence's first half."""
-    before = node.prev
-    said = before.text().strip()[-40:] if before is not None and before.tag not in roles.BLOCK_TAGS else ""
-    return not re.search(r"(?i)(?:powered|theme|translated|edited|designed|hosted|sort)$", said) and not (
-        node.parent is not None and len(node.parent.text(deep=False)) > 2 * _LONGEST_LINE
-    )
+    said, before = "", node.prev
+    for _ in range(4):
+        if before is None or before.tag in roles.BLOCK_TAGS or before.tag == "br":
+            break
+        said, before = before.text()[-200:] + said, before.prev
+    return len(said) < _LONGEST_LINE and not _CREDIT.search(said[-40:])
 
 
 def _add_marked(pool: Pool, document: Document, places: _Places) -> None:
@@ -130,6 +138,8 @@ def _add_marked(pool: Pool, document: Document, places: _Places) -> None:
             words, attributes = class_words(node), node.attributes
             is_named = _AUTHOR_CLASS.search(words) and not _NOT_THE_NAME.search(words)
             if selector is _MARKED and not (is_named or attributes.keys() & {"rel", "itemprop", "property"}):
+                continue
+            if selector is _PROFILES and not _PROFILE.search((attributes.get("href") or "")[:300]):
                 continue
             inner = (each for each in node.css("[itemprop=name],[class*=name],a,h3,h4,strong,b")[:5] if text_of(each))
             text = tidy(attributes.get("content")) or text_of(next(inner, node))
@@ -153,7 +163,7 @@ def _add_stated(pool: Pool, document: Document) -> None:
         pool.add(_name(document.stated(name) or ""), stated_for_the_page=1)
     for feature, text in (("named_in_tab", document.title), ("named_in_summary", document.stated("description") or "")):
         if match := name_words.AUTHOR_IN_PROSE.search(text[:400]):
-            pool.add(_name(match[1] or match[2]), **{feature: 1})
+            pool.add(_name(match[match.lastindex or 0]), **{feature: 1})
     for piece in segments(document.title)[:6]:
         if match := name_words.OWNER.fullmatch(piece.strip()):
             pool.add(match[1], owns_the_site=1)

@@ -1,10 +1,11 @@
-"""Finds a thread's posts, and among them the story that its starter tells."""
+"""Finds a thread's posts, and among them the story."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from serialist.model.labels import names_chapter
+from serialist.model.doubts import Doubt
+from serialist.model.labels import chapter_number, chapter_start, names_chapter, split_label
 from serialist.pages.find.story import find_story, own_prose
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
@@ -19,6 +20,8 @@ _POST_ID = re.compile(r"[A-Za-z_-]{1,12}\d+")
 _PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*=uid],a[href*='/u/']"
 _THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
 _STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
+_REMARK = re.compile(r"\b(?:review|thoughts|reaction|comments?|feedback|notes|typos)\b", re.IGNORECASE)
+_OPENS_SPEECH = '"“„«「『—'
 _SHORTEST_CHAPTER = 500
 
 
@@ -37,6 +40,7 @@ class Thread:
     starter: str
     story: list[ForumPost]
     posts: int
+    doubts: tuple[Doubt, ...] = ()
 
 
 def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Thread | None:
@@ -63,7 +67,10 @@ def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Th
     ):
         return None
     starter = _starter(document, boxes, posts, starter)
-    return Thread(starter, _story_posts(document, posts, starter), len(posts))
+    if _has_marks(document, posts):
+        return Thread(starter, [post for post in posts if post.label], len(posts))
+    story = _story_posts(posts, starter)
+    return Thread(starter, story, len(posts), _doubts(document, posts, story, starter))
 
 
 def _fill_page(boxes: list[Box], posts: list[ForumPost]) -> bool:
@@ -159,17 +166,63 @@ def _starter(document: Document, boxes: list[Box], posts: list[ForumPost], known
     return longest.author if is_story else ""
 
 
-def _story_posts(document: Document, posts: list[ForumPost], starter: str) -> list[ForumPost]:
-    """The starter also answers readers. Those posts are short, or mostly quotation."""
-    if any(post.label for post in posts) or (
+def _has_marks(document: Document, posts: list[ForumPost]) -> bool:
+    return any(post.label for post in posts) or (
         _is_later_page(document) and document.body.css_first("a[href*='/threadmarks']") is not None
-    ):
-        return [post for post in posts if post.label]
+    )
+
+
+def _story_posts(posts: list[ForumPost], starter: str) -> list[ForumPost]:
+    """The starter's chapters, and those by others that carry the numbering on."""
+    chapters = {post.box.index for post in _starters_chapters(posts, starter)}
+    taken = {_number(post) for post in posts if post.box.index in chapters}
+    latest: tuple[int, ...] = ()
+    for post in posts:
+        number = _number(post)
+        if number and number > latest and number not in taken and _own_prose(post) >= _SHORTEST_CHAPTER:
+            chapters.add(post.box.index)
+        latest = number if number and post.box.index in chapters else latest
+    return [post for post in posts if post.box.index in chapters]
+
+
+def _doubts(document: Document, posts: list[ForumPost], story: list[ForumPost], starter: str) -> tuple[Doubt, ...]:
+    """Others' long posts may be story too, if they have a title or dialogue, or if few posts are anything else."""
+    others = [post for post in posts if post.author != starter and not any(post is each for each in story)]
+    enough = max(_SHORTEST_CHAPTER, min((_own_prose(post) for post in story), default=4 * _SHORTEST_CHAPTER) / 2)
+    long = [post for post in others if _own_prose(post) >= enough]
+    take_turns = len(long) > max(1, len(others) / 2)
+    names = dict.fromkeys(post.author for post in long if take_turns or _looks_like_story(post))
+    message = (
+        f"Long posts by {', '.join(list(names)[:3])} were left out as replies, but may be part of the story."
+        " Compare the book with the thread."
+    )
+    return (Doubt("thread_other_authors", document.url, message),) if names else ()
+
+
+def _looks_like_story(post: ForumPost) -> bool:
+    lines = [line.strip() for line in post.body.node.text(separator="\n").split("\n") if line.strip()]
+    opening = post.body.node.css_first("h1,h2,h3,h4,b,strong")
+    is_titled = opening is not None and lines[:1] == [opening.text().strip()]
+    return is_titled or sum(line[0] in _OPENS_SPEECH for line in lines) > 2
+
+
+def _number(post: ForumPost) -> tuple[int, ...] | None:
+    """The number of the chapter's title that is the post's first line. "Chapter 3 was sad." is no title."""
+    texts = (tidy(node.text_content) for node in post.body.node.traverse(include_text=True))
+    line = next(filter(None, texts), "")
+    name = split_label(line)[1]
+    is_title = len(line) < 100 and chapter_start(line) == 0 and not name[:1].islower() and not _REMARK.search(name)
+    return chapter_number(line) if is_title else None
+
+
+def _own_prose(post: ForumPost) -> int:
+    return post.body.prose - sum(len(quote.text()) for quote in post.body.node.css("blockquote"))
+
+
+def _starters_chapters(posts: list[ForumPost], starter: str) -> list[ForumPost]:
+    """The starter also answers readers. Those posts are short, or mostly quotation."""
     posts = [post for post in posts if post.author == starter]
-    own = {
-        post.box.index: post.body.prose - sum(len(quote.text()) for quote in post.body.node.css("blockquote"))
-        for post in posts
-    }
+    own = {post.box.index: _own_prose(post) for post in posts}
     enough = max(_SHORTEST_CHAPTER * 0.6, min(3 * _SHORTEST_CHAPTER, 0.25 * max(own.values(), default=0)))
     return [
         post

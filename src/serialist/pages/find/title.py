@@ -7,27 +7,38 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, choose
-from serialist.model.labels import chapter_number, chapter_start, names_chapter, number_start, split_label
+from serialist.model.labels import (
+    chapter_number,
+    chapter_start,
+    names_chapter,
+    number_start,
+    split_label,
+    volume_number,
+)
+from serialist.pages.find.heading_lines import (
+    LONGEST_LINE,
+    could_be_a_name,
+    heading_candidates,
+    heading_text,
+    is_bare_label,
+    line_beside,
+    opens,
+)
 from serialist.pages.find.name_pool import class_words, zone_of
+from serialist.pages.find.title_text import SEPARATOR, clean_title, is_generic, joined, segments
 from serialist.pages.parse import addresses, roles
-from serialist.pages.parse.document import Document, ancestors, is_inside, siblings, within
+from serialist.pages.parse.document import Document, ancestors, is_inside
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.styles import hides_itself
-from serialist.pages.parse.text import CJK, squashed, tidy, tokens
+from serialist.pages.parse.text import squashed, tidy
 from serialist.pages.weights.title import OF_A_CHAPTER, OF_THE_CONTENTS
 from serialist.pages.words import clutter_words, link_words, name_words
 
-_SEPARATOR = re.compile(rf"(\s+(?:[-–—·•»«/~>]|::|--)\s+|\s*[|｜]\s*|\s*_\s*(?=[{CJK}])|(?<=[{CJK}])[_-])")
-_HEADINGS = "h1,h2,h3,h4,[class*=title i],[id*=title i],[itemprop=headline],[class*=chapter-name],[class*=heading]"
-_PART_COUNT = re.compile(
-    r"\s*[(（]\s*(?:第?\s*\d+\s*/\s*\d+\s*[页頁]?|page \d+(?: of \d+)?|第\s*\d+\s*[页頁])\s*[)）]"
-    r"|\s+[-–|]\s+page \d+(?: of \d+)?$",
-    re.IGNORECASE,
+_POST_TITLE = re.compile(
+    r"\b(?:entry|post|article|chapter|chap|episode|comic|page) ?(?:main )?(?:title|name|heading)\b"
 )
-_POST_TITLE = re.compile(r"\b(?:entry|post|article|chapter|chap|episode|page) ?(?:title|name|heading)\b")
 _BOOK_TITLE = re.compile(r"\b(?:book|novel|series|site|blog) ?(?:title|name)\b")
 _LONGEST = 200
-_LONGEST_LINE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +47,6 @@ class Heading:
     node: LexborNode | None = None
     others: tuple[LexborNode, ...] = ()
     """The lines above or below `node` that gave the rest of the text, such as the chapter's number or its name."""
-
-
-def segments(title: str) -> list[str]:
-    return [piece for piece in _SEPARATOR.split(title)[::2] if piece.strip()]
 
 
 def site_names(document: Document) -> set[str]:
@@ -54,46 +61,13 @@ def site_names(document: Document) -> set[str]:
     return names - {""}
 
 
-def clean_title(title: str, names: set[str]) -> str:
-    """Without the site's name at either end, and without a count of pages."""
-    pieces = _SEPARATOR.split(_PART_COUNT.sub("", title))
-    while len(pieces) > 2 and squashed(pieces[-1]) in names:
-        del pieces[-2:]
-    while len(pieces) > 2 and squashed(pieces[0]) in names:
-        del pieces[:2]
-    title = "".join(pieces).strip()
-    start = chapter_start(title) if len(title) > 20 and squashed(title[:8]) in "".join(names) else None
-    return title[start:] if start and squashed(title[:start]) in names else title
-
-
-def without_work(title: str, work: str) -> str:
-    """A chapter's title without the work's at either end."""
-    title = clean_title(title, {squashed(work)} - {""})
-    start = chapter_start(title)
-    return title[start:] if start and squashed(title[:start]) == squashed(work) else title
-
-
-def is_generic(text: str) -> bool:
-    """It says what kind of page this is, as "Home" and "Table of Contents" do, and names nothing."""
-    words = " ".join(tokens(text))
-    contents = link_words.CONTENTS.search(lowered := text.lower()) or link_words.ARCHIVE.search(lowered)
-    return (
-        words in name_words.NO_TITLE
-        or all(word in name_words.MENU_WORDS or word in name_words.NO_TITLE for word in re.findall(r"\w+", lowered))
-        or (contents is not None and len(contents[0]) > 0.5 * len(text))
-        or (name_words.SOFTWARE.fullmatch(words) is not None and words != "ghost")
-    )
-
-
-def heading_text(node: LexborNode) -> str:
-    has_lines = node.css_first("br,small,div,p,h1 + *,span + span,span[class]") is not None
-    return tidy(node.text(separator=" " if has_lines else "")).rstrip("¶§🔗 ").removesuffix(" #").removeprefix("# ")
-
-
 def find_heading(document: Document, story: LexborNode | None, names: set[str]) -> Heading:
     """The chapter's heading. `story` is the element of its text or its first picture, and `names` are the site's."""
     candidates = list(_from_tab(document, names))
-    for node, place in _candidates(document, story):
+    if story is not None and story.tag == "img" and 0 < len(alt := tidy(story.attributes.get("alt"))) < LONGEST_LINE:
+        features = {"describes_the_picture": 1, "numbered": number_start(alt) is not None, "generic": is_generic(alt)}
+        candidates.append((Heading(alt), features))
+    for node, place in heading_candidates(document, story):
         if len(text := heading_text(node)) <= _LONGEST and squashed(text):
             heading = Heading(clean_title(text, names), node)
             candidates.append((heading, place | _features(document, node, heading.text, names)))
@@ -122,7 +96,7 @@ def page_heading(document: Document, names: set[str]) -> Heading:
 
 
 def title_from_head(document: Document, names: set[str]) -> str:
-    pieces = _SEPARATOR.split(clean_title(document.title or document.stated("og:title") or "", names))
+    pieces = SEPARATOR.split(clean_title(document.title or document.stated("og:title") or "", names))
     for index in range(0, len(pieces), 2):
         if names_chapter(pieces[index]):
             start = chapter_start(pieces[index]) or 0
@@ -131,17 +105,6 @@ def title_from_head(document: Document, names: set[str]) -> str:
             label, name = split_label(title)
             return label if label and name_words.ONLY_PADDING.fullmatch(name) else title
     return pieces[0].strip()
-
-
-def opens(heading: LexborNode, story: LexborNode) -> bool:
-    """No more than a menu's worth of text stands before the heading in the story's element."""
-    room = 600 if heading.tag == "h1" else 250
-    for node in story.traverse(include_text=True):
-        if node.mem_id == heading.mem_id or room < 0:
-            break
-        if node.is_text_node and node.parent is not None and node.parent.tag not in ("a", "option"):
-            room -= len((node.text_content or "").strip())
-    return room >= 0
 
 
 def _from_tab(document: Document, names: set[str]) -> Iterator[tuple[Heading, Features]]:
@@ -159,42 +122,6 @@ def _from_tab(document: Document, names: set[str]) -> Iterator[tuple[Heading, Fe
         yield Heading(piece.strip()), features
 
 
-def _candidates(document: Document, story: LexborNode | None) -> Iterator[tuple[LexborNode, dict[str, float]]]:
-    """Headings at the top of the story, before it, and below a picture, with where each stands."""
-    if story is None:
-        yield from ((node, {"distance": min(8.0, index)}) for index, node in enumerate(document.body.css("h1,h2")[:6]))
-        return
-    for index, node in enumerate(within(story, _HEADINGS)[:5]):
-        if opens(node, story):
-            yield node, {"distance": min(8, 2 * index)}
-    for forward in (False, True) if story.tag == "img" else (False,):
-        for distance, node in enumerate(_around(story, forward=forward), 1):
-            yield node, {"distance": min(8, distance), "below_the_picture": forward}
-            if distance > (8 if forward else 25):
-                break
-    for node in document.body.css("h1")[:2]:
-        if not is_inside(node, story):
-            yield node, {"distance": 8, "elsewhere": 1}
-        if (line := _line_beside(node, forward=True)) is not None and _stands_alone(line, story):
-            yield line, {"distance": 1}
-
-
-def _stands_alone(line: LexborNode, story: LexborNode) -> bool:
-    """It lies outside the story, or is all in bold, so it is not the story's first sentence."""
-    bold = line.css_first("b,strong")
-    return not is_inside(story, line) and (
-        not is_inside(line, story) or (bold is not None and bold.text() == line.text())
-    )
-
-
-def _around(story: LexborNode, *, forward: bool) -> Iterator[LexborNode]:
-    """Headings on one side, nearest first."""
-    for level in (story, *ancestors(story, 7)):
-        for sibling in siblings(level, forward=forward, most=10) if level.tag not in ("body", "html") else ():
-            found = list({node.mem_id: node for node in sibling.css(_HEADINGS)}.values())
-            yield from found[:4] if forward else reversed(found[-8:])
-
-
 def _features(document: Document, node: LexborNode, text: str, names: set[str]) -> dict[str, float]:
     key, words, numbers = squashed(text), class_words(node), chapter_number(text)
     tab = squashed(f"{document.title} {document.stated('og:title') or ''}")
@@ -209,7 +136,15 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
         )
     )
     is_work = _is_works_title(document, node, text, names)
-    above = _line_beside(node, forward=False)
+    stated = title_from_head(document, names)
+    stated_numbers = chapter_number(stated) if names_chapter(stated) else None
+    is_posts = bool(_POST_TITLE.search(words))
+    is_under_work = (
+        bool(stated_numbers)
+        and not (is_work or split_label(stated)[1])
+        and _is_under_work(document, node, names)
+        and could_be_a_name(node, text)
+    )
     return {
         node.tag if node.tag in ("h1", "h2", "h3", "h4") else "other_element": 1,
         "in_tab": len(key) > 1 and key in tab,
@@ -218,14 +153,19 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
         "numbered": numbers is not None,
         "numbered_as_the_address": numbers is not None and numbers[-1] in addresses.numbers_in(document.url)[-2:],
         "named_as_a_title": bool(roles.hints_of(node.tag or "", node.attributes) & roles.TITLE),
-        "named_as_the_posts_title": bool(_POST_TITLE.search(words)),
-        "site_name": key in names and not names_chapter(text),
-        "works_title": is_work,
-        "under_the_works_title": above is not None
-        and not is_work
-        and _is_works_title(document, above, heading_text(above), names)
-        and _is_name(node, text)
-        and not split_label(title_from_head(document, names))[1],
+        "named_as_the_posts_title": is_posts,
+        "site_name": key in names and not names_chapter(text) and not (is_posts and node.tag == "h1"),
+        "works_title": is_work and not (is_posts and node.tag == "h1" and not stated_numbers),
+        "numbered_as_the_tab": numbers is not None and numbers == stated_numbers,
+        "at_odds_with_the_tab": stated_numbers is not None
+        and numbers != stated_numbers
+        and key not in tab
+        and not is_under_work,
+        "names_a_volume": bool(volume_number(text)) and not names_chapter(text),
+        "ends_a_longer_tab": len(pieces := segments(document.title)) > 1 and key == squashed(pieces[-1]),
+        "trail_of_links": len(node.css("a[href]")) > 1,
+        "under_the_works_title": is_under_work,
+        "announces_the_contents": len(text) > 22 and bool(link_words.CONTENTS.match(text.lower())),
         "generic": is_generic(text),
         "authors_note": bool(clutter_words.AUTHOR_NOTE.match(text.lower())),
         "wraps_other_things": node.tag not in HEADING_TAGS and node.css_first("h1,h2,h3,h4,select,button") is not None,
@@ -243,6 +183,14 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
     }
 
 
+def _is_under_work(document: Document, node: LexborNode, names: set[str]) -> bool:
+    """The line above is the work's title. Under a masthead, which links home, stands only a slogan."""
+    above = line_beside(node, forward=False)
+    if above is None or above.css_first("a[href='/'],a[rel=home]") is not None:
+        return False
+    return _is_works_title(document, above, heading_text(above), names)
+
+
 def _is_works_title(document: Document, node: LexborNode, text: str, names: set[str]) -> bool:
     """The site's names hold it, its element says so, or the tab puts it before the chapter's number."""
     if not (key := squashed(text[:_LONGEST])) or number_start(text) is not None:
@@ -256,51 +204,17 @@ def _completed(document: Document, heading: Heading, story: LexborNode | None, n
     label, name = split_label(heading.text)
     if heading.node is None or (label and name) or (not label and chapter_start(heading.text) is not None):
         return heading
-    line = _line_beside(heading.node, forward=bool(label))
+    line = line_beside(heading.node, forward=bool(label))
     text = heading_text(line) if line is not None and not (story and is_inside(story, line)) else ""
-    if line is not None and 0 < len(text) <= _LONGEST_LINE:
+    if line is not None and 0 < len(text) <= LONGEST_LINE:
         is_in_tab = squashed(f"{label}{text}") in squashed(document.title)
         is_set_apart = line.tag in HEADING_TAGS or name_words.SUBTITLE_CLASS.search(class_words(line)) or is_in_tab
-        if label and is_set_apart and _is_name(line, text) and not _is_works_title(document, line, text, names):
+        if label and is_set_apart and could_be_a_name(line, text) and not _is_works_title(document, line, text, names):
             return Heading(joined(label, text), heading.node, (line,))
-        if not label and _is_bare_label(text) and line.css_first("a[href]") is None and not names_chapter(name):
+        if not label and is_bare_label(text) and line.css_first("a[href]") is None and not names_chapter(name):
             return Heading(joined(text, name), heading.node, (line,))
     if not label and chapter_start(document.title) is not None and chapter_number(name) is None:
         number, rest = split_label(title_from_head(document, names))
         if number and squashed(rest) in ("", squashed(name)) and not names_chapter(name):
             return Heading(joined(number, name), heading.node)
     return heading
-
-
-def joined(label: str, name: str) -> str:
-    """`Chapter 3` and `Cider` as one title."""
-    return f"{label.rstrip(' :：.')}{' ' if re.search(f'[{CJK}]', label) else ': '}{name}"
-
-
-def _line_beside(node: LexborNode, *, forward: bool) -> LexborNode | None:
-    """The nearest element on one side that says something, past rules and ornaments."""
-    for level in (node, *ancestors(node, 1)):
-        for sibling in siblings(level, forward=forward, most=3) if level.tag != "body" else ():
-            if re.search(r"\w", sibling.text()):
-                return sibling
-    return None
-
-
-def _is_bare_label(text: str) -> bool:
-    label, name = split_label(text.strip("—–-·•✦◆ "))
-    return bool(label) and not name and chapter_start(label) is not None
-
-
-def _is_name(node: LexborNode, text: str) -> bool:
-    """The line could be a chapter's name: it is no date, byline, link or other label."""
-    return not (
-        len(text) > _LONGEST_LINE
-        or split_label(text)[0]
-        or is_generic(text)
-        or node.css_first("a[href]:not([href^='#']),time,button,select") is not None
-        or name_words.SMALL_PRINT_CLASS.search(class_words(node))
-        or name_words.AUTHOR_LABEL.search(text)
-        or re.match(r"(?i:by|translat\w+:?|editor:?) [A-Z]", text)
-        or clutter_words.DATELINE.match(text)
-        or clutter_words.AUTHOR_NOTE.match(text.lower())
-    )

@@ -15,11 +15,12 @@ from serialist.model.labels import (
     split_label,
     volume_number,
 )
-from serialist.model.numerals import CJK_NUMERALS
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
+from serialist.pages.find.heading_lines import heading_text
 from serialist.pages.find.name_pool import Pool, class_words, zone_of
-from serialist.pages.find.title import Heading, heading_text, is_generic, segments
+from serialist.pages.find.title import Heading
+from serialist.pages.find.title_text import bare_title, before_number, is_generic, segments, trimmed
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors, within
 from serialist.pages.parse.json_data import embedded_work, records, string
@@ -27,14 +28,9 @@ from serialist.pages.parse.text import squashed, text_of, tidy, weight
 from serialist.pages.words import name_words
 
 _LONGEST = 200
-_EDGES = " \t-–—:：|｜,，_·•/~<>‹›←→#彡"
-_PAIRS = ("《》", "「」", "『』", "«»", "“”", '""', "()", "[]", "【】", "''")
-_INNER_NUMBER = re.compile(
-    rf"(?<![\d.,:/])\d{{1,3}}(?:\.\d{{1,2}})?(?=\s?[—–:：]|\s?-\D| vol\b)"
-    rf"|[（(](?:\d{{1,3}}|[{CJK_NUMERALS}]{{1,4}})[)）]"
-)
 _FILING = re.compile(r"/(?:tags?|categor(?:y|ies)|series|label)/(?:[^/?]+/)*([^/?.]+)(?:\.html|/)?$")
-_APART = {"before_the_number", "in_title_marks", "last_crumb", "stated_as_the_work"}
+_LEADS_UP = {"links_to_contents", "links_above", "last_crumb"}
+_APART = {"before_the_number", "last_crumb", "stated_as_the_work"}
 _TITLED = "h1,h2,h3,[class*=title i],[id*=title i],[class*=name i],[class*=brand],[class*=logo],[id*=logo]"
 _CRUMBS = "[class*=crumb i],[id*=crumb i],[aria-label*=crumb i],[itemtype*=BreadcrumbList]"
 
@@ -62,37 +58,10 @@ def work_titles(
     return pool
 
 
-def bare_title(text: str) -> str:
-    """Without ornaments, quotation marks around the whole, and words such as "Read … online free"."""
-    text = _trimmed(text[:_LONGEST])
-    is_offer = text.lower().startswith(("read ", "đọc ", "leer ", "ler "))
-    for _ in range(3):
-        if match := name_words.PADDING.search(text):
-            text = _trimmed(text[: match.start()] + text[match.end() :]) or text
-    return re.sub(r"(?i) online$", "", text) if is_offer else text
-
-
-def before_number(title: str) -> str:
-    """What stands before the number in `The Weir, Chapter 3`, `The Weir 3: Cider` or `雨（三）`. It may be empty."""
-    starts = (number_start(title), match.start() if (match := _INNER_NUMBER.search(title[:_LONGEST])) else None)
-    return bare_title(title[: min((start for start in starts if start is not None), default=0)].rstrip(". "))
-
-
-def _trimmed(text: str) -> str:
-    ornaments = "".join(letter for letter in text if unicodedata.category(letter) == "So" or letter in "\ufe0f\u200d")
-    text = text.strip(_EDGES + ornaments)
-    for opening, closing in map(tuple, _PAIRS):
-        if text.startswith(opening) and text.find(closing, 1) == len(text) - 1:
-            text = text[1:-1]
-        elif opening != closing and (opening in text) != (closing in text):
-            text = text.strip(opening + closing)
-    return text.strip()
-
-
 def _add_stated(pool: Pool, document: Document) -> None:
     stated = document.stated("og:novel:book_name", "book:title", "citation_book_title", "dcterms.ispartof")
     for text in (stated or "", embedded_work(document)[0]):
-        pool.add(_trimmed(html.unescape(text[:_LONGEST])), stated_as_the_work=1)
+        pool.add(trimmed(html.unescape(text[:_LONGEST])), stated_as_the_work=1)
     pool.add(bare_title(document.stated("og:site_name", "application-name") or ""), stated_as_the_site=1)
     for link in document.head_links[:100]:
         if link.get("rel") in ("home", "start", "top", "contents", "index"):
@@ -163,7 +132,7 @@ def _add_links(pool: Pool, document: Document, contents: list[str]) -> None:
                 links_home=is_home,
                 links_to_contents=is_contents and not is_home,
                 links_above=is_above and not is_home,
-                is_a_link=not is_home,
+                is_a_link=not is_home and not _FILING.search(url[-300:]),
             )
     trail = next((node for node in document.body.css(_CRUMBS)[:3] if not zone_of(node, 3) & roles.COMMENTS), None)
     crumbs = [
@@ -191,7 +160,7 @@ def _add_tab(pool: Pool, tab: str, own: str, *, is_main: bool) -> None:
             later_piece=is_main and index in others[1:],
         )
         if own and own in piece and own != piece:
-            pool.add(bare_title(max(piece.split(own), key=len)), piece_of_tab=1)
+            pool.add(bare_title(max(piece.split(own), key=len).strip(". ")), piece_of_tab=1)
     if len(pieces) == 2 and is_main and not any(map(is_generic, pieces)):
         pool.add(bare_title(tab), whole_tab=1)
 
@@ -203,6 +172,7 @@ def _add_parts(pool: Pool, text: str) -> None:
         pool.add(tidy(quoted[quoted.lastindex or 0]), in_title_marks=1)
     if signed := re.fullmatch(r"(.{2,150}) by \S+(?: \S+){0,2}", text):
         pool.add(bare_title(signed[1]), before_a_byline=1)
+        pool.add(bare_title(text), ends_in_a_byline=1)
 
 
 def _describe(pool: Pool, document: Document, heading: Heading, names: set[str]) -> None:
@@ -224,7 +194,11 @@ def _describe(pool: Pool, document: Document, heading: Heading, names: set[str])
             and key in own_name
             and not features.keys() & _APART
             and bool(split_label(heading.text)[0]),
-            confirmed_link=key in tab and bool(features.keys() & {"links_to_contents", "links_above", "last_crumb"}),
+            holds_the_heading=heading.node is not None and len(own) > 3 and own in key and own != key,
+            confirmed_link=key in tab
+            and (key not in own or "links_above" in features)
+            and bool(features.keys() & _LEADS_UP),
+            crumb_above="last_crumb" in features and "links_above" in features,
             names_this_category=bool(_FILING.search(unquote(document.url)[-300:])) and _spells(slug, last),
             cut_from_a_heading=is_cut and any(key in whole and key != whole for whole in wholes),
             names_a_folder=any(_spells(slug, folder) for folder in folders[1:]),
@@ -234,7 +208,7 @@ def _describe(pool: Pool, document: Document, heading: Heading, names: set[str])
             numbered_as_a_chapter=names_chapter(text) or (bool(split_label(text)[0]) and not split_label(text)[1]),
             numbered=bool(number_start(text)) or bool(volume_number(text)),
             generic=is_generic(text) or weight(key) < 2 or (key.isdecimal() and key not in tab),
-            like_a_host=bool(name_words.HOST.search(lowered)),
+            like_a_host=bool(name_words.HOST.search(lowered) or name_words.OWNER.fullmatch(text)),
             like_a_slogan=bool(name_words.SLOGAN.search(lowered)) or (weight(text) > 40 and text.endswith((".", "。"))),
         )
 

@@ -12,8 +12,7 @@ from serialist.model.names import Name, Role
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of
 from serialist.pages.find.name_pool import Pool
-from serialist.pages.find.title import is_generic, joined, without_work
-from serialist.pages.find.work_title import bare_title, before_number
+from serialist.pages.find.title_text import bare_title, before_number, is_generic, joined, without_work
 from serialist.pages.parse.text import CJK, squashed
 from serialist.pages.weights import author, work_title
 
@@ -77,34 +76,42 @@ def _title(chapters: Sequence[Page], contents: Page | None, links: Sequence[Link
     pool = _pooled(chapters, contents, "work", work_title.ON_A_CHAPTER, work_title.ON_THE_CONTENTS)
     if category and not is_generic(category):
         pool.add(bare_title(category), is_the_category=1)
-    known = {key for key, _, features in pool if features.get("score_on_contents", 0) > 2}
-    filed = [
-        squashed(name.text)
-        for name in (contents.names if contents else ())
-        if "names_this_category" in dict(name.features)
-    ]
     labels = [link.title for link in links[:_MOST_LABELS]]
     for titles in (labels, [page.title for page in chapters]):
-        openings = Counter(map(before_number, titles))
-        for text, count in openings.most_common(1):
-            # One word before each number may be the site's own word for a chapter: "Day 3", "Rule 5".
-            is_name = " " in text or squashed(text) in known or (re.match(f"[{CJK}]", text) and len(text) > 2)
-            if count > max(1, len(titles) / 2) and is_name and not is_generic(text):
-                is_longer = any(key in squashed(text) != key for key in filed)
-                pool.add(text, opens_the_chapters_titles=1, extends_the_category=is_longer)
+        _add_opening(pool, titles, _with(contents, "names_this_category"))
     own = Counter(squashed(split_label(label)[1]) for label in labels)
     shared = {key: points for key, _, features in pool if (points := features.get("score_on_chapters", 0)) > 1}
+    headings = (_with(contents, "h1") & _with(contents, "own_heading")) - _with(contents, "links_home")
+    filed = [_with(page, "category") - _with(page, "tag") - _with(page, "generic") for page in chapters]
     for key, text, features in pool:
-        is_shared, is_on_contents = key in shared, "score_on_contents" in features
+        on_contents, main = features.get("score_on_contents", 0), _main_title(text)
         pool.add(
             text,
-            on_chapters_and_contents=is_shared and is_on_contents,
-            is_one_chapters_title=own[key] == 1 and not is_shared,
-            score_of_the_name_it_completes=shared.get(_main_title(text), 0) + 2
-            if features.get("score_on_contents", 0) > 3 and _main_title(text) in shared
-            else 0,
+            on_chapters_and_contents=key in shared and on_contents > 0,
+            heads_the_contents_and_recurs=key in headings and "score_on_chapters" in features,
+            files_every_chapter=len(filed) > 1 and all(key in names for names in filed),
+            is_one_chapters_title=own[key] == 1 and key not in shared,
+            score_of_the_name_it_completes=shared[main] + 4 if main in shared and on_contents > 3 else 0,
         )
     return choose(pool.candidates(), work_title.ACROSS_PAGES).value
+
+
+def _with(page: Page | None, feature: str) -> set[str]:
+    """The page's candidates for the title that have the feature, squashed."""
+    names = _names(page, "work") if page else []
+    return {squashed(name.text) for name in names if feature in dict(name.features)}
+
+
+def _add_opening(pool: Pool, titles: list[str], categories: set[str]) -> None:
+    """What most of the chapters' titles say before their numbers."""
+    for text, count in Counter(map(before_number, titles)).most_common(1):
+        key = squashed(text)
+        is_known = any(key == other and features.get("score_on_contents", 0) > 2 for other, _, features in pool)
+        # One word before each number may be the site's own word for a chapter: "Day 3", "Rule 5".
+        is_name = " " in text or is_known or len(key) > 9 or (re.search(f"[{CJK}]", text) and len(text) > 2)
+        if count > max(1, len(titles) / 2) and is_name and not is_generic(text):
+            is_longer = any(name in key and name != key for name in categories)
+            pool.add(text, opens_the_chapters_titles=1, extends_the_category=is_longer)
 
 
 def _last_resort(pages: Sequence[Page]) -> str:

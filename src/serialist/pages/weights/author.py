@@ -8,7 +8,7 @@ WEIGHTS = {
     "after_a_menu_word": -3.0,
     "after_by": 2.6,
     "after_posted_by": 0.8,
-    "owns_the_site": 0.5,
+    "owns_the_site": 0.6,
     "after_copyright": 0.3,
     "marked_as_the_author": 2.5,
     "links_to_a_profile": 0.5,
@@ -23,7 +23,7 @@ WEIGHTS = {
     "is_the_works_title": -4.0,
     "like_a_host": -2.5,
     "no_name": -15.0,
-    "like_a_sentence": -4.0,
+    "like_a_sentence": -5.0,
     "like_a_number": -8.0,
 }
 ACROSS_PAGES = {"score_on_chapters": 1.0, "score_on_contents": 1.2, "is_the_works_title": -6.0}

@@ -6,7 +6,7 @@ WEIGHTS = {
     "stated": 2.5,
     "named_as_a_cover": 3.0,
     "filed_as_a_cover": 3.0,
-    "described_by_the_title": 2.0,
+    "described_by_the_title": 2.7,
     "upright": 0.7,
     "named_as_the_sites": -4.0,
     "filed_as_the_sites": -7.0,

@@ -24,6 +24,8 @@ BYLINE = Pattern(
     rf"(?:{_BY}|(?<=roman )de|(?<=novela )de|(?<=livre )de)(?:\s*[:：]\s*|\s+|$)(.*)",
     re.IGNORECASE,
 )
+# A quick first test, which most lines fail.
+MAY_CREDIT = Pattern(rf"{_AUTHOR}|\b(?:{_BY}|de)\b|[©著文]|지음|\(c\)|copyright")
 UPLOADED = Pattern(r"\b(?:posted|published|uploaded|publié|publicado|diposting)\b", re.IGNORECASE)
 OWNER = Pattern(
     r"(.{2,40}?)(?:['’]s (?:blog|notebook|website|site|fiction|stories|comics)|\s?的\s?(?:个人)?(?:博客|[Bb]log|小站))"
@@ -32,9 +34,11 @@ SIGNED = Pattern(r"(?:文\s*[/／]\s*)(\S{2,20})|(\S{1,20}?)\s*[/／]?\s*(?:著|
 AUTHOR_IN_PROSE = Pattern(
     r"(?:\b(?:by|par|von|oleh|[Aa]uthor:?|tác giả|автора?:?) )((?:[^\W\d_a-zа-я][\w.'’-]*+ ?){1,4})"
     r"|作者\s*[:：]?\s*([^\s,，。、;；:：()（）《]{2,12}?)(?=[\s,，。、;；(（]|所|创作|的|$)"
+    r"|由([^\s,，。、由]{2,12}?)(?:所|倾[情心力]|精心)?(?:创作|創作|所著|所写)"
 )
 COPYRIGHT = Pattern(
-    r"(?:(?:©|\([cC]\)|[Cc]opyright|COPYRIGHT)[\s\d,–—-]*+){1,3}(?:present\b[\s,]*)?(?:by )?(.*)",
+    r"(?:(?:©|\([cC]\)|(?i:copyright)(?=\s*[©(\d]| by ))[\s\d,–—-]*+){1,3}"
+    r"(?i:copyright\b[\s\d,–—-]*+)?(?:present\b[\s,]*)?(?:by )?(.*)",
 )
 AFTER_A_NAME = Pattern(
     r"\s*(?:[|·•©]|\s[-–—/]\s|\s(?:on|in|at|le|am|el|em|pada)\s|[,.]?\s*(?i:all rights|todos os|todos los|tous droits)"
@@ -55,12 +59,13 @@ _MEDIUM = r"(?:(?:light|web) ?)?novel|manga|manhwa|manhua|webtoon|komik|ranobe"
 _SALES = r"online|free|for free|gratis|in english|english|raw|bahasa indonesia|sub indo|full|español|en ligne|chapters?"
 # What sites put before and after a work's title, for search engines or to say what kind of page this is.
 PADDING = Pattern(
-    rf"^(?:(?:free )?read(?: free)?|baca|leer|ler|lire|đọc(?: truyện(?: tranh)?)?|читать(?: онлайн)?(?: мангу| книгу)?)"
+    rf"^(?:(?:free )?read(?: free)?|baca|leer|ler|lire|đọc(?: truyện(?: tranh)?)?|чтение манги"
+    r"|читать(?: онлайн)?(?: мангу| книгу)?)"
     rf"(?: (?:{_MEDIUM}))? (?!(?:me|my|the room|this)$)"
     rf"|^(?:novel|komik|manga|truyện|роман|манга|ранобэ|นิยาย) (?=(?-i:[^a-zа-я]))"
     r"|^(?:welcome to|(?:go )?back to|return to|volver a|retour à|kembali ke|zurück zu[mr]?|返回)\s*"
     r"|^(?:(?:category|tag|series|label|archives?)(?: archives?)?|posts tagged|分[类類]|标签|標籤"
-    r"|カテゴリー?|タグ|рубрика|catégorie|categoría|categoria|kategorie?|kategori)\s*[:：]\s*"
+    r"|カテゴリー?|タグ|рубрика|topic|thread|chủ đề|тема|catégorie|categoría|categoria|kategorie?|kategori)\s*[:：]\s*"
     r"|^(?:table of contents|contents|chapter (?:index|list)|index)(?: for| of|:) "
     r"|^[【\[](?:连载|連載|完结|完結|原创|小说|小説|长篇|연재)[】\]]\s*"
     rf"|(?:[:,]? an?)? (?:{_MEDIUM})(?: (?:{_SALES}|read))*$| read(?: (?:{_MEDIUM}|{_SALES}))+$"
@@ -69,7 +74,7 @@ PADDING = Pattern(
     r"|:? \(?(?:table of contents|contents|chapter list|all chapters|archives?|home ?page"
     r"|分[类類]|标签|category|目次)\)?$"
     r"|(?<=\w)-archives?$|^(?:articles|posts) in the "
-    r"|^(?:[íi]ndice|sommaire|оглавление|содержание|daftar isi)\s*[:：]"
+    r""
     r"|(?:小[说說])?(?:最新章[节節]|全文|免费阅读|在线阅读|无弹窗|无错|txt|全部章[节節]|章[节節](?:列表|目[录錄])|目[录錄]$).*"
     r"|(?<=\w\w)小[说說]$",
     re.IGNORECASE,
@@ -90,8 +95,8 @@ NO_TITLE = phrases(
 )
 # A text that has only these words, and those above, is a menu's.
 MENU_WORDS = phrases(
-    "the|to|of|all|list|return|go|full|table|contents|content|toc|genre|catalog|listing|by"
-    "|de|del|do|da|dos|das|a|à|al|ao|la|el|los|o|os|todos|lista|índice|indice|capítulos|capitulos|episodios|volver|voltar"
+    "the|to|of|browse|all|list|return|go|full|table|contents|content|toc|genre|catalog|listing|by"
+    "|de|del|do|da|dos|das|a|à|al|ao|la|el|los|o|os|todos|menú|lista|índice|indice|capítulos|capitulos|episodios|volver|voltar"
     "|página|principal|inicial|capa|retour|au|des|les|tous|liste|chapitres|sommaire|matières|zur|zum|zurück|alle|kapitel"
     "|inhalt|übersicht|torna|capitoli|к|на|все|главы|глав|эпизоды|список|оглавлению|содержанию|главную|вернуться"
     "|обратно|назад|kembali|ke|daftar|isi|bab|semua|halaman|utama|bölümler|içindekiler|tüm|dön|về|danh|sách|chương"
