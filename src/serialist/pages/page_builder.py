@@ -18,6 +18,7 @@ from serialist.pages.find.scrambling import signs_in_text
 from serialist.pages.find.signs import Signs
 from serialist.pages.find.text_doubts import text_doubts
 from serialist.pages.find.title import Heading
+from serialist.pages.find.title_text import without_work
 from serialist.pages.parse.document import Document, detach
 from serialist.pages.template.edge_lines import drop_furniture
 from serialist.pages.template.template import Template
@@ -50,8 +51,10 @@ class PageBuilder:
 
     def describe(self, heading: Heading, names: set[str], *, is_contents: bool = False) -> PageNames:
         """What the page says of its work. Extraction changes the page, so this comes first."""
-        contents = self.navigation.contents
-        return describe_page(self.document, heading, names, contents, self.categories, is_contents=is_contents)
+        work = self.template.work_title
+        if self.template.is_comic and work and not is_contents:  # Each of its pages is read in full, so this adds up.
+            return PageNames(replace(heading, text=without_work(heading.text, work)), work)
+        return describe_page(self.document, heading, names, self.navigation, self.categories, is_contents=is_contents)
 
     def drop_furniture(self, story: LexborNode) -> None:
         if self.template.furniture and not self.overrides.keep_repeated:

@@ -7,13 +7,14 @@ from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find.navigation import follow_marks
 from serialist.pages.find.thread import Thread
 from serialist.pages.find.title import Heading, page_heading
+from serialist.pages.find.title_text import bare_title
 from serialist.pages.page_builder import PageBuilder, named
 from serialist.pages.parse.text import text_of
 
 
 def read_thread(builder: PageBuilder, thread: Thread, names: set[str]) -> Page:
     document = builder.document
-    title = page_heading(document, names).text
+    title = bare_title(page_heading(document, names).text)
     about = replace(
         builder.describe(Heading(title), names),
         names=(),
@@ -30,6 +31,7 @@ def read_thread(builder: PageBuilder, thread: Thread, names: set[str]) -> Page:
         heading = Heading(post.label or (text if is_title else ""))
         story = builder.extract(post.body.node, heading, names, with_notes=False).story
         posts.append(Post(post.anchor or f"post-{len(posts) + 1}", heading.text, story.html, story.text, story.images))
+    builder.doubts += thread.doubts
     builder.reasons.append(f"A forum thread: {len(posts)} of its {thread.posts} posts are story.")
     builder.navigation.next_is_part = builder.navigation.previous_is_part = False
     whole = Rendered(
