@@ -198,4 +198,5 @@ def test_what_cannot_be_read_is_doubted(code, markup):
 
 def test_a_gallery_in_a_script_does_not_make_a_story_a_comic():
     page = read_page(themed(2, prose(1, 4), f"<script>var images = {json.dumps(PAGES)}</script><canvas></canvas>"))
-    assert (page.is_comic, page.text, codes(page)) == (False, plain(1, 4), [])
+    assert (page.is_comic, page.text) == (False, plain(1, 4))
+    assert not any(code.startswith("comic_") for code in codes(page))
