@@ -107,6 +107,11 @@ def test_a_work_is_titled_by_what_its_pages_share(top, tab, path):
     assert describe_work(pages, contents(top, tab, path)).title == describe_work(pages).title == "The Weir"
 
 
+def test_a_chapter_that_holds_the_list_does_not_name_the_work():
+    *pages, last = chapters("<h1>{name}</h1>", "{name} | The Weir", masthead="")
+    assert describe_work(pages, last).title == "The Weir"
+
+
 def test_a_heading_that_every_chapter_has_is_the_works():
     assert describe_work(chapters("<h1>The Weir</h1>", "The Weir", masthead="")).title == "The Weir"
 

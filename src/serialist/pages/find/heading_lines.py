@@ -55,7 +55,8 @@ def heading_candidates(document: Document, story: LexborNode | None) -> Iterator
         if not is_inside(node, story):
             yield node, {"distance": 8, "elsewhere": 1}
         line = line_beside(node, forward=True)
-        line = story.css_first(":is(p,center):first-child") if line is not None and is_inside(story, line) else line
+        if line is not None and is_inside(story, line):
+            line = story.css_first(":is(p,center):first-child")
         if line is not None and _stands_alone(line, story):
             yield line, {"line_under_the_h1": 1}
     labelled = (node for node in document.body.css("h1,h2")[:40] if chapter_start(heading_text(node)) == 0)
@@ -77,11 +78,8 @@ def _opening_labels(story: LexborNode) -> Iterator[LexborNode]:
 
 
 def _stands_alone(line: LexborNode, story: LexborNode) -> bool:
-    """It lies outside the story, or is all in bold, so it is not the story's first sentence."""
-    bold = line.css_first("b,strong")
-    return not is_inside(story, line) and (
-        not is_inside(line, story) or (bold is not None and bold.text() == line.text())
-    )
+    """It lies outside the story, or doesn't end as a sentence does, so it is not the story's first one."""
+    return not is_inside(story, line) and (not is_inside(line, story) or line.text().rstrip()[-1:].isalnum())
 
 
 def _around(story: LexborNode, *, forward: bool) -> Iterator[LexborNode]:

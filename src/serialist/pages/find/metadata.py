@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Link
-from serialist.pages.parse import roles
+from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of
 
@@ -85,7 +85,13 @@ def categories_of(document: Document) -> tuple[Link, ...]:
     for node in document.body.css("a[rel~=category],a[rel~=tag],a[href*='/category/'],a[href*='/categories/']")[:60]:
         rel = node.attributes.get("rel") or ""
         url = document.link(node.attributes.get("href"))
-        if url is None or url in found or url.rstrip("/").endswith("/categories") or not document.is_on_site(url):
+        if (
+            url is None
+            or url in found
+            or addresses.is_file(url)
+            or url.rstrip("/").endswith("/categories")
+            or not document.is_on_site(url)
+        ):
             continue
         around = [outer for outer in ancestors(node, 5) if outer.tag != "body"]
         if rel not in ("category", "category tag", "tag") and (

@@ -54,6 +54,8 @@ def work_titles(
         pool.add(bare_title(link.title), category=1, tag=is_tag, category_of_a_numbered_post=is_numbered)
     if filing := _FILING.search(unquote(document.url)[-300:]):
         pool.add(bare_title(filing[1].replace("-", " ")))
+    for folder in unquote(document.url).rstrip("/").split("/")[3:-1][:6]:
+        pool.add(bare_title(folder) if not folder.isascii() else "", spelled_out_in_the_address=1)
     _describe(pool, document, heading, names)
     return pool
 

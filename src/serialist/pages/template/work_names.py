@@ -36,6 +36,8 @@ def describe_work(
 
     There is at least one chapter or a contents page.
     """
+    if contents and contents.kind == "chapter" and contents.previous:  # A chapter with the list beside it.
+        chapters, contents = [*chapters, contents], None
     chapters = list({page.url: page for page in chapters if not contents or page.url != contents.url}.values())
     pages = [page for page in (contents, *chapters) if page]
     title = _title(chapters, contents, links, category) or _last_resort(pages)

@@ -37,6 +37,7 @@ _BOTH = {
     "category": (1.0, 0.0),
     "tag": (-2.0, 0.0),
     "category_of_a_numbered_post": (3.7, 0.0),
+    "spelled_out_in_the_address": (3.0, 0.0),
     "names_a_folder": (2.0, 1.0),
     "names_this_page": (-0.5, 2.0),
     "names_the_host": (0.3, 0.0),
