@@ -216,5 +216,6 @@ def _completed(document: Document, heading: Heading, story: LexborNode | None, n
     if not label and chapter_start(document.title) is not None and chapter_number(name) is None:
         number, rest = split_label(title_from_head(document, names))
         if number and squashed(rest) in ("", squashed(name)) and not names_chapter(name):
-            return Heading(joined(number, name), heading.node)
+            above = (line,) if line is not None and _is_works_title(document, line, text, names) else ()
+            return Heading(joined(number, name), heading.node, above)
     return heading
