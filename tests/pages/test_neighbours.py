@@ -211,3 +211,13 @@ def test_a_form_with_hidden_fields():
 def test_another_work_with_the_following_id_is_no_next_chapter(link):
     page = read(UNNUMBERED + link, "/works/12", "Mud")
     assert (page.next, codes(page)) == (None, [])
+
+
+def test_a_chapters_number_in_its_address_counts_whatever_follows_it():
+    page = read(f'{STORY}<a href="chapter-3-the-long-frost">ቀጣይ</a>', "/weir/chapter-2-mud")
+    assert page.next == f"{SITE}/weir/chapter-3-the-long-frost"
+
+
+@pytest.mark.parametrize(("data", "following"), [('{"next": 78}', None), ('{"nextSlug": "ice"}', f"{SITE}/weir/ice")])
+def test_json_names_a_neighbour_only_by_an_address_or_a_slug(data, following):
+    assert read(f"{UNNUMBERED}<script>var keys = {data}</script>", "/weir/mud", "Mud").next == following

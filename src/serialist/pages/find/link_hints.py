@@ -12,7 +12,7 @@ from serialist.pages.find.link_bars import bar_controls
 from serialist.pages.find.link_labels import Direction, leaning_of
 from serialist.pages.find.link_roles import Role, read_label, role_of
 from serialist.pages.find.links import Control, beside_this_page, control_at, target_of
-from serialist.pages.find.steps import address_step, counted, title_step
+from serialist.pages.find.steps import CHAPTER_IN_ADDRESS, address_step, counted, title_step
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
@@ -109,6 +109,8 @@ def _step_to(document: Document, title: str, link: LexborNode) -> int:
 def _may_count(document: Document, link: LexborNode) -> bool:
     """Its address has a number, and no word that this page's lacks. This spares most links a closer look."""
     reference = (link.attributes.get("href") or "").partition("#")[0].partition("?")[0].split("//")[-1]
+    if CHAPTER_IN_ADDRESS.search(reference):
+        return True
     words = _ADDRESS_WORD.findall(reference.partition("/")[2] or reference)
     return bool(counted(document.url)[1]) and all(word in document.url or word in ("html", "index") for word in words)
 

@@ -14,6 +14,7 @@ from serialist.pages.words import link_words
 _NUMBER = re.compile(r"(\d{1,12})")
 _ORDINAL_SIGN = re.compile("[Ⅰ-Ⅻ①-⑳]")
 _COUNT = re.compile(rf"(\d{{1,6}}|[{CJK_NUMERALS}]{{1,8}}|{_ORDINAL_SIGN.pattern})")
+CHAPTER_IN_ADDRESS = re.compile(r"\b(?:ch|chap|chapter|chapitre|capitulo|kapitel|chuong|bab|ep|episode)-(\d{1,5})\b")
 _OPENINGS = ("", "goto", "read", "continueto", "backto", "onto")
 _FAR = 2
 _names_chapter = lru_cache(maxsize=512)(names_chapter)
@@ -52,9 +53,14 @@ def _step_after_shared_words(own: str, other: str) -> int:
 
 
 def address_step(here: str, there: str) -> int:
-    """The same for addresses that differ only in their numbers."""
+    """The same for addresses that differ only in their numbers, or from a "chapter-3" on."""
     (pattern, mine), (other, theirs) = counted(here), counted(there)
-    return number_step(mine, theirs) if pattern == other and mine else 0
+    if pattern == other or not (mine and theirs):
+        return number_step(mine, theirs) if pattern == other else 0
+    first, second = CHAPTER_IN_ADDRESS.search(here), CHAPTER_IN_ADDRESS.search(there)
+    if first and second and here[: first.start()] == there[: second.start()]:
+        return number_step((int(first[1]),), (int(second[1]),))
+    return 0
 
 
 def date_step(here: str, there: str) -> int:

@@ -118,7 +118,9 @@ def embedded_neighbour(document: Document, word: str) -> str | None:
     wanted = re.compile(rf"{word}(?:ious)?_?(?:chapter|episode)?_?(?:url|href|link|slug|id)?", re.IGNORECASE)
     for _, record in records(document):
         for key, value in record.items():
-            if value and not isinstance(value, bool) and wanted.fullmatch(key):
+            # A bare "next" may as well be a button's label or a key's code.
+            is_bare = key.lower() in (word, "previous") and isinstance(value, str | int) and "/" not in str(value)
+            if value and not (isinstance(value, bool) or is_bare) and wanted.fullmatch(key):
                 item = value if isinstance(value, dict) else {"url" if "/" in str(value) else "slug": value}
                 field = next((name for name in ID_KEYS if name in item), "")
                 field = next(
