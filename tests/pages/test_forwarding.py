@@ -76,6 +76,8 @@ def test_an_announcement_forwards_to_its_chapter(link, url):
         prose(1, 2) + '<p><a href="https://tips.example/me">Read ahead here</a></p>',
         prose(1, 2) + '<p><a href="/board/2">Discuss chapter 2</a></p>',
         prose(1, 2) + '<p><a href="/weir/chapter-3">Click here to read Chapter 3</a></p>',
+        '<p>The geese left.</p><p><a href="/weir/chapter-3">Continue reading</a></p>',
+        '<p>Under construction.</p><p><a href="/read/me">Go back and read the rest</a></p>',
         NEWS + '<p>Meanwhile, <a href="/p/y">read chapter 1</a> again.</p>',
         NEWS + '<p><a href="/p/a">Chapter 2, first half</a></p><p><a href="/p/b">Chapter 2, second half</a></p>',
     ],
@@ -99,3 +101,18 @@ def test_a_frameset_stands_for_its_menu_or_its_text(path, frame):
     )
     page = read_page(Source(SITE + path, markup))
     assert (page.forwards_to, page.contents[0]) == (f"{SITE}/weir/{frame}", f"{SITE}/weir/side.html")
+
+
+def test_an_announcement_in_a_blogs_theme_with_no_number_in_its_title():
+    comments = "".join(f'<li class="comment"><a href="/u/{n}">Reader {n}</a>{prose(n, 2)}</li>' for n in range(6))
+    body = f"""<header><nav><a href="/">Tales</a> <a href="/about">About</a></nav></header><main><article>
+    <h1>A new chapter at last</h1><div class="entry-meta">by <a href="/author/ann">Ann</a></div>
+    <div class="entry-content">{NEWS}<p><a href="/pages/w-2">The Weir, Chapter 2</a></p>
+    <div class="share-bar"><a href="https://birds.example/post">Post</a></div></div></article>
+    <nav class="post-navigation"><a rel="prev" href="/2031/01/older">Older news</a></nav>
+    <ol id="comments">{comments}</ol></main>"""
+    assert read(body, "/2031/02/at-last", "A new chapter at last | Tales").forwards_to == TEXT
+
+
+def test_a_short_unnumbered_page_that_links_a_chapter_is_kept():
+    assert post('<p>Rain on the weir.</p><p><a href="/p/x">Chapter 5</a></p>', "Epigraph").forwards_to is None

@@ -9,11 +9,12 @@ from selectolax.lexbor import LexborNode
 from serialist.model.choice import Features, choose
 from serialist.model.labels import chapter_number, names_chapter
 from serialist.pages.find.link_roles import role_of
+from serialist.pages.find.steps import address_step
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import squashed, text_of, tidy, weight
 from serialist.pages.weights.forwarding import WEIGHTS
-from serialist.pages.words import forwarding_words
+from serialist.pages.words import forwarding_words, link_words
 from serialist.pages.words.patterns import Pattern
 
 _LONGEST_ANNOUNCEMENT = 1300
@@ -103,9 +104,11 @@ def _framed(document: Document) -> str | None:
     frames = frames_of(document)
     if not frames or document.body.css_first("img") is not None:
         return None
-    menus = menu_frames(document) if document.url.endswith("/") or addresses.is_index(document.url) else []
     mains = [url for url, names in frames if _MAIN_FRAME.search(names)]
-    others = [url for url, names in frames if document.tree.css_first("frameset") and not _MENU_FRAME.search(names)]
+    if document.tree.css_first("frameset") is None:
+        return next(iter(mains), None)
+    menus = menu_frames(document) if document.url.endswith("/") or addresses.is_index(document.url) else []
+    others = [url for url, names in frames if not _MENU_FRAME.search(names)]
     return next(iter(menus + mains + others[::-1]), None)
 
 
@@ -130,9 +133,15 @@ def _announced(document: Document, title: str, scope: LexborNode, amount: int, n
         "is_front_page": addresses.is_home(document.url),
         "title_is_no_chapters": chapter_number(title) is None and not names_chapter(title),
     }
+    announces = forwarding_words.ANNOUNCES.search(f"{title} {text_of(scope)}".lower()) is not None
     candidates: list[tuple[str | None, Features]] = [(None, stay)]
     for url, node in links:
-        shared = {"only_link": targets <= {url}, "is_neighbour": url in neighbours}
+        shared = {
+            "only_link": targets <= {url},
+            "post_announces": announces,
+            "is_neighbour": url in neighbours,
+            "address_follows_this": address_step(document.url, url) == 1 and not names_chapter(text_of(node)),
+        }
         candidates.append((url, _features(title, url, node) | shared))
     choice = choose(candidates, WEIGHTS)
     # Two links that are as likely as each other make a list.
@@ -168,9 +177,11 @@ def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
         "invited_by_its_line": not invites and forwarding_words.INVITES_READING.search(line) is not None,
         "points": forwarding_words.POINTS.search(label) is not None,
         "names_this_chapter": is_this or (len(name) > 3 and name in squashed(label)),
+        "names_a_chapter": bool(named) and not own,
         "names_another_chapter": bool(own and named and not is_this),
         "address_has_this_number": bool(own and own[-1] in addresses.numbers_in(url)[-2:]),
         "address_has_this_title": len(name) > 3 and name.isalpha() and name in squashed(path),
+        "leads_back": link_words.HOME.search(label) is not None and not is_this,
         "stands_alone": len(squashed(before + after)) < 4 or block.tag != "p",
         "other_errand": any(
             squashed(word) not in squashed(title) or not word.isalpha()

@@ -56,8 +56,7 @@ def complete_navigation(
             document, navigation, title
         ):
             _decide(document, navigation, title, next_selector)
-    invited = {c.url for c in navigation.hinted if c.role.clue in ("label_says_continue", "arrow_beside_words")}
-    neighbours = {url for url in (navigation.next, navigation.previous) if url and url not in invited}
+    neighbours = {url for url in (navigation.next, navigation.previous) if url}
     navigation.forwards_to = find_forwarding(document, title, story, neighbours)
     if navigation.forwards_to and navigation.forwards_to == navigation.next:
         navigation.next, navigation.next_fragment = None, ""

@@ -14,9 +14,13 @@ WEIGHTS = {
     "names_this_chapter": 4.0,
     "address_has_this_number": 2.5,
     "address_has_this_title": 2.0,
+    "names_a_chapter": 1.0,
+    "post_announces": 2.0,
     "stands_alone": 1.5,
     "only_link": 1.5,
     "names_another_chapter": -9.0,
     "other_errand": -9.0,
+    "leads_back": -5.0,
+    "address_follows_this": -4.0,
     "is_neighbour": -5.0,
 }

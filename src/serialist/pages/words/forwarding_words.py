@@ -10,6 +10,15 @@ INVITES_READING = pattern(
     r"|\w*czyta\w+|oku\w*|basahin|läs\w?|les|læs|lue|číst|čtěte|olvas\w*|cite[șs]te|διαβάστε)\b",
     r"อ่าน|اقرأ|قراءة|بخوانید|خواندن|לקריאת|קרא|पढ़",
 )
+ANNOUNCES = pattern(
+    r"\b(?:new (?:chapter|release|episode)|chapter (?:\d+ )?(?:is (?:up|out|here"
+    r"|live|ready)|release)|released|translat(?:or|ed by)"
+    r"|here(?:'s|’s| is) (?:the|your|today's|another) (?:next |new )?chapter"
+    r"|regular (?:chapter|release)|sponsored chapter)\b",
+    r"更新(?:了|しました)|新章|새 ?(?:회차|화)|новая глава|nuevo capítulo|novo capítulo"
+    r"|nouveau chapitre|neues kapitel|nuovo capitolo"
+    r"|nowy rozdział|yeni bölüm|chương mới|bab baru",
+)
 POINTS = pattern(
     r"\b(?:here|click|link|aqu[íi]|ici|hier|qui|тут|здесь|сюда|ссылка|đây|sini|tutaj|buraya|tıkla\w*|dito|här|zde)\b",
     r"[点點][击擊此]|[这這][里裡]|こちら|ここ|여기|클릭|ที่นี่|คลิก|هنا|اینجا|כאן|यहा[ँं]",
