@@ -177,6 +177,7 @@ def test_a_load_more_address(control):
         (f'{LIST}<div class="infinite-loader"></div>', True),
         (f"{LIST}<div><button>1</button><button>2</button><button>3</button></div>", True),
         (f"<ul>{items(range(1, 11))}</ul><script>onscroll = () => fetch(next())</script>", True),
+        (f"<p>2 parts</p>{LIST}<button>Show all</button>", True),
         (f"{prose(1, 1)}<button>Show more</button>{LIST}", False),
         (f"{LIST}<button>Show more comments</button>", False),
         (f"<p>6 chapters</p>{LIST}<button>Show all</button>", False),

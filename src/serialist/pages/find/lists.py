@@ -182,6 +182,8 @@ def _volumes(anchors: list[Anchor]) -> set[str]:
 def _with_extent(document: Document, boxes: list[Box], best: Found, rivals: list[Found]) -> Found:
     """The list with what the page says of the rest of it, and its doubts."""
     listing, count = best.listing, stated_count(document, boxes)
+    # A much smaller count is of something else, such as the work's three parts.
+    count = count if count and count > 0.7 * len(listing.links) else None
     further: tuple[str, ...] = ()
     if best.anchors:
         holder = holder_of(list(best.anchors))
