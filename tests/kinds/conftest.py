@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.kinds.reader")
+pytest.register_assert_rewrite("tests.kinds.reader", "tests.kinds.plain")
 
 from tests.kinds.reader import Reader  # noqa: E402
 

@@ -37,6 +37,12 @@ def marks(book):
     return re.findall(r"Mark(\w+?)x", book.text)
 
 
+def assert_has(outcome, wanted, doubts=()):
+    """The book is exactly these chapters, with nothing missing."""
+    found = (marks(outcome.book), outcome.missing, outcome.doubts, outcome.status)
+    assert found == (wanted, {}, list(doubts), 0), outcome.said
+
+
 def page(title, body, head=""):
     top = '<div id="top"><a href="/">Home</a> <a href="/about">About</a></div>'
     return f'<!doctype html><html lang="en"><title>{title}</title>{head}<body>{top}{body}</body></html>'

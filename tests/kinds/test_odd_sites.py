@@ -5,12 +5,8 @@ import io
 import pytest
 from PIL import Image
 
-from tests.kinds.plain import Plain, link, marks, page, prose
+from tests.kinds.plain import Plain, assert_has, link, marks, page, prose
 from tests.site import Response
-
-
-def assert_has(outcome, wanted):
-    assert (marks(outcome.book), outcome.missing, outcome.status) == (wanted, {}, 0), outcome.said
 
 
 def test_contents_split_into_volume_pages_are_one_list(site, reader):

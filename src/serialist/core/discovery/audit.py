@@ -38,7 +38,8 @@ class Finding:
 
 def audit(case: Case, plan: Plan) -> list[Finding]:
     book = _Audited(case, plan)
-    if len(plan.slots) == 1 and not book.has_list and not book.kept:
+    is_cut_off = any(walk.end is End.DEAD_LINK for walk in plan.walks)
+    if len(plan.slots) == 1 and not (book.has_list or book.kept or is_cut_off):
         return list(book.alone())
     checks = (book.start, book.end, book.holes, book.the_list, book.order, book.strangers)
     return [finding for check in checks for finding in check()]
@@ -232,6 +233,9 @@ class _Audited:
         if found is None:
             yield from self._unread_contents()
             return
+        if names_volume(found.page.title) and not self.is_chained and not self.case.given:
+            message = f"The list is only of “{found.page.title}”, and nothing leads to another volume. {_GIVE_CONTENTS}"
+            yield Finding(Doubt("unproven_list", url, message))
         is_borne_out = self.is_chained or (self.is_regular and len(self.numbered) > 2)
         page = found.page.outline
         for doubt in page.doubts if page and not is_borne_out and found.way == "contents" else ():

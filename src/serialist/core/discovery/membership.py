@@ -33,6 +33,8 @@ class Profile:
     wider: frozenset[str] = frozenset()
     """The pages of a list that was cut to one folder."""
     numbers: set[Number] = field(default_factory=set)
+    dead_ends: dict[str, tuple[Slot, bool]] = field(default_factory=dict)
+    """The dead pages that the book links to, with the chapter that does, and whether they come before it."""
 
     @classmethod
     def of(cls, case: Case, slots: Sequence[Slot], found: ChapterList | None) -> "Profile":
@@ -101,6 +103,7 @@ def belongs(case: Case, profile: Profile, book: Book, page: Sight, beside: Slot,
         "other_site": is_off_site,
         "links_back": links_back,
         "links_into_book": via != "linked" and not links_back and any(key in book.by_key for key in targets),
+        "links_to_a_dead_end": not targets.isdisjoint(profile.dead_ends),
         "number_is_lacking": via != "linked" and _is_lacking(profile, page.title) and not follows(earlier, later),
         "address_follows": profile.count is not None
         and profile.count.step(beside.url, -1 if before else 1) == page.url,

@@ -60,7 +60,7 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
         falls = sum(later < earlier for earlier, later in numbered)
         dated = pairwise(filter(None, map(dates.get, order)))
         return {
-            "as_found": order is slots,
+            "as_posted" if by_date else "as_listed": order is slots,
             "neighbours_by_date" if by_date else "neighbours_in_list": listed,
             "blog_links_forward" if profile.is_blog else "links_forward": forward,
             "links_either_way": sum(pair in links or pair[::-1] in links for pair in pairs),

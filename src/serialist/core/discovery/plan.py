@@ -211,7 +211,6 @@ def _add_island(plan: Plan, sight: Sight, via: Via | None) -> None:
     if via and (verdict := belongs(case, ground.profile, ground.book, sight, beside, before, via)) <= 0:
         ground.rejected[sight.key] = verdict
         return
-    ground.rejected.pop(sight.key, None)
     ground.admit(slot := Slot(sight.url, sight.key, volume=beside.volume), beside, before)
     _walk_from(plan, slot)
 
@@ -221,6 +220,8 @@ def _place(ground: Ground, sight: Sight) -> tuple[Slot, bool]:
     for before in (False, True):
         if (url := ground.onward(sight, not before)) and (linked := book.by_key.get(evidence.key(url))):
             return linked, before
+        if url and (dead_end := ground.profile.dead_ends.get(evidence.key(url))):
+            return dead_end
     slots = list(book)
     ranks = [(number_in(title_of(slot, evidence.sights.get(slot.key))), slot) for slot in slots]
     own = number_in(sight.title)

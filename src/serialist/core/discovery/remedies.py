@@ -10,7 +10,7 @@ from serialist.core.discovery.checkpoint import Way
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.rivals import may_be_partial
-from serialist.core.discovery.titles import number_in
+from serialist.core.discovery.titles import names_volume, number_in
 from serialist.model.labels import names_chapter
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above, page_key
@@ -43,6 +43,7 @@ def next_place(case: Case, best: ChapterList | None) -> tuple[str, Way] | None:
             guesses = []
         # With no links to go by, the folder's own page is the likeliest list.
         guesses += parents(page.url)[:1] if page and is_unlinked and best is None else []
+        guesses += parents(best.page.url)[:1] if best and names_volume(best.page.title) else []
         tried = sum(way == "contents" for way in case.places.values())
         places += [(url, "contents") for url in guesses if tried < (1 if is_own else _FIRST_PLACES)]
     return next((place for place in places + filed if _is_new(case, place[0])), None)

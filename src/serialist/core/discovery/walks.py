@@ -54,6 +54,7 @@ class Ground:
 
     def admit(self, slot: Slot, beside: Slot | None, before: bool) -> None:
         self.book.add(slot, beside, before=before)
+        self.rejected.pop(slot.key, None)
         if (sight := self.case.evidence.sights.get(slot.key)) and not sight.failure:
             self.profile.numbers |= {number} if (number := number_in(sight.title)) else set()
             if sight.text:
@@ -213,6 +214,7 @@ class Walk:
             self._add_dead()
         elif dead:
             end, self.url = End.DEAD_LINK, dead.url
+            self.ground.profile.dead_ends[dead.key] = self.beside, self.before
         elif self.is_counting and end is not End.MET:
             end, self.url = End.END, None
         self.end = end

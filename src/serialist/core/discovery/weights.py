@@ -42,6 +42,7 @@ MEMBER = {
     "links_back": 2.0,
     "links_into_book": 3.0,
     "number_follows": 4.0,
+    "links_to_a_dead_end": 4.0,
     "number_is_lacking": 3.0,
     "address_follows": 1.5,
     "numbers_restart": -3.5,
@@ -88,7 +89,8 @@ LISTED = {
 }
 
 ORDER = {
-    "as_found": 0.8,
+    "as_listed": 1.5,
+    "as_posted": 0.8,
     "neighbours_in_list": 1.6,
     "neighbours_by_date": 0.4,
     "links_forward": 3.0,

@@ -27,6 +27,7 @@ class Writer:
         self.intake = Intake(reader, self.stored, work.title)
         self._reader, self._checkpoint = reader, checkpoint
         self._strays: list[shifting.Stray] = []
+        self._were_empty = {entry for entry in self.stored.entries if entry.version is None}
         self._compared: list[Entry] = []
         self._followed: Plan | None = None
         self._first_provisional = checkpoint.provisional_from or 1 + max((e.pk for e in self.stored.entries), default=0)
@@ -86,7 +87,13 @@ class Writer:
         self._followed = plan
         if is_final:
             losers = {entry for url in plan.losers() if (entry := self.stored.find(url))}
-            self.intake.retract([entry for entry in losers if entry.version and self._is_provisional(entry)])
+            self.intake.retract(
+                [
+                    entry
+                    for entry in losers
+                    if entry.version and (self._is_provisional(entry) or entry in self._were_empty)
+                ]
+            )
         else:
             self._checkpoint.is_settled, self._checkpoint.provisional_from = False, self._first_provisional
         for url in search.gone:
