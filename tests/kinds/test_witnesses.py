@@ -43,7 +43,7 @@ def test_a_page_that_the_list_holds_by_mistake_leaves_nothing_in_the_book(site, 
     edit(site, site.url(serial.contents), "</ul>", f"<li>{link('/about/me.html', 'About me')}</li></ul>")
     outcome = reader.get(serial.url(2))
     assert (marks(outcome.book), outcome.result["new"], outcome.status) == (serial.marks(), 6, 0)
-    assert reader.json("search", "MarkOtherx")["results"] == []
+    assert reader.json("search", "MarkOtherx") == []
     assert reader.cli("check").status == 0
 
 

@@ -24,6 +24,8 @@ from serialist.model.text import counted
 
 _REGULAR = 0.6
 _LARGEST_LEAP = 500
+_JUDGED_HERE = ("list_continues", "list_goes_on", "list_short")
+"""A page's doubts about its list that the whole list settles or restates."""
 _GIVE_CONTENTS = "If the work has a contents page, give that."
 
 
@@ -239,7 +241,8 @@ class _Audited:
         is_borne_out = self.is_chained or (self.is_regular and len(self.numbered) > 2)
         page = found.page.outline
         for doubt in page.doubts if page and not is_borne_out and found.way == "contents" else ():
-            yield from [Finding(doubt)] * doubt.code.startswith("list_")
+            if doubt.code.startswith("list_") and doubt.code not in _JUDGED_HERE and len(found.watched) == 1:
+                yield Finding(doubt)
         others = [
             slot for slot in found.left_out if self.case.evidence.key(slot.url) not in self.plan.ground.book.by_key
         ]

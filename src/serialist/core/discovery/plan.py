@@ -66,7 +66,11 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     by_date = profile.is_blog and not (found and found.way in ("contents", "own"))
     order = choose_order(evidence, profile, spine, by_date=by_date)
     spine = order.value or spine
-    list_keys = {*rejected, *(slot.key for slot in doubles)}
+    list_keys = {
+        *rejected,
+        *(slot.key for slot in doubles),
+        *(case.checkpoint.not_chapters if case.trusts_dead_ends else ()),
+    }
     list_keys |= {page_key(page.url) for page in (found.watched if found else case.checkpoint.list_pages)}
     list_keys -= {found.page.key} if found and found.way == "own" else set()
     if (given := evidence.at(case.given)) and given.key not in {slot.key for slot in spine}:

@@ -61,13 +61,14 @@ def other_edition(case: Case, slots: list[Slot]) -> list[Slot]:
     numbers = [number_in(title_of(slot, evidence.sights.get(slot.key))) for slot in slots]
     twins = [(a, b) for (a, one), (b, other) in pairwise(zip(slots, numbers, strict=True)) if one and one == other]
     labels = [letters(slot.label) + str(number) for slot, number in zip(slots, numbers, strict=True)]
-    if 4 * len(twins) < len(slots):
+    earlier = len(case.checkpoint.not_chapters)
+    if 4 * (len(twins) + earlier) < len(slots):
         named: dict[str, list[Slot]] = defaultdict(list)
         for slot, label, number in zip(slots, labels, numbers, strict=True):
             # "Chapter 1" may open each volume, but a chapter's own name doesn't come again.
             named[label] += [slot] * bool(number and len(slot.label.split()) > 2)
         twins = [pair for group in named.values() for pair in pairwise(group)]
-    if len(twins) < 2 or 4 * len(twins) < len(slots):
+    if len(twins) + earlier < 2 or 4 * (len(twins) + earlier) < len(slots):
         return []
     around: dict[Slot, list[Slot]] = defaultdict(list)
     for one, other in successors(evidence, slots):

@@ -98,7 +98,7 @@ class PageSource(PageReader):
     def _described(self, want: Want, pages: list[FetchedPage], passed: list[Page]) -> Answer:
         first, last = pages[0], pages[-1]
         page = story = first.page
-        is_full = want.why == "look" or self.template is None
+        is_full = want.why in ("look", "feed", "sitemap") or self.template is None
         if is_full and self.template and page.kind == "chapter":
             story = self.read(first.source)
         elif not is_full and (want.in_full or (want.is_walked and not (last.page.next and page.previous))):
