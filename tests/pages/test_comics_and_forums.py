@@ -133,6 +133,9 @@ ROWS = {
     + "</div><ul>"
     + each('<li><a href="/other/{0}"><img src="/o/{0}.jpg"></a></li>')
     + "</ul>",
+    "thin slices": "".join(
+        f'<img src="/p/{n}.jpg" width="720" height="{60 if n == 3 else 1280}">' for n in range(1, 6)
+    ),
     "long prose below": "<div>" + each('<img src="/p/{}.jpg">') + f"</div><div>{prose(1, 20)}</div>",
 }
 
@@ -162,6 +165,25 @@ def test_hidden_neighbours_are_not_the_strip():
     neighbours = '<img src="/s/6.png" hidden><img src="/s/8.png" hidden>'
     page = read(FRAME.format(f'<div id="comic"><img src="/s/7.png">{neighbours}</div>'), "/7")
     assert page.images == (f"{SITE}/s/7.png",)
+
+
+LAYOUTS = {
+    "a masthead beside it": ('<img src="/i/top.jpg"><br><img src="/i/7.jpg"><br><img src="/links.gif">', ["/i/7.jpg"]),
+    "pages with names": (
+        each('<img src="/a/{}.jpg">', ["title", "01", "02", "last"]),
+        ["/a/title.jpg", "/a/01.jpg", "/a/02.jpg", "/a/last.jpg"],
+    ),
+    "wrappers that differ": (
+        '<p><img src="/u/a.jpg" width="800"></p><div><figure><img src="/u/b.jpg" width="1600"></figure></div>',
+        ["/u/a.jpg", "/u/b.jpg"],
+    ),
+    "a hidden second half": ('<img src="/7a.png"><img src="/7b.png" hidden>', ["/7a.png", "/7b.png"]),
+}
+
+
+@pytest.mark.parametrize(("markup", "paths"), LAYOUTS.values(), ids=LAYOUTS)
+def test_which_pictures_belong_together(markup, paths):
+    assert read(FRAME.format(f"<div>{markup}</div>"), "/7").images == tuple(SITE + path for path in paths)
 
 
 def test_a_page_of_one_bare_picture():

@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from serialist.model.choice import Features, score
 from serialist.pages.find.pictures import Picture
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
-from serialist.pages.weights.comic import FLAWS
+from serialist.pages.weights.comic import FLAWS, LIKENESS
 from serialist.pages.words import picture_words
 
 _MOST_ROWS = 6
 _WRAPPERS = ("a", "noscript", "picture", "span")
-# A picture with this much more against it than the row's best is a button or a banner among the pages.
+# A picture with this much against it is a button or a banner.
 _FLAWED = -3.5
 
 
@@ -52,36 +53,47 @@ def _flaws(picture: Picture) -> float:
 
 def _alike(lead: Picture, pictures: list[Picture]) -> list[Picture]:
     frames = [lead.box, *lead.box.ancestors()]
+    has_series = any(picture.url != lead.url and _is_same_series(picture, lead) for picture in pictures)
     alike = []
     for picture in pictures:
-        height = next((height for height, frame in enumerate(frames) if frame.holds(picture.box)), None)
-        if height is not None and (picture is lead or _belongs(picture, lead, frames[height])):
+        frame = next((frame for frame in frames if frame.holds(picture.box)), frames[-1])
+        if picture is lead or score(_likeness(picture, lead, frame, has_series=has_series), LIKENESS) > 0:
             alike.append(picture)
     return alike
 
 
-def _belongs(picture: Picture, lead: Picture, frame: Box) -> bool:
-    """`frame` is the smallest element that holds both."""
+def _likeness(picture: Picture, lead: Picture, frame: Box, *, has_series: bool) -> Features:
+    """How much the picture is like the row's best. `frame` is the smallest element that holds both."""
     mine, leads = _path(picture.box, frame), _path(lead.box, frame)
-    is_same_folder = picture.folder == lead.folder
-    is_same_series = is_same_folder and _shape(picture.stem) == _shape(lead.stem) != lead.stem
+    is_same_folder, is_same_series = picture.folder == lead.folder, _is_same_series(picture, lead)
     is_set_alike = [box.tag for box in mine] == [box.tag for box in leads]
     is_styled_alike = [box.style for box in mine] == [box.style for box in leads]
-    # A page may be called "title" or "last", so a file's name is no flaw in one that is set and filed as the rest are.
-    pardon = -FLAWS["file_named_as_an_ornament"] * (
-        "file_named_as_an_ornament" in picture.features
-        and is_styled_alike
-        and is_same_folder
-        and "large" in picture.features
-    )
-    if _flaws(picture) + pardon - min(0, _flaws(lead)) <= _FLAWED:
-        return False
-    if "named_as_a_comic" in lead.features and "named_as_a_comic" not in picture.features and not is_same_series:
-        return False
-    if is_same_series or (is_same_folder and _is_marked_alike(picture, lead)):
-        return "hidden" not in picture.features or is_set_alike
-    is_close = len(mine) < (2 if frame.tag == "body" else 7)
-    return is_set_alike and is_close and (len(mine) < 2 or (is_styled_alike and (is_same_folder or len(mine) < 4)))
+    is_marked_alike = _is_marked_alike(picture, lead)
+    own, lacked = picture.features.keys() - lead.features.keys(), lead.features.keys() - picture.features.keys()
+    return {
+        "start": 1,
+        "own_flaws": sum(FLAWS.get(name, 0) for name in own),
+        "leads_elsewhere": "leads_elsewhere" in own,
+        "same_folder": is_same_folder,
+        "same_series": is_same_series,
+        "named_alike": not is_same_folder and _shape(picture.stem) == _shape(lead.stem),
+        "set_alike": is_set_alike,
+        "styled_alike": is_styled_alike,
+        "marked_alike": is_marked_alike,
+        "marked_and_filed_alike": is_marked_alike and is_same_folder,
+        "slice_of_a_strip": is_same_series and is_marked_alike and is_styled_alike,
+        "among_numbered_pages": has_series and is_same_folder and is_styled_alike,
+        "both_large": "large" in picture.features and "large" in lead.features,
+        "far_apart": min(4, max(0, max(len(mine), len(leads)) - 1)) * (2 if frame.tag == "body" else 1),
+        "lacks_a_number": "file_numbered" in lacked,
+        "lacks_the_pages_number": "file_numbered_as_the_page" in lacked and not has_series,
+        "outside_the_comics_element": "named_as_a_comic" in lacked,
+        "hidden_elsewhere": "hidden" in own and not is_set_alike,
+    }
+
+
+def _is_same_series(picture: Picture, lead: Picture) -> bool:
+    return picture.folder == lead.folder and _shape(picture.stem) == _shape(lead.stem) != lead.stem
 
 
 def _is_marked_alike(picture: Picture, lead: Picture) -> bool:
@@ -102,13 +114,15 @@ def _shape(stem: str) -> str:
 def _without_preloads(lead: Picture, row: list[Picture]) -> list[Picture]:
     """A slider hides all but one of its pages. A strip's page hides its neighbours, to load them early."""
     hidden = [picture for picture in row if "hidden" in picture.features and picture is not lead]
-    is_slider = len(hidden) > 2 or all(_is_slide(picture) for picture in hidden)
+    is_slider = len(hidden) > 2 or all(_is_slide(picture, lead) for picture in hidden)
     return row if is_slider else [picture for picture in row if "hidden" not in picture.features or picture is lead]
 
 
-def _is_slide(picture: Picture) -> bool:
+def _is_slide(picture: Picture, lead: Picture) -> bool:
+    """It is named as one, or has the number of the picture that is shown, as `7b` has beside `7a`."""
     names = " ".join(roles.names_of(box.node) for box in (picture.box, *picture.box.ancestors(2)))
-    return bool(re.search(r"slide|carousel|swiper|\bpage\b|panel", roles.words_of(names)))
+    is_same_number = re.findall(r"\d+", picture.stem) == re.findall(r"\d+", lead.stem) != []
+    return is_same_number or bool(re.search(r"slide|carousel|swiper|\bpage\b|panel", roles.words_of(names)))
 
 
 def _identity(picture: Picture) -> tuple[str, str, str]:

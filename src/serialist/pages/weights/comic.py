@@ -40,6 +40,28 @@ PICTURE = FLAWS | {
 }
 ROW = PICTURE | {"several_in_a_row": 3.0, "numbered_in_sequence": 3.0, "no_picture": -0.5}
 
+# A picture that scores over 0 belongs in the row.
+LIKENESS = {
+    "start": -2.0,
+    "own_flaws": 1.0,
+    "leads_elsewhere": -6.0,
+    "same_folder": 1.0,
+    "same_series": 6.0,
+    "named_alike": 2.0,
+    "set_alike": 1.5,
+    "styled_alike": 1.5,
+    "marked_alike": 1.5,
+    "marked_and_filed_alike": 3.0,
+    "slice_of_a_strip": 3.0,
+    "among_numbered_pages": 6.0,
+    "both_large": 3.0,
+    "far_apart": -0.6,
+    "lacks_a_number": -1.5,
+    "lacks_the_pages_number": -1.0,
+    "outside_the_comics_element": -5.0,
+    "hidden_elsewhere": -8.0,
+}
+
 PAGE = {
     "start": -2.0,
     "picture_score": 0.55,
