@@ -16,10 +16,9 @@ def read_page(source: Source, *, template: Template | None = None, overrides: Ov
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
     source = as_page(source)
-    builder = PageBuilder(Document.parse(source), template, overrides)
-    node = story_by_template(builder.document, template) if template and not overrides.body else None
-    if node is not None:
-        if page := read_by_template(builder, node):
+    document = Document.parse(source)
+    if template and not overrides.body and (node := story_by_template(document, template)) is not None:
+        if page := read_by_template(document, node, template, overrides):
             return page
-        builder = PageBuilder(Document.parse(source), template, overrides)
-    return read_in_full(builder)
+        document = Document.parse(source)
+    return read_in_full(PageBuilder(document, template, overrides))

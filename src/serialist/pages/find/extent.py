@@ -179,10 +179,12 @@ def _title(document: Document, boxes: list[Box], core: Piece) -> Box | None:
         and not box.zone & roles.CLUTTER
     ]
 
-    def rank(box: Box) -> float:
+    def rank(box: Box) -> tuple[float, int]:
+        """Of two that name a chapter, the later heads a section. Of two others, the earlier names the site."""
         text = text_of(box.node)
-        key = squashed(text)
-        return max((len(key) > 1 and key in stated) + names_chapter(text), 0.5 * (box.tag == "h1"))
+        key, is_named = squashed(text), names_chapter(text)
+        points = max((len(key) > 1 and key in stated) + 1.1 * is_named, 0.5 * (box.tag == "h1"))
+        return points, -box.index if is_named else box.index
 
-    best = max(headings[:20] + headings[20:][-20:], key=lambda box: (rank(box), box.index), default=None)
-    return best if best and rank(best) else None
+    best = max(headings[:20] + headings[20:][-20:], key=rank, default=None)
+    return best if best and rank(best)[0] else None

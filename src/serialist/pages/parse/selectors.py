@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from serialist.pages.parse.document import Document, ancestors, siblings
 
 _MOST_SIBLINGS = 3000
-_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,40}")
+_PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,40}")
 
 
 def selectors_for(document: Document, node: LexborNode) -> Iterator[str]:

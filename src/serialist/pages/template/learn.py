@@ -18,6 +18,7 @@ from serialist.pages.parse.pieces import line_hash, texts_in
 from serialist.pages.parse.selectors import frame_of, selectors_for
 from serialist.pages.parse.text import squashed
 from serialist.pages.template.edge_lines import furniture_lines
+from serialist.pages.template.menus import constant_menus
 from serialist.pages.template.residual import ANY_AMOUNT, amounts_around, parts_around, usual_amounts
 from serialist.pages.template.template import Template
 
@@ -46,6 +47,7 @@ def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
         heading=_heading_selector(documents, stories, names),
         contents=tuple(url for url in pages[0].contents if all(url in page.contents for page in pages)),
         constant=constant,
+        menus=constant_menus(documents, pages),
     )
     whole = [[story.box.node] if story else [] for story in stories]
     body = _shared_selector(documents, whole, 0.6) or _shared_selector(documents, list(map(_elements, stories)))

@@ -38,6 +38,8 @@ class Template:
     """The hashes of the lines that every sample has."""
     furniture: tuple[str, ...] = ()
     """The site's own lines at the story's edges."""
+    menus: dict[str, int] = field(default_factory=dict, hash=False)
+    """The selector of each long menu that is the same on every chapter, with the hash of its markup."""
     is_shared: bool = False
     """The story's element holds other things too, so that each page must be read in full."""
 
@@ -63,7 +65,9 @@ class Template:
             template = msgspec.convert(fields, cls)
         except (ValueError, RecursionError):
             return None
-        selectors = [selector for selector in (template.body, template.heading) if selector is not None]
+        selectors = [
+            selector for selector in (template.body, template.heading, *template.menus) if selector is not None
+        ]
         return template if fields.get("version") in _READABLE_VERSIONS and all(map(is_selector, selectors)) else None
 
 

@@ -146,8 +146,9 @@ NOTICES: dict[Obstacle, Pattern] = {
         r"|قيد (?:الكتابة|الترجمة)|เร็ว ?ๆ ?นี้",
     ),
     "script_shell": pattern(
-        r"javascript|^\W*loading\b|加[载載]中|読み込み中|로딩 ?중|загрузка|cargando|carregando|chargement"
-        r"|wird geladen|đang tải|memuat"
+        r"^(?=.*javascript).*(?:enabl|requir|need|disabled|turn on|without|a[ck]tiv|habilit|включ|[启啟]用|有効|활성)",
+        r"^\W*loading\b|加[载載]中|読み込み中|로딩 ?중|загрузка|cargando|carregando|chargement"
+        r"|wird geladen|đang tải|memuat",
     ),
 }
 TITLES: dict[Obstacle, Pattern] = {
