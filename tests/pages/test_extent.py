@@ -133,3 +133,14 @@ def test_a_text_that_stops_short_is_doubted(story, after, code):
 )
 def test_a_cliffhanger_or_a_folded_chapter_is_not(story, after):
     assert codes(read_page(themed(2, story, after))) == []
+
+
+def test_sections_whose_headings_cite_chapters():
+    sections = "".join(f"<section><h2>On chapter {n}</h2><div>{part(n, n + 4)}</div></section>" for n in (0, 4))
+    text = read(f"<div><h1>Chapter 2</h1>{sections}</div>", title="Tales").text
+    assert all(line in text for line in LINES)
+
+
+def test_a_linked_line_after_a_story_in_bare_text_stays_out():
+    line = '<p>Lue myös <a href="/kuu/">Kuu</a>, joka kertoo aivan muusta.</p>'
+    assert read(f"{HEADING}<div>{part(0, 8, '{}<br><br>')}{line}</div>").text == plain()

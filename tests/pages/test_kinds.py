@@ -61,3 +61,9 @@ def test_a_page_that_forwards_is_no_chapter(template, learned):
     moved = themed(5, prose(5, 1), head='<meta http-equiv="refresh" content="0; url=/new/5">')
     page = read_page(moved, template=template if learned else None)
     assert (page.kind, page.forwards_to, page.doubts) == ("other", f"{SITE}/new/5", ())
+
+
+@pytest.mark.parametrize(("paragraphs", "codes"), [(4, ["kind_uncertain"]), (40, [])])
+def test_a_text_that_stands_alone_is_doubted_if_it_is_as_short_as_a_blurb(paragraphs, codes):
+    page = read(f"<h1>The Weir</h1>{prose(1, paragraphs)}", "/weir", "The Weir")
+    assert [doubt.code for doubt in page.doubts] == codes

@@ -107,3 +107,17 @@ def test_a_form_beside_a_short_chapter_is_no_wall(box):
 def test_an_error_page_with_the_books_sidebar():
     page = read(f"<nav>{items(range(9))}</nav><main><h1>404</h1><p>Page not found.</p></main>", "/weir/x", "404")
     assert (page.obstacle, page.listings) == ("error_page", ())
+
+
+LINKS = '<p><a href="/weir/mill">The mill</a> <a href="/weir/ford">The ford</a></p>'
+
+
+def test_a_chapter_whose_place_is_empty_is_a_shell_whatever_stands_around_it():
+    page = read(f'{LINKS}<h1>Chapter 2</h1><div id="storyText"></div><div>Larger type</div>{SCRIPT}')
+    assert page.obstacle == "script_shell"
+
+
+def test_a_page_of_a_few_links_is_no_shell():
+    assert (
+        read(f"<h1>Rivers</h1>{LINKS}<noscript>Enable JavaScript.</noscript>{SCRIPT}", "/t", "Rivers").kind == "other"
+    )

@@ -3,7 +3,7 @@ import pytest
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
 from serialist.pages import Template, check_overrides, learn_template, read_page
-from tests.pages.samples import plain, prose, read, sentences, source, themed
+from tests.pages.samples import SITE, items, plain, prose, read, sentences, source, themed
 
 KEPT = "<p>And the water kept its counsel.</p><p>* * *</p><p>[You have gained {0}0 experience.]</p>"
 
@@ -188,3 +188,16 @@ def test_a_template_of_the_first_version_still_reads():
     page = read_page(themed(9, f"{prose(9)}<p>Read it first at tale-mirror.com today!</p>"), template=old)
     assert (page.fits_template, page.text) == (True, plain(9))
     assert read_page(CHANGES["a stray end tag"](), template=old).text == plain(9)
+
+
+def test_a_long_menu_is_searched_only_if_it_has_changed():
+    def page(number, more=""):
+        menu = items(range(20), '<li><a href="/shelf-{0}/">Shelf {0}</a></li>')
+        return source(
+            f"<ul>{menu}{more}</ul><h1>Chapter {number}</h1><div id='z'>{prose(number)}</div>", f"/c/{number}"
+        )
+
+    learned = learn_template([page(1), page(2)])
+    assert list(learned.menus) == ["ul"]
+    changed = read_page(page(3, '<li><a href="/c/x">Next chapter</a></li>'), template=learned)
+    assert (changed.next, changed.text) == (f"{SITE}/c/x", plain(3))

@@ -91,7 +91,7 @@ def _read(builder: PageBuilder) -> Page:
         doubts = absent_list_doubts(document, boxes, [found.listing for found in matter.lists])
         if doubts and matter.prose > 0:
             return _contents(builder, replace(matter, lists=[]), tuple(doubts))
-        builder.doubts += doubts
+        builder.doubts += doubts or _lone_text_doubts(builder, matter)
     return _chapter(builder, matter, heading, is_comic=is_comic)
 
 
@@ -115,6 +115,20 @@ def _kind_doubts(url: str, choice: Choice[PageKind]) -> list[Doubt]:
     taken, other = ("a list of chapters", "a chapter")[:: 1 if choice.value == "contents" else -1]
     message = f"This page was read as {taken}, but it may be {other}. If the book is wrong, give another page's URL."
     return [Doubt("kind_uncertain", url, message)]
+
+
+def _lone_text_doubts(builder: PageBuilder, matter: _Matter) -> list[Doubt]:
+    """A short text that nothing places in a book may be a work's front page."""
+    is_linked = any(control.role.direction not in ("number", "up") for control in builder.navigation.controls)
+    if (
+        is_linked
+        or builder.has_template
+        or matter.prose <= _LITTLE_PROSE
+        or any(found.has_this_page for found in matter.lists)
+    ):
+        return []
+    message = "This short text links to no chapter, and may only introduce the work. If so, give a chapter's URL."
+    return [Doubt("kind_uncertain", builder.document.url, message)]
 
 
 def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) -> Page:

@@ -142,6 +142,10 @@ def _how_it_is_set(piece: Piece, place: Place) -> dict[str, float]:
         "holds_the_title": place.title is not None and piece.index <= place.title.index <= piece.last,
         "set_apart": bool(box.hints & roles.APART),
         "holds_what_is_set_apart": not piece.is_lines and piece.total > 200 and box.apart > 0.7 * piece.total,
+        "linked_line_after_bare_text": place.lines == BARE
+        and box.index > place.core.last
+        and piece.linked > 0
+        and piece.total < 400,
         "hidden": box.hidden,
         "another_column": box.tag == "td" or (not is_twin and _is_named(box, zone_words.COLUMN)),
     }

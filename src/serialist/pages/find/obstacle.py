@@ -129,6 +129,7 @@ def reason_for(choice: Choice[Obstacle]) -> str:
 
 def _of_a_shell(features: dict[str, float], page: Page, size: int) -> dict[str, float]:
     has_story = size > 150 or (size > 40 and page.fits_template) or (size > 0 and bool(page.next and page.previous))
+    features["empty_place_in_a_chapter"] = "empty_mount" in features and not has_story and names_chapter(page.title)
     return features | {"has_no_text": not size, **{name: 0 for name in ("empty_mount", "empty_box") if has_story}}
 
 

@@ -7,9 +7,11 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from serialist.pages.parse.document import Document, ancestors, siblings
+from serialist.pages.words.patterns import Pattern
 
 _MOST_SIBLINGS = 3000
-_PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,40}")
+# Not every letter is allowed in a selector. These are.
+_PLAIN_NAME = Pattern(r"(?![\d-])(?=[\w-]+\Z)[!-~\xc0-\u052f\u3041-\u30ff]{1,41}")
 
 
 def selectors_for(document: Document, node: LexborNode) -> Iterator[str]:

@@ -33,6 +33,7 @@ OBSTACLE = {
     "age_control": 2.5,
     "age_question": 5.0,
     "empty_mount": 2.5,
+    "empty_place_in_a_chapter": 3.0,
     "empty_box": 2.1,
     "has_no_text": 2.4,
     "links_of_its_own": -2.6,

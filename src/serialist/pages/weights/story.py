@@ -49,6 +49,7 @@ EXTENT = {
     "has_controls": -3.0,
     "set_apart": -12.0,
     "holds_what_is_set_apart": -7.0,
+    "linked_line_after_bare_text": -7.0,
     "hidden": -6.0,
     "another_column": -3.0,
     # Where it is.
