@@ -17,6 +17,7 @@ _SCREEN = """\
 :root { color-scheme: light dark; }
 body { font-family: serif; font-size: 1.15em; margin: 2em auto; max-width: 38em; padding: 0 1em; }
 section { margin-top: 4em; break-before: page; }
+@media (prefers-color-scheme: dark) { span[style^="color"] { filter: invert(1) hue-rotate(180deg); } }
 """
 
 

@@ -31,13 +31,14 @@ _DEEP_ADDRESS = Pattern(r"//[\w.-]{1,80}/\w|: https?://")
 _DOTTED = Pattern(r"\.(?:[a-z][a-z0]|COM|NET|ORG|Com|[)\]] ?[a-z]| ?c ?o ?m\b| org\b)")
 BRAND = Pattern(r"\b(?!Mac)[A-Z][a-z]{2,12}(?:[A-Z][a-z]{2,12}){1,2}\b")
 IDEOGRAPH = Pattern(f"[{CJK}]")
+_CIRCLED = b"\xe2\x93"
 _LATIN_TEXT = bytes(range(128)) + bytes(range(0x80, 0xC6)) + b"\xe2"
 
 
 def may_advertise(text: str) -> bool:
     """A quick look at a whole story. If it says no, then no line has an address, a disguise or a stock notice."""
     encoded = text.encode(errors="replace")
-    if encoded.translate(None, _LATIN_TEXT) or b"\xe2\x93" in encoded:
+    if encoded.translate(None, _LATIN_TEXT) or (b"\x93" in encoded and _CIRCLED in encoded):
         return True
     return bool(_DOTTED.search(text)) or b"dot" in encoded or b"This c" in encoded
 

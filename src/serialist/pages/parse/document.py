@@ -42,13 +42,13 @@ class Document:
         self.scripts: list[LexborNode] = []
         self.head_links: list[dict[str, str | None]] = []
         self.meta: dict[str, str] = {}
-        self.password_fields = self.tree.css("input[type=password]") if "password" in markup else []
+        self.password_fields: list[LexborNode] = []
         self.fetched_sheets = {sheet.url: sheet for sheet in sheets}
         self.beside_cuts: set[int] = set()
         """The `<br>` after and the `<p>` around what was taken out, which are no blank lines of the author's."""
         self._css: list[str | dict[str, str | None]] = []
         """The text of each `<style>` and the attributes of each link to a sheet."""
-        for node in self.tree.css("script,style,meta,link,title,base"):
+        for node in self.tree.css("script,style,meta,link,title,base,input[type=password]"):
             tag = node.tag
             if tag == "meta":
                 attributes = node.attributes
@@ -68,11 +68,12 @@ class Document:
                 self._take_style(node)
             elif tag == "title":
                 self.title = self.title or text_of(node)[:500]
+            elif tag == "input":
+                self.password_fields.append(node)
             else:
                 self.base = join_url(url, node.attributes.get("href") or "") or url
         self.body = self.tree.body or self.tree.create_node("body")
-        if "data-cfemail" in markup:
-            _unmask_addresses(self.body)
+        _unmask_addresses(self.body)
 
     @classmethod
     def parse(cls, source: Source) -> "Document":
