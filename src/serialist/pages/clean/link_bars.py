@@ -1,12 +1,14 @@
 """Takes the links to other chapters, and the bars that they stand in, out of the story's element."""
 
 import re
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
 from serialist.model.labels import names_chapter
 from serialist.pages.clean.edits import Edits
 from serialist.pages.find.link_roles import is_navigation, is_navigation_label
+from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import squashed, text_of
@@ -16,7 +18,10 @@ _BODY_TAGS = BLOCK_TAGS - HEADING_TAGS
 _LONGEST_BAR = 400
 
 
-def drop_link_bars(edits: Edits, story: LexborNode, neighbours: set[str]) -> None:
+def drop_link_bars(edits: Edits, story: LexborNode, size: int, neighbours: set[str]) -> None:
+    is_named = story.tag in ("main", "article") or roles.hints_of(story.tag or "", story.attributes) & (
+        roles.STORY | roles.MAIN
+    )
     links, not_bars = story.css("a[href]"), {story.mem_id}
     for link in links if len(links) < 400 else links[:200] + links[-200:]:
         reference = link.attributes.get("href") or ""
@@ -32,9 +37,38 @@ def drop_link_bars(edits: Edits, story: LexborNode, neighbours: set[str]) -> Non
                 break
             bar = outer
         if bar is not None:
+            if not is_named and is_navigation_label(text_of(link)):
+                _drop_footer(edits, bar, story, size)
             edits.remove(bar)
         elif (is_neighbour or is_navigation_label(text_of(link))) and _stands_alone(link):
             edits.remove(link)
+
+
+def _drop_footer(edits: Edits, bar: LexborNode, story: LexborNode, size: int) -> None:
+    """Where the story has no element of its own, it ends at the last bar of links."""
+    rest: list[LexborNode] = []
+    room = min(800, 0.3 * size)
+    for level in (bar, *ancestors(bar, 8)):
+        if level.mem_id == story.mem_id:
+            for part in () if _has_section(rest) else rest:
+                edits.remove(part)
+            return
+        node = level.next
+        while node is not None:
+            rest.append(node)
+            room -= len(node.text().strip()) + 1
+            if room < 0:
+                return
+            node = node.next
+
+
+def _has_section(nodes: list[LexborNode]) -> bool:
+    """A heading and a paragraph of prose are an afterword, not a footer."""
+    elements = [node for node in nodes if node.is_element_node]
+    return any(
+        heading.tag in HEADING_TAGS and block.tag == "p" and len(block.text()) > 80 and not linked_length(block)
+        for heading, block in pairwise(elements)
+    )
 
 
 def drop_edge_links(edits: Edits, story: LexborNode) -> None:

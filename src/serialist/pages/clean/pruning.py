@@ -42,7 +42,7 @@ def prune(edits: Edits, story: LexborNode, heading: Heading, size: int, neighbou
     if not is_plain:
         _drop_settings_bars(edits, story)
         _drop_clutter(edits, story, size)
-        link_bars.drop_link_bars(edits, story, neighbours)
+        link_bars.drop_link_bars(edits, story, size, neighbours)
         _drop_trailing_sections(edits, story)
     for level in _wrappers(story, size):
         if not is_plain:
