@@ -116,3 +116,10 @@ def test_an_announcement_in_a_blogs_theme_with_no_number_in_its_title():
 
 def test_a_short_unnumbered_page_that_links_a_chapter_is_kept():
     assert post('<p>Rain on the weir.</p><p><a href="/p/x">Chapter 5</a></p>', "Epigraph").forwards_to is None
+
+
+@pytest.mark.parametrize("story", ["<div>{}</div>", "<br>{}"])
+def test_a_short_page_is_not_forwarded_to_the_links_above_it(story):
+    trail = '<div><a href="/">Tales</a> &gt; <a href="/kind/2/">Pastoral</a> &gt; <a href="/weir/">The Weir</a></div>'
+    page = read(f"{trail}<h1>Chapter 2</h1>" + story.format("She could read the river, and it said nothing new."))
+    assert page.forwards_to is None

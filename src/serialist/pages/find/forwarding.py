@@ -11,7 +11,7 @@ from serialist.model.labels import chapter_number, names_chapter
 from serialist.pages.find.link_roles import role_of
 from serialist.pages.find.steps import address_step
 from serialist.pages.parse import addresses, roles
-from serialist.pages.parse.document import Document, ancestors
+from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.parse.text import squashed, text_of, tidy, weight
 from serialist.pages.weights.forwarding import WEIGHTS
 from serialist.pages.words import forwarding_words, link_words
@@ -41,7 +41,7 @@ def find_forwarding(document: Document, title: str, story: LexborNode | None, ne
     if amount < _NEARLY_EMPTY:
         moves += [_scripted(document), _framed(document)]
     moved = next((url for url in moves if url and url not in neighbours and _leads_on(document, url)), None)
-    return moved or _announced(document, title, _widened(scope, amount), amount, neighbours)
+    return moved or _announced(document, title, scope, amount, neighbours)
 
 
 def frames_of(document: Document) -> list[tuple[str, str]]:
@@ -112,17 +112,12 @@ def _framed(document: Document) -> str | None:
     return next(iter(menus + mains + others[::-1]), None)
 
 
-def _widened(story: LexborNode, amount: int) -> LexborNode:
-    """The link may be a button below the words."""
-    for outer in ancestors(story, 2):
-        if outer.tag == "html" or _is_long(outer) or weight(text_of(outer)) > amount + 250:
-            break
-        story = outer
-    return story
-
-
 def _announced(document: Document, title: str, scope: LexborNode, amount: int, neighbours: Set[str]) -> str | None:
-    links = list(_own_links(document, scope))
+    # The link may be a button below the words.
+    below = (
+        node for node in siblings(scope, forward=True, most=2) if len(text_of(node)) < 80 and len(node.css("a")) == 1
+    )
+    links = [link for part in (scope, *below) for link in _own_links(document, part)]
     targets = {url for url, _ in links} - neighbours
     if not links or len(targets) > 5:
         return None
@@ -160,11 +155,26 @@ def _own_links(document: Document, scope: LexborNode) -> Iterator[tuple[str, Lex
             yield url, node
 
 
+def _beside(link: LexborNode, *, forward: bool) -> str:
+    """The words on one side of the link, as far as its line goes."""
+    while (
+        link.parent is not None
+        and link.parent.tag in ("b", "strong", "em", "i", "span", "font", "u")
+        and text_of(link.parent) == text_of(link)
+    ):
+        link = link.parent
+    texts: list[str] = []
+    node = link.next if forward else link.prev
+    while node is not None and node.tag != "br" and node.tag not in roles.BLOCK_TAGS and len(texts) < 10:
+        texts.append(node.text())
+        node = node.next if forward else node.prev
+    return "".join(texts if forward else texts[::-1]).lower()
+
+
 def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
     picture = node.css_first("img[alt]")
     label = (text_of(node) or tidy(picture.attributes.get("alt") if picture else "")).lower()
-    block = next((outer for outer in ancestors(node, 4) if outer.tag in roles.BLOCK_TAGS), node)
-    before, _, after = text_of(block).lower().partition(label or "\0")
+    before, after = _beside(node, forward=False), _beside(node, forward=True)
     line = f"{re.split(r'[.!?。！？] ?', before[-120:])[-1]}{label}{re.split(r'[.!?。！？]', after[:120])[0]}"
     own = chapter_number(title)
     named = chapter_number(label if names_chapter(label) else line) if names_chapter(line) else None
@@ -182,7 +192,7 @@ def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
         "address_has_this_number": bool(own and own[-1] in addresses.numbers_in(url)[-2:]),
         "address_has_this_title": len(name) > 3 and name.isalpha() and name in squashed(path),
         "leads_back": link_words.HOME.search(label) is not None and not is_this,
-        "stands_alone": len(squashed(before + after)) < 4 or block.tag != "p",
+        "stands_alone": len(squashed(before + after)) < 4,
         "other_errand": any(
             squashed(word) not in squashed(title) or not word.isalpha()
             for word in forwarding_words.OTHER_ERRANDS.findall(f"{line} {url.partition('?')[0].lower()}")

@@ -57,7 +57,8 @@ def complete_navigation(
         ):
             _decide(document, navigation, title, next_selector)
     neighbours = {url for url in (navigation.next, navigation.previous) if url}
-    navigation.forwards_to = find_forwarding(document, title, story, neighbours)
+    if not navigation.previous_is_part:  # A chapter's last page may be as short as an announcement.
+        navigation.forwards_to = find_forwarding(document, title, story, neighbours)
     if navigation.forwards_to and navigation.forwards_to == navigation.next:
         navigation.next, navigation.next_fragment = None, ""
 
