@@ -123,3 +123,12 @@ def test_a_short_page_is_not_forwarded_to_the_links_above_it(story):
     trail = '<div><a href="/">Tales</a> &gt; <a href="/kind/2/">Pastoral</a> &gt; <a href="/weir/">The Weir</a></div>'
     page = read(f"{trail}<h1>Chapter 2</h1>" + story.format("She could read the river, and it said nothing new."))
     assert page.forwards_to is None
+
+
+@pytest.mark.parametrize(
+    "link", ['<a href="/books/2"><i class="icon-list"></i></a>', '<a href="/books/2">Read volume 2 from here</a>']
+)
+def test_a_comics_chapter_with_one_link_is_not_forwarded(link):
+    art = "".join(f'<img src="/art/2/{number}.jpg" width="800" height="1200">' for number in range(1, 9))
+    page = post(f'<p>{link}</p></div><div id="comic">{art}')
+    assert (page.kind, page.forwards_to, len(page.images)) == ("chapter", None, 8)

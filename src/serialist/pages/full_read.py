@@ -173,8 +173,8 @@ def _chapter(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comi
         fits = matter.fits or (builder.has_template and template.body is None)
     page = named(builder.chapter(heading.text, found.story, matter.node, fits=fits), about, template.work_title)
     page = replace(page, is_comic=is_comic, listings=listings_of(matter.lists, is_contents=False))
-    if is_comic and comic.is_sure and not page.forwards_to:
-        return page
+    if is_comic and comic.is_sure and (not page.forwards_to or len(page.images) > 1):
+        return replace(page, forwards_to=None)
     page = checked(document, page, signs, found.notices)
     if page.kind == "blocked":
         return replace(page, doubts=comic.doubts_if_not)

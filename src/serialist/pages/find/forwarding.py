@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, choose
 from serialist.model.labels import chapter_number, names_chapter
-from serialist.pages.find.link_roles import role_of
+from serialist.pages.find.link_roles import Role, role_of
 from serialist.pages.find.steps import address_step
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors, siblings
@@ -73,6 +73,7 @@ def _leads_on(document: Document, url: str) -> bool:
     """An error page sends the reader up or home, and a gate or a bot check back to the same page."""
     address = url.partition("?")[0]
     is_same = address == document.url.partition("?")[0] and "?" not in document.url and not addresses.is_home(address)
+    is_same = is_same or url.startswith(f"{document.url}&")
     is_out = addresses.is_home(url) or addresses.is_above(url, document.url)
     return not (is_same or is_out or document.is_here(url) or addresses.is_file(url) or "/cdn-cgi/" in url)
 
@@ -148,11 +149,16 @@ def _own_links(document: Document, scope: LexborNode) -> Iterator[tuple[str, Lex
     """The links that belong to the post, and not to the site's menus."""
     for node in scope.css("a[href]")[:60]:
         url, role = document.link(node.attributes.get("href")), role_of(node)
-        if not url or not _leads_on(document, url) or (role and role.strength >= 7 and role.direction != "first"):
+        if not url or not _leads_on(document, url) or (role and _is_for_navigation(role)):
             continue
         around = (outer for outer in ancestors(node, 4) if outer.tag not in ("body", "html"))
         if not any(roles.hints_of(outer.tag or "", outer.attributes) & roles.CLUTTER for outer in around):
             yield url, node
+
+
+def _is_for_navigation(role: Role) -> bool:
+    """An announcement's link may say "Start reading", or have an arrow."""
+    return role.direction in ("contents", "up") or (role.strength >= 7 and role.direction != "first")
 
 
 def _beside(link: LexborNode, *, forward: bool) -> str:
@@ -192,6 +198,7 @@ def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
         "address_has_this_number": bool(own and own[-1] in addresses.numbers_in(url)[-2:]),
         "address_has_this_title": len(name) > 3 and name.isalpha() and name in squashed(path),
         "leads_back": link_words.HOME.search(label) is not None and not is_this,
+        "no_label": not label,
         "stands_alone": len(squashed(before + after)) < 4,
         "other_errand": any(
             squashed(word) not in squashed(title) or not word.isalpha()

@@ -20,6 +20,7 @@ WEIGHTS = {
     "only_link": 1.5,
     "names_another_chapter": -9.0,
     "other_errand": -9.0,
+    "no_label": -3.0,
     "leads_back": -5.0,
     "address_follows_this": -4.0,
     "is_neighbour": -5.0,
