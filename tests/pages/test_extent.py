@@ -45,6 +45,9 @@ WHOLE = {
     "scenes": f'<section id="dawn">{part(0, 2)}</section><section id="dusk">{part(2)}</section>',
     "an opening outside the story": f'<p class="lead">{LINES[0]}</p><div class="story">{part(1)}</div>',
     "text straight in the body": part(0, 8, "{}<br><br>"),
+    "paragraphs set as headings": part(0, 8, "<h4>{}</h4>"),
+    "dated entries": part(0, 1) + part(1, 8, '<div class="day"><div class="date"></div><p>{}</p></div>'),
+    "the rest behind a button": f'<div id="k">{part(0, 4)}</div><button>More</button><div hidden>{part(4)}</div>',
     "a longer quiz": f"<div>{part(0)}</div><div><h3>Did you follow?</h3>{QUIZ}</div>",
     "a quiz in the same element": f"<div>{part(0)}<form>{QUIZ}</form></div>",
     "longer remarks with no name": f"<div>{part(0)}</div><div>{REMARKS}</div>",
@@ -105,6 +108,19 @@ def test_long_prose_that_is_left_out_is_named():
     page = read(f'{HEADING}<div class="chapter-text">{part(0, 3)}</div>{BAR}<div class="k">{prose(4, 7)}</div>')
     assert (page.text, codes(page)) == (plain(1, 3), ["text_left_out"])
     assert sentences(4)[0][:30] in page.doubts[0].message
+
+
+@pytest.mark.parametrize(("hidden", "expected"), [(part(4), ["text_left_out"]), (part(0, 4), [])])
+def test_a_hidden_block_is_named_unless_it_repeats_the_story(hidden, expected):
+    page = read(f'{HEADING}<div class="leaf">{part(0, 4)}</div><div class="leaf" hidden>{hidden}</div>{BAR}')
+    assert (page.text, codes(page)) == (plain(1, 4), expected)
+
+
+def test_an_unclosed_last_line_takes_in_no_footer():
+    page = read(
+        f"{HEADING}<opus>{part(0, 8, '<dd>{}')}</opus><center>{BAR}</center><center>Write to the keeper</center>"
+    )
+    assert page.text == plain()
 
 
 @pytest.mark.parametrize(

@@ -127,6 +127,8 @@ def _lone_text_doubts(builder: PageBuilder, matter: _Matter) -> list[Doubt]:
         or any(found.has_this_page for found in matter.lists)
     ):
         return []
+    if metadata.published_at(builder.document, matter.node):
+        return []
     message = "This short text links to no chapter, and may only introduce the work. If so, give a chapter's URL."
     return [Doubt("kind_uncertain", builder.document.url, message)]
 

@@ -1,8 +1,9 @@
 """Finds how far the story goes: from its heart outwards, each piece on either side is story or is not."""
 
 import math
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -94,7 +95,9 @@ def _extend(document: Document, boxes: list[Box], heart: Box, bars: list[int], c
         pieces = pieces_of(parent, alone=place.branch)
         core = next(piece for piece in pieces if piece.boxes and piece.boxes[0] is place.branch)
     before, after = (tuple(walk.left_out + _left_out(walk, top)) for walk in walks)
-    refused = [(piece, _probability(points)) for walk in walks for piece, _, points in walk.waiting if points]
+    if not (after or top.zone & roles.STORY):
+        after = tuple(_swallowed(top, place))
+    refused = [(piece, _probability(piece, points)) for walk in walks for piece, _, points in walk.waiting if points]
     return Story(top, heart, place.prose, before[::-1], after, tuple(refused))
 
 
@@ -138,7 +141,7 @@ def _is_neutral(piece: Piece, place: Place) -> bool:
     box = piece.box
     if not piece.total:
         return True
-    if box is not None and box.tag in HEADING_TAGS:
+    if box is not None and box.tag in HEADING_TAGS and not piece.is_lines:
         return not (place.title and box.last < place.title.index)
     is_marked = box is not None and (box.hidden or roles.hints_of(box.tag, box.node.attributes) & roles.APART)
     is_list = box is not None and box.tag in ("ul", "ol", "dl") and not piece.prose and place.parent.tag != "body"
@@ -156,6 +159,24 @@ def _left_out(walk: _Walk, top: Box) -> list[Piece]:
     return [piece for piece, _ in inside[first:]]
 
 
+def _swallowed(top: Box, place: Place) -> Iterator[Piece]:
+    """A last line that has no end tag takes in the rest of the page: the closing bar, and all that follows it."""
+    bar = next((place.boxes[index] for index in reversed(place.bars) if top.index < index <= top.last), None)
+    if bar is None or top.start + top.total - bar.start > 0.3 * top.total:
+        return
+    side = Side(is_after=True, has_bar=True)
+    for branch, parent in pairwise((bar, *bar.ancestors(8))):
+        if parent is top:
+            return
+        rest = [
+            piece for piece in pieces_of(parent, alone=branch) if piece.index >= branch.last and piece.box is not branch
+        ]
+        if parent.prose > 100 and parent.tag not in ("div", "section", "article"):
+            yield from (
+                piece for piece in rest[:50] if piece.total and score(features_of(piece, place, side), EXTENT) < 0
+            )
+
+
 def _is_apart(piece: Piece) -> bool:
     return piece.box is not None and bool(piece.box.hints & roles.APART or piece.box.hidden)
 
@@ -164,8 +185,9 @@ def _is_remark(piece: Piece) -> bool:
     return piece.box is not None and bool(piece.box.hints & roles.COMMENTS and piece.box.links)
 
 
-def _probability(points: float) -> float:
-    return 1 / (1 + math.exp(-points))
+def _probability(piece: Piece, points: float) -> float:
+    """Being hidden keeps a piece out of the book, but a script may well show it to the reader."""
+    return 1 / (1 + math.exp(EXTENT["hidden"] * (piece.box is not None and piece.box.hidden) - points))
 
 
 def _title(document: Document, boxes: list[Box], core: Piece) -> Box | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
+from serialist.pages.parse.document import siblings
 from serialist.pages.parse.pieces import BARE, Piece, constant_share
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.words import clutter_words, zone_words
@@ -147,6 +148,13 @@ def _how_it_is_set(piece: Piece, place: Place) -> dict[str, float]:
         and piece.linked > 0
         and piece.total < 400,
         "hidden": box.hidden,
+        "opened_by_a_button": box.hidden
+        and any(node.tag == "button" for node in siblings(box.node, forward=False, most=1)),
+        "has_a_field_to_write_in": box.node.css_first("textarea") is not None,
+        "outside_the_titles_element": not (piece.is_lines or is_twin)
+        and branch is not None
+        and place.title is not None
+        and branch.holds(place.title),
         "another_column": box.tag == "td" or (not is_twin and _is_named(box, zone_words.COLUMN)),
     }
 

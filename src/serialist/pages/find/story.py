@@ -9,7 +9,7 @@ from serialist.model.choice import Choice, Features, choose, score
 from serialist.pages.find.link_roles import role_of
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
-from serialist.pages.parse.pieces import constant_share
+from serialist.pages.parse.pieces import LONGEST_HEADING, constant_share
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of
 from serialist.pages.weights.story import HEART
@@ -87,7 +87,9 @@ def _is_paragraph(box: Box, alike: int) -> bool:
         return box.links < 10 or box.prose > 50 * box.links
     if box.tag not in BLOCK_TAGS:
         return box.blocks == 0
-    return alike > 2 and box.blocks <= (1 if box.links else 2) and box.tag != "td" and box.tag not in HEADING_TAGS
+    if box.tag in HEADING_TAGS:
+        return box.prose > LONGEST_HEADING
+    return alike > 2 and box.blocks <= (1 if box.links else 2) and box.tag != "td"
 
 
 def _amount(box: Box) -> int:

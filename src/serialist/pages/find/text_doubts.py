@@ -20,6 +20,10 @@ _SENTENCE_END = tuple('.!?…"”’»。！？」』')
 def story_doubts(url: str, story: Story) -> Iterator[Doubt]:
     """Prose that was only narrowly left out."""
     near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.02 and piece.prose > story.prose)]
+    if near:
+        # A page may have its text twice, once for phones.
+        told = "".join(story.heart.node.text().split())
+        near = [piece for piece in near[:50] if "".join(piece.text().split())[:60] not in told or piece.is_lines]
     if sum(piece.prose for piece in near) > max(150, 0.03 * story.prose):
         opening = max(near, key=lambda piece: piece.prose).text()[:50]
         yield Doubt("text_left_out", url, f"Prose that begins “{opening}…” was left out of the chapter. {_OVERRIDE}")

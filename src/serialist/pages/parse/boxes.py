@@ -222,8 +222,6 @@ def _mark_replies(boxes: list[Box]) -> None:
             or (title and 0 < box.start - title.start < title.total + 60)
         ):
             continue
-        if not box.links and any(outer.hints & roles.STORY for outer in box.ancestors(3)):
-            continue
         signed = [
             child
             for child in box.children
@@ -231,7 +229,8 @@ def _mark_replies(boxes: list[Box]) -> None:
         ]
         for style, count in Counter(child.style for child in signed).items():
             alike = [child for child in box.children if child.style == style]
-            if count >= 3 and count >= 0.8 * len(alike):
+            # With no link to a reader or a reply, they may as well be a diary or a chat.
+            if count >= max(3, 0.8 * len(alike)) and any(child.links for child in alike):
                 for child in alike:
                     child.hints |= roles.REPLY
 

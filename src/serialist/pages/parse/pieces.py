@@ -14,6 +14,8 @@ from serialist.pages.parse.text import tidy, weight
 
 BARE = "text"
 """The style of lines that have no element of their own."""
+LONGEST_HEADING = 120
+"""A longer one is a paragraph that is set in large type."""
 _MOST_TEXTS = 400
 
 
@@ -81,7 +83,9 @@ def pieces_of(parent: Box, alone: Box | None = None) -> list[Piece]:
 
 
 def _is_line(box: Box) -> bool:
-    is_plain = not (box.hints & roles.APART or box.hidden or box.blocks) and box.tag not in HEADING_TAGS
+    is_plain = not (box.hints & roles.APART or box.hidden or box.blocks) and (
+        box.tag not in HEADING_TAGS or box.prose > LONGEST_HEADING
+    )
     return is_plain and box.tag != "td" and box.linked < 0.5 * box.total
 
 

@@ -50,7 +50,9 @@ EXTENT = {
     "set_apart": -12.0,
     "holds_what_is_set_apart": -7.0,
     "linked_line_after_bare_text": -7.0,
-    "hidden": -6.0,
+    "hidden": -12.0,
+    "opened_by_a_button": 12.0,
+    "has_a_field_to_write_in": -5.0,
     "another_column": -3.0,
     # Where it is.
     "in_the_heart": 3.0,
@@ -59,6 +61,7 @@ EXTENT = {
     "in_the_same_article": 0.7,
     "outside_a_named_story": -1.5,
     "outside_the_main_element": -2.0,
+    "outside_the_titles_element": -1.0,
     "levels_away": -0.5,
     "between_title_and_story": 0.7,
     "lines_that_run_on": 1.5,

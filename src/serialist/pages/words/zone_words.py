@@ -16,7 +16,8 @@ COMMENTS = Pattern(
     r"comments?|responses?|replies|reviews?|thoughts? on .*|(?:comments?|responses?|repl(?:y|ies)) (?:on|to) .*"
     r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}"
     r"|댓글.{0,3}"
-    r"|комментари\w+|отзывы|bình luận|komentar|comentarios?|comentários?|commentaires?|kommentare?)[\W\d]*"
+    r"|комментари\w+|отзывы|bình luận|komentar|comentarios?|comentários?|commentaires?|kommentare?|commenti|komentarze"
+    r"|reacties|yorumlar|коментарі|التعليقات|ความคิดเห็น)[\W\d]*"
 )
 REPLY = phrases("reply|like|quote|回复|回覆|返信|답글|ответить|trả lời|balas|responder|répondre|antworten")
 WHEN = pattern(r"\b(?:19|20)\d\d\b|\d:\d\d\b|\d[/.-]\d\d?[/.-]\d|\bago\b|\bhace \d|\bil y a \d|назад|[前전]$|trước")
