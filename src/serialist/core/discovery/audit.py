@@ -238,6 +238,9 @@ class _Audited:
         if names_volume(found.page.title) and not self.is_chained and not self.case.given:
             message = f"The list is only of “{found.page.title}”, and nothing leads to another volume. {_GIVE_CONTENTS}"
             yield Finding(Doubt("unproven_list", url, message))
+        if found.is_on_a_shelf and not self.case.given:
+            message = "The site lists this book among others in folders of their own. For all of them, give that list."
+            yield Finding(Doubt("left_out", url, message), wants_lists=False)
         is_borne_out = self.is_chained or (self.is_regular and len(self.numbered) > 2)
         page = found.page.outline
         for doubt in page.doubts if page and not is_borne_out and found.way == "contents" else ():

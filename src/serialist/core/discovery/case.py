@@ -81,7 +81,7 @@ class Case:
         """What the work's posts are filed under."""
         page = self.seed_page
         own = keys_of(self.categories) & keys_of(page.categories) if page else frozenset()
-        return frozenset(self.checkpoint.categories if not own else own)
+        return frozenset(own or self.checkpoint.categories)
 
     def confirmed(self) -> list[KnownChapter]:
         """The library's chapters that are beyond question, and that the site is not known to have dropped."""

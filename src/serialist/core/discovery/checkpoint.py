@@ -43,6 +43,8 @@ class Checkpoint:
     tail_checked_at: float = 0
     outruns_list: bool = False
     """The chain goes on beyond the list, so an unchanged list proves nothing."""
+    is_on_a_shelf: bool = False
+    """The site has many books, each in a folder, and its links run on from one into the next."""
     by_date: bool = False
     """The work is on a blog, whose links between posts may leave it."""
     categories: list[str] = field(default_factory=list)

@@ -16,6 +16,7 @@ def note_way(case: Case, plan: Plan) -> None:
     """Notes what leads to the chapters, so that an interrupted run can carry on."""
     checkpoint, found = case.checkpoint, plan.found
     checkpoint.by_date = plan.ground.profile.is_blog
+    checkpoint.is_on_a_shelf = plan.ground.profile.is_on_a_shelf
     checkpoint.categories = sorted(case.category_keys)
     if found:
         checkpoint.way = found.way

@@ -33,6 +33,8 @@ class ChapterList:
     volume_pages: list[Slot] = field(default_factory=list)
     goes_on: bool = False
     category: str | None = None
+    is_on_a_shelf: bool = False
+    """A far longer list names its page among those of other books."""
     left_out: list[Slot] = field(default_factory=list)
     """What was cut from it as other works: those in other folders, or a blog's other posts."""
 
@@ -129,6 +131,9 @@ def _opened(
     links = page.listings[0].links
     fresh = [link for link in links if evidence.key(link.url) not in listed and scope.holds_path(link.url)]
     if not fresh or 2 * len(fresh) < len(links):
+        return [slot]
+    # The book's own links go past an appendix that lists figures or the like.
+    if all(url and evidence.key(url) in listed for url in (page.next, page.previous)) and not names_volume(slot.label):
         return [slot]
     inner = join_pages(evidence, sight, page.listings[0], found.way, most_pages)
     chapters = [each for each in inner.slots if evidence.key(each.url) not in listed and scope.holds_path(each.url)]

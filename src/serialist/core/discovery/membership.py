@@ -29,6 +29,7 @@ class Profile:
     is_comic: bool
     has_list: bool
     is_blog: bool
+    is_on_a_shelf: bool
     categories: frozenset[str]
     wider: frozenset[str] = frozenset()
     """The pages of a list that was cut to one folder."""
@@ -56,6 +57,7 @@ class Profile:
             2 * sum(sight.is_comic for sight in sights) > sum(sight.is_fresh for sight in sights),
             any(slot.is_listed for slot in slots),
             case.is_blog or (found is not None and found.way == "archive"),
+            case.checkpoint.is_on_a_shelf or (found is not None and found.is_on_a_shelf),
             case.category_keys,
             frozenset(slot.key for slot in found.left_out) if found and found.way != "archive" else frozenset(),
             set(filter(None, map(number_in, titles))),
@@ -99,6 +101,7 @@ def belongs(case: Case, profile: Profile, book: Book, page: Sight, beside: Slot,
         via: 1,
         "in_scope": profile.scope.holds(page.url),
         "outside_folder": not (in_folder or above),
+        "leaves_its_shelved_folder": profile.is_on_a_shelf and not in_folder,
         "other_query": in_folder and not profile.scope.holds(page.url),
         "other_site": is_off_site,
         "links_back": links_back,

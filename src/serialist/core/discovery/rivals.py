@@ -16,10 +16,12 @@ from serialist.core.discovery.membership import title_of
 from serialist.core.discovery.titles import TitlePattern, letters, names_volume, number_in, opens, steps
 from serialist.model.choice import Choice, Features, choose
 from serialist.model.pages import Listing
-from serialist.model.urls import page_key, site_of
+from serialist.model.urls import is_above, is_home, page_key, site_of
 
 _MOST_SITEMAPS = 50
 _MOST_PAGES_ON_SPEC = 40
+_SHELF_TIMES = 5
+"""A list this many times longer than a folder's own is a shelf of books."""
 _LONGEST_PANEL = 10
 
 
@@ -38,8 +40,21 @@ def choose_list(case: Case, lists: list[ChapterList]) -> Choice[ChapterList]:
     has_links = bool(seed and (seed.next or seed.previous)) or any(each.next for each in case.confirmed()[-3:])
     has_links &= not case.is_blog
     rivals: list[tuple[ChapterList | None, Features]] = [(None, {"no_list": 1, "chapter_has_links": has_links})]
-    rivals[:0] = [(each, traits) for each in lists if each.slots and (traits := _features(case, each))]
+    scored = [(each, traits) for each in lists if each.slots and (traits := _features(case, each))]
+    books = [each for each, traits in scored if traits["holds_the_chapter"] and _is_a_folders_own(each)]
+    for each, traits in reversed(scored):
+        within = [book for book in books if _SHELF_TIMES * len(book.slots) < len(each.slots)]
+        within = [book for book in within if any(slot.key == book.page.key for slot in each.slots)]
+        rivals.insert(0, (each, {**traits, "shelves_the_book": bool(within)}))
+        for book in within:
+            book.is_on_a_shelf = True
     return choose(rivals, weights.LIST)
+
+
+def _is_a_folders_own(found: ChapterList) -> bool:
+    """A folder's own page lists that folder's chapters, and is not titled as a numbered part."""
+    is_own = found.way == "contents" and all(is_above(found.page.url, slot.url) for slot in found.slots)
+    return is_own and len(found.slots) >= _SHELF_TIMES and not (is_home(found.page.url) or number_in(found.page.title))
 
 
 def may_be_partial(found: ChapterList) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import quantiles
 
 from serialist.core.discovery.audit import quoted
@@ -14,6 +15,8 @@ from serialist.model.doubts import Doubt
 from serialist.model.labels import names_chapter
 from serialist.model.text import counted
 
+_SETTLED = ("next_", "list_", "kind_")
+"""A page's doubts about its links, lists and kind, which the rest of the site settles or the audit restates."""
 _FEWEST_SIBLINGS = 3
 _LONGEST_TEASER = 600
 _SHORT_SHARE = 0.45
@@ -36,9 +39,7 @@ def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
         if known and sight.text is known.text and not known.is_provisional:
             doubts += earlier[slot.key]
             continue
-        own = [
-            each for each in (sight.text.doubts if sight.text else ()) if not each.code.startswith(("next_", "list_"))
-        ]
+        own = [each for each in (sight.text.doubts if sight.text else ()) if not each.code.startswith(_SETTLED)]
         doubts += [Doubt(each.code, slot.url, each.message, each.is_loss) for each in own if sight.kind == "chapter"]
         if (
             sight.kind != "chapter"
@@ -71,10 +72,16 @@ def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tupl
     """Chapters far shorter than the others. The more the others' lengths vary, the shorter one must be."""
     sights = {slot: case.evidence.sights[slot.key] for slot in slots}
     profile = plan.ground.profile
+    # A part's opening page is followed by its sections: 3, then 3.1.
+    numbers = [number_in(sight.title) or () for sight in sights.values()]
+    openers = {slot for slot, (one, other) in zip(slots, pairwise(numbers), strict=False) if one and other[:-1] == one}
     chapters = {
         slot: sight.text
         for slot, sight in sights.items()
-        if sight.text and sight.kind == "chapter" and (number_in(sight.title) or not profile.titles.is_numbered)
+        if sight.text
+        and sight.kind == "chapter"
+        and slot not in openers
+        and (number_in(sight.title) or not profile.titles.is_numbered)
     }
     if profile.is_comic:
         message = "No picture was found on the page, though the other pages have one."

@@ -6,7 +6,7 @@ from serialist.core.discovery.events import FailureKind
 from serialist.library.archive.page_reader import FetchedPage, PageReader
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.template_learning import Learner, read_again
-from serialist.library.archive.texts import is_stub, likeness
+from serialist.library.archive.texts import is_stub, likeness, pages_in
 from serialist.model.pages import Page
 from serialist.model.works import Gap
 from serialist.pages import chapter_number
@@ -131,8 +131,13 @@ class Intake:
             old_html = "" if is_same else chapters.html(tx, entry.pk, latest.number) or ""
         if not is_same and sources:
             # The stored text may predate the template that drops a changing advert.
+            # One that was archived without style sheets is read with today's.
+            sheets = [] if pages_in(sources)[0].sheets else text.sources[len(pages_in(text.sources)) :]
+            sources = [*sources, *sheets]
             again = read_again(self.reader, entry, sources, self.work_title)
             is_same = again is not None and again.text_digest == text.text_digest
+            if is_same and sheets:
+                stored.rederive(entry, latest.number, text)
         if is_same:
             self.mark(entry, None)
             if entry.title != text.title and entry.version == latest.number:
