@@ -52,10 +52,7 @@ def test_contents_that_stop_halfway_are_continued_by_the_chain(site, reader, mar
 @pytest.mark.parametrize("end", ["self", "contents", "home", "404"])
 def test_a_last_next_link_that_leads_nowhere_ends_the_book(site, reader, markup, end):
     serial = Serial(site, 4, theme=markup.but(last_next=end))
-    # Where no list vouches for the end, a dead link may as well be a break in the chain.
-    reader.assert_exact(
-        reader.get(serial.url(3)), serial, doubts=["dead_link"] * (end == "404" and bool(markup.listed))
-    )
+    reader.assert_gets_exactly(serial)
 
 
 @over(

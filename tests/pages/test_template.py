@@ -190,14 +190,15 @@ def test_a_template_of_the_first_version_still_reads():
     assert read_page(CHANGES["a stray end tag"](), template=old).text == plain(9)
 
 
-def test_a_long_menu_is_searched_only_if_it_has_changed():
+def test_a_long_menu_is_searched_when_the_rest_of_the_page_lacks_a_link():
     def page(number, more=""):
         menu = items(range(20), '<li><a href="/shelf-{0}/">Shelf {0}</a></li>')
-        return source(
-            f"<ul>{menu}{more}</ul><h1>Chapter {number}</h1><div id='z'>{prose(number)}</div>", f"/c/{number}"
-        )
+        onward = "" if more else f'<a href="/c/{number + 1}">Next chapter</a>'
+        links = f'<p><a href="/c/{number - 1}">Previous chapter</a> {onward}</p>'
+        story = f"<h1>Chapter {number}</h1><div id='z'>{prose(number)}</div>"
+        return source(f"<ul>{menu}{more}</ul>{story}{links}", f"/c/{number}")
 
-    learned = learn_template([page(1), page(2)])
-    assert list(learned.menus) == ["ul"]
+    learned = learn_template([page(2), page(4)])
+    assert learned.idle == ("<ul>",)
     changed = read_page(page(3, '<li><a href="/c/x">Next chapter</a></li>'), template=learned)
     assert (changed.next, changed.text) == (f"{SITE}/c/x", plain(3))

@@ -105,7 +105,7 @@ def test_a_book_survives_a_killed_worker_a_database_crash_and_a_graceful_stop(se
     def held_up_at(number):
         site.wait_for(lambda: site.requests(serial.url(number)), 120)
 
-    for number in (5, 18, 30):
+    for number in (5, 18, 33):
         site.fail(serial.url(number), Stall())
     jobs.add(ann, serial.contents_url)
     first = server.worker()
@@ -124,7 +124,7 @@ def test_a_book_survives_a_killed_worker_a_database_crash_and_a_graceful_stop(se
     finally:
         cluster().start()
 
-    held_up_at(30)
+    held_up_at(33)
     second.terminate()
     eventually(lambda: "worker_stopping" in second.log.read_text())
     site.release()

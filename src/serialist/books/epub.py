@@ -115,7 +115,7 @@ class _Writer:
         images: dict[str, str | None] = {}
         links: dict[str, str | None] = {}
         html = fragments.body_of(self._book, chapter)
-        if chapter.gap is None:
+        if chapter.gap is None and '="' in html:  # Most chapters have no picture, link or note.
             html = fragments.with_images(html, lambda url: images.setdefault(url, self._image(url)))
             html = fragments.with_links(html, lambda key: links.setdefault(key, self._targets.get(key)))
             html = fragments.with_epub_notes(html)

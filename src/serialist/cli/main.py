@@ -127,8 +127,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    # The default looks for cycles far more often than there are any. Much higher, and dead pages pile up.
-    gc.set_threshold(5_000, 10, 20)
+    # The default looks for cycles far more often than there are any.
+    gc.set_threshold(50_000, 10, 20)
     status = run()
     gc.freeze()  # spares the exit a last walk through all of them
     sys.exit(status)

@@ -103,7 +103,8 @@ class Fetcher:
         if not future.cancelled():
             task = self._engine.dispatcher.spawn(fetch())
             task.add_done_callback(lambda _: _resolve(future, _CLOSED))
-            future.add_done_callback(lambda _: future.cancelled() and self._on_loop(task.cancel))
+            # Naming `future` here would make a cycle, which keeps the page in memory until a collection.
+            future.add_done_callback(lambda done: done.cancelled() and self._on_loop(task.cancel))
 
     def _run(self) -> None:
         with asyncio.Runner() as runner:

@@ -122,6 +122,8 @@ class Page:
     previous_is_part: bool = False
     links_by_date: bool = False
     """`next` and `previous` are a blog theme's links to neighbouring posts, which may cross into another serial."""
+    links_say_chapter: bool = False
+    """They are labelled as leading to a chapter."""
     contents: tuple[str, ...] = ()
     """Where the work's contents page may be, likeliest first."""
     listings: tuple[Listing, ...] = ()
@@ -135,7 +137,7 @@ class Page:
     """Linked style sheets that could change the story, and that the source lacks."""
     doubts: tuple[Doubt, ...] = ()
     fits_template: bool = False
-    """It was read with the learned layout that was passed in."""
+    """It was read with the template that was passed in."""
     reasons: tuple[str, ...] = ()
     """Why each choice was made, in words for the reader."""
 

@@ -23,7 +23,7 @@ from serialist.pages.find.thread import find_thread
 from serialist.pages.find.title import Heading, find_heading, page_heading, site_names
 from serialist.pages.page_builder import PageBuilder, checked, named
 from serialist.pages.parse import roles
-from serialist.pages.parse.boxes import Box, survey
+from serialist.pages.parse.boxes import Box, release, survey
 from serialist.pages.parse.document import is_inside
 from serialist.pages.parse.json_data import embedded_story
 from serialist.pages.parse.selectors import selector_for
@@ -61,12 +61,14 @@ class _Matter:
 def read_in_full(builder: PageBuilder) -> Page:
     document = builder.document
     links, feeds = site_links(document), metadata.head_urls(document, "alternate", ("rss", "atom"))
-    return replace(_read(builder), links=links, feeds=feeds)
-
-
-def _read(builder: PageBuilder) -> Page:
-    document, template, navigation = builder.document, builder.template, builder.navigation
     boxes = survey(document)
+    page = _read(builder, boxes)
+    release(boxes)
+    return replace(page, links=links, feeds=feeds)
+
+
+def _read(builder: PageBuilder, boxes: list[Box]) -> Page:
+    document, template, navigation = builder.document, builder.template, builder.navigation
     names = site_names(document) | set(template.affixes)
     navigation.contents = likely_contents(document, navigation)
     if (chosen := _chosen_by_reader(builder)) is not None:

@@ -109,6 +109,7 @@ class PageBuilder:
             next_is_part=navigation.next_is_part,
             previous_is_part=navigation.previous_is_part,
             links_by_date=navigation.by_date,
+            links_say_chapter=navigation.says_chapter,
             contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.template.contents])),
             categories=self.categories,
             fits_template=fits,

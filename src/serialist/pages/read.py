@@ -6,7 +6,7 @@ from serialist.pages.page_builder import PageBuilder
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_reply import as_page
 from serialist.pages.template.template import Template, check_overrides
-from serialist.pages.template_read import read_by_template, story_by_template
+from serialist.pages.template_read import read_by_template
 
 _NO_OVERRIDES = Overrides()
 
@@ -16,9 +16,6 @@ def read_page(source: Source, *, template: Template | None = None, overrides: Ov
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
     source = as_page(source)
-    document = Document.parse(source)
-    if template and not overrides.body and (node := story_by_template(document, template)) is not None:
-        if page := read_by_template(document, node, template, overrides):
-            return page
-        document = Document.parse(source)
-    return read_in_full(PageBuilder(document, template, overrides))
+    if template and not overrides.body and (page := read_by_template(source, template, overrides)):
+        return page
+    return read_in_full(PageBuilder(Document.parse(source), template, overrides))

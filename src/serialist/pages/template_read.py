@@ -2,13 +2,13 @@
 
 from selectolax.lexbor import LexborNode
 
-from serialist.model.pages import Overrides, Page
+from serialist.model.pages import Overrides, Page, Source
 from serialist.pages.find.signs import signs_of
 from serialist.pages.find.title import heading_by_template
 from serialist.pages.page_builder import PageBuilder, checked
 from serialist.pages.parse.addresses import is_index
 from serialist.pages.parse.document import Document
-from serialist.pages.template.menus import drop_menus
+from serialist.pages.template.idle_regions import EMPTIED, lean_document
 from serialist.pages.template.residual import has_residual
 from serialist.pages.template.template import Template
 from serialist.pages.words import link_words
@@ -16,12 +16,26 @@ from serialist.pages.words import link_words
 _LITTLE_TEXT = 150
 
 
-def story_by_template(document: Document, template: Template) -> LexborNode | None:
-    """The story's element, if all else on the page is as it is on the site's other chapters."""
-    node = None if template.is_shared else template.story_in(document.tree)
+def read_by_template(source: Source, template: Template, overrides: Overrides) -> Page | None:
+    """None unless all that is around the story is as on the site's other chapters, and the story is long enough."""
+    if template.is_shared or not template.body:
+        return None
+    document = lean_document(source, template.idle)
+    node = template.story_in(document.tree)
     if node is None or _may_be_contents(document, node) or has_residual(node, template.surroundings):
         return None
-    return node
+    builder = PageBuilder(document, template, overrides)
+    if template.idle and _needs_whole_page(builder, node):
+        document = Document.parse(source)
+        node, builder = template.story_in(document.tree), PageBuilder(document, template, overrides)
+    return _read(builder, node) if node else None
+
+
+def _needs_whole_page(builder: PageBuilder, story: LexborNode) -> bool:
+    """A link that is lacking, or the note that a mark leads to, may be in a region that was emptied."""
+    navigation = builder.navigation
+    is_linked = navigation.next and navigation.previous and not builder.overrides.next
+    return not is_linked or story.css_first(f"a[href*='#'],[aria-describedby],[{EMPTIED}]") is not None
 
 
 def _may_be_contents(document: Document, node: LexborNode) -> bool:
@@ -32,11 +46,8 @@ def _may_be_contents(document: Document, node: LexborNode) -> bool:
     return len(links) > 4 and sum(len(link.text()) for link in links) > 0.2 * len(node.text())
 
 
-def read_by_template(document: Document, node: LexborNode, template: Template, overrides: Overrides) -> Page | None:
-    """None when the element has too little in it to be taken on trust."""
-    if not overrides.next:
-        drop_menus(document, template.menus, node)
-    builder = PageBuilder(document, template, overrides)
+def _read(builder: PageBuilder, node: LexborNode) -> Page | None:
+    document, template = builder.document, builder.template
     names = set(template.affixes)
     heading = builder.settle(heading_by_template(document, template.heading, node, names), node)
     builder.reasons.append(f"The story is {template.body}, as on the site's other chapters.")

@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, select
@@ -79,7 +80,9 @@ class Saved(NamedTuple):
 
 
 _COLUMNS = [column.name for column in fields(Entry) if column.name != "pk"]
+_VALUES = attrgetter(*_COLUMNS)
 _UPDATE = chapters.update().where(chapters.c.pk == bindparam("row"))
+_UPDATE_EMPTY = _UPDATE.where(chapters.c.version.is_(None))
 
 
 def entries(tx: Tx, work_pk: int) -> list[Entry]:
@@ -119,10 +122,10 @@ def save(tx: Tx, work_pk: int, changed: Sequence[Entry]) -> None:
         # A stale row in memory must not hide text that another process has stored meanwhile.
         for statement, rows in (
             (_UPDATE, [entry for entry in old if entry.version is not None]),
-            (_UPDATE.where(chapters.c.version.is_(None)), [entry for entry in old if entry.version is None]),
+            (_UPDATE_EMPTY, [entry for entry in old if entry.version is None]),
         ):
             if rows:
-                tx.sql.execute(statement, [_row(entry) | {"row": entry.pk} for entry in rows])
+                tx.run(statement, [_row(entry) | {"row": entry.pk} for entry in rows])
     for batch in in_batches([entry for entry in changed if not entry.pk]):
         tx.insert_new(chapters, [_row(entry) | {"work_pk": work_pk} for entry in batch])
         by_id = {entry.id: entry for entry in batch}
@@ -241,7 +244,7 @@ def copy_images(tx: Tx, source_pk: int, target_pk: int) -> None:
 
 
 def _row(entry: Entry) -> dict[str, object]:
-    return {name: getattr(entry, name) for name in _COLUMNS}
+    return dict(zip(_COLUMNS, _VALUES(entry), strict=True))
 
 
 def _version(item: Saved) -> dict[str, object]:

@@ -1,7 +1,9 @@
 """Pages and images as fetched: compressed, named by their SHA-256, and stored once."""
 
 import hashlib
+import threading
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import zstandard
 from sqlalchemy import exists, select
@@ -12,8 +14,14 @@ from serialist.store.tables.works import blobs, images, version_pages, works
 from serialist.store.transaction import Tx, in_batches
 
 
+@lru_cache(maxsize=8)
+def _compressor(_thread: int) -> zstandard.ZstdCompressor:
+    """Making one costs as much as a page does, and threads can't share one."""
+    return zstandard.ZstdCompressor(level=1)
+
+
 def pack(data: bytes) -> bytes:
-    return zstandard.compress(data, 1)
+    return _compressor(threading.get_ident()).compress(data)
 
 
 def unpack(packed: bytes) -> bytes:

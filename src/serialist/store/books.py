@@ -56,7 +56,7 @@ def former_keys(tx: Tx, work_pk: int) -> dict[int, list[str]]:
 
 
 def body(tx: Tx, work_pk: int, chapter_id: str) -> str | None:
-    packed = tx.sql.execute(_BODY, {"work": work_pk, "id": chapter_id}).scalar()
+    packed = tx.run(_BODY, [{"work": work_pk, "id": chapter_id}]).scalar()
     return None if packed is None else blobs.unpack(packed).decode(errors="replace")
 
 

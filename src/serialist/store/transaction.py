@@ -8,7 +8,21 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import BigInteger, Boolean, Connection, Double, Integer, LargeBinary, Select, Table, Text, func, select
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Connection,
+    CursorResult,
+    Double,
+    Integer,
+    LargeBinary,
+    Select,
+    Table,
+    Text,
+    Update,
+    func,
+    select,
+)
 
 from serialist.model.actor import Actor
 from serialist.model.intent import Change
@@ -48,6 +62,13 @@ class Tx:
         """Inserts the rows that are not there yet."""
         self._insert(table, rows, overwrite=False)
 
+    def run(self, statement: Update | Query, rows: Sequence[Row]) -> CursorResult[Any]:
+        """For a statement that runs for every chapter, and has only plain columns and named parameters."""
+        if self.is_postgresql:
+            return self.sql.execute(statement, rows)
+        text, names = _compiled(statement, tuple(rows[0]))
+        return self.sql.exec_driver_sql(text, [tuple(map(row.__getitem__, names)) for row in rows])
+
     def _insert(self, table: Table, rows: Sequence[Row], *, overwrite: bool) -> None:
         if not rows:
             return
@@ -57,6 +78,13 @@ class Tx:
             self.sql.exec_driver_sql(statement, list(map(values, rows)))
         else:
             self.sql.execute(statement, rows)
+
+
+@cache
+def _compiled(statement: Update | Query, columns: tuple[str, ...]) -> tuple[str, Sequence[str]]:
+    dialect = importlib.import_module("sqlalchemy.dialects.sqlite").dialect()
+    compiled = statement.compile(dialect=dialect, column_keys=list(columns))
+    return str(compiled), compiled.positiontup or ()
 
 
 @cache

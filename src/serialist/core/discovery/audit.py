@@ -5,7 +5,7 @@ Each check yields a finding: a doubt, and the evidence that might settle it. `te
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,7 +16,7 @@ from serialist.core.discovery.membership import SURE, title_of
 from serialist.core.discovery.order import successors
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import usual_length
-from serialist.core.discovery.titles import follows, names_volume, number_in, opens, steps
+from serialist.core.discovery.titles import follows, names_volume, number_in, opens, quoted, steps
 from serialist.core.discovery.walks import End, Walk
 from serialist.model.doubts import Doubt
 from serialist.model.labels import names_chapter
@@ -45,11 +45,6 @@ def audit(case: Case, plan: Plan) -> list[Finding]:
         return list(book.alone())
     checks = (book.start, book.end, book.holes, book.the_list, book.order, book.strangers)
     return [finding for check in checks for finding in check()]
-
-
-def quoted(titles: Sequence[str], most: int = 3) -> str:
-    more = f" and {len(titles) - most:,} more" if len(titles) > most else ""
-    return ", ".join(f"“{title}”" for title in titles[:most]) + more
 
 
 class _Audited:
@@ -325,7 +320,9 @@ class _Audited:
             message = f"Many chapter numbers come twice, so the book may mix two serials or editions. {_GIVE_CONTENTS}"
             yield Finding(Doubt("mixed", first.url, message))
         elif not is_authored and (self.case.has_posts or self.has_list) and unnumbered and not self.profile.is_comic:
-            if not is_filed and (self.profile.is_blog or self.has_list or not self.profile.titles.is_numbered):
+            seed = self.case.seed_page
+            is_serial = self.profile.titles.is_numbered or (seed is not None and seed.links_say_chapter)
+            if not is_filed and (self.profile.is_blog or self.has_list or not is_serial):
                 names = quoted([self.titles[slot] for slot in unnumbered])
                 message = f"Nothing shows that the posts {names} are chapters, and not the blog's other posts."
                 yield Finding(Doubt("mixed", unnumbered[0].url, f"{message} {_GIVE_CONTENTS}"))

@@ -8,7 +8,7 @@ from serialist.core.discovery.addresses import UrlScope, natural, shape
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
-from serialist.core.discovery.titles import names_volume
+from serialist.core.discovery.titles import names_volume, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
 from serialist.model.pages import Listing
@@ -16,6 +16,7 @@ from serialist.model.urls import page_key
 
 MOST_LIST_PAGES = 1_000
 _DEEPEST = 3
+_LONGEST_BLURB = 150
 
 
 @dataclass(slots=True)
@@ -102,6 +103,7 @@ def open_volumes(evidence: Evidence, found: ChapterList, opened_before: Containe
         named = [slot for slot in found.slots if slot.key not in evidence.held and names_volume(slot.label)]
         # Volumes that turn out to be chapters are left to be fetched as such.
         is_story = bool(named) and (first := evidence.at(named[0].url)) is not None and first.is_story
+        is_story &= not found.volume_pages
         volumes = set(named) if 2 * len(named) >= len(found.slots) and not is_story else set()
         slots: list[Slot] = []
         for slot in found.slots:
@@ -112,6 +114,26 @@ def open_volumes(evidence: Evidence, found: ChapterList, opened_before: Containe
         found.slots = slots
     if named and not evidence.at(named[0].url) and named[0].url in found.unread:
         found.unread = found.unread[: found.unread.index(named[0].url) + 1]
+    if any(names_volume(slot.label) for slot in found.volume_pages):
+        _drop_empty_volumes(evidence, found)
+
+
+def _drop_empty_volumes(evidence: Evidence, found: ChapterList) -> None:
+    """Where other volumes' pages only list their chapters, one with no list and no story is no chapter either."""
+    empty = [
+        slot
+        for slot in found.slots
+        if names_volume(slot.label)
+        and (page := evidence.outline(slot.url))
+        and (text := evidence.sights[evidence.key(slot.url)].text)
+        and text.words < _LONGEST_BLURB
+        and len(page.images) <= 1
+    ]
+    if empty and len(empty) < len(found.slots):
+        found.slots = [slot for slot in found.slots if slot not in empty]
+        found.volume_pages += empty
+        message = f"No chapters are linked from {quoted([slot.label for slot in empty])}."
+        found.doubts.append(Doubt("list_page", empty[0].url, message))
 
 
 def _opened(

@@ -92,7 +92,8 @@ def belongs(case: Case, profile: Profile, book: Book, page: Sight, beside: Slot,
         return score(shared | _as_post(profile, page, number, via), weights.POST)
     targets = {evidence.key(url) for url in (page.next, page.previous) if url}
     links_back = beside.key in targets
-    name = letters(page.work_title or "") if profile.work_titles else ""
+    # A page with no links may be taken for a whole work, and its heading for that work's title.
+    name = letters(page.work_title or "") if profile.work_titles and page.work_title != page.title else ""
     is_same_work = any(name in each or each in name for each in profile.work_titles if each)
     listed = [link for link in page.outline.chapters if evidence.key(link.url) in book.by_key] if page.outline else []
     in_folder, is_off_site = profile.scope.holds_path(page.url), site_of(page.url) != site_of(beside.url)

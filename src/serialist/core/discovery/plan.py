@@ -132,7 +132,8 @@ def _extend(plan: Plan, spine: Sequence[Slot]) -> None:
     for slot in spine:
         _walk_from(plan, slot)
     seed = case.seed_sight
-    if seed and seed.key not in book.by_key and not _is_waiting(plan) and not _has_copy(plan, seed):
+    volumes = {slot.key for slot in plan.found.volume_pages} if plan.found else set()
+    if seed and not (seed.key in book.by_key or seed.key in volumes or _is_waiting(plan) or _has_copy(plan, seed)):
         _add_island(plan, seed, None)
     for url, lead in case.leads.items():
         sight = case.evidence.at(url)

@@ -189,7 +189,7 @@ def _works_by_folder(slots: list[Slot]) -> list[list[Slot]]:
 
 def _held(case: Case, found: ChapterList) -> float:
     """1 if the list names the seed, and otherwise the share of the library's chapters that it names."""
-    keys = {case.evidence.key(slot.url) for slot in found.slots}
+    keys = {case.evidence.key(slot.url) for slot in (*found.slots, *found.volume_pages)}
     seed, page = case.seed_sight, case.seed_page
     if seed and (seed.key in keys or (page and page.canonical and page_key(page.canonical) in keys)):
         return 1

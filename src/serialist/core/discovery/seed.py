@@ -124,7 +124,7 @@ def _samples(links: tuple[Link, ...]) -> list[str]:
     if len(numbered) >= 3:
         [(name, count)] = Counter(stem(link.title) for link in numbered).most_common(1)
         near = [link for link in numbered if stem(link.title) == name] if count >= 3 else near
-    return [near[len(near) // 2].url, near[0].url]
+    return [near[(len(near) - 1) // 2].url, near[0].url]
 
 
 def _openings(page: Page) -> list[str]:

@@ -1,16 +1,17 @@
 """Takes out of a book what its list or links brought in by mistake, and finds the notices among its texts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import median_low
 
+from serialist.core.discovery.addresses import shape
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, stays, title_of
 from serialist.core.discovery.order import successors
-from serialist.core.discovery.titles import letters, number_in
+from serialist.core.discovery.titles import Number, letters, number_in
 from serialist.model.labels import names_chapter
 from serialist.model.urls import is_above, site_of
 
@@ -67,23 +68,43 @@ def other_edition(case: Case, slots: list[Slot]) -> list[Slot]:
         for slot, label, number in zip(slots, labels, numbers, strict=True):
             # "Chapter 1" may open each volume, but a chapter's own name doesn't come again.
             named[label] += [slot] * bool(number and len(slot.label.split()) > 2)
-        twins = [pair for group in named.values() for pair in pairwise(group)]
+        twins = [pair for group in named.values() for pair in pairwise(group)] or _in_two_languages(slots, numbers)
     if len(twins) + earlier < 2 or 4 * (len(twins) + earlier) < len(slots):
         return []
     around: dict[Slot, list[Slot]] = defaultdict(list)
     for one, other in successors(evidence, slots):
         around[one].append(other)
         around[other].append(one)
-    ours = {slot for slot in slots if _is_sure(case, slot)}
-    waiting = list(ours)
-    while waiting:
-        fresh = [slot for slot in around[waiting.pop()] if slot not in ours]
-        ours.update(fresh)
-        waiting += fresh
+    ours = _reached({slot for slot in slots if _is_sure(case, slot)}, around)
     taken = {number for slot, number in zip(slots, numbers, strict=True) if slot in ours}
     paired = {slot for pair in twins for slot in pair} - ours
-    others = [slot for slot, number in zip(slots, numbers, strict=True) if slot in paired and number in taken]
-    return others if len(ours) > 1 else []
+    others = {slot for slot, number in zip(slots, numbers, strict=True) if slot in paired and number in taken}
+    # An unnumbered page, such as an epilogue, goes with the edition that links to it.
+    linked = _reached(others, around)
+    doubles = [s for s, number in zip(slots, numbers, strict=True) if s in linked and (not number or number in taken)]
+    return doubles if len(ours) > 1 else []
+
+
+def _reached(starts: set[Slot], around: Mapping[Slot, list[Slot]]) -> set[Slot]:
+    reached, waiting = set(starts), list(starts)
+    while waiting:
+        fresh = [slot for slot in around.get(waiting.pop(), ()) if slot not in reached]
+        reached.update(fresh)
+        waiting += fresh
+    return reached
+
+
+def _in_two_languages(slots: list[Slot], numbers: Sequence[Number | None]) -> list[tuple[Slot, Slot]]:
+    """The pairs of two equally long series, each with its own word for "chapter" and its own addresses."""
+    series: dict[tuple[str, str], dict[Number, Slot]] = defaultdict(dict)
+    for slot, number in zip(slots, numbers, strict=True):
+        if number and names_chapter(slot.label):
+            series[letters(slot.label.split()[0]), shape(slot.url)][number] = slot
+    if len(series) != 2 or any(len(set(parts)) < 2 for parts in zip(*series, strict=True)):
+        return []
+    one, other = series.values()
+    pairs = [(one[number], other[number]) for number in one if number in other]
+    return pairs if len(pairs) >= max(5, 0.9 * len(one), 0.9 * len(other)) else []
 
 
 def without_copies(case: Case, slots: list[Slot]) -> list[Slot]:

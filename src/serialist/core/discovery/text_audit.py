@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import quantiles
 
-from serialist.core.discovery.audit import quoted
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import same_texts
-from serialist.core.discovery.titles import number_in
+from serialist.core.discovery.titles import number_in, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.labels import names_chapter
 from serialist.model.text import counted
@@ -22,6 +21,8 @@ _LONGEST_TEASER = 600
 _SHORT_SHARE = 0.45
 """Of the length that three chapters in four exceed, where the lengths are even."""
 _ONE_LINE = 40
+_MOST_SHORT_RUNS = 4
+"""Short chapters in more places than this are the author's way."""
 
 
 def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
@@ -95,14 +96,16 @@ def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tupl
     low, usual, high = quantiles(lengths[max(len(lengths) // 5, 1) :], method="inclusive")
     share = _SHORT_SHARE if profile.titles.is_numbered else _SHORT_SHARE / 2
     bound = min(share * low * (low / max(high, 1)) ** 2, _LONGEST_TEASER)
-    for slot, text in chapters.items():
-        is_front_matter = slot is slots[0] and not number_in(sights[slot].title)
-        if text.words < bound and not (text.has_images or is_front_matter):
-            message = (
-                f"It has {counted(text.words, 'word')}, far fewer than the other chapters, so it may be a teaser or "
-                "a notice. `serialist update` looks at it again."
-            )
-            # A notice mostly stands for the newest chapter; a one-line chapter amid others is more often meant.
-            is_notice = text.words < min(_ONE_LINE, usual / (8 if slot is slots[-1] else 25))
-            is_notice &= profile.titles.says_chapter
-            yield slot, Doubt("short_text", slot.url, message, is_notice)
+    short = {slot for slot, text in chapters.items() if text.words < bound and not text.has_images}
+    short -= {slots[0]} if not number_in(sights[slots[0]].title) else set()
+    if sum(is_short for is_short, _ in groupby(slots, short.__contains__)) > _MOST_SHORT_RUNS:
+        return
+    for slot in short:
+        words = chapters[slot].words
+        message = (
+            f"It has {counted(words, 'word')}, far fewer than the other chapters, so it may be a teaser or a notice. "
+            "`serialist update` looks at it again."
+        )
+        # A notice mostly stands for the newest chapter; a one-line chapter amid others is more often meant.
+        is_notice = slot is slots[-1] and words < min(_ONE_LINE, usual / 8) and profile.titles.says_chapter
+        yield slot, Doubt("short_text", slot.url, message, is_notice)

@@ -109,3 +109,9 @@ def steps(numbers: Sequence[Number | None]) -> int:
 def names_volume(title: str) -> bool:
     number = None if names_chapter(title) else volume_number(title)
     return bool(number) and number == chapter_number(title)
+
+
+def quoted(titles: Sequence[str], most: int = 3) -> str:
+    """The first few, for a message."""
+    more = f" and {len(titles) - most:,} more" if len(titles) > most else ""
+    return ", ".join(f"“{title}”" for title in titles[:most]) + more

@@ -37,7 +37,7 @@ def apply_plan(intake: Intake, plan: Plan) -> None:
         entry.listed, entry.volume = slot.is_listed, slot.volume or entry.volume
         sight = sights.get(slot.key)
         if entry.version is None:
-            entry.title = slot.label or entry.title
+            entry.title = slot.label or (sight.title if sight and slot.gap else "") or entry.title
             if slot.gap:
                 intake.fail(entry, *slot.gap)
             elif sight and sight.failure and entry.reason == NOT_FETCHED:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
@@ -57,6 +58,8 @@ class PageSource(PageReader):
     _kept: dict[str, FetchedPage] = field(default_factory=dict)
     """Pages that were only looked at, so that they aren't fetched again for their text."""
     _sheets: dict[str, Source] = field(default_factory=dict)
+    _sheet_requests: dict[str, Future[Outcome]] = field(default_factory=dict)
+    """Several chapters may wait for the same sheet."""
 
     def answer(self, want: Want, is_chapter: Callable[[str], bool], *, reusable: bool = False) -> Step[Answer]:
         """`is_chapter` tells the addresses that are no other chapter's later pages."""
@@ -85,7 +88,7 @@ class PageSource(PageReader):
     def release(self) -> None:
         self._kept.clear()
 
-    def fetch(self, request: Request) -> Step[Response | PageFailure]:
+    def fetch(self, request: Request | Future[Outcome]) -> Step[Response | PageFailure]:
         outcome: Outcome = yield request
         if isinstance(outcome, Failure):
             if outcome.kind == "over_budget":
@@ -242,8 +245,10 @@ class PageSource(PageReader):
         domain = host_of(page.url).split(".")[-2:]
         for url in page.wanted_sheets:
             if url not in self._sheets and len(self._sheets) < _MOST_SHEETS and host_of(url).split(".")[-2:] == domain:
-                request = replace(self._request(url, reusable=True), purpose="feed", referer=page.url)
-                answer = yield from self.fetch(request)
+                if url not in self._sheet_requests:
+                    request = replace(self._request(url, reusable=True), purpose="feed", referer=page.url)
+                    self._sheet_requests[url] = self.fetcher.submit(request)
+                answer = yield from self.fetch(self._sheet_requests[url])
                 is_sheet = isinstance(answer, Response) and answer.status == HTTPStatus.OK
                 self._sheets[url] = Source(
                     url, answer.body if isinstance(answer, Response) and is_sheet else b"", SHEET_TYPE

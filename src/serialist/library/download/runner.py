@@ -1,7 +1,8 @@
 """Runs many downloads side by side on the caller's thread.
 
-A download is a generator. It yields a request and is resumed with the outcome, or yields `Together` and is resumed
-when all of those steps have ended. So it reads from top to bottom, while the database and the parser stay synchronous.
+A download is a generator. It yields a request, or the future of one that is under way, and is resumed with the outcome.
+Or it yields `Together`, and is resumed when all of those steps have ended. So it reads from top to bottom, while the
+database and the parser stay synchronous.
 """
 
 import time
@@ -31,7 +32,7 @@ class Together:
     """How many run at once. A step whose request stalls makes room, so that a few bad pages don't hold up a book."""
 
 
-Step = Generator[Request | Together, Any, Value]
+Step = Generator[Request | Future[Outcome] | Together, Any, Value]
 
 
 @dataclass(slots=True, eq=False)
@@ -113,7 +114,8 @@ class Runner:
                 self._parents.add(task)
                 self._spawn(task)
             else:
-                task.future, task.sent_at = self._fetcher.submit(wish), time.monotonic()
+                task.future = wish if isinstance(wish, Future) else self._fetcher.submit(wish)
+                task.sent_at = time.monotonic()
                 task.future.add_done_callback(lambda future: self._arrived.put((task, future)))
 
     def _spawn(self, parent: _Task) -> None:

@@ -126,9 +126,8 @@ def _is_note_box(document: Document, box: LexborNode, caller: LexborNode, story:
     return bool(_NOTE_NAME.search(names)) or (is_unseen and not (hints & roles.SPOILER and is_inside(box, story)))
 
 
-def take_from_scripts(edits: Edits, story: LexborNode, callers: Marked, found: Footnotes) -> None:
-    text = story.text() if edits.document.scripts else ""
-    if not text:
+def take_from_scripts(edits: Edits, story: LexborNode, text: str, callers: Marked, found: Footnotes) -> None:
+    if not edits.document.scripts:
         return
     keyed = [
         (node, keys)

@@ -50,8 +50,8 @@ def extract(
         counts = {"Pieces of text written by CSS": shown.add_generated_text(edits, styled)}
         counts["Boxes put in the order that CSS gives"] = shown.put_in_order(edits, node, styled)
         counts["Counts of comments dropped"] = drop_counters(edits, node, marked, styled)
-        size = len(node.text().strip())
-        footnotes = take_footnotes(edits, node, marked, styled)
+        size = len(text := node.text().strip())
+        footnotes = take_footnotes(edits, node, text, marked, styled)
         counts["Footnotes"] = len(footnotes.notes)
         counts["Hidden elements dropped"] = shown.drop_hidden(edits, node, marked, styled, size, footnotes.bodies)
         notices = notices_around(node, size)

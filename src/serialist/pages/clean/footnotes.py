@@ -34,8 +34,10 @@ _CALLERS = frozenset(("span", "sup", "abbr", "a", "dfn", "button", "label", "mar
 _MOST_CALLERS = 2000
 
 
-def take_footnotes(edits: Edits, story: LexborNode, marked: Marked, styled: Mapping[int, Style]) -> Footnotes:
-    """Lifts the notes out of the page."""
+def take_footnotes(
+    edits: Edits, story: LexborNode, text: str, marked: Marked, styled: Mapping[int, Style]
+) -> Footnotes:
+    """Lifts the notes out of the page. `text` is the story's."""
     found = Footnotes()
     if marked:
         _take_end_notes(edits, story, found)
@@ -45,7 +47,7 @@ def take_footnotes(edits: Edits, story: LexborNode, marked: Marked, styled: Mapp
         if (node.tag in _CALLERS or "-" in (node.tag or "")) and (len(attributes) > 1 or "style" not in attributes)
     ][:_MOST_CALLERS]
     take_named_boxes(edits, story, callers, found)
-    take_from_scripts(edits, story, callers, found)
+    take_from_scripts(edits, story, text, callers, found)
     for node, attributes in callers:
         if node.mem_id not in found.marks and is_inside(node, story):
             _take_tooltip(edits, node, attributes, styled.get(node.mem_id), found)

@@ -132,6 +132,7 @@ def _how_it_is_set(piece: Piece, place: Place) -> dict[str, float]:
     is_in_section = branch is not None and _is_section(branch)
     return features | {
         "same_kind_of_element": is_twin,
+        "last_line_with_no_end_tag": is_twin and box.tag in ("dd", "li") and box.direct > 0 and box.last == heart.last,
         "same_markup_inside": is_twin and inside[: len(place.inside)] == place.inside and "." in "".join(place.inside),
         "holds_the_storys_element": "." in heart.style and heart.style in inside and not heart.node.id,
         "next_section_of_a_manual": is_in_section and _is_section(box) and (is_twin or box.tag != "section"),

@@ -52,6 +52,7 @@ class Navigation:
     next_is_part: bool = False
     previous_is_part: bool = False
     by_date: bool = False
+    says_chapter: bool = False
     is_plain: bool = False
     """Both neighbours are labelled so plainly that the chapter's title could not change them."""
     contents: list[str] = field(default_factory=list)

@@ -27,10 +27,11 @@ _SAMPLE = 40
 
 def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[str, float]:
     """Those that titles and addresses alone tell."""
-    others = [link for link in links if not document.is_here(link.url)] if len(links) < 300 else links
-    count = len({link.url for link in others})
+    elsewhere = [link for link in links if not document.is_here(link.url)] if len(links) < 300 else links
+    others = _once_each(elsewhere)
+    count = len(others)
     sample = others[:: max(1, len(others) // _SAMPLE)]
-    pairs = list(pairwise(dict.fromkeys(link.url for link in others[: _SAMPLE + 1])))
+    pairs = list(pairwise(link.url for link in others[: _SAMPLE + 1]))
     numbers = [number for number, _ in groupby(chapter_number(link.title) for link in others[:_SAMPLE])]
     titles = [link.title for link in sample]
     return {
@@ -43,8 +44,18 @@ def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[st
         "titles_count_up": _mean([abs(number_step(a, b)) == 1 if a and b else 0 for a, b in pairwise(numbers)]),
         "addresses_count_up": _mean([abs(address_step(*pair)) == 1 for pair in pairs]),
         "below_this_page": _mean([addresses.belongs_to(link.url, document.url) for link in sample]),
-        "holds_this_page": len(others) < len(links),
+        "holds_this_page": len(elsewhere) < len(links),
     }
+
+
+def _once_each(links: Sequence[Link | Anchor]) -> list[Link | Anchor]:
+    """A row's picture or date may be a link too, and its title speaks for it."""
+    best: dict[str, Link | Anchor] = {}
+    for link in links:
+        known = best.setdefault(link.url, link)
+        if known is not link and (not known.title or _how_numbered(link.title) > _how_numbered(known.title)):
+            best[link.url] = link
+    return list(best.values())
 
 
 def group_features(document: Document, group: list[Anchor], page: Box) -> dict[str, float]:
@@ -114,7 +125,7 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     middle = group[len(group) // 2]
     # A heading is about the links that follow it at once.
     is_next_to_heading = any(anchor.place < 4 for anchor in group if anchor.label == middle.label)
-    label = middle.label.lower() if is_next_to_heading else ""
+    label = (_words_before(group[0]) or (middle.label if is_next_to_heading else "")).lower()
     is_beside = bool(middle.box.zone & roles.FURNITURE)
     is_numbered, is_below = features["numbered_titles"] > 0.65, features["below_this_page"] > 0.7
     is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
@@ -135,6 +146,13 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     return bool(
         (features["in_clutter"] and (features["spans_works"] or features["of_latest"])) or (is_beside and not is_own)
     )
+
+
+def _words_before(anchor: Anchor) -> str:
+    """The few words that open a line of links, as in "Also by this author: A, B"."""
+    before = anchor.box.node.prev
+    text = (before.text_content or "").strip() if before is not None and before.prev is None else ""
+    return text if len(text) < 40 and text.endswith((":", "：")) else ""
 
 
 def _spans_works(group: list[Anchor]) -> bool:

@@ -109,6 +109,7 @@ def _decide(document: Document, navigation: Navigation, title: str, next_selecto
     navigation.next_is_part, navigation.previous_is_part = (part is not None for part in parts)
     navigation.next_fragment = fragment_of(forward.node) if forward and forward.node else ""
     navigation.by_date = any(control and is_by_date(document, control) for control in (forward, backward))
+    navigation.says_chapter = any(control and control.role.unit == "chapter" for control in (forward, backward))
     navigation.first = _end(document, controls, "first", backward)
     navigation.last = _end(document, controls, "last", forward)
     navigation.reasons = [_reason(*row) for row in zip(_STEPS, parts, choices, strict=True)]

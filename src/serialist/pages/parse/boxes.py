@@ -93,6 +93,12 @@ def survey(document: Document) -> list[Box]:
     return boxes
 
 
+def release(boxes: list[Box]) -> None:
+    """Lets the page be freed at once. Parents and children would otherwise hold it until a full collection."""
+    for box in boxes:
+        box.children.clear()
+
+
 def _walk(document: Document) -> list[Box]:
     hidden = document.styles.hidden_in(document.body)
     boxes = [Box(document.body, "body", None, 0, 0, "body")]

@@ -5,7 +5,7 @@ import re
 from w3lib.encoding import html_to_unicode
 
 from serialist.model.pages import Source
-from serialist.pages.parse.limits import MOST_BYTES, UnreadablePageError, over_limit
+from serialist.pages.parse.limits import UnreadablePageError, check_size
 
 _SIGNATURES = {
     b"%PDF-": "a PDF",
@@ -26,8 +26,7 @@ _DENSE_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 def decode(source: Source) -> str:
     """The text as a browser reads it, unless the bytes contradict the charset that the site declares."""
-    if len(source.body) > MOST_BYTES:
-        raise over_limit(f"{MOST_BYTES // 1_000_000} MB")
+    check_size(source)
     declared, text = html_to_unicode(source.content_type or None, source.body, url=source.url)
     if declared.startswith("utf-16") and "<" in text:
         return text

@@ -148,16 +148,22 @@ class Document:
         """Where a link leads, without its fragment and tracking. A link within the page leads to the page."""
         if reference and reference.startswith("#"):
             return clean_url(self.url)
-        url = self.resolve(reference)
-        return url and clean_url(url)
+        if not (reference and reference.strip()):
+            return None
+        # A link from the site's root leads to the same place from each of its pages.
+        is_rooted = reference[0] == "/" and reference[1:2].isalnum()
+        resolve = _target if len(reference) < 500 else _target.__wrapped__
+        return resolve(self._root if is_rooted else self.base, reference)
+
+    @cached_property
+    def _root(self) -> str:
+        return join_url(self.base, "/") or self.base
 
     def is_here(self, url: str) -> bool:
         return page_key(url) == self.key
 
     def is_on_site(self, url: str) -> bool:
-        host = _MOBILE_HOST.sub("", url.split("/", 3)[2].rpartition("@")[2])
-        host = host if host.endswith("]") else host.rpartition(":")[0] or host
-        return host.strip("[]") == self.site or host.endswith(f".{self.site}") or self.site.endswith(f".{host}")
+        return _is_on_site(url.split("/", 3)[2], self.site)
 
     def is_kin(self, url: str) -> bool:
         """Another host of the same owner, such as `read.` beside `book.`, or the site's name under an old domain."""
@@ -195,6 +201,19 @@ class Document:
         ]
         rows = _STREAMED_ROW.split("".join(pieces))[1:2000]
         return values + [value for row in rows for value in _json_in(row)]
+
+
+@lru_cache(maxsize=2048)
+def _target(base: str, reference: str) -> str | None:
+    url = join_url(base, reference)
+    return url and clean_url(url)
+
+
+@lru_cache(maxsize=64)
+def _is_on_site(authority: str, site: str) -> bool:
+    host = _MOBILE_HOST.sub("", authority.rpartition("@")[2])
+    host = host if host.endswith("]") else host.rpartition(":")[0] or host
+    return host.strip("[]") == site or host.endswith(f".{site}") or site.endswith(f".{host}")
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from serialist.model.errors import InputError
+from serialist.model.pages import Source
 
 MOST_BYTES = 24_000_000
 MOST_ELEMENTS = 200_000
@@ -54,6 +55,11 @@ class UnreadablePageError(InputError):
 
 def over_limit(what: str) -> UnreadablePageError:
     return UnreadablePageError(f"The page has more than {what}, which is beyond what Serialist reads.")
+
+
+def check_size(source: Source) -> None:
+    if len(source.body) > MOST_BYTES:
+        raise over_limit(f"{MOST_BYTES // 1_000_000} MB")
 
 
 def check_markup(markup: str) -> None:

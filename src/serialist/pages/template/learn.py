@@ -12,13 +12,13 @@ from serialist.pages.find.extent import Story, find_whole_story
 from serialist.pages.find.title import find_heading, site_names
 from serialist.pages.find.title_text import segments
 from serialist.pages.parse import addresses, roles
-from serialist.pages.parse.boxes import survey
+from serialist.pages.parse.boxes import release, survey
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.pieces import line_hash, texts_in
 from serialist.pages.parse.selectors import frame_of, selectors_for
 from serialist.pages.parse.text import squashed
 from serialist.pages.template.edge_lines import furniture_lines
-from serialist.pages.template.menus import constant_menus
+from serialist.pages.template.idle_regions import idle_regions, lean_document
 from serialist.pages.template.residual import ANY_AMOUNT, amounts_around, parts_around, usual_amounts
 from serialist.pages.template.template import Template
 
@@ -41,38 +41,46 @@ def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
     if len({page.images for page in pages if page.is_comic}) > max(1, len(pages) / 2):
         return replace(template, is_comic=True)
     constant = _constant_lines(documents) if len({page.text for page in pages}) > 1 else frozenset()
-    stories = [find_whole_story(document, survey(document), constant) for document in documents]
+    surveys = [survey(document) for document in documents]
+    stories = [find_whole_story(each, boxes, constant) for each, boxes in zip(documents, surveys, strict=True)]
     template = replace(
         template,
         heading=_heading_selector(documents, stories, names),
         contents=tuple(url for url in pages[0].contents if all(url in page.contents for page in pages)),
         constant=constant,
-        menus=constant_menus(documents, pages),
     )
     whole = [[story.box.node] if story else [] for story in stories]
     body = _shared_selector(documents, whole, 0.6) or _shared_selector(documents, list(map(_elements, stories)))
-    return _with_story(template, body, documents, stories) if body else template
+    if body:
+        template = replace(template, idle=idle_regions(samples, documents, body))
+        template = _with_story(template, body, [source for source, _ in samples], documents, stories)
+    for boxes in surveys:
+        release(boxes)
+    return template
 
 
-def _with_story(template: Template, body: str, documents: list[Document], stories: list[Story | None]) -> Template:
+def _with_story(
+    template: Template, body: str, sources: list[Source], documents: list[Document], stories: list[Story | None]
+) -> Template:
     """Only the samples whose story is just that element tell what is usual around it, so a broken one does no harm."""
     matches = [document.tree.css(body) for document in documents]
     found = [(nodes[0], story) for nodes, story in zip(matches, stories, strict=True) if story and len(nodes) == 1]
     exact = [story for node, story in found if node.mem_id == story.box.node.mem_id]
+    samples = [(each, story) for each, story in zip(sources, stories, strict=True) if story and story in exact]
     site = set(template.affixes) - {squashed(template.work_title or "")}
     is_varied = len(exact) > 1 and bool(template.constant)
     return replace(
         template,
         body=body,
         frames=tuple(sorted({frame_of(node) for node, _ in found})),
-        surroundings=usual_amounts([_amounts(story) for story in exact]),
+        surroundings=usual_amounts([_amounts(*sample, body, template.idle) for sample in samples]),
         furniture=furniture_lines([story.box.node for story in exact], site) if is_varied else (),
         is_shared=2 * len(exact) < len(found)
         or any(piece.total for story in exact for piece in story.before + story.after),
     )
 
 
-def _amounts(story: Story) -> dict[str, int]:
+def _amounts(source: Source, story: Story, body: str, idle: Sequence[str]) -> dict[str, int]:
     """The text around the story. A part that holds the comments, or is all links, may have any amount."""
     regions = {
         piece.box.node.mem_id
@@ -80,7 +88,8 @@ def _amounts(story: Story) -> dict[str, int]:
         if piece.box and (piece.box.hints & roles.APART or piece.prose < 0.2 * piece.total > 100)
     }
     unbounded = {part: ANY_AMOUNT for part, node in parts_around(story.box.node) if node.mem_id in regions}
-    return amounts_around(story.box.node) | unbounded
+    lean = lean_document(source, idle).tree.css_first(body) if idle else None
+    return amounts_around(lean or story.box.node) | unbounded
 
 
 def _constant_lines(documents: list[Document]) -> frozenset[int]:

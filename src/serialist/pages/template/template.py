@@ -38,8 +38,8 @@ class Template:
     """The hashes of the lines that every sample has."""
     furniture: tuple[str, ...] = ()
     """The site's own lines at the story's edges."""
-    menus: dict[str, int] = field(default_factory=dict, hash=False)
-    """The selector of each long menu that is the same on every chapter, with the hash of its markup."""
+    idle: tuple[str, ...] = ()
+    """The start tags of the regions that never lead to a neighbouring chapter. See `idle_regions`."""
     is_shared: bool = False
     """The story's element holds other things too, so that each page must be read in full."""
 
@@ -65,10 +65,9 @@ class Template:
             template = msgspec.convert(fields, cls)
         except (ValueError, RecursionError):
             return None
-        selectors = [
-            selector for selector in (template.body, template.heading, *template.menus) if selector is not None
-        ]
-        return template if fields.get("version") in _READABLE_VERSIONS and all(map(is_selector, selectors)) else None
+        selectors = [selector for selector in (template.body, template.heading) if selector is not None]
+        is_sound = all(map(is_selector, selectors)) and all(tag[1:2].isalpha() for tag in template.idle)
+        return template if fields.get("version") in _READABLE_VERSIONS and is_sound else None
 
 
 def is_selector(text: str) -> bool:

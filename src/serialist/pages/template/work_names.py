@@ -10,7 +10,7 @@ from serialist.model.choice import choose, score
 from serialist.model.labels import chapter_number, chapter_start, split_label, volume_number
 from serialist.model.names import Name, Role
 from serialist.model.pages import Link, Page
-from serialist.model.urls import host_of
+from serialist.model.urls import host_of, is_above
 from serialist.pages.find.name_pool import Pool
 from serialist.pages.find.title_text import bare_title, before_number, is_generic, joined, without_work
 from serialist.pages.parse.text import CJK, squashed
@@ -84,6 +84,8 @@ def _title(chapters: Sequence[Page], contents: Page | None, links: Sequence[Link
     own = Counter(squashed(split_label(label)[1]) for label in labels)
     shared = {key: points for key, _, features in pool if (points := features.get("score_on_chapters", 0)) > 1}
     headings = (_with(contents, "h1") & _with(contents, "own_heading")) - _with(contents, "links_home")
+    is_folder = contents is not None and bool(chapters) and all(is_above(contents.url, page.url) for page in chapters)
+    higher = _with(contents, "links_home") | _with(contents, "links_above")
     filed = [_with(page, "category") - _with(page, "tag") - _with(page, "generic") for page in chapters]
     for key, text, features in pool:
         on_contents, main = features.get("score_on_contents", 0), _main_title(text)
@@ -91,6 +93,9 @@ def _title(chapters: Sequence[Page], contents: Page | None, links: Sequence[Link
             text,
             on_chapters_and_contents=key in shared and on_contents > 0,
             heads_the_contents_and_recurs=key in headings and "score_on_chapters" in features,
+            heads_the_chapters_folder=is_folder
+            and bool(higher)
+            and key in (headings & _with(contents, "in_tab")) - higher,
             files_every_chapter=len(filed) > 1 and all(key in names for names in filed),
             is_one_chapters_title=own[key] == 1 and key not in shared,
             score_of_the_name_it_completes=shared[main] + 4 if main in shared and on_contents > 3 else 0,

@@ -38,6 +38,7 @@ EXTENT = {
     "plain_lines": 1.0,
     "lines_set_as_the_storys": 1.0,
     "same_kind_of_element": 1.0,
+    "last_line_with_no_end_tag": 8.0,
     "same_markup_inside": 2.0,
     "holds_the_storys_element": 2.0,
     "next_section_of_a_manual": 7.0,

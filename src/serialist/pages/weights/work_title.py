@@ -56,6 +56,7 @@ ACROSS_PAGES = {
     "score_on_contents": 1.0,
     "on_chapters_and_contents": 1.0,
     "heads_the_contents_and_recurs": 3.0,
+    "heads_the_chapters_folder": 2.5,
     "files_every_chapter": 2.5,
     "is_the_category": 5.0,
     "opens_the_chapters_titles": 6.0,

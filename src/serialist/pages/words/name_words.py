@@ -74,7 +74,7 @@ PADDING = Pattern(
     r"|:? \(?(?:table of contents|contents|chapter list|all chapters|archives?|home ?page"
     r"|分[类類]|标签|category|目次)\)?$"
     r"|(?<=\w)-archives?$|^(?:articles|posts) in the "
-    r""
+    rf"| [(\[](?:{_MEDIUM}|[wl]n|веб-?(?:роман|новелла)|ранобэ|новелла|novela(?: ligera| web)?)[)\]]$"
     r"|(?:小[说說])?(?:最新章[节節]|全文|免费阅读|在线阅读|无弹窗|无错|txt|全部章[节節]|章[节節](?:列表|目[录錄])|目[录錄]$).*"
     r"|(?<=\w\w)小[说說]$",
     re.IGNORECASE,
