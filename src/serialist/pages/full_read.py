@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
-from serialist.model.labels import names_chapter
+from serialist.model.labels import chapter_number, names_chapter
 from serialist.model.pages import Page, PageKind
 from serialist.pages.clean.extraction import Extract
 from serialist.pages.clean.rendering import Rendered
@@ -32,6 +32,7 @@ from serialist.pages.thread_read import read_thread
 
 _LITTLE_PROSE = 250
 _LONGEST_BLURB = 3000
+_LONGEST_SUMMARY = 8000
 # Writing out such a list as prose would take longer than finding it, and nobody would read it.
 _LONG_LIST = 300
 _SURE_KIND = 0.7
@@ -88,13 +89,21 @@ def _read(builder: PageBuilder, boxes: list[Box]) -> Page:
     if choice.value == "contents":
         builder.reasons.append(f"It is a contents page: {choice.reason()}.")
         return _contents(builder, matter, matter.lists[0].doubts)
-    is_placed = is_comic or matter.fits or navigation.next or navigation.previous or names_chapter(heading.text)
-    if not is_placed and matter.prose < _LONGEST_BLURB:
+    if not _is_placed(builder, matter, heading, is_comic=is_comic):
         doubts = absent_list_doubts(document, boxes, [found.listing for found in matter.lists])
-        if doubts and matter.prose > 0:
+        if doubts and 0 < matter.prose < _LONGEST_SUMMARY:
             return _contents(builder, replace(matter, lists=[]), tuple(doubts))
-        builder.doubts += doubts or _lone_text_doubts(builder, matter)
+        if matter.prose < _LONGEST_BLURB:
+            builder.doubts += doubts or _lone_page_doubts(builder, matter, is_comic=is_comic)
     return _chapter(builder, matter, heading, is_comic=is_comic)
+
+
+def _is_placed(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comic: bool) -> bool:
+    """Something shows the page to be one of a series. One picture may be a cover, and "Introduction" head a blurb."""
+    navigation, title = builder.navigation, builder.document.title
+    is_titled = names_chapter(heading.text) and (chapter_number(heading.text) is not None or names_chapter(title))
+    is_strip = is_comic and (builder.template.is_comic or len(matter.comic.art.images) > 1)
+    return bool(matter.fits or navigation.next or navigation.previous or is_titled or is_strip)
 
 
 def _find_matter(builder: PageBuilder, boxes: list[Box], names: set[str]) -> _Matter:
@@ -119,19 +128,19 @@ def _kind_doubts(url: str, choice: Choice[PageKind]) -> list[Doubt]:
     return [Doubt("kind_uncertain", url, message)]
 
 
-def _lone_text_doubts(builder: PageBuilder, matter: _Matter) -> list[Doubt]:
-    """A short text that nothing places in a book may be a work's front page."""
+def _lone_page_doubts(builder: PageBuilder, matter: _Matter, *, is_comic: bool) -> list[Doubt]:
+    """A short text or a picture that nothing places in a book may be a work's front page."""
     is_linked = any(control.role.direction not in ("number", "up") for control in builder.navigation.controls)
     if (
         is_linked
         or builder.has_template
-        or matter.prose <= _LITTLE_PROSE
+        or (matter.prose <= _LITTLE_PROSE and not is_comic)
         or any(found.has_this_page for found in matter.lists)
     ):
         return []
     if metadata.published_at(builder.document, matter.node):
         return []
-    message = "This short text links to no chapter, and may only introduce the work. If so, give a chapter's URL."
+    message = "This short page links to no chapter, and may only introduce the work. If so, give a chapter's URL."
     return [Doubt("kind_uncertain", builder.document.url, message)]
 
 
@@ -195,7 +204,9 @@ def _unless_empty(builder: PageBuilder, matter: _Matter, page: Page) -> Page:
     # A manual's part may be a title and no more.
     if page.title and is_linked and any(control.role.direction == "up" for control in builder.navigation.controls):
         return replace(page, html=f"<p>{escape(page.title)}</p>", text=page.title)
-    return replace(page, kind="other", reasons=("It has neither a story nor a list of chapters.", *page.reasons))
+    reason = "It has neither a story nor a list of chapters."
+    doubts = page.doubts or (Doubt("no_story", page.url, f"{reason} If a script adds one, install the browser extra."),)
+    return replace(page, kind="other", reasons=(reason, *page.reasons), doubts=doubts)
 
 
 def _pictures(builder: PageBuilder, matter: _Matter, heading: Heading) -> Extract:
@@ -225,7 +236,7 @@ def _prose(builder: PageBuilder, matter: _Matter, heading: Heading) -> tuple[Hea
     if story is None:
         return heading, _NOTHING
     builder.reasons.append(f"The story is {selector_for(document, story.box.node)}, by: {story.because}.")
-    builder.doubts += story_doubts(document.url, story)
+    builder.doubts += story_doubts(document, story)
     set_aside(story)
     builder.drop_furniture(story.box.node)
     return heading, builder.extract(story.box.node, heading, matter.names)

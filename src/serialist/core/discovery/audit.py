@@ -24,7 +24,7 @@ from serialist.model.text import counted
 
 _REGULAR = 0.6
 _LARGEST_LEAP = 500
-_JUDGED_HERE = ("list_continues", "list_goes_on", "list_short")
+_JUDGED_HERE = ("list_continues", "list_goes_on", "list_short", "list_skips", "list_order", "list_left_out")
 """A page's doubts about its list that the whole list settles or restates."""
 _GIVE_CONTENTS = "If the work has a contents page, give that."
 

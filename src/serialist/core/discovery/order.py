@@ -31,14 +31,16 @@ def merged(order: Sequence[Item], former: Sequence[Item]) -> list[Item]:
 def successors(evidence: Evidence, slots: Sequence[Slot]) -> set[tuple[Slot, Slot]]:
     """Each pair of which one's link says that the second follows the first."""
     by_key = {slot.key: slot for slot in slots}
-    pairs = set()
+    onward, back = set(), set()
     for slot in slots:
         if sight := evidence.sights.get(slot.key):
             if sight.next and (later := by_key.get(evidence.key(sight.next))) and later is not slot:
-                pairs.add((slot, later))
+                onward.add((slot, later))
             if sight.previous and (earlier := by_key.get(evidence.key(sight.previous))) and earlier is not slot:
-                pairs.add((earlier, slot))
-    return pairs
+                back.add((earlier, slot))
+    # "Previous chapter" may leap over that chapter's later pages, which the next links pass through.
+    leads, follows_one = {one for one, _ in onward}, {other for _, other in onward}
+    return onward | {(one, other) for one, other in back if one not in leads or other not in follows_one}
 
 
 def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_date: bool) -> Choice[list[Slot]]:

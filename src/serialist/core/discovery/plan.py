@@ -139,11 +139,23 @@ def _extend(plan: Plan, spine: Sequence[Slot]) -> None:
         sight = case.evidence.at(url)
         if sight and _is_stray(plan, sight):
             _add_island(plan, sight, lead)
+    if plan.ground.profile.is_comic:
+        _fill_leaps(plan, set(spine))
     front = case.evidence.at(case.front)
     if front and _is_stray(plan, front):
         last, back = book.neighbour(None, before=True), plan.ground.onward(front, True)
         if last and back and case.evidence.key(back) == last.key:
             plan.ground.admit(Slot(front.url, front.key, volume=last.volume), last, False)
+
+
+def _fill_leaps(plan: Plan, spine: set[Slot]) -> None:
+    """A walk backwards by "previous chapter" lands on first pages, and leaps over those that follow them."""
+    ground, walked = plan.ground, {(walk.beside, walk.before) for walk in plan.walks}
+    for slot in [each for each in ground.book if each not in spine and (each, False) not in walked]:
+        url = ground.onward(ground.case.evidence.sights.get(slot.key), False)
+        if url and ground.book.neighbour(slot) and _is_loose(ground, slot, url, False):
+            plan.walks.append(walk := Walk(ground, slot, False, url))
+            walk.advance()
 
 
 def _is_stray(plan: Plan, sight: Sight) -> bool:
@@ -205,7 +217,8 @@ def _is_loose(ground: Ground, slot: Slot, url: str, before: bool) -> bool:
         # Between two chapters, a blog's neighbouring post is worth a request only where a number is skipped.
         other = number_in(title_of(neighbour, sight))
         return bool(number and other) and not (follows(other, number) if before else follows(number, other))
-    back = ground.onward(sight, not before)
+    # A comic's list may name only each chapter's first page, and so may its "previous chapter".
+    back = None if ground.profile.is_comic and not before else ground.onward(sight, not before)
     return not back or evidence.key(back) != slot.key
 
 

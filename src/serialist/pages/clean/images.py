@@ -63,7 +63,7 @@ def image_url(document: Document, attributes: dict[str, str | None]) -> str | No
     source = attributes.get("src") or ""
     widest = [_widest(attributes.get(name) or "") for name in _SETS]
     for reference in (*lazy, None if _PLACEHOLDER.search(source) else source, *widest):
-        if url := document.resolve(reference):
+        if reference and reference[0] != "#" and (url := document.resolve(reference)):
             return url.partition("#")[0]
     return None
 

@@ -33,7 +33,7 @@ _PROFILE = re.compile(
     r"(?:author|autor|tac-gia|users?|profile|/u)\w*(?:\.\w+\?\w+)?[/=][^/]*\d|(?:author|autor|tac-gia)/[^/]"
 )
 _EDGES = ' \t-–—:：|,，_·•/~@"“”「」'
-_FIELDS = ("select", "button", "textarea", "label", "fieldset")
+_FIELDS = ("select", "button", "textarea", "fieldset")
 _MOST_TEXTS = 4000
 _LONGEST_LINE = 120
 
@@ -55,9 +55,13 @@ def authors(document: Document, heading: Heading, names: set[str]) -> Pool:
             piece_of_tab=key in tab,
             site_name=key in names or (len(tab) > 1 and key == tab[-1] and "stated_for_the_page" not in features),
             like_a_host=bool(name_words.HOST.search(lowered) or re.search(r"\b(?:team|inc|llc|ltd|corp)\b", lowered)),
-            no_name=" ".join(tokens(text)) in name_words.NO_AUTHOR
+            no_name=" ".join(tokens(text)) in name_words.NO_AUTHOR | name_words.NO_TITLE
             or bool(name_words.SOFTWARE.search(lowered) or name_words.ABOUT_AUTHORS.search(lowered)),
-            like_a_sentence=(len(text.split()) > 2 and text[1:].islower()) or weight(text) > 45 or "。" in text,
+            like_a_sentence=(
+                len(text.split()) > (1 if text.islower() and "after_by" in features else 2) and text[1:].islower()
+            )
+            or weight(text) > 45
+            or "。" in text,
             like_a_number=key.isdecimal() or names_chapter(text) or bool(re.search(r"\d[:/-]\d|, \d{4}", text)),
         )
     return pool
@@ -78,11 +82,17 @@ class _Places:
     def features(self, node: LexborNode) -> dict[str, float] | None:
         """None among readers' comments and in forms, where no name is the author's."""
         zone = zone_of(node, 6)
-        if zone & roles.COMMENTS or any(outer.tag in _FIELDS for outer in ancestors(node, 2)):
+        if zone & roles.COMMENTS or any(map(_is_field, ancestors(node, 2))):
             return None
         index = self._index(node)
         distance = _MOST_TEXTS if index is None or self._heading is None else abs(index - self._heading)
         return {"near_the_heading": max(0.0, 1 - distance / 40), "outside_menus": not zone & roles.NAVIGATION}
+
+
+def _is_field(node: LexborNode) -> bool:
+    if node.tag == "label":  # Some sites use it for any caption.
+        return "for" in node.attributes or any(outer.tag == "form" for outer in ancestors(node, 6))
+    return node.tag in _FIELDS
 
 
 def _add_bylines(pool: Pool, texts: list[tuple[LexborNode, str]], places: _Places) -> None:

@@ -66,7 +66,7 @@ def find_comic(document: Document, boxes: list[Box], navigation: Navigation, sto
         bonus = bonus_panels(document, pictures, row)
         urls |= {picture.url for picture in bonus}
         rival = next((odds for other, odds in choice.rivals if other and other[0].url not in urls), 0.0)
-        is_close = rival > 0.5 * choice.confidence or (points < 2 and "hidden" in row[0].features)
+        is_close = rival > 0.5 * choice.confidence or points < (2 if "hidden" in row[0].features else 0.5)
         is_left_out = confidence > 0.3 and points >= 3 and not (story and story.holds(row[0].box))
         found = Comic(
             _rendered([_figure(picture, row) for picture in row + bonus]),

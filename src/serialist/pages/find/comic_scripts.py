@@ -19,23 +19,33 @@ _WIDEST_GAP = 150
 
 
 def listed_pictures(document: Document) -> list[str]:
-    """The longest list of pictures in one folder that a script holds, if they are numbered or called pages."""
+    """The longest list of pictures that a script holds, if they are numbered or called pages."""
     best: list[str] = []
     code = "\n".join(document.code)[:_MOST_CODE]
     runs: list[tuple[int, list[str]]] = []
-    end, folder = -_WIDEST_GAP, None
+    end, last = -_WIDEST_GAP, ""
     for match in _QUOTED_PICTURE.finditer(code):
         address = re.sub(r"\\+/", "/", match[0])
-        if match.start() - end >= _WIDEST_GAP or _folder(address) != folder:
+        if match.start() - end >= _WIDEST_GAP or not _goes_with(last, address):
             runs.append((match.start(), []))
         runs[-1][1].append(address)
-        end, folder = match.end(), _folder(address)
+        end, last = match.end(), address
     for start, run in runs:
         urls = list(dict.fromkeys(filter(None, map(document.resolve, run))))
         is_called_pages = picture_words.LIST_OF_PAGES.search(code[max(0, start - 40) : start])
-        if len(urls) > max(1, len(best)) and (is_called_pages or (len(urls) > 2 and are_in_sequence(urls))):
+        is_counted = are_in_sequence(urls) or are_in_sequence(list(map(_name, urls)))
+        if len(urls) > max(1, len(best)) and (is_called_pages or (len(urls) > 2 and is_counted)):
             best = urls
     return best
+
+
+def _goes_with(before: str, address: str) -> bool:
+    """They are in one folder, or their names count on: some hosts give each picture a folder of its own."""
+    return _folder(before) == _folder(address) or are_in_sequence([_name(before), _name(address)])
+
+
+def _name(address: str) -> str:
+    return address.partition("?")[0].rpartition("/")[2]
 
 
 def _folder(address: str) -> str:

@@ -37,6 +37,8 @@ class Story:
     rival: tuple[Box, float] | None = None
     """The likeliest element elsewhere, with the probability that it is the heart instead."""
     because: str = ""
+    is_unmarked: bool = False
+    """Only its amount of prose speaks for it."""
 
     @property
     def start(self) -> LexborNode:
@@ -68,7 +70,8 @@ def find_whole_story(
         return None
     story = _extend(document, boxes, choice.value, bars, constant)
     rivals = [(box, odds) for box, odds in choice.rivals if box and not (story.box.holds(box) or box.holds(story.box))]
-    return replace(story, rival=next(iter(rivals), None), because=choice.reason())
+    is_unmarked = sum(part > 0 for _, part in choice.because) == 1
+    return replace(story, rival=next(iter(rivals), None), because=choice.reason(), is_unmarked=is_unmarked)
 
 
 def _extend(document: Document, boxes: list[Box], heart: Box, bars: list[int], constant: Set[int]) -> Story:

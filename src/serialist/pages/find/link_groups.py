@@ -119,7 +119,7 @@ def _heads_panel(text: str) -> bool:
 def _without_strays(group: list[Anchor]) -> list[Anchor]:
     """Leaves out what is marked up like a chapter and is none: a "Next", a "Download" in each row, an "About"."""
     _name_by_rows(group)
-    return _without_site_pages(_of_usual_shape(_without_repeats(_without_controls(group))))
+    return _without_site_pages(_of_usual_shape(_without_repeats(_without_row_numbers(_without_controls(group)))))
 
 
 def _name_by_rows(group: list[Anchor]) -> None:
@@ -142,7 +142,7 @@ def _without_controls(group: list[Anchor]) -> list[Anchor]:
         for a in group
         if not a.is_control
         or (
-            keys[a.key] == 1
+            keys[a.key] == keys[plain[len(plain) // 2].key]
             and a.shape == plain[0].shape
             and not addresses.is_index(a.url)
             and _may_be_title(a, plain, is_item=_list_around(a) in lists)
@@ -164,6 +164,15 @@ def _may_be_title(control: Anchor, plain: list[Anchor], *, is_item: bool) -> boo
 def _list_around(anchor: Anchor) -> int | None:
     item = anchor.box.parent
     return item.parent.index if item is not None and item.tag == "li" and item.parent is not None else None
+
+
+def _without_row_numbers(group: list[Anchor]) -> list[Anchor]:
+    """The same few numbers beside each title count its comments, or offer other ways to read it."""
+    numbers = Counter(anchor.title for anchor in group if anchor.title.isdecimal())
+    titled = [anchor for anchor in group if not anchor.title.isdecimal()]
+    common = {number for number, count in numbers.items() if count > max(3, 0.4 * len(titled))}
+    # Under each of a comic's chapters, 1, 2, 3 are its pages.
+    return group if {"1", "2"} <= common or not titled else [a for a in group if a.title not in common]
 
 
 def _without_repeats(group: list[Anchor]) -> list[Anchor]:

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 from serialist.model.doubts import Doubt
 from serialist.model.labels import chapter_number, names_chapter, volume_number
 from serialist.model.pages import Listing
+from serialist.model.text import counted
 from serialist.pages.find.links import target_of
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
@@ -152,34 +153,24 @@ def _is_filled_on_scroll(document: Document, rows: int) -> bool:
     return rows in _USUAL_BATCHES and any(_LIST_SCRIPT.search(roles.words_of(file)) for file in files)
 
 
-def extent_doubts(document: Document, listing: Listing, *, is_cut: bool) -> list[Doubt]:
-    """Says that the page lists fewer chapters than the work has. `is_cut` is that a control offers the rest."""
+def extent_doubts(document: Document, listing: Listing) -> list[Doubt]:
+    """Says that the page lists fewer chapters than the work has."""
     count = len(listing.links)
     advice = "Give a page that lists them all, or install the browser extra."
     if listing.goes_on:
         message = f"The list goes on after {count:,} chapters, by a script that names no address. {advice}"
         return [Doubt("list_goes_on", document.url, message, is_loss=True)]
-    if is_cut:
-        return [
-            Doubt(
-                "list_continues",
-                document.url,
-                f"This page lists {count:,} chapters, and the rest are at {listing.more[-1]}.",
-            )
-        ]
     if listing.more:
-        return []
+        message = f"This page lists {counted(count, 'chapter')}, and the list goes on at {listing.more[-1]}."
+        return [Doubt("list_continues", document.url, message)]
     if listing.stated_count and listing.stated_count > count:
         message = f"The page says that there are {listing.stated_count:,} chapters, and lists {count:,}. {advice}"
         return [Doubt("list_short", document.url, message, is_loss=True)]
     ends = [chapter_number(link.title) for link in (listing.links[0], listing.links[-1]) if names_chapter(link.title)]
     highest = max((number[0] for number in ends if number and len(number) == 1), default=0)
     if highest > 1.25 * count + 2 and listing.stated_count != count:
-        return [
-            Doubt(
-                "list_partial", document.url, f"The page lists {count:,} chapters, numbered up to {highest:,}. {advice}"
-            )
-        ]
+        message = f"The page lists {counted(count, 'chapter')}, numbered up to {highest:,}. {advice}"
+        return [Doubt("list_partial", document.url, message)]
     return []
 
 
@@ -187,12 +178,19 @@ def absent_list_doubts(document: Document, boxes: list[Box], listings: Sequence[
     """Says that the page promises a list of chapters and has none."""
     if any(listing.confidence > 0.5 and len(listing.links) > 1 for listing in listings) or not document.scripts:
         return []
-    if (stated_count(document, boxes) or 0) < 2 and not any(map(_awaits_list, boxes)):
+    if (stated_count(document, boxes) or 0) < 2 and not (any(map(_awaits_list, boxes)) or _has_list_button(document)):
         return []
     message = (
         "The page's list of chapters is filled in by a script. Install the browser extra, or give a chapter's URL."
     )
     return [Doubt("list_absent", document.url, message, is_loss=True)]
+
+
+def _has_list_button(document: Document) -> bool:
+    labels = (text_of(button).lower() for button in document.body.css("button,[role=tab]")[:100])
+    return any(
+        len(label) < 30 and (list_words.COUNT.match(label) or link_words.CONTENTS.match(label)) for label in labels
+    )
 
 
 def _awaits_list(box: Box) -> bool:

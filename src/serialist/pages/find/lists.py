@@ -12,6 +12,7 @@ from serialist.pages.find.link_groups import link_groups
 from serialist.pages.find.links import Navigation
 from serialist.pages.find.list_extent import continuation, extent_doubts, stated_count
 from serialist.pages.find.list_features import group_features, holds_this_page, link_features
+from serialist.pages.find.list_flaws import flaws_of
 from serialist.pages.find.list_joins import Group, holder_of, joined, with_featured_ends, without_latest
 from serialist.pages.find.ordering import reading_order
 from serialist.pages.find.pagers import other_pages
@@ -184,7 +185,6 @@ def _with_extent(document: Document, boxes: list[Box], best: Found, rivals: list
     listing, count = best.listing, stated_count(document, boxes)
     # A much smaller count is of something else, such as the work's three parts.
     count = count if count and count > 0.7 * len(listing.links) else None
-    further: tuple[str, ...] = ()
     if best.anchors:
         holder = holder_of(list(best.anchors))
         # A count may take in the chapters that are only announced.
@@ -196,7 +196,8 @@ def _with_extent(document: Document, boxes: list[Box], best: Found, rivals: list
             further = tuple(url for url in rest.more if url not in listing.more and url not in listed)
             listing = replace(listing, more=listing.more + further, goes_on=rest.goes_on and not listing.more)
     listing = replace(listing, stated_count=count)
-    doubts = extent_doubts(document, listing, is_cut=bool(further)) + _choice_doubts(document, best, rivals)
+    doubts = extent_doubts(document, listing) + _choice_doubts(document, best, rivals)
+    doubts = doubts or list(flaws_of(document, listing, boxes))
     return replace(best, listing=listing, doubts=tuple(doubts))
 
 

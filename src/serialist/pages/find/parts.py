@@ -1,21 +1,27 @@
 """Tells a link to another page of the same chapter from a link to another chapter."""
 
 import re
+from collections import Counter
 
 from serialist.model.choice import choose
+from serialist.pages.find.dropdowns import options_of
 from serialist.pages.find.link_labels import Direction
+from serialist.pages.find.link_roles import Role
 from serialist.pages.find.links import Control
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.weights.links import PART_WEIGHTS
 from serialist.pages.words.patterns import Pattern
 
+_PAGE_LABEL = Pattern(r"(?:[^\W\d]{1,8}\.? ?)?(\d{1,4})(?: ?(?:/|of) ?\d{1,4}|[页頁]|ページ)?")
 _PART_COUNT = Pattern(r"[(（]\s*\d+\s*/\s*\d+\s*[)）]|page \d+ of \d+|第\s*\d+\s*[页頁]", re.IGNORECASE)
 
 
 def find_part(document: Document, direction: Direction, controls: list[Control]) -> Control | None:
     """The control that leads to this chapter's next or previous page."""
     step = 1 if direction == "next" else -1
+    if (chosen := _in_page_menu(document, direction)) is not None:
+        return chosen
     chapters = {c.url for c in controls if c.role.direction == direction and c.role.unit == "chapter" and c.url}
     for wanted in (direction, "number"):
         for control in controls:
@@ -30,6 +36,27 @@ def find_part(document: Document, direction: Direction, controls: list[Control])
             if is_its_number and _is_part(document, control, pages, chapters):
                 return control
     return None
+
+
+def _in_page_menu(document: Document, direction: Direction) -> Control | None:
+    """The neighbouring option in a drop-down that is named for pages, and has only their numbers."""
+    for select in document.body.css("select:is([name*=pag i],[id*=pag i],[class*=pag i])")[:4]:
+        options, links = select.css("option"), options_of(document, select)
+        numbers = [match and int(match[1]) for match in (_PAGE_LABEL.fullmatch(link.title) for link in links)]
+        if len(links) != len(options) or numbers != list(range(1, len(links) + 1)) or _shows_all(document, len(links)):
+            continue
+        places = [at for at, link in enumerate(links) if document.is_here(link.url)]
+        places += [at for at, option in enumerate(options) if "selected" in option.attributes]
+        if places and 0 <= (at := places[0] + (1 if direction == "next" else -1)) < len(links):
+            return Control(links[at].url, Role(direction, "dropdown", "page", "the drop-down of pages"))
+    return None
+
+
+def _shows_all(document: Document, pages: int) -> bool:
+    """A reader that is set to show every picture at once keeps its drop-down."""
+    pictures = (node for node in document.body.css("img")[:1000] if node.parent)
+    alike = Counter((node.attributes.get("class"), node.parent and node.parent.tag) for node in pictures)
+    return pages > 1 and pages in alike.values()
 
 
 def _is_part(document: Document, control: Control, pages: tuple[str, int, int], chapters: set[str]) -> bool:

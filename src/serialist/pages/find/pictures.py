@@ -85,6 +85,7 @@ class _PageFacts:
         self._slug = squashed(unquote(addresses.stem_of(document.url).rpartition("/")[2]))
         self._number = addresses.numbers_in(document.url)[-1:]
         self._onward = {control.url for control in navigation.controls if control.role.direction == "next"}
+        self._onward.add(navigation.next)
         steps = [each.node for each in navigation.controls if each.node and each.role.direction in ("next", "previous")]
         self._around_buttons = {outer.mem_id for node in steps[:12] for outer in ancestors(node)}
         self._heading = next((box for box in boxes if box.tag == "h1" and box.total), None)

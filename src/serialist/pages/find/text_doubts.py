@@ -8,17 +8,20 @@ from serialist.model.doubts import Doubt
 from serialist.model.pages import Obstacle, Page
 from serialist.pages.find.extent import Story
 from serialist.pages.find.signs import Signs
+from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import text_of, weight
 from serialist.pages.weights.obstacle import CUT_SHORT
 
 _OVERRIDE = "If it is story, name the story's element with `serialist override --body`."
 _BROWSER = "Install the browser extra, or compare the book with the page."
+_SCRAP = 400
 _OMISSION = re.compile(r"[\[(](?:…|\.\.\.)[\])]$")
 _SENTENCE_END = tuple('.!?…"”’»。！？」』')
 
 
-def story_doubts(url: str, story: Story) -> Iterator[Doubt]:
-    """Prose that was only narrowly left out."""
+def story_doubts(document: Document, story: Story) -> Iterator[Doubt]:
+    """Prose that was only narrowly left out, or a scrap that was taken for want of anything else."""
+    url = document.url
     near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.02 and piece.prose > story.prose)]
     if near:
         # A page may have its text twice, once for phones.
@@ -30,6 +33,8 @@ def story_doubts(url: str, story: Story) -> Iterator[Doubt]:
     elif story.rival and story.rival[1] > 0.3:
         opening = text_of(story.rival[0].node)[:50]
         yield Doubt("text_has_rival", url, f"The page has another text, which begins “{opening}…”. {_OVERRIDE}")
+    elif story.is_unmarked and story.prose < _SCRAP and len(document.scripts) > 2:
+        yield Doubt("text_by_script", url, f"The page has only a few lines, and a script may add the story. {_BROWSER}")
 
 
 def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle]) -> Iterator[Doubt]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from serialist.model.labels import chapter_start, names_chapter, number_start
+from serialist.model.labels import chapter_start, names_chapter, number_start, split_label
 from serialist.model.numerals import CJK_NUMERALS
 from serialist.pages.parse.text import CJK, squashed, tokens
 from serialist.pages.words import link_words, name_words
@@ -43,16 +43,13 @@ def clean_title(title: str, names: set[str]) -> str:
 
 
 def without_work(title: str, work: str) -> str:
-    """A chapter's title without the work's at either end."""
-    title = clean_title(title, {squashed(work)} - {""})
-    start = chapter_start(title)
-    return (
-        title[start:]
-        if start
-        and names_chapter(title[start:])
-        and squashed(work) in (squashed(title[:start]), squashed(bare_title(title[:start])))
-        else title
-    )
+    """A chapter's title without the work's at either end, and without words for search engines."""
+    bare = clean_title(title, {squashed(work)} - {""})
+    start = chapter_start(bare)
+    openings = (squashed(bare[:start]), squashed(bare_title(bare[:start]))) if start else ()
+    bare = bare[start:] if squashed(work) in openings and names_chapter(bare[start:]) else bare
+    label, name = split_label(bare) if bare != title else ("", "")
+    return label if label and name_words.ONLY_PADDING.fullmatch(name) else bare
 
 
 def is_generic(text: str) -> bool:

@@ -29,6 +29,8 @@ from serialist.pages.words import name_words
 
 _LONGEST = 200
 _FILING = re.compile(r"/(?:tags?|categor(?:y|ies)|series|label)/(?:[^/?]+/)*([^/?.]+)(?:\.html|/)?$")
+_SIGNED = re.compile(r"(.{2,150}) by \S+(?: \S+){0,2}")
+_ONLY_A_PIECE = {"piece_of_tab", "opens_tab", "first_of_the_other_pieces", "later_piece"}
 _LEADS_UP = {"links_to_contents", "links_above", "last_crumb"}
 _APART = {"before_the_number", "last_crumb", "stated_as_the_work"}
 _TITLED = "h1,h2,h3,[class*=title i],[id*=title i],[class*=name i],[class*=brand],[class*=logo],[id*=logo]"
@@ -46,6 +48,8 @@ def work_titles(
     for tab in dict.fromkeys(filter(None, (document.title, document.stated("og:title", "twitter:title")))):
         _add_tab(pool, tab[:500], heading.text, is_main=tab == (document.title or tab))
     pool.add(bare_title(heading.text))
+    if signed := _SIGNED.fullmatch(document.title):
+        pool.add(bare_title(signed[1]), before_a_byline=1, opens_tab=1)
     for text in (heading.text, *segments(document.title), *segments(document.stated("og:title") or "")[:6]):
         _add_parts(pool, text)
     is_numbered = chapter_number(heading.text) is not None
@@ -172,7 +176,7 @@ def _add_parts(pool: Pool, text: str) -> None:
     pool.add(before_number(text), before_the_number=1, before_a_chapters_number=bool(chapter_start(text)))
     if quoted := name_words.QUOTED.search(text):
         pool.add(tidy(quoted[quoted.lastindex or 0]), in_title_marks=1)
-    if signed := re.fullmatch(r"(.{2,150}) by \S+(?: \S+){0,2}", text):
+    if signed := _SIGNED.fullmatch(text):
         pool.add(bare_title(signed[1]), before_a_byline=1)
         pool.add(bare_title(text), ends_in_a_byline=1)
 
@@ -186,7 +190,7 @@ def _describe(pool: Pool, document: Document, heading: Heading, names: set[str])
     wholes = [key for key, _, features in pool if key in tab and ("h1" in features or "links_to_contents" in features)]
     for key, text, features in pool:
         slug, lowered = _slug(text), text.lower()
-        is_cut = not features.keys() - {"piece_of_tab", "opens_tab", "first_of_the_other_pieces", "later_piece"}
+        is_cut = features.keys() <= _ONLY_A_PIECE
         pool.add(
             text,
             in_tab=key in tab and len(key) > 1,
@@ -204,6 +208,7 @@ def _describe(pool: Pool, document: Document, heading: Heading, names: set[str])
             names_this_category=bool(_FILING.search(unquote(document.url)[-300:])) and _spells(slug, last),
             cut_from_a_heading=is_cut and any(key in whole and key != whole for whole in wholes),
             names_a_folder=any(_spells(slug, folder) for folder in folders[1:]),
+            labels_its_folder="links_above" in features and any(_spells(slug, folder) for folder in folders[-1:]),
             names_this_page=_spells(slug, last) and bool(folders),
             names_the_host=_spells(slug, host),
             site_name=key in names,

@@ -39,6 +39,7 @@ _BOTH = {
     "category_of_a_numbered_post": (3.7, 0.0),
     "spelled_out_in_the_address": (3.0, 0.0),
     "names_a_folder": (2.0, 1.0),
+    "labels_its_folder": (2.5, 0.0),
     "names_this_page": (-0.5, 2.0),
     "names_the_host": (0.3, 0.0),
     "numbered_as_a_chapter": (-9.0, -8.0),

@@ -125,7 +125,7 @@ CONTENTS = pattern(
     r"สารบัญ|รายชื่อตอน|ตอนทั้งหมด|الفهرس|قائمة الفصول|فهرست|תוכן העניינים|विषय.?सूची|अनुक्रम|সূচিপত্র",
 )
 ARCHIVE = pattern(
-    r"^(?:(?:comic|the|full|story) )?(?:archives?|архив|архів|archivos?"
+    r"^(?:(?:comic|the|full|story)[ -])?(?:archives?|архив|архів|archivos?"
     r"|arquivos?|archiv|archivio|archief|archiwum|arkiv"
     r"|arşiv|arsip|归档|歸檔|アーカイブ)$|^(?:fiction|novel|story|series) (?:page|info)$"
 )

@@ -56,12 +56,15 @@ SOFTWARE = pattern(
 )
 
 _MEDIUM = r"(?:(?:light|web) ?)?novel|manga|manhwa|manhua|webtoon|komik|ranobe"
-_SALES = r"online|free|for free|gratis|in english|english|raw|bahasa indonesia|sub indo|full|español|en ligne|chapters?"
+_SALES = (
+    r"online|free|for free|gratis|in english|english|raw|bahasa indonesia|sub indo|full|español|en ligne|chapters?"
+    r"|scan|ita|vf|pt-br|manga online|tiếng việt|türkçe|oku"
+)
 # What sites put before and after a work's title, for search engines or to say what kind of page this is.
 PADDING = Pattern(
     rf"^(?:(?:free )?read(?: free)?|baca|leer|ler|lire|đọc(?: truyện(?: tranh)?)?|чтение манги"
     r"|читать(?: онлайн)?(?: мангу| книгу)?)"
-    rf"(?: (?:{_MEDIUM}))? (?!(?:me|my|the room|this)$)"
+    rf"(?: online)?(?: (?:{_MEDIUM}))? (?!(?:me|my|the room|this)$)"
     rf"|^(?:novel|komik|manga|truyện|роман|манга|ранобэ|นิยาย) (?=(?-i:[^a-zа-я]))"
     r"|^(?:welcome to|(?:go )?back to|return to|volver a|retour à|kembali ke|zurück zu[mr]?|返回)\s*"
     r"|^(?:(?:category|tag|series|label|archives?)(?: archives?)?|posts tagged|分[类類]|标签|標籤"
