@@ -88,3 +88,12 @@ def test_an_embedded_picture_that_is_damaged_is_named_briefly(site, reader):
     assert marks(outcome.book) == ["1", "2", "3"]
     assert "data:image/png" in outcome.said
     assert "A" * 100 not in outcome.said
+
+
+def test_a_sheet_that_was_down_is_doubted_and_an_update_mends_it(site, reader):
+    decoy = '<p class="k7x">This chapter was stolen. Read the latest chapters free at the official site.</p>'
+    serial = serial_with(site, f'<link rel="stylesheet" href="/look.css">{decoy}')
+    assert "hidden_line" in reader.get(serial.url(1)).doubts
+    site.put("/look.css", ".k7x { display: none }", content_type="text/css")
+    outcome = reader.update()
+    assert (outcome.doubts, "stolen" in outcome.book.text) == ([], False)

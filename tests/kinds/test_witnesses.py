@@ -1,5 +1,7 @@
 """Lists, links, numbers and addresses check each other, and what none of them proves is said."""
 
+from itertools import pairwise
+
 import pytest
 
 from tests.kinds.plain import Plain, assert_has, items, link, marks, page, prose
@@ -260,3 +262,59 @@ def test_an_unreachable_contents_page_is_said(site, reader):
     serial = Plain(site, 4)
     site.put(site.url(serial.contents), Response("", 500))
     assert_has(reader.get(serial.url(2), "--max-wait", "1"), serial.marks(), doubts=["list_page"])
+
+
+def test_chapters_that_arrive_together_share_one_request_for_a_sheet(site, reader):
+    serial = Plain(site, 12)
+    site.put("/look.css", ".soft { font-style: italic }", content_type="text/css")
+    for number in serial.order[:5] + serial.order[6:]:
+        edit(
+            site,
+            serial.url(number),
+            "came home",
+            '<link rel="stylesheet" href="/look.css"><span class="soft">came</span> home',
+        )
+    assert_has(reader.get(serial.url(6)), serial.marks())
+    assert len(site.requests(site.url("/look.css"))) == 1
+
+
+def test_a_volume_that_links_no_chapters_is_named_and_is_no_chapter(site, reader):
+    serial = Plain(site, 9, "volumes", per_page=3, has_links=False)
+    for number in (7, 8, 9):
+        site.remove(serial.url(number))
+    cover = (
+        '<img src="/salt/cover-3.jpg" width="600" height="800"><p>Chapter 7, Chapter 8 and Chapter 9 are to come.</p>'
+    )
+    site.put("/salt/volume-3.html", page("Volume 3", f"<h1>Volume 3</h1>{cover}{link('volume-2.html', 'Previous')}"))
+    assert_has(reader.get(site.url(serial.contents)), serial.marks()[:6], doubts=["list_page"])
+
+
+def test_two_languages_in_one_list_give_the_one_that_was_asked_for(site, reader):
+    editions = {"Chapter": Plain(site, 6), "Kapitel": Plain(site, 6, path="/salt/k{}.html")}
+    german = editions["Kapitel"]
+    german.titles, german.texts = (
+        {n: text(n) for n in german.order} for text in ("Kapitel {}".format, lambda n: prose(f"k{n}"))
+    )
+    german.publish()
+    listed = items(link(each.path(n), f"{word} {n}") for word, each in editions.items() for n in each.order)
+    site.put("/salt/", page("The Salt Road", f"<h1>The Salt Road</h1>{listed}"))
+    assert_has(reader.get(german.url(3)), [f"k{n}" for n in german.order])
+
+
+def test_links_from_chapter_to_chapter_leave_the_listed_sections_between(site, reader):
+    serial = Plain(site, 1, has_links=False)
+    serial.order = [f"{chapter}{section}" for chapter in range(1, 9) for section in ("", "a", "b")]
+    serial.titles = {
+        name: f"{name[0]}{['', '.1', '.2'][at % 3]} {NAMES[at % 8 + 1]}" for at, name in enumerate(serial.order)
+    }
+    serial.publish()
+    for one, other in [*pairwise(serial.order[::3]), *zip(serial.order[1::3], serial.order[2::3], strict=True)]:
+        edit(site, serial.url(one), "Contents</a>", f"Contents</a> {link(serial.path(other), 'Next')}")
+    assert_has(reader.get(serial.url("4a")), serial.marks())
+
+
+def test_short_chapters_all_through_a_book_are_the_authors_way(site, reader):
+    serial = Plain(site, 30)
+    serial.texts = {n: prose(n, 1 if n % 6 == 0 else 12) for n in serial.order}
+    serial.publish()
+    assert_has(reader.get(serial.url(4)), serial.marks())

@@ -222,3 +222,11 @@ def test_a_gallery_in_a_script_does_not_make_a_story_a_comic():
     page = read_page(themed(2, prose(1, 4), f"<script>var images = {json.dumps(PAGES)}</script><canvas></canvas>"))
     assert (page.is_comic, page.text) == (False, plain(1, 4))
     assert not any(code.startswith("comic_") for code in codes(page))
+
+
+@pytest.mark.parametrize("line", ["'{0}',", 'shots.push("{0}");\n'])
+def test_a_scripts_pictures_may_each_have_a_folder_of_their_own(line):
+    pictures = [f"https://art.example/{key}/{number}.jpg" for number, key in enumerate(["x7f", "q2", "m91k", "z"])]
+    script = "<script>var shots = [" + "".join(map(line.format, pictures)) + "];</script>"
+    page = read(f'<div id="reader"><img data-src="#"></div><a href="/weir/chapter-3">Next chapter</a>{script}')
+    assert (list(page.images), [doubt.code for doubt in page.doubts]) == (pictures, ["comic_from_script"])

@@ -160,3 +160,24 @@ def test_sections_whose_headings_cite_chapters():
 def test_a_linked_line_after_a_story_in_bare_text_stays_out():
     line = '<p>Lue myös <a href="/kuu/">Kuu</a>, joka kertoo aivan muusta.</p>'
     assert read(f"{HEADING}<div>{part(0, 8, '{}<br><br>')}{line}</div>").text == plain()
+
+
+def test_a_notes_link_back_takes_no_paragraph_out_of_the_story():
+    first, *rest = sentences(1)
+    story = f'<p>{first}<a id="r1" href="#n1"><sup>1</sup></a></p><p>' + "</p><p>".join(rest)
+    page = read(f'{story}</p><h5><a id="n1" href="#r1">(1)</a></h5><p>{sentences(2)[0]}</p>')
+    assert page.text == plain(1).replace(first, f"{first}1", 1) + f"\n\n{sentences(2)[0]}"
+
+
+def test_the_prose_above_a_long_listing_is_story():
+    words = "A weir of 12 stakes holds 3 nets. One of 20 holds 5, and 8 in spring. Count them as below, from 0 to 19."
+    listing = "\n".join(sentences(3, 12))
+    table = f"<div><table><tr><td><pre>{listing}</pre></td></tr></table></div>"
+    assert read(f'<div class="SECT1"><h1>Chapter 2</h1><p>{words} {words}</p>{table}</div>').text.startswith(words)
+
+
+def test_a_scrap_on_a_page_of_scripts_is_doubted():
+    scrap = "<div>Everything here was gathered from elsewhere, and we answer for none of it. Write to us.</div>"
+    ways = '<a href="chapter-1">Previous</a> <a href="chapter-3">Next</a>'
+    page = read(ways + scrap + '<script src="/a.js"></script>' * 3)
+    assert [doubt.code for doubt in page.doubts] == ["text_by_script"]

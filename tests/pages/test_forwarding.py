@@ -132,3 +132,8 @@ def test_a_comics_chapter_with_one_link_is_not_forwarded(link):
     art = "".join(f'<img src="/art/2/{number}.jpg" width="800" height="1200">' for number in range(1, 9))
     page = post(f'<p>{link}</p></div><div id="comic">{art}')
     assert (page.kind, page.forwards_to, len(page.images)) == ("chapter", None, 8)
+
+
+def test_a_chapter_that_only_lists_its_sections_forwards_nowhere():
+    sections = '<a href="s1">2.1. Nets</a><br><a href="s2">2.2. Weirs</a><br><a href="s2#eels">2.2.1. Eels</a>'
+    assert read(f'<h1>Chapter 2. Fishing</h1><div>{sections}</div><a rel="next" href="s1">Next</a>').forwards_to is None

@@ -295,3 +295,42 @@ def test_volumes_in_folders_that_each_count_from_one():
 def test_a_comics_pages_are_no_pager():
     page = contents(items(ALL, '<a href="page-{0}">Page {0}</a> '))
     assert (urls(page), page.listings[0].more) == ([f"{SITE}/weir/page-{number}" for number in ALL], ())
+
+
+@pytest.mark.parametrize(
+    ("body", "codes"),
+    [
+        (LIST, []),
+        (f"<ul>{items([1, 2, 3, 4, 6, 7, 8])}</ul>", ["list_skips"]),
+        (f"<ul>{items([*range(1, 8), 10, 11, 8, 9, *range(12, 16)])}</ul>", ["list_order"]),
+        (f'{LIST}<p>{prose(1, 1)[3:-4]} See also <a href="/weir/chapter-40">Chapter 40</a>.</p>', ["list_left_out"]),
+        (f'{LIST}<a href="/weir/?page=2">2</a> <a href="/weir/?page=3">3</a>', ["list_continues"]),
+    ],
+)
+def test_a_list_says_what_it_shows_against_itself(body, codes):
+    assert [doubt.code for doubt in contents(body).doubts] == codes
+
+
+def test_numbers_beside_each_title_are_no_chapters():
+    views = "".join(f' <a href="/weir/chapter-{{0}}-by-{size}">{size}</a>' for size in (5, 20))
+    page = contents("<ul>" + items(ALL, f'<li><a href="/weir/chapter-{{0}}">The Weir {{0}}</a>{views}</li>') + "</ul>")
+    assert urls(page) == chapter_urls(ALL)
+
+
+def test_a_list_of_one_chapter_whose_date_is_a_link_too():
+    row = '<tr><td><a href="/weir/c/{0}">Chapter {0}</a><td><a href="/weir/c/{0}"><time>3 days</time> ago</a>'
+    others = f"<p>Recommended: {PANEL.replace('<li>', '').replace('</li>', ' ')}</p>"
+    page = contents(f'<table id="chapters">{row.format(1)}</table>{others}')
+    assert (page.kind, urls(page), page.doubts) == ("contents", [f"{SITE}/weir/c/1"], ())
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<h2>Introduction</h2><div>{prose(1, 20)}</div><div id="chapter-list"></div>',
+        '<img src="/up/7.jpg" width=600 height=800><button role="tab">Chapters (38)</button>',
+    ],
+    ids=["long summary", "cover"],
+)
+def test_a_works_page_whose_list_is_yet_to_come_is_doubted(body):
+    assert [doubt.code for doubt in contents(body + SCRIPT).doubts] == ["list_absent"]

@@ -167,3 +167,30 @@ def test_a_logo_or_another_works_picture_is_no_cover():
     others = '<a href="/other/"><img class="cover" src="/covers/9.jpg"></a>'
     head = '<meta property="og:image" content="/i/site-logo.png">'
     assert contents(f"<h1>The Weir</h1>{others}", "The Weir", head=head).cover is None
+
+
+def test_the_heading_of_the_chapters_folder_outweighs_the_masthead():
+    masthead = '<header><div class="logo"><a href="/shelf/">Inkpot</a></div></header>'
+    rows = items(range(1, 5), '<li><a href="/shelf/w/{0}/">Chapter {0}</a></li>')
+    front = read(
+        f"{masthead}<h1>The Weir (Web Novel)</h1><ul>{rows}</ul>", "/shelf/w/", "The Weir (Web Novel) | Inkpot"
+    )
+    chapters = [
+        read(f"{masthead}<h1>Chapter {n}</h1><div>{prose(n)}</div>", f"/shelf/w/{n}/", f"Chapter {n} | Inkpot")
+        for n in (1, 2, 3)
+    ]
+    assert describe_work(chapters, front).title == "The Weir"
+
+
+def test_a_works_title_may_follow_a_generic_one_in_brackets():
+    assert read(f"<ul>{items(range(1, 5))}</ul>", "/weir/", "Table of Contents (The Weir)").work_title == "The Weir"
+
+
+def test_words_for_search_engines_are_no_chapters_name():
+    page = read(f"<h1>The Weir Chapter 2 English</h1><div>{prose()}</div>", title="The Weir Chapter 2 English | Tales")
+    assert (page.title, page.work_title) == ("Chapter 2", "The Weir")
+
+
+def test_a_label_outside_a_form_may_introduce_the_author():
+    body = f"<h1>The Weir</h1><p><label>Author(s):</label>Odile Marsh</p><ul>{items(range(1, 5))}</ul>"
+    assert read(body, "/weir/", "The Weir").author == "Odile Marsh"

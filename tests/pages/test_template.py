@@ -202,3 +202,22 @@ def test_a_long_menu_is_searched_when_the_rest_of_the_page_lacks_a_link():
     assert learned.idle == ("<ul>",)
     changed = read_page(page(3, '<li><a href="/c/x">Next chapter</a></li>'), template=learned)
     assert (changed.next, changed.text) == (f"{SITE}/c/x", plain(3))
+
+
+MENU = '<ul class="menu">' + items(range(20), '<li><a href="/shelf-{0}/">Shelf {0}</a></li>') + "</ul>"
+
+
+@pytest.mark.parametrize(
+    ("story", "menu"),
+    [
+        (prose(9) + MENU.replace("Shelf", "Rule"), ""),
+        (f'{prose(9)}<p class="x">Decoy.</p>', MENU.replace("</ul>", "<style>.x{display:none}</style></ul>")),
+        (f'{prose(9)}<p>Eels<a href="#e">1</a></p>', MENU.replace("</ul>", '<li id="e">Long fish.</ul>')),
+    ],
+    ids=["its tag is in the story", "it has a style", "it has a note"],
+)
+def test_an_idle_region_is_never_emptied_of_what_the_story_needs(story, menu):
+    learned = learn_template([themed(number, prose(number), MENU) for number in (2, 4, 6)])
+    assert learned.idle == ('<ul class="menu">',)
+    page = themed(9, story, menu)
+    assert read_page(page, template=learned).text == read_page(page).text

@@ -256,7 +256,14 @@ def _trailing(title: str) -> tuple[int, ...] | None:
 def _spelled(title: str) -> tuple[int, ...] | None:
     """The number of `IV. Cider` or `Twelve`."""
     head = _BREAK.split(title[:_LONGEST], maxsplit=1)[0].strip()
-    value = None if head.isdecimal() else _small_roman(head) if parse_roman(head) else parse_number(head)
+    # A lone C or D letters an appendix.
+    value = (
+        None
+        if head.isdecimal() or head in ("C", "D", "L", "M")
+        else _small_roman(head)
+        if parse_roman(head)
+        else parse_number(head)
+    )
     return None if value is None else (value,)
 
 

@@ -23,6 +23,7 @@ from serialist.model.labels import names_chapter
 from serialist.model.text import counted
 
 _REGULAR = 0.6
+_STRAY_LINKS = 0.03
 _LARGEST_LEAP = 500
 _JUDGED_HERE = ("list_continues", "list_goes_on", "list_short", "list_skips", "list_order", "list_left_out")
 """A page's doubts about its list that the whole list settles or restates."""
@@ -84,7 +85,9 @@ class _Audited:
         first = self.slots[0]
         number = self.numbers[self.numbered[0]] if self.numbered else None
         before = self.slots.index(self.numbered[0]) if self.numbered else 0
-        is_opened = opens(number) or any(opens(number_in(each.title)) for each in self.kept)
+        # A preface's title may have a number of its own, such as the edition's.
+        firsts = [*(self.numbers[slot] for slot in self.numbered[:2]), *(number_in(each.title) for each in self.kept)]
+        is_opened = any(map(opens, firsts))
         is_late = self.is_regular and not is_opened and number is not None and max(number) - 1 > before
         walk = self._last_walk(first, before=True)
         here = ((first, True),)
@@ -188,7 +191,8 @@ class _Audited:
             if absent and not re.search(rf"\d\s*[-–—&,+/~、]\s*{absent[-1]}(?!\d)", self.titles[one]):
                 which = f"chapter {absent[0]}" if len(absent) == 1 else f"chapters {absent[0]} to {absent[-1]}"
                 message = f"The numbering skips {which} before {self.name(other)}, and no list or link fills that."
-                is_sure = self.profile.titles.says_chapter or (one, other) not in self.links
+                between = pairwise(self.slots[places[one] : places[other] + 1])
+                is_sure = self.profile.titles.says_chapter or not self.links.issuperset(between)
                 named.update(self.slots[places[one] + 1 : places[other] + 1])
                 yield Finding(Doubt("hole", other.url, message, is_sure), ((one, False), (other, True)))
         dead = {walk.beside: walk for walk in self.plan.walks if walk.end is End.DEAD_LINK and not walk.before}
@@ -284,15 +288,16 @@ class _Audited:
         return self.is_regular and len({self.numbers[slot] for slot in self.numbered}) >= 0.8 * len(self.numbered)
 
     def order(self) -> Iterator[Finding]:
-        pairs, first = set(pairwise(self.slots)), self.slots[0]
-        against = [pair for pair in self.links if pair not in pairs and pair[::-1] not in pairs]
+        places, first = {slot: at for at, slot in enumerate(self.slots)}, self.slots[0]
+        # A link that leaps forward, as over a chapter's sections, keeps the order.
+        against = [(one, other) for one, other in self.links if places[other] < places[one] - 1]
         against = [pair for pair in against if set(pair) != {first, self.slots[-1]}]
         numbers = [self.numbers[slot] or () for slot in self.numbered]
         falls = [slot for slot, (a, b) in zip(self.numbered[1:], pairwise(numbers), strict=True) if b < a and b[-1] > 1]
         is_counted = self.is_regular and not falls and len(self.numbered) >= 0.8 * len(self.slots)
         if is_counted:
             return
-        if against and not self.profile.is_blog:
+        if len(against) > _STRAY_LINKS * len(self.links) and not self.profile.is_blog:
             place = min((pair[0] for pair in against), key=self.slots.index)
             message = f"The site's list and its links disagree on the order, first at {self.name(place)}."
         elif falls and self.is_regular and self.profile.titles.says_chapter and not self.is_chained:

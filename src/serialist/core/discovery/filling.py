@@ -12,6 +12,7 @@ SAMPLES = 5
 _LOCKED_TRIES = 2
 _BACKGROUND_RETRIES = 10
 _MOST_DOUBTED = 50
+_OF_SHEETS = ("hidden_line", "words_missing")
 
 
 @dataclass(slots=True)
@@ -32,12 +33,15 @@ class Filling:
             Want(slot.url, "story", in_full=slot in ends) for slot in sorted(lacking, key=lambda s: s not in samples)
         ]
         again: set[str] = set()
+        # The page may be as it was, and its style sheet have come back.
+        unstyled = {evidence.key(each.url) for each in self.case.checkpoint.text_doubts if each.code in _OF_SHEETS}
         if self.retries_doubts:
             doubted = sorted(self.case.checkpoint.text_doubts, key=lambda doubt: not doubt.is_loss)
             again.update(evidence.key(doubt.url) for doubt in doubted[:_MOST_DOUBTED])
         for slot in slots:
             if (known := evidence.known.get(slot.key)) and known.text and (options.recheck or slot.key in again):
-                wants.append(Want(known.url, "story", since=known.watched, again=True))
+                since = None if slot.key in unstyled else known.watched
+                wants.append(Want(known.url, "story", since=since, again=True))
         return wants
 
     def _worth_a_try(self, slots: list[Slot]) -> list[Slot]:

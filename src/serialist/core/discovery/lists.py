@@ -152,7 +152,7 @@ def _opened(
     scope = UrlScope.of([found.page.url, slot.url, found.slots[0].url, found.slots[-1].url])
     links = page.listings[0].links
     fresh = [link for link in links if evidence.key(link.url) not in listed and scope.holds_path(link.url)]
-    if not fresh or 2 * len(fresh) < len(links):
+    if 2 * len(fresh) <= len(links):
         return [slot]
     # The book's own links go past an appendix that lists figures or the like.
     if all(url and evidence.key(url) in listed for url in (page.next, page.previous)) and not names_volume(slot.label):

@@ -57,6 +57,9 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
     def features(order: list[Slot]) -> Features:
         pairs = list(pairwise(order))
         forward = sum(pair in links for pair in pairs)
+        # A manual's links may leap from chapter to chapter, over the sections that its list puts between.
+        places = {slot: at for at, slot in enumerate(order)}
+        leaps = sum(places[other] - places[one] > 1 for one, other in links)
         listed = sum(pair in found or pair[::-1] in found for pair in pairs)
         numbered = list(pairwise(filter(None, map(numbers.get, order))))
         falls = sum(later < earlier for earlier, later in numbered)
@@ -65,6 +68,7 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
             "as_posted" if by_date else "as_listed": order is slots,
             "neighbours_by_date" if by_date else "neighbours_in_list": listed,
             "blog_links_forward" if profile.is_blog else "links_forward": forward,
+            "links_leap_forward": 0 if profile.is_blog else leaps,
             "links_either_way": sum(pair in links or pair[::-1] in links for pair in pairs),
             "numbers_follow": sum(follows(*pair) for pair in numbered),
             "numbers_fall": falls,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import quantiles
 
 from serialist.core.discovery.book import Slot
@@ -97,7 +97,8 @@ def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tupl
     share = _SHORT_SHARE if profile.titles.is_numbered else _SHORT_SHARE / 2
     bound = min(share * low * (low / max(high, 1)) ** 2, _LONGEST_TEASER)
     short = {slot for slot, text in chapters.items() if text.words < bound and not text.has_images}
-    short -= {slots[0]} if not number_in(sights[slots[0]].title) else set()
+    unnumbered = list(takewhile(lambda slot: not number_in(sights[slot].title), slots))
+    short.difference_update(unnumbered if len(unnumbered) < len(slots) / 2 else unnumbered[:1])  # Front matter.
     if sum(is_short for is_short, _ in groupby(slots, short.__contains__)) > _MOST_SHORT_RUNS:
         return
     for slot in short:

@@ -96,6 +96,7 @@ ORDER = {
     "neighbours_in_list": 1.6,
     "neighbours_by_date": 0.4,
     "links_forward": 3.0,
+    "links_leap_forward": 2.0,
     "links_either_way": 0.7,
     "blog_links_forward": 0.7,
     "numbers_follow": 1.5,

@@ -73,7 +73,8 @@ def _take_end_notes(edits: Edits, story: LexborNode, found: Footnotes) -> None:
             note = target
         elif marker is not None and not is_inside(link, marker):
             note = target = next(siblings(marker, forward=True, most=1), marker)
-        if any(outer.mem_id in taken for outer in ancestors(link, 6)) or not _is_note(note, target, link, story):
+        # A note's link back looks like a mark too.
+        if not is_inside(link, story) or not _is_note(note, target, link, story):
             continue
         label = text_of(link)
         edits.empty(link)

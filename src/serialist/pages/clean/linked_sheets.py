@@ -16,6 +16,7 @@ from serialist.pages.words.patterns import Pattern
 MOST_SHEETS = 4
 _EVERY_PARAGRAPH = 0.8
 _FEWEST_GAPS = 3
+_MOST_DECOYS = 5
 _UNSTYLED = HEADING_TAGS | {
     "a",
     "img",
@@ -119,8 +120,9 @@ def doubt_about_gaps(document: Document, story: LexborNode, marked: Marked) -> l
 
 def doubt_about_decoys(document: Document, story: LexborNode, marked: Marked) -> list[Doubt]:
     """A line about copying, under a made-up class, is one that a sheet which could not be read probably hides."""
+    uses = Counter(attributes.get("class") for _, attributes in marked[:5000])
     for node, attributes in marked[:5000]:
-        names = (attributes.get("class") or "").split()
+        names = (attributes.get("class") or "").split() if uses[attributes.get("class")] <= _MOST_DECOYS else []
         if len(names) != 1 or node.tag not in ("p", "span", "div") or not _MADE_UP.fullmatch(names[0][:80]):
             continue
         if document.full_styles.explains(f".{names[0]}") or len(text := text_of(node)) > 300:

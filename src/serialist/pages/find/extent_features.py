@@ -15,7 +15,8 @@ from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.words import clutter_words, zone_words
 
 _SECTION = re.compile(
-    r"(?:(?:sub|ref|simple)*sect(?:ion)?|chapter|appendix\w*|unnumbered\w*|preface)(?:-level-extent)?"
+    r"(?:(?:sub|ref|simple)*sect(?:ion)?|chapter|appendix\w*|unnumbered\w*|preface)(?:-level-extent)?",
+    re.IGNORECASE,
 )
 _GENERATED = re.compile(r"(?<=[-_.])(?:[0-9a-f]{7,40}|(?=[a-z_]{0,30}\d)\w{3,40})$|\d{1,20}$")
 _SENTENCE_END = re.compile(r"[^\W\d] ?[.!?…؟।።](?:\W|$)|[。！？」』”»]")
@@ -110,7 +111,7 @@ def _what_it_says(piece: Piece, place: Place) -> dict[str, float]:
         "links": piece.linked / piece.total,
         "figures_and_labels": len(text) < 300
         and _tag(piece.style) not in ("table", "pre")
-        and len(_LABEL.findall(text)) > 1 + ends,
+        and len(_LABEL.findall(text)) > 1 + ends + (len(text) // 60 if ends > 1 else 0),
         "small_print": len(text) < 400 and len(piece.boxes) < 3 and clutter_words.is_small_print(opening),
         "opens_as_a_note": not place.is_within and bool(clutter_words.AUTHOR_NOTE.match(opening[:40])),
         "on_every_page": 0 if place.is_within and place.parent.parent else constant_share(piece.nodes, place.constant),

@@ -185,7 +185,8 @@ def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
     own = chapter_number(title)
     named = chapter_number(label if names_chapter(label) else line) if names_chapter(line) else None
     numbers = [int(digits) for digits in re.findall(r"\d{1,6}", label)]
-    is_this = bool(own and (own[-1] in numbers or (named and named[-1] == own[-1])))
+    is_section = own is not None and own == (chapter_number(label) or ())[:-1][: len(own)]
+    is_this = bool(own and (own[-1] in numbers or (named and named[-1] == own[-1]))) and not is_section
     name, path = squashed(re.split(r"[:：–—]", title)[-1]), unquote(url.split("/", 3)[-1])
     invites = forwarding_words.INVITES_READING.search(label) is not None
     return {
@@ -194,7 +195,7 @@ def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
         "points": forwarding_words.POINTS.search(label) is not None,
         "names_this_chapter": is_this or (len(name) > 3 and name in squashed(label)),
         "names_a_chapter": bool(named) and not own,
-        "names_another_chapter": bool(own and named and not is_this),
+        "names_another_chapter": bool(own and named and not is_this) or is_section,
         "address_has_this_number": bool(own and own[-1] in addresses.numbers_in(url)[-2:]),
         "address_has_this_title": len(name) > 3 and name.isalpha() and name in squashed(path),
         "leads_back": link_words.HOME.search(label) is not None and not is_this,

@@ -23,6 +23,8 @@ def story_doubts(document: Document, story: Story) -> Iterator[Doubt]:
     """Prose that was only narrowly left out, or a scrap that was taken for want of anything else."""
     url = document.url
     near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.02 and piece.prose > story.prose)]
+    # Footnotes are fetched by their marks, wherever they stand.
+    near = [piece for piece in near if "footnote" not in piece.style.lower()]
     if near:
         # A page may have its text twice, once for phones.
         told = "".join(story.heart.node.text().split())

@@ -29,6 +29,7 @@ from serialist.pages.words import name_words
 
 _LONGEST = 200
 _FILING = re.compile(r"/(?:tags?|categor(?:y|ies)|series|label)/(?:[^/?]+/)*([^/?.]+)(?:\.html|/)?$")
+_BRACKETED = re.compile(r"(.{2,150}) \(([^()]{2,150})\)")
 _SIGNED = re.compile(r"(.{2,150}) by \S+(?: \S+){0,2}")
 _ONLY_A_PIECE = {"piece_of_tab", "opens_tab", "first_of_the_other_pieces", "later_piece"}
 _LEADS_UP = {"links_to_contents", "links_above", "last_crumb"}
@@ -176,6 +177,8 @@ def _add_parts(pool: Pool, text: str) -> None:
     pool.add(before_number(text), before_the_number=1, before_a_chapters_number=bool(chapter_start(text)))
     if quoted := name_words.QUOTED.search(text):
         pool.add(tidy(quoted[quoted.lastindex or 0]), in_title_marks=1)
+    if (bracketed := _BRACKETED.fullmatch(text)) and len(bracketed[2]) > 5:
+        pool.add(bare_title(bracketed[2]), closes_in_brackets=1, follows_a_generic_title=is_generic(bracketed[1]))
     if signed := _SIGNED.fullmatch(text):
         pool.add(bare_title(signed[1]), before_a_byline=1)
         pool.add(bare_title(text), ends_in_a_byline=1)

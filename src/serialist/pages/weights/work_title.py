@@ -22,6 +22,8 @@ _BOTH = {
     "before_the_number": (1.5, 0.0),
     "before_a_chapters_number": (2.5, 0.0),
     "before_a_byline": (1.0, 3.0),
+    "closes_in_brackets": (0.5, -1.0),
+    "follows_a_generic_title": (3.0, 9.0),
     "ends_in_a_byline": (-1.0, -1.0),
     "holds_the_heading": (-3.0, 0.0),
     "in_title_marks": (4.5, 4.0),
