@@ -285,7 +285,10 @@ def test_a_volume_that_links_no_chapters_is_named_and_is_no_chapter(site, reader
     cover = (
         '<img src="/salt/cover-3.jpg" width="600" height="800"><p>Chapter 7, Chapter 8 and Chapter 9 are to come.</p>'
     )
-    site.put("/salt/volume-3.html", page("Volume 3", f"<h1>Volume 3</h1>{cover}{link('volume-2.html', 'Previous')}"))
+    site.put(
+        site.url("/salt/volume-3.html", serial.host),
+        page("Volume 3", f"<h1>Volume 3</h1>{cover}{link('volume-2.html', 'Previous')}"),
+    )
     assert_has(reader.get(site.url(serial.contents)), serial.marks()[:6], doubts=["list_page"])
 
 
@@ -297,7 +300,7 @@ def test_two_languages_in_one_list_give_the_one_that_was_asked_for(site, reader)
     )
     german.publish()
     listed = items(link(each.path(n), f"{word} {n}") for word, each in editions.items() for n in each.order)
-    site.put("/salt/", page("The Salt Road", f"<h1>The Salt Road</h1>{listed}"))
+    site.put(site.url("/salt/", german.host), page("The Salt Road", f"<h1>The Salt Road</h1>{listed}"))
     assert_has(reader.get(german.url(3)), [f"k{n}" for n in german.order])
 
 

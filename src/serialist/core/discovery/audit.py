@@ -320,7 +320,8 @@ class _Audited:
         is_filed = (
             plan.found.category is not None if plan.found else bool(self.profile.categories and self.profile.is_blog)
         )
-        unnumbered = [slot for slot in self.slots if not self.profile.titles.counts(self.titles[slot])]
+        unnamed = [slot for slot in self.slots if not names_chapter(slot.key.rpartition("/")[2])]
+        unnumbered = [slot for slot in unnamed if not self.profile.titles.counts(self.titles[slot])]
         if has_repeats and (self.profile.is_blog or len(self.links) < len(self.slots) - 1):
             message = f"Many chapter numbers come twice, so the book may mix two serials or editions. {_GIVE_CONTENTS}"
             yield Finding(Doubt("mixed", first.url, message))
@@ -331,7 +332,7 @@ class _Audited:
                 names = quoted([self.titles[slot] for slot in unnumbered])
                 message = f"Nothing shows that the posts {names} are chapters, and not the blog's other posts."
                 yield Finding(Doubt("mixed", unnumbered[0].url, f"{message} {_GIVE_CONTENTS}"))
-        elif doubtful := [slot for slot in plan.ground.doubtful if slot in self.titles and not self.numbers[slot]]:
+        elif doubtful := [slot for slot in unnamed if not self.numbers[slot] and slot in plan.ground.doubtful]:
             message = f"{quoted([self.titles[slot] for slot in doubtful])} may be no part of the work."
             yield Finding(Doubt("mixed", doubtful[0].url, message), wants_lists=False)
         if plan.other_edition and self.case.given:

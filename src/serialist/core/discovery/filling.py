@@ -7,6 +7,7 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.events import Want
 from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.sifting import same_texts
 
 SAMPLES = 5
 _LOCKED_TRIES = 2
@@ -38,6 +39,7 @@ class Filling:
         if self.retries_doubts:
             doubted = sorted(self.case.checkpoint.text_doubts, key=lambda doubt: not doubt.is_loss)
             again.update(evidence.key(doubt.url) for doubt in doubted[:_MOST_DOUBTED])
+            again.update([slot.key for twins in same_texts(evidence, slots) for slot in twins][:_MOST_DOUBTED])
         for slot in slots:
             if (known := evidence.known.get(slot.key)) and known.text and (options.recheck or slot.key in again):
                 since = None if slot.key in unstyled else known.watched

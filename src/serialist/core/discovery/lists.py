@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from serialist.core.discovery.addresses import UrlScope, natural, shape
 from serialist.core.discovery.book import Slot
@@ -11,8 +11,8 @@ from serialist.core.discovery.evidence import Evidence, Sight, keys_of
 from serialist.core.discovery.titles import names_volume, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
-from serialist.model.pages import Listing
-from serialist.model.urls import page_key
+from serialist.model.pages import Listing, Page
+from serialist.model.urls import is_above, page_key
 
 MOST_LIST_PAGES = 1_000
 _DEEPEST = 3
@@ -76,7 +76,7 @@ def join_pages(evidence: Evidence, first: Sight, listing: Listing, way: Way, mos
             if sight.failure != "gone" or waiting or _promises_more(read, listing):
                 message = f"This page of the list of chapters could not be read. {sight.reason}"
                 found.doubts.append(Doubt("list_page", url, message, True))
-        elif later := _continuation(sight, listing):
+        elif later := _continuation(sight, listing, first.outline):
             keys = keys_of(later.links)
             # A pager that adds nothing has run past its end, or repeats the first page under another address.
             if not keys <= seen or (way == "sitemap" and not keys):
@@ -115,23 +115,27 @@ def open_volumes(evidence: Evidence, found: ChapterList, opened_before: Containe
     if named and not evidence.at(named[0].url) and named[0].url in found.unread:
         found.unread = found.unread[: found.unread.index(named[0].url) + 1]
     if any(names_volume(slot.label) for slot in found.volume_pages):
-        _drop_empty_volumes(evidence, found)
+        _open_short_volumes(evidence, found)
 
 
-def _drop_empty_volumes(evidence: Evidence, found: ChapterList) -> None:
-    """Where other volumes' pages only list their chapters, one with no list and no story is no chapter either."""
-    empty = [
-        slot
-        for slot in found.slots
-        if names_volume(slot.label)
-        and (page := evidence.outline(slot.url))
-        and (text := evidence.sights[evidence.key(slot.url)].text)
-        and text.words < _LONGEST_BLURB
-        and len(page.images) <= 1
-    ]
-    if empty and len(empty) < len(found.slots):
-        found.slots = [slot for slot in found.slots if slot not in empty]
-        found.volume_pages += empty
+def _open_short_volumes(evidence: Evidence, found: ChapterList) -> None:
+    """Where other volumes' pages only list chapters, so does one with no story, though it may link one or none."""
+    others = (evidence.outline(slot.url) for slot in found.volume_pages)
+    common = {key for page in (found.page.outline, *others) if page for key in keys_of(page.links)}
+    common |= {found.page.key, *(slot.key for slot in found.slots)}
+    scope, slots, empty = UrlScope.of([slot.url for slot in found.slots]), [], []
+    for slot in found.slots:
+        page = evidence.outline(slot.url) if names_volume(slot.label) else None
+        text = evidence.sights[evidence.key(slot.url)].text if page else None
+        if not (page and text) or text.words >= _LONGEST_BLURB or len(page.images) > 1:
+            slots.append(slot)
+            continue
+        own = [link for link in page.links if page_key(link.url) not in common and scope.holds_path(link.url)]
+        slots += [Slot(link.url, page_key(link.url), link.title, slot.label, is_listed=True) for link in own]
+        empty += [] if own else [slot]
+        found.volume_pages.append(slot)
+    found.slots = slots
+    if empty:
         message = f"No chapters are linked from {quoted([slot.label for slot in empty])}."
         found.doubts.append(Doubt("list_page", empty[0].url, message))
 
@@ -179,10 +183,24 @@ def _promises_more(read: dict[str, tuple[Listing, Sight]], listing: Listing) -> 
     return sum(len(each.links) for each, _ in read.values()) < (listing.stated_count or 0)
 
 
-def _continuation(sight: Sight, first: Listing) -> Listing | None:
+def _continuation(sight: Sight, first: Listing, first_page: Page | None) -> Listing | None:
     """The list on a later page that carries on from the first."""
-    listings = [each for each in sight.outline.listings if not each.is_panel] if sight.outline else []
-    return next((each for each in listings if each.links != first.links), listings[0] if listings else None)
+    if not (page := sight.outline):
+        return None
+    listings = [each for each in page.listings if not each.is_panel]
+    if later := next((each for each in listings if each.links != first.links), None):
+        return later
+    if not first.links:
+        return None
+    # The last page may have too few rows to look like a list. They are the links that the first page lacks.
+    common = keys_of(first_page.links if first_page else ()) | {page_key(url) for url in first.more}
+    scope, depths = UrlScope.of([link.url for link in first.links]), {key.count("/") for key in keys_of(first.links)}
+    fresh = [link for link in page.links if page_key(link.url) not in common and scope.holds(link.url)]
+    rows = [link for link in fresh if page_key(link.url).count("/") in depths and shape(link.url) != shape(page.url)]
+    rows = [link for link in rows if not is_above(link.url, first.links[0].url)]
+    if rows and len(rows) <= len(first.links):
+        return replace(first, links=tuple(rows[::-1] if first.newest_first else rows), more=(), goes_on=False)
+    return next(iter(listings), None)
 
 
 def _in_pager_order(urls: list[str]) -> list[str]:

@@ -148,9 +148,11 @@ def mark_notices(case: Case, profile: Profile, slots: Sequence[Slot]) -> set[str
         is_short = sight.text.words < min(_SHORT_SHARE * usual, _NOTICE_WORDS) and not sight.text.has_images
         is_bare = are_linked and not (sight.next or sight.previous)
         is_untitled = are_numbered and not number_in(sight.title) and (_is_labelled(slot) or not slot.label)
+        is_untitled = is_untitled and not names_chapter(sight.title) and (is_bare or bool(slot.label))
+        is_stand_in = sight.kind == "other" and slot is not slots[0] and not _is_titled_as_listed(slot, sight.title)
         if sight.text.digest in notices:
             slot.gap = "failed", f"The site shows a notice in its place, the same as for other chapters. {_RETRY}"
-        elif is_short and is_untitled and not names_chapter(sight.title) and (is_bare or slot.label):
+        elif is_short and (is_untitled or is_stand_in):
             slot.gap = "failed", f"The site shows a short page, “{sight.title}”, in its place. {_RETRY}"
     return notices
 
@@ -168,6 +170,11 @@ def usual_length(evidence: Evidence, slots: Sequence[Slot]) -> int:
     """The chapters' median number of words; 0 if none has text."""
     texts = (sight.text for slot in slots if (sight := evidence.sights.get(slot.key)) and not slot.gap)
     return median_low([text.words for text in texts if text] or [0])
+
+
+def _is_titled_as_listed(slot: Slot, title: str) -> bool:
+    label, own = letters(slot.label), letters(title)
+    return bool(label and own) and (label in own or own in label)
 
 
 def _is_labelled(slot: Slot) -> bool:

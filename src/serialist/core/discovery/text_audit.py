@@ -7,9 +7,10 @@ from statistics import quantiles
 
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
+from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import same_texts
-from serialist.core.discovery.titles import number_in, quoted
+from serialist.core.discovery.titles import letters, names_volume, number_in, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.labels import names_chapter
 from serialist.model.text import counted
@@ -17,7 +18,7 @@ from serialist.model.text import counted
 _SETTLED = ("next_", "list_", "kind_")
 """A page's doubts about its links, lists and kind, which the rest of the site settles or the audit restates."""
 _FEWEST_SIBLINGS = 3
-_LONGEST_TEASER = 600
+_LONGEST_TEASER = 450
 _SHORT_SHARE = 0.45
 """Of the length that three chapters in four exceed, where the lengths are even."""
 _ONE_LINE = 40
@@ -42,14 +43,19 @@ def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
             continue
         own = [each for each in (sight.text.doubts if sight.text else ()) if not each.code.startswith(_SETTLED)]
         doubts += [Doubt(each.code, slot.url, each.message, each.is_loss) for each in own if sight.kind == "chapter"]
-        if (
-            sight.kind != "chapter"
-            and (names_chapter(slot.label) or is_all_lists)
-            and not (sight.next and sight.previous)
-        ):
-            doubts.append(Doubt("no_story", slot.url, "The page seems to list other pages, and to have no story."))
+        if sight.kind != "chapter" and _should_have_story(slot, sight, is_all_lists=is_all_lists):
+            doubts.append(Doubt("no_story", slot.url, "No story was found on the page."))
         doubts += [short[slot]] if slot in short and not any(each.is_loss for each in own) else []
     return doubts
+
+
+def _should_have_story(slot: Slot, sight: Sight, *, is_all_lists: bool) -> bool:
+    """A part's opening page, which only lists its sections, has none."""
+    page = sight.outline
+    has_own_list = page is not None and bool(page.listings) and page.listings[0].source == "contents"
+    if not has_own_list:
+        return names_chapter(slot.label) or not names_volume(slot.label or sight.title)
+    return (names_chapter(slot.label) or is_all_lists) and not (sight.next and sight.previous)
 
 
 def text_doubts(case: Case, plan: Plan, of_chapters: Sequence[Doubt]) -> list[Doubt]:
@@ -94,11 +100,13 @@ def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tupl
         return
     lengths = sorted(text.words for text in chapters.values())
     low, usual, high = quantiles(lengths[max(len(lengths) // 5, 1) :], method="inclusive")
-    share = _SHORT_SHARE if profile.titles.is_numbered else _SHORT_SHARE / 2
-    bound = min(share * low * (low / max(high, 1)) ** 2, _LONGEST_TEASER)
+    bound = min(_SHORT_SHARE * low * (low / max(high, 1)) ** 1.4, _LONGEST_TEASER)
     short = {slot for slot, text in chapters.items() if text.words < bound and not text.has_images}
     unnumbered = list(takewhile(lambda slot: not number_in(sights[slot].title), slots))
-    short.difference_update(unnumbered if len(unnumbered) < len(slots) / 2 else unnumbered[:1])  # Front matter.
+    # Front matter is what comes before the numbers begin, or is titled as a preface or as the work.
+    first = sights[slots[0]].title
+    is_front = names_chapter(first) or letters(first) in profile.work_titles
+    short.difference_update(unnumbered if len(unnumbered) < len(slots) / 2 else unnumbered[:is_front])
     if sum(is_short for is_short, _ in groupby(slots, short.__contains__)) > _MOST_SHORT_RUNS:
         return
     for slot in short:

@@ -12,6 +12,7 @@ from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.titles import Number, number_in, opens
 from serialist.model.urls import is_above, site_of
 
+_FAIRLY_SURE = 1.5
 _MOST_MISSES = 3
 _MOST_REPEATS = 20
 
@@ -44,7 +45,7 @@ class Ground:
     by_text: dict[str, Slot] = field(default_factory=dict)
     rejected: dict[str, float] = field(default_factory=dict)
     """The score of each page that was read and left out."""
-    doubtful: list[Slot] = field(default_factory=list)
+    doubtful: set[Slot] = field(default_factory=set)
     """Pages that were let in on little evidence."""
 
     def onward(self, sight: Sight | None, before: bool) -> str | None:
@@ -95,9 +96,15 @@ class Walk:
                 return Want(self.url, "story", in_full=is_far, from_its_start=self.before, is_walked=True)
             else:
                 ground.room -= 1
-                is_read = not sight.failure or sight.key in evidence.held
-                self._consider(sight) if is_read or self._is_another_post(sight) else self._step_over(sight)
+                is_read = not (sight.failure or self._is_stand_in(sight)) or sight.key in evidence.held
+                is_read = is_read or (sight.failure is not None and self._is_another_post(sight))
+                self._consider(sight) if is_read else self._step_over(sight)
         return None
+
+    def _is_stand_in(self, sight: Sight) -> bool:
+        """It is where a chapter would be, and has no story, list or links: an error page, in whatever language."""
+        is_in_place = self.ground.profile.scope.holds(sight.url) and sight.key.count("/") == self.beside.key.count("/")
+        return sight.kind == "other" and not (sight.next or sight.previous) and is_in_place
 
     def _is_another_post(self, sight: Sight) -> bool:
         """A blog's page that can't be read is no gap if its title or category shows it to be something else."""
@@ -139,7 +146,8 @@ class Walk:
         elif verdict > 0 or (sight.key in case.evidence.known and not sight.is_fresh):
             self._add_dead()
             self._add(Slot(sight.url, sight.key, volume=self.beside.volume))
-            ground.doubtful += [self.beside] * (0 < verdict < 1.5 and sight.is_fresh)
+            if 0 < verdict < _FAIRLY_SURE and sight.is_fresh:
+                ground.doubtful.add(self.beside)
             self._go_on(sight)
         else:
             ground.rejected[sight.key] = verdict
@@ -165,7 +173,9 @@ class Walk:
         """A page that can't be read is a gap if anything shows that the book goes through it."""
         ground, profile = self.ground, self.ground.profile
         is_near = profile.scope.holds_path(sight.url) or sight.failure == "failed"
-        is_there = sight.failure not in ("gone", "unreadable") and is_near and not is_above(sight.url, self.beside.url)
+        is_there = (
+            sight.failure not in (None, "gone", "unreadable") and is_near and not is_above(sight.url, self.beside.url)
+        )
         onward = ground.onward(sight, self.before)
         self._dead.append((sight, not self.is_counting))
         if is_there and (not self.is_counting or (sight.failure == "locked" and onward)):

@@ -15,7 +15,7 @@ from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
-from serialist.pages.words import link_words, list_words
+from serialist.pages.words import link_words, list_words, zone_words
 
 _ROW_NUMBER = re.compile(r"\W?(\d{1,5})[.:)]?(?:  |\s*$)")
 _LOCK_NAME = re.compile(r"\b(?:lock|locked|padlock|premium|vip|paid|coins?)\b(?! open)")
@@ -62,11 +62,15 @@ def anchor_at(document: Document, box: Box) -> Anchor | None:
         shape = f"{host_of(url)} {shape}"
     if not is_on_site and addresses.is_home(url):
         return None
-    if not is_chapter and addresses.is_service(url, document.url):
+    if not is_chapter and (addresses.is_service(url, document.url) or _counts_comments(own)):
         return None
     is_control = len(title) < 40 and title == own and _is_control(box, title, is_chapter=is_chapter)
     post = addresses.post_in(fragment_of(box.node))
     return Anchor(box, url, page_key(url) + post, title, "post" if post else shape, is_chapter, is_control, is_off_site)
+
+
+def _counts_comments(title: str) -> bool:
+    return len(title) < 25 and any(map(str.isdigit, title)) and zone_words.COMMENTS.fullmatch(title.lower()) is not None
 
 
 def _is_control(box: Box, title: str, *, is_chapter: bool) -> bool:
