@@ -302,7 +302,8 @@ def test_a_comics_pages_are_no_pager():
     [
         (LIST, []),
         (f"<ul>{items([1, 2, 3, 4, 6, 7, 8])}</ul>", ["list_skips"]),
-        (f"<ul>{items([*range(1, 8), 10, 11, 8, 9, *range(12, 16)])}</ul>", ["list_order"]),
+        (f"<ul>{items([*range(1, 8), 10, 11, 8, 9, *range(12, 16)])}</ul>", []),
+        (f"<ul>{items([*range(1, 8), 10, 11, 8, 9, *range(13, 16)])}</ul>", ["list_order"]),
         (f'{LIST}<p>{prose(1, 1)[3:-4]} See also <a href="/weir/chapter-40">Chapter 40</a>.</p>', ["list_left_out"]),
         (f'{LIST}<a href="/weir/?page=2">2</a> <a href="/weir/?page=3">3</a>', ["list_continues"]),
     ],

@@ -3,6 +3,7 @@ import pytest
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
 from serialist.pages import Template, check_overrides, learn_template, read_page
+from serialist.pages.find.pictures import Usual
 from tests.pages.samples import SITE, items, plain, prose, read, sentences, source, themed
 
 KEPT = "<p>And the water kept its counsel.</p><p>* * *</p><p>[You have gained {0}0 experience.]</p>"
@@ -221,3 +222,8 @@ def test_an_idle_region_is_never_emptied_of_what_the_story_needs(story, menu):
     assert learned.idle == ('<ul class="menu">',)
     page = themed(9, story, menu)
     assert read_page(page, template=learned).text == read_page(page).text
+
+
+def test_a_comics_template_is_stored_with_its_pictures():
+    template = Template(is_comic=True, pictures=Usual(frozenset({1, 2}), frozenset({3})))
+    assert Template.from_json(template.to_json()) == template

@@ -43,16 +43,21 @@ NUMBER_MAY_LEAD = _words(*_NUMBER_MAY_LEAD.values())
 DIGITS_ONLY = frozenset(("no", "nr", "comic", "strip", "pg", "bob", "sura", "dio"))
 THAI_LEVELS: dict[str, Level] = {"ตอน": "chapter", "บท": "chapter", "เล่ม": "volume", "ภาค": "volume", "หน้า": "part"}
 
-UNNUMBERED = _words(
-    "prologue epilogue interlude afterword foreword preface introduction appendix extra bonus пролог эпилог епілог"
-    " интерлюдия предисловие послесловие prólogo prologo epílogo epilogo interludio épilogue préface prolog epilog"
-    " proloog epiloog prológus epilógus prologi epilogi vorwort nachwort önsöz πρόλογος επίλογος פרולוג אפילוג"
-    " प्रस्तावना उपसंहार"
+OPENING = _words(
+    "prologue foreword preface introduction prelude пролог предисловие вступление передмова prólogo prologo prefacio"
+    " prefácio introducción introdução préface prefazione introduzione prolog proloog prológus prologi vorwort"
+    " einleitung voorwoord przedmowa předmluva önsöz πρόλογος פרולוג प्रस्तावना"
 )
-UNNUMBERED_PHRASES = _words(
-    "序章 楔子 终章 終章 尾声 番外 后记 後記 プロローグ エピローグ 閑話 幕間"
-    " 프롤로그 에필로그 외전 บทนำ บทส่งท้าย ตอนพิเศษ"
-) | {"side story", "mở đầu", "ngoại truyện"}
+CLOSING = _words(
+    "epilogue afterword эпилог епілог послесловие epílogo epilogo épilogue postface epilog epiloog epilógus epilogi"
+    " nachwort nawoord posłowie doslov sonsöz επίλογος אפילוג उपसंहार"
+)
+OPENING_PHRASES = _words("序章 序言 前言 楔子 引子 写在前面 プロローグ まえがき 프롤로그 บทนำ") | {"mở đầu"}
+CLOSING_PHRASES = _words("终章 終章 尾声 尾聲 后记 後記 写在最后 エピローグ あとがき 에필로그 บทส่งท้าย")
+UNNUMBERED = OPENING | CLOSING | _words("interlude appendix extra bonus интерлюдия interludio")
+UNNUMBERED_PHRASES = (
+    OPENING_PHRASES | CLOSING_PHRASES | _words("番外 閑話 幕間 외전 ตอนพิเศษ") | {"side story", "ngoại truyện"}
+)
 MONTHS = _words(
     "january february march april may june july august september october november december"
     " jan feb mar apr jun jul aug sep sept oct nov dec"

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from serialist.model import label_words
 from serialist.model.label_words import LEVELS, Level
 from serialist.model.number_words import ORDINALS
 from serialist.model.numerals import CJK_NUMERALS, THAI_NUMERAL, parse_number, parse_roman, parse_thai, parse_words
 
+Item = TypeVar("Item")
 # Most titles are like this, and a long list is read much sooner for knowing it.
 USUAL_TITLE = re.compile(
     r"Chapter ([0-9]{1,6})(?:[: ](?!.*(?:[#0-9]|\b(?i:p(?:art|t|age)|vol|book|arc|season|act)))[ -~]{0,150})?"
@@ -64,6 +65,25 @@ def names_chapter(title: str) -> bool:
         return True
     title = title[:_LONGEST]
     return any(label.level == "chapter" for label in _labels(title)) or _is_unnumbered(title)
+
+
+def end_of_book(title: str) -> int:
+    """-1 for a title such as "Prologue", 1 for one such as "Epilogue", and 0 for any other."""
+    title = title[:_LONGEST].lower()
+    words = _WORD.findall(title)
+    if not label_words.OPENING.isdisjoint(words) or any(each in title for each in label_words.OPENING_PHRASES):
+        return -1
+    return int(not label_words.CLOSING.isdisjoint(words) or any(each in title for each in label_words.CLOSING_PHRASES))
+
+
+def with_ends_in_place(items: Sequence[Item], title: Callable[[Item], str]) -> list[Item]:
+    """Moves a book's only prologue from its end to its start, and its only epilogue from its start to its end."""
+    ordered = list(items)
+    for place, end in ((-1, -1), (0, 1)):
+        is_astray = len(ordered) > 3 and end_of_book(text := title(ordered[place])) == end and not chapter_number(text)
+        if is_astray and sum(end_of_book(title(item)) == end for item in ordered) == 1:
+            ordered.insert(0 if end < 0 else len(ordered), ordered.pop(place))
+    return ordered
 
 
 def volume_number(label: str) -> tuple[int, ...]:

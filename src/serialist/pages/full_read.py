@@ -1,5 +1,6 @@
 """Reads a page by itself: finds its story, lists and pictures, and says what it is."""
 
+import re
 from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
@@ -8,6 +9,7 @@ from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
 from serialist.model.labels import chapter_number, names_chapter
 from serialist.model.pages import Page, PageKind
+from serialist.model.urls import is_above
 from serialist.pages.clean.extraction import Extract
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import kind, metadata
@@ -24,10 +26,13 @@ from serialist.pages.find.title import Heading, find_heading, page_heading, site
 from serialist.pages.page_builder import PageBuilder, checked, named
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box, release, survey
-from serialist.pages.parse.document import is_inside
+from serialist.pages.parse.document import Document, is_inside
 from serialist.pages.parse.json_data import embedded_story
+from serialist.pages.parse.pieces import constant_share
 from serialist.pages.parse.selectors import selector_for
 from serialist.pages.parse.text import escape, weight
+from serialist.pages.template.template import Template
+from serialist.pages.template.unread_prose import own_lines, unread_prose
 from serialist.pages.thread_read import read_thread
 
 _LITTLE_PROSE = 250
@@ -36,6 +41,7 @@ _LONGEST_SUMMARY = 8000
 # Writing out such a list as prose would take longer than finding it, and nobody would read it.
 _LONG_LIST = 300
 _SURE_KIND = 0.7
+_MOSTLY = 0.9
 _NOTHING = Extract(Rendered(), [], [])
 
 
@@ -95,7 +101,12 @@ def _read(builder: PageBuilder, boxes: list[Box]) -> Page:
             return _contents(builder, replace(matter, lists=[]), tuple(doubts))
         if matter.prose < _LONGEST_BLURB:
             builder.doubts += doubts or _lone_page_doubts(builder, matter, is_comic=is_comic)
-    return _chapter(builder, matter, heading, is_comic=is_comic)
+    # Extraction changes the page, so its lines are noted first.
+    lines = own_lines(boxes, template.constant) if template.constant and not is_comic else []
+    page = _chapter(builder, matter, heading, is_comic=is_comic)
+    is_said = page.kind != "chapter" or any(doubt.code == "text_left_out" for doubt in page.doubts)
+    doubt = None if is_said or not lines else unread_prose(lines, page)
+    return replace(page, doubts=(*page.doubts, doubt)) if doubt else page
 
 
 def _is_placed(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comic: bool) -> bool:
@@ -116,8 +127,14 @@ def _find_matter(builder: PageBuilder, boxes: list[Box], names: set[str]) -> _Ma
         and (is_inside(story.heart.node, learned) or is_inside(learned, story.box.node))
     )
     lists = lists_of(document, boxes, builder.navigation)
-    comic = find_comic(document, boxes, builder.navigation, replace(story.box, prose=story.prose) if story else None)
+    own = replace(story.box, prose=int(story.prose * (1 - _site_share(story, template)))) if story else None
+    comic = find_comic(document, boxes, builder.navigation, own, template.pictures)
     return _Matter(names, story, story.box.node if story else None, lists, comic, fits, signs_in_boxes(boxes))
+
+
+def _site_share(story: Story, template: Template) -> float:
+    """How much of a short text is on every page, as the blurb under a comic is."""
+    return constant_share([story.box.node], template.constant) if story.prose < _LONGEST_BLURB else 0
 
 
 def _kind_doubts(url: str, choice: Choice[PageKind]) -> list[Doubt]:
@@ -149,13 +166,7 @@ def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) 
     about = builder.describe(page_heading(document, matter.names), matter.names, is_contents=True)
     signs = matter.signs | signs_of(document, matter.node, None) - {"shuffled_paragraphs", "gate_element"}
     if best is None or best.listing.confidence > 0.5:
-        signs |= {
-            "list_aside"
-            if best is None or best.is_aside
-            else "own_list"
-            if best.listing.confidence > 0.9
-            else "likely_list"
-        }
+        signs |= {_sign_of(document, best)}
     doubts = (*builder.doubts, *doubts)
     is_long = best is not None and len(best.listing.links) > _LONG_LIST
     heading, found = (about.heading, _NOTHING) if is_long else _prose(builder, matter, about.heading)
@@ -172,6 +183,17 @@ def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) 
         doubts=doubts,
     )
     return checked(document, page, signs, [])
+
+
+def _sign_of(document: Document, best: Found | None) -> str:
+    """A list in a menu may stand beside an obstacle, but not on the page of the folder that its chapters are in."""
+    if best is None:
+        return "list_aside"
+    folder = re.sub(r"(?<=/)index\.\w+$", "", document.url)
+    is_their_folder = all(is_above(folder, link.url) for link in best.listing.links[:20])
+    if best.is_aside and not is_their_folder:
+        return "list_aside"
+    return "own_list" if best.listing.confidence > 0.9 else "likely_list"
 
 
 def _chapter(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comic: bool) -> Page:
@@ -214,7 +236,8 @@ def _pictures(builder: PageBuilder, matter: _Matter, heading: Heading) -> Extrac
     art = matter.comic.art
     builder.reasons.append(f"A comic with {len(art.images)} pictures.")
     builder.navigation.next_is_part = builder.navigation.previous_is_part = False
-    if matter.comic.is_sure or matter.node is None:
+    is_blurb = matter.story is not None and _site_share(matter.story, builder.template) > _MOSTLY
+    if matter.comic.is_sure or matter.node is None or is_blurb:
         return replace(_NOTHING, story=art)
     if matter.story:
         set_aside(matter.story)

@@ -8,10 +8,12 @@ from statistics import median
 from serialist.model.pages import Overrides, Page, Source
 from serialist.pages.clean.adverts import recurring_adverts
 from serialist.pages.clean.rendering import html_to_text
+from serialist.pages.parse.document import Document
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.parse.text import squashed
 from serialist.pages.read import read_page
-from serialist.pages.template.learn import shared_template
+from serialist.pages.template.comics import are_comics, may_be_comics, usual_pictures
+from serialist.pages.template.learn import constant_lines, shared_template
 from serialist.pages.template.template import Template
 
 _MOST_SAMPLES = 8
@@ -29,11 +31,27 @@ def learn_template(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Tem
     if len(samples) < (1 if samples and samples[0][1].is_thread else 2):
         return None
     template = shared_template(samples)
-    if template.is_comic or samples[0][1].is_thread:
+    if samples[0][1].is_thread:
+        return template
+    template = _as_comic(template, samples) or template
+    if template.is_comic:
         return template
     texts = [_prose(read_page(source, template=template, overrides=_KEEP_ALL)) for source, _ in samples]
     site_names = set(template.affixes) - {squashed(template.work_title or "")}
     return replace(template, adverts=recurring_adverts(texts, site_names))
+
+
+def _as_comic(template: Template, samples: list[tuple[Source, Page]]) -> Template | None:
+    """What all of a site's pages have, words or pictures, is not what each is for. Without it, they may be comics."""
+    sources, pages = zip(*samples, strict=True)
+    documents = list(map(Document.parse, sources)) if may_be_comics(pages) else []
+    if not documents or (usual := usual_pictures(documents, pages)) is None:
+        return None
+    comic = Template(affixes=template.affixes, work_title=template.work_title, language=template.language)
+    comic = replace(comic, constant=constant_lines(documents), pictures=usual)
+    if not template.is_comic and not are_comics([read_page(source, template=comic) for source in sources]):
+        return None
+    return replace(comic, is_comic=True)
 
 
 def _chapters(sources: Sequence[Source], known: dict[str, Page]) -> list[tuple[Source, Page]]:

@@ -18,6 +18,7 @@ _FILED = re.compile(
 )
 _DATE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}(?=/)")
 _POSTS = re.compile(r"/(?:posts?|blog|archives?|articles)(?:\.html)?(?:/page/\d+)?$")
+_COUNTED_SLUG = re.compile(r"/([^/\d?]{5,80})\d{1,3}(?:\.html)?$")
 _LARGEST_LONE_COUNT = 1_900
 
 
@@ -112,6 +113,12 @@ def serial_folder(url: str) -> str | None:
     """The folder that a blog's post is in, dates aside, unless that is the one for all posts."""
     folder = _DATE.sub("", page_key(url)).rpartition("/")[0]
     return folder if "/" in folder and not _POSTS.search(folder) else None
+
+
+def serial_slug(url: str) -> str | None:
+    """The words before the small number that ends a post's address, as in `salt-road-04`."""
+    match = _COUNTED_SLUG.search(page_key(url))
+    return match[1] if match else None
 
 
 def is_dated(url: str) -> bool:

@@ -16,7 +16,7 @@ from serialist.core.discovery.membership import SURE, title_of
 from serialist.core.discovery.order import successors
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.sifting import usual_length
-from serialist.core.discovery.titles import follows, names_volume, number_in, opens, quoted, steps
+from serialist.core.discovery.titles import follows, letters, names_volume, number_in, opens, quoted, steps
 from serialist.core.discovery.walks import End, Walk
 from serialist.model.doubts import Doubt
 from serialist.model.labels import names_chapter
@@ -308,6 +308,13 @@ class _Audited:
             return
         yield Finding(Doubt("order", place.url, f"{message} Check the order."), wants_lists=False)
 
+    def _is_filed_as_a_work(self) -> bool:
+        """Its posts share a category, and that is not merely "Fiction" or the like, which names no work."""
+        if (found := self.plan.found) is None:
+            return bool(self.profile.categories and self.profile.is_blog)
+        is_named = letters(found.category or "") in letters(found.page.work_title or "")
+        return found.category is not None and (is_named or self.profile.titles.is_numbered)
+
     def strangers(self) -> Iterator[Finding]:
         """Pages that may be wrongly in the book, or wrongly out of it."""
         plan, evidence, first = self.plan, self.case.evidence, self.slots[0]
@@ -317,9 +324,7 @@ class _Audited:
         )
         repeats = Counter((slot.volume, self.numbers[slot]) for slot in self.numbered)
         has_repeats = len(self.numbered) > 3 and len(repeats) < 0.7 * len(self.numbered)
-        is_filed = (
-            plan.found.category is not None if plan.found else bool(self.profile.categories and self.profile.is_blog)
-        )
+        is_filed = self._is_filed_as_a_work()
         unnamed = [slot for slot in self.slots if not names_chapter(slot.key.rpartition("/")[2])]
         unnumbered = [slot for slot in unnamed if not self.profile.titles.counts(self.titles[slot])]
         if has_repeats and (self.profile.is_blog or len(self.links) < len(self.slots) - 1):

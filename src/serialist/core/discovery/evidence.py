@@ -141,11 +141,12 @@ class Evidence:
         self.sights[key] = sight
         return sight
 
-    def revise(self, url: str, title: str, text: TextFacts) -> None:
-        """Notes that a stored page now reads differently, by the site's template."""
+    def revise(self, url: str, title: str, text: TextFacts, *, is_comic: bool = False) -> None:
+        """Notes that a stored page now reads differently, as a chapter, by the site's template."""
         if sight := self.at(url):
             self.version += 1
-            sight.title, sight.text = title, text
+            sight.title, sight.text, sight.kind = title, text, "chapter"
+            sight.is_comic |= is_comic and text.has_images
 
     def _outline(self, sight: Sight, page: Page, earlier: Sight | None) -> None:
         if earlier and earlier.outline and not page.links:

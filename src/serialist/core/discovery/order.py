@@ -11,6 +11,7 @@ from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, title_of
 from serialist.core.discovery.titles import Number, follows, number_in
 from serialist.model.choice import Choice, Features, choose
+from serialist.model.labels import end_of_book, with_ends_in_place
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -47,10 +48,11 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
     """`by_date` says that the slots stand as a blog posted them, and not as the author listed them."""
     links, found = successors(evidence, slots), set(pairwise(slots))
     sights = {slot: evidence.sights.get(slot.key) for slot in slots}
-    numbers = {slot: number_in(title_of(slot, sights[slot])) for slot in slots}
+    titles = {slot: title_of(slot, sights[slot]) for slot in slots}
+    numbers = {slot: number_in(title) for slot, title in titles.items()}
     rising = [number for number in numbers.values() if number]
     if links <= found and rising == sorted(rising) and (len(rising) > 1 or not profile.is_blog) and links:
-        return Choice(slots, 1.0)
+        return Choice(with_ends_in_place(slots, titles.__getitem__) if by_date else slots, 1.0)
     dates = {slot: sight.published for slot, sight in sights.items() if sight and sight.published}
     counted = {slot: profile.count.number(slot.url) for slot in slots} if profile.count else {}
 
@@ -72,12 +74,14 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
             "links_either_way": sum(pair in links or pair[::-1] in links for pair in pairs),
             "numbers_follow": sum(follows(*pair) for pair in numbered),
             "numbers_fall": falls,
+            "ends_exchanged": (end_of_book(titles[order[0]]) > 0) + (end_of_book(titles[order[-1]]) < 0),
             "chapter_numbers_fall": falls * (profile.titles.says_chapter or profile.is_blog),
             "blog_dates_rise" if profile.is_blog else "dates_rise": sum((b > a) - (b < a) for a, b in dated) / 2,
             "addresses_count_up": sum(counted.get(b) == (counted.get(a) or -9) + 1 for a, b in pairs),
         }
 
-    orders = [slots, slots[::-1], *_by_links(slots, links), *_by_numbers(slots, numbers)]
+    orders = [slots, slots[::-1], *_by_links(slots, links), *_by_numbers(slots, numbers, titles)]
+    orders += [with_ends_in_place(order, titles.__getitem__) for order in orders]
     return choose(
         ((order, features(order)) for at, order in enumerate(orders) if order not in orders[:at]), weights.ORDER
     )
@@ -100,10 +104,15 @@ def _by_links(slots: list[Slot], links: set[tuple[Slot, Slot]]) -> Iterator[list
     yield list(order)
 
 
-def _by_numbers(slots: list[Slot], numbers: dict[Slot, Number | None]) -> Iterator[list[Slot]]:
+def _by_numbers(slots: list[Slot], numbers: dict[Slot, Number | None], titles: dict[Slot, str]) -> Iterator[list[Slot]]:
     """Only where hardly a number comes twice. A chapter with none stays after the one that it follows."""
     numbered = [slot for slot in slots if numbers[slot]]
     if 2 * len(numbered) > len(slots) and len({numbers[slot] for slot in numbered}) >= 0.85 * len(numbered):
         order = sorted(numbered, key=lambda slot: numbers[slot] or ())
         is_falling = 2 * sum((numbers[b] or ()) < (numbers[a] or ()) for a, b in pairwise(numbered)) >= len(numbered)
-        yield merged(order, slots[::-1] if is_falling else slots)
+        places = {slot: at for at, slot in enumerate(order)}
+        order = merged(order, slots[::-1] if is_falling else slots)
+        if 4 * sum(abs(places[a] - places[b]) > 1 for a, b in pairwise(numbered)) > len(numbered):
+            # In a shuffle, what a prologue or an epilogue follows tells nothing.
+            order.sort(key=lambda slot: 0 if numbers[slot] else end_of_book(titles[slot]))
+        yield order

@@ -13,6 +13,7 @@ from serialist.core.discovery.order import choose_order, merged, successors
 from serialist.core.discovery.titles import follows, number_in, opens
 from serialist.core.discovery.walks import End, Ground, Walk
 from serialist.model.choice import Choice
+from serialist.model.labels import names_chapter
 from serialist.model.urls import page_key
 
 _MOST_STRANGERS = 100
@@ -72,9 +73,10 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
         *(case.checkpoint.not_chapters if case.trusts_dead_ends else ()),
     }
     list_keys |= {page_key(page.url) for page in (found.watched if found else case.checkpoint.list_pages)}
-    list_keys -= {found.page.key} if found and found.way == "own" else set()
     if (given := evidence.at(case.given)) and given.key not in {slot.key for slot in spine}:
         list_keys.add(given.key)
+    if found and (found.way == "own" or is_a_chapter(found.page)):
+        list_keys.discard(found.page.key)
     is_archive = (found.way if found else case.checkpoint.way) == "archive"
     ground = Ground(
         case,
@@ -95,6 +97,11 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     plan.slots = sifting.without_copies(case, plan.order.value or spine)
     plan.notices = sifting.mark_notices(case, profile, plan.slots)
     return plan
+
+
+def is_a_chapter(page: Sight) -> bool:
+    """It has a story, and a place of its own among the chapters, whatever it lists."""
+    return page.is_story and bool((page.previous and page.next) or (page.next and names_chapter(page.title)))
 
 
 def _spine(case: Case, found: ChapterList | None) -> tuple[list[Slot], set[str]]:

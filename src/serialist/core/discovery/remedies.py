@@ -8,7 +8,7 @@ from serialist.core.discovery.audit import Finding
 from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.checkpoint import Way
 from serialist.core.discovery.lists import ChapterList
-from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.plan import Plan, is_a_chapter
 from serialist.core.discovery.rivals import may_be_partial
 from serialist.core.discovery.titles import names_volume, number_in
 from serialist.model.labels import names_chapter
@@ -103,9 +103,14 @@ def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
     """Pages that look like chapters of this book and are not in it. A sound site has none."""
     profile, slots, evidence = plan.ground.profile, plan.slots, case.evidence
     for page in filter(None, (case.seed_page, evidence.outline(case.front))):
-        ends = [page.first] * (not slots[0].is_listed) + [page.last] * (not slots[-1].is_listed)
+        ends = [page.first] + [page.last] * (not slots[-1].is_listed)
         ends += [page.previous, page.canonical] if case.front and page_key(page.url) == page_key(case.front) else []
         yield from ((url, "linked") for url in ends if url and profile.scope.holds(url) and not is_above(url, page.url))
+    for sight in filter(None, map(evidence.at, case.places)):
+        # A page that was read for its list may be a chapter itself.
+        is_placed = any(url and evidence.key(url) in plan.ground.book.by_key for url in (sight.next, sight.previous))
+        if is_placed and is_a_chapter(sight):
+            yield sight.url, "linked"
     if case.front and evidence.key(slots[-1].url) == evidence.key(case.front) and len(slots) > 1 and profile.count:
         yield from ((url, "linked") for url in [profile.count.step(slots[-2].url, 1)] if url)
     if profile.count and not profile.has_list and not profile.is_blog:

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from serialist.core.discovery import weights
-from serialist.core.discovery.addresses import UrlScope, filed_name, lists_posts, numbered_like, serial_folder, spread
+from serialist.core.discovery.addresses import (
+    UrlScope,
+    filed_name,
+    lists_posts,
+    numbered_like,
+    serial_folder,
+    serial_slug,
+    spread,
+)
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import Way
@@ -157,6 +165,9 @@ def _serials_among(case: Case, found: ChapterList) -> Iterator[ChapterList]:
     loose = {slot for slot in found.slots if not pattern.names_another(titles[slot])}
     folder = serial_folder(seed.url) if seed else None
     mates = {slot for slot in found.slots if folder and serial_folder(slot.url) == folder}
+    if seed and not pattern.is_numbered and len(mates) in (0, len(found.slots)) and (slug := serial_slug(seed.url)):
+        mates = {slot for slot in found.slots if serial_slug(slot.url) == slug}
+        mates = mates if len(mates) > 2 else set()
     if 1 < len(mates) <= len(found.slots) / 2 and len(mates & strict) >= 0.7 * len(mates):
         strict = loose = mates | (strict if pattern.stem else set())
     # What the author has filed under a category is taken on trust, unless the serial's titles bear its name.
@@ -255,6 +266,10 @@ def _features(case: Case, found: ChapterList) -> Features | None:
         "starts_late": bool(present) and not opens(min(present)),
         "cut_to_folder": bool(found.left_out) and not is_posts,
         "share_of_category_cut": is_category * len(found.left_out) / (len(found.left_out) + len(found.slots)),
+        "shelves_categories": sum(
+            bool(filed_name(slot.url)) and not number_in(slot.label) for slot in found.volume_pages
+        )
+        > 1,
         "shelves_many_works": is_shelf * max(math.log(len(listing.links) or 1) - 1.5, 0),
     }
     return features | _cross_check(case, found)

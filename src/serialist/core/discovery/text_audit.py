@@ -9,7 +9,7 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.sifting import same_texts
+from serialist.core.discovery.sifting import same_texts, usual_length
 from serialist.core.discovery.titles import letters, names_volume, number_in, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.labels import names_chapter
@@ -35,6 +35,7 @@ def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
     slots = [slot for slot in plan.slots if slot.key in evidence.held and not slot.gap]
     short = dict(_short_texts(case, plan, slots))
     is_all_lists = 2 * sum(evidence.sights[slot.key].kind != "chapter" for slot in slots) > len(slots)
+    is_plain = len(slots) > _FEWEST_SIBLINGS and usual_length(evidence, slots) > _LONGEST_TEASER
     doubts = []
     for slot in slots:
         sight, known = evidence.sights[slot.key], evidence.known.get(slot.key)
@@ -42,6 +43,8 @@ def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
             doubts += earlier[slot.key]
             continue
         own = [each for each in (sight.text.doubts if sight.text else ()) if not each.code.startswith(_SETTLED)]
+        # Among chapters that have their text, a page of a few lines is judged by its length.
+        own = [each for each in own if each.code != "text_by_script" or each.is_loss or not is_plain]
         doubts += [Doubt(each.code, slot.url, each.message, each.is_loss) for each in own if sight.kind == "chapter"]
         if sight.kind != "chapter" and _should_have_story(slot, sight, is_all_lists=is_all_lists):
             doubts.append(Doubt("no_story", slot.url, "No story was found on the page."))

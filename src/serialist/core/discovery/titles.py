@@ -52,6 +52,9 @@ class TitlePattern:
     def names_it(self, title: str) -> bool:
         return bool(self.stem) and self.stem in letters(title)
 
+    def is_all_of(self, title: str) -> bool:
+        return bool(self.stem) and self.stem == letters(title)
+
     def names_another(self, title: str) -> bool:
         return bool(self.stem and stem(title)) and not self.names_it(title)
 
@@ -61,7 +64,8 @@ class TitlePattern:
 
     def admits(self, title: str) -> bool:
         if self.stem and self.is_numbered:
-            return self.names_it(title) and self.counts(title)
+            # The first post may have had no number, before it was known that more would follow.
+            return self.names_it(title) and (self.counts(title) or self.is_all_of(title))
         return (not self.is_numbered or self.counts(title)) and not self.names_another(title)
 
 

@@ -30,6 +30,7 @@ LIST = {
     "cut_to_folder": -1.0,
     "share_of_category_cut": -2.2,
     "shelves_many_works": -1.5,
+    "shelves_categories": -8.0,
 }
 
 MEMBER = {
@@ -101,6 +102,7 @@ ORDER = {
     "blog_links_forward": 0.7,
     "numbers_follow": 1.5,
     "numbers_fall": -1.0,
+    "ends_exchanged": -5.5,
     "chapter_numbers_fall": -2.0,
     "dates_rise": 0.4,
     "blog_dates_rise": 1.2,

@@ -35,6 +35,8 @@ class Learner:
     def __init__(self, reader: PageReader, stored: StoredWork, work_title: str) -> None:
         self._reader, self._holdings, self.work_title = reader, stored, work_title
         self._samples: list[tuple[Entry, Text, Page]] = []
+        self._others: list[tuple[Entry, Text]] = []
+        """Pages that did not look like chapters by themselves, and may by the template."""
         self._lessons = 0
         self.revised: list[tuple[Entry, Text]] = []
         """The samples as they read by what was learned from them."""
@@ -48,6 +50,8 @@ class Learner:
             self._samples.append((entry, text, page))
             if len(self._samples) >= SAMPLES:
                 self._learn()
+        elif template is None and len(self._others) < SAMPLES:
+            self._others.append((entry, text))
 
     def finish(self) -> None:
         """Learns from a run that brought only a few chapters, with the latest stored ones that fit no better."""
@@ -73,7 +77,10 @@ class Learner:
         if not (template := learn_template(sources, [page for _, _, page in samples if is_unshaped])):
             return
         self._reader.template = template
-        for entry, text, _ in samples:
+        texts = [(entry, text) for entry, text, _ in samples]
+        texts += [each for each in self._others if self._reader.read(pages_in(each[1].sources)[0]).kind == "chapter"]
+        self._others.clear()
+        for entry, text in texts:
             better = read_again(self._reader, entry, text.sources, self.work_title)
             self.revised += [(entry, better)] if better else []
             if entry.version and better and (better.digest, better.title) != (entry.digest, entry.title):

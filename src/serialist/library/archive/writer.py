@@ -176,8 +176,9 @@ class Writer:
         self._compared.clear()
         if learn:
             learner.finish()
+        is_comic = self._reader.template is not None and self._reader.template.is_comic
         for entry, text in learner.revised:
-            evidence.revise(entry.url, text.title, facts_of(text))
+            evidence.revise(entry.url, text.title, facts_of(text), is_comic=is_comic)
         learner.revised.clear()
 
     def save(self) -> None:

@@ -134,7 +134,9 @@ def row_title(box: Box) -> str | None:
     for row in box.ancestors(4):
         if row.total > 900 or row.links > 4 or row.tag == "body":
             break
-        if any(link.attributes.get("href") != reference for link in row.node.css("a[href]")):
+        # A card may offer its chapter on another site too.
+        others = {link.attributes.get("href") or "" for link in row.node.css("a[href]")} - {reference}
+        if any("//" in (reference or "") or "//" not in other for other in others):
             break
         if row.node.css_first("h1") is not None:
             break

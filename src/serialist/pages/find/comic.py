@@ -14,7 +14,7 @@ from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find.comic_scripts import are_in_sequence, computes_pictures, has_canvas, listed_pictures
 from serialist.pages.find.links import Navigation
 from serialist.pages.find.picture_rows import bonus_panels, rows_of
-from serialist.pages.find.pictures import Picture, find_pictures
+from serialist.pages.find.pictures import Picture, Usual, find_pictures
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
@@ -52,8 +52,10 @@ class Comic:
     doubts_if_not: tuple[Doubt, ...] = ()
 
 
-def find_comic(document: Document, boxes: list[Box], navigation: Navigation, story: Box | None) -> Comic:
-    pictures = find_pictures(document, boxes, navigation)
+def find_comic(
+    document: Document, boxes: list[Box], navigation: Navigation, story: Box | None, usual: Usual | None = None
+) -> Comic:
+    pictures = find_pictures(document, boxes, navigation, usual)
     rows = [(row, _row_features(row)) for row in rows_of(pictures)]
     choice = choose([*rows, (None, {"no_picture": 1})], ROW)
     story = story if story and not story.zone & (roles.CLUTTER | roles.REPLY) else None

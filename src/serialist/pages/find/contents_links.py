@@ -9,6 +9,7 @@ from serialist.model.urls import page_key
 from serialist.pages.find.forwarding import menu_frames
 from serialist.pages.find.links import Control, Navigation, target_of
 from serialist.pages.find.script_links import script_variable
+from serialist.pages.find.steps import counted
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_data import embedded_contents
@@ -84,7 +85,7 @@ def _of_links(document: Document) -> Iterator[tuple[str, str, float]]:
         if stem.startswith((f"{other}/", f"{other}-", f"{other}?")):
             yield url, "share_of_address", len(other) / len(stem)
         if len(label) < 40 and link_words.HOME.search(label) and not names_chapter(label):
-            is_way_out = addresses.is_index(url) or len(other) < len(stem) or len(label.split()) > 1
+            is_way_out = len(other) < len(stem) or len(label.split()) > 1 or counted(url)[0] != counted(document.url)[0]
             yield from [(url, "says_home_or_back", 1)] if is_way_out else ()
         if 3 < len(name := squashed(label)) < len(title) and name in title and not names_chapter(label):
             yield url, "named_in_title", 1

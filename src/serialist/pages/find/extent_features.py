@@ -103,10 +103,12 @@ def _what_it_says(piece: Piece, place: Place) -> dict[str, float]:
     is_literary = piece.box is not None and bool(
         piece.box.tag == "blockquote" or _is_named(piece.box, zone_words.VERSE)
     )
+    has_sentences = piece.prose > 0 and ends > len(text) / 600
+    constant = constant_share(piece.nodes, place.constant)
     return {
         "amount_of_prose": min(5.0, math.log(1 + piece.prose / 40)),
         "as_long_as_the_story": piece.prose > 0.3 * place.prose,
-        "sentences": piece.prose > 0 and ends > len(text) / 600,
+        "sentences": has_sentences,
         "speech_or_epigraph": is_literary or bool(_SPEECH.match(text)),
         "links": piece.linked / piece.total,
         "figures_and_labels": len(text) < 300
@@ -114,7 +116,8 @@ def _what_it_says(piece: Piece, place: Place) -> dict[str, float]:
         and len(_LABEL.findall(text)) > 1 + ends + (len(text) // 60 if ends > 1 else 0),
         "small_print": len(text) < 400 and len(piece.boxes) < 3 and clutter_words.is_small_print(opening),
         "opens_as_a_note": not place.is_within and bool(clutter_words.AUTHOR_NOTE.match(opening[:40])),
-        "on_every_page": 0 if place.is_within and place.parent.parent else constant_share(piece.nodes, place.constant),
+        "on_every_page": 0 if place.is_within and place.parent.parent else constant,
+        "sentences_of_this_page_alone": bool(place.constant) and has_sentences and constant < 0.2 and not place.levels,
     }
 
 

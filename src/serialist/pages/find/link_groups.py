@@ -157,6 +157,9 @@ def _may_be_title(control: Anchor, plain: list[Anchor], *, is_item: bool) -> boo
     is_item = is_item or (
         counted(control.url)[0] == counted(plain[0].url)[0] and plain[0].box.index < control.box.index
     )
+    is_first_row = role.direction == "first" and control.box.index < plain[0].box.index
+    if is_first_row and (is_item or control.box.parent is plain[0].box.parent is plain[-1].box.parent):
+        return True
     is_amid = is_item and len(plain) >= 4 and control.box.index < plain[-1].box.index
     return (role.direction in ("first", "last") and role.unit == "chapter") or (is_amid and role.unit != "chapter")
 
@@ -182,7 +185,8 @@ def _without_repeats(group: list[Anchor]) -> list[Anchor]:
         return group
     titled = [anchor for anchor in group if repeats[anchor.title] < 3]
     if not titled:
-        return [] if len(repeats) == 1 and group[0].title else group
+        is_counted = len({counted(anchor.url.lower())[0] for anchor in group}) == 1 < len({a.key for a in group})
+        return [] if len(repeats) == 1 and group[0].title and not is_counted else group
     usual = Counter(anchor.shape for anchor in titled).most_common(1)[0][0]
     rows = set(map(_table_or_list_row, titled)) - {None}
     return [a for a in group if repeats[a.title] < 3 or (a.shape == usual and _table_or_list_row(a) not in rows)]
@@ -199,6 +203,9 @@ def _of_usual_shape(group: list[Anchor]) -> list[Anchor]:
     if shapes[main] < (0.6 if numbered[main] < 0.6 * shapes[main] else 0.2) * len(group) or shapes[main] == 1:
         return group
     depth = main.rpartition("*")[2]
+    is_counted = Counter(counted(anchor.url)[0] for anchor in group[:200]).most_common(1)[0][1] > 0.85 * len(
+        group[:200]
+    )
     return [
         a
         for a in group
@@ -206,7 +213,7 @@ def _of_usual_shape(group: list[Anchor]) -> list[Anchor]:
         or a.is_chapter
         or a.is_off_site
         or (numbered[a.shape] and a.shape.endswith(depth))
-        or _is_relative(a)
+        or (_is_relative(a) and not is_counted)
     ]
 
 

@@ -62,7 +62,7 @@ def group_features(document: Document, group: list[Anchor], page: Box) -> dict[s
     """Those of its links, and of where it stands on the page."""
     features = link_features(document, group)
     sample, middle = group[:: max(1, len(group) // 12)], group[len(group) // 2]
-    zone = middle.box.zone
+    zone = zone_of(group)
     folders = {anchor.url.rstrip("/").rpartition("/")[0] for anchor in group}
     features |= {
         "holds_this_page": len(group) > 4 and holds_this_page(document, group),
@@ -86,6 +86,16 @@ def group_features(document: Document, group: list[Anchor], page: Box) -> dict[s
     }
     features["is_panel"] = _is_panel(document, group, features)
     return features
+
+
+def zone_of(group: list[Anchor]) -> int:
+    """What the names around the list say. One that each row has within it, such as "meta", is about that row."""
+    at = len(group) // 2
+    middle = group[at]
+    others = [anchor for anchor in group[max(at - 6, 0) : at + 7] if anchor.key != middle.key]
+    holders = (box for box in middle.box.ancestors(6) if any(box.holds(anchor.box) for anchor in others))
+    holder = next(holders, None) if len({anchor.key for anchor in others}) > 1 else None
+    return holder.zone | (middle.box.zone & ~roles.CLUTTER) if holder and holder.tag != "body" else middle.box.zone
 
 
 def holds_this_page(document: Document, group: list[Anchor]) -> bool:
@@ -126,7 +136,7 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     # A heading is about the links that follow it at once.
     is_next_to_heading = any(anchor.place < 4 for anchor in group if anchor.label == middle.label)
     label = (_words_before(group[0]) or (middle.label if is_next_to_heading else "")).lower()
-    is_beside = bool(middle.box.zone & roles.FURNITURE)
+    is_beside = bool(zone_of(group) & roles.FURNITURE)
     is_numbered, is_below = features["numbered_titles"] > 0.65, features["below_this_page"] > 0.7
     is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
     is_headed = not is_work_heading and (
@@ -157,6 +167,7 @@ def _words_before(anchor: Anchor) -> str:
 
 def _spans_works(group: list[Anchor]) -> bool:
     """The same few chapter numbers recur, each time in another folder: a panel of several works' chapters."""
+    group = list({anchor.key: anchor for anchor in group}.values())
     if not 4 <= len(group) <= 100 or any(volume_number(anchor.label) for anchor in group):
         return False
     runs = [list(run) for _, run in groupby(group, key=lambda anchor: anchor.url.rstrip("/").split("/")[3:-1][:2])]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from serialist.model.labels import chapter_number, volume_number
+from serialist.model.labels import chapter_number, names_chapter, volume_number, with_ends_in_place
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
 from serialist.pages.find.dates import date_in_address, with_day_first
@@ -35,7 +35,8 @@ def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tu
     if outer < 0 or (outer == 0 and backwards):
         volumes.reverse()
     ordered = [entry for volume in volumes for entry in volume]
-    return tuple(entry.link for entry in _with_ties_by_number(ordered)), backwards or outer < 0
+    links = [entry.link for entry in _with_ties_by_number(ordered)]
+    return tuple(with_ends_in_place(links, lambda link: link.title)), backwards or outer < 0
 
 
 def trend(pairs: Sequence[tuple[Entry, Entry]]) -> int:
@@ -78,7 +79,7 @@ def _place_of_volume(label: str) -> tuple[int, ...] | None:
 
 
 def _in_number_order(entries: list[Entry]) -> list[Entry]:
-    """Mends a table that is read down its columns, and titles that are sorted as text: 1, 10, 11, 2."""
+    """Mends a table that is read down its columns, titles that are sorted as text (1, 10, 11, 2), and a shuffle."""
     found = [chapter_number(entry.link.title) for entry in entries[:5000]]
     places = [place for place, number in enumerate(found) if number and len(number) == 1]
     numbers = [number[0] for number in found if number and len(number) == 1]
@@ -88,10 +89,15 @@ def _in_number_order(entries: list[Entry]) -> list[Entry]:
     is_by_columns = is_full and sum(abs(a - b) == 1 for a, b in pairwise(numbers)) <= 0.3 * len(numbers)
     as_text = sorted(numbers, key=str)
     is_as_text = as_text != sorted(numbers) and numbers in (as_text, as_text[::-1])
-    if not (is_by_columns or is_as_text):
+    is_run = len(numbers) == max(numbers) - min(numbers) + 1 and not any(entry.link.volume for entry in entries)
+    is_shuffled = is_run and sorted(numbers) not in (numbers, numbers[::-1])
+    if not (
+        is_by_columns or is_as_text or (is_shuffled and all(names_chapter(entries[at].link.title) for at in places))
+    ):
         return entries
+    is_falling = not (is_by_columns or is_as_text) and sum(b < a for a, b in pairwise(numbers)) > len(numbers) / 2
     mended = list(entries)
-    for place, (_, source) in zip(places, sorted(zip(numbers, places, strict=True)), strict=True):
+    for place, (_, source) in zip(places, sorted(zip(numbers, places, strict=True), reverse=is_falling), strict=True):
         mended[place] = entries[source]
     return mended
 

@@ -13,6 +13,7 @@ from serialist.pages.weights.comic import FLAWS, LIKENESS
 from serialist.pages.words import picture_words
 
 _MOST_ROWS = 6
+_WORDED = ("alt", "title")
 _WRAPPERS = ("a", "noscript", "picture", "span")
 # A picture with this much against it is a button or a banner.
 _FLAWED = -3.5
@@ -137,7 +138,16 @@ def _without_copies(lead: Picture, row: list[Picture]) -> list[Picture]:
     versions = defaultdict(list)
     for picture in [picture for picture in row if "for_phones" not in picture.features] or row:
         versions[_identity(picture)].append(picture)
-    return [lead if any(each is lead for each in same) else same[0] for same in versions.values()]
+    kept = [lead if any(each is lead for each in same) else same[0] for same in versions.values()]
+    return [max(kept, key=lambda picture: picture is lead)] if len(kept) == 2 and _are_twins(*kept) else kept
+
+
+def _are_twins(one: Picture, other: Picture) -> bool:
+    """One picture in two layouts: described and numbered alike, and set otherwise."""
+    mine, theirs = one.box.node.attributes, other.box.node.attributes
+    is_described_alike = any(len(mine.get(name) or "") > 10 and mine[name] == theirs.get(name) for name in _WORDED)
+    is_numbered_alike = re.findall(r"\d+[a-z]?\b", one.stem) == re.findall(r"\d+[a-z]?\b", other.stem) != []
+    return is_described_alike and is_numbered_alike and mine.get("class") != theirs.get("class")
 
 
 def _can_be_revealed(document: Document, picture: Picture, strip: Picture) -> bool:

@@ -1,7 +1,9 @@
 """Every picture on a page, with the features that tell a comic from a button or a banner."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from serialist.model.choice import score
@@ -11,6 +13,7 @@ from serialist.pages.find.links import Navigation
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document, ancestors
+from serialist.pages.parse.pieces import line_hash
 from serialist.pages.parse.text import squashed
 from serialist.pages.weights.comic import PICTURE
 from serialist.pages.words import picture_words
@@ -36,22 +39,55 @@ class Picture:
         return stem_of(self.url)
 
 
+@dataclass(frozen=True, slots=True)
+class Usual:
+    """What a comic's other pages have shown."""
+
+    fixtures: frozenset[int] = frozenset()
+    """The marks of the pictures that most of them have."""
+    places: frozenset[int] = frozenset()
+    """Where their own pictures stand."""
+
+
 def stem_of(url: str) -> str:
     """The file's name without its extension."""
     name = unquote(url.partition("?")[0].rpartition("/")[2][:200])
     return name.rpartition(".")[0] or name
 
 
-def find_pictures(document: Document, boxes: list[Box], navigation: Navigation) -> list[Picture]:
-    """In the page's order, leaving out those among readers' comments."""
+def find_pictures(document: Document, boxes: list[Box], navigation: Navigation, usual: Usual | None) -> list[Picture]:
     page, pictures = _PageFacts(document, boxes, navigation), []
-    for box in boxes:
-        if not box.zone & roles.COMMENTS and (url := _url(document, box)):
-            features = {name: float(value) for name, value in page.features(box, url).items() if value}
-            pictures.append(Picture(box, url, features, score(features, PICTURE)))
-            if len(pictures) == _MOST_PICTURES:
-                break
+    for box, url in picture_boxes(document, boxes):
+        found = page.features(box, url) | (_among_siblings(box, url, usual) if usual else {})
+        features = {name: float(value) for name, value in found.items() if value}
+        pictures.append(Picture(box, url, features, score(features, PICTURE)))
     return pictures
+
+
+def picture_boxes(document: Document, boxes: list[Box]) -> Iterator[tuple[Box, str]]:
+    """Each with its address, in the page's order, leaving out those among readers' comments."""
+    found = ((box, url) for box in boxes if not box.zone & roles.COMMENTS and (url := _url(document, box)))
+    return islice(found, _MOST_PICTURES)
+
+
+def mark_of(box: Box, url: str) -> int:
+    """The same for one picture in one place, and not for its thumbnail in a strip of pages."""
+    return line_hash(" ".join([url[:500], *(each.style for each in (box, *box.ancestors(3)))]))
+
+
+def place_of(box: Box) -> int:
+    """A strip that links to the next page stands where the last one, which doesn't, stands."""
+    holder = next((outer for outer in box.ancestors(3) if outer.tag != "a"), box)
+    return line_hash(f"{box.style} {holder.style} {holder.node.id}")
+
+
+def _among_siblings(box: Box, url: str, usual: Usual) -> dict[str, float]:
+    is_fixture = mark_of(box, url) in usual.fixtures
+    return {
+        "on_every_page": is_fixture,
+        "on_this_page_alone": not is_fixture,
+        "where_other_pages_have_theirs": not is_fixture and place_of(box) in usual.places,
+    }
 
 
 def _url(document: Document, box: Box) -> str | None:

@@ -4,12 +4,11 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from serialist.model.labels import chapter_number, chapter_start, names_chapter
+from serialist.model.labels import chapter_number, chapter_start, end_of_book, names_chapter
 from serialist.model.numerals import CJK_NUMERALS, parse_number
 from serialist.pages.find.dates import date_in_address
 from serialist.pages.parse import addresses
 from serialist.pages.parse.text import squashed
-from serialist.pages.words import link_words
 
 _NUMBER = re.compile(r"(\d{1,12})")
 _ORDINAL_SIGN = re.compile("[Ⅰ-Ⅻ①-⑳]")
@@ -37,9 +36,8 @@ def title_step(own: str, other: str, page_title: str) -> int:
 
 def _step_to_end(number: tuple[int, ...], title: str) -> int:
     """From a numbered chapter to a prologue or an epilogue."""
-    if link_words.OPENING.search(title.lower()):
-        return -1 if max(number) <= 1 else -_FAR
-    return _FAR if link_words.CLOSING.search(title.lower()) else 0
+    end = end_of_book(title)
+    return -1 if end < 0 and max(number) <= 1 else end * _FAR
 
 
 def _step_after_shared_words(own: str, other: str) -> int:

@@ -231,7 +231,7 @@ def _mark_replies(boxes: list[Box]) -> None:
         signed = [
             child
             for child in box.children
-            if 0 < child.blocks < 80 and child.total < 12_000 and _is_signed(boxes, child)
+            if 0 < child.blocks < 80 and child.total < 12_000 and is_signed(boxes, child)
         ]
         for style, count in Counter(child.style for child in signed).items():
             alike = [child for child in box.children if child.style == style]
@@ -241,7 +241,8 @@ def _mark_replies(boxes: list[Box]) -> None:
                     child.hints |= roles.REPLY
 
 
-def _is_signed(boxes: list[Box], box: Box) -> bool:
+def is_signed(boxes: list[Box], box: Box) -> bool:
+    """It has a name and a date, or a link to reply, as a reader's remark does."""
     inner = boxes[box.index + 1 : min(box.last, box.index + 12) + 1]
     if any(part.tag in HEADING_TAGS and part.linked <= 0.3 * part.total for part in inner):
         return False

@@ -188,6 +188,8 @@ def _hints(tag: str, names: str) -> int:
     # A class that says "this is the story" outweighs one that says what goes with it.
     if any(re.fullmatch(_WORDS[STORY], name) for name in classes) and "comment" not in classes:
         return found & ~CLUTTER
+    if tag == "main":
+        return found & ~CLUTTER
     if "main" in classes and "sidebar" not in classes:
         found &= ~FURNITURE
     if found & COMMENTS:

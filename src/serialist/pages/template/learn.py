@@ -17,10 +17,12 @@ from serialist.pages.parse.document import Document
 from serialist.pages.parse.pieces import line_hash, texts_in
 from serialist.pages.parse.selectors import frame_of, selectors_for
 from serialist.pages.parse.text import squashed
+from serialist.pages.template.comics import are_comics
 from serialist.pages.template.edge_lines import furniture_lines
 from serialist.pages.template.idle_regions import idle_regions, lean_document
 from serialist.pages.template.residual import ANY_AMOUNT, amounts_around, parts_around, usual_amounts
 from serialist.pages.template.template import Template
+from serialist.pages.template.unread_prose import own_lines, unread_prose
 
 _MOST_CONSTANT_LINES = 200
 
@@ -38,9 +40,9 @@ def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
     work_title = _usual(page.work_title for page in pages)
     names = _affixes(documents) | ({squashed(work_title)} if work_title else set())
     template = Template(affixes=tuple(sorted(names)), work_title=work_title, language=language)
-    if len({page.images for page in pages if page.is_comic}) > max(1, len(pages) / 2):
+    if are_comics(pages):
         return replace(template, is_comic=True)
-    constant = _constant_lines(documents) if len({page.text for page in pages}) > 1 else frozenset()
+    constant = constant_lines(documents) if len({page.text for page in pages}) > 1 else frozenset()
     surveys = [survey(document) for document in documents]
     stories = [find_whole_story(each, boxes, constant) for each, boxes in zip(documents, surveys, strict=True)]
     template = replace(
@@ -54,6 +56,8 @@ def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
     if body:
         template = replace(template, idle=idle_regions(samples, documents, body))
         template = _with_story(template, body, [source for source, _ in samples], documents, stories)
+    if constant and any(map(unread_prose, (own_lines(boxes, constant) for boxes in surveys), pages)):
+        template = replace(template, is_shared=True)
     for boxes in surveys:
         release(boxes)
     return template
@@ -92,7 +96,7 @@ def _amounts(source: Source, story: Story, body: str, idle: Sequence[str]) -> di
     return amounts_around(lean or story.box.node) | unbounded
 
 
-def _constant_lines(documents: list[Document]) -> frozenset[int]:
+def constant_lines(documents: list[Document]) -> frozenset[int]:
     """The longest of the lines that all the samples have, or all but one of several."""
     counts = Counter(text for document in documents for text in set(texts_in([document.body])))
     needed = len(documents) - (len(documents) > 3)

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
+from serialist.pages.find.pictures import Usual
 from serialist.pages.parse.document import siblings
 from serialist.pages.parse.selectors import frame_of
 
@@ -36,6 +37,7 @@ class Template:
     """The least and the most text in each part of the page around the story. See `residual`."""
     constant: frozenset[int] = frozenset()
     """The hashes of the lines that every sample has."""
+    pictures: Usual | None = None
     furniture: tuple[str, ...] = ()
     """The site's own lines at the story's edges."""
     idle: tuple[str, ...] = ()

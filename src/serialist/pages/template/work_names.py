@@ -12,13 +12,15 @@ from serialist.model.names import Name, Role
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of, is_above
 from serialist.pages.find.name_pool import Pool
-from serialist.pages.find.title_text import bare_title, before_number, is_generic, joined, without_work
+from serialist.pages.find.title_text import bare_title, before_number, is_generic, joined, segments, without_work
 from serialist.pages.parse.text import CJK, squashed
 from serialist.pages.weights import author, work_title
 
 # What marks a text as one chapter's own, and is disproved when other chapters have the same text.
 _OWN = ("own_heading", "chapters_name", "numbered")
 _MOST_LABELS = 60
+# Tags in brackets before it, and the site's own word for a chapter after it.
+_AROUND_A_NAME = re.compile(r"^(?:[【\[][^】\]]{1,20}[】\]]\s*)+|[,:–—-] [^\W\dA-Z]{2,10}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +81,10 @@ def _title(chapters: Sequence[Page], contents: Page | None, links: Sequence[Link
     if category and not is_generic(category):
         pool.add(bare_title(category), is_the_category=1)
     labels = [link.title for link in links[:_MOST_LABELS]]
+    is_posts = category is not None or any(page.links_by_date or page.categories for page in chapters)
     for titles in (labels, [page.title for page in chapters]):
-        _add_opening(pool, titles, _with(contents, "names_this_category"))
+        _add_opening(pool, titles, _with(contents, "names_this_category"), is_posts=is_posts)
+    endings = Counter(squashed(pieces[-1]) for page in chapters if len(pieces := segments(page.title)) > 1)
     own = Counter(squashed(split_label(label)[1]) for label in labels)
     shared = {key: points for key, _, features in pool if (points := features.get("score_on_chapters", 0)) > 1}
     headings = (_with(contents, "h1") & _with(contents, "own_heading")) - _with(contents, "links_home")
@@ -97,6 +101,7 @@ def _title(chapters: Sequence[Page], contents: Page | None, links: Sequence[Link
             and bool(higher)
             and key in (headings & _with(contents, "in_tab")) - higher,
             files_every_chapter=len(filed) > 1 and all(key in names for names in filed),
+            closes_the_chapters_titles=endings[key] > max(1, len(chapters) / 2) and on_contents > 0,
             is_one_chapters_title=own[key] == 1 and key not in shared,
             score_of_the_name_it_completes=shared[main] + 4 if main in shared and on_contents > 3 else 0,
         )
@@ -109,16 +114,19 @@ def _with(page: Page | None, feature: str) -> set[str]:
     return {squashed(name.text) for name in names if feature in dict(name.features)}
 
 
-def _add_opening(pool: Pool, titles: list[str], categories: set[str]) -> None:
-    """What most of the chapters' titles say before their numbers."""
-    for text, count in Counter(map(before_number, titles)).most_common(1):
+def _add_opening(pool: Pool, titles: list[str], categories: set[str], *, is_posts: bool) -> None:
+    """What most of the chapters' titles say before their numbers. On a blog, that is how a serial is named."""
+    for said, count in Counter(map(before_number, titles)).most_common(1):
+        text = _AROUND_A_NAME.sub("", said) or said
         key = squashed(text)
-        is_known = any(key == other and features.get("score_on_contents", 0) > 2 for other, _, features in pool)
+        known = {other for other, _, features in pool if features.get("score_on_contents", 0) > 2}
         # One word before each number may be the site's own word for a chapter: "Day 3", "Rule 5".
-        is_name = " " in text or is_known or len(key) > 9 or (re.search(f"[{CJK}]", text) and len(text) > 2)
+        is_name = (
+            " " in text or key in known or len(key) > 9 or (re.search(f"[{CJK}]", text) and len(text) > 2 - is_posts)
+        )
         if count > max(1, len(titles) / 2) and is_name and not is_generic(text):
-            is_longer = any(name in key and name != key for name in categories)
-            pool.add(text, opens_the_chapters_titles=1, extends_the_category=is_longer)
+            is_shortened = any(key in other and key != other for other in known | categories)
+            pool.add(text, opens_the_chapters_titles=1, names_the_posts=is_posts and not is_shortened)
 
 
 def _last_resort(pages: Sequence[Page]) -> str:

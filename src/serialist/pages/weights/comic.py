@@ -15,9 +15,12 @@ FLAWS = {
     "leads_from_the_home_page": -1.5,
     "in_clutter": -4.0,
     "in_the_masthead": -4.0,
+    "on_every_page": -9.0,
 }
 PICTURE = FLAWS | {
     "named_as_a_comic": 5.0,
+    "on_this_page_alone": 1.5,
+    "where_other_pages_have_theirs": 4.0,
     "named_as_a_reader": 1.0,
     "described_as_a_page": 1.5,
     "described_by_the_title": 1.0,

@@ -34,6 +34,7 @@ EXTENT = {
     "small_print": -4.0,
     "opens_as_a_note": -3.0,
     "on_every_page": -3.0,
+    "sentences_of_this_page_alone": 1.8,
     # How it is set.
     "plain_lines": 1.0,
     "lines_set_as_the_storys": 1.0,

@@ -63,7 +63,8 @@ ACROSS_PAGES = {
     "files_every_chapter": 2.5,
     "is_the_category": 5.0,
     "opens_the_chapters_titles": 6.0,
-    "extends_the_category": 14.0,
+    "names_the_posts": 28.0,
+    "closes_the_chapters_titles": 4.5,
     "is_one_chapters_title": -6.0,
     "score_of_the_name_it_completes": 1.4,
 }

@@ -150,10 +150,6 @@ SITE_PAGE = pattern(
     r"|personnages|accueil|mentions.l[ée]gales|impressum|datenschutz|kontakt"
     r"|über (?:mich|uns)|hakkında|iletişim|karakterler",
 )
-OPENING = pattern(
-    r"\b(?:pr[oó]log\w{0,2}|preface|foreword|introduction|пролог|mở đầu)\b|序章|楔子|引子|プロローグ|프롤로그|บทนำ"
-)
-CLOSING = pattern(r"\b(?:[eé]p[ií]log\w{0,2}|afterword|[эе]п[иі]лог)\b|[终終]章|尾[声聲]|エピローグ|에필로그|บทส่งท้าย")
 LATEST = pattern(
     r"\b(?:latest|newest|recent(?:ly)?|new (?:chapters|releases)|last (?:chapters?|update))\b",
     r"最新|最近|新着|최신|최근|последни[ех]|новые главы|mới nhất|terbaru|últim[oa]s|recientes|derni[eè]re?s|neueste",

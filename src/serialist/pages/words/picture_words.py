@@ -7,7 +7,8 @@ from serialist.pages.words.patterns import Pattern, pattern
 FILE = Pattern(r"\.(?:jpe?g|png|gif|webp|avif)(?:\?|\s*$)", re.IGNORECASE)
 _ORNAMENT = (
     r"\w*logo\w*|\w*avatars?|\w*icons?|buttons?|btn|badges?|thumbs?|thumbnails?|sprite|emoji|smil\w+|ads?|advert\w*"
-    r"|patreon|kofi|ko fi|rss|nav|navi|arrows?|vote|share|social|preload\w*|captcha|spinner|loading|divider|donate"
+    r"|patreon|kofi|ko fi|rss|nav(?:i|[lr]|bar|beg\w*|end|next|prev|first|last)?|arrows?|vote|share|social"
+    r"|preload\w*|captcha|spinner|loading|divider|donate"
 )
 ORNAMENT = Pattern(rf"\b(?:{_ORNAMENT}|prev|previous)\b")
 BANNER = Pattern(r"\b(?:banners?|head|header|footer|title|bg|background|cover|poster|hero)\b")
@@ -29,7 +30,7 @@ THEME_FOLDER = Pattern(r"/(?:themes?|templates?|skins?|icons?|buttons?|nav|css|p
 FOR_PHONES = Pattern(
     r"(?<![\w:-])(?:(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|visible-xs\S*|(?:pc|desktop)[-_](?:none|hidden|hide)"
     r"|(?:hide|hidden)[-_](?:on[-_])?(?:pc|desktop|lg|large)|(?:[\w-]{1,20}[-_])?(?<!hide-)(?<!hide-on-)(?<!hidden-)(?<!no-)"
-    r"(?:mobile|phone|sp)(?:[-_](?:only|img|image|comic|view|version))?)(?![\w-])"
+    r"(?:mobile|phone|sp)(?:[-_](?:only|img|image|comic|view|version|layout))?)(?![\w-])"
 )
 VARIANT = Pattern(
     r"[-_.@ ](?:sp|pc|mobile|phone|desktop|print|small|large|sm|lg|[23]x|hd|\d{2,4}x\d{2,4})$", re.IGNORECASE
