@@ -113,3 +113,16 @@ def test_a_strip_is_told_from_the_picture_and_the_blurb_that_every_page_has(site
     assert ([width for width in widths if width < 1000][-8:], marks(outcome.book)) == (list(range(401, 409)), [])
     assert 900 not in widths
     assert reader.update("--recheck").result["edited"] == 0
+
+
+def test_prose_that_is_posted_on_a_comics_site_is_kept_with_its_pictures(site, reader):
+    for number in range(1, 7):
+        plate, sketch = (site.put(f"/comics/{number}/{name}.png", picture(600 + number, 300)) for name in "ab")
+        ways = link(f"/comic/{number - 1}/", "Previous") * (number > 1)
+        ways += link(f"/comic/{number + 1}/", "Next") * (number < 6)
+        words = f'{prose(number, 20)}<p><img src="{sketch}"></p>{prose(f"{number}b", 20)}'
+        body = f'<div id=comic><img class=comic-image src="{plate}"></div><div>{ways}</div><h1>{number}. Stage</h1>'
+        site.put(f"/comic/{number}/", page(f"{number}. Stage - Moth Comics", f"{body}<div id=words>{words}</div>"))
+    outcome = reader.get(site.url("/comic/3/"))
+    assert marks(outcome.book) == [f"{number}{half}" for number in range(1, 7) for half in ("", "b")]
+    assert {f"/comics/3/{name}.png" for name in "ab"} <= {request.path for request in site.requests()}

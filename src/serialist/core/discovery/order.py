@@ -73,6 +73,7 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
             "links_leap_forward": 0 if profile.is_blog else leaps,
             "links_either_way": sum(pair in links or pair[::-1] in links for pair in pairs),
             "numbers_follow": sum(follows(*pair) for pair in numbered),
+            "posts_count_without_a_break": by_date and len(numbered) > 2 and all(follows(*pair) for pair in numbered),
             "numbers_fall": falls,
             "ends_exchanged": (end_of_book(titles[order[0]]) > 0) + (end_of_book(titles[order[-1]]) < 0),
             "chapter_numbers_fall": falls * (profile.titles.says_chapter or profile.is_blog),

@@ -101,6 +101,7 @@ ORDER = {
     "links_either_way": 0.7,
     "blog_links_forward": 0.7,
     "numbers_follow": 1.5,
+    "posts_count_without_a_break": 5.0,
     "numbers_fall": -1.0,
     "ends_exchanged": -5.5,
     "chapter_numbers_fall": -2.0,

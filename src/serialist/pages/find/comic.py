@@ -87,8 +87,11 @@ def find_comic(
 
 
 def with_words(art: Rendered, words: Rendered) -> Rendered:
-    html = re.sub(r"<img [^>]*>", "", words.html)
-    return Rendered(f"{art.html}\n{html}", f"{art.text}\n\n{words.text}".strip(), art.images)
+    """The pictures among the words go too, unless the words are a chapter that they illustrate."""
+    own = [url for url in words.images if url not in art.images and len(words.text) >= _MUCH_PROSE]
+    kept = [f"src={quoted(url)}" for url in own]
+    html = re.sub(r"<img [^>]*>", lambda tag: tag[0] * any(each in tag[0] for each in kept), words.html)
+    return Rendered(f"{art.html}\n{html}", f"{art.text}\n\n{words.text}".strip(), (*art.images, *own))
 
 
 def _row_features(row: list[Picture]) -> Features:
@@ -137,7 +140,9 @@ def _says_comic(document: Document) -> bool:
 
 
 def _is_sure(features: Features, points: float, story: Box | None) -> bool:
-    """Words that stand in the same element as a lone picture may be its text, and are kept."""
+    """Words that stand in the same element as a lone picture may be its text, and are kept. So are very many."""
+    if story and story.prose >= _MUCH_PROSE and not features["many_pictures_together"]:
+        return False
     is_apart = not features["log_prose_around_the_pictures"]
     is_plain = features["named_as_a_comic"] or features["many_pictures_together"] >= 1
     return points >= _PLAIN and bool(
