@@ -84,7 +84,7 @@ def unfollow(context: Context, names: Sequence[str]) -> list[Work]:
 def move(context: Context, name: str, new_url: str) -> Work:
     """Takes the reader's word that the work now lives at this address. The next update looks there."""
     from serialist.core.discovery.checkpoint import Checkpoint
-    from serialist.library.archive.moving import absorb_twin, relocate
+    from serialist.library.archive.moving import absorb_twin, new_start, relocate
     from serialist.library.archive.stored_work import StoredWork
 
     url = clean_url(typed_url(new_url))
@@ -94,7 +94,7 @@ def move(context: Context, name: str, new_url: str) -> Work:
         former = [work.contents_url or work.url, *(entry.url for entry in holdings.entries)]
         ending = url.rstrip("/").rpartition("/")[2]
         twin = next((old for old in former if old.rstrip("/").rpartition("/")[2] == ending), former[0])
-        work = relocate(tx, work, holdings, Checkpoint(), twin, url)
+        work = relocate(tx, work, holdings, Checkpoint(), new_start(twin, url))
         works.change(tx, work.pk, url=url, host=host_of(url), contents_url=None)
         earlier = intent.one(tx, Follow, work.id)
         intent.put(tx, Follow(work.id, url, work.title, True, earlier.at if earlier else context.now()))

@@ -1,16 +1,18 @@
 """Takes the chapters of another downloader's book into the archive. Text that is already held is never replaced."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from serialist.core.discovery.order import merged
+from serialist.core.chapters.ordering import joined
+from serialist.core.chapters.reconcile import SAME_CHAPTER
+from serialist.core.chapters.same_work import MOST_WITNESSES, Refusal, Signs, Witness, refusal, testimony
+from serialist.core.chapters.similarity import Copy, likeness
 from serialist.imports.epubs import Book, BookChapter
 from serialist.imports.records import Skipped, UnreadableFileError
 from serialist.library import following
-from serialist.library.archive.matching import IMPORTED_MARK
-from serialist.library.archive.stored_work import StoredWork, confirm_chapters
-from serialist.library.archive.texts import likeness, text_of
+from serialist.library.archive.stored_work import IMPORTED_MARK, StoredWork, confirm_chapters
+from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
@@ -25,7 +27,6 @@ from serialist.store.transaction import Tx
 
 # A name that can never resolve (RFC 2606) stands for the inside of the book.
 _INSIDE = "https://imported.invalid/"
-_SAME_TEXT = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,9 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
     with context.write() as tx:
         work = _work_of(tx, book, urls, context.now())
         holdings = StoredWork(context, work.pk, tx)
-        held_before, known = holdings.stored, _Namesakes(tx, holdings.entries)
+        held_before, known = holdings.stored, _Namesakes(tx, holdings)
         order: dict[Entry, None] = {}
+        shared: deque[tuple[Entry, Copy]] = deque(maxlen=MOST_WITNESSES)
         for url, chapter in _addressed(book):
             text, images = _read(chapter, url)
             entry = holdings.find(url) or known.take(chapter, text) or holdings.create(url, chapter.title)
@@ -62,7 +64,13 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
                 holdings.add_version(entry, 1, text)
                 for source, data in images.items():
                     archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
-        holdings.arrange(_joined(holdings.entries, list(order)))
+            elif entry.pk:
+                shared.append((entry, copy_of(text)))
+        witnesses = [Witness(holdings.copy(entry, tx=tx), copy) for entry, copy in shared]
+        heard = [testimony(each, witnesses, max(each.old.words, each.new.words)) for each in witnesses]
+        if refusal(heard, Signs(carries_on=True)) is Refusal.ANOTHER_STORY:
+            raise UnreadableFileError(f"it has another story at the addresses of {work.title}, which stays as it is")
+        holdings.arrange(joined(holdings.entries, list(order)))
         holdings.write(tx)
         confirm_chapters(tx, work.pk)
         regroup(tx, [work.host])
@@ -113,10 +121,10 @@ def _read(chapter: BookChapter, url: str) -> tuple[Text, dict[str, bytes | None]
 class _Namesakes:
     """Finds the chapter that the library knows under another address: by title or number, and then by text."""
 
-    def __init__(self, tx: Tx, entries: Sequence[Entry]) -> None:
-        self._tx = tx
+    def __init__(self, tx: Tx, stored: StoredWork) -> None:
+        self._tx, self._stored = tx, stored
         self._by_name: defaultdict[Hashable, list[Entry]] = defaultdict(list)
-        for entry in entries:
+        for entry in stored.entries:
             self._by_name[chapter_number(entry.title) or entry.title].append(entry)
 
     def take(self, chapter: BookChapter, text: Text) -> Entry | None:
@@ -125,20 +133,8 @@ class _Namesakes:
             if entry.version is None:
                 is_same = entry.title == chapter.title and chapter.url is None
             else:
-                is_same = likeness(text.html, chapters.html(self._tx, entry.pk, entry.version) or "") >= _SAME_TEXT
+                is_same = likeness(copy_of(text), self._stored.copy(entry, tx=self._tx)) >= SAME_CHAPTER
             if is_same:
                 candidates.remove(entry)
                 return entry
         return None
-
-
-def _joined(held: Sequence[Entry], book: Sequence[Entry]) -> list[Entry]:
-    """The library's order stands, and the book's other chapters go beside their neighbours."""
-    if not set(held).isdisjoint(book):
-        return merged(held, book)
-    first, last = chapter_number(book[0].title), chapter_number(book[-1].title)
-    for at, entry in enumerate(held):
-        number = chapter_number(entry.title)
-        if first and last and number and number >= first:
-            return [*held[:at], *book, *held[at:]] if number > last else [*held, *book]
-    return [*held, *book]

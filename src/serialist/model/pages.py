@@ -1,6 +1,6 @@
 """What a page holds, as read from its bytes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from serialist.model.doubts import Doubt
@@ -32,6 +32,8 @@ class Link:
     locked: bool = False
     fragment: str = ""
     """The `#place` that the site's link has. It is no part of the chapter's address."""
+    date: str = field(default="", compare=False)
+    """When its row says that it was posted or changed."""
 
 
 @dataclass(frozen=True, slots=True)

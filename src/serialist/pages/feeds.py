@@ -33,7 +33,7 @@ def read_feed(source: Source) -> Listing | None:
         if url := _absolute(source, item.get("link")):
             moment = dict.get(item, "published_parsed") or dict.get(item, "updated_parsed")
             date = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*moment[:6]) if moment else ""
-            entries.append(Entry(Link(url, tidy(item.get("title"))), date))
+            entries.append(Entry(Link(url, tidy(item.get("title")), date=dict.get(item, "updated") or date), date))
     links, newest_first = reading_order(entries, newest_first=True)
     more = [
         _absolute(source, link.get("href"))

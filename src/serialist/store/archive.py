@@ -111,6 +111,13 @@ def shown_texts(tx: Tx, work_pk: int, chapter_pk: int | None = None) -> dict[int
     return {pk: (words, digest) for pk, words, digest in rows}
 
 
+def version_text(tx: Tx, chapter_pk: int, number: int) -> tuple[str, str, int]:
+    """A version's markup, the digest of its text, and its number of words."""
+    query = select(*versions.c["html", "text_digest", "words"])
+    row = tx.sql.execute(query.where(versions.c.chapter_pk == chapter_pk, versions.c.number == number)).one()
+    return blobs.unpack(row.html).decode(), row.text_digest, row.words
+
+
 def held_versions(tx: Tx, chapter_pk: int) -> list[Held]:
     query = select(*versions.c[Held._fields]).where(versions.c.chapter_pk == chapter_pk).order_by(versions.c.number)
     return [Held(*row) for row in tx.sql.execute(query)]

@@ -278,7 +278,10 @@ class _Audited:
 
     def _unread_contents(self) -> Iterator[Finding]:
         page = self.case.seed_page
-        if page and page.contents and (sight := self.case.evidence.at(page.contents[0])) and sight.is_unreachable:
+        if url := self.case.checkpoint.empty_list:
+            message = "The contents page lists no chapters any more, so only the chapters' own links were followed."
+            yield Finding(Doubt("list_page", url, message))
+        elif page and page.contents and (sight := self.case.evidence.at(page.contents[0])) and sight.is_unreachable:
             message = (
                 f"The contents page could not be read, so only the chapters' own links were followed. {sight.reason}"
             )

@@ -15,6 +15,7 @@ class Slot:
     is_listed: bool = False
     gap: tuple[FailureKind, str] | None = None
     """Why it has no text, where the page alone doesn't show that."""
+    date: str = ""
 
 
 class Book:

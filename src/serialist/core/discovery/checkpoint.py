@@ -68,6 +68,14 @@ class Checkpoint:
     retry_at: float = 0
     """When the schedule tries the doubts again."""
 
+    rows: str = ""
+    """A short digest of the title and date in each row of the list or feed. See `rows.py`."""
+    empty_list: str | None = None
+    """A contents page that no longer lists anything."""
+    rotated_at: float = 0
+    rotated: str = ""
+    """The id of the older chapter that the schedule last compared with the site."""
+
     def note_doubts(self, has_doubts: bool, now: float) -> None:
         """The wait doubles each time that a search settles nothing."""
         self.retry_at = now + min(_DAY * 2 ** min(self.doubted_runs, 10) / 4, _LONGEST_RETRY_WAIT) if has_doubts else 0

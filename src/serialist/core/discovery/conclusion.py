@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from serialist.core.discovery import rows
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Want
@@ -19,7 +20,7 @@ def note_way(case: Case, plan: Plan) -> None:
     checkpoint.is_on_a_shelf = plan.ground.profile.is_on_a_shelf
     checkpoint.categories = sorted(case.category_keys)
     if found:
-        checkpoint.way = found.way
+        checkpoint.way, checkpoint.empty_list = found.way, None
         checkpoint.list_pages = [] if found.way == "own" else list(found.watched)
         if (
             checkpoint.list_pages
@@ -85,6 +86,7 @@ def note_ends(case: Case, plan: Plan) -> None:
         listed = {slot.key for slot in plan.found.slots}
         checkpoint.not_chapters = sorted(listed - {page_key(slot.url) for slot in plan.slots} - evidence.known.keys())
     checkpoint.notices = sorted(plan.notices)
+    checkpoint.rows = rows.digests(case, plan) or checkpoint.rows
 
 
 def _feed(case: Case, plan: Plan) -> WatchedPage | None:

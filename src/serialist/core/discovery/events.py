@@ -27,6 +27,8 @@ class DownloadOptions:
     retry_everything: bool = False
     """Try all that is missing, as `get` does."""
     recheck: bool = False
+    is_same_work: bool = False
+    """The reader's word that the site still shows this work, whatever its texts are now."""
     one_page: bool = False
     """Take a page that leads to no other as a whole work."""
     is_preview: bool = False

@@ -224,5 +224,5 @@ def _joined(listings: Sequence[Listing]) -> list[Slot]:
     for link in (link for listing in listings for link in listing.links):
         volume = link.volume or (volume if len(listings) > 1 else None)
         slots.pop(key := page_key(link.url), None)
-        slots[key] = Slot(link.url, key, link.title, volume, is_listed=True)
+        slots[key] = Slot(link.url, key, link.title, volume, is_listed=True, date=link.date)
     return list(slots.values())

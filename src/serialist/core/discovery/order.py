@@ -1,9 +1,7 @@
 """One reading order from the list, the links, the numbers and the dates."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 from serialist.core.discovery import weights
 from serialist.core.discovery.book import Slot
@@ -12,21 +10,7 @@ from serialist.core.discovery.membership import Profile, title_of
 from serialist.core.discovery.titles import Number, follows, number_in
 from serialist.model.choice import Choice, Features, choose
 from serialist.model.labels import end_of_book, with_ends_in_place
-
-Item = TypeVar("Item", bound=Hashable)
-
-
-def merged(order: Sequence[Item], former: Sequence[Item]) -> list[Item]:
-    """The new order, with each item that it lacks still after the one that it followed, or else first."""
-    known = set(order)
-    followers: dict[Item | None, list[Item]] = defaultdict(list)
-    anchor = None
-    for item in former:
-        if item in known:
-            anchor = item
-        else:
-            followers[anchor].append(item)
-    return followers[None] + [each for item in order for each in (item, *followers.get(item, ()))]
+from serialist.model.sequences import merged
 
 
 def successors(evidence: Evidence, slots: Sequence[Slot]) -> set[tuple[Slot, Slot]]:

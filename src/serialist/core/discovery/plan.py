@@ -9,11 +9,12 @@ from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.membership import Profile, belongs, title_of
-from serialist.core.discovery.order import choose_order, merged, successors
+from serialist.core.discovery.order import choose_order, successors
 from serialist.core.discovery.titles import follows, number_in, opens
 from serialist.core.discovery.walks import End, Ground, Walk
 from serialist.model.choice import Choice
 from serialist.model.labels import names_chapter
+from serialist.model.sequences import merged
 from serialist.model.urls import page_key
 
 _MOST_STRANGERS = 100

@@ -90,21 +90,26 @@ class Search:
         *,
         title: str = "",
         stored: Callable[[], Sequence[KnownChapter]] | None = None,
-        lacks_something: bool = False,
+        has_work: bool = False,
         has_doubts: bool = False,
     ) -> None:
-        """`stored` gives a known work's chapters. It is called only if the search has something to do."""
+        """`stored` gives a known work's chapters. It is called only if the search has something to do.
+
+        With `has_work` it makes a plan even if the site has not changed.
+        """
         self.case = Case(checkpoint, options, title, front=checkpoint.front.url if checkpoint.front else None)
         self.plan: Plan | None = None
         self.doubts: list[Doubt] | None = None
         """None unless the search ran to its audit, so that the work's earlier doubts stand."""
         self.gone: tuple[str, ...] = ()
+        self.has_news = False
+        """The pages that announce chapters have changed."""
         self.thread: forum.ThreadReading | None = None
         self._url, self._now, self._stored, self._is_new = url, now, stored, stored is None
         is_due = options.retry_everything or not options.background or now >= checkpoint.retry_at
         is_retry = has_doubts and is_due
         self._in_full = options.recheck or is_retry or not checkpoint.is_settled
-        self._has_work = self._in_full or lacks_something or options.retry_everything
+        self._has_work = self._in_full or has_work or options.retry_everything
         self.case.trusts_dead_ends = not (options.recheck or checkpoint.doubted_runs)
         self._filling = Filling(self.case, is_retry)
         self._watch = Watch(self.case, now, self._in_full, self._recall)
@@ -113,7 +118,7 @@ class Search:
         self._walks: dict[str, list[Walk]] = {}
         self._planned: object = None
         self._choice: Choice[ChapterList] = Choice(None, 1.0)
-        self.has_seeded = self._has_planned = self._has_paused = False
+        self.has_seeded = self.has_lost_its_list = self._has_planned = self._has_paused = False
         self.phase = Phase.WATCH if checkpoint.way else Phase.SEED
 
     def wants(self) -> list[Want] | None:
@@ -208,6 +213,7 @@ class Search:
         news = self._watch.look()
         if isinstance(news, Want):
             return [news]
+        self.has_news = news.is_real or (news.chain_has_changed and not self._in_full)
         if not (news.list_has_changed or news.chain_has_changed or news.lost or self._has_work):
             return Phase.DONE
         self._recall()
@@ -299,7 +305,13 @@ class Search:
         if sight and sight.is_unreachable:
             raise SearchError(sight.reason)
         del self.case.places[url]
-        return self._start_again(sight.reason if sight and sight.failure else f"{url} no longer lists the chapters.")
+        self.has_lost_its_list = True
+        if sight is None or sight.failure:
+            return self._start_again(sight.reason if sight else f"{url} no longer lists the chapters.")
+        if page_key(sight.url) != page_key(url):
+            return self._start_again(f"{url} now leads to {sight.url}, which doesn't list the chapters.")
+        self.case.checkpoint.empty_list = url
+        return self._start_again(f"{url} no longer lists the chapters.")
 
     def _why_not_this_work(self) -> str | None:
         """Whether what a new start has led to can stand for the work."""

@@ -18,6 +18,8 @@ _TAIL_PATIENCE = 7 * 86_400
 class News:
     list_has_changed: bool = False
     chain_has_changed: bool = False
+    is_real: bool = False
+    """A page differs from what it was, and was not merely read in full."""
     lost: str | None = None
     """Why the pages that led to the chapters no longer do."""
     gone: tuple[str, ...] = ()
@@ -76,7 +78,8 @@ class Watch:
                 return seen
             if seen and seen.is_unreachable:
                 raise SearchError(seen.reason)
-            if seen and (self._in_full or not _is_as_before(seen, page)):
+            news.is_real |= seen is not None and not _is_as_before(seen, page)
+            if seen and (self._in_full or news.is_real):
                 news.list_has_changed = True
                 break
         return None
@@ -100,11 +103,12 @@ class Watch:
         if seen and seen.is_unreachable:
             raise SearchError(seen.reason)
         if seen and is_taken_down(seen, tail.url):
-            news.chain_has_changed = True
+            news.chain_has_changed = news.is_real = True
             return None if checkpoint.list_pages else self._last_living(news, tail.url, seen)
         if seen and seen.failure:
             news.lost = None if checkpoint.list_pages or seen.failure == "locked" else seen.reason
         elif seen and (seen.has_moved or links_digest(seen) != tail.digest or self._in_full):
+            news.is_real |= seen.has_moved or links_digest(seen) != tail.digest
             news.chain_has_changed, case.seed = True, seen.url if checkpoint.way == "own" else None
             return None
         elif seen and seen.watched:
@@ -146,7 +150,8 @@ class Watch:
         seen = self._ask(front, "look")
         if isinstance(seen, Want):
             return seen
-        news.chain_has_changed |= bool(seen and seen.is_story and links_digest(seen) != front.digest)
+        if seen and seen.is_story and links_digest(seen) != front.digest:
+            news.chain_has_changed = news.is_real = True
         return None
 
 

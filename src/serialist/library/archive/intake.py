@@ -1,20 +1,23 @@
 """Takes a chapter's text into the archive: as a new chapter, a renamed one, an edit or a stub."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
+from serialist.core.chapters.reconcile import Change, change_between, former_self
+from serialist.core.chapters.similarity import FEW_WORDS
 from serialist.core.discovery.events import FailureKind
+from serialist.core.discovery.titles import quoted
 from serialist.library.archive.page_reader import FetchedPage, PageReader
-from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.library.archive.template_learning import Learner, read_again
-from serialist.library.archive.texts import is_stub, likeness, pages_in
+from serialist.library.archive.texts import copy_of, pages_in
 from serialist.model.pages import Page
+from serialist.model.sequences import merged
 from serialist.model.works import Gap
-from serialist.pages import chapter_number
 from serialist.store import archive, chapters
 from serialist.store.archive import Entry, Text
 
-STUBBED = "The site now shows a short notice in its place."
-_SAME_CHAPTER = 0.6
+STUBBED = "The site now shows a notice or a sample in its place."
 
 
 class Intake:
@@ -23,10 +26,20 @@ class Intake:
         self.learner = Learner(reader, stored, work_title)
         self.started_at = stored.context.now()
         self.new = self.edited = 0
+        self.expects_rewrites = False
+        """The reader says that the author has written it anew, so a shorter text is no stub."""
         self.removed: set[Entry] = set()
         self.unchecked: list[Gap] = []
         """Stored chapters that could not be compared with the site."""
-        self.vanished = [entry for entry in stored.entries if entry.state == "removed" and not entry.listed]
+        self.locked: list[Entry] = []
+        """Stored chapters that the site shows only to some."""
+        self.rewritten: list[Entry] = []
+        self.renamed: list[Entry] = []
+        self.vanished = [
+            entry
+            for entry in stored.entries
+            if (entry.state == "removed" and not entry.listed) or has_no_address(entry)
+        ]
         """Stored chapters that may turn up under another address."""
 
     def take_pages(self, entry: Entry, page: Page, parts: Sequence[FetchedPage], text: Text) -> None:
@@ -47,6 +60,18 @@ class Intake:
             self.learner.observe(entry, text, first.page)
         self.stored.commit_if_due()
 
+    def remarks(self, work: str) -> list[str]:
+        """What the reader should know of the stored chapters that were compared."""
+        remarks = []
+        if self.locked:
+            remarks.append(f"Locked on the site, and kept here: {quoted([entry.title for entry in self.locked])}.")
+        if self.rewritten:
+            remarks.append(
+                f"The site has a wholly new text for {quoted([entry.title for entry in self.rewritten])}. "
+                f"`serialist revert {work} CHAPTER` shows the former one again."
+            )
+        return remarks
+
     def retract(self, entries: Sequence[Entry]) -> None:
         """Takes out provisional chapters that have turned out to be no part of the work."""
         self.new -= sum((entry.stored_at or 0) >= self.started_at for entry in entries)
@@ -66,10 +91,14 @@ class Intake:
 
     def replace(self, placeholder: Entry, former: Entry) -> None:
         """Gives a stored chapter the address and the place under which it has turned up."""
-        stored = self.stored
-        order = [former if entry is placeholder else entry for entry in stored.entries if entry is not former]
+        stored, vanished = self.stored, set(self.vanished)
+        # The chapters that the site has dropped stay after the one that they followed.
+        run = [former, *takewhile(vanished.__contains__, stored.entries[stored.entries.index(former) + 1 :])]
+        moving = set(run)
+        order = merged([entry for entry in stored.entries if entry not in moving], [placeholder, *run])
         stored.drop([placeholder])
-        stored.arrange(order)
+        stored.arrange([entry for entry in order if entry is not placeholder])
+        self.renamed.append(former)
         stored.readdress(former, placeholder.url)
         former.listed, former.volume = placeholder.listed, placeholder.volume or former.volume
         self.vanished = [entry for entry in self.vanished if entry is not former]
@@ -81,8 +110,10 @@ class Intake:
                 entry.title = entry.title or page.title
                 entry.next_url, entry.previous_url = page.next, page.previous
             self.stored.touch(entry)
-        elif kind == "gone" or (page and page.obstacle == "paywall"):
+        elif kind == "gone":
             self.mark(entry, reason)
+        elif kind == "locked":
+            self.locked.append(entry)
         else:
             self.unchecked.append(Gap(entry.url, f"It is stored, but could not be compared. {reason}"))
 
@@ -108,15 +139,7 @@ class Intake:
             return None
         if (same := self.stored.by_text.get(text.text_digest)) in self.vanished:
             return same
-        number = chapter_number(text.title)
-        alike = [e for e in self.vanished if e.title == text.title or (number and chapter_number(e.title) == number)]
-        with self.stored.context.read() as tx:
-            for entry in alike[:5] or (self.vanished if len(self.vanished) <= 20 else ()):
-                html = chapters.html(tx, entry.pk, entry.version or 0) or ""
-                is_comparable = entry in alike or min(len(html), len(text.html)) > 1000
-                if is_comparable and likeness(text.html, html) >= _SAME_CHAPTER:
-                    return entry
-        return None
+        return former_self(copy_of(text), self.vanished, self.stored.copy)
 
     def _compare(self, entry: Entry, text: Text) -> None:
         stored = self.stored
@@ -128,7 +151,6 @@ class Intake:
             latest = next(version for version in reversed(held) if not version.is_stub or version is held[0])
             is_same = text.text_digest == latest.text_digest
             sources = [] if is_same else chapters.sources(tx, entry.pk, latest.number)
-            old_html = "" if is_same else chapters.html(tx, entry.pk, latest.number) or ""
         if not is_same and sources:
             # The stored text may predate the template that drops a changing advert.
             # One that was archived without style sheets is read with today's.
@@ -138,12 +160,15 @@ class Intake:
             is_same = again is not None and again.text_digest == text.text_digest
             if is_same and sheets:
                 stored.rederive(entry, latest.number, text)
-        if is_same:
+        change = Change.NONE if is_same else change_between(stored.copy(entry, latest.number), copy_of(text))
+        if change is not Change.NONE and text.words > FEW_WORDS and self._is_dispensable(entry):
+            change = Change.EDIT
+        if change is Change.NONE:
             self.mark(entry, None)
             if entry.title != text.title and entry.version == latest.number:
                 entry.title, stored.has_changed = text.title, True
                 stored.touch(entry)
-        elif is_stub(text, old_html, latest.words):
+        elif change is Change.STUB:
             if text.text_digest != held[-1].text_digest:
                 stored.add_version(entry, held[-1].number + 1, text, is_stub=True)
             self.mark(entry, STUBBED)
@@ -151,3 +176,9 @@ class Intake:
             self.mark(entry, None)
             stored.add_version(entry, held[-1].number + 1, text)
             self.edited += 1
+            self.rewritten += [entry] * (change is Change.REWRITE and latest.words > FEW_WORDS)
+
+    def _is_dispensable(self, entry: Entry) -> bool:
+        """Its text is to be replaced, or was another chapter's by mistake."""
+        twins = (other for other in self.stored.entries if other.digest == entry.digest and other is not entry)
+        return self.expects_rewrites or any(twins)

@@ -1,15 +1,15 @@
 """A work at a new address is still one work, with its chapters, position and notes."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import replace
 
 from serialist.core.discovery.addresses import shared_start
 from serialist.core.discovery.checkpoint import Checkpoint
-from serialist.core.discovery.order import merged
 from serialist.library import derive
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.context import Context
 from serialist.model.intent import Follow
+from serialist.model.sequences import merged
 from serialist.model.urls import host_of
 from serialist.model.works import Work
 from serialist.store import archive, chapters, doubts, intent, works
@@ -17,13 +17,10 @@ from serialist.store.archive import Entry, Text
 from serialist.store.transaction import Tx
 
 
-def relocate(tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, old_url: str, new_url: str) -> Work:
-    """Changes in each of the work's addresses what differs between these two. The old ones stay known."""
-    old, new = _differing_starts(old_url, new_url)
-
-    def moved(url: str) -> str:
-        return new + url.removeprefix(old) if url.startswith(old) else url
-
+def relocate(
+    tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, moved: Callable[[str], str], home: str | None = None
+) -> Work:
+    """Changes each of the work's addresses. The old ones stay known. `home` is for a work whose own doesn't change."""
     for entry in stored.entries:
         if (url := moved(entry.url)) != entry.url and not stored.find(url):
             stored.readdress(entry, url)
@@ -33,12 +30,18 @@ def relocate(tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, old
         if watched:
             watched.url = moved(watched.url)
     stored.write(tx)
-    url = moved(work.url) if work.url.startswith(old) else new_url
+    url = home if home and moved(work.url) == work.url else moved(work.url)
     contents_url = work.contents_url and moved(work.contents_url)
     works.change(tx, work.pk, url=url, host=host_of(url), contents_url=contents_url, trail=checkpoint.to_json())
     if follow := intent.one(tx, Follow, work.id):
         intent.put(tx, replace(follow, url=url))
     return works.by_pk(tx, work.pk)
+
+
+def new_start(old_url: str, new_url: str) -> Callable[[str], str]:
+    """Changes in an address what differs between these two, or else the site."""
+    old, new = _differing_starts(old_url, new_url)
+    return lambda url: new + url.removeprefix(old) if url.startswith(old) else url
 
 
 def _differing_starts(old_url: str, new_url: str) -> tuple[str, str]:

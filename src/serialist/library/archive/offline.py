@@ -2,6 +2,9 @@
 
 from functools import cache
 
+from serialist.core.chapters.ordering import with_chapter
+from serialist.core.chapters.similarity import letters
+from serialist.core.discovery.addresses import parents
 from serialist.library import export, following, mending
 from serialist.library.archive.intake import Intake
 from serialist.library.archive.page_reader import OBSTACLES, FetchedPage, PageReader
@@ -13,12 +16,13 @@ from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
 from serialist.model.errors import InputError
 from serialist.model.intent import Follow
-from serialist.model.pages import Source
+from serialist.model.pages import Page, Source
 from serialist.model.urls import host_of
 from serialist.model.works import Result, Work
 from serialist.pages import Template, UnreadablePageError, chapter_title, learn_template
 from serialist.store import archive, chapters, intent, works
 from serialist.store.archive import Entry
+from serialist.store.transaction import Tx
 
 _MOST_REDESIGNS = 10
 
@@ -88,8 +92,7 @@ def take_page(context: Context, source: Source) -> Result:
     if page.kind != "chapter":
         raise InputError("That page was not stored: no chapter's text was found on it.")
     with context.write() as tx:
-        near = (at_url(tx, url) for url in (page.url, page.previous, page.next, *page.contents[:1]) if url)
-        work = next(filter(None, near), None)
+        work = _work_of(tx, page)
         if work is None or not intent.one(tx, Follow, work.id):
             title, home = page.work_title or page.title, next(iter(page.contents), page.url)
             work = following.record(tx, work, url=page.url, home=home, title=title, now=context.now())
@@ -98,8 +101,9 @@ def take_page(context: Context, source: Source) -> Result:
         holdings, (layout, _) = StoredWork(context, work.pk, tx), works.learned(tx, work.pk)
     reader = _reader(context, layout)
     if not (entry := holdings.find(page.url)):
-        entry, after = holdings.create(page.url, page.title), holdings.find(page.next)
-        holdings.insert(entry, after or holdings.find(page.previous), before=after is not None)
+        entry = holdings.create(page.url, page.title)
+        entry.next_url, entry.previous_url = page.next, page.previous
+        holdings.arrange(with_chapter(holdings.entries, entry, _links(holdings, entry), lambda each: each.listed))
     intake, by_template = Intake(reader, holdings, work.title), reader.read(source)
     page = by_template if by_template.html else page
     text = text_of(chapter_title(page, entry.title, work.title), [page], [source])
@@ -108,3 +112,20 @@ def take_page(context: Context, source: Source) -> Result:
     holdings.commit(lambda tx: regroup(tx, [host_of(page.url)]))
     export.keep_current(context, work.id)
     return Result(page.url, work.id, work.title, holdings.stored, intake.new, intake.edited)
+
+
+def _work_of(tx: Tx, page: Page) -> Work | None:
+    """The one that has the page or its neighbours, or else has its title and its folder."""
+    near = (at_url(tx, url) for url in (page.url, page.previous, page.next, *page.contents[:1]) if url)
+    if work := next(filter(None, near), None):
+        return work
+    name, folder = letters(page.work_title or ""), parents(page.url)[:1]
+    namesakes = (each for each in works.on_host(tx, host_of(page.url)) if name and letters(each.title) == name)
+    return next((each for each in namesakes if parents(each.url)[:1] == folder and works.by_id(tx, each.id)), None)
+
+
+def _links(stored: StoredWork, new: Entry) -> dict[Entry, Entry]:
+    """The chapter after each, as either of the two says."""
+    entries = [*stored.entries, new]
+    back = {earlier: each for each in entries if (earlier := stored.find(each.previous_url))}
+    return back | {each: later for each in entries if (later := stored.find(each.next_url))}

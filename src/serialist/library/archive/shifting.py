@@ -7,17 +7,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from serialist.core.discovery.order import merged
+from serialist.core.chapters.reconcile import RELATED
+from serialist.core.chapters.similarity import likeness
 from serialist.library.archive.intake import STUBBED, Intake
 from serialist.library.archive.matching import UNLISTED
 from serialist.library.archive.page_reader import FetchedPage
 from serialist.library.archive.stored_work import StoredWork
-from serialist.library.archive.texts import is_stub, likeness
+from serialist.library.archive.texts import copy_of
 from serialist.model.pages import Page
-from serialist.store import archive, chapter_addresses, chapters
+from serialist.model.sequences import merged
+from serialist.store import archive, chapter_addresses
 from serialist.store.archive import Entry, Text
 
-_UNRELATED = 0.2
 _NOTICE_WORDS = 100
 
 
@@ -46,9 +47,7 @@ def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage]
         held = archive.held_versions(tx, entry.pk)
         if any(version.text_digest == text.text_digest for version in held):
             return None
-        html = chapters.html(tx, entry.pk, entry.version) or ""
-    words = next(version.words for version in held if version.number == entry.version)
-    is_unrelated = not is_stub(text, html, words) and likeness(text.html, html) < _UNRELATED
+    is_unrelated = text.words > _NOTICE_WORDS and likeness(stored.copy(entry), copy_of(text)) < RELATED
     return Stray(entry, page, parts, text, owner) if owner or is_unrelated else None
 
 

@@ -1,9 +1,12 @@
 """A work's chapters in memory, with the changes that wait for the next commit."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 
+from serialist.core.chapters.similarity import Copy
 from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.library.archive.texts import copy_of
 from serialist.library.context import Context
 from serialist.model.ids import new_id
 from serialist.model.urls import page_key
@@ -11,8 +14,14 @@ from serialist.store import archive, works
 from serialist.store.archive import Entry, Saved, Text
 from serialist.store.transaction import Tx
 
+IMPORTED_MARK = "imported-chapter="
 BATCH = 4
 """Chapters to a commit. With as many in flight, a crash costs at most eight."""
+
+
+def has_no_address(entry: Entry) -> bool:
+    """It came from a book that doesn't say where each chapter was."""
+    return IMPORTED_MARK in entry.url
 
 
 def confirm_chapters(tx: Tx, work_pk: int) -> None:
@@ -50,6 +59,15 @@ class StoredWork:
         with self.context.read() as tx:
             known = {text: by_pk[pk] for text, pk in archive.text_digests(tx, self.work_pk).items() if pk in by_pk}
         return known | {saved.text.text_digest: saved.entry for saved in (*self._versions, *self._rederived)}
+
+    def copy(self, entry: Entry, number: int | None = None, tx: Tx | None = None) -> Copy:
+        """The text of one version, or of the shown one."""
+        number = number or entry.version or 0
+        for saved in reversed((*self._versions, *self._rederived)):
+            if saved.entry is entry and saved.number == number:
+                return copy_of(saved.text)
+        with nullcontext(tx) if tx else self.context.read() as reading:
+            return Copy(entry.title, *archive.version_text(reading, entry.pk, number))
 
     def create(self, url: str, title: str) -> Entry:
         """A chapter that has no place yet: `insert` or `arrange` gives it one."""

@@ -1,9 +1,10 @@
-"""A chapter's text as it is stored, and how two texts relate."""
+"""A chapter's text as it is stored."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from serialist.core.chapters.similarity import Copy, count_words
 from serialist.core.discovery.events import TextFacts
 from serialist.model.ids import id_from
 from serialist.model.pages import Page, Post, Source
@@ -11,11 +12,7 @@ from serialist.pages import join_parts
 from serialist.store.archive import Text
 
 SHEET_TYPE = "text/css"
-_TAG_OR_TEXT = re.compile(r"<[^>]*>")
 _SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
-_SHINGLE = 24
-_STUB_SHARE = 0.4
-_NOTICE_WORDS = 150
 
 
 def text_of(title: str, pieces: Sequence[Page | Post], sources: Sequence[Source]) -> Text:
@@ -39,24 +36,5 @@ def facts_of(text: Text) -> TextFacts:
     return TextFacts(text.words, text.text_digest, bool(text.images), text.doubts)
 
 
-def count_words(plain: str) -> int:
-    """Roughly. Two characters count as a word in scripts that have no spaces."""
-    spaces = plain.count(" ") + plain.count("\n")
-    return spaces + 1 if spaces * 12 > len(plain) else len(plain) // 2
-
-
-def likeness(one_html: str, other_html: str) -> float:
-    """The share of the shorter text that is also in the longer."""
-    shorter, longer = sorted(("".join(_TAG_OR_TEXT.sub("", html).split()) for html in (one_html, other_html)), key=len)
-    step = max(_SHINGLE, len(shorter) // 100)
-    samples = [shorter[start : start + _SHINGLE * 2] for start in range(0, len(shorter) - _SHINGLE, step)]
-    return sum(sample in longer for sample in samples) / len(samples) if samples else 0
-
-
-def is_stub(new: Text, old_html: str, old_words: int) -> bool:
-    """Whether the site has put a notice or a sample where the chapter was."""
-    if "<img" in old_html and old_words < _NOTICE_WORDS:
-        return not new.images
-    if new.words < _STUB_SHARE * old_words:
-        return True
-    return new.words < min(_NOTICE_WORDS, old_words) and likeness(new.html, old_html) < 0.2
+def copy_of(text: Text) -> Copy:
+    return Copy(text.title, text.html, text.text_digest, text.words)

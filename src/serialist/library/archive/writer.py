@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from serialist.core.chapters.same_work import matches
 from serialist.core.discovery.checkpoint import Checkpoint, WatchedPage
 from serialist.core.discovery.events import Failed, KnownChapter, Read, Take, TextFacts
 from serialist.core.discovery.plan import Plan
@@ -10,8 +11,8 @@ from serialist.core.discovery.search import Search
 from serialist.library.archive import matching, shifting
 from serialist.library.archive.intake import Intake
 from serialist.library.archive.page_reader import FetchedPage, PageReader
-from serialist.library.archive.stored_work import StoredWork
-from serialist.library.archive.texts import facts_of, text_of
+from serialist.library.archive.stored_work import StoredWork, has_no_address
+from serialist.library.archive.texts import copy_of, facts_of, text_of
 from serialist.library.context import Context
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import NOT_FETCHED, Work
@@ -53,10 +54,10 @@ class Writer:
                 entry.key,
                 entry.title,
                 entry.volume,
-                is_listed=entry.listed and not matching.has_no_address(entry),
+                is_listed=entry.listed and not has_no_address(entry),
                 is_locked=entry.state == "locked",
                 is_untried=entry.reason == NOT_FETCHED,
-                is_removed=entry.state == "removed" or matching.has_no_address(entry),
+                is_removed=entry.state == "removed" or has_no_address(entry),
                 is_provisional=self._is_provisional(entry),
                 next=entry.next_url,
                 previous=entry.previous_url,
@@ -125,6 +126,13 @@ class Writer:
         else:
             self.intake.take_pages(entry, read.page, pages, text)
 
+    def is_stand_in(self, read: Read, text: Text) -> bool:
+        """A stored chapter's address shows a page that has neither its text nor its title or links."""
+        entry = self.stored.find(read.want.url)
+        if not (entry and entry.version) or matching.keeps_its_place(self.stored, entry, read.page):
+            return False
+        return text.text_digest not in self.stored.by_text and not matches(self.stored.copy(entry), copy_of(text))
+
     def fail(self, failed: Failed) -> None:
         if entry := self.stored.find(failed.want.url):
             self.intake.fail(entry, failed.kind, failed.reason, failed.page)
@@ -169,6 +177,12 @@ class Writer:
         strays, self._strays = self._strays, []
         shifting.settle(self.intake, strays)
         evidence, learner = search.case.evidence, self.intake.learner
+        # A stub under a new address is its chapter, as the search must know.
+        for entry in self.intake.renamed:
+            if entry.state == "removed":
+                copy = self.stored.copy(entry)
+                evidence.revise(entry.url, copy.title, TextFacts(copy.words, copy.digest, copy.is_pictures))
+        self.intake.renamed.clear()
         for entry in self._compared:
             # Where the site now shows a stub, the book still has the text that it had.
             if entry.state == "removed" and (known := evidence.known.get(entry.key)) and known.text:
@@ -184,6 +198,10 @@ class Writer:
     def save(self) -> None:
         trail = self._checkpoint.to_json()
         self.stored.commit(lambda tx: works.change(tx, self.stored.work_pk, trail=trail))
+
+    def confirmed(self) -> list[Entry]:
+        """The chapters with text that earlier runs have shown to be in the work."""
+        return [entry for entry in self.stored.entries if entry.version and not self._is_provisional(entry)]
 
     def _is_provisional(self, entry: Entry) -> bool:
         return not entry.pk or entry.pk >= self._first_provisional

@@ -15,9 +15,10 @@ from serialist.library.context import Context, scratch_context
 from serialist.library.download.page_source import PageSource
 from serialist.library.download.pipeline import Download
 from serialist.library.download.runner import Interrupted, Runner, Step, Together
+from serialist.library.download.work_lock import WorkLock
 from serialist.library.fetching import open_fetcher
 from serialist.library.lookup import at_url, resolve
-from serialist.model.errors import NotFoundError, SerialistError
+from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.fetching import Fetching, Notice, Request
 from serialist.model.intent import Follow
 from serialist.model.urls import clean_url, host_of, typed_url
@@ -79,13 +80,25 @@ def get(
 
 
 def update(
-    context: Context, names: Sequence[str] = (), *, recheck: bool = False, **options: Unpack[Options]
+    context: Context,
+    names: Sequence[str] = (),
+    *,
+    recheck: bool = False,
+    same_work: bool = False,
+    **options: Unpack[Options],
 ) -> list[Result]:
-    """Looks for new chapters of these works, or of all that are followed."""
+    """Looks for new chapters of these works, or of all that are followed.
+
+    `same_work` takes the reader's word that each is still itself, however its text has changed, and rechecks it.
+    """
+    if same_work and not names:
+        raise InputError("Name the work that --same-work is about.")
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
-    downloads = _run(context, context, wanted, DownloadOptions(recheck=recheck), options)
+    downloads = _run(
+        context, context, wanted, DownloadOptions(recheck=recheck or same_work, is_same_work=same_work), options
+    )
     stale = {each.result.work for each in downloads if each.result and each.has_changed} | export.left_behind(context)
     return [
         _kept_current(context, result) if result.work in stale or context.settings.books_folder else result
@@ -181,7 +194,10 @@ def _run(
                 request=request,
                 is_shared=context.shared,
             )
-            downloads.append(Download(archive, url, work, site, mode, options.get("on_progress"), running))
+            wait = options.get("max_wait")
+            lock = WorkLock(archive, request, context.settings.max_wait if wait is None else wait)
+            stack.callback(lock.release)
+            downloads.append(Download(archive, url, work, site, mode, options.get("on_progress"), running, lock))
             by_host[host_of(url)].append(downloads[-1])
         runner = Runner(fetcher, options.get("cancel"))
         runner.on_tick += [download.commit for download in downloads]

@@ -40,6 +40,7 @@ class Naming:
         places = [self._contents_url(), case.seed, *listed[len(listed) // 2 :][:1]]
         known = (at_url(tx, place, hidden_too=True) for place in places if place)
         other = next((each for each in known if each and not (work and each.pk == work.pk)), None)
+        other = other or (None if work else self._work_around(tx))
         if work and other and not chapters.count(tx, work.pk):
             # It was followed by its address alone, which has led to a work that the library has.
             work = derive.unite(tx, other, work.id)
@@ -48,8 +49,19 @@ class Naming:
         if work is None or not intent.one(tx, Follow, work.id):
             home = self._contents_url() or next(iter(listed), case.seed or url)
             work = following.record(tx, work, url=url, home=home, title=str(details["title"]), now=now)
-        works.change(tx, work.pk, **details)
+        # A work that has chapters keeps its names until the site is shown to have it still.
+        if not chapters.count(tx, work.pk):
+            works.change(tx, work.pk, **details)
         return works.by_pk(tx, work.pk)
+
+    def _work_around(self, tx: Tx) -> Work | None:
+        """The work that has the seed's neighbours, where the seed is new or under an address of long ago."""
+        case = self.search.case
+        if (page := case.seed_page) is None or case.is_blog:
+            return None
+        around = [work for url in (page.previous, page.next) if url and (work := at_url(tx, url))]
+        is_between = len(around) == 2 and around[0].pk == around[1].pk
+        return next((work for work in around if is_between or work.title == page.work_title), None)
 
     def rename(self, tx: Tx, work: Work) -> Work:
         """Describes the work again, now that several of its chapters have been read."""

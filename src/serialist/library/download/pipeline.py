@@ -7,15 +7,19 @@ from dataclasses import dataclass, field, replace
 
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.core.discovery.events import DownloadOptions, Failed, Read, Recalled, SearchError, Take, Want
+from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import NotASerialError, Search
 from serialist.library.archive import moving
 from serialist.library.archive.stored_work import BATCH
 from serialist.library.archive.writer import Writer
 from serialist.library.context import Context
+from serialist.library.download import rechecks
 from serialist.library.download.images import fetch_cover, fetch_images
 from serialist.library.download.naming import Naming
 from serialist.library.download.page_source import Answer, PageSource
 from serialist.library.download.runner import Interrupted, Step, Together
+from serialist.library.download.same_work import Move, SameWork
+from serialist.library.download.work_lock import WorkLock
 from serialist.library.grouping import regroup
 from serialist.library.schedule import record_check
 from serialist.model.errors import NotFoundError
@@ -40,6 +44,7 @@ class Download:
     on_progress: Callable[[Progress], None] | None
     running: set[int]
     """The rows of the works that this call's downloads are busy with."""
+    lock: WorkLock
     result: Result | None = None
     has_changed: bool = False
     is_over: bool = False
@@ -49,6 +54,15 @@ class Download:
     """None while a check has found nothing to do, and so has loaded no chapter."""
     _is_named: bool = False
     _has_started: bool = False
+    _is_proven: bool = False
+    """The site is known to have the stored work still. Nothing is changed before that."""
+    _has_news: bool = False
+    _has_moved: bool = False
+    _is_rotating: bool = False
+    _unchanged: set[str] = field(default_factory=set)
+    """The ids of the chapters that need no second look in this run."""
+    _unasked: set[str] | None = None
+    """The addresses of the chapters that are compared although nobody asked, once they are chosen."""
     _gaps: list[Gap] = field(default_factory=list)
     _warnings: list[str] = field(default_factory=list)
     _compared: int = 0
@@ -64,6 +78,7 @@ class Download:
         except (NotFoundError, _DuplicateError):
             # The work was removed meanwhile, or has turned out to be one that another download reports on.
             self._writer = None
+        self.lock.release()
         self.is_over = True
 
     def commit(self) -> None:
@@ -72,11 +87,19 @@ class Download:
                 self._writer.stored.commit()
 
     def _download(self) -> Step[None]:
+        if self.work and (yield from self.lock.take(self.work)):
+            with self.context.read() as tx:
+                self.work = works.by_pk(tx, self.work.pk)
         search = self._start()
         width = max(BATCH, self.context.settings.max_window)
         while (wants := search.wants()) is not None:
             if search.has_seeded and not self._is_named and (search.plan or search.thread):
-                self._find_work()
+                yield from self._find_work()
+            elif search.plan and not self._is_proven and (yield from self._prove(search.plan)):
+                search = self._start()
+                continue
+            if search.plan and self._is_proven and self._unasked is None:
+                wants = [*wants, *self._rechecks()]
             if search.plan and wants:
                 self._open().follow(search, is_final=False)
                 self._report()
@@ -99,12 +122,58 @@ class Download:
             reusable = is_first_try and (self.context.shared or not want.is_walked)
             answer = yield from self.site.answer(want, self._search.is_chapter, reusable=reusable)
             if isinstance(answer.seen, Read):
+                answer = self._screened(answer.seen, answer)
+            if isinstance(answer.seen, Read):
                 self._note(answer.seen)
             verdict, want = self._search.observe(answer.seen)
             if verdict:
                 self._keep(verdict, answer)
             self._compared += answer.seen.want.again
             self._report()
+
+    def _prove(self, plan: Plan) -> Step[bool]:
+        """Shows that this is still the same work, where the site has changed. True if it has moved."""
+        search, move = self._search, None
+        if search.has_news or search.has_seeded or self.options.recheck or self._is_rotating:
+            same = self._same_work()
+            move = yield from same.check(plan)
+            self._unchanged = {entry.id for entry in same.unchanged}
+        self._is_proven, self._has_news = True, search.has_news and search.case.checkpoint.is_settled
+        if move:
+            # The search goes by the former addresses, so it begins again from the stored checkpoint.
+            assert self.work is not None
+            self._relocate(move, self._load(self.work))
+            self._writer, self._is_named = None, False
+        return move is not None
+
+    def _same_work(self) -> SameWork:
+        assert self.work is not None
+        return SameWork(self.work, self.site, self._search, self._open())
+
+    def _relocate(self, move: Move, checkpoint: Checkpoint) -> None:
+        assert self.work is not None
+        former, stored = self.work, self._open().stored
+        with self.context.write() as tx:
+            self.work = moving.relocate(tx, former, stored, checkpoint, move)
+        self.url, self._has_moved = move(self.url), True
+        if site_of(self.work.url) != site_of(former.url):
+            self._warnings.append(f"The work has moved to {self.work.host}.")
+
+    def _rechecks(self) -> list[Want]:
+        self._unasked = set()
+        if self.options.recheck or not (self._has_news or self._is_rotating):
+            return []
+        now = self.context.now() if self._is_rotating else None
+        entries = rechecks.chosen(self._search, self._open(), has_news=self._has_news, rotates_at=now)
+        wants = self._search.compare(entry.url for entry in entries if entry.id not in self._unchanged)
+        self._unasked = {want.url for want in wants}
+        return wants
+
+    def _screened(self, read: Read, answer: Answer) -> Answer:
+        """An advert or an error page at a stored chapter's address is a failure to compare it."""
+        if read.want.again and answer.text and self._open().is_stand_in(read, answer.text):
+            return Answer(Failed(read.want, "failed", f"The site shows another page there, “{read.page.title}”."))
+        return answer
 
     def _keep(self, verdict: Take | Failed, answer: Answer) -> None:
         if isinstance(verdict, Failed):
@@ -115,17 +184,15 @@ class Download:
             self._open().take(verdict, answer.seen, answer.pages, answer.text)
 
     def _note(self, read: Read) -> None:
-        """Acts on what a page shows of the work as a whole: its names, a move, or a new chapter on its front page."""
+        """Acts on what a page shows of the whole work: its names, a thread's move, or a new chapter on its front."""
         self._naming.observe(read)
         checkpoint, asked = self._search.case.checkpoint, read.want.url
-        if self.work and checkpoint.front and page_key(asked) == page_key(checkpoint.front.url):
+        if self.work and checkpoint.front and page_key(asked) == page_key(checkpoint.front.url) and read.page.previous:
             self._open().vacate(asked, read.text.digest)
-        is_watched = any(page and page.url == asked for page in (*checkpoint.list_pages[:1], checkpoint.tail))
-        if self.work and is_watched and read.has_moved and site_of(asked) != site_of(read.page.url):
-            stored = self._open().stored
-            with self.context.write() as tx:
-                self.work = moving.relocate(tx, self.work, stored, checkpoint, asked, read.page.url)
-            self._warnings.append(f"The work has moved to {host_of(read.page.url)}.")
+        if self.work and read.want.why == "posts" and not self._is_proven:
+            if move := self._same_work().check_thread(read):
+                self._relocate(move, checkpoint)
+            self._is_proven = True
 
     def _start(self) -> Search:
         work, now = self.work, self.context.now()
@@ -137,6 +204,7 @@ class Download:
             with self.context.read() as tx:
                 lacks_something = archive.lacks_something(tx, work.pk)
                 has_doubts = bool(checkpoint.doubted_runs and doubts.of_work(tx, work.pk))
+            self._is_rotating = options.background and rechecks.is_rotation_due(checkpoint, now)
             self._search = Search(
                 work.contents_url or self.url if checkpoint.way == "thread" else self.url,
                 checkpoint,
@@ -144,7 +212,7 @@ class Download:
                 now,
                 title=work.title,
                 stored=lambda: self._open().known(),
-                lacks_something=lacks_something,
+                has_work=lacks_something or self._is_rotating or self._has_moved,
                 has_doubts=has_doubts,
             )
         self._naming, self._has_started = Naming(self._search), True
@@ -159,7 +227,7 @@ class Download:
         self.site.needs_browser |= checkpoint.needs_browser
         return checkpoint
 
-    def _find_work(self) -> None:
+    def _find_work(self) -> Step[None]:
         former, self._is_named = self.work, True
         self.commit()
         with self.context.write() as tx:
@@ -169,6 +237,8 @@ class Download:
             self.running.discard(former.pk if former else 0)
             if work.pk in self.running:
                 raise _DuplicateError
+            self.running.add(work.pk)
+            yield from self.lock.take(work)
             earlier, self._writer = self._load(work), None
             self._search.case.checkpoint.provisional_from = earlier.provisional_from
             self._search.join(earlier, self._open().known())
@@ -178,6 +248,7 @@ class Download:
         if self._writer is None:
             assert self.work is not None
             self._writer = Writer(self.context, self.work, self.site, self._search.case.checkpoint)
+            self._writer.intake.expects_rewrites = self.options.is_same_work
         return self._writer
 
     def _finish(self, writer: Writer) -> Step[None]:
@@ -215,6 +286,8 @@ class Download:
         elif self.work and self._has_started:
             self.running.discard(self.work.pk)
             self.result = self._record(self.work, self.result, [str(problem)] * is_interrupted)
+        elif self.work and is_interrupted:
+            self.result = replace(self.result, work=self.work.id, title=self.work.title, error=str(problem))
         self._writer = None
 
     def _withdraw(self, work: Work) -> None:
@@ -226,18 +299,23 @@ class Download:
     def _record(self, work: Work, result: Result, notes: Sequence[str]) -> Result:
         checkpoint, writer, now = self._search.case.checkpoint, self._writer, self.context.now()
         checkpoint.needs_browser, published = self.site.needs_browser, []
-        if writer:
+        # What was learned of a site that may be somebody else's by now is not kept.
+        is_void = bool(result.error or result.interrupted) and not self._is_proven
+        if writer and not is_void:
             if result.interrupted and checkpoint.way and not checkpoint.is_settled:
                 checkpoint.listed_at = checkpoint.listed_at or now
             writer.save()
             intake, entries, self.has_changed = writer.intake, writer.stored.entries, writer.stored.has_changed
+            self.has_changed |= self._has_moved
             published = [entry.published for entry in entries[-30:] if entry.published]
             result = replace(result, new=intake.new, edited=intake.edited, removed=len(intake.removed))
-            self._gaps += intake.unchecked
+            self._gaps += [gap for gap in intake.unchecked if gap.url not in (self._unasked or ())]
+            intake.locked = [entry for entry in intake.locked if entry.url not in (self._unasked or ())]
+            self._warnings += intake.remarks(work.id)
             if self.has_changed and not result.interrupted:
                 work = moving.absorb_twin(self.context, work, busy=self.running)
         with self.context.write(durable=False) as tx:
-            works.change(tx, work.pk, checked_at=now, trail=checkpoint.to_json())
+            works.change(tx, work.pk, checked_at=now, **({} if is_void else {"trail": checkpoint.to_json()}))
             if not result.interrupted:
                 record_check(
                     tx, work.pk, now=now, new_chapters=result.new, failure=result.error, published_times=published

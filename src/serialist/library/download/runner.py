@@ -32,7 +32,7 @@ class Together:
     """How many run at once. A step whose request stalls makes room, so that a few bad pages don't hold up a book."""
 
 
-Step = Generator[Request | Future[Outcome] | Together, Any, Value]
+Step = Generator[Request | Future[Any] | Together, Any, Value]
 
 
 @dataclass(slots=True, eq=False)

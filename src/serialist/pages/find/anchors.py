@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from serialist.model.labels import chapter_number, chapter_start, names_chapter
 from serialist.model.pages import Link
 from serialist.model.urls import host_of, page_key
-from serialist.pages.find.dates import date_in_address, printed_date
+from serialist.pages.find.dates import AGE_MARK, date_in_address, printed_date
 from serialist.pages.find.link_roles import is_navigation, read_label, role_of
 from serialist.pages.find.links import fragment_of, is_disabled, target_of
 from serialist.pages.find.ordering import Entry
@@ -195,5 +195,5 @@ def entry_of(anchor: Anchor, volume: str | None) -> Entry:
         beside = tidy(row.node.text(separator=" ")).replace(anchor.title, "", 1)
         date = printed_date(beside)
         number = int(match[1]) if not date and (match := _ROW_NUMBER.match(beside)) else None
-    link = Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node))
+    link = Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node), date * (date[:1] != AGE_MARK))
     return Entry(link, date or date_in_address(anchor.url), anchor.key, number)

@@ -21,6 +21,7 @@ _FORMS = [
 ]
 _AGE = Pattern(rf"(?<!\w)(\d{{1,3}}|an?|une?) ?[个個ヶか]?({'|'.join(UNITS)})")
 _IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-]([01]\d)(?:[/-]([0-3]\d))?(?!\d)")
+AGE_MARK = "~"
 
 
 def date_in_address(url: str) -> str:
@@ -41,7 +42,7 @@ def printed_date(text: str) -> str:
             month = int(parts["month"]) if parts["month"].isdecimal() else MONTHS[parts["month"]]
             return f"{parts.get('year', '0'):0>4}-{month:02}-{int(parts['day']):02}{'?' * ('either' in parts)}"
     if AGO.search(text) and (match := _AGE.search(text)):
-        return f"~{10**9 - (int(match[1]) if match[1].isdecimal() else 1) * UNITS[match[2]]:010}"
+        return f"{AGE_MARK}{10**9 - (int(match[1]) if match[1].isdecimal() else 1) * UNITS[match[2]]:010}"
     return ""
 
 

@@ -1,0 +1,31 @@
+"""Carries what has changed in one chapter's address, such as the host or the work's slug, over to the others."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+_TOKEN = re.compile(r"[^\W_]+|.")
+
+
+@dataclass(frozen=True, slots=True)
+class Respelling:
+    old: str
+    new: str
+
+    @classmethod
+    def between(cls, old_url: str, new_url: str) -> "Respelling":
+        old, new = _TOKEN.findall(old_url), _TOKEN.findall(new_url)
+        start = _shared(old, new)
+        end = _shared(old[start:][::-1], new[start:][::-1])
+        # The marks on both sides keep it from matching within a word. A mere insertion needs the word before it too.
+        start = max(start - (1 if any(map(str.isalnum, old[start : len(old) - end])) else 3), 0)
+        end = max(end - 1, 0)
+        return cls("".join(old[start : len(old) - end]), "".join(new[start : len(new) - end]))
+
+    def __call__(self, url: str) -> str:
+        return url.replace(self.old, self.new, 1) if self.old not in self.new or self.new not in url else url
+
+
+def _shared(one: Sequence[str], other: Sequence[str]) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))

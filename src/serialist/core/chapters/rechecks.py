@@ -1,0 +1,30 @@
+"""Which stored chapters to compare with the site unasked, so that edits are noticed at little cost."""
+
+from collections.abc import Container, Sequence
+from statistics import median_low
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+NEWEST = 2
+ROTATION_SECONDS = 8 * 86_400
+_MOST_SHORT, _SHORT_WITHIN, _SHORT_SHARE = 3, 30, 0.35
+_MOST_RELABELLED = 10
+
+
+def after_news(words: dict[Item, int], relabelled: Container[Item] = ()) -> list[Item]:
+    """The newest, the unusually short, and those whose row has changed. `words` is in reading order."""
+    newest_first = list(reversed(words))
+    bound = _SHORT_SHARE * median_low(words.values() or [0])
+    short = [each for each in newest_first[:_SHORT_WITHIN] if words[each] < bound]
+    changed = [each for each in newest_first if each in relabelled]
+    # A change in most rows is the site's, such as a new way to write dates.
+    changed = changed if len(changed) <= max(NEWEST, len(words) / 2) else []
+    return list(dict.fromkeys([*newest_first[:NEWEST], *short[:_MOST_SHORT], *changed[:_MOST_RELABELLED]]))
+
+
+def in_rotation(chapters: Sequence[Item], last: Item | None) -> list[Item]:
+    """The newest chapter, and one older: the one before that of the last turn."""
+    older = chapters[:-1]
+    at = older.index(last) if last is not None and last in older else 0
+    return [*chapters[-1:], *([older[at - 1]] if older else ())]

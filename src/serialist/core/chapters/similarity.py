@@ -1,0 +1,54 @@
+"""How much two texts have in common, whatever their markup and punctuation."""
+
+import re
+from dataclasses import dataclass
+
+FEW_WORDS = 150
+"""A notice, an excuse or a comic's caption mostly has fewer."""
+_TAG_OR_ENTITY = re.compile(r"<[^>]*>|&#?\w{1,8};")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_RUN = 40
+_MOST_RUNS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A chapter's text, as stored or as just read."""
+
+    title: str
+    html: str
+    digest: str
+    """Of its words and pictures, without the markup."""
+    words: int
+
+    @property
+    def is_pictures(self) -> bool:
+        return self.words < FEW_WORDS and "<img" in self.html
+
+
+def count_words(plain: str) -> int:
+    """Roughly. Two characters count as a word in scripts that have no spaces."""
+    spaces = plain.count(" ") + plain.count("\n")
+    return spaces + 1 if spaces * 12 > len(plain) else len(plain) // 2
+
+
+def letters(html: str) -> str:
+    return _NOT_LETTERS.sub("", _TAG_OR_ENTITY.sub("", html)).casefold()
+
+
+def likeness(one: Copy, other: Copy) -> float:
+    """The share of the shorter text that is also in the longer."""
+    if one.digest == other.digest:
+        return 1
+    return _share(*sorted((letters(one.html), letters(other.html)), key=len))
+
+
+def keeps_the_end(old: Copy, new: Copy) -> bool:
+    text = letters(old.html)
+    return _share(text[-len(text) // 5 :], letters(new.html)) > 0.2
+
+
+def _share(part: str, whole: str) -> float:
+    half = _RUN // 2
+    runs = [part[start : start + _RUN] for start in range(0, len(part) - half, max(half, len(part) // _MOST_RUNS))]
+    return sum(run in whole for run in runs) / len(runs) if runs else 0

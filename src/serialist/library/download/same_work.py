@@ -1,0 +1,205 @@
+"""Shows that a site still has the stored work, and where, before a download changes anything."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from statistics import median_low
+
+from serialist.core.chapters.addresses import Respelling
+from serialist.core.chapters.reconcile import namesakes
+from serialist.core.chapters.same_work import (
+    MOST_WITNESSES,
+    Refusal,
+    Signs,
+    Testimony,
+    Witness,
+    matches,
+    refusal,
+    testimony,
+)
+from serialist.core.chapters.similarity import FEW_WORDS, letters
+from serialist.core.discovery.checkpoint import WatchedPage
+from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
+from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.search import Search
+from serialist.library.archive.matching import keeps_its_place
+from serialist.library.archive.stored_work import has_no_address
+from serialist.library.archive.texts import copy_of, text_of
+from serialist.library.archive.writer import Writer
+from serialist.library.download.page_source import PageSource
+from serialist.library.download.runner import Step
+from serialist.model.labels import chapter_number
+from serialist.model.pages import Link, Page
+from serialist.model.urls import host_of, page_key, site_of
+from serialist.model.works import Work
+from serialist.store.archive import Entry
+
+Move = Callable[[str], str]
+"""From an address that the work had to the one that it has."""
+_SAFE = "Nothing was changed, and the stored chapters are safe."
+_REFUSALS = {
+    Refusal.ANOTHER_STORY: "{host} shows another story in the place of this one. {safe} "
+    "If the author has rewritten it, use `serialist update {work} --same-work`.",
+    Refusal.STAND_IN: "{host} shows some other page, “{title}”, in the place of the chapters. {safe} "
+    "If the work has moved, use `serialist move`.",
+    Refusal.UNPROVEN: "Nothing at {host} matches the stored chapters. {safe} If it is the same work, "
+    "use `serialist update {work} --same-work`.",
+}
+
+
+@dataclass
+class SameWork:
+    work: Work
+    site: PageSource
+    search: Search
+    writer: Writer
+    unchanged: set[Entry] = field(default_factory=set)
+    """The chapters that the site has just said to be as they were."""
+    _witnesses: list[Witness] = field(default_factory=list)
+    _landings: list[str] = field(default_factory=list)
+    _trouble: str = ""
+
+    def check(self, plan: Plan) -> Step[Move | None]:
+        """Raises `SearchError` unless it is the same work. Returns its move, if it has new addresses."""
+        chapters = self.writer.confirmed()
+        for entry, urls in list(self._candidates(plan, chapters)):
+            for url in urls:
+                seen = yield from self._ask(entry, url)
+                if isinstance(seen, Unchanged):
+                    self.unchanged.add(entry)
+                    return None
+                if isinstance(seen, Read) and self._is_own(entry):
+                    return (yield from self._move(plan, entry, seen))
+                if isinstance(seen, Read) and self._is_anothers():
+                    return None
+                if not (isinstance(seen, Failed) and seen.kind == "gone"):
+                    break
+        if chapters:
+            self._judge(self._signs(plan, chapters))
+        return None
+
+    def check_thread(self, read: Read) -> Move | None:
+        """The same, by the posts on one page of a forum thread."""
+        by_anchor = {entry.key.partition("#")[2]: entry for entry in self.writer.confirmed()}
+        for post in [post for post in read.page.posts if post.anchor in by_anchor][-MOST_WITNESSES:]:
+            new = copy_of(text_of(post.title, [post], ()))
+            self._witnesses.append(Witness(self.writer.stored.copy(by_anchor[post.anchor]), new))
+        self._landings.append(read.page.url)
+        is_elsewhere = site_of(read.want.url) != site_of(read.page.url)
+        # A thread's last page may hold only replies, so its title must do.
+        is_ours = not self._witnesses and read.page.is_thread and self._has_our_title(read.page.work_title)
+        if by_anchor and not is_ours:
+            self._judge(Signs(carries_on=True, is_elsewhere=is_elsewhere))
+        return Respelling.between(read.want.url, read.page.url) if is_elsewhere and read.has_moved else None
+
+    def _candidates(self, plan: Plan, chapters: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
+        """The newest chapters that the site may still have, each with the addresses to try."""
+        evidence, stored = self.search.case.evidence, self.writer.stored
+        titled = ((slot, evidence.sights.get(slot.key)) for slot in plan.slots if slot.key not in stored.by_key)
+        unknown = [Link(slot.url, slot.label or (sight.title if sight else "")) for slot, sight in titled]
+        elsewhere = dict(namesakes(chapters, unknown)) if unknown else {}
+        left = MOST_WITNESSES
+        # One that the search has read already costs no request.
+        seed = stored.find(self.search.case.seed)
+        for entry in sorted(reversed(chapters), key=lambda entry: entry is not seed):
+            is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
+            urls = [] if is_dropped or (entry.state == "removed" and not entry.listed) else [entry.url]
+            urls += [elsewhere[entry].url] if entry in elsewhere else []
+            if urls:
+                yield entry, urls
+                if not (left := left - 1):
+                    return
+
+    def _ask(self, entry: Entry, url: str) -> Step[Read | Failed | Unchanged]:
+        is_own = url == entry.url
+        want = Want(url, "links", since=WatchedPage(url, "", entry.etag, entry.last_modified) if is_own else None)
+        if is_own and entry.key in self.search.case.evidence.unchanged:
+            return Unchanged(want)
+        answer = yield from self.site.answer(want, self.search.is_chapter)
+        if isinstance(answer.seen, Read) and answer.text:
+            page = answer.seen.page
+            in_place = keeps_its_place(self.writer.stored, entry, page) and page.kind != "contents"
+            self._witnesses.append(Witness(self.writer.stored.copy(entry), copy_of(answer.text), in_place))
+            self._landings.append(page.url)
+        elif isinstance(answer.seen, Failed) and answer.seen.kind in ("failed", "refused"):
+            self._trouble = answer.seen.reason
+        return answer.seen
+
+    def _is_own(self, entry: Entry) -> bool:
+        last = self._witnesses[-1]
+        return matches(last.old, last.new) or self.writer.stored.by_text.get(last.new.digest) is entry
+
+    def _is_anothers(self) -> bool:
+        """Where addresses count positions, a chapter's may show its neighbour."""
+        new = self._witnesses[-1].new
+        return (new.words > FEW_WORDS or new.is_pictures) and new.digest in self.writer.stored.by_text
+
+    def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
+        """A change in this chapter's address holds for the others if the list or its links bear that out."""
+        stored, page = self.writer.stored, read.page
+        url = page.url if read.has_moved else read.want.url
+        earlier = [each for each in stored.entries[: stored.entries.index(entry)] if each.version]
+        if has_no_address(entry):
+            return None
+        if page_key(url) != entry.key:
+            change = Respelling.between(entry.url, url)
+        elif page.previous and earlier and not stored.find(page.previous) and not plan.found:
+            # The old address still serves, and its links have the new ones.
+            change = Respelling.between(earlier[-1].url, page.previous)
+            if change(entry.url) == entry.url:
+                return None
+            seen = yield from self._ask(entry, change(entry.url))
+            if not (isinstance(seen, Read) and self._is_own(entry)):
+                return None
+        else:
+            return None
+        if plan.found and plan.found.is_whole:
+            return self._listed_move(plan, change)
+        linked = {page_key(each) for each in (page.previous, page.next) if each}
+        changed = {page_key(new) for each in stored.entries if (new := change(each.url)) != each.url}
+        return change if linked & changed or site_of(url) != site_of(entry.url) else None
+
+    def _listed_move(self, plan: Plan, change: Respelling) -> Move | None:
+        assert plan.found is not None
+        listed = {slot.key: slot.url for slot in plan.found.slots}
+        dropped = (entry for entry in self.writer.stored.entries if entry.key not in listed)
+        new = {entry.key: url for entry in dropped if (url := listed.get(page_key(change(entry.url))))}
+        followed = self.search.case.followed
+        if new and followed and plan.found.page.has_moved:
+            new[page_key(followed)] = plan.found.page.url
+        return (lambda url: new.get(page_key(url), url)) if new else None
+
+    def _signs(self, plan: Plan, chapters: list[Entry]) -> Signs:
+        stored, found, evidence = self.writer.stored, plan.found, self.search.case.evidence
+        page: Page | None = found.page.outline if found else self.search.case.seed_page
+        self._landings += [page.url] if page else []
+        ours = {site_of(url) for url in (self.work.url, *(entry.url for entry in chapters))}
+        fresh = [slot.label for slot in plan.slots if slot.key not in stored.by_key]
+        numbers = (chapter_number(fresh[0]), chapter_number(chapters[-1].title)) if fresh else (None, None)
+        return Signs(
+            list_is_ours=found is not None and any(evidence.key(slot.url) in evidence.held for slot in found.slots),
+            list_is_lost=found is None and self.search.has_lost_its_list,
+            carries_on=not fresh
+            or self._has_our_title(page.work_title if page else None)
+            or bool(numbers[0] and numbers[1] and numbers[0] > numbers[1]),
+            is_elsewhere=not ours.issuperset(map(site_of, self._landings)),
+        )
+
+    def _has_our_title(self, title: str | None) -> bool:
+        return letters(title or "") == letters(self.work.title)
+
+    def _judge(self, signs: Signs) -> None:
+        witnesses, checkpoint = self._witnesses, self.search.case.checkpoint
+        known = self.search.case.evidence.known.values()
+        usual = median_low([each.text.words for each in known if each.text] or [0])
+        heard = [testimony(each, witnesses, usual) for each in witnesses]
+        why = refusal(heard, signs)
+        if why is Refusal.UNPROVEN and self._trouble:
+            raise SearchError(self._trouble)
+        if why and not self.search.case.options.is_same_work:
+            host = next((host for host in map(host_of, self._landings) if host != self.work.host), self.work.host)
+            title = next((each.new.title for each in witnesses), "")
+            raise SearchError(_REFUSALS[why].format(host=host, title=title, work=self.work.id, safe=_SAFE))
+        # The same page may stand for a new chapter too.
+        notices = (Testimony.NOTICE, Testimony.STAND_IN)
+        shown = (each.new for each, said in zip(witnesses, heard, strict=True) if said in notices)
+        checkpoint.notices += [each.digest for each in shown if not each.is_pictures]

@@ -1,0 +1,65 @@
+"""Keeps two runs from fetching one work at once. The second waits, and then finds little to do."""
+
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass
+from threading import Timer
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from serialist.library.context import Context
+from serialist.library.download.runner import Interrupted, Step
+from serialist.model.errors import StorageError
+from serialist.model.fetching import Notice, Request
+from serialist.model.works import Work
+
+_LOOK_EVERY = 0.2
+
+
+@dataclass
+class WorkLock:
+    context: Context
+    request: Request
+    """Says whom to tell of a wait."""
+    max_wait: float
+    _lock: BaseFileLock | None = None
+
+    def take(self, work: Work) -> Step[bool]:
+        """True if it had to wait. A shared server needs no lock, since it has one job for a work."""
+        self.release()
+        if self.context.shared:
+            return False
+        lock, started = FileLock(self.context.home / "locks" / str(work.pk), timeout=0), time.monotonic()
+        is_busy = not _acquire(lock)
+        if is_busy and self.request.on_notice:
+            self.request.on_notice(Notice("paused", work.host, f"Waiting for another run that fetches {work.title}."))
+        while not (lock.is_locked or _acquire(lock)):
+            if time.monotonic() - started > self.max_wait:
+                raise Interrupted("Another run is still fetching it. Try again when that has ended.")
+            yield _pause()
+        self._lock = lock
+        return is_busy
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()
+        self._lock = None
+
+
+def _acquire(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire()
+    except Timeout:
+        return False
+    except OSError as error:
+        raise StorageError(f"Can't write {lock.lock_file}: {error.strerror}.") from error
+    return True
+
+
+def _pause() -> Future[None]:
+    future = Future[None]()
+    future.set_running_or_notify_cancel()
+    timer = Timer(_LOOK_EVERY, future.set_result, [None])
+    timer.daemon = True
+    timer.start()
+    return future
