@@ -64,8 +64,8 @@ def update(names: tuple[str, ...], recheck: bool) -> None:
     context = shell.library()
     with Display() as display:
         results = download.update(context, names, recheck=recheck, **display.callbacks())
-    if problem := notify.announce(context, results):
-        shell.warn(str(problem))
+    for warning in notify.announce_run(context, results):
+        shell.warn(warning)
     report(results, only_changes=True)
 
 

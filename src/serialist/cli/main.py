@@ -34,7 +34,7 @@ SECTIONS = {
         "unfollow": ("following", "Stop checking works, and keep them."),
         "update": ("get", "Look for new chapters now."),
         "watch": ("watch", "Keep checking for new chapters."),
-        "status": ("status", "Show what is new, what failed, and each site's pace."),
+        "status": ("status", "Show what needs attention, what is new, and each site's pace."),
         "diff": ("versions", "Show how a chapter was edited."),
         "revert": ("versions", "Restore an earlier version of a chapter."),
         "move": ("following", "Say that a work has a new address."),

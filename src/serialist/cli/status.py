@@ -13,21 +13,36 @@ if TYPE_CHECKING:
     from serialist.library.sites import SiteStatus
     from serialist.library.status import WorkStatus
 
+_SCREENFUL = 20
+_MOST_REASONS = 5
+
 
 @click.command()
 @shell.common
-def status() -> None:
-    """Show what is new, what failed and why, and each site's state and pace."""
+@click.option("--problems", is_flag=True, help="Only the works that fail, lack chapters or have doubts.")
+def status(problems: bool) -> None:
+    """Show what needs attention and why, what is new, and each site's state and pace."""
     from serialist.library import sites
     from serialist.library import status as statuses
 
     context = shell.library()
     works, origins = statuses.status(context), sites.list_sites(context)
+    troubled, total = [state for state in works if state.needs_attention], len(works)
+    if problems:
+        hosts = {state.work.host for state in troubled}
+        works, origins = troubled, [site for site in origins if hosts.intersection(site.hosts)]
 
     def for_people() -> None:
-        _show_works(works)
-        _show_trouble(works)
+        if troubled:
+            shell.say(_headline(troubled, total), bold=True)
+            _show_trouble(troubled)
+        elif problems:
+            shell.say("No work needs attention.")
+        if not problems:
+            _show_works(works, after_trouble=bool(troubled))
         _show_sites(origins)
+        if troubled and not problems and total > _SCREENFUL:
+            shell.say(f"\n{_headline(troubled, total)} `serialist status --problems` shows no others.", bold=True)
 
     shell.answer({"works": [*map(_work_document, works)], "sites": [*map(_site_document, origins)]}, for_people)
 
@@ -47,6 +62,8 @@ def _work_document(state: "WorkStatus") -> dict[str, object]:
         "new_at": state.new_at,
         "failure": state.failure,
         "failures": state.failures,
+        "failing_since": state.failing_since,
+        "needs_attention": state.needs_attention,
     }
 
 
@@ -67,10 +84,23 @@ def _site_document(site: "SiteStatus") -> dict[str, object]:
     }
 
 
-def _show_works(works: "list[WorkStatus]") -> None:
+def _headline(troubled: "list[WorkStatus]", total: int) -> str:
+    counts = {
+        "failing": sum(state.is_failing for state in troubled),
+        "with gaps": sum(bool(state.missing) for state in troubled),
+        "with doubts": sum(bool(state.doubts) for state in troubled),
+    }
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+    verb = "needs" if len(troubled) == 1 else "need"
+    return f"{len(troubled):,} of {counted(total, 'work')} {verb} attention: {kinds}."
+
+
+def _show_works(works: "list[WorkStatus]", *, after_trouble: bool) -> None:
     if not works:
         shell.say("No work is followed. Add one with `serialist get URL`.")
         return
+    if after_trouble:
+        shell.say("")
     rows = [
         (
             state.work.title,
@@ -90,14 +120,18 @@ def _next_check(moment: float | None) -> str:
 
 def _show_trouble(works: "list[WorkStatus]") -> None:
     for state in works:
-        if state.failure or state.missing or state.doubts:
-            shell.say(f"\n{state.work.title}", bold=True)
-        if state.failure:
+        shell.say(f"\n{state.work.title} ({state.work.id})", bold=True)
+        if state.is_failing:
             checks = "check" if state.failures == 1 else f"{state.failures:,} checks"
             shell.say(f"  The last {checks} failed: {state.failure}", fg="red")
-        for reason, count in Counter(gap.reason for gap in state.missing).items():
+            since = f"Failing since {shell.when(state.failing_since)}. " if state.failing_since else ""
+            shell.say(f"  {since}Next check: {_next_check(state.next_check)}.")
+        reasons = Counter(gap.reason for gap in state.missing).most_common()
+        for reason, count in reasons[:_MOST_REASONS]:
             first = next(gap.url for gap in state.missing if gap.reason == reason)
             shell.say(f"  {counted(count, 'chapter')} missing ({first}{', …' if count > 1 else ''}): {reason}")
+        if others := sum(count for _, count in reasons[_MOST_REASONS:]):
+            shell.say(f"  …and {others:,} more. `serialist show {state.work.id}` has them all.")
         doubts.show("It", state.doubts, state.work.id)
 
 

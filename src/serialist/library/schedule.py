@@ -26,8 +26,10 @@ def record_check(
     rhythm = check.rhythm
     if new_chapters or failure is None:
         rhythm = rhythms.after_success(rhythm, now, new_chapters, published_times)
+        check = check._replace(failing_since=None, told_at=None)
     if failure is not None:
         rhythm = rhythms.after_failure(rhythm)
+        check = check._replace(failing_since=check.failing_since or now)
     if new_chapters:
         check = check._replace(found_at=now, found=new_chapters)
     due_at = rhythms.next_check(rhythm, now, str(work_pk))

@@ -1,7 +1,7 @@
 """What is new, what failed and why, and when each work is checked next."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from serialist.core.schedule.rhythm import Pace, pace
 from serialist.library.context import Context
@@ -27,10 +27,20 @@ class WorkStatus:
     failure: str | None = None
     failures: int = 0
     """Checks that have failed in a row."""
+    failing_since: float | None = None
+
+    @property
+    def is_failing(self) -> bool:
+        """An unfollowed work is not checked, so its last failure is no longer news."""
+        return self.failure is not None and self.work.following
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.is_failing or bool(self.missing or self.doubts)
 
 
 def status(context: Context) -> list[WorkStatus]:
-    """The works that are followed or have something wrong, the latest news first."""
+    """The works that are followed or have something wrong: the worst trouble first, then the latest news."""
     entries, now = shelf(context), context.now()
     gaps: dict[int, list[Gap]] = defaultdict(list)
     with context.read() as tx:
@@ -41,11 +51,19 @@ def status(context: Context) -> list[WorkStatus]:
     for entry in entries:
         work, check = entry.work, checked.get(entry.work.pk)
         if work.following or gaps[work.pk] or work.pk in doubted:
-            known = (work, entry.unread, tuple(gaps[work.pk]), tuple(doubted.get(work.pk, ())))
             due_at = max(check.due_at if check else now, now) if work.following else None
-            if check is None:
-                found.append(WorkStatus(*known, next_check=due_at))
-            else:
-                news, trouble = (check.found, check.found_at), (check.failure, check.rhythm.failures)
-                found.append(WorkStatus(*known, pace(check.rhythm, now), due_at, *news, *trouble))
-    return sorted(found, key=lambda state: -(state.new_at or 0))
+            state = WorkStatus(
+                work, entry.unread, tuple(gaps[work.pk]), tuple(doubted.get(work.pk, ())), next_check=due_at
+            )
+            if check is not None:
+                state = replace(state, pace=pace(check.rhythm, now), new=check.found, new_at=check.found_at)
+                state = replace(
+                    state, failure=check.failure, failures=check.rhythm.failures, failing_since=check.failing_since
+                )
+            found.append(state)
+    return sorted(found, key=_urgency, reverse=True)
+
+
+def _urgency(state: WorkStatus) -> tuple[int, bool, bool, float]:
+    lacks_story = bool(state.missing) or any(doubt.is_loss for doubt in state.doubts)
+    return state.failures if state.is_failing else 0, lacks_story, state.needs_attention, state.new_at or 0

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from serialist.library import schedule
 from serialist.library.context import Context
 from serialist.library.fetching import open_fetcher
-from serialist.library.notify import announce
+from serialist.library.notify import announce_run
 from serialist.library.sync.automatic import Syncer, keep_in_sync
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching
@@ -85,7 +85,8 @@ class _Follower:
         self._checked: dict[str, float] = {}
         self._results: SimpleQueue[Result] = SimpleQueue()
         self._news: list[Result] = []
-        self._news_since = 0.0
+        self._unannounced_since: float | None = context.now()
+        """Set at the start too, for a message that an earlier run could not send."""
         self._cancel = Event()
         self.check: Callable[[str], list[Result]] = self._update
 
@@ -106,7 +107,8 @@ class _Follower:
                     self._safely(self._start_due)
                     looked = now
                 self._collect(on_result)
-                if not self._sites or abs(now - self._news_since) > _LONGEST_RUN:
+                since = self._unannounced_since
+                if since is not None and (not self._sites or abs(now - since) > _LONGEST_RUN):
                     self._safely(self._announce)
                 if once and not self._sites:
                     break
@@ -116,7 +118,8 @@ class _Follower:
             for thread in self._sites.values():
                 thread.join(_STOP_SECONDS)
             self._collect(on_result)
-            self._safely(self._announce)
+            if self._unannounced_since is not None:
+                self._safely(self._announce)
 
     def _safely(self, step: Callable[[], None]) -> None:
         """A full disk or a fault in one work must not end the following of all."""
@@ -158,12 +161,12 @@ class _Follower:
     def _collect(self, on_result: Callable[[Result], None]) -> None:
         while not self._results.empty():
             result = self._results.get()
+            self._unannounced_since = self._unannounced_since or self._context.now()
             if result.new:
-                self._news_since = self._news_since if self._news else self._context.now()
                 self._news.append(result)
             on_result(result)
 
     def _announce(self) -> None:
-        news, self._news = self._news, []
-        if warning := announce(self._context, news):
+        news, self._news, self._unannounced_since = self._news, [], None
+        for warning in announce_run(self._context, news):
             self._warn(warning)

@@ -1,20 +1,22 @@
 """Each work's last check and its next."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
 from sqlalchemy import and_, bindparam, func, select
 
 from serialist.core.schedule.rhythm import Rhythm
+from serialist.core.trouble import Failing
 from serialist.store.intent import mine
 from serialist.store.tables.books import checks
-from serialist.store.tables.intent import follows
+from serialist.store.tables.intent import corrections, follows
 from serialist.store.tables.works import chapters, works
 from serialist.store.transaction import Tx
 
 _FORMAT = 1
-_CHECKS = select(*checks.c["work_pk", "due_at", "rhythm", "failure", "found_at", "found"])
+_CHECKS = select(*checks.c["work_pk", "due_at", "rhythm", "failure", "found_at", "found", "failing_since", "told_at"])
 _ONE = _CHECKS.where(checks.c.work_pk == bindparam("work"))
 _CHANGE = checks.update().where(checks.c.work_pk == bindparam("work"))
 
@@ -26,6 +28,9 @@ class Check(NamedTuple):
     found_at: float | None = None
     """When new chapters last came; `found` says how many."""
     found: int = 0
+    failing_since: float | None = None
+    told_at: float | None = None
+    """When the reader was notified of this run of failures."""
 
 
 class Due(NamedTuple):
@@ -67,6 +72,32 @@ def upcoming(tx: Tx) -> list[Due]:
         .where(mine(tx, works), follows.c.following)
     )
     return [Due(*row) for row in tx.sql.execute(query.order_by(due_at, works.c.pk))]
+
+
+def failing(tx: Tx) -> list[Failing]:
+    """The project's followed works whose last check failed."""
+    query = (
+        _CHECKS.add_columns(func.coalesce(corrections.c.title, works.c.title).label("title"), works.c.host)
+        .join(works, works.c.pk == checks.c.work_pk)
+        .join(follows, and_(follows.c.project == works.c.project, follows.c.id == works.c.id))
+        .outerjoin(corrections, and_(corrections.c.project == works.c.project, corrections.c.id == works.c.id))
+        .where(mine(tx, works), follows.c.following, checks.c.failure.is_not(None))
+    )
+    found = []
+    for row in tx.sql.execute(query.order_by(works.c.pk)):
+        rhythm = _rhythm(row.rhythm)
+        worked = rhythm.last_success or rhythm.first_checked
+        since = row.failing_since or worked
+        found.append(
+            Failing(row.work_pk, row.title, row.host, row.failure, rhythm.failures, since, worked, row.told_at)
+        )
+    return found
+
+
+def mark_told(tx: Tx, told: Sequence[Failing], now: float) -> None:
+    """Leaves out a work that has recovered meanwhile."""
+    still_failing = _CHANGE.where(checks.c.failure.is_not(None)).values(told_at=now)
+    tx.sql.execute(still_failing, [{"work": work.work_pk} for work in told])
 
 
 def gaps(tx: Tx) -> list[tuple[int, str, str | None]]:

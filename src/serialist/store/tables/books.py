@@ -23,4 +23,6 @@ checks = Table(
     Column("failure", Text),
     Column("found_at", Double),
     Column("found", Integer, nullable=False),
+    Column("failing_since", Double),
+    Column("told_at", Double),  # when the reader was notified of this run of failures
 )

@@ -43,6 +43,7 @@ site_records = _of_project(
     Column("body", Text, nullable=False),
     Column("at", Double, nullable=False),
     Index(None, "project", "host"),
+    Index(None, "project", "kind"),
 )
 captures = _about_page(
     "captures",
