@@ -8,9 +8,11 @@ from typing import Self
 
 from serialist.library import doubts, reading, works
 from serialist.library.context import Context, open_context
+from serialist.library.repairs import editing
+from serialist.library.repairs.hidden import without_hidden
 from serialist.model import works as inner
 from serialist.model.doubts import Doubt
-from serialist.model.errors import InputError, SerialistError
+from serialist.model.errors import InputError, SerialistError, StorageError
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 from serialist.model.pages import PageKind, Source
 from serialist.model.urls import typed_url
@@ -65,6 +67,7 @@ class Chapter:
     url: str
     state: ChapterState
     reason: str | None
+    hidden: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,13 +116,14 @@ class Library:
         )
         if result.error:
             raise (InputError if result.bad_input else SerialistError)(result.error)
-        return _result(result)
+        return _result(without_hidden(self._context, [result])[0])
 
     def update(self, *work: str, recheck: bool = False, max_wait: float | None = None) -> builtins.list[Result]:
         """Looks for new chapters of these works, or of all that are followed. A failed check is named in `missing`."""
         from serialist.library import download
 
-        return [_result(each) for each in download.update(self._context, work, recheck=recheck, max_wait=max_wait)]
+        results = download.update(self._context, work, recheck=recheck, max_wait=max_wait)
+        return [_result(each) for each in without_hidden(self._context, results)]
 
     def export(self, work: str, output: AnyPath, *, format: Format | None = None) -> Path:  # noqa: A002
         """Writes the book from the archive, offline. The format follows the file's extension unless it is given."""
@@ -144,10 +148,30 @@ class Library:
             title=entry.work.title,
             author=entry.work.author,
             position=entry.position.url if entry.position else None,
-            chapters=tuple(Chapter(title=c.title, url=c.url, state=c.state, reason=c.reason) for c in chapters),
+            chapters=tuple(
+                Chapter(title=c.title, url=c.url, state=c.state, reason=c.reason, hidden=c.hidden) for c in chapters
+            ),
             notes=tuple(Note(url=note.url, text=note.text) for note in reading.notes(self._context, entry.work.id)),
             doubts=tuple(doubts.of_work(self._context, entry.work)),
         )
+
+    def hide_chapters(self, work: str, *chapter: int | str) -> None:
+        """Leaves chapters out of the book. Each is its number in `show`, from 1, its URL or part of its title."""
+        _repaired(editing.hide(self._context, work, [str(each) for each in chapter]))
+
+    def unhide_chapters(self, work: str, *chapter: int | str) -> None:
+        _repaired(editing.unhide(self._context, work, [str(each) for each in chapter]))
+
+    def rename_chapter(self, work: str, chapter: int | str, title: str | None) -> None:
+        """None goes back to the site's title."""
+        _repaired(editing.rename(self._context, work, str(chapter), title or ""))
+
+    def move_chapter(self, work: str, chapter: int | str, *, after: int | str | None) -> None:
+        """`after=0` is the front. None goes back to where the site has it."""
+        if after is None:
+            _repaired(editing.move_back(self._context, work, [str(chapter)]))
+        else:
+            _repaired(editing.move(self._context, work, [str(chapter)], str(after)))
 
     def remove(self, *work: str) -> None:
         """Takes works out of the library, with their chapters, captures and notes."""
@@ -184,6 +208,11 @@ def inspect_page(page: bytes | str, url: str) -> Inspection:
         chapters=tuple(link.url for link in seen.chapters),
         doubts=seen.doubts,
     )
+
+
+def _repaired(outcome: editing.Outcome) -> None:
+    if outcome.warning:
+        raise StorageError(outcome.warning)
 
 
 def _result(result: inner.Result) -> Result:

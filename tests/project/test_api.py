@@ -16,6 +16,10 @@ CALLS = {
     serialist.Library.export: "self work output format",
     serialist.Library.list: "self",
     serialist.Library.show: "self work",
+    serialist.Library.hide_chapters: "self work chapter",
+    serialist.Library.unhide_chapters: "self work chapter",
+    serialist.Library.rename_chapter: "self work chapter title",
+    serialist.Library.move_chapter: "self work chapter after",
     serialist.Library.remove: "self work",
     serialist.Library.close: "self",
 }
@@ -25,7 +29,7 @@ VALUES = {
     serialist.Doubt: "code url message is_loss",
     serialist.Summary: "work title host chapters unread",
     serialist.Work: "work title author position chapters notes doubts",
-    serialist.Chapter: "title url state reason",
+    serialist.Chapter: "title url state reason hidden",
     serialist.Note: "url text",
     serialist.Inspection: "kind title work_title text images next chapters doubts",
 }

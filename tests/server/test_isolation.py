@@ -8,6 +8,7 @@ from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
 from serialist.library import captures, credentials, download, reading, works
+from serialist.library.repairs import editing as repairing
 from serialist.library.rules import editing
 from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
@@ -30,6 +31,7 @@ def furnish(server, ann, site):
     captures.capture(ann, serial.url(1), f"Chapter 1 - {serial.title}")
     note = reading.add_note(ann, serial.url(1), f"A note on {SECRET}").id
     reading.enqueue(ann, work)
+    repairing.rename(ann, work, chapter, f"To {SECRET}")
     store(ann, work, replace(LATE, message=f"{SECRET} starts at chapter 41."))
     job = SharedJobs().check(ann, work).id
     subject = SharedAccounts(server.context).verify("ann", "long enough")
@@ -50,7 +52,7 @@ def ask(client, method, pattern, ids, url):
     path = re.sub(r"\{(\w+)[^}]*\}", lambda found: ids[found[1]], pattern)
     values = {"csrf": CSRF, "url": url, "q": "the", "text": "Mine", "stars": 3, "follow": False, "articles": True}
     values |= {"chapter": ids["chapter"], "works": [ids["work"]], "action": "save", "origin": "127.0.0.1", "title": "T"}
-    values |= {"version": 1, "number": 1}
+    values |= {"version": 1, "number": 1, "after": "0"}
     if method == "GET":
         return client.get(path, params={"q": "the", "work": ids["work"]} if "search" in path else None)
     return client.request(method, path, **{"json" if path.startswith("/api/") else "data": values})
@@ -96,3 +98,13 @@ def test_users_of_one_project_share_its_works_but_not_their_places_or_notes(any_
     reading.add_note(ann, serial.url(2), "Mine")
     assert (works.entry(ann, work).position.url, len(reading.notes(ann, work))) == (serial.url(2), 1)
     assert (works.entry(bob, work).position, reading.notes(bob, work), works.entry(bob, work).chapters) == (None, [], 3)
+
+
+def test_a_repair_holds_for_its_project_and_no_other(any_server, site):
+    ann, bob, eve = any_server.user("ann", "club"), any_server.user("bob", "club"), any_server.user("eve")
+    serial = Serial(site, 3)
+    [work] = {download.get(user, [serial.contents_url], write=False)[0].work for user in (ann, eve)}
+    repairing.hide(ann, work, ["2"])
+    assert [works.entry(user, work).chapters for user in (ann, bob, eve)] == [2, 2, 3]
+    works.remove(eve, [work])
+    assert works.entry(bob, work).chapters == 2

@@ -1,6 +1,7 @@
 """A library with something on every page."""
 
 from serialist.library import captures, download, reading, works
+from serialist.library.repairs import editing
 from tests.library.doubting import DEAD, LATE, store
 from tests.site import Serial, Theme, busy, picture
 
@@ -45,6 +46,9 @@ def furnish(app, site):
     download.update(context, [path[7:]], recheck=True, fetcher=app.fetcher)
     store(context, path[7:], LATE, DEAD)
     works.correct(context, comic[7:], cover=picture(400, 600))
+    editing.hide(context, path[7:], ["5"])
+    editing.rename(context, path[7:], "7", "The last crossing but one")
+    editing.move(context, path[7:], ["5"], "3")
     reading.move(context, japanese.url(1))
     reading.move(context, main.url(3))
     reading.add_note(context, main.url(3), "The ferryman knew all along.")
@@ -65,6 +69,9 @@ def furnish(app, site):
         "versions": f"{app.chapter(path, 2)}/versions",
         "mend": f"{app.chapter(path, 2)}/mend",
         "edit": f"{path}/edit",
+        "repairs": f"{path}/repair",
+        "repair": f"{app.chapter(path, 7)}/repair",
+        "hidden": app.chapter(path, 4),
         "queue": "/queue",
         "search": "/search?q=the",
         "sites": "/sites",

@@ -38,6 +38,7 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
 
     from serialist.cli.progress import Display
     from serialist.library import download
+    from serialist.library.repairs.hidden import without_hidden
 
     context = shell.library()
     if dry_run:
@@ -47,7 +48,7 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
         results = download.get(
             context, addresses, target=target, is_folder=is_folder, one_page=one_page, **display.callbacks()
         )
-    report(results)
+    report(without_hidden(context, results))
 
 
 @click.command()
@@ -60,13 +61,14 @@ def update(names: tuple[str, ...], recheck: bool) -> None:
     """Look for new chapters of these works, or of all that are followed."""
     from serialist.cli.progress import Display
     from serialist.library import download, notify
+    from serialist.library.repairs.hidden import without_hidden
 
     context = shell.library()
     with Display() as display:
         results = download.update(context, names, recheck=recheck, **display.callbacks())
     for warning in notify.announce_run(context, results):
         shell.warn(warning)
-    report(results, only_changes=True)
+    report(without_hidden(context, results), only_changes=True)
 
 
 def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:

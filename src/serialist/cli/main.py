@@ -47,6 +47,7 @@ SECTIONS = {
     },
     "Mending": {
         "doubts": ("doubts", "List or dismiss what may be wrong with a book."),
+        "chapter": ("chapter", "Hide, rename or move chapters."),
         "inspect": ("inspect", "Show what Serialist sees in saved pages, and why."),
         "override": ("mending", "Tell Serialist where a site keeps its text and links."),
         "reextract": ("mending", "Read the archived pages again, offline."),

@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from serialist.cli import doubts, shell
+from serialist.cli.chapter import repair_keys
 from serialist.model.text import counted
+from serialist.model.works import Chapter
 
 
 @click.command("list")
@@ -44,13 +46,10 @@ def show(work: str) -> None:
         shell.say(f"{found.title}, by {found.author}" if found.author else found.title, bold=True)
         shell.say(f"{found.contents_url or found.url} ({found.id})")
         place = f"you stopped at {position.title}" if position else "not begun"
-        shell.say(f"{counted(entry.chapters, 'chapter')}, {entry.unread:,} unread; {place}.\n")
+        hidden = f" and {count:,} hidden" if (count := sum(c.hidden for c in chapters)) else ""
+        shell.say(f"{counted(entry.chapters, 'chapter')}{hidden}, {entry.unread:,} unread; {place}.\n")
         rows = [
-            (
-                number,
-                f"{c.volume}: {c.title}" if c.volume else c.title,
-                f"{c.state}: {c.reason}" if c.reason else c.state,
-            )
+            (number, f"{c.volume}: {c.title}" if c.volume else c.title, _state(c))
             for number, c in enumerate(chapters, 1)
         ]
         shell.table(["#", "Chapter", "State"], rows)
@@ -70,6 +69,7 @@ def show(work: str) -> None:
         "position": position and position.url,
         "chapters": [
             {"id": c.id, "title": c.title, "url": c.url, "state": c.state, "reason": c.reason, "volume": c.volume}
+            | repair_keys(c)
             for c in chapters
         ],
         "notes": [{"id": note.id, "url": note.url, "text": note.text} for note in notes],
@@ -77,6 +77,12 @@ def show(work: str) -> None:
         "doubts": doubts.documents(doubted),
     }
     shell.answer(document, for_people)
+
+
+def _state(chapter: Chapter) -> str:
+    repairs = {"hidden": chapter.hidden, "renamed": chapter.site_title is not None, "moved": chapter.moved}
+    state = f"{chapter.state}: {chapter.reason}" if chapter.reason else chapter.state
+    return ", ".join([*(word for word, is_so in repairs.items() if is_so), state])
 
 
 @click.command()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from serialist.books.book import Book, Chapter, Style
 from serialist.books.formats import identifier_for
+from serialist.library.repairs.overlay import repaired_book
 from serialist.model.errors import InputError, StorageError
 from serialist.model.exports import ExportOptions
 from serialist.model.ids import id_from
@@ -47,10 +48,12 @@ def identifiers(tx: Tx, work: Work) -> list[str]:
 
 def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
     """The book reads from the transaction, so it must be written before that ends."""
-    rows = books.listing(tx, work.pk)
+    rows, hidden = _listing(tx, work)
     if all(row[9] is None for row in rows):
         raise InputError(f"No chapter of {work.title} is stored yet. Fetch it with `serialist get {work.url}`.")
-    chosen, part = _choose(tx, work, rows, options)
+    if all(row[9] is None or row[0] in hidden for row in rows):
+        raise InputError(f"Every stored chapter of {work.title} is hidden. Unhide one to make a book.")
+    chosen, part = _choose(tx, work, rows, hidden, options)
     former = books.former_keys(tx, work.pk)
     chapters = [
         Chapter(
@@ -94,12 +97,27 @@ def fingerprint(book: Book) -> str:
     return f"{book.modified} {id_from(repr((__version__, about, images)), listed)}"
 
 
+def _listing(tx: Tx, work: Work) -> tuple[list[ListedChapter], set[int]]:
+    """The rows as repaired, and which of them are hidden."""
+    rows, book = books.listing(tx, work.pk), repaired_book(tx, work.pk)
+    if book is None:
+        return rows, set()
+    repaired: list[ListedChapter] = [
+        (row[0], row[1], chapter.title, row[3], row[4], chapter.volume, chapter.ordinal, *row[7:])
+        for row in sorted(rows, key=lambda row: book.number(row[1]))
+        for chapter in [book[row[1]]]
+    ]
+    return repaired, {row[0] for row in rows if book[row[1]].hidden}
+
+
 def _gap(state: str, reason: str | None) -> str:
     return f"This chapter is {'locked' if state == 'locked' else 'missing'}: {(reason or NOT_FETCHED).rstrip('.')}."
 
 
-def _choose(tx: Tx, work: Work, rows: list[ListedChapter], options: ExportOptions) -> tuple[list[ListedChapter], str]:
-    """The chosen chapters, and words for the choice. Places count from the whole work's start."""
+def _choose(
+    tx: Tx, work: Work, rows: list[ListedChapter], hidden: set[int], options: ExportOptions
+) -> tuple[list[ListedChapter], str]:
+    """The chosen chapters, and words for the choice. Places count as in `show`, hidden chapters too."""
     chosen, words = rows, []
     if options.chapters is not None:
         spans = _spans(options.chapters, len(rows))
@@ -116,6 +134,9 @@ def _choose(tx: Tx, work: Work, rows: list[ListedChapter], options: ExportOption
             # A chapter that the reader is partway through belongs with what is left.
             chosen = [row for row in chosen if row[6] >= stop[0].ordinal + (0 if stop[0].paragraph else 1)]
         words.append("unread")
+    if chosen and all(row[0] in hidden for row in chosen) and not options.unread:
+        raise InputError(f"That part of {work.title} ({', '.join(words)}) is hidden, so nothing was written.")
+    chosen = [row for row in chosen if row[0] not in hidden]
     if not chosen:
         raise InputError(f"{work.title} has no chapters that fit ({', '.join(words)}), so nothing was written.")
     return chosen, ", ".join(words)

@@ -1,5 +1,6 @@
 """Brings what is derived from intent up to date, after intent came from another device."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from serialist.library.lookup import at_url
 from serialist.model.intent import Capture, Change, Correction, Follow, Put, SiteRecord
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, intent, works
+from serialist.store import chapters, intent, repairs, works
 from serialist.store.transaction import Tx
 
 
@@ -15,6 +16,7 @@ def refresh(tx: Tx, changes: Iterable[Change]) -> None:
     from serialist.library.grouping import regroup
 
     hosts: set[str] = set()
+    repaired: set[str] = set()
     for change in changes:
         match record := change.record:
             case Follow():
@@ -23,9 +25,14 @@ def refresh(tx: Tx, changes: Iterable[Change]) -> None:
                 hosts.add(host_of(record.url))
             case Capture():
                 hosts.add(host_of(record.url))
+            case SiteRecord() if work_id := repairs.work_of(record):
+                repaired.add(work_id)
             case SiteRecord():
                 hosts.add(record.host)
     regroup(tx, sorted(hosts))
+    for work_id in repaired:
+        if work := works.by_id(tx, work_id, hidden_too=True):
+            works.hold(tx, work.pk, changed_at=time.time())  # Its kept books are now behind.
 
 
 def _shelve(tx: Tx, follow: Follow) -> None:
@@ -56,4 +63,5 @@ def unite(tx: Tx, work: Work, other_id: str) -> Work:
         intent.drop(tx, follows[lost])
     if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
         intent.put(tx, replace(correction, id=kept))
+    repairs.transfer(tx, lost, kept)
     return works.by_pk(tx, work.pk)

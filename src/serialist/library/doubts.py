@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from serialist.library.context import Context
 from serialist.library.lookup import resolve
+from serialist.library.repairs.hidden import standing_doubts
 from serialist.model.doubts import Doubt
 from serialist.model.errors import NotFoundError
 from serialist.model.works import Work
@@ -12,20 +13,20 @@ from serialist.store import doubts, works
 
 def of_work(context: Context, work: Work) -> list[Doubt]:
     with context.read() as tx:
-        return doubts.of_work(tx, work.pk)
+        return standing_doubts(tx, {work.pk: doubts.of_work(tx, work.pk)}).get(work.pk, [])
 
 
 def by_row(context: Context, listed: Iterable[Work]) -> dict[int, list[Doubt]]:
     """The doubts of one page of works, by `Work.pk`. A work with none has no entry."""
     with context.read() as tx:
-        return doubts.by_work(tx, [work.pk for work in listed])
+        return standing_doubts(tx, doubts.by_work(tx, [work.pk for work in listed]))
 
 
 def doubted_works(context: Context, name: str | None = None) -> list[tuple[Work, list[Doubt]]]:
     """The works that have doubts, by title; with a name, at most that one."""
     with context.read() as tx:
         listed = works.on_shelf(tx) if name is None else [resolve(tx, name)]
-        found = doubts.by_work(tx)
+        found = standing_doubts(tx, doubts.by_work(tx))
     listed.sort(key=lambda work: work.title.casefold())
     return [(work, found[work.pk]) for work in listed if work.pk in found]
 
@@ -34,7 +35,7 @@ def dismiss(context: Context, name: str, code: str | None = None) -> tuple[Work,
     """Dismisses the work's doubts, or those with this code, until their evidence changes. Returns which they were."""
     with context.write() as tx:
         work = resolve(tx, name)
-        standing = doubts.of_work(tx, work.pk)
+        standing = standing_doubts(tx, {work.pk: doubts.of_work(tx, work.pk)}).get(work.pk, [])
         chosen = [doubt for doubt in standing if code in (None, doubt.code)]
         if code is not None and not chosen:
             codes = ", ".join(dict.fromkeys(doubt.code for doubt in standing)) or "none"

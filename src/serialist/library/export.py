@@ -122,7 +122,7 @@ def keep_current(context: Context, work_id: str) -> Path | None:
 def left_behind(context: Context) -> set[str]:
     """The works that changed after their kept EPUB was written, as when a run was cut off. One query for all."""
     with context.read() as tx:
-        return {work for work, changed_at, made in books.all_copies(tx) if not made.startswith(f"{changed_at} ")}
+        return books.left_behind(tx)
 
 
 def _refresh(

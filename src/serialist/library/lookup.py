@@ -1,5 +1,6 @@
 """From what a person typed to one work or chapter."""
 
+from serialist.library.repairs.overlay import repaired_book
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
@@ -38,10 +39,9 @@ def at_url(tx: Tx, url: str, *, hidden_too: bool = False) -> Work | None:
 def resolve_chapter(tx: Tx, work: Work, name: str) -> Chapter:
     """The chapter with this id or URL, this number in reading order, or an unambiguous part of its title."""
     name = storable(name).strip()
-    if chapter := chapters.by_id(tx, work.pk, name):
-        return chapter
-    if "/" in name and (url := _as_url(name)) and (chapter := chapters.by_key(tx, work.pk, page_key(url))):
-        return chapter
+    if chapter := chapters.by_id(tx, work.pk, name) or _at_address(tx, work, name):
+        book = repaired_book(tx, work.pk)
+        return book[chapter.id] if book else chapter
     everything = all_chapters(tx, work.pk)
     if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(everything):
         return everything[int(name) - 1]
@@ -54,8 +54,14 @@ def resolve_chapter(tx: Tx, work: Work, name: str) -> Chapter:
 
 
 def all_chapters(tx: Tx, work_pk: int) -> list[Chapter]:
-    """The archive's chapters, then the captured pages that it lacks."""
-    return chapters.of_work(tx, work_pk) + chapters.captured(tx, work_pk)
+    """The archive's chapters as repaired, hidden ones too, then the captured pages that it lacks."""
+    book = repaired_book(tx, work_pk)
+    return (book.chapters if book else chapters.of_work(tx, work_pk)) + chapters.captured(tx, work_pk)
+
+
+def _at_address(tx: Tx, work: Work, name: str) -> Chapter | None:
+    url = _as_url(name) if "/" in name else None
+    return chapters.by_key(tx, work.pk, page_key(url)) if url else None
 
 
 def _as_url(name: str) -> str | None:

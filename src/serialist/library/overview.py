@@ -1,9 +1,11 @@
 """What the reading app's pages show, gathered without loading every work or every chapter."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from serialist.library import works
 from serialist.library.context import Context
+from serialist.library.repairs.overlay import repaired_book, repaired_books
 from serialist.model.works import Chapter, ShelfEntry, Work
 from serialist.store import chapters, reading
 from serialist.store import overview as stored
@@ -29,6 +31,7 @@ class Overview:
     place_index: int
     """How many chapters come before the reader's place."""
     states: dict[str, int]
+    """How many chapters are in each state, or else "hidden"."""
 
 
 def shelf_size(context: Context) -> int:
@@ -48,14 +51,21 @@ def front_page(context: Context, offset: int, limit: int) -> tuple[list[ShelfEnt
 def overview(context: Context, entry: ShelfEntry) -> Overview:
     pk, position = entry.work.pk, entry.position
     with context.read() as tx:
-        states, captured = stored.states(tx, pk), chapters.captured(tx, pk)
+        book, captured = repaired_book(tx, pk), chapters.captured(tx, pk)
+        if book:
+            states: dict[str, int] = Counter("hidden" if each.hidden else each.state for each in book.chapters)
+            start = [each for each in book.chapters if not each.hidden]
+        else:
+            states, start = stored.states(tx, pk), chapters.of_work(tx, pk, limit=1)
         archived = sum(states.values())
         ids = [chapter.id for chapter in captured]
         if position and position.chapter in ids:
             place_index = archived + ids.index(position.chapter)
+        elif position and book:
+            place_index = sum(each.ordinal < position.ordinal for each in book.chapters)
         else:
             place_index = chapters.count(tx, pk, before=position.ordinal) if position else 0
-        first = next(iter(chapters.of_work(tx, pk, limit=1) or captured), None)
+        first = next(iter(start or captured), None)
     return Overview(archived + len(captured), first, place_index, states)
 
 
@@ -67,12 +77,26 @@ def version_counts(context: Context, listed: list[Chapter]) -> dict[int, int]:
 
 def remarks(context: Context, work: Work) -> Remarks:
     with context.read() as tx:
-        return Remarks(stored.notes_on(tx, work.pk), stored.stars_on(tx, work.pk))
+        notes = stored.notes_on(tx, work.pk)
+        if notes and (book := repaired_book(tx, work.pk)):
+            notes = [
+                each._replace(chapter_title=book[each.chapter].title) if each.chapter in book else each
+                for each in notes
+            ]
+        return Remarks(notes, stored.stars_on(tx, work.pk))
 
 
 def new_chapters(context: Context) -> list[Arrival]:
     with context.read() as tx:
-        return stored.arrivals(tx, FEED_LENGTH, FEED_CHAPTERS_A_WORK)
+        arrivals = stored.arrivals(tx, FEED_LENGTH, FEED_CHAPTERS_A_WORK)
+        books = repaired_books(tx, [*{arrival.work_pk for arrival in arrivals}])
+    listed = []
+    for arrival in arrivals:
+        if (book := books.get(arrival.work_pk)) is None:
+            listed.append(arrival)
+        elif not book[arrival.chapter].hidden:
+            listed.append(arrival._replace(title=book[arrival.chapter].title))
+    return listed
 
 
 def with_text(context: Context) -> set[int]:

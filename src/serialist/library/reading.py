@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from serialist.library.context import Context
 from serialist.library.lookup import resolve
+from serialist.library.repairs.overlay import RepairedBook, repaired_books
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import id_from, new_id
 from serialist.model.intent import Note, Place, Queue, Rating
@@ -34,17 +35,31 @@ def move_in(context: Context, tx: Tx, url: str, paragraph: int = 0, *, at: float
     intent.put(tx, Place(new_id(), url, max(paragraph, 0), device, context.now() if at is None else at))
 
 
-def positions(tx: Tx, which: Which = None) -> dict[int, tuple[Position, int]]:
-    """For each work that was begun, where the reader stopped and how many stored chapters follow."""
+def positions(
+    tx: Tx, which: Which = None, books: dict[int, RepairedBook] | None = None
+) -> dict[int, tuple[Position, int]]:
+    """For each work that was begun, where the reader stopped and how many stored chapters follow.
+
+    `books` are those works' repaired books, if the caller has them already.
+    """
+    books = repaired_books(tx, which) if books is None else books
     by_work: dict[int, list[Stop]] = defaultdict(list)
     for stop in reading.stops(tx, which):
-        by_work[stop.work_pk].append(stop)
+        by_work[stop.work_pk].append(_as_repaired(stop, books.get(stop.work_pk)))
     found = {}
     for pk, stops in by_work.items():
         stop = _standing(stops)
         chapter = stop.chapter or id_from(stop.key)
-        found[pk] = Position(stop.url, stop.title, chapter, stop.paragraph, stop.ordinal, stop.at), stop.unread
+        resume = books[pk].resume_at(chapter) if stop.chapter and pk in books else chapter
+        found[pk] = Position(stop.url, stop.title, chapter, stop.paragraph, stop.ordinal, stop.at, resume), stop.unread
     return found
+
+
+def _as_repaired(stop: Stop, book: RepairedBook | None) -> Stop:
+    if book is None or stop.chapter is None:
+        return stop
+    chapter = book[stop.chapter]
+    return stop._replace(title=chapter.title, ordinal=chapter.ordinal, unread=book.readable(after=chapter.id))
 
 
 def _standing(stops: list[Stop]) -> Stop:

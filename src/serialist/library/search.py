@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from html import unescape
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 from serialist.library.context import Context
 from serialist.library.lookup import resolve
+from serialist.library.repairs.overlay import RepairedBook, repaired_book
 from serialist.model.ids import id_from
 from serialist.model.intent import Note
 from serialist.model.search import Hit, Query, terms_of
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
-from serialist.store import chapters, intent, works
+from serialist.store import chapters, intent, repairs, works
 from serialist.store import search as index
 from serialist.store.transaction import Tx, in_batches
 
+BookOf = Callable[[int], RepairedBook | None]
 _BATCH = 200
 _RUBY_TEXT = re.compile(r"<(r[tp])\b[^>]*>[^<]*</\1>")
 _IMAGE = re.compile(r'<img(?:\s+[\w:-]+="[^"]*")*\s*/?>')
@@ -40,7 +43,8 @@ def search(
     update_index(context, only, on_progress)
     with context.read() as tx:
         shelf = {found.pk: found for found in works.on_shelf(tx)}
-        hits = chain(_in_notes(tx, wanted, only), _in_chapters(tx, wanted, only, shelf))
+        book_of = cache(partial(repaired_book, tx))
+        hits = chain(_in_notes(tx, wanted, only, book_of), _in_chapters(tx, wanted, only, shelf, book_of))
         return list(islice(hits, offset, offset + limit))
 
 
@@ -72,13 +76,30 @@ def _text(tx: Tx, entry: index.Entry) -> str:
     return f"{entry.title} · {unescape(_TAG.sub(' ', _INLINE_TAG.sub('', html)))}"
 
 
-def _in_chapters(tx: Tx, query: Query, only: int | None, shelf: dict[int, Work]) -> Iterator[Hit]:
-    for entry in index.candidates(tx, query.terms, only):
-        if (work := shelf.get(entry.work_pk)) and (snippet := query.find(_text(tx, entry))):
-            yield Hit("chapter", work.id, work.title, entry.title, entry.url, entry.id, snippet)
+def _in_chapters(tx: Tx, query: Query, only: int | None, shelf: dict[int, Work], book_of: BookOf) -> Iterator[Hit]:
+    found = {pk: list(run) for pk, run in groupby(index.candidates(tx, query.terms, only), lambda each: each.work_pk)}
+    repaired = set(repairs.repaired_works(tx, None if only is None else [only]).values())
+    for pk in sorted(shelf.keys() & {*found, *repaired}):
+        work, entries = shelf[pk], found.get(pk, [])
+        if pk in repaired and (book := book_of(pk)):
+            entries = _as_repaired(query, pk, book, entries)
+        for entry in entries:
+            if snippet := query.find(_text(tx, entry)):
+                yield Hit("chapter", work.id, work.title, entry.title, entry.url, entry.id, snippet)
 
 
-def _in_notes(tx: Tx, query: Query, only: int | None) -> Iterator[Hit]:
+def _as_repaired(query: Query, work_pk: int, book: RepairedBook, candidates: list[index.Entry]) -> list[index.Entry]:
+    """The index has only the site's titles, so a chapter whose new title has one of the words is a candidate too."""
+    ids = {entry.id for entry in candidates}
+    return [
+        index.Entry(work_pk, each.pk, each.id, each.url, each.title, each.version, "")
+        for each in book.chapters
+        if each.pk and each.version and not each.hidden
+        if each.id in ids or (each.site_title is not None and not terms_of(each.title).isdisjoint(query.terms))
+    ]
+
+
+def _in_notes(tx: Tx, query: Query, only: int | None, book_of: BookOf) -> Iterator[Hit]:
     """Notes are few and private, so they are read through and never indexed."""
     for note in intent.find(tx, Note):
         if snippet := query.find(note.text):
@@ -86,6 +107,8 @@ def _in_notes(tx: Tx, query: Query, only: int | None) -> Iterator[Hit]:
             work = works.holding(tx, key)
             if only is None or (work and work.pk == only):
                 chapter = chapters.by_key(tx, work.pk, key) if work else None
+                if work and chapter and (book := book_of(work.pk)):
+                    chapter = book[chapter.id]
                 title, chapter_id = (chapter.title, chapter.id) if chapter else (note.url, id_from(key))
                 work_id, work_title = (work.id, work.title) if work else (None, host_of(note.url))
                 yield Hit("note", work_id, work_title, title, note.url, chapter_id, snippet)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from serialist.core.schedule.rhythm import Pace, pace
 from serialist.library.context import Context
+from serialist.library.repairs.hidden import standing_doubts
+from serialist.library.repairs.overlay import repaired_books
 from serialist.library.works import shelf
 from serialist.model.doubts import Doubt
 from serialist.model.works import NOT_FETCHED, Gap, Work
@@ -16,7 +18,7 @@ class WorkStatus:
     work: Work
     unread: int
     missing: tuple[Gap, ...]
-    """The chapters that have no text."""
+    """The chapters that have no text, and are not hidden."""
     doubts: tuple[Doubt, ...]
     pace: Pace = "active"
     next_check: float | None = None
@@ -44,9 +46,12 @@ def status(context: Context) -> list[WorkStatus]:
     entries, now = shelf(context), context.now()
     gaps: dict[int, list[Gap]] = defaultdict(list)
     with context.read() as tx:
-        checked, doubted = checks.of_project(tx), doubts.by_work(tx)
+        checked, doubted = checks.of_project(tx), standing_doubts(tx, doubts.by_work(tx))
         for work_pk, url, reason in checks.gaps(tx):
             gaps[work_pk].append(Gap(url, reason or NOT_FETCHED))
+        for work_pk, book in repaired_books(tx, list(gaps)).items():
+            lacking = (each for each in book.chapters if each.version is None and not each.hidden)
+            gaps[work_pk] = [Gap(each.url, each.reason or NOT_FETCHED) for each in lacking]
     found = []
     for entry in entries:
         work, check = entry.work, checked.get(entry.work.pk)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from serialist.library import reading
 from serialist.library.context import Context
 from serialist.library.lookup import all_chapters, resolve, resolve_chapter
+from serialist.library.repairs.overlay import neighbours, repaired_book, repaired_books
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating
 from serialist.model.text import storable
 from serialist.model.urls import host_of
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import blobs, chapters, intent, works
+from serialist.store import blobs, chapters, intent, repairs, works
 from serialist.store import reading as stored
 from serialist.store.transaction import Tx
 
@@ -40,10 +41,12 @@ def entry(context: Context, work: str) -> ShelfEntry:
 
 
 def entries_in(tx: Tx, listed: list[Work], only: stored.Which) -> list[ShelfEntry]:
-    counts, positions = stored.chapter_counts(tx, only), reading.positions(tx, only)
+    books = repaired_books(tx, only)
+    counts, positions = stored.chapter_counts(tx, only), reading.positions(tx, only, books)
     entries = []
     for work in listed:
         with_text, captured = counts[work.pk]
+        with_text = books[work.pk].readable() if work.pk in books else with_text
         position, unread = positions.get(work.pk, (None, with_text))
         entries.append(ShelfEntry(work, with_text or captured, unread, position))
     return entries
@@ -52,9 +55,12 @@ def entries_in(tx: Tx, listed: list[Work], only: stored.Which) -> list[ShelfEntr
 def chapter_list(
     context: Context, work: str, *, offset: int = 0, limit: int | None = None
 ) -> tuple[list[Chapter], int]:
-    """A slice of the work's chapters in reading order, and how many there are in all."""
+    """A slice of the work's chapters in reading order, hidden ones too, and how many there are in all."""
     with context.read() as tx:
         pk = resolve(tx, work).pk
+        if book := repaired_book(tx, pk):
+            listed = book.chapters + chapters.captured(tx, pk)
+            return listed[offset:][:limit], len(listed)
         archived, captured = chapters.count(tx, pk), chapters.captured(tx, pk)
         listed = chapters.of_work(tx, pk, offset=offset, limit=limit) + captured[max(offset - archived, 0) :]
         return listed[:limit], archived + len(captured)
@@ -63,15 +69,21 @@ def chapter_list(
 def open_chapter(context: Context, work: str, chapter: str) -> OpenChapter:
     with context.read() as tx:
         owner = resolve(tx, work)
-        found = resolve_chapter(tx, owner, chapter)
+        book = repaired_book(tx, owner.pk)
+        found = book[chapter] if book and chapter in book else resolve_chapter(tx, owner, chapter)
+        html = None if found.pk is None or found.version is None else chapters.html(tx, found.pk, found.version)
         if found.pk is None:
-            listed = all_chapters(tx, owner.pk)
-            at = listed.index(found)
-            around = [None, *listed, None]
-            return OpenChapter(owner, found, None, around[at], around[at + 2], at + 1, len(listed))
-        html = None if found.version is None else chapters.html(tx, found.pk, found.version)
+            return _among(owner, found, html, all_chapters(tx, owner.pk))
+        if book:
+            return _among(owner, found, html, book.chapters)
         number, total = chapters.count(tx, owner.pk, before=found.ordinal) + 1, chapters.count(tx, owner.pk)
         return OpenChapter(owner, found, html, *chapters.neighbours(tx, owner.pk, found.ordinal), number, total)
+
+
+def _among(work: Work, chapter: Chapter, html: str | None, listed: list[Chapter]) -> OpenChapter:
+    at = next(index for index, each in enumerate(listed) if each.id == chapter.id)
+    last = max(index for index, each in enumerate(listed) if index == at or not each.hidden)
+    return OpenChapter(work, chapter, html, *neighbours(listed, at), at + 1, last + 1)
 
 
 def image(context: Context, work: str, image_id: str) -> bytes:
@@ -127,7 +139,7 @@ def _check_picture(data: bytes) -> None:
 
 
 def remove(context: Context, names: Sequence[str]) -> list[Work]:
-    """Takes works out of the library, with their archive and the actor's captures and notes. All or none."""
+    """Takes works out of the library, with their archive, repairs and the actor's captures and notes. All or none."""
     from serialist.library.grouping import regroup
 
     with context.write() as tx:
@@ -143,6 +155,7 @@ def remove(context: Context, names: Sequence[str]) -> list[Work]:
             intent.drop(tx, *stored.of_work(tx, Place, work.pk), *stored.of_work(tx, Rating, work.pk))
             for work_id in (work.id, *works.aliases(tx, work.pk)):
                 intent.drop(tx, *intent.find(tx, Follow, id=work_id), *intent.find(tx, Correction, id=work_id))
+                intent.drop(tx, *repairs.records(tx, work_id))
             works.delete(tx, work.pk)
         regroup(tx, sorted(hosts))
         return found

@@ -49,6 +49,10 @@ class Chapter:
     reason: str | None
     version: int | None
     """The version that is shown; None when no text is stored."""
+    hidden: bool = False
+    moved: bool = False
+    site_title: str | None = None
+    """Set when `title` is the reader's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,8 @@ class Position:
     paragraph: int
     ordinal: int
     at: float
+    resume: str
+    """The chapter where reading goes on: `chapter`, unless that is hidden."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,10 +71,10 @@ def copies(tx: Tx, work_pk: int) -> dict[Role, Copy]:
     }
 
 
-def all_copies(tx: Tx) -> list[tuple[str, float, str]]:
-    """Each copy's work, when that last changed, and the copy's fingerprint."""
+def left_behind(tx: Tx) -> set[str]:
+    """The ids of the works that changed after a kept copy was written."""
     query = select(works.c.id, works.c.changed_at, book_files.c.fingerprint).join(book_files).where(mine(tx, works))
-    return [(work, changed_at, fingerprint) for work, changed_at, fingerprint in tx.sql.execute(query)]
+    return {work for work, changed_at, made in tx.sql.execute(query) if not made.startswith(f"{changed_at} ")}
 
 
 def remember_copy(tx: Tx, work_pk: int, role: Role, copy: Copy) -> None:

@@ -21,6 +21,7 @@ class PlacedNote(NamedTuple):
 
 
 class Arrival(NamedTuple):
+    work_pk: int
     work: str
     work_title: str
     author: str | None
@@ -124,6 +125,7 @@ def arrivals(tx: Tx, limit: int, each_work: int) -> list[Arrival]:
     first_stored = select(func.min(versions.c.fetched_at)).where(versions.c.chapter_pk == ends.c.pk).scalar_subquery()
     query: Select[*tuple[Any, ...]] = (
         select(
+            works.c.pk,
             works.c.id,
             func.coalesce(corrections.c.title, works.c.title),
             func.coalesce(corrections.c.author, works.c.author),

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from serialist.library import reading, works
 from serialist.library.overview import remarks
+from serialist.model.works import Position
 from serialist.web import story
 from serialist.web.access import Reader
 from serialist.web.rendering import own_path, redirect, render
@@ -19,13 +20,17 @@ def path_of(opened: works.OpenChapter) -> str:
     return CHAPTER.format(work=opened.work.id, chapter=opened.chapter.id)
 
 
+def _is_behind(opened: works.OpenChapter, position: Position | None) -> bool:
+    return position is not None and opened.chapter.ordinal < position.ordinal and opened.chapter.id != position.resume
+
+
 @router.get(CHAPTER)
 def chapter_page(request: Request, context: Reader, work: str, chapter: str, peek: bool = False) -> Response:
     opened = works.open_chapter(context, work, chapter)
     position = works.entry(context, opened.work.id).position
     said, chapter_id = remarks(context, opened.work), opened.chapter.id
     is_current = position is not None and position.chapter == chapter_id
-    is_behind = position is not None and opened.chapter.ordinal < position.ordinal
+    is_behind = _is_behind(opened, position)
     return render(
         request,
         "chapter.html",
@@ -36,7 +41,7 @@ def chapter_page(request: Request, context: Reader, work: str, chapter: str, pee
         story=None if opened.html is None else story.shown(opened.html, opened.work.id),
         position=position,
         is_current=is_current,
-        is_keeping=is_current or not (is_behind or peek or opened.html is None),
+        is_keeping=is_current or not (is_behind or peek or opened.html is None or opened.chapter.hidden),
         notes=[each for each in said.notes if each.chapter == chapter_id],
         stars=said.stars.get(chapter_id, 0),
     )
@@ -53,7 +58,7 @@ def keep_place(
     """The page's script sends no `back`. It may be a tab left open for days, so it can't go to an earlier chapter."""
     opened = works.open_chapter(context, work, chapter)
     position = works.entry(context, opened.work.id).position
-    if not back and position and opened.chapter.ordinal < position.ordinal:
+    if not back and _is_behind(opened, position):
         return Response(status_code=409)
     reading.move(context, opened.chapter.url, paragraph)
     return redirect(own_path(back)) if back else Response(status_code=204)

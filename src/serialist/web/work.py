@@ -51,7 +51,7 @@ def work_page(
         entry=entry,
         work=found,
         about=about,
-        chapters=chapters,
+        numbered=list(enumerate(chapters, pages.offset)),
         paging=pages,
         said=said,
         versions=version_counts(context, chapters),

@@ -1,8 +1,12 @@
 """Keeps what KOReader reports, moves the library's position with it, and tells it of reading done elsewhere."""
 
+import sys
+from dataclasses import replace
+
 from serialist.library import reading
 from serialist.library.context import Context
 from serialist.library.koreader import editions, pointers
+from serialist.library.repairs.overlay import repaired_book
 from serialist.model.text import storable
 from serialist.model.works import Position
 from serialist.store import chapters, koreader
@@ -51,6 +55,8 @@ def _follow(context: Context, tx: Tx, edition: Edition, said: Report, before: Re
     chapter = chapters.by_id(tx, edition.work_pk, chapter_id) if chapter_id else None
     if chapter is None:
         return
+    if book := repaired_book(tx, edition.work_pk):
+        chapter = book[chapter.id]
     paragraph, position = pointers.paragraph_at(_html(tx, edition, chapter.id), path), _position(tx, edition)
     # Going back counts only from a place that the e-reader itself set. Otherwise it is just out of date.
     is_its_own = position and before and position.at == before.at
@@ -58,7 +64,17 @@ def _follow(context: Context, tx: Tx, edition: Edition, said: Report, before: Re
         reading.move_in(context, tx, chapter.url, paragraph, at=said.at)
 
 
+def _off_hidden_chapter(tx: Tx, edition: Edition, position: Position) -> Position:
+    """The start of the next chapter, or else the end of the book."""
+    if position.resume == position.chapter or (book := repaired_book(tx, edition.work_pk)) is None:
+        return position
+    is_onward = book.number(position.resume) > book.number(position.chapter)
+    return replace(position, chapter=position.resume, paragraph=0 if is_onward else sys.maxsize)
+
+
 def _as_report(tx: Tx, edition: Edition, position: Position) -> Report | None:
+    if position.chapter not in edition.spine:
+        position = _off_hidden_chapter(tx, edition, position)
     if position.chapter not in edition.spine:
         return None
     index = edition.spine.index(position.chapter)

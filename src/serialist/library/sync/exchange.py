@@ -1,5 +1,6 @@
 """Exchanging changes, shortening the history, and saying how things stand."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from serialist.library.context import Context
@@ -9,6 +10,7 @@ from serialist.library.sync.wiring import READER, Waiter, contact_of, open_stati
 from serialist.model.errors import SerialistError
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import storable
+from serialist.store import books
 from serialist.store import sync as stored
 from serialist.sync import state as states
 from serialist.sync.standing import status_of
@@ -30,6 +32,7 @@ def compact(context: Context, waiter: Waiter = READER) -> Exchange:
 
 
 def exchange(context: Context, station: Station) -> Exchange:
+    behind = _books_behind(context)
     try:
         done = station.exchange()
     except SerialistError as error:
@@ -37,7 +40,22 @@ def exchange(context: Context, station: Station) -> Exchange:
         raise
     _note(context, None)
     contact_of(context).notice = None
+    _rewrite_books(context, _books_behind(context) - behind)
     return done
+
+
+def _books_behind(context: Context) -> set[str]:
+    with context.read() as tx:
+        return books.left_behind(tx)
+
+
+def _rewrite_books(context: Context, works: set[str]) -> None:
+    """Those that another device's repairs have changed. The next update names one that can't be written."""
+    for work in sorted(works):
+        from serialist.library.export import keep_current  # The book writers are slow to import.
+
+        with suppress(SerialistError):
+            keep_current(context, work)
 
 
 def _note(context: Context, trouble: str | None) -> None:

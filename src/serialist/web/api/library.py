@@ -64,11 +64,22 @@ class Chapter(BaseModel):
     url: str
     state: model.ChapterState
     reason: str | None = Field(description="Why it is not stored.")
+    hidden: bool = Field(description="The reader has left it out of the book.")
+    moved: bool = Field(description="The reader has given it this place.")
+    site_title: str | None = Field(description="Null unless `title` is the reader's own.")
 
     @classmethod
     def of(cls, each: model.Chapter) -> Self:
         return cls(
-            chapter=each.id, title=each.title, volume=each.volume, url=each.url, state=each.state, reason=each.reason
+            chapter=each.id,
+            title=each.title,
+            volume=each.volume,
+            url=each.url,
+            state=each.state,
+            reason=each.reason,
+            hidden=each.hidden,
+            moved=each.moved,
+            site_title=each.site_title,
         )
 
 
@@ -142,7 +153,7 @@ router.add_api_route(
 
 @router.get("/works/{work}/chapters")
 def list_chapters(context: Reader, work: str, window: Window) -> Page[Chapter]:
-    """In reading order."""
+    """In reading order, hidden ones too."""
     chapters, _ = works.chapter_list(context, work, offset=window.offset, limit=window.limit + 1)
     return window.page([Chapter.of(chapter) for chapter in chapters])
 

@@ -1,0 +1,1 @@
+"""Lays the reader's repairs over the site's chapters."""
