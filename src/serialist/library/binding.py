@@ -102,12 +102,12 @@ def _listing(tx: Tx, work: Work) -> tuple[list[ListedChapter], set[int]]:
     rows, book = books.listing(tx, work.pk), repaired_book(tx, work.pk)
     if book is None:
         return rows, set()
-    repaired: list[ListedChapter] = [
-        (row[0], row[1], chapter.title, row[3], row[4], chapter.volume, chapter.ordinal, *row[7:])
-        for row in sorted(rows, key=lambda row: book.number(row[1]))
-        for chapter in [book[row[1]]]
-    ]
-    return repaired, {row[0] for row in rows if book[row[1]].hidden}
+    by_id = {row[1]: row for row in rows}
+    repaired: list[ListedChapter] = []
+    for chapter in book.chapters:
+        row = by_id[chapter.id]
+        repaired.append((row[0], row[1], chapter.title, row[3], row[4], chapter.volume, chapter.ordinal, *row[7:]))
+    return repaired, {by_id[name][0] for name in book.hidden}
 
 
 def _gap(state: str, reason: str | None) -> str:

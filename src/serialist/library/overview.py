@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from serialist.library import works
 from serialist.library.context import Context
-from serialist.library.repairs.overlay import repaired_book, repaired_books
+from serialist.library.repairs.overlay import own_titles, repaired_book, repaired_books
 from serialist.model.works import Chapter, ShelfEntry, Work
 from serialist.store import chapters, reading
 from serialist.store import overview as stored
@@ -52,17 +52,17 @@ def overview(context: Context, entry: ShelfEntry) -> Overview:
     pk, position = entry.work.pk, entry.position
     with context.read() as tx:
         book, captured = repaired_book(tx, pk), chapters.captured(tx, pk)
+        states = Counter(stored.states(tx, pk))
         if book:
-            states: dict[str, int] = Counter("hidden" if each.hidden else each.state for each in book.chapters)
-            start = [each for each in book.chapters if not each.hidden]
+            states -= Counter(each.state for each in book.load(list(book.hidden)))
+            states += Counter(hidden=len(book.hidden))
+            start = [book[first_id]] if (first_id := book.first_shown(book.order)) else []
         else:
-            states, start = stored.states(tx, pk), chapters.of_work(tx, pk, limit=1)
+            start = chapters.of_work(tx, pk, limit=1)
         archived = sum(states.values())
         ids = [chapter.id for chapter in captured]
         if position and position.chapter in ids:
             place_index = archived + ids.index(position.chapter)
-        elif position and book:
-            place_index = sum(each.ordinal < position.ordinal for each in book.chapters)
         else:
             place_index = chapters.count(tx, pk, before=position.ordinal) if position else 0
         first = next(iter(start or captured), None)
@@ -78,11 +78,8 @@ def version_counts(context: Context, listed: list[Chapter]) -> dict[int, int]:
 def remarks(context: Context, work: Work) -> Remarks:
     with context.read() as tx:
         notes = stored.notes_on(tx, work.pk)
-        if notes and (book := repaired_book(tx, work.pk)):
-            notes = [
-                each._replace(chapter_title=book[each.chapter].title) if each.chapter in book else each
-                for each in notes
-            ]
+        if notes and (titles := own_titles(tx, work.pk)):
+            notes = [each._replace(chapter_title=titles.get(each.chapter, each.chapter_title)) for each in notes]
         return Remarks(notes, stored.stars_on(tx, work.pk))
 
 
@@ -94,8 +91,8 @@ def new_chapters(context: Context) -> list[Arrival]:
     for arrival in arrivals:
         if (book := books.get(arrival.work_pk)) is None:
             listed.append(arrival)
-        elif not book[arrival.chapter].hidden:
-            listed.append(arrival._replace(title=book[arrival.chapter].title))
+        elif arrival.chapter not in book.hidden:
+            listed.append(arrival._replace(title=book.titles.get(arrival.chapter, arrival.title)))
     return listed
 
 

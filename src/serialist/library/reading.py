@@ -58,8 +58,8 @@ def positions(
 def _as_repaired(stop: Stop, book: RepairedBook | None) -> Stop:
     if book is None or stop.chapter is None:
         return stop
-    chapter = book[stop.chapter]
-    return stop._replace(title=chapter.title, ordinal=chapter.ordinal, unread=book.readable(after=chapter.id))
+    title = book.titles.get(stop.chapter, stop.title)
+    return stop._replace(title=title, ordinal=book.ordinal(stop.chapter), unread=book.readable(after=stop.chapter))
 
 
 def _standing(stops: list[Stop]) -> Stop:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from serialist.library import reading
 from serialist.library.context import Context
 from serialist.library.lookup import all_chapters, resolve, resolve_chapter
-from serialist.library.repairs.overlay import neighbours, repaired_book, repaired_books
+from serialist.library.repairs.overlay import repaired_book, repaired_books
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating
 from serialist.model.text import storable
@@ -58,11 +58,12 @@ def chapter_list(
     """A slice of the work's chapters in reading order, hidden ones too, and how many there are in all."""
     with context.read() as tx:
         pk = resolve(tx, work).pk
-        if book := repaired_book(tx, pk):
-            listed = book.chapters + chapters.captured(tx, pk)
-            return listed[offset:][:limit], len(listed)
         archived, captured = chapters.count(tx, pk), chapters.captured(tx, pk)
-        listed = chapters.of_work(tx, pk, offset=offset, limit=limit) + captured[max(offset - archived, 0) :]
+        if book := repaired_book(tx, pk):
+            listed = book.load(book.order[offset:][:limit])
+        else:
+            listed = chapters.of_work(tx, pk, offset=offset, limit=limit)
+        listed += captured[max(offset - archived, 0) :]
         return listed[:limit], archived + len(captured)
 
 
@@ -71,19 +72,18 @@ def open_chapter(context: Context, work: str, chapter: str) -> OpenChapter:
         owner = resolve(tx, work)
         book = repaired_book(tx, owner.pk)
         found = book[chapter] if book and chapter in book else resolve_chapter(tx, owner, chapter)
-        html = None if found.pk is None or found.version is None else chapters.html(tx, found.pk, found.version)
         if found.pk is None:
-            return _among(owner, found, html, all_chapters(tx, owner.pk))
+            listed = all_chapters(tx, owner.pk)
+            around = [None, *(each for each in listed if not each.hidden), None]
+            at = around.index(found)
+            return OpenChapter(owner, found, None, around[at - 1], around[at + 1], listed.index(found) + 1, len(listed))
+        html = None if found.version is None else chapters.html(tx, found.pk, found.version)
         if book:
-            return _among(owner, found, html, book.chapters)
+            previous, following = (book[each] if each else None for each in book.neighbours(found.id))
+            number, last = book.number(found.id), book.number(book.first_shown(reversed(book.order)) or found.id)
+            return OpenChapter(owner, found, html, previous, following, number, max(number, last))
         number, total = chapters.count(tx, owner.pk, before=found.ordinal) + 1, chapters.count(tx, owner.pk)
         return OpenChapter(owner, found, html, *chapters.neighbours(tx, owner.pk, found.ordinal), number, total)
-
-
-def _among(work: Work, chapter: Chapter, html: str | None, listed: list[Chapter]) -> OpenChapter:
-    at = next(index for index, each in enumerate(listed) if each.id == chapter.id)
-    last = max(index for index, each in enumerate(listed) if index == at or not each.hidden)
-    return OpenChapter(work, chapter, html, *neighbours(listed, at), at + 1, last + 1)
 
 
 def image(context: Context, work: str, image_id: str) -> bytes:

@@ -1,6 +1,9 @@
 """Reading a work's chapters and their stored text. The caller has checked that the work is the actor's."""
 
-from sqlalchemy import ColumnElement, exists, func, select
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, bindparam, exists, func, select
 
 from serialist.model.ids import id_from
 from serialist.model.pages import Source
@@ -8,19 +11,48 @@ from serialist.model.works import Chapter, Version
 from serialist.store import blobs
 from serialist.store.intent import mine
 from serialist.store.tables.works import chapter_keys, chapters, images, placements, version_pages, versions
-from serialist.store.transaction import Query, Tx
+from serialist.store.transaction import Query, Tx, in_batches
 
 _CHAPTERS: Query = select(
     *chapters.c["pk", "id", "url", "key", "title", "volume", "ordinal", "state", "reason", "version"]
 )
 ONLY_CAPTURED = "read on the site, not downloaded"
 UNRANKED = 1_000_000
+_OF_WORK = chapters.c.work_pk == bindparam("work")
+_OUTLINE: Query = (
+    select(*chapters.c["id", "ordinal", "version"]).where(_OF_WORK).order_by(chapters.c.ordinal, chapters.c.pk)
+)
+_BY_IDS = _CHAPTERS.where(_OF_WORK, chapters.c.id.in_(bindparam("ids", expanding=True)))
+
+
+class Outline(NamedTuple):
+    """A work's chapters in the site's order, at a fraction of the cost of loading them."""
+
+    ids: list[str]
+    ordinals: list[int]
+    with_text: set[str]
 
 
 def of_work(tx: Tx, work_pk: int, *, offset: int = 0, limit: int | None = None) -> list[Chapter]:
-    """The archive's chapters in reading order, gaps included."""
+    """The archive's chapters in the site's order, gaps included. No repair is applied here."""
     query = _CHAPTERS.where(chapters.c.work_pk == work_pk).order_by(chapters.c.ordinal, chapters.c.pk)
     return [Chapter(*row) for row in tx.sql.execute(query.offset(offset).limit(limit))]
+
+
+def outline(tx: Tx, work_pk: int) -> Outline:
+    rows = tx.sql.execute(_OUTLINE, {"work": work_pk}).all()
+    return Outline([row[0] for row in rows], [row[1] for row in rows], {row[0] for row in rows if row[2] is not None})
+
+
+def volumes(tx: Tx, work_pk: int) -> dict[str, str]:
+    """By id, for the chapters that are in one."""
+    query = select(chapters.c.id, chapters.c.volume).where(_OF_WORK, chapters.c.volume.is_not(None))
+    return {row[0]: row[1] for row in tx.sql.execute(query, {"work": work_pk}).all()}
+
+
+def by_ids(tx: Tx, work_pk: int, ids: Sequence[str]) -> list[Chapter]:
+    batches = (tx.sql.execute(_BY_IDS, {"work": work_pk, "ids": batch}) for batch in in_batches(ids))
+    return [Chapter(*row) for rows in batches for row in rows]
 
 
 def captured(tx: Tx, work_pk: int) -> list[Chapter]:

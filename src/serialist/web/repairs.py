@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from serialist.library import works
+from serialist.library.overview import overview
 from serialist.library.repairs import editing
 from serialist.model.text import counted
 from serialist.web.access import Reader
@@ -26,10 +27,10 @@ def _back_to_list(done: editing.Outcome, message: str, back: str = "") -> Respon
 
 @router.get("/works/{work}/repair")
 def list_page(request: Request, context: Reader, work: str, page: PageNumber = 1) -> Response:
-    found = works.entry(context, work).work
-    listed = [chapter for chapter in works.chapter_list(context, found.id)[0] if chapter.pk]
-    pages = paging(request, page, len(listed), CHAPTERS_A_PAGE)
-    return render(request, "repairs.html", work=found, chapters=listed[pages.span], paging=pages)
+    entry = works.entry(context, work)
+    pages = paging(request, page, sum(overview(context, entry).states.values()), CHAPTERS_A_PAGE)
+    listed, _ = works.chapter_list(context, entry.work.id, offset=pages.offset, limit=pages.size)
+    return render(request, "repairs.html", work=entry.work, chapters=[each for each in listed if each.pk], paging=pages)
 
 
 @router.post("/works/{work}/repair")

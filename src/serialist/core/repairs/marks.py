@@ -1,26 +1,30 @@
 """Naming a chapter in a repair, and finding it again on any device."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Protocol
 
 from serialist.model.repairs import ChapterMark
 from serialist.model.works import Chapter
 
 
-class ChapterFinder:
-    """`chapters` have the site's titles. The two functions are asked only when a chapter's id is not enough."""
+class SiteChapters(Protocol):
+    """A work's chapters with no repair applied. They are asked for only when an id is not enough."""
 
-    def __init__(
-        self,
-        chapters: Sequence[Chapter],
-        known_texts: Iterable[tuple[str, str]],
-        all_texts: Callable[[], Iterable[tuple[str, str]]],
-        all_keys: Callable[[], Mapping[str, str]],
-    ) -> None:
-        """Texts are pairs of a chapter's id and the digest of one of its versions. Keys lead to ids."""
-        self._by_id = {chapter.id: chapter for chapter in chapters}
-        self._known_texts, self._all_texts, self._all_keys = set(known_texts), all_texts, all_keys
+    def chapters(self) -> Sequence[Chapter]: ...
+
+    def texts(self) -> Iterable[tuple[str, str]]:
+        """A chapter's id and a digest, for each version of each."""
+
+    def keys(self) -> Mapping[str, str]:
+        """The chapter's id for every address that one has had."""
+
+
+class ChapterFinder:
+    def __init__(self, ids: Container[str], known_texts: Iterable[tuple[str, str]], site: SiteChapters) -> None:
+        """`known_texts` are those of `site.texts()` that the marks are likely to name."""
+        self._ids, self._known_texts, self._site = ids, set(known_texts), site
 
     def mark(self, chapter_id: str, text: str | None) -> ChapterMark:
         """A text or title that two chapters share is left out, or hiding a repeat could hide the original elsewhere."""
@@ -40,7 +44,7 @@ class ChapterFinder:
         # Text comes before address: where addresses count positions, an insertion gives each to another chapter.
         if mark.text and len(same_text := self._by_text.get(mark.text, set())) == 1:
             return min(same_text)
-        if mark.id in self._by_id:
+        if mark.id in self._ids:
             return mark.id
         at_address = self._by_id.get(self._by_key.get(mark.key, ""))
         # The address of a repeat or a gap may since have become another name for a real chapter.
@@ -51,13 +55,17 @@ class ChapterFinder:
         return named[0].id if len(named) == 1 and (named[0].version is None) == mark.is_gap else None
 
     @cached_property
+    def _by_id(self) -> dict[str, Chapter]:
+        return {chapter.id: chapter for chapter in self._site.chapters()}
+
+    @cached_property
     def _by_key(self) -> Mapping[str, str]:
-        return self._all_keys()
+        return self._site.keys()
 
     @cached_property
     def _by_text(self) -> dict[str, set[str]]:
         found = defaultdict(set)
-        for chapter_id, text in self._all_texts():
+        for chapter_id, text in self._site.texts():
             found[text].add(chapter_id)
         return found
 

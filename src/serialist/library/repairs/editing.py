@@ -21,6 +21,7 @@ from serialist.store.transaction import Tx
 
 LONGEST_TITLE = 500
 _NUMBERS = re.compile(r"(-?[0-9]{1,15})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,15}))?")
+_ID = re.compile(r"[0-9a-f]{16}")
 _TICK = 0.001
 
 
@@ -42,7 +43,7 @@ def hide(context: Context, work: str, names: Sequence[str]) -> Outcome:
         fresh = [chapter for chapter in edit.chosen if not chapter.hidden]
         if 0 < edit.book.readable() == sum(chapter.version is not None for chapter in fresh):
             raise InputError(f"That would hide all of {edit.work.title}. Leave one chapter, or remove the work.")
-        filled = [each for each in edit.book.filled_gaps() if edit.book[each.chapter] in edit.chosen]
+        filled = [each for each in edit.book.filled_gaps() if each.chapter in {chapter.id for chapter in edit.chosen}]
         edit.drop(filled)
         for chapter in (*fresh, *(edit.book[each.chapter] for each in filled)):
             edit.add("hide", chapter)
@@ -146,6 +147,8 @@ class _Edit:
             raise InputError("A chapter's number is empty.")
         if name in self.book:
             return [self.book[name]]
+        if _ID.fullmatch(name) and all(name != each.id for each in self._captured):
+            raise NotFoundError(f"That chapter is no longer in {self.work.title}.")
         return [self._stored(resolve_chapter(self._tx, self.work, name))]
 
     def _numbered(self, first: int, last: int) -> list[Chapter]:
@@ -184,7 +187,7 @@ def _editing(context: Context, work: str, names: Sequence[str]) -> Iterator[_Edi
             repairs.add(tx, found, edit.added)
             works.hold(tx, found.pk, changed_at=context.now())
             book, outcome.has_changed = RepairedBook(tx, found.pk, repairs.of_work(tx, found.pk)), True
-        outcome.chapters = [(book.number(chapter.id), book[chapter.id]) for chapter in edit.chosen]
+        outcome.chapters = [(book.number(each.id), each) for each in book.load([each.id for each in edit.chosen])]
     try:
         path = keep_current(context, found.id)
         outcome.file = str(path) if path else None
@@ -196,8 +199,7 @@ def _move(edit: _Edit, anchor: Chapter | None) -> None:
     book, ids = edit.book, {chapter.id for chapter in edit.chosen}
     # Last first, each straight after the anchor, so that none depends on another.
     moves = [Move(chapter.id, anchor.id if anchor else None) for chapter in reversed(edit.chosen)]
-    current = [chapter.id for chapter in book.chapters]
-    if (wanted := reorder(current, moves)) == current:
+    if (wanted := reorder(book.order, moves)) == book.order:
         return
     log = [each for each in book.applied if each.repair.action == "move"]
     made = [Move(each.chapter, each.after) for each in log]

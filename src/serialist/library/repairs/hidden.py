@@ -31,7 +31,7 @@ def standing_doubts(tx: Tx, by_work: dict[int, list[Doubt]]) -> dict[int, list[D
 
 def _result(tx: Tx, work_pk: int, result: Result) -> Result:
     book = repaired_book(tx, work_pk)
-    if book is None or not any(chapter.hidden for chapter in book.chapters):
+    if book is None or not book.hidden:
         return result
     standing = _standing(tx, work_pk, book, result.doubts)
     settled = [doubt for doubt in result.doubts if doubt not in standing]
@@ -52,7 +52,7 @@ def _result(tx: Tx, work_pk: int, result: Result) -> Result:
 
 
 def _gaps_of_hidden(tx: Tx, work_pk: int, book: RepairedBook, result: Result) -> set[Gap]:
-    hidden = [chapter for chapter in book.chapters if chapter.hidden]
+    hidden = book.load(list(book.hidden))
     urls, gaps = {chapter.url for chapter in hidden}, other_gaps(result)
     if any(gap.url not in urls for gap in gaps):
         urls |= _images_of_hidden(tx, work_pk, book, urls)
@@ -65,7 +65,7 @@ def _gaps_of_hidden(tx: Tx, work_pk: int, book: RepairedBook, result: Result) ->
 def _images_of_hidden(tx: Tx, work_pk: int, book: RepairedBook, hidden: set[str]) -> set[str]:
     """The lacking images that no other chapter shows."""
     urls = {url for url, referer in repairs.lacking_images(tx, work_pk) if referer in hidden}
-    for chapter in book.chapters:
+    for chapter in book.chapters if urls else ():
         if urls and chapter.pk and chapter.version and not chapter.hidden:
             html = chapters.html(tx, chapter.pk, chapter.version) or ""
             urls = {url for url in urls if escape(url, quote=False) not in html}
@@ -74,7 +74,7 @@ def _images_of_hidden(tx: Tx, work_pk: int, book: RepairedBook, hidden: set[str]
 
 def _standing(tx: Tx, work_pk: int, book: RepairedBook, doubts: Sequence[Doubt]) -> list[Doubt]:
     """A doubt about text stands for all the chapters that have it, so it goes only when each is hidden."""
-    hidden_ids = {chapter.id for chapter in book.chapters if chapter.hidden}
+    hidden_ids = book.hidden
     if not (doubts and hidden_ids):
         return list(doubts)
     from serialist.core.discovery.checkpoint import Checkpoint  # Discovery is slow to import.

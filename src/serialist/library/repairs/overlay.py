@@ -1,8 +1,9 @@
 """A work's chapters as the reader has repaired them."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from serialist.core.repairs.marks import ChapterFinder
@@ -23,48 +24,72 @@ class Applied(NamedTuple):
 
 
 class RepairedBook:
-    """The archive's chapters in the reader's order, hidden ones included."""
+    """The archive's chapters in the reader's order, hidden ones included. It reads from the transaction.
+
+    Every page of the app needs one, so it starts from the chapters' ids and loads only those that are asked for.
+    """
 
     def __init__(self, tx: Tx, work_pk: int, made: Sequence[Repair]) -> None:
-        site = chapters.of_work(tx, work_pk)
+        self._tx, self._work_pk, self._site = tx, work_pk, _SiteChapters(tx, work_pk)
+        outline = chapters.outline(tx, work_pk)
+        self.site_order = outline.ids
+        self._ordinals, self._with_text = outline.ordinals, outline.with_text
         named = {mark.id for repair in made for mark in (repair.chapter, *repair.after) if mark and mark.text}
-        self.finder = ChapterFinder(
-            site,
-            repairs.texts(tx, work_pk, sorted(named)),
-            partial(repairs.texts, tx, work_pk),
-            partial(repairs.keys, tx, work_pk),
-        )
-        self.site_order = [chapter.id for chapter in site]
+        self.finder = ChapterFinder(set(outline.ids), repairs.texts(tx, work_pk, sorted(named)), self._site)
         self.applied = [found for repair in made if (found := self._locate(repair))]
-        self.chapters = _repaired(site, self.applied)
-        self._indexes = {chapter.id: index for index, chapter in enumerate(self.chapters)}
+        self.hidden = {each.chapter for each in self.applied if each.repair.action == "hide"}
+        self.titles = {each.chapter: each.repair.title for each in self.applied if each.repair.title}
+        moves = [Move(each.chapter, each.after) for each in self.applied if each.repair.action == "move"]
+        self._moved = {move.chapter for move in moves}
+        self.order = reorder(self.site_order, moves) if moves else self.site_order
+        self._indexes = dict(zip(self.order, count()))
 
     def __contains__(self, chapter_id: object) -> bool:
         return chapter_id in self._indexes
 
     def __getitem__(self, chapter_id: str) -> Chapter:
-        return self.chapters[self._indexes[chapter_id]]
+        return self.load([chapter_id])[0]
+
+    def load(self, ids: Sequence[str]) -> list[Chapter]:
+        found = {chapter.id: chapter for chapter in chapters.by_ids(self._tx, self._work_pk, ids)}
+        return [self._repaired(found[chapter_id]) for chapter_id in ids]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        return sorted(map(self._repaired, self._site.chapters()), key=lambda chapter: self._indexes[chapter.id])
 
     def number(self, chapter_id: str) -> int:
         """As `show` prints it."""
         return self._indexes[chapter_id] + 1
 
+    def ordinal(self, chapter_id: str) -> int:
+        """The site's ordinals are dealt out again, so that captured pages still sort before or after all of them."""
+        return self._ordinals[self._indexes[chapter_id]]
+
     def readable(self, after: str | None = None) -> int:
         """How many chapters have text and are not hidden: in all, or after this one."""
-        later = self.chapters[self.number(after) if after else 0 :]
-        return sum(chapter.version is not None and not chapter.hidden for chapter in later)
+        with_text = self._with_text.intersection(self.order[self.number(after) :]) if after else self._with_text
+        return len(with_text) - len(with_text & self.hidden)
+
+    def first_shown(self, ids: Iterable[str]) -> str | None:
+        return next((each for each in ids if each not in self.hidden), None)
+
+    def neighbours(self, chapter_id: str) -> tuple[str | None, str | None]:
+        """The nearest chapter on each side that is not hidden."""
+        index = self._indexes[chapter_id]
+        return self.first_shown(reversed(self.order[:index])), self.first_shown(self.order[index + 1 :])
 
     def resume_at(self, chapter_id: str) -> str:
         """Where reading goes on from this chapter. From a hidden one that is the next, or failing that the last."""
-        if not self[chapter_id].hidden:
+        if chapter_id not in self.hidden:
             return chapter_id
-        previous, following = neighbours(self.chapters, self._indexes[chapter_id])
-        return (following or previous or self[chapter_id]).id
+        previous, following = self.neighbours(chapter_id)
+        return following or previous or chapter_id
 
     def filled_gaps(self) -> list[Applied]:
         """The hidings of gaps that have since got their text."""
         hidings = (each for each in self.applied if each.repair.action == "hide")
-        return [each for each in hidings if each.repair.chapter.is_gap and self[each.chapter].version is not None]
+        return [each for each in hidings if each.repair.chapter.is_gap and each.chapter in self._with_text]
 
     def _locate(self, repair: Repair) -> Applied | None:
         if (chapter := self.finder.find(repair.chapter)) is None:
@@ -77,45 +102,47 @@ class RepairedBook:
                 return Applied(repair, chapter, after)
         return None
 
+    def _repaired(self, chapter: Chapter) -> Chapter:
+        name, ordinal = chapter.id, self.ordinal(chapter.id)
+        if name in self.hidden or ordinal != chapter.ordinal:
+            chapter = replace(chapter, hidden=name in self.hidden, ordinal=ordinal)
+        if name in self.titles:
+            chapter = replace(chapter, title=self.titles[name], site_title=chapter.title)
+        if name in self._moved:
+            chapter = replace(chapter, moved=True, volume=self._volumes[self._indexes[name]])
+        return chapter
 
-def _repaired(site: list[Chapter], applied: Sequence[Applied]) -> list[Chapter]:
-    by_id = {chapter.id: chapter for chapter in site}
-    moves = []
-    for repair, chapter_id, after in applied:
-        chapter = by_id[chapter_id]
-        if repair.action == "hide":
-            by_id[chapter_id] = replace(chapter, hidden=True)
-        elif repair.action == "rename" and repair.title:
-            original = chapter.title if chapter.site_title is None else chapter.site_title
-            by_id[chapter_id] = replace(chapter, title=repair.title, site_title=original)
-        elif repair.action == "move":
-            by_id[chapter_id] = replace(chapter, moved=True)
-            moves.append(Move(chapter_id, after))
-    if not moves:
-        return list(by_id.values())
-    listed = [by_id[chapter_id] for chapter_id in reorder(list(by_id), moves)]
-    volumes = volumes_after_moves([(each.id, each.volume) for each in listed], {move.chapter for move in moves})
-    # The same ordinals are dealt out again, so that captured pages still sort before or after all of them.
-    return [
-        chapter
-        if (chapter.ordinal, chapter.volume) == (slot.ordinal, volume)
-        else replace(chapter, ordinal=slot.ordinal, volume=volume)
-        for chapter, slot, volume in zip(listed, site, volumes, strict=True)
-    ]
+    @cached_property
+    def _volumes(self) -> list[str | None]:
+        sites = chapters.volumes(self._tx, self._work_pk)
+        return volumes_after_moves([(name, sites.get(name)) for name in self.order], self._moved)
 
 
-def neighbours(listed: Sequence[Chapter], index: int) -> tuple[Chapter | None, Chapter | None]:
-    """The nearest chapter on each side that is not hidden."""
-    earlier, later = reversed(listed[:index]), listed[index + 1 :]
-    return next((each for each in earlier if not each.hidden), None), next(
-        (each for each in later if not each.hidden), None
-    )
+@dataclass(frozen=True, slots=True)
+class _SiteChapters:
+    tx: Tx
+    work_pk: int
+
+    def chapters(self) -> list[Chapter]:
+        return chapters.of_work(self.tx, self.work_pk)
+
+    def texts(self) -> list[tuple[str, str]]:
+        return repairs.texts(self.tx, self.work_pk)
+
+    def keys(self) -> dict[str, str]:
+        return repairs.keys(self.tx, self.work_pk)
 
 
 def repaired_book(tx: Tx, work_pk: int) -> RepairedBook | None:
     """None for a work with no repair, which can be read straight from the archive."""
     made = repairs.of_work(tx, work_pk)
     return RepairedBook(tx, work_pk, made) if made else None
+
+
+def own_titles(tx: Tx, work_pk: int) -> dict[str, str]:
+    """The reader's titles, by chapter id."""
+    renames = [repair for repair in repairs.of_work(tx, work_pk) if repair.title]
+    return RepairedBook(tx, work_pk, renames).titles if renames else {}
 
 
 def repaired_books(tx: Tx, which: Which = None) -> dict[int, RepairedBook]:
