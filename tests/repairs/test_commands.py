@@ -215,7 +215,7 @@ def test_ranges_move_in_the_order_given_and_a_move_back_leaves_nothing(do, conte
     assert after(2, "--reset") == "15*2346"
     assert after(2, "--after", 5) == "123456"
     assert after("6-1", "--after", 0) == "6*5*4*3*2*1*"
-    assert after("1,2,3-6", "--reset") == "123456"
+    assert after("1,2,3-", "--reset") == "123456"
     assert do("chapter", "move", work, 3, "--after", 2)["changed"] is False
 
 

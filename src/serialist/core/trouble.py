@@ -40,6 +40,6 @@ def _is_known_outage(work: Failing, told: Sequence[Failing], now: float) -> bool
     """Works are checked at different times, so an outage reaches them one by one, for hours or days."""
     # A work that answered after another began to fail has a trouble of its own.
     same_outage = [other for other in told if work.last_worked <= other.since]
-    if sum((other.host, other.reason) == (work.host, work.reason) for other in same_outage) > 1:
+    if sum(other.host == work.host for other in same_outage) > 1:
         return True  # The reader knows that this whole site fails.
     return any(0 <= now - (other.told_at or 0) < _QUIET_AFTER_TELLING for other in same_outage)

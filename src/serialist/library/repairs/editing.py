@@ -20,7 +20,7 @@ from serialist.store import chapters, repairs, works
 from serialist.store.transaction import Tx
 
 LONGEST_TITLE = 500
-_NUMBERS = re.compile(r"(-?[0-9]{1,15})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,15}))?")
+_NUMBERS = re.compile(r"(-?\d{1,15})(?:\s*(-|–|\.\.)\s*(\d{1,15})?)?")
 _ID = re.compile(r"[0-9a-f]{16}")
 _TICK = 0.001
 
@@ -141,8 +141,8 @@ class _Edit:
 
     def _named(self, name: str) -> list[Chapter]:
         pieces = [_NUMBERS.fullmatch(piece.strip()) for piece in name.split(",") if piece.strip()]
-        if spans := [(int(each[1]), int(each[2] or each[1])) for each in pieces if each and all(pieces)]:
-            return [chapter for span in spans for chapter in self._numbered(*span)]
+        if pieces and all(pieces):
+            return [chapter for span in filter(None, pieces) for chapter in self._numbered(span)]
         if not name:
             raise InputError("A chapter's number is empty.")
         if name in self.book:
@@ -151,9 +151,10 @@ class _Edit:
             raise NotFoundError(f"That chapter is no longer in {self.work.title}.")
         return [self._stored(resolve_chapter(self._tx, self.work, name))]
 
-    def _numbered(self, first: int, last: int) -> list[Chapter]:
+    def _numbered(self, span: re.Match[str]) -> list[Chapter]:
         """A number is never taken for part of a title, as it is where nothing is changed."""
         listed = self.book.chapters + self._captured
+        first, last = int(span[1]), int(span[3] or (len(self.book.order) if span[2] else span[1]))
         for number in (first, last):
             if not 1 <= number <= len(listed):
                 has = f"its {counted(len(listed), 'chapter')} count from 1" if listed else "it has none yet"
