@@ -34,7 +34,7 @@ SECTIONS = {
         "unfollow": ("following", "Stop checking works, and keep them."),
         "update": ("get", "Look for new chapters now."),
         "watch": ("watch", "Keep checking for new chapters."),
-        "status": ("status", "Show what is new, what failed, and each site's pace."),
+        "status": ("status", "Show what needs attention, what is new, and each site's pace."),
         "diff": ("versions", "Show how a chapter was edited."),
         "revert": ("versions", "Restore an earlier version of a chapter."),
         "move": ("following", "Say that a work has a new address."),
@@ -47,6 +47,7 @@ SECTIONS = {
     },
     "Mending": {
         "doubts": ("doubts", "List or dismiss what may be wrong with a book."),
+        "chapter": ("chapter", "Hide, rename or move chapters."),
         "inspect": ("inspect", "Show what Serialist sees in saved pages, and why."),
         "override": ("mending", "Tell Serialist where a site keeps its text and links."),
         "reextract": ("mending", "Read the archived pages again, offline."),
