@@ -9,7 +9,6 @@ from typing import Self
 from serialist.library import doubts, reading, works
 from serialist.library.context import Context, open_context
 from serialist.library.repairs import editing
-from serialist.library.repairs.hidden import without_hidden
 from serialist.model import works as inner
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError, StorageError
@@ -116,14 +115,13 @@ class Library:
         )
         if result.error:
             raise (InputError if result.bad_input else SerialistError)(result.error)
-        return _result(without_hidden(self._context, [result])[0])
+        return _result(result)
 
     def update(self, *work: str, recheck: bool = False, max_wait: float | None = None) -> builtins.list[Result]:
         """Looks for new chapters of these works, or of all that are followed. A failed check is named in `missing`."""
         from serialist.library import download
 
-        results = download.update(self._context, work, recheck=recheck, max_wait=max_wait)
-        return [_result(each) for each in without_hidden(self._context, results)]
+        return [_result(each) for each in download.update(self._context, work, recheck=recheck, max_wait=max_wait)]
 
     def export(self, work: str, output: AnyPath, *, format: Format | None = None) -> Path:  # noqa: A002
         """Writes the book from the archive, offline. The format follows the file's extension unless it is given."""

@@ -15,6 +15,8 @@ class Post:
     text: str
     date: str = "2031-01-05"
     is_locked: bool = False
+    former_ids: tuple = ()
+    """They redirect to it."""
 
 
 class Living:
@@ -53,6 +55,9 @@ class Living:
             self.posts.append(Post(next(self._ids), f"Chapter {number}", prose(f"{self.prefix}{number}", 16)))
         return self.posts[-1] if size else None
 
+    def renumber(self, post, *, redirects):
+        post.former_ids, post.id = (*post.former_ids, post.id) * redirects, next(self._ids)
+
     def insert(self, at, name):
         self.posts.insert(at, post := Post(next(self._ids), f"Interlude: {name}", prose(name, 16)))
         return post
@@ -81,11 +86,13 @@ class Living:
             return Response("", 301, headers={"Location": self.site.url(request.path, self.host)})
         if not (match := re.fullmatch(r"/fiction/77/([\w-]+)(?:/chapter/(\d+))?", request.path)):
             return None
-        post = next((post for post in self.posts if str(post.id) == match[2]), None)
+        post = next((post for post in self.posts if match[2] in map(str, (post.id, *post.former_ids))), None)
         if (match[2] and not post) or (not post and self.way == "chain"):
             return None
         if match[1] != self.slug and self.old_slugs != "serve":
             return Response("", 301, headers={"Location": self.path(post)}) if self.old_slugs == "redirect" else None
+        if post and match[2] != str(post.id):
+            return Response("", 301, headers={"Location": self.path(post)})
         if post:
             return self.html(post)
         rows = (

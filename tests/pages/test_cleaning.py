@@ -223,3 +223,14 @@ def test_costly_markup_is_bounded(markup, css):
     start = time.process_time()
     assert plain() in read_page(themed(2, prose() + markup, head=f"<style>{css}</style>")).text
     assert time.process_time() - start < 10
+
+
+def test_a_paragraph_that_is_named_for_its_place_is_story():
+    assert "ferry" in read(f'<div class="t">{prose()}<p id="before-footer">Then the ferry left.</p></div>').text
+
+
+def test_a_word_that_opens_a_popup_gets_a_footnote():
+    word = '<a class="popup">weir<span class="popuptext">A low dam across a river.</span></a>'
+    page = read(f'<div class="t">{prose()}<p>They met at the {word} that night.</p></div>')
+    assert "the weir" in page.text
+    assert "A low dam" in page.html.partition("that night")[2]

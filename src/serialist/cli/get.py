@@ -38,7 +38,6 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
 
     from serialist.cli.progress import Display
     from serialist.library import download
-    from serialist.library.repairs.hidden import without_hidden
 
     context = shell.library()
     if dry_run:
@@ -48,27 +47,27 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
         results = download.get(
             context, addresses, target=target, is_folder=is_folder, one_page=one_page, **display.callbacks()
         )
-    report(without_hidden(context, results))
+    report(results)
 
 
 @click.command()
 @shell.common
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 @click.option("--recheck", is_flag=True, help="Also compare every stored chapter with the site.")
+@click.option("--same-work", is_flag=True, help="Take the site's text, though it doesn't match the stored chapters.")
 @_max_wait
 @_cookies
-def update(names: tuple[str, ...], recheck: bool) -> None:
+def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
     """Look for new chapters of these works, or of all that are followed."""
     from serialist.cli.progress import Display
     from serialist.library import download, notify
-    from serialist.library.repairs.hidden import without_hidden
 
     context = shell.library()
     with Display() as display:
-        results = download.update(context, names, recheck=recheck, **display.callbacks())
+        results = download.update(context, names, recheck=recheck, same_work=same_work, **display.callbacks())
     for warning in notify.announce_run(context, results):
         shell.warn(warning)
-    report(without_hidden(context, results), only_changes=True)
+    report(results, only_changes=True)
 
 
 def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:

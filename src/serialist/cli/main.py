@@ -38,6 +38,7 @@ SECTIONS = {
         "diff": ("versions", "Show how a chapter was edited."),
         "revert": ("versions", "Restore an earlier version of a chapter."),
         "move": ("following", "Say that a work has a new address."),
+        "source": ("source", "Read a work from another site too."),
     },
     "History": {
         "capture": ("captures", "Record that a page was read."),

@@ -11,12 +11,14 @@ from serialist.cli import shell
 def merge(works: tuple[str, ...]) -> None:
     """Make several works one, even across sites. Their later captures join it too.
 
-    It keeps the name of the downloaded one, or else of the first. `serialist split WORK` takes a merge back.
+    It keeps the name of the first that is downloaded, or else of the first. Another downloaded copy becomes one of its
+    sources. `serialist split WORK` takes a merge of captures back.
     """
+    from serialist.cli.source import report
     from serialist.library import merging
 
-    work = merging.merge(shell.library(), works)
-    shell.answer({"work": work.id, "title": work.title}, f"Merged into {work.title} ({work.id}).")
+    result = merging.merge(shell.library(), works)
+    report(result, f"Merged into {result.title} ({result.work}).")
 
 
 @click.command()

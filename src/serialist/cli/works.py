@@ -40,11 +40,13 @@ def show(work: str) -> None:
     found, position = entry.work, entry.position
     chapters, _ = works.chapter_list(context, found.id)
     notes, ratings = reading.notes(context, found.id), reading.ratings(context, found.id)
-    doubted = of_work(context, found)
+    doubted, sources = of_work(context, found), works.further_sources(context, found)
 
     def for_people() -> None:
         shell.say(f"{found.title}, by {found.author}" if found.author else found.title, bold=True)
         shell.say(f"{found.contents_url or found.url} ({found.id})")
+        for url in sources:
+            shell.say(f"Also at {url}")
         place = f"you stopped at {position.title}" if position else "not begun"
         hidden = f" and {count:,} hidden" if (count := sum(c.hidden for c in chapters)) else ""
         shell.say(f"{counted(entry.chapters, 'chapter')}{hidden}, {entry.unread:,} unread; {place}.\n")
@@ -65,6 +67,7 @@ def show(work: str) -> None:
         "author": found.author,
         "language": found.language,
         "url": found.contents_url or found.url,
+        "sources": sources,
         "following": found.following,
         "position": position and position.url,
         "chapters": [

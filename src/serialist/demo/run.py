@@ -8,7 +8,7 @@ from pathlib import Path
 from serialist.demo.site import serve_demo
 from serialist.library import download
 from serialist.library.context import scratch_context
-from serialist.library.download.get import Options
+from serialist.library.download.batch import Options
 from serialist.model.settings import Settings
 from serialist.model.works import Result
 

@@ -8,7 +8,7 @@ from serialist.library.lookup import at_url
 from serialist.model.intent import Capture, Change, Correction, Follow, Put, SiteRecord
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, intent, repairs, works
+from serialist.store import chapters, intent, repairs, sources, works
 from serialist.store.transaction import Tx
 
 
@@ -64,4 +64,5 @@ def unite(tx: Tx, work: Work, other_id: str) -> Work:
     if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
         intent.put(tx, replace(correction, id=kept))
     repairs.transfer(tx, lost, kept)
+    sources.transfer(tx, lost, kept)
     return works.by_pk(tx, work.pk)

@@ -8,7 +8,6 @@ from typing import Any, Protocol
 
 from serialist.library import download, works
 from serialist.library.context import Context
-from serialist.library.repairs.hidden import without_hidden
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching, Notice
 from serialist.model.ids import new_id
@@ -146,7 +145,7 @@ class LocalJobs:
                 return None
             run.job = replace(run.job, state="running")
         try:
-            [result] = without_hidden(context, [self._fetch(context, run)])
+            result = self._fetch(context, run)
         except SerialistError as error:
             result = Result(run.job.url, error=str(error))
         except Exception:

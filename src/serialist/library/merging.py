@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.projection import project
@@ -15,25 +16,33 @@ from serialist.model.ids import new_id
 from serialist.model.intent import Follow
 from serialist.model.text import storable
 from serialist.model.urls import page_key
-from serialist.model.works import Chapter, Work
+from serialist.model.works import Chapter, Result, Work
 from serialist.store import chapters, intent, placements, works
 from serialist.store.placements import Placement
 from serialist.store.transaction import Tx
 
 
-def merge(context: Context, names: Sequence[str]) -> Work:
-    """Makes one work of several: the downloaded one if there is one, or else the first."""
-    with context.write() as tx:
+def merge(context: Context, names: Sequence[str]) -> Result:
+    """Makes one work of several: the first that is downloaded, or else the first. Other copies become its sources."""
+    with context.read() as tx:
         found = list({work.id: work for work in (resolve(tx, name) for name in names)}.values())
         if len(found) < 2:
             raise InputError("These are one work already. Name two or more different works.")
         kept = [work for work in found if chapters.count(tx, work.pk) or intent.one(tx, Follow, work.id)]
-        if len(kept) > 1:
-            raise InputError(
-                f"{kept[0].title} and {kept[1].title} are both followed or downloaded, so each has its own contents. "
-                "If one is the other's new address, remove it and use `serialist move`."
-            )
-        target = (kept or found)[0]
+        kept.sort(key=lambda work: not chapters.count(tx, work.pk))
+    target = (kept or found)[0]
+    result = Result(target.url, target.id, target.title)
+    for copy in kept[1:]:
+        from serialist.library.sources import merge_copies  # Downloads are slow to import.
+
+        result = merge_copies(context, target, copy)
+    if captured := [work for work in found if work not in kept and work is not target]:
+        target = _merge_captures(context, target, [target, *captured])
+    return replace(result, work=target.id, title=target.title)
+
+
+def _merge_captures(context: Context, target: Work, found: Sequence[Work]) -> Work:
+    with context.write() as tx:
         known = records.assignments(tx)
         at = records.after_all(known, context.now())
         ids = {name for work in found for name in (work.id, *works.aliases(tx, work.pk))}

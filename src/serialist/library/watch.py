@@ -12,7 +12,6 @@ from serialist.library import schedule
 from serialist.library.context import Context
 from serialist.library.fetching import open_fetcher
 from serialist.library.notify import announce_run
-from serialist.library.repairs.hidden import without_hidden
 from serialist.library.sync.automatic import Syncer, keep_in_sync
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching
@@ -157,8 +156,7 @@ class _Follower:
     def _update(self, work: str) -> list[Result]:
         from serialist.library.download import update
 
-        results = update(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True)
-        return without_hidden(self._context, results)
+        return update(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True)
 
     def _collect(self, on_result: Callable[[Result], None]) -> None:
         while not self._results.empty():

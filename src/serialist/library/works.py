@@ -12,7 +12,7 @@ from serialist.model.intent import Capture, Correction, Follow, Note, Place, Que
 from serialist.model.text import storable
 from serialist.model.urls import host_of
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import blobs, chapters, intent, repairs, works
+from serialist.store import blobs, chapters, intent, repairs, sources, works
 from serialist.store import reading as stored
 from serialist.store.transaction import Tx
 
@@ -138,6 +138,11 @@ def _check_picture(data: bytes) -> None:
         raise InputError("That cover is not a picture that can be read. Give a JPEG, PNG or WebP file.") from None
 
 
+def further_sources(context: Context, work: Work) -> list[str]:
+    with context.read() as tx:
+        return [source.url for source in sources.of_work(tx, work)]
+
+
 def remove(context: Context, names: Sequence[str]) -> list[Work]:
     """Takes works out of the library, with their archive, repairs and the actor's captures and notes. All or none."""
     from serialist.library.grouping import regroup
@@ -156,6 +161,8 @@ def remove(context: Context, names: Sequence[str]) -> list[Work]:
             for work_id in (work.id, *works.aliases(tx, work.pk)):
                 intent.drop(tx, *intent.find(tx, Follow, id=work_id), *intent.find(tx, Correction, id=work_id))
                 intent.drop(tx, *repairs.records(tx, work_id))
+            for source in sources.of_work(tx, work):
+                sources.drop(tx, source)
             works.delete(tx, work.pk)
         regroup(tx, sorted(hosts))
         return found

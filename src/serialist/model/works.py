@@ -7,6 +7,7 @@ from serialist.model.doubts import Doubt
 
 ChapterState = Literal["stored", "missing", "locked", "removed"]
 NOT_FETCHED = "not fetched yet"
+SOURCE_PREFIX = "source-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,11 @@ class Work:
     changed_at: float
     """When a chapter last came or changed."""
     checked_at: float | None
+
+    @property
+    def is_source(self) -> bool:
+        """It only keeps the chapters of another work's further source."""
+        return self.id.startswith(SOURCE_PREFIX)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from serialist.model.pages import Source
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED, ChapterState, Gap
 from serialist.store import blobs
-from serialist.store.tables.works import chapter_keys, chapters, images, version_pages, versions, works
+from serialist.store.tables.works import IS_SOURCE, chapter_keys, chapters, images, version_pages, versions, works
 from serialist.store.transaction import Tx, in_batches
 
 
@@ -39,6 +39,8 @@ class Entry:
     previous_url: str | None = None
     etag: str | None = None
     last_modified: str | None = None
+    borrowed: bool = False
+    """Only another of the work's sources has it."""
     pk: int = 0
     """0 until it is saved."""
 
@@ -241,6 +243,7 @@ def overlaps(tx: Tx, work_pk: int) -> list[tuple[int, int]]:
         .join(chapter_keys, chapter_keys.c.key == other.c.key)
         .join(works, works.c.pk == other.c.work_pk)
         .where(chapter_keys.c.work_pk == work_pk, other.c.work_pk != work_pk, works.c.project == tx.actor.project)
+        .where(~IS_SOURCE)
     )
     return [(pk, shared) for pk, shared in tx.sql.execute(query.group_by(other.c.work_pk))]
 

@@ -34,13 +34,14 @@ def by_work(tx: Tx, work_pks: Collection[int] | None = None) -> dict[int, list[D
     return dict(found)
 
 
-def replace(tx: Tx, work_pk: int, doubts: Sequence[Doubt]) -> list[Doubt]:
-    """Sets the work's doubts, each once, and returns those that are not dismissed.
+def replace(tx: Tx, work_pk: int, doubts: Sequence[Doubt], *, of_sources: bool = False) -> list[Doubt]:
+    """Sets the doubts about the work's own site, or about its other sources. Returns all that are not dismissed.
 
     A dismissal lasts for as long as the same code, address and message are given again.
     """
-    _, dismissed = _held(tx, work_pk)
-    return _write(tx, work_pk, doubts, dismissed)
+    held, dismissed = _held(tx, work_pk)
+    others = [doubt for doubt in held if doubt.code.startswith("source_") != of_sources]
+    return _write(tx, work_pk, [*others, *doubts] if of_sources else [*doubts, *others], dismissed)
 
 
 def merge(tx: Tx, source_pk: int, target_pk: int) -> None:

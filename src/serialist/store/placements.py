@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, exists, fu
 from serialist.model.captures import site_of
 from serialist.store.intent import mine
 from serialist.store.tables.intent import captures, follows
-from serialist.store.tables.works import chapter_keys, chapters, placements, work_aliases, works
+from serialist.store.tables.works import IS_SOURCE, chapter_keys, chapters, placements, work_aliases, works
 from serialist.store.transaction import Tx, in_batches
 
 
@@ -161,7 +161,7 @@ def archived(tx: Tx, keys: Sequence[str]) -> dict[str, Archived]:
     query = select(chapter_keys.c.key, *chapters.c["work_pk", "ordinal", "title"])
     query = query.join(chapters, chapters.c.pk == chapter_keys.c.chapter_pk)
     query = query.where(chapter_keys.c.key.in_(bindparam("keys", expanding=True)))
-    query = query.where(exists().where(works.c.pk == chapters.c.work_pk, mine(tx, works)))
+    query = query.where(exists().where(works.c.pk == chapters.c.work_pk, mine(tx, works), ~IS_SOURCE))
     for batch in in_batches(keys):
         for key, *chapter in tx.sql.execute(query.order_by(chapters.c.work_pk), {"keys": list(batch)}):
             found.setdefault(key, Archived(*chapter))

@@ -8,7 +8,16 @@ from serialist.model.works import Work
 from serialist.store import blobs
 from serialist.store.intent import mine
 from serialist.store.tables.intent import corrections, follows
-from serialist.store.tables.works import chapter_keys, chapters, images, placements, version_pages, work_aliases, works
+from serialist.store.tables.works import (
+    IS_SOURCE,
+    chapter_keys,
+    chapters,
+    images,
+    placements,
+    version_pages,
+    work_aliases,
+    works,
+)
 from serialist.store.transaction import Query, Tx
 
 _FOLLOW = and_(follows.c.project == works.c.project, follows.c.id == works.c.id)
@@ -61,14 +70,14 @@ def holding(tx: Tx, key: str, *, hidden_too: bool = False) -> Work | None:
     load = _load if hidden_too else on_shelf
     archived = select(chapter_keys.c.work_pk).where(chapter_keys.c.key == key)
     captured = select(placements.c.work_pk).where(mine(tx, placements), placements.c.key == key)
-    found = load(tx, works.c.pk.in_(archived)) or load(tx, works.c.pk.in_(captured))
+    found = load(tx, works.c.pk.in_(archived), ~IS_SOURCE) or load(tx, works.c.pk.in_(captured))
     return found[0] if found else None
 
 
 def on_host(tx: Tx, host: str) -> list[Work]:
     """Hidden works too."""
     bare = host.removeprefix("www.")
-    return _load(tx, works.c.host.in_([bare, f"www.{bare}"]))
+    return _load(tx, works.c.host.in_([bare, f"www.{bare}"]), ~IS_SOURCE)
 
 
 def create(tx: Tx, work_id: str, *, title: str, url: str, now: float) -> int:

@@ -10,6 +10,8 @@ from serialist.model.labels import chapter_number
 
 RELATED = 0.2
 """With less in common than this, one text is no version of the other."""
+MATCHING = 0.3
+"""Enough for two texts that have one title or one address."""
 SAME_CHAPTER = 0.6
 _STUB_SHARE, _SAMPLE_SHARE, _REWRITE_SHARE = 0.4, 0.75, 0.8
 _MOST_NAMESAKES, _MOST_COMPARED = 5, 20
@@ -22,6 +24,7 @@ class Titled(Hashable, Protocol):
 
 Chapter = TypeVar("Chapter", bound=Titled)
 Other = TypeVar("Other", bound=Titled)
+Trait = Callable[[str], Hashable]
 
 
 class Change(Enum):
@@ -48,33 +51,53 @@ def change_between(old: Copy, new: Copy) -> Change:
 
 
 def former_self(new: Copy, vanished: Sequence[Chapter], copy_of: Callable[[Chapter], Copy]) -> Chapter | None:
-    """The chapter that has left its address and turned up at this text's: whole, edited or as a stub."""
+    """The chapter that has left its address and turned up at this text's: whole, edited or as a stub.
+
+    `vanished` has the nearest first.
+    """
     number = chapter_number(new.title)
     namesakes = [
         each for each in vanished if each.title == new.title or (number and chapter_number(each.title) == number)
     ]
-    for each in namesakes[:_MOST_NAMESAKES] or (vanished if len(vanished) <= _MOST_COMPARED else ()):
-        old = copy_of(each)
-        if (namesakes or min(old.words, new.words) > FEW_WORDS) and likeness(old, new) >= SAME_CHAPTER:
+    for each in namesakes[:_MOST_NAMESAKES]:
+        if likeness(copy_of(each), new) >= SAME_CHAPTER:
+            return each
+    for each in vanished[:_MOST_COMPARED] if new.words > FEW_WORDS else ():
+        if (old := copy_of(each)).words > FEW_WORDS and likeness(old, new) >= SAME_CHAPTER:
             return each
     if len(namesakes) == 1 and letters(namesakes[0].title) == letters(new.title):
         old = copy_of(namesakes[0])
         # A stub under the old title, or the chapter for which an excuse stood.
         is_excuse = old.words < min(FEW_WORDS, _STUB_SHARE * new.words) and not old.is_pictures
-        if is_excuse or (change_between(old, new) is Change.STUB and new.words < SAME_CHAPTER * old.words):
+        if (
+            is_excuse
+            or likeness(old, new) >= MATCHING
+            or (change_between(old, new) is Change.STUB and new.words < SAME_CHAPTER * old.words)
+        ):
             return namesakes[0]
     return None
 
 
 def namesakes(ours: Sequence[Chapter], theirs: Sequence[Other]) -> Iterator[tuple[Chapter, Other]]:
     """The pairs that alone have one title, and then those that alone have one number."""
-    traits: list[Callable[[str], Hashable]] = [letters, chapter_number]
+    traits: list[Trait] = [letters, chapter_number]
     for trait in traits:
-        counts = Counter(trait(each.title) for side in (ours, theirs) for each in side)
-        by_trait = {trait(each.title): each for each in theirs}
-        marks = ((each, trait(each.title)) for each in ours)
-        pairs = [(each, by_trait[mark]) for each, mark in marks if mark and counts[mark] == 2 and mark in by_trait]
+        pairs = alike_by(ours, theirs, trait, trait)
         yield from pairs
         paired = {id(each) for pair in pairs for each in pair}
         ours = [each for each in ours if id(each) not in paired]
         theirs = [each for each in theirs if id(each) not in paired]
+
+
+def alike_by(
+    ours: Sequence[Chapter], theirs: Sequence[Other], our_trait: Trait, their_trait: Trait
+) -> list[tuple[Chapter, Other]]:
+    """The pairs whose titles have a trait that no other's has."""
+    marks = [our_trait(each.title) for each in ours]
+    by_mark = {their_trait(each.title): each for each in theirs}
+    counts = Counter(marks) + Counter(their_trait(each.title) for each in theirs)
+    return [
+        (each, by_mark[mark])
+        for each, mark in zip(ours, marks, strict=True)
+        if mark and counts[mark] == 2 and mark in by_mark
+    ]

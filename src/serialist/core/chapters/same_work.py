@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from serialist.core.chapters.reconcile import RELATED
+from serialist.core.chapters.reconcile import MATCHING, RELATED
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, letters, likeness
 
 MOST_WITNESSES = 3
-_MATCHING = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +51,7 @@ class Signs:
 
 
 def matches(old: Copy, new: Copy) -> bool:
-    return likeness(old, new) >= _MATCHING
+    return likeness(old, new) >= MATCHING
 
 
 def testimony(witness: Witness, all_of_them: Sequence[Witness], usual_words: int) -> Testimony:

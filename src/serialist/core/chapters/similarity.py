@@ -7,6 +7,7 @@ FEW_WORDS = 150
 """A notice, an excuse or a comic's caption mostly has fewer."""
 _TAG_OR_ENTITY = re.compile(r"<[^>]*>|&#?\w{1,8};")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_SENTENCE_END = re.compile(r"[.!?…。！？]|(?=</p>|<br)")
 _RUN = 40
 _MOST_RUNS = 100
 
@@ -34,6 +35,11 @@ def count_words(plain: str) -> int:
 
 def letters(html: str) -> str:
     return _NOT_LETTERS.sub("", _TAG_OR_ENTITY.sub("", html)).casefold()
+
+
+def sentences(html: str) -> list[str]:
+    """The letters of each that is long enough to tell one chapter from another."""
+    return [sentence for sentence in map(letters, _SENTENCE_END.split(html)) if len(sentence) >= _RUN // 3]
 
 
 def likeness(one: Copy, other: Copy) -> float:

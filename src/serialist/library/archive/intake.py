@@ -79,9 +79,13 @@ class Intake:
         self.stored.retract(entries)
 
     def take(self, entry: Entry, text: Text) -> Entry:
-        if entry.version is None and (former := self._renamed(text)):
+        if entry.version is None and (former := self._renamed(entry, text)):
+            was_borrowed, edited = former.borrowed, self.edited
             self.replace(entry, former)
-            entry = former
+            self._compare(former, text)
+            # Two sites' copies of one chapter always differ a little.
+            self.edited = edited if was_borrowed else self.edited
+            return former
         if entry.version is None:
             self.stored.add_version(entry, 1, text)
             self.new += 1
@@ -99,6 +103,7 @@ class Intake:
         stored.drop([placeholder])
         stored.arrange([entry for entry in order if entry is not placeholder])
         self.renamed.append(former)
+        former.borrowed = False
         stored.readdress(former, placeholder.url)
         former.listed, former.volume = placeholder.listed, placeholder.volume or former.volume
         self.vanished = [entry for entry in self.vanished if entry is not former]
@@ -134,12 +139,13 @@ class Intake:
             entry.state, entry.reason = "removed" if gone_because else "stored", gone_because
             self.stored.touch(entry)
 
-    def _renamed(self, text: Text) -> Entry | None:
+    def _renamed(self, entry: Entry, text: Text) -> Entry | None:
         if not self.vanished:
             return None
         if (same := self.stored.by_text.get(text.text_digest)) in self.vanished:
             return same
-        return former_self(copy_of(text), self.vanished, self.stored.copy)
+        nearest = sorted(self.vanished, key=lambda each: abs(each.ordinal - entry.ordinal))
+        return former_self(copy_of(text), nearest, self.stored.copy)
 
     def _compare(self, entry: Entry, text: Text) -> None:
         stored = self.stored

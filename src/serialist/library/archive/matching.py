@@ -69,7 +69,7 @@ def _links(entry: Entry) -> tuple[str | None, str | None]:
 
 def _pair_imported(intake: Intake, slots: Sequence[Slot]) -> None:
     stored = intake.stored
-    if unpaired := dict.fromkeys(entry for entry in stored.entries if has_no_address(entry)):
+    if unpaired := dict.fromkeys(entry for entry in stored.entries if has_no_address(entry) and not entry.borrowed):
         unknown = [Link(slot.url, slot.label) for slot in slots if not stored.find(slot.url)]
         for entry, link in list(namesakes(list(unpaired), unknown)):
             stored.readdress(entry, link.url)

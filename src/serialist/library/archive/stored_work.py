@@ -20,8 +20,8 @@ BATCH = 4
 
 
 def has_no_address(entry: Entry) -> bool:
-    """It came from a book that doesn't say where each chapter was."""
-    return IMPORTED_MARK in entry.url
+    """None on the work's own site: it came from another source, or from a book that doesn't say where it was."""
+    return entry.borrowed or IMPORTED_MARK in entry.url
 
 
 def confirm_chapters(tx: Tx, work_pk: int) -> None:

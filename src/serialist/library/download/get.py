@@ -1,43 +1,24 @@
-"""`get`, `update` and the dry run: several works at once, under one fetcher."""
+"""`get`, `update` and the dry run."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
-from threading import Event
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 from serialist.core.discovery.events import DownloadOptions
-from serialist.library import export, mending
+from serialist.library import export
 from serialist.library.context import Context, scratch_context
-from serialist.library.download.page_source import PageSource
+from serialist.library.download import further_sources
+from serialist.library.download.batch import Options, run_downloads
 from serialist.library.download.pipeline import Download
-from serialist.library.download.runner import Interrupted, Runner, Step, Together
-from serialist.library.download.work_lock import WorkLock
-from serialist.library.fetching import open_fetcher
 from serialist.library.lookup import at_url, resolve
+from serialist.library.repairs.hidden import without_hidden
 from serialist.model.errors import InputError, NotFoundError, SerialistError
-from serialist.model.fetching import Fetching, Notice, Request
 from serialist.model.intent import Follow
-from serialist.model.urls import clean_url, host_of, typed_url
-from serialist.model.works import Chapter, Gap, Progress, Result, Work
+from serialist.model.urls import clean_url, typed_url
+from serialist.model.works import Chapter, Gap, Result, Work
 from serialist.pages import html_to_text
 from serialist.store import chapters, intent, works
-
-_WORKS_PER_HOST = 4
-_HOSTS = 500
-
-
-class Options(TypedDict, total=False):
-    fetcher: Fetching | None
-    max_wait: float | None
-    on_progress: Callable[[Progress], None] | None
-    on_notice: Callable[[Notice], None] | None
-    cancel: Event | None
-    background: bool
-    screen_is_waiting: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +49,9 @@ def get(
         known = [at_url(tx, url) for url in addresses]
         known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
     wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
-    downloads = _run(
-        context, context, list(wanted.values()), DownloadOptions(retry_everything=True, one_page=one_page), options
-    )
-    done = [
-        _written(context, result, target, is_folder) if write else result for result in _results(context, downloads)
-    ]
+    mode = DownloadOptions(retry_everything=True, one_page=one_page)
+    results, _ = _download(context, list(wanted.values()), mode, options)
+    done = [_written(context, result, target, is_folder) if write else result for result in results]
     if not done:
         raise NotFoundError("The work was removed from the library meanwhile.")
     return [_kept_current(context, result) if context.settings.books_folder or not write else result for result in done]
@@ -96,13 +74,12 @@ def update(
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
-    downloads = _run(
-        context, context, wanted, DownloadOptions(recheck=recheck or same_work, is_same_work=same_work), options
-    )
-    stale = {each.result.work for each in downloads if each.result and each.has_changed} | export.left_behind(context)
+    mode = DownloadOptions(recheck=recheck or same_work, is_same_work=same_work)
+    results, changed = _download(context, wanted, mode, options)
+    stale = changed | export.left_behind(context)
     return [
         _kept_current(context, result) if result.work in stale or context.settings.books_folder else result
-        for result in _results(context, downloads)
+        for result in results
     ]
 
 
@@ -110,7 +87,9 @@ def preview(context: Context, url: str, *, one_page: bool = False, **options: Un
     """What `get` would take. It runs on a scratch library, so nothing is stored."""
     wanted = [(clean_url(typed_url(url)), None)]
     with scratch_context(context.settings) as scratch:
-        [download] = _run(context, scratch, wanted, DownloadOptions(one_page=one_page, is_preview=True), options)
+        [download] = run_downloads(
+            context, scratch, wanted, DownloadOptions(one_page=one_page, is_preview=True), options
+        )
         result = download.result or Result(url)
         if result.work is None:
             return Preview(result)
@@ -122,6 +101,16 @@ def preview(context: Context, url: str, *, one_page: bool = False, **options: Un
                 return Preview(result, work, listed)
             html = chapters.html(tx, sample.pk or 0, sample.version or 0)
             return Preview(result, work, listed, sample.title, html_to_text(html or ""))
+
+
+def _download(
+    context: Context, wanted: Sequence[tuple[str, Work | None]], mode: DownloadOptions, options: Options
+) -> tuple[list[Result], set[str | None]]:
+    """Each work from its own site, and then from its further sources. Also returns the ids of those that changed."""
+    downloads = run_downloads(context, context, wanted, mode, options)
+    changed = {each.result.work for each in downloads if each.result and each.has_changed}
+    results = further_sources.with_sources(context, _results(context, downloads), changed, mode, options)
+    return without_hidden(context, results), changed | {each.work for each in results if each.new or each.edited}
 
 
 def _results(context: Context, downloads: Sequence[Download]) -> list[Result]:
@@ -158,64 +147,3 @@ def _kept_current(context: Context, result: Result) -> Result:
     except SerialistError as error:
         return replace(result, missing=(*result.missing, Gap(result.url, f"Its book was not rewritten. {error}")))
     return replace(result, file=result.file or (str(path) if path else None))
-
-
-def _run(
-    context: Context,
-    archive: Context,
-    wanted: Sequence[tuple[str, Work | None]],
-    mode: DownloadOptions,
-    options: Options,
-) -> list[Download]:
-    if not wanted:
-        return []
-    mode = replace(
-        mode,
-        background=options.get("background", False),
-        is_shared=context.shared,
-        most_pages=context.settings.max_pages,
-    )
-    overrides_of = cache(lambda host: mending.overrides(context, host))
-    with ExitStack() as stack:
-        fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
-        downloads, by_host, running = [], defaultdict(list), set[int]()
-        for url, work in wanted:
-            request = Request(
-                url,
-                typed_url=url,
-                background=mode.background,
-                screen_is_waiting=options.get("screen_is_waiting", False),
-                stored_age=context.now() - work.checked_at if work and work.checked_at else None,
-                on_notice=options.get("on_notice"),
-            )
-            site = PageSource(
-                lambda page_url: overrides_of(host_of(page_url)),
-                fetcher=fetcher,
-                request=request,
-                is_shared=context.shared,
-            )
-            wait = options.get("max_wait")
-            lock = WorkLock(archive, request, context.settings.max_wait if wait is None else wait)
-            stack.callback(lock.release)
-            downloads.append(Download(archive, url, work, site, mode, options.get("on_progress"), running, lock))
-            by_host[host_of(url)].append(downloads[-1])
-        runner = Runner(fetcher, options.get("cancel"))
-        runner.on_tick += [download.commit for download in downloads]
-        try:
-            runner.run(
-                _together([_together([each.steps() for each in group], _WORKS_PER_HOST) for group in by_host.values()])
-            )
-        except Interrupted as stop:
-            for download in downloads:
-                if not download.is_over:
-                    download.conclude(stop)
-        except KeyboardInterrupt:
-            with suppress(Exception):
-                for download in downloads:
-                    download.commit()
-            raise
-    return downloads
-
-
-def _together(steps: Sequence[Step[None]], width: int = _HOSTS) -> Step[None]:
-    yield Together(steps, width)

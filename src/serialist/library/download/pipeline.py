@@ -27,7 +27,7 @@ from serialist.model.intent import Follow
 from serialist.model.urls import host_of, page_key, site_of
 from serialist.model.works import Gap, Progress, Result, Work
 from serialist.pages import Template
-from serialist.store import archive, doubts, intent, works
+from serialist.store import archive, doubts, intent, sources, works
 
 
 class _DuplicateError(Exception):
@@ -90,11 +90,15 @@ class Download:
         if self.work and (yield from self.lock.take(self.work)):
             with self.context.read() as tx:
                 self.work = works.by_pk(tx, self.work.pk)
+        if self.work and self.url != self.work.url:
+            self._leave_a_source(self.work)
         search = self._start()
         width = max(BATCH, self.context.settings.max_window)
         while (wants := search.wants()) is not None:
             if search.has_seeded and not self._is_named and (search.plan or search.thread):
-                yield from self._find_work()
+                if (yield from self._find_work()):
+                    search = self._start()
+                    continue
             elif search.plan and not self._is_proven and (yield from self._prove(search.plan)):
                 search = self._start()
                 continue
@@ -227,8 +231,11 @@ class Download:
         self.site.needs_browser |= checkpoint.needs_browser
         return checkpoint
 
-    def _find_work(self) -> Step[None]:
+    def _find_work(self) -> Step[bool]:
+        """True if the search must begin again, as it came in by one of the work's further sources."""
         former, self._is_named = self.work, True
+        if former and former.is_source:
+            return False
         self.commit()
         with self.context.write() as tx:
             work = self._naming.find_work(tx, self.url, former, self.context.now())
@@ -240,9 +247,22 @@ class Download:
             self.running.add(work.pk)
             yield from self.lock.take(work)
             earlier, self._writer = self._load(work), None
+            if self._leave_a_source(work):
+                self._is_named = False
+                return True
             self._search.case.checkpoint.provisional_from = earlier.provisional_from
             self._search.join(earlier, self._open().known())
         self._open().rename(work.title)
+        return False
+
+    def _leave_a_source(self, work: Work) -> bool:
+        """Goes to the work's own site, if the given page is a further source's."""
+        seed = self._search.case.seed_page if self._has_started else None
+        pages = [self.url, *((seed.previous, *seed.contents[:1]) if seed else ())]
+        with self.context.read() as tx:
+            is_there = any(sources.has_page(tx, work, url) for url in pages if url)
+        self.url = work.url if is_there else self.url
+        return is_there
 
     def _open(self) -> Writer:
         if self._writer is None:
@@ -262,7 +282,7 @@ class Download:
             return
         refused_too = self.options.retry_everything or self.options.recheck
         self._gaps += yield from fetch_images(self.site, writer.stored, refused_too=refused_too)
-        if self._naming.cover and not self.work.cover:
+        if self._naming.cover and not (self.work.cover or self.work.is_source):
             referer = self.work.contents_url or self.work.url
             warning = yield from fetch_cover(self.site, writer.stored, self._naming.cover, referer)
             self._warnings += [warning] if warning else []
@@ -312,7 +332,7 @@ class Download:
             self._gaps += [gap for gap in intake.unchecked if gap.url not in (self._unasked or ())]
             intake.locked = [entry for entry in intake.locked if entry.url not in (self._unasked or ())]
             self._warnings += intake.remarks(work.id)
-            if self.has_changed and not result.interrupted:
+            if self.has_changed and not (result.interrupted or work.is_source):
                 work = moving.absorb_twin(self.context, work, busy=self.running)
         with self.context.write(durable=False) as tx:
             works.change(tx, work.pk, checked_at=now, **({} if is_void else {"trail": checkpoint.to_json()}))
@@ -320,7 +340,7 @@ class Download:
                 record_check(
                     tx, work.pk, now=now, new_chapters=result.new, failure=result.error, published_times=published
                 )
-            if writer and self.has_changed:
+            if writer and self.has_changed and not work.is_source:
                 hosts = {work.host, host_of(self.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
                 regroup(tx, sorted(hosts))
             if self._search.doubts is not None:

@@ -100,7 +100,7 @@ class SameWork:
         left = MOST_WITNESSES
         # One that the search has read already costs no request.
         seed = stored.find(self.search.case.seed)
-        for entry in sorted(reversed(chapters), key=lambda entry: entry is not seed):
+        for entry in dict.fromkeys([*(each for each in chapters if each is seed), *reversed(chapters)]):
             is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
             urls = [] if is_dropped or (entry.state == "removed" and not entry.listed) else [entry.url]
             urls += [elsewhere[entry].url] if entry in elsewhere else []

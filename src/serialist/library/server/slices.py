@@ -8,7 +8,6 @@ from typing import Any
 
 from serialist.library import download
 from serialist.library.context import Context
-from serialist.library.repairs.hidden import without_hidden
 from serialist.library.server import bootstrap, logs
 from serialist.library.server.governed import GovernedFetcher
 from serialist.library.server.leases import Lease
@@ -72,10 +71,8 @@ class Slice:
         run |= {"on_progress": self._progressed, "on_notice": self._noticed}
         try:
             if job.work and (job.kind == "check" or job.done):
-                results = download.update(self._context, [job.work], **run)
-            else:
-                results = download.get(self._context, [job.url], write=False, **run)
-            return without_hidden(self._context, results)[0]
+                return download.update(self._context, [job.work], **run)[0]
+            return download.get(self._context, [job.url], write=False, **run)[0]
         except InputError as error:
             return Result(job.url, error=str(error), bad_input=True)
         except (FencedError, StorageError):

@@ -28,7 +28,8 @@ _TIP_ATTRIBUTES = (
     "title",
 )
 _TIP_BODY = Pattern(
-    r"tool ?tip ?(?:text|content|body)|(?:foot|side) ?note.* (?:text|content|body|note|tooltip)\b|^sidenote"
+    r"(?:tool ?tip|pop ?(?:up|over)) ?(?:text|content|body)"
+    r"|(?:foot|side) ?note.* (?:text|content|body|note|tooltip)\b|^sidenote"
 )
 _CALLERS = frozenset(("span", "sup", "abbr", "a", "dfn", "button", "label", "mark", "u", "em", "i", "b", "small"))
 _MOST_CALLERS = 2000

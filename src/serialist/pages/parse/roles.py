@@ -134,6 +134,8 @@ _STATE = re.compile(
     r"(?:has|no|not|with|without|is|tag|category|author|format|status|type|series|genre)[-_](?!s?[-_]?note|box|bio"
     r"|info|card|say|comment|word|thought|message|profile)|.*[:\[]|.*[-_](?:open|closed|enabled)$"
 )
+# Such a name says where a paragraph stands, and not that it is a part of what it stands by.
+_PLACED = re.compile(r"(?:above|below|before|after)[-_][a-zA-Z]+$")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+")
 _TAG_HINTS = {
     "nav": NAVIGATION,
@@ -166,6 +168,8 @@ def hints_of(tag: str, attributes: dict[str, str | None]) -> int:
     classes = attributes.get("class") or ""
     if classes.startswith(("sect", "subsect", "subsubsect", "refsect", "appendix")) and " " not in classes:
         name = ""
+    if tag == "p" and _PLACED.match(f"{name} {classes}".strip()):
+        return 0
     return _hints(tag, f"{classes} {name} {attributes.get('role') or ''} {attributes.get('itemprop') or ''}")
 
 

@@ -12,8 +12,10 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
+from serialist.model.works import SOURCE_PREFIX
 from serialist.store.tables import metadata
 
 
@@ -54,6 +56,9 @@ works = Table(
     sqlite_autoincrement=True,
 )
 
+# A work's further source has a row and an archive of its own, which no reader sees.
+IS_SOURCE = works.c.id.startswith(SOURCE_PREFIX)
+
 work_aliases = Table(
     "work_aliases",
     metadata,
@@ -85,6 +90,7 @@ chapters = Table(
     Column("previous_url", Text),
     Column("etag", Text),
     Column("last_modified", Text),
+    Column("borrowed", Boolean, nullable=False, server_default=false()),  # only another of the work's sources has it
     UniqueConstraint("work_pk", "id"),
     Index(None, "work_pk", "ordinal", "version"),
     sqlite_autoincrement=True,

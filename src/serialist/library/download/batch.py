@@ -1,0 +1,97 @@
+"""Several works' downloads at once, under one fetcher."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import cache
+from threading import Event
+from typing import TypedDict
+
+from serialist.core.discovery.events import DownloadOptions
+from serialist.library import mending
+from serialist.library.context import Context
+from serialist.library.download.page_source import PageSource
+from serialist.library.download.pipeline import Download
+from serialist.library.download.runner import Interrupted, Runner, Step, Together
+from serialist.library.download.work_lock import WorkLock
+from serialist.library.fetching import open_fetcher
+from serialist.model.fetching import Fetching, Notice, Request
+from serialist.model.urls import host_of
+from serialist.model.works import Progress, Work
+
+_WORKS_PER_HOST = 4
+_HOSTS = 500
+
+
+class Options(TypedDict, total=False):
+    fetcher: Fetching | None
+    max_wait: float | None
+    on_progress: Callable[[Progress], None] | None
+    on_notice: Callable[[Notice], None] | None
+    cancel: Event | None
+    background: bool
+    screen_is_waiting: bool
+
+
+def run_downloads(
+    context: Context,
+    archive: Context,
+    wanted: Sequence[tuple[str, Work | None]],
+    mode: DownloadOptions,
+    options: Options,
+    most_pages: int | None = None,
+) -> list[Download]:
+    """Each address is given with its work, if that is known. `archive` is the library that gets the chapters."""
+    if not wanted:
+        return []
+    mode = replace(
+        mode,
+        background=options.get("background", False),
+        is_shared=context.shared,
+        most_pages=most_pages or context.settings.max_pages,
+    )
+    overrides_of = cache(lambda host: mending.overrides(context, host))
+    with ExitStack() as stack:
+        fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
+        downloads, by_host, running = [], defaultdict(list), set[int]()
+        for url, work in wanted:
+            request = Request(
+                url,
+                typed_url=url,
+                background=mode.background,
+                screen_is_waiting=options.get("screen_is_waiting", False),
+                stored_age=context.now() - work.checked_at if work and work.checked_at else None,
+                on_notice=options.get("on_notice"),
+            )
+            site = PageSource(
+                lambda page_url: overrides_of(host_of(page_url)),
+                fetcher=fetcher,
+                request=request,
+                is_shared=context.shared,
+            )
+            wait = options.get("max_wait")
+            lock = WorkLock(archive, request, context.settings.max_wait if wait is None else wait)
+            stack.callback(lock.release)
+            downloads.append(Download(archive, url, work, site, mode, options.get("on_progress"), running, lock))
+            by_host[host_of(url)].append(downloads[-1])
+        runner = Runner(fetcher, options.get("cancel"))
+        runner.on_tick += [download.commit for download in downloads]
+        try:
+            runner.run(
+                _together([_together([each.steps() for each in group], _WORKS_PER_HOST) for group in by_host.values()])
+            )
+        except Interrupted as stop:
+            for download in downloads:
+                if not download.is_over:
+                    download.conclude(stop)
+        except KeyboardInterrupt:
+            with suppress(Exception):
+                for download in downloads:
+                    download.commit()
+            raise
+    return downloads
+
+
+def _together(steps: Sequence[Step[None]], width: int = _HOSTS) -> Step[None]:
+    yield Together(steps, width)
