@@ -69,6 +69,7 @@ class History:
         """In the author's order, with those that were deleted."""
         self.names = {post: name_in(post.text) for post in self.every_post}
         self.withheld, self.held, self.notes, self.place = {}, set(), {}, None
+        self.ever_withheld, self.due = set(), set()
         [result] = download.get(self.context, [self.serial.url(2)], write=False, fetcher=self.site)
         self.work = result.work
         self.check(is_sound=True)
@@ -104,6 +105,12 @@ class History:
             # The site has left no way from the old addresses to the new ones.
             self.tell_of_move()
             [result] = download.update(self.context, fetcher=self.site)
+        if is_sound and result.error and "--same-work" in result.error:
+            # Only where the site has nothing left of the newest chapters that could prove it.
+            stored = [post for post in self.serial.posts if self.names[post] in self.held]
+            assert sum(post in self.public() for post in stored[-3:]) < 2, result.error
+            self.log.append("the reader says that it is the same")
+            [result] = download.update(self.context, [self.work], same_work=True, fetcher=self.site)
         assert not (is_sound and result.error), result.error
         self.check(is_sound=is_sound, result=result)
 
@@ -122,7 +129,11 @@ class History:
         book = self.book()
         found = [name for _, html in book for name in re.findall(r"Mark(\w+?)x", html)]
         assert set(found) <= set(self.names.values()), f"a stranger's text: {found}"
-        assert found == [self.names[post] for post in self.every_post if self.names[post] in found], f"order: {found}"
+        assert len(found) == len(set(found)), f"a chapter comes twice: {found}"
+        # No site ever showed whether an interlude comes before or after a chapter that it had deleted.
+        for posts in (self.serial.posts, [post for post in self.every_post if self.names[post].isdigit()]):
+            names = [self.names[post] for post in posts if self.names[post] in found]
+            assert names == [name for name in found if name in names], f"out of order: {found}"
         assert self.held <= set(found), f"lost: {self.held - set(found)}"
         self.held = set(found)
         assert len(book) <= len(self.every_post), f"extra chapters: {[each.title for each, _ in book]}"
@@ -132,6 +143,9 @@ class History:
             assert {self.names[post] for post in due} <= self.held, f"lacks chapters in silence: {found}"
         if is_sound:
             self.due = set()
+        gone = {name_in(html) for each, html in book if each.state == "removed"}
+        intact = {self.names[post] for post in self.public() if post not in self.ever_withheld}
+        assert not (is_sound and self.serial.way == "list" and gone & intact), f"called gone: {gone & intact}"
         by_id = {each.id: name_in(html) for each, html in book}
         position = works.entry(self.context, self.work).position
         assert self.place == (position and by_id.get(position.chapter)), "the place has moved"
@@ -176,6 +190,7 @@ class History:
             if self.names[post] in self.held:
                 notice = prose("Sale", 8 if is_long else 1).replace("MarkSalex", "Now on sale, it")
                 self.withheld[post], post.text = post.text, notice
+                self.ever_withheld.add(post)
 
     def restore(self):
         for post in self.serial.posts:

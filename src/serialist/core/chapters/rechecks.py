@@ -7,6 +7,8 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 NEWEST = 2
+MOST_DROPPED = 20
+"""Of those that have left the list, though stored links still lead to them."""
 ROTATION_SECONDS = 8 * 86_400
 _MOST_SHORT, _SHORT_WITHIN, _SHORT_SHARE = 3, 30, 0.35
 _MOST_RELABELLED = 10

@@ -50,6 +50,11 @@ def change_between(old: Copy, new: Copy) -> Change:
     return Change.STUB if is_shorter else Change.REWRITE
 
 
+def is_same_chapter(old: Copy, new: Copy) -> bool:
+    """Of two with one title. A short text may be a notice that stands for many."""
+    return (new.words > FEW_WORDS or new.is_pictures) and likeness(old, new) >= SAME_CHAPTER
+
+
 def former_self(new: Copy, vanished: Sequence[Chapter], copy_of: Callable[[Chapter], Copy]) -> Chapter | None:
     """The chapter that has left its address and turned up at this text's: whole, edited or as a stub.
 

@@ -103,6 +103,22 @@ class Evidence:
         self.held.discard(key)
         self.sights[key] = Sight(url, key, failure="gone", reason="The site has taken it down.")
 
+    def note_rename(self, old_key: str, chapter: KnownChapter) -> None:
+        """A stored chapter has turned up at a new address, whole or not."""
+        self.version += 1
+        new_key = chapter.key
+        self.known = {(new_key if key == old_key else key): each for key, each in self.known.items()}
+        self.known[new_key] = chapter
+        self.same = {key: new_key if target == old_key else target for key, target in self.same.items()}
+        if old_key != new_key:
+            self.same[old_key] = new_key
+            self.sights.pop(old_key, None)
+            self.held.discard(old_key)
+        self.same.pop(new_key, None)
+        self.held.add(new_key)
+        if sight := self.sights.get(new_key):
+            sight.title, sight.text = chapter.title, chapter.text
+
     def add_page(self, read: Read) -> Sight:
         self.version += 1
         want, page = read.want, read.page

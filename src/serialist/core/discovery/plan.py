@@ -116,7 +116,8 @@ def _spine(case: Case, found: ChapterList | None) -> tuple[list[Slot], set[str]]
     )
     stored = {each.key: Slot(each.url, each.key, each.title, each.volume, each.is_listed) for each in known}
     if found is None:
-        kept = [slot for key, slot in stored.items() if slot.is_listed or key in evidence.held]
+        gone = {key for key in stored if (sight := evidence.sights.get(key)) and sight.failure == "gone"}
+        kept = [slot for key, slot in stored.items() if slot.is_listed or (key in evidence.held and key not in gone)]
         seed = case.seed_sight
         return kept or ([Slot(seed.url, seed.key)] if seed else list(stored.values())), set()
     unwanted = set(case.checkpoint.not_chapters if case.trusts_dead_ends else ())

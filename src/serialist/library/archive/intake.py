@@ -1,9 +1,10 @@
 """Takes a chapter's text into the archive: as a new chapter, a renamed one, an edit or a stub."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
-from serialist.core.chapters.reconcile import Change, change_between, former_self
+from serialist.core.chapters.reconcile import Change, change_between, former_self, is_same_chapter
 from serialist.core.chapters.similarity import FEW_WORDS
 from serialist.core.discovery.events import FailureKind
 from serialist.core.discovery.titles import quoted
@@ -18,6 +19,7 @@ from serialist.store import archive, chapters
 from serialist.store.archive import Entry, Text
 
 STUBBED = "The site now shows a notice or a sample in its place."
+_MOST_NAMESAKES, _NEARBY = 5, 4
 
 
 class Intake:
@@ -34,18 +36,22 @@ class Intake:
         self.locked: list[Entry] = []
         """Stored chapters that the site shows only to some."""
         self.rewritten: list[Entry] = []
-        self.renamed: list[Entry] = []
+        self.renamed: list[tuple[str, Entry]] = []
+        """Each with the key that it had."""
         self.vanished = [
             entry
             for entry in stored.entries
             if (entry.state == "removed" and not entry.listed) or has_no_address(entry)
         ]
         """Stored chapters that may turn up under another address."""
+        self._by_title: dict[str, list[Entry]] = defaultdict(list)
+        for entry in stored.entries:
+            self._by_title[entry.title] += [entry] * bool(entry.version)
 
     def take_pages(self, entry: Entry, page: Page, parts: Sequence[FetchedPage], text: Text) -> None:
         """`page` has the whole chapter's links."""
         was_empty, first = entry.version is None, parts[0]
-        taken = self.take(entry, text)
+        taken = self.take(entry, text, page)
         before = (taken.next_url, taken.previous_url, taken.etag, taken.last_modified)
         taken.next_url, taken.previous_url = page.next, page.previous
         # The first page can't vouch for the others.
@@ -78,8 +84,8 @@ class Intake:
         self.removed.difference_update(entries)
         self.stored.retract(entries)
 
-    def take(self, entry: Entry, text: Text) -> Entry:
-        if entry.version is None and (former := self._renamed(entry, text)):
+    def take(self, entry: Entry, text: Text, page: Page | None = None) -> Entry:
+        if entry.version is None and (former := self._renamed(entry, text, page)):
             was_borrowed, edited = former.borrowed, self.edited
             self.replace(entry, former)
             self._compare(former, text)
@@ -102,7 +108,7 @@ class Intake:
         order = merged([entry for entry in stored.entries if entry not in moving], [placeholder, *run])
         stored.drop([placeholder])
         stored.arrange([entry for entry in order if entry is not placeholder])
-        self.renamed.append(former)
+        self.renamed.append((former.key, former))
         former.borrowed = False
         stored.readdress(former, placeholder.url)
         former.listed, former.volume = placeholder.listed, placeholder.volume or former.volume
@@ -122,6 +128,15 @@ class Intake:
         else:
             self.unchecked.append(Gap(entry.url, f"It is stored, but could not be compared. {reason}"))
 
+    def unlock(self, gap: Entry) -> None:
+        """Gives a locked chapter its text, if the archive has that under a former address."""
+        namesakes = self._unlisted(gap.title, (gap.previous_url, gap.next_url))
+        found = [each for each in namesakes if each in self.vanished or self._beside(gap, namesakes)]
+        if len(found) == 1 and not (former := found[0]).borrowed:
+            self.replace(gap, former)
+            self.mark(former, None)
+            former.previous_url, former.next_url = gap.previous_url, gap.next_url
+
     def mark(self, entry: Entry, gone_because: str | None) -> None:
         """Notes that the site has dropped a stored chapter, or that it has it after all."""
         if entry.version is None:
@@ -139,13 +154,29 @@ class Intake:
             entry.state, entry.reason = "removed" if gone_because else "stored", gone_because
             self.stored.touch(entry)
 
-    def _renamed(self, entry: Entry, text: Text) -> Entry | None:
-        if not self.vanished:
-            return None
-        if (same := self.stored.by_text.get(text.text_digest)) in self.vanished:
+    def _renamed(self, entry: Entry, text: Text, page: Page | None) -> Entry | None:
+        copy, namesakes = copy_of(text), self._unlisted(text.title, (page.previous, page.next) if page else ())
+        if same := next((each for each in namesakes if is_same_chapter(self.stored.copy(each), copy)), None):
             return same
-        nearest = sorted(self.vanished, key=lambda each: abs(each.ordinal - entry.ordinal))
-        return former_self(copy_of(text), nearest, self.stored.copy)
+        if not (candidates := [*self.vanished, *self._beside(entry, namesakes)]):
+            return None
+        if (same := self.stored.by_text.get(text.text_digest)) in candidates and same.title == text.title:
+            return same
+        nearest = sorted(dict.fromkeys(candidates), key=lambda each: abs(each.ordinal - entry.ordinal))
+        return former_self(copy, nearest, self.stored.copy)
+
+    def _unlisted(self, title: str, links: Sequence[str | None]) -> list[Entry]:
+        """Earlier runs' chapters with this title that no list holds to their addresses, and no link names."""
+        namesakes = [each for each in self._by_title.get(title, ()) if not each.listed and each.version]
+        neighbours = [self.stored.find(url) for url in links]
+        return [each for each in namesakes[:_MOST_NAMESAKES] if each not in neighbours]
+
+    def _beside(self, entry: Entry, namesakes: Sequence[Entry]) -> list[Entry]:
+        """The only one with the title, if it stands where the new address does."""
+        if len(namesakes) != 1 or len(self._by_title[namesakes[0].title]) > 1:
+            return []
+        living = [each for each in self.stored.entries if each.state != "removed" or each in (entry, *namesakes)]
+        return [each for each in namesakes if abs(living.index(each) - living.index(entry)) <= _NEARBY]
 
     def _compare(self, entry: Entry, text: Text) -> None:
         stored = self.stored

@@ -10,6 +10,7 @@ from serialist.core.discovery.plan import Plan
 from serialist.library.archive.intake import Intake
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.pages import Link, Page
+from serialist.model.sequences import merged
 from serialist.model.works import NOT_FETCHED
 from serialist.pages import chapter_number
 from serialist.store.archive import Entry
@@ -27,8 +28,8 @@ def keeps_its_place(stored: StoredWork, entry: Entry, page: Page) -> bool:
     return bool(is_titled or any(map(stored.find, (page.next, page.previous))))
 
 
-def apply_plan(intake: Intake, plan: Plan) -> None:
-    """A stored chapter that the plan lacks keeps its text and its place."""
+def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
+    """A stored chapter that the plan lacks keeps its text and its place: in `former`, the order before this run."""
     stored, sights = intake.stored, plan.ground.case.evidence.sights
     _pair_imported(intake, [slot for slot in plan.slots if slot.is_listed])
     planned: dict[Entry, None] = {}
@@ -40,6 +41,9 @@ def apply_plan(intake: Intake, plan: Plan) -> None:
         before = (entry.listed, entry.volume, entry.title)
         if slot.is_listed and not entry.listed:
             intake.mark(entry, None)
+        elif entry.key in plan.lost and entry.version and entry not in intake.vanished:
+            # Only a link that was stored long ago still leads to it.
+            intake.vanished.append(entry)
         entry.listed, entry.volume = slot.is_listed, slot.volume or entry.volume
         sight = sights.get(slot.key)
         if entry.version is None:
@@ -56,11 +60,18 @@ def apply_plan(intake: Intake, plan: Plan) -> None:
             stored.has_changed = True
             stored.touch(entry)
     stored.drop([entry for entry in stored.entries if entry not in planned])
-    stored.arrange(with_the_rest(list(planned), stored.entries))
+    kept = set(stored.entries)
+    stored.arrange(
+        merged(
+            with_the_rest(list(planned), [entry for entry in former if entry in kept] or stored.entries), stored.entries
+        )
+    )
     for entry in stored.entries:
         if entry.listed and entry not in planned and (entry.key in plan.lost or has_no_address(entry)) and plan.found:
             entry.listed = False
             intake.mark(entry, UNLISTED)
+    for gap in [entry for entry in planned if entry.state == "locked"]:
+        intake.unlock(gap)
 
 
 def _links(entry: Entry) -> tuple[str | None, str | None]:

@@ -53,8 +53,10 @@ def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage]
 
 def has_shifted(strays: Sequence[Stray]) -> bool:
     """Some chapter's text has left its own address for another."""
-    changed = {each.entry for each in strays}
-    return any(each.owner and (each.owner in changed or each.owner.state == "removed") for each in strays)
+    changed = {each.entry for each in strays if each.entry.version}
+    return bool(changed) and any(
+        each.owner and (each.owner in changed or each.owner.state == "removed") for each in strays
+    )
 
 
 def settle(intake: Intake, strays: Sequence[Stray]) -> None:

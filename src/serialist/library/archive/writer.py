@@ -30,8 +30,21 @@ class Writer:
         self._strays: list[shifting.Stray] = []
         self._were_empty = {entry for entry in self.stored.entries if entry.version is None}
         self._compared: list[Entry] = []
+        self._former = list(self.stored.entries)
         self._followed: Plan | None = None
         self._first_provisional = checkpoint.provisional_from or 1 + max((e.pk for e in self.stored.entries), default=0)
+
+    def begin_again(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint, self._followed = checkpoint, None
+
+    def lose_addresses(self) -> None:
+        """The site has given its chapters new addresses, so each must be found again by its text."""
+        self.stored.drop(self.stored.entries)
+        for entry in self.confirmed():
+            if not entry.borrowed:
+                entry.listed = False
+                self.intake.mark(entry, "The site has taken it down.")
+                self.stored.touch(entry)
 
     def rename(self, work_title: str) -> None:
         self.intake.work_title = self.intake.learner.work_title = work_title
@@ -76,6 +89,10 @@ class Writer:
             return None
         return self.known([entry])[0]
 
+    def has_left(self, url: str) -> bool:
+        """The chapter that had this address has just been found at another."""
+        return (entry := self.stored.find(url)) is not None and (page_key(url), entry) in self.intake.renamed
+
     def is_untried(self, url: str) -> bool:
         return (entry := self.stored.find(url)) is None or entry.reason == NOT_FETCHED
 
@@ -105,7 +122,7 @@ class Writer:
             ):
                 self.intake.fail(entry, "gone", "The site has taken it down.")
         search.gone = ()
-        matching.apply_plan(self.intake, plan)
+        matching.apply_plan(self.intake, plan, self._former if is_final else ())
         self.save()
 
     def take(self, take: Take, read: Read, pages: Sequence[FetchedPage], text: Text) -> None:
@@ -134,7 +151,7 @@ class Writer:
         return text.text_digest not in self.stored.by_text and not matches(self.stored.copy(entry), copy_of(text))
 
     def fail(self, failed: Failed) -> None:
-        if entry := self.stored.find(failed.want.url):
+        if (entry := self.stored.find(failed.want.url)) and not self.has_left(failed.want.url):
             self.intake.fail(entry, failed.kind, failed.reason, failed.page)
 
     def take_posts(self, fetched: FetchedPage, checkpoint: Checkpoint) -> None:
@@ -177,12 +194,7 @@ class Writer:
         strays, self._strays = self._strays, []
         shifting.settle(self.intake, strays)
         evidence, learner = search.case.evidence, self.intake.learner
-        # A stub under a new address is its chapter, as the search must know.
-        for entry in self.intake.renamed:
-            if entry.state == "removed":
-                copy = self.stored.copy(entry)
-                evidence.revise(entry.url, copy.title, TextFacts(copy.words, copy.digest, copy.is_pictures))
-        self.intake.renamed.clear()
+        self._tell_of_renames(search)
         for entry in self._compared:
             # Where the site now shows a stub, the book still has the text that it had.
             if entry.state == "removed" and (known := evidence.known.get(entry.key)) and known.text:
@@ -194,6 +206,11 @@ class Writer:
         for entry, text in learner.revised:
             evidence.revise(entry.url, text.title, facts_of(text), is_comic=is_comic)
         learner.revised.clear()
+
+    def _tell_of_renames(self, search: Search) -> None:
+        for old_key, entry in self.intake.renamed:
+            search.case.evidence.note_rename(old_key, self.known([entry])[0])
+        self.intake.renamed.clear()
 
     def save(self) -> None:
         trail = self._checkpoint.to_json()

@@ -148,7 +148,9 @@ class PageSource(PageReader):
                     request = replace(request, render=True, etag=None, last_modified=None)
                 answer = yield from self.fetch(request)
                 if isinstance(answer, Response) and _is_unchanged(answer, since):
-                    return None
+                    if not answer.moved_permanently or page_key(answer.url) == page_key(url):
+                        return None
+                    answer = yield from self.fetch(self._request(url))  # Its new address is news.
                 if isinstance(answer, PageFailure):
                     return replace(answer, page=shell)
                 found = yield from self._read(answer, url, in_full)

@@ -122,6 +122,8 @@ class Download:
             if want.why == "story" and not want.again and self._writer and (known := self._writer.held(want.url)):
                 _, want = self._search.observe(Recalled(want, known))
                 continue
+            if want.again and self._open().has_left(want.url):
+                return
             is_first_try = want.why == "story" and (self._writer is None or self._writer.is_untried(want.url))
             reusable = is_first_try and (self.context.shared or not want.is_walked)
             answer = yield from self.site.answer(want, self._search.is_chapter, reusable=reusable)
@@ -136,19 +138,26 @@ class Download:
             self._report()
 
     def _prove(self, plan: Plan) -> Step[bool]:
-        """Shows that this is still the same work, where the site has changed. True if it has moved."""
-        search, move = self._search, None
-        if search.has_news or search.has_seeded or self.options.recheck or self._is_rotating:
-            same = self._same_work()
-            move = yield from same.check(plan)
-            self._unchanged = {entry.id for entry in same.unchanged}
+        """Shows that this is still the same work, where the site has changed.
+
+        True if it has moved. The search goes by the former addresses, so it must then begin again.
+        """
+        search = self._search
+        is_needed = search.has_news or search.has_seeded or self.options.recheck or self._is_rotating
+        same = self._same_work()
+        move = (yield from same.check(plan)) if is_needed else None
+        self._unchanged = {entry.id for entry in same.unchanged}
         self._is_proven, self._has_news = True, search.has_news and search.case.checkpoint.is_settled
-        if move:
-            # The search goes by the former addresses, so it begins again from the stored checkpoint.
-            assert self.work is not None
-            self._relocate(move, self._load(self.work))
-            self._writer, self._is_named = None, False
-        return move is not None
+        if same.has_new_addresses:
+            self._open().lose_addresses()
+            self.url = search.case.seed or self.url
+            self._relocate(lambda url: url, Checkpoint())
+        elif move:
+            self._relocate(move, self._load(same.work))
+        else:
+            return False
+        self._is_named = False
+        return True
 
     def _same_work(self) -> SameWork:
         assert self.work is not None
@@ -219,6 +228,8 @@ class Download:
                 has_work=lacks_something or self._is_rotating or self._has_moved,
                 has_doubts=has_doubts,
             )
+        if self._writer:
+            self._writer.begin_again(self._search.case.checkpoint)
         self._naming, self._has_started = Naming(self._search), True
         return self._search
 
@@ -268,7 +279,6 @@ class Download:
         if self._writer is None:
             assert self.work is not None
             self._writer = Writer(self.context, self.work, self.site, self._search.case.checkpoint)
-            self._writer.intake.expects_rewrites = self.options.is_same_work
         return self._writer
 
     def _finish(self, writer: Writer) -> Step[None]:

@@ -25,6 +25,7 @@ def chosen(search: Search, writer: Writer, *, has_news: bool, rotates_at: float 
         texts = ((entry, case.evidence.known[entry.key].text) for entry in living)
         changed = rows.changed(case, plan)
         words = {entry: text.words for entry, text in texts if text}
+        entries += [entry for entry in living if entry.key in plan.lost][-rechecks.MOST_DROPPED :]
         entries += rechecks.after_news(words, {entry for entry in living if entry.key in changed})
     if rotates_at is not None:
         last = next((entry for entry in living if entry.id == case.checkpoint.rotated), None)

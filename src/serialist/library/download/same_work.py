@@ -54,6 +54,8 @@ class SameWork:
     writer: Writer
     unchanged: set[Entry] = field(default_factory=set)
     """The chapters that the site has just said to be as they were."""
+    has_new_addresses: bool = False
+    """The stored ones are dead, and neither a list nor a pattern leads from them to the new ones."""
     _witnesses: list[Witness] = field(default_factory=list)
     _landings: list[str] = field(default_factory=list)
     _trouble: str = ""
@@ -68,7 +70,10 @@ class SameWork:
                     self.unchanged.add(entry)
                     return None
                 if isinstance(seen, Read) and self._is_own(entry):
-                    return (yield from self._move(plan, entry, seen))
+                    move = yield from self._move(plan, entry, seen)
+                    is_adrift = url != entry.url and plan.found is None and self.search.has_seeded
+                    self.has_new_addresses = is_adrift and move is None and not has_no_address(entry)
+                    return move
                 if isinstance(seen, Read) and self._is_anothers():
                     return None
                 if not (isinstance(seen, Failed) and seen.kind == "gone"):
@@ -93,21 +98,32 @@ class SameWork:
 
     def _candidates(self, plan: Plan, chapters: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
         """The newest chapters that the site may still have, each with the addresses to try."""
-        evidence, stored = self.search.case.evidence, self.writer.stored
-        titled = ((slot, evidence.sights.get(slot.key)) for slot in plan.slots if slot.key not in stored.by_key)
-        unknown = [Link(slot.url, slot.label or (sight.title if sight else "")) for slot, sight in titled]
+        stored, unknown = self.writer.stored, self._unknown(plan)
         elsewhere = dict(namesakes(chapters, unknown)) if unknown else {}
         left = MOST_WITNESSES
         # One that the search has read already costs no request.
-        seed = stored.find(self.search.case.seed)
-        for entry in dict.fromkeys([*(each for each in chapters if each is seed), *reversed(chapters)]):
+        at_seed = (entry for entry, link in elsewhere.items() if link.url == self.search.case.seed)
+        seed = stored.find(self.search.case.seed) or next(at_seed, None)
+        living = [entry for entry in reversed(chapters) if entry.state != "removed"]
+        for entry in dict.fromkeys([*(each for each in chapters if each is seed), *living, *reversed(chapters)]):
+            slot = plan.ground.book.by_key.get(entry.key)
             is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
-            urls = [] if is_dropped or (entry.state == "removed" and not entry.listed) else [entry.url]
+            is_gone = is_dropped or (entry.state == "removed" and not entry.listed)
+            urls = [slot.url] if slot and slot.is_listed else [] if is_gone else [entry.url]
             urls += [elsewhere[entry].url] if entry in elsewhere else []
             if urls:
                 yield entry, urls
                 if not (left := left - 1):
                     return
+
+    def _unknown(self, plan: Plan) -> list[Link]:
+        """The chapters that the site shows at addresses which the work never had."""
+        case, stored = self.search.case, self.writer.stored
+        sights = ((slot, case.evidence.sights.get(slot.key)) for slot in plan.slots)
+        links = {slot.key: Link(slot.url, slot.label or (seen.title if seen else "")) for slot, seen in sights}
+        if (seed := case.seed_sight) and seed.is_story:
+            links.setdefault(seed.key, Link(seed.url, seed.title))
+        return [link for key, link in links.items() if key not in stored.by_key]
 
     def _ask(self, entry: Entry, url: str) -> Step[Read | Failed | Unchanged]:
         is_own = url == entry.url
@@ -169,11 +185,11 @@ class SameWork:
         return (lambda url: new.get(page_key(url), url)) if new else None
 
     def _signs(self, plan: Plan, chapters: list[Entry]) -> Signs:
-        stored, found, evidence = self.writer.stored, plan.found, self.search.case.evidence
+        found, evidence = plan.found, self.search.case.evidence
         page: Page | None = found.page.outline if found else self.search.case.seed_page
         self._landings += [page.url] if page else []
         ours = {site_of(url) for url in (self.work.url, *(entry.url for entry in chapters))}
-        fresh = [slot.label for slot in plan.slots if slot.key not in stored.by_key]
+        fresh = [link.title for link in self._unknown(plan)]
         numbers = (chapter_number(fresh[0]), chapter_number(chapters[-1].title)) if fresh else (None, None)
         return Signs(
             list_is_ours=found is not None and any(evidence.key(slot.url) in evidence.held for slot in found.slots),
@@ -199,6 +215,7 @@ class SameWork:
             host = next((host for host in map(host_of, self._landings) if host != self.work.host), self.work.host)
             title = next((each.new.title for each in witnesses), "")
             raise SearchError(_REFUSALS[why].format(host=host, title=title, work=self.work.id, safe=_SAFE))
+        self.writer.intake.expects_rewrites = why is Refusal.ANOTHER_STORY
         # The same page may stand for a new chapter too.
         notices = (Testimony.NOTICE, Testimony.STAND_IN)
         shown = (each.new for each, said in zip(witnesses, heard, strict=True) if said in notices)
