@@ -66,6 +66,8 @@ def note_ends(case: Case, plan: Plan) -> None:
         tail = next((walk.last_post for walk in walks if walk.last_post), evidence.sights[readable[-1].key])
         if tail.is_fresh and tail.watched and not tail.failure:
             checkpoint.tail = replace(tail.watched, digest=links_digest(tail))
+        elif tail.is_fresh and tail.failure == "locked":
+            checkpoint.tail = WatchedPage(tail.url, links_digest(tail))
         elif not checkpoint.tail or not (checkpoint.by_date or evidence.key(checkpoint.tail.url) == tail.key):
             checkpoint.tail = WatchedPage(tail.url)
         untried = tail.next if tail.next and page_key(tail.next) == page_key(knocked or "") else None

@@ -200,7 +200,7 @@ def _sight_of(page: Page, key: str) -> Sight:
 
 def _refreshed(stored: Sight, seen: Sight) -> Sight:
     """A stored chapter's own text and title, with what a new look says of its links."""
-    if seen.failure:
+    if seen.failure and not (seen.failure == "locked" and (seen.next or seen.previous)):
         is_gone = seen.failure == "gone"
         seen.next, seen.previous = (None, None) if is_gone else (stored.next, stored.previous)
     elif seen.outline and page_key(seen.outline.url) != page_key(stored.url) and seen.outline.previous_is_part:

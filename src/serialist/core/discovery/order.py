@@ -28,6 +28,12 @@ def successors(evidence: Evidence, slots: Sequence[Slot]) -> set[tuple[Slot, Slo
     return onward | {(one, other) for one, other in back if one not in leads or other not in follows_one}
 
 
+def runs_forward(evidence: Evidence, slots: Sequence[Slot]) -> bool:
+    """There are links, and each leads on to a later chapter."""
+    places, links = {slot: at for at, slot in enumerate(slots)}, successors(evidence, slots)
+    return bool(links) and all(places[one] < places[other] for one, other in links)
+
+
 def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_date: bool) -> Choice[list[Slot]]:
     """`by_date` says that the slots stand as a blog posted them, and not as the author listed them."""
     links, found = successors(evidence, slots), set(pairwise(slots))

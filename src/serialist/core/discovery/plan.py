@@ -9,7 +9,7 @@ from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.membership import Profile, belongs, title_of
-from serialist.core.discovery.order import choose_order, successors
+from serialist.core.discovery.order import choose_order, runs_forward, successors
 from serialist.core.discovery.titles import follows, number_in, opens
 from serialist.core.discovery.walks import End, Ground, Walk
 from serialist.model.choice import Choice
@@ -66,7 +66,14 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
         unwanted = set(doubles)
         spine = sifting.without_strays(case, profile, [slot for slot in spine if slot not in unwanted], rejected)
     by_date = profile.is_blog and not (found and found.way in ("contents", "own"))
-    order = choose_order(evidence, profile, spine, by_date=by_date)
+    is_confirmed = found is None and len(case.confirmed()) > 2 and not profile.is_blog
+
+    def ordered(slots: list[Slot]) -> Choice[list[Slot]]:
+        # Links that were stored at different times may leap over one another, as chapters are added and deleted.
+        is_sound = is_confirmed and runs_forward(evidence, slots)
+        return Choice(slots, 1.0) if is_sound else choose_order(evidence, profile, slots, by_date=by_date)
+
+    order = ordered(spine)
     spine = order.value or spine
     list_keys = {
         *rejected,
@@ -94,7 +101,7 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     plan = Plan(spine, choice, ground, order=order, lost=lost, other_edition=doubles)
     _extend(plan, spine)
     if len(ground.book.by_key) > len(spine):
-        plan.order = choose_order(evidence, profile, list(ground.book), by_date=by_date)
+        plan.order = ordered(list(ground.book))
     plan.slots = sifting.without_copies(case, plan.order.value or spine)
     plan.notices = sifting.mark_notices(case, profile, plan.slots)
     return plan

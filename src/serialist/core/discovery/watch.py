@@ -107,6 +107,9 @@ class Watch:
             return None if checkpoint.list_pages else self._last_living(news, tail.url, seen)
         if seen and seen.failure:
             news.lost = None if checkpoint.list_pages or seen.failure == "locked" else seen.reason
+            # A chapter that was stored and is now locked still has its links.
+            if seen.failure == "locked" and (seen.next or seen.previous) and links_digest(seen) != tail.digest:
+                news.chain_has_changed = news.is_real = True
         elif seen and (seen.has_moved or links_digest(seen) != tail.digest or self._in_full):
             news.is_real |= seen.has_moved or links_digest(seen) != tail.digest
             news.chain_has_changed, case.seed = True, seen.url if checkpoint.way == "own" else None

@@ -11,6 +11,7 @@ from serialist.library.archive.intake import Intake
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.pages import Link, Page
 from serialist.model.sequences import merged
+from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED
 from serialist.pages import chapter_number
 from serialist.store.archive import Entry
@@ -39,6 +40,8 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
             continue
         planned[entry] = None
         before = (entry.listed, entry.volume, entry.title)
+        if former and slot.is_listed and page_key(slot.url) != entry.key:
+            stored.readdress(entry, slot.url)
         if slot.is_listed and not entry.listed:
             intake.mark(entry, None)
         elif entry.key in plan.lost and entry.version and entry not in intake.vanished:
@@ -53,7 +56,12 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
             elif sight and sight.failure and entry.reason == NOT_FETCHED:
                 intake.fail(entry, sight.failure, sight.reason)
                 entry.next_url, entry.previous_url = sight.next, sight.previous
-        elif sight and sight.is_fresh and not sight.failure and (sight.next, sight.previous) != _links(entry):
+        elif (
+            sight
+            and sight.is_fresh
+            and sight.failure in (None, "locked")
+            and (sight.next, sight.previous) != _links(entry)
+        ):
             entry.next_url, entry.previous_url = sight.next, sight.previous
             stored.touch(entry)
         if before != (entry.listed, entry.volume, entry.title):

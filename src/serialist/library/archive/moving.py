@@ -22,10 +22,12 @@ def relocate(
 ) -> Work:
     """Changes each of the work's addresses. The old ones stay known. `home` is for a work whose own doesn't change."""
     for entry in stored.entries:
-        if (url := moved(entry.url)) != entry.url and not stored.find(url):
+        if (url := moved(entry.url)) != entry.url and stored.find(url) in (None, entry) and not entry.borrowed:
             stored.readdress(entry, url)
-            entry.next_url = entry.next_url and moved(entry.next_url)
-            entry.previous_url = entry.previous_url and moved(entry.previous_url)
+        links = entry.next_url and moved(entry.next_url), entry.previous_url and moved(entry.previous_url)
+        if links != (entry.next_url, entry.previous_url):
+            entry.next_url, entry.previous_url = links
+            stored.touch(entry)
     for watched in (*checkpoint.list_pages, checkpoint.tail, checkpoint.feed, checkpoint.front):
         if watched:
             watched.url = moved(watched.url)

@@ -9,7 +9,7 @@ from serialist.core.discovery.events import Failed, KnownChapter, Read, Take, Te
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import Search
 from serialist.library.archive import matching, shifting
-from serialist.library.archive.intake import Intake
+from serialist.library.archive.intake import STUBBED, Intake
 from serialist.library.archive.page_reader import FetchedPage, PageReader
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.library.archive.texts import copy_of, facts_of, text_of
@@ -70,7 +70,7 @@ class Writer:
                 is_listed=entry.listed and not has_no_address(entry),
                 is_locked=entry.state == "locked",
                 is_untried=entry.reason == NOT_FETCHED,
-                is_removed=entry.state == "removed" or has_no_address(entry),
+                is_removed=(entry.state == "removed" and entry.reason != STUBBED) or has_no_address(entry),
                 is_provisional=self._is_provisional(entry),
                 next=entry.next_url,
                 previous=entry.previous_url,
@@ -123,6 +123,8 @@ class Writer:
                 self.intake.fail(entry, "gone", "The site has taken it down.")
         search.gone = ()
         matching.apply_plan(self.intake, plan, self._former if is_final else ())
+        if is_final and self.intake.renamed:
+            self._checkpoint.tail = None  # The last chapter with text may be another by now.
         self.save()
 
     def take(self, take: Take, read: Read, pages: Sequence[FetchedPage], text: Text) -> None:

@@ -143,11 +143,14 @@ class Download:
         True if it has moved. The search goes by the former addresses, so it must then begin again.
         """
         search = self._search
+        checkpoint = search.case.checkpoint
+        # An unchanged list is proof enough, and so is the run that this one resumes.
         is_needed = search.has_news or search.has_seeded or self.options.recheck or self._is_rotating
+        is_needed |= checkpoint.is_settled and not checkpoint.list_pages
         same = self._same_work()
         move = (yield from same.check(plan)) if is_needed else None
         self._unchanged = {entry.id for entry in same.unchanged}
-        self._is_proven, self._has_news = True, search.has_news and search.case.checkpoint.is_settled
+        self._is_proven, self._has_news = True, search.has_news and checkpoint.is_settled
         if same.has_new_addresses:
             self._open().lose_addresses()
             self.url = search.case.seed or self.url

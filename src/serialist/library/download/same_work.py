@@ -35,6 +35,7 @@ from serialist.store.archive import Entry
 
 Move = Callable[[str], str]
 """From an address that the work had to the one that it has."""
+_NEAR = 10
 _SAFE = "Nothing was changed, and the stored chapters are safe."
 _REFUSALS = {
     Refusal.ANOTHER_STORY: "{host} shows another story in the place of this one. {safe} "
@@ -59,6 +60,7 @@ class SameWork:
     _witnesses: list[Witness] = field(default_factory=list)
     _landings: list[str] = field(default_factory=list)
     _trouble: str = ""
+    _dead: int = 0
 
     def check(self, plan: Plan) -> Step[Move | None]:
         """Raises `SearchError` unless it is the same work. Returns its move, if it has new addresses."""
@@ -78,8 +80,11 @@ class SameWork:
                     return None
                 if not (isinstance(seen, Failed) and seen.kind == "gone"):
                     break
+                self._dead += 1
         if chapters:
             self._judge(self._signs(plan, chapters))
+            is_adrift = plan.found is None and self.search.has_seeded and bool(self._unknown(plan))
+            self.has_new_addresses = is_adrift and self._dead >= min(len(chapters), MOST_WITNESSES)
         return None
 
     def check_thread(self, read: Read) -> Move | None:
@@ -160,7 +165,8 @@ class SameWork:
             change = Respelling.between(entry.url, url)
         elif page.previous and earlier and not stored.find(page.previous) and not plan.found:
             # The old address still serves, and its links have the new ones.
-            change = Respelling.between(earlier[-1].url, page.previous)
+            changes = (Respelling.between(each.url, page.previous) for each in earlier[-_NEAR:])
+            change = min(changes, key=lambda each: len(each.old))
             if change(entry.url) == entry.url:
                 return None
             seen = yield from self._ask(entry, change(entry.url))
@@ -176,7 +182,7 @@ class SameWork:
 
     def _listed_move(self, plan: Plan, change: Respelling) -> Move | None:
         assert plan.found is not None
-        listed = {slot.key: slot.url for slot in plan.found.slots}
+        listed = {page_key(slot.url): slot.url for slot in plan.found.slots}
         dropped = (entry for entry in self.writer.stored.entries if entry.key not in listed)
         new = {entry.key: url for entry in dropped if (url := listed.get(page_key(change(entry.url))))}
         followed = self.search.case.followed
