@@ -1,12 +1,15 @@
 """What happens to a site must not spoil a book that was whole."""
 
+from dataclasses import replace
+
 import pytest
 
-from serialist.library import mending
+from serialist.library import download, mending
 from serialist.library.context import open_context
+from tests.imports.files import other_tools_epub
 from tests.kinds.living import Living
 from tests.kinds.plain import assert_has, items, link, marks, page, prose
-from tests.site import Response
+from tests.site import Response, Serial
 
 both_ways = pytest.mark.parametrize("way", ["list", "chain"])
 ON_SALE = "<p>This part of the story is now on sale as a book, so it was taken down. Thank you all for reading!</p>"
@@ -290,3 +293,46 @@ def test_a_list_of_something_else_in_the_place_of_ours_is_a_failed_check(site, r
     before = snapshot(reader)
     reader.cli("update")
     assert snapshot(reader)[1] == before[1]
+
+
+def test_a_hidden_excuse_that_becomes_its_chapter_is_named(site, reader):
+    serial = Living(site, 6, "list")
+    text, serial[6].text = serial[6].text, "<p>No chapter today, as I have the flu. I will post it here soon.</p>"
+    reader.get(serial.url(2))
+    reader.json("chapter", "hide", reader.work, "6")
+    serial[6].text = text
+    serial.add()
+    assert "Unhide it" in reader.update().said
+
+
+def test_a_chain_goes_on_past_a_stored_chapter_that_is_now_locked(site, reader):
+    serial = followed(site, reader, 4, "chain")
+    serial[4].is_locked = True
+    assert_has(reader.update(), numbers(4))
+    serial.add(2)
+    assert_has(reader.update(), numbers(6))
+
+
+@both_ways
+def test_the_schedule_goes_round_the_older_chapters_slowly(site, reader, context, way):
+    serial = followed(site, reader, 5, way)
+    for number in (1, 5):
+        serial[number].text += f"<p>Mark{number}morex was added.</p>"
+    start, costs = context.now(), []
+    for day in range(0, 40, 2):
+        site.log.clear()
+        download.update(replace(context, now=lambda day=day: start + day * 86_400), background=True)
+        costs.append(len(site.requests()))
+    assert marks(reader.export()) == ["1", "1more", "2", "3", "4", "5", "5more"]
+    assert (max(costs) <= 4, sum(cost > 2 for cost in costs) <= 4) == (True, True), costs
+
+
+def test_a_book_of_another_story_at_the_same_addresses_is_not_imported(site, reader, tmp_path):
+    serial = Serial(site, 4)
+    reader.get(serial.url(2))
+    before = snapshot(reader)
+    serial.add(2)
+    for number in range(1, 7):
+        serial[number].paragraphs = prose(f"Other{number}", 12)[3:-4].split("</p><p>")
+    run = reader.cli("import", other_tools_epub(tmp_path / "other.epub", "FanFicFare", serial))
+    assert (run.status != 0, "another story" in run.err, snapshot(reader)) == (True, True, before), run.err

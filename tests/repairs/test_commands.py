@@ -136,7 +136,7 @@ def test_a_hidden_gap_is_not_missing_and_its_late_text_is_named(do, cli, site, s
         assert library.update()[0].missing == ()
 
     serial.publish()
-    assert "had no text when you hid it" in cli("update").err
+    assert "has got its text since you hid it" in cli("update").err
     assert numbers_in("kept.epub", serial) == [1, 2, 4, 5, 6]
     do("chapter", "hide", work, 3)
     serial.add()

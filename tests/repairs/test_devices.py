@@ -149,6 +149,7 @@ def test_an_upgrade_applies_the_repairs_that_were_synced_before_it(devices, seri
     with closing(sqlite3.connect(laptop.home / "library.db")) as database:
         database.executescript("""
             ALTER TABLE checks DROP failing_since; ALTER TABLE checks DROP told_at;
+            ALTER TABLE chapters DROP borrowed;
             DROP INDEX ix_site_records_project_kind; UPDATE serialist_version SET version_num = '0002';""")
     laptop("update")
     assert numbers_in("laptop.epub", serial) == [1, 3, 4, 5, 6]

@@ -98,6 +98,16 @@ def shown_texts(tx: Tx, work_pk: int) -> dict[str, str]:
     return {row.id: row.text_digest for row in rows}
 
 
+def outgrown(tx: Tx, work_pk: int, digests: Sequence[str]) -> set[str]:
+    """Those of these texts whose chapter now shows one of over twice the length."""
+    shown = versions.alias()
+    query = select(versions.c.text_digest).select_from(versions.join(chapters)).join(shown, shown.c.chapter_pk == chapters.c.pk)
+    query = query.where(chapters.c.work_pk == work_pk, shown.c.number == chapters.c.version)
+    query = query.where(shown.c.words > 2 * versions.c.words)
+    found = (tx.sql.scalars(query.where(versions.c.text_digest.in_(batch))) for batch in in_batches(digests))
+    return {digest for batch in found for digest in batch}
+
+
 def keys(tx: Tx, work_pk: int) -> dict[str, str]:
     """The chapter's id for every address that one has had."""
     query = select(chapter_keys.c.key, chapters.c.id).join(chapters).where(chapter_keys.c.work_pk == work_pk)

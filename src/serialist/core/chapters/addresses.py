@@ -18,9 +18,11 @@ class Respelling:
         old, new = _TOKEN.findall(old_url), _TOKEN.findall(new_url)
         start = _shared(old, new)
         end = _shared(old[start:][::-1], new[start:][::-1])
-        # The marks on both sides keep it from matching within a word. A mere insertion needs the word before it too.
-        start = max(start - (1 if any(map(str.isalnum, old[start : len(old) - end])) else 3), 0)
-        end = max(end - 1, 0)
+        if not any(map(str.isalnum, old[start : len(old) - end])):
+            # A mere insertion needs the word that it is joined to.
+            start, end = (start, end - 1) if old[start - 1] in "/=." else (start - 1, end)
+        # The marks on both sides keep it from matching within a word.
+        start, end = max(start - 1, 0), max(end - 1, 0)
         return cls("".join(old[start : len(old) - end]), "".join(new[start : len(new) - end]))
 
     def __call__(self, url: str) -> str:

@@ -32,9 +32,13 @@ class Pairing(Generic[Chapter]):
     matches: int = 0
     """The pairs that their texts prove."""
 
-    def is_related(self, *, has_same_title: bool) -> bool:
-        """Where the copies don't overlap, or are pictures, only the work's title can tell."""
-        return self.matches > len(self.conflicts) or (has_same_title and not self.conflicts)
+    def is_related(self, ours: Sequence[Chapter], *, has_same_title: bool) -> bool:
+        """Where the copies are pictures, or don't overlap, only the numbers and the work's title can tell."""
+        if self.matches or self.conflicts:
+            return self.matches > len(self.conflicts)
+        held, added = ({n[-1] for each in side if (n := chapter_number(each.title))} for side in (ours, self.additions))
+        adjoins = bool(held and added) and 1 in (min(added) - max(held), min(held) - max(added))
+        return adjoins or (has_same_title and bool(self.pairs or (held and added)))
 
 
 def line_up(

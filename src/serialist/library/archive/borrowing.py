@@ -59,7 +59,8 @@ class TwoCopies:
 
     def is_one_work(self, pairing: Pairing[Entry]) -> bool:
         has_same_title = letters(self.work.title) == letters(self.source.title)
-        return bool(self._lent) or not self.ours.stored or pairing.is_related(has_same_title=has_same_title)
+        is_related = pairing.is_related(self.ours.entries, has_same_title=has_same_title)
+        return is_related or bool(self._lent) or not self.ours.stored
 
     def unused(self) -> list[Entry]:
         """The source's texts that are not in the work."""

@@ -1,7 +1,7 @@
 """Takes a chapter's text into the archive: as a new chapter, a renamed one, an edit or a stub."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from serialist.core.chapters.reconcile import Change, change_between, former_self, is_same_chapter
@@ -66,11 +66,11 @@ class Intake:
             self.learner.observe(entry, text, first.page)
         self.stored.commit_if_due()
 
-    def remarks(self, work: str) -> list[str]:
+    def remarks(self, work: str, unasked: Container[str]) -> list[str]:
         """What the reader should know of the stored chapters that were compared."""
         remarks = []
-        if self.locked:
-            remarks.append(f"Locked on the site, and kept here: {quoted([entry.title for entry in self.locked])}.")
+        if locked := [entry.title for entry in self.locked if entry.url not in unasked]:
+            remarks.append(f"Locked on the site, and kept here: {quoted(locked)}.")
         if self.rewritten:
             remarks.append(
                 f"The site has a wholly new text for {quoted([entry.title for entry in self.rewritten])}. "

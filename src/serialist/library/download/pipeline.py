@@ -13,15 +13,15 @@ from serialist.library.archive import moving
 from serialist.library.archive.stored_work import BATCH
 from serialist.library.archive.writer import Writer
 from serialist.library.context import Context
-from serialist.library.download import rechecks
+from serialist.library.download import outcome
 from serialist.library.download.images import fetch_cover, fetch_images
 from serialist.library.download.naming import Naming
 from serialist.library.download.page_source import Answer, PageSource
+from serialist.library.download.rechecks import Rechecks
 from serialist.library.download.runner import Interrupted, Step, Together
 from serialist.library.download.same_work import Move, SameWork
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.grouping import regroup
-from serialist.library.schedule import record_check
 from serialist.model.errors import NotFoundError
 from serialist.model.intent import Follow
 from serialist.model.urls import host_of, page_key, site_of
@@ -56,13 +56,8 @@ class Download:
     _has_started: bool = False
     _is_proven: bool = False
     """The site is known to have the stored work still. Nothing is changed before that."""
-    _has_news: bool = False
     _has_moved: bool = False
-    _is_rotating: bool = False
-    _unchanged: set[str] = field(default_factory=set)
-    """The ids of the chapters that need no second look in this run."""
-    _unasked: set[str] | None = None
-    """The addresses of the chapters that are compared although nobody asked, once they are chosen."""
+    _rechecks: Rechecks = field(default_factory=Rechecks)
     _gaps: list[Gap] = field(default_factory=list)
     _warnings: list[str] = field(default_factory=list)
     _compared: int = 0
@@ -102,8 +97,8 @@ class Download:
             elif search.plan and not self._is_proven and (yield from self._prove(search.plan)):
                 search = self._start()
                 continue
-            if search.plan and self._is_proven and self._unasked is None:
-                wants = [*wants, *self._rechecks()]
+            if search.plan and self._is_proven:
+                wants = [*wants, *self._rechecks.wants(search, self._open())]
             if search.plan and wants:
                 self._open().follow(search, is_final=False)
                 self._report()
@@ -145,12 +140,12 @@ class Download:
         search = self._search
         checkpoint = search.case.checkpoint
         # An unchanged list is proof enough, and so is the run that this one resumes.
-        is_needed = search.has_news or search.has_seeded or self.options.recheck or self._is_rotating
+        is_needed = search.has_news or search.has_seeded or self.options.recheck or bool(self._rechecks.rotates_at)
         is_needed |= checkpoint.is_settled and not checkpoint.list_pages
         same = self._same_work()
         move = (yield from same.check(plan)) if is_needed else None
-        self._unchanged = {entry.id for entry in same.unchanged}
-        self._is_proven, self._has_news = True, search.has_news and checkpoint.is_settled
+        self._is_proven = True
+        self._rechecks.has_news, self._rechecks.unchanged = search.has_news and checkpoint.is_settled, same.unchanged
         if same.has_new_addresses:
             self._open().lose_addresses()
             self.url = search.case.seed or self.url
@@ -174,16 +169,6 @@ class Download:
         self.url, self._has_moved = move(self.url), True
         if site_of(self.work.url) != site_of(former.url):
             self._warnings.append(f"The work has moved to {self.work.host}.")
-
-    def _rechecks(self) -> list[Want]:
-        self._unasked = set()
-        if self.options.recheck or not (self._has_news or self._is_rotating):
-            return []
-        now = self.context.now() if self._is_rotating else None
-        entries = rechecks.chosen(self._search, self._open(), has_news=self._has_news, rotates_at=now)
-        wants = self._search.compare(entry.url for entry in entries if entry.id not in self._unchanged)
-        self._unasked = {want.url for want in wants}
-        return wants
 
     def _screened(self, read: Read, answer: Answer) -> Answer:
         """An advert or an error page at a stored chapter's address is a failure to compare it."""
@@ -220,7 +205,8 @@ class Download:
             with self.context.read() as tx:
                 lacks_something = archive.lacks_something(tx, work.pk)
                 has_doubts = bool(checkpoint.doubted_runs and doubts.of_work(tx, work.pk))
-            self._is_rotating = options.background and rechecks.is_rotation_due(checkpoint, now)
+            if options.background:
+                self._rechecks.rotate_if_due(checkpoint, now)
             self._search = Search(
                 work.contents_url or self.url if checkpoint.way == "thread" else self.url,
                 checkpoint,
@@ -228,7 +214,7 @@ class Download:
                 now,
                 title=work.title,
                 stored=lambda: self._open().known(),
-                has_work=lacks_something or self._is_rotating or self._has_moved,
+                has_work=lacks_something or bool(self._rechecks.rotates_at) or self._has_moved,
                 has_doubts=has_doubts,
             )
         if self._writer:
@@ -330,44 +316,20 @@ class Download:
             regroup(tx, [work.host])
 
     def _record(self, work: Work, result: Result, notes: Sequence[str]) -> Result:
-        checkpoint, writer, now = self._search.case.checkpoint, self._writer, self.context.now()
-        checkpoint.needs_browser, published = self.site.needs_browser, []
-        # What was learned of a site that may be somebody else's by now is not kept.
+        checkpoint, writer = self._search.case.checkpoint, self._writer
+        checkpoint.needs_browser = self.site.needs_browser
+        result = replace(result, missing=tuple(self._gaps), warnings=tuple(self._warnings))
         is_void = bool(result.error or result.interrupted) and not self._is_proven
         if writer and not is_void:
             if result.interrupted and checkpoint.way and not checkpoint.is_settled:
-                checkpoint.listed_at = checkpoint.listed_at or now
+                checkpoint.listed_at = checkpoint.listed_at or self.context.now()
             writer.save()
-            intake, entries, self.has_changed = writer.intake, writer.stored.entries, writer.stored.has_changed
-            self.has_changed |= self._has_moved
-            published = [entry.published for entry in entries[-30:] if entry.published]
-            result = replace(result, new=intake.new, edited=intake.edited, removed=len(intake.removed))
-            self._gaps += [gap for gap in intake.unchecked if gap.url not in (self._unasked or ())]
-            intake.locked = [entry for entry in intake.locked if entry.url not in (self._unasked or ())]
-            self._warnings += intake.remarks(work.id)
-            if self.has_changed and not (result.interrupted or work.is_source):
-                work = moving.absorb_twin(self.context, work, busy=self.running)
-        with self.context.write(durable=False) as tx:
-            works.change(tx, work.pk, checked_at=now, **({} if is_void else {"trail": checkpoint.to_json()}))
-            if not result.interrupted:
-                record_check(
-                    tx, work.pk, now=now, new_chapters=result.new, failure=result.error, published_times=published
-                )
-            if writer and self.has_changed and not work.is_source:
-                hosts = {work.host, host_of(self.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
+            result = outcome.with_changes(result, writer, work, self._rechecks.urls)
+            self.has_changed = writer.stored.has_changed or self._has_moved
+        if writer and self.has_changed and not work.is_source:
+            work = work if result.interrupted else moving.absorb_twin(self.context, work, busy=self.running)
+            hosts = {work.host, host_of(self.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
+            with self.context.write(durable=False) as tx:
                 regroup(tx, sorted(hosts))
-            if self._search.doubts is not None:
-                standing = doubts.replace(tx, work.pk, self._search.doubts)
-            else:
-                standing = doubts.of_work(tx, work.pk) if checkpoint.doubted_runs else []
-            stored, gaps = archive.tally(tx, work.pk)
-        losses = (Gap(doubt.url, doubt.message) for doubt in standing if doubt.is_loss)
-        return replace(
-            result,
-            work=work.id,
-            title=work.title,
-            chapters=stored,
-            missing=tuple(dict.fromkeys((*gaps, *losses, *self._gaps))),
-            warnings=(*self._warnings, *(doubt.message for doubt in standing), *notes),
-            doubts=tuple(standing),
-        )
+        result = replace(result, warnings=(*result.warnings, *notes))
+        return outcome.recorded(self.context, work, result, self._search, writer, is_void=is_void)

@@ -1,34 +1,57 @@
 """The stored chapters that a download compares with the site unasked."""
 
+from dataclasses import dataclass, field
+
 from serialist.core.chapters import rechecks
 from serialist.core.discovery import rows
 from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.core.discovery.events import Want
 from serialist.core.discovery.search import Search
 from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.writer import Writer
 from serialist.store.archive import Entry
 
 
-def is_rotation_due(checkpoint: Checkpoint, now: float) -> bool:
-    """The first turn comes one wait after the work's first check."""
-    checkpoint.rotated_at = min(checkpoint.rotated_at or now, now)
-    is_due = now - checkpoint.rotated_at >= rechecks.ROTATION_SECONDS
-    return is_due and checkpoint.is_settled and checkpoint.way != "thread"
+@dataclass(slots=True)
+class Rechecks:
+    has_news: bool = False
+    rotates_at: float | None = None
+    """Set if this check is also the work's turn in the rotation."""
+    unchanged: set[Entry] = field(default_factory=set)
+    """The chapters that need no second look in this run."""
+    urls: set[str] = field(default_factory=set)
+    """Those that were chosen. Nobody asked for them, so a failure to read one is no trouble."""
+    _has_chosen: bool = False
 
+    def rotate_if_due(self, checkpoint: Checkpoint, now: float) -> None:
+        """The first turn comes one wait after the work's first scheduled check."""
+        checkpoint.rotated_at = min(checkpoint.rotated_at or now, now)
+        is_due = now - checkpoint.rotated_at >= rechecks.ROTATION_SECONDS
+        self.rotates_at = now if is_due and checkpoint.is_settled and checkpoint.way != "thread" else None
 
-def chosen(search: Search, writer: Writer, *, has_news: bool, rotates_at: float | None) -> list[Entry]:
-    case, plan = search.case, search.plan
-    assert plan is not None
-    living = [e for e in writer.confirmed() if e.key in plan.ground.book.by_key and not has_no_address(e)]
-    entries: list[Entry] = []
-    if has_news:
-        texts = ((entry, case.evidence.known[entry.key].text) for entry in living)
-        changed = rows.changed(case, plan)
-        words = {entry: text.words for entry, text in texts if text}
-        entries += [entry for entry in living if entry.key in plan.lost][-rechecks.MOST_DROPPED :]
-        entries += rechecks.after_news(words, {entry for entry in living if entry.key in changed})
-    if rotates_at is not None:
-        last = next((entry for entry in living if entry.id == case.checkpoint.rotated), None)
-        entries += (turn := rechecks.in_rotation(living, last))
-        case.checkpoint.rotated, case.checkpoint.rotated_at = turn[-1].id if turn else "", rotates_at
-    return entries
+    def wants(self, search: Search, writer: Writer) -> list[Want]:
+        """Only the first call has any."""
+        if self._has_chosen or search.case.options.recheck or not (self.has_news or self.rotates_at):
+            return []
+        self._has_chosen = True
+        wants = search.compare(entry.url for entry in self._chosen(search, writer) if entry not in self.unchanged)
+        self.urls = {want.url for want in wants}
+        return wants
+
+    def _chosen(self, search: Search, writer: Writer) -> list[Entry]:
+        case, plan = search.case, search.plan
+        assert plan is not None
+        living = [
+            each for each in writer.confirmed() if each.key in plan.ground.book.by_key and not has_no_address(each)
+        ]
+        entries: list[Entry] = []
+        if self.has_news:
+            texts = ((entry, case.evidence.known[entry.key].text) for entry in living)
+            words, changed = {entry: text.words for entry, text in texts if text}, rows.changed(case, plan)
+            entries += [entry for entry in living if entry.key in plan.lost][-rechecks.MOST_DROPPED :]
+            entries += rechecks.after_news(words, {entry for entry in living if entry.key in changed})
+        if self.rotates_at:
+            last = next((entry for entry in living if entry.id == case.checkpoint.rotated), None)
+            entries += (turn := rechecks.in_rotation(living, last))
+            case.checkpoint.rotated, case.checkpoint.rotated_at = turn[-1].id if turn else "", self.rotates_at
+        return entries

@@ -69,7 +69,6 @@ class SameWork:
             for url in urls:
                 seen = yield from self._ask(entry, url)
                 if isinstance(seen, Unchanged):
-                    self.unchanged.add(entry)
                     return None
                 if isinstance(seen, Read) and self._is_own(entry):
                     move = yield from self._move(plan, entry, seen)
@@ -136,7 +135,9 @@ class SameWork:
         if is_own and entry.key in self.search.case.evidence.unchanged:
             return Unchanged(want)
         answer = yield from self.site.answer(want, self.search.is_chapter)
-        if isinstance(answer.seen, Read) and answer.text:
+        if isinstance(answer.seen, Unchanged):
+            self.unchanged.add(entry)
+        elif isinstance(answer.seen, Read) and answer.text:
             page = answer.seen.page
             in_place = keeps_its_place(self.writer.stored, entry, page) and page.kind != "contents"
             self._witnesses.append(Witness(self.writer.stored.copy(entry), copy_of(answer.text), in_place))

@@ -37,10 +37,10 @@ def _result(tx: Tx, work_pk: int, result: Result) -> Result:
     settled = [doubt for doubt in result.doubts if doubt not in standing]
     unwanted = _gaps_of_hidden(tx, work_pk, book, result) | {Gap(doubt.url, doubt.message) for doubt in settled}
     warnings = [text for text in result.warnings if all(text != doubt.message for doubt in settled)]
-    for each in book.filled_gaps() if result.new else ():
+    for each in book.filled_gaps() if result.new or result.edited else ():
         title = book[each.chapter].title
         warnings.append(
-            f"“{title}” had no text when you hid it, and has now. Unhide it, or hide it again to keep it out."
+            f"“{title}” has got its text since you hid it. Unhide it, or hide it again to keep it out."
         )
     return replace(
         result,

@@ -87,9 +87,12 @@ class RepairedBook:
         return following or previous or chapter_id
 
     def filled_gaps(self) -> list[Applied]:
-        """The hidings of gaps that have since got their text."""
-        hidings = (each for each in self.applied if each.repair.action == "hide")
-        return [each for each in hidings if each.repair.chapter.is_gap and each.chapter in self._with_text]
+        """The hidings of gaps and short notices that have since got their text."""
+        hidings = [each for each in self.applied if each.repair.action == "hide" and each.chapter in self._with_text]
+        grown = repairs.outgrown(
+            self._tx, self._work_pk, [text for each in hidings if (text := each.repair.chapter.text)]
+        )
+        return [each for each in hidings if each.repair.chapter.is_gap or each.repair.chapter.text in grown]
 
     def _locate(self, repair: Repair) -> Applied | None:
         if (chapter := self.finder.find(repair.chapter)) is None:
