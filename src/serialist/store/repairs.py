@@ -101,7 +101,11 @@ def shown_texts(tx: Tx, work_pk: int) -> dict[str, str]:
 def outgrown(tx: Tx, work_pk: int, digests: Sequence[str]) -> set[str]:
     """Those of these texts whose chapter now shows one of over twice the length."""
     shown = versions.alias()
-    query = select(versions.c.text_digest).select_from(versions.join(chapters)).join(shown, shown.c.chapter_pk == chapters.c.pk)
+    query = (
+        select(versions.c.text_digest)
+        .select_from(versions.join(chapters))
+        .join(shown, shown.c.chapter_pk == chapters.c.pk)
+    )
     query = query.where(chapters.c.work_pk == work_pk, shown.c.number == chapters.c.version)
     query = query.where(shown.c.words > 2 * versions.c.words)
     found = (tx.sql.scalars(query.where(versions.c.text_digest.in_(batch))) for batch in in_batches(digests))

@@ -39,9 +39,7 @@ def _result(tx: Tx, work_pk: int, result: Result) -> Result:
     warnings = [text for text in result.warnings if all(text != doubt.message for doubt in settled)]
     for each in book.filled_gaps() if result.new or result.edited else ():
         title = book[each.chapter].title
-        warnings.append(
-            f"“{title}” has got its text since you hid it. Unhide it, or hide it again to keep it out."
-        )
+        warnings.append(f"“{title}” has got its text since you hid it. Unhide it, or hide it again to keep it out.")
     return replace(
         result,
         chapters=book.readable() or result.chapters,
