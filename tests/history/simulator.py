@@ -64,7 +64,10 @@ class History:
         self.site = MemorySite(self.random.random() < 0.7)
         way, old_slugs = self.random.choice(["list", "list", "chain"]), self.random.choice(["redirect", "serve"])
         self.serial = Living(self.site, self.random.randint(4, 8), way, old_slugs=old_slugs)
-        self.log.append(f"{way}, old slugs {old_slugs}, validators {self.site.has_validators}")
+        self.serial.counts_positions = way == "list" and self.random.random() < 0.2
+        self.log.append(
+            f"{way}{' by position' * self.serial.counts_positions}, old slugs {old_slugs}, validators {self.site.has_validators}"
+        )
         self.every_post = list(self.serial.posts)
         """In the author's order, with those that were deleted."""
         self.names = {post: name_in(post.text) for post in self.every_post}
@@ -179,7 +182,8 @@ class History:
         self.due |= {post} if self.serial.way == "list" else set()
 
     def readdress(self):
-        self.serial.renumber(self.random.choice(self.public()), redirects=self.random.random() < 0.5)
+        if not self.serial.counts_positions:
+            self.serial.renumber(self.random.choice(self.public()), redirects=self.random.random() < 0.5)
 
     def retitle(self):
         self.serial.title = self.random.choice(TITLES)
@@ -219,7 +223,7 @@ class History:
 
     def migrate(self):
         """New software gives every chapter another id."""
-        for post in self.serial.posts:
+        for post in self.serial.posts * (not self.serial.counts_positions):
             self.serial.renumber(post, redirects=False)
 
     def trouble(self):
@@ -241,6 +245,8 @@ class History:
         self.site.fallback, self.site.is_down = ours, False
 
     def read(self):
+        if self.serial.counts_positions:
+            return  # A place or a note names an address, which here is no chapter's for long.
         chapter, html = self.random.choice([(each, html) for each, html in self.book() if name_in(html)])
         self.now += 60
         reading.move(self.context, chapter.url, 3)

@@ -29,6 +29,7 @@ class Living:
         self.instead = None
         """Answers every request in the site's place."""
         self.has_rows = True
+        self.counts_positions = False
         self._others, site.fallback = site.fallback, self._answer
         self.add(size)
 
@@ -41,7 +42,10 @@ class Living:
         return self.site.url(self.path(), self.host)
 
     def path(self, post=None):
-        return f"/fiction/77/{self.slug}" + (f"/chapter/{post.id}" if post else "")
+        return f"/fiction/77/{self.slug}" + (f"/chapter/{self._id(post)}" if post else "")
+
+    def _id(self, post):
+        return self.posts.index(post) + 1 if self.counts_positions else post.id
 
     def url(self, number):
         return self.site.url(self.path(self[number]), self.host)
@@ -86,12 +90,12 @@ class Living:
             return Response("", 301, headers={"Location": self.site.url(request.path, self.host)})
         if not (match := re.fullmatch(r"/fiction/77/([\w-]+)(?:/chapter/(\d+))?", request.path)):
             return None
-        post = next((post for post in self.posts if match[2] in map(str, (post.id, *post.former_ids))), None)
+        post = next((post for post in self.posts if match[2] in map(str, (self._id(post), *post.former_ids))), None)
         if (match[2] and not post) or (not post and self.way == "chain"):
             return None
         if match[1] != self.slug and self.old_slugs != "serve":
             return Response("", 301, headers={"Location": self.path(post)}) if self.old_slugs == "redirect" else None
-        if post and match[2] != str(post.id):
+        if post and match[2] != str(self._id(post)):
             return Response("", 301, headers={"Location": self.path(post)})
         if post:
             return self.html(post)

@@ -126,6 +126,35 @@ def test_an_unrelated_work_is_refused(site, reader, way, title):
     assert (reader.json("show", work), len(reader.json("list"))) == (before, 2)
 
 
+def test_a_work_of_another_title_is_refused_though_its_numbers_follow_on(site, reader):
+    first, second = two_sites(site, 2, 6, title="Iron Moon", prefix="Other")
+    second.delete(1, 2)
+    reader.get(first.url(2))
+    assert reader.cli("source", "add", reader.work, second.url(3)).status == 2
+
+
+def test_a_source_whose_addresses_count_positions_may_drop_chapters(site, reader):
+    first, second = two_sites(site, 6, 8)
+    second.counts_positions = True
+    added(reader, first, second)
+    second.delete(1, 2)
+    second.add()
+    assert_has(reader.update(), numbers(9))
+    assert_has(reader.update("--recheck"), numbers(9))
+    site.log.clear()
+    reader.json("update")
+    assert len(site.requests()) <= 4
+    assert (reader.json("backup", "b.zip")["works"], reader.json("show", second.url(3))["work"]) == (1, reader.work)
+
+
+def test_a_mistyped_address_removes_no_source(site, reader):
+    first, second = two_sites(site, 3, 4)
+    added(reader, first, second)
+    for host in (first.host, second.host):
+        assert reader.cli("source", "remove", reader.work, site.url("/nothing", host)).status == 2
+    assert reader.cli("source", "add", reader.work, second.contents_url).status == 2
+
+
 def test_copies_that_do_not_overlap_are_joined_by_their_title_and_numbers(site, reader):
     first, second = two_sites(site, 8, 4)
     first.delete(1, 2, 3, 4)

@@ -336,3 +336,47 @@ def test_a_book_of_another_story_at_the_same_addresses_is_not_imported(site, rea
         serial[number].paragraphs = prose(f"Other{number}", 12)[3:-4].split("</p><p>")
     run = reader.cli("import", other_tools_epub(tmp_path / "other.epub", "FanFicFare", serial))
     assert (run.status != 0, "another story" in run.err, snapshot(reader)) == (True, True, before), run.err
+
+
+@both_ways
+@pytest.mark.parametrize("is_retitled", [True, False])
+@pytest.mark.parametrize(("deleted", "posted"), [((3, 4, 5, 6), 1), ((3,), 2), ((10,), 2), ((1, 2), 3)])
+def test_chapters_keep_their_texts_where_addresses_count_positions(site, reader, way, is_retitled, deleted, posted):
+    serial = Living(site, 10, way)
+    serial.counts_positions = True
+    reader.get(serial.url(2))
+    serial.title = "Salt and Iron" if is_retitled else serial.title
+    serial.delete(*deleted)
+    serial.add(posted)
+    outcome = reader.update()
+    assert_has(outcome, numbers(10 + posted))
+    assert (outcome.result["new"], outcome.result["edited"]) == (posted, 0)
+    serial.add()
+    assert_has(reader.update(), numbers(11 + posted))
+
+
+def test_a_list_that_changes_only_its_titles_is_news_where_addresses_count_positions(site, reader):
+    serial = Living(site, 10, "list")
+    serial.counts_positions = True
+    reader.get(serial.url(2))
+    serial.delete(3)
+    serial.add()
+    assert_has(reader.update(), numbers(11))
+
+
+@both_ways
+def test_a_stub_that_is_worded_as_an_error_is_a_stub(site, reader, way):
+    serial = followed(site, reader, 6, way)
+    for post in serial.posts[2:]:
+        post.text = "<p>This chapter has been removed, as the book is in the shops. Thank you for reading!</p>"
+    serial.add()
+    assert_has(reader.update(), numbers(7))
+    assert_has(reader.update("--recheck"), numbers(7))
+    assert reader.states() == ["stored"] * 2 + ["removed"] * 4 + ["stored"]
+
+
+def test_an_interlude_just_before_the_newest_chapters_is_found_by_their_links(site, reader):
+    serial = followed(site, reader, 6, "chain")
+    serial.insert(4, "Aside")
+    serial.add()
+    assert_has(reader.update(), [*numbers(4), "Aside", "5", "6", "7"])

@@ -100,6 +100,9 @@ def test_books(run, site, tmp_path, monkeypatch):
     run("chapter rename", work, "1", "The First")
     run("chapter move", work, "4", "--after", "2")
     run("revert", work, "2")
+    serial.move("mirror.localhost", status=None)
+    run("source add", work, serial.contents_url)
+    run("source remove", work, serial.contents_url)
     run("edit", work, "--author", "Someone")
     run("override", site.host, "--drop", ".plug")
     with open_context() as context, context.write() as tx:

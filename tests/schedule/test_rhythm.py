@@ -86,4 +86,5 @@ def test_the_wait_is_bounded_whatever_the_clock_and_the_site_say(events):
 def test_a_season_of_active_works_is_prompt_and_cheap():
     result = simulate(ACTIVE, works=30, days=120)
     assert statistics.median(result.active_waits()) < 2 * HOUR
-    assert result.share_of_hourly < 0.25
+    assert result.share_of_hourly / (1 + result.rechecks_per_check) < 0.25
+    assert result.rechecks_per_check < 0.25

@@ -5,14 +5,18 @@ from serialist.model.errors import InputError, NotFoundError
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Chapter, Work
-from serialist.store import chapters, works
+from serialist.store import chapters, sources, works
 from serialist.store.transaction import Tx
 
 
 def resolve(tx: Tx, name: str) -> Work:
     """The work with this id, one of its URLs, or an unambiguous part of its title."""
     name = storable(name).strip()
-    if work := works.by_id(tx, name) or ((url := _as_url(name)) and at_url(tx, url)):
+    url = _as_url(name)
+    if work := works.by_id(tx, name) or (url and at_url(tx, url)):
+        return work
+    given = (each.work for each in sources.of_project(tx) if url and page_key(each.url) == page_key(url))
+    if work := works.by_id(tx, next(given, "")):
         return work
     wanted = name.casefold()
     partly = [work for work in works.on_shelf(tx) if wanted and wanted in work.title.casefold()]

@@ -19,7 +19,7 @@ from serialist.library.lookup import at_url, resolve
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.labels import chapter_number
-from serialist.model.urls import clean_url, host_of, page_key, typed_url
+from serialist.model.urls import clean_url, host_of, page_key, site_of, typed_url
 from serialist.model.works import Result, Work
 from serialist.store import chapters, doubts, intent, sources, works
 from serialist.store.sources import Source
@@ -34,8 +34,9 @@ def add(context: Context, name: str, address: str, **options: Unpack[Options]) -
         source, has_text = sources.at(url, work), any(each.version for each in chapters.of_work(tx, work.pk))
         if not (has_text and intent.one(tx, Follow, work.id)):
             raise InputError(f"No chapter of {work.title} is stored yet. Fetch it with `serialist get` first.")
-        if (other and other.pk == work.pk) or source in sources.of_work(tx, work) or sources.has_page(tx, work, url):
-            raise InputError(f"{url} is already a source of {work.title}.")
+        is_twice = any(site_of(each.url) == site_of(url) for each in sources.of_work(tx, work))
+        if (other and other.pk == work.pk) or is_twice or sources.has_page(tx, work, url):
+            raise InputError(f"{site_of(url)} is already a source of {work.title}.")
         if any(each.id == source.id for each in sources.of_project(tx)):
             raise InputError(f"{url} is a source of another work. Remove it there first.")
         is_held = other is not None and intent.one(tx, Follow, other.id) is not None
@@ -74,7 +75,8 @@ def remove(context: Context, name: str, address: str, confirm: Callable[[str], N
         work = resolve(tx, name)
         known = sources.of_work(tx, work)
         source = _named(tx, known, url)
-        is_own = source is None and host_of(url) == work.host
+        holder, is_bare = at_url(tx, url), page_key(url) == site_of(work.url)
+        is_own = source is None and site_of(url) == site_of(work.url) and (is_bare or (holder and holder.pk == work.pk))
         if not known or not (source or is_own):
             listed = (
                 f"Its further sources are {', '.join(each.url for each in known)}." if known else "It has only one."
@@ -104,7 +106,7 @@ def _named(tx: Tx, known: list[Source], url: str) -> Source | None:
         pages = [source.url, *((copy.url, copy.contents_url or copy.url) if copy else ())]
         if key in map(page_key, pages) or (copy and chapters.by_key(tx, copy.pk, key)):
             return source
-    on_host = [source for source in known if host_of(source.url) == host_of(url) and key.count("/") == 0]
+    on_host = [source for source in known if site_of(source.url) == key]
     return on_host[0] if len(on_host) == 1 else None
 
 
@@ -161,5 +163,5 @@ def _read_whole(context: Context, work: Work, source: Source, options: Options) 
 def _unrelated(work: Work, other: Work) -> InputError:
     return InputError(
         f"{other.title} at {other.host} is another work: its chapters don't match those of {work.title}. "
-        "Nothing was changed."
+        "Nothing was changed. Copies with no text in common need the same title, which `serialist edit` can give."
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, NullPool, Table, create_engine, exc, func, select
 
+from serialist.model.works import SOURCE_PREFIX
 from serialist.store import schema, search
 from serialist.store.tables import whole_schema
 from serialist.store.transaction import Tx
@@ -72,6 +73,7 @@ def is_empty(tx: Tx) -> bool:
 def totals(tx: Tx) -> tuple[int, int]:
     """Works, and chapters that have text."""
     tables = whole_schema().tables
-    counted = (tables["works"].c.pk, tables["chapters"].c.version)
-    works, chapters = (tx.sql.scalar(select(func.count(column))) or 0 for column in counted)
-    return works, chapters
+    works, chapters = tables["works"], tables["chapters"]
+    books = select(works.c.pk).where(~works.c.id.startswith(SOURCE_PREFIX))
+    with_text = select(func.count(chapters.c.version)).where(chapters.c.work_pk.in_(books))
+    return tx.sql.scalar(select(func.count()).select_from(books.subquery())) or 0, tx.sql.scalar(with_text) or 0

@@ -32,13 +32,12 @@ class Pairing(Generic[Chapter]):
     matches: int = 0
     """The pairs that their texts prove."""
 
-    def is_related(self, ours: Sequence[Chapter], *, has_same_title: bool) -> bool:
-        """Where the copies are pictures, or don't overlap, only the numbers and the work's title can tell."""
+    def is_related(self, ours: Sequence[Chapter], *, has_same_names: bool) -> bool:
+        """Where the copies are pictures, or don't overlap, only the work's names and the chapters' can tell."""
         if self.matches or self.conflicts:
             return self.matches > len(self.conflicts)
-        held, added = ({n[-1] for each in side if (n := chapter_number(each.title))} for side in (ours, self.additions))
-        adjoins = bool(held and added) and 1 in (min(added) - max(held), min(held) - max(added))
-        return adjoins or (has_same_title and bool(self.pairs or (held and added)))
+        are_numbered = all(any(chapter_number(each.title) for each in side) for side in (ours, self.additions))
+        return has_same_names and (bool(self.pairs) or are_numbered)
 
 
 def line_up(
@@ -92,7 +91,12 @@ class _Pairer(Generic[Chapter]):
             votes = Counter(chapter for each in sharers if len(each) <= _MOST_SHARERS for chapter in each)
             for chapter, _ in votes.most_common(1):
                 old = self.copy_of(chapter)
-                if old and new and min(old.words, new.words) > FEW_WORDS and likeness(old, new) >= SAME_CHAPTER:
+                if (
+                    old
+                    and new
+                    and not (self._is_notice(old) or self._is_notice(new))
+                    and likeness(old, new) >= SAME_CHAPTER
+                ):
                     self._pair(chapter, other)
 
     def pair_by_name(self, mine: list[Chapter], others: list[Chapter], beside: list[Chapter]) -> None:

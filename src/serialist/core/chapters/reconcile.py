@@ -50,6 +50,17 @@ def change_between(old: Copy, new: Copy) -> Change:
     return Change.STUB if is_shorter else Change.REWRITE
 
 
+def is_another_chapter(old: Copy, new: Copy) -> bool:
+    """Of two texts at one address. The new one is no notice or rewrite, for it has a title of its own."""
+    if likeness(old, new) >= RELATED or old.words < _STUB_SHARE * new.words:
+        return False
+    numbers = chapter_number(old.title), chapter_number(new.title)
+    if all(numbers):
+        return numbers[0] != numbers[1]
+    titles = letters(old.title), letters(new.title)
+    return not (titles[0] in titles[1] or titles[1] in titles[0]) and new.words >= SAME_CHAPTER * old.words
+
+
 def is_same_chapter(old: Copy, new: Copy) -> bool:
     """Of two with one title. A short text may be a notice that stands for many."""
     return (new.words > FEW_WORDS or new.is_pictures) and likeness(old, new) >= SAME_CHAPTER

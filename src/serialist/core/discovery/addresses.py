@@ -150,6 +150,13 @@ def natural(url: str) -> list[str | int]:
     return [int(piece) if at % 2 else piece for at, piece in enumerate(_DIGITS.split(page_key(url)))]
 
 
+def counts_by_one(urls: Sequence[str]) -> bool:
+    """Each address has the number after the one before, so that they may count positions."""
+    numbers = [[piece for piece in natural(url) if isinstance(piece, int)] for url in urls]
+    steps = [[b - a for a, b in zip(*pair, strict=False) if a != b] for pair in pairwise(numbers)]
+    return bool(steps) and all(step == [1] for step in steps)
+
+
 def numbered_like(urls: Iterable[str], model: str) -> list[str]:
     """The addresses that differ from the model only in its last number and the words after it, in that order."""
     key = page_key(model)

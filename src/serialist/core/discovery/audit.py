@@ -73,6 +73,10 @@ class _Audited:
     def name(self, slot: Slot) -> str:
         return f"“{self.titles[slot] or slot.url}”"
 
+    def _is_kept(self, url: str | None) -> bool:
+        """The library has the chapter that was there."""
+        return any(each.key == self.case.evidence.key(url or "") for each in self.kept)
+
     def alone(self) -> Iterator[Finding]:
         [slot] = self.slots
         if self.case.options.one_page:
@@ -116,7 +120,7 @@ class _Audited:
         elif walk and walk.end is End.OFF_SITE:
             message = f"The link after {self.name(last)} leads to another site, and was not followed."
             yield Finding(Doubt("other_site", walk.url or last.url, message, not last.is_listed), wants_lists=False)
-        elif last.is_listed:
+        elif last.is_listed or (walk and walk.end is End.DEAD_LINK and self._is_kept(walk.url)):
             return
         elif walk and walk.end is End.DEAD_LINK:
             message = f"The link after {self.name(last)} is dead. Either the book ends there, or the rest is cut off."
@@ -196,6 +200,7 @@ class _Audited:
                 named.update(self.slots[places[one] + 1 : places[other] + 1])
                 yield Finding(Doubt("hole", other.url, message, is_sure), ((one, False), (other, True)))
         dead = {walk.beside: walk for walk in self.plan.walks if walk.end is End.DEAD_LINK and not walk.before}
+        dead = {slot: walk for slot, walk in dead.items() if not self._is_kept(walk.url)}
         for one, other in pairwise(self.slots):
             if other in named or follows(self.numbers[one], self.numbers[other]) or (one, other) in self.links:
                 continue
@@ -324,6 +329,7 @@ class _Audited:
         is_authored = self.has_list and (plan.found.way if plan.found else self.case.checkpoint.way) in (
             "contents",
             "own",
+            "chain",  # Its listed chapters are an imported book's, or those of a list that is gone.
         )
         repeats = Counter((slot.volume, self.numbers[slot]) for slot in self.numbered)
         has_repeats = len(self.numbered) > 3 and len(repeats) < 0.7 * len(self.numbered)

@@ -119,6 +119,11 @@ class Evidence:
         if sight := self.sights.get(new_key):
             sight.title, sight.text = chapter.title, chapter.text
 
+    def note_dropped(self, chapter: KnownChapter) -> None:
+        """A stored chapter has lost its address to another."""
+        self.version += 1
+        self.known[chapter.key] = chapter
+
     def add_page(self, read: Read) -> Sight:
         self.version += 1
         want, page = read.want, read.page

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
-from serialist.core.discovery.addresses import UrlScope, natural, shape
+from serialist.core.discovery.addresses import UrlScope, counts_by_one, natural, shape
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
@@ -45,8 +45,10 @@ class ChapterList:
 
 
 def digest_of(listing: Listing) -> str:
-    """Changes when the list's chapters do."""
-    return id_from(*(f"{link.url}{link.locked}" for link in listing.links), *listing.more)
+    """Changes when the list's chapters do. Where addresses count positions, only the titles may show that."""
+    rows = (f"{link.url}{link.locked}" for link in listing.links)
+    titles = [link.title for link in listing.links] if counts_by_one([link.url for link in listing.links[-2:]]) else []
+    return id_from(*rows, *listing.more, *titles)
 
 
 def watching(sight: Sight, listing: Listing) -> WatchedPage:

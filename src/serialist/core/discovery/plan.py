@@ -235,7 +235,8 @@ def _is_loose(ground: Ground, slot: Slot, url: str, before: bool) -> bool:
         return bool(number and other) and not (follows(other, number) if before else follows(number, other))
     # A comic's list may name only each chapter's first page, and so may its "previous chapter".
     back = None if ground.profile.is_comic and not before else ground.onward(sight, not before)
-    return not back or evidence.key(back) != slot.key
+    is_stale = sight is not None and not sight.is_fresh and evidence.sights[slot.key].is_fresh
+    return not back or evidence.key(back) != slot.key or is_stale
 
 
 def _add_island(plan: Plan, sight: Sight, via: Via | None) -> None:

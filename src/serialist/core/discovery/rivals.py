@@ -276,14 +276,14 @@ def _features(case: Case, found: ChapterList) -> Features | None:
 
 
 def _is_renamed(case: Case, found: ChapterList) -> bool:
-    """For a followed list that names no known chapter: it is where it was, or it bears the work's name."""
+    """For a followed list that names no known chapter: it has not become the site's front or a wider list."""
     page = found.page.outline
     if not case.confirmed() or page is None:
         return True
-    is_in_place = page_key(page.url) == page_key(case.followed or "")
-    return page.kind == "contents" and (
-        is_in_place or letters(case.work_title) in letters(f"{page.work_title}{page.title}")
-    )
+    is_wider = is_home(page.url) or is_above(page.url, case.followed or "")
+    is_in_place = page_key(page.url) == page_key(case.followed or "") or not is_wider
+    is_named = letters(case.work_title) in letters(f"{page.work_title}{page.title}")
+    return page.kind == "contents" and (is_in_place or is_named)
 
 
 def _cross_check(case: Case, found: ChapterList) -> dict[str, float]:

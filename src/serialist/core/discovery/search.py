@@ -352,7 +352,8 @@ class Search:
         # What the library remembers of the chain's end may be out of date.
         tail = evidence.sights.get(last.key)
         is_watched = case.checkpoint.tail is not None and case.checkpoint.is_settled and not self.has_seeded
-        if tail and not tail.is_fresh and not last.is_listed and not is_watched:
+        is_listed = last.is_listed and case.checkpoint.way != "chain"
+        if tail and not tail.is_fresh and not is_listed and not is_watched:
             looks.append(Want(last.url, "links", in_full=True))
         return self._unasked(looks) or Phase.AUDIT
 

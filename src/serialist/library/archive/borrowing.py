@@ -17,12 +17,16 @@ from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.model.doubts import Doubt
 from serialist.model.sequences import merged
-from serialist.model.works import Work
+from serialist.model.urls import site_of
+from serialist.model.works import SOURCE_PREFIX, Work
 from serialist.store import archive, chapters, doubts, works
 from serialist.store.archive import Entry, Text
 from serialist.store.transaction import Tx
 
 _PICTURE = re.compile(r'<img src="([^"]+)"')
+_OF_ITS_EXTENT = ("starts_late", "unproven_start", "hole")
+"""Doubts that the work's own chapters may settle."""
+_OF_ITS_LIST = ("limit", "list_page", "short_list")
 
 
 @dataclass(slots=True)
@@ -33,7 +37,7 @@ class Borrowed:
 
 
 class TwoCopies:
-    """A work and one source's copy of it. A chapter is paired once the work knows it by the source's address too."""
+    """A work and one source's copy of it. The work knows each paired chapter by the source's address too."""
 
     def __init__(self, context: Context, work: Work, source: Work, tx: Tx) -> None:
         self.context, self.work, self.source = context, work, source
@@ -41,11 +45,11 @@ class TwoCopies:
         self._keys: dict[Entry, list[str]] = defaultdict(list)
         for key, other in self.theirs.by_key.items():
             self._keys[other].append(key)
-        found = ((other, self.ours.by_key.get(key)) for key, other in self.theirs.by_key.items())
-        self.twins = {other: entry for other, entry in found if entry}
-        self._lent = {
-            other: entry for other, entry in self.twins.items() if entry.borrowed and entry.key in self._keys[other]
+        self.twins = {
+            other: entry for other in self.theirs.entries if (entry := self.ours.by_key.get(self._mark(other)))
         }
+        self._sites = {key.partition("/")[0] for key in self.theirs.by_key}
+        self._lent = {other: entry for other, entry in self.twins.items() if self._is_lent(entry)}
         lengths = [words for pk in (work.pk, source.pk) for words, _ in archive.shown_texts(tx, pk).values()]
         self._usual = median_low(lengths or [0])
 
@@ -58,8 +62,9 @@ class TwoCopies:
         return line_up(ours, self.theirs.entries, known, self._copy, self._usual)
 
     def is_one_work(self, pairing: Pairing[Entry]) -> bool:
-        has_same_title = letters(self.work.title) == letters(self.source.title)
-        is_related = pairing.is_related(self.ours.entries, has_same_title=has_same_title)
+        authors = {letters(each.author) for each in (self.work, self.source) if each.author}
+        has_same_names = letters(self.work.title) == letters(self.source.title) and len(authors) < 2
+        is_related = pairing.is_related(self.ours.entries, has_same_names=has_same_names)
         return is_related or bool(self._lent) or not self.ours.stored
 
     def unused(self) -> list[Entry]:
@@ -82,15 +87,23 @@ class TwoCopies:
         for other in dict.fromkeys((*pairing.fills, *self._lent)):
             done.edited += self._take(pairs[other], other)
         for other, entry in pairs.items():
-            for key in self._keys[other]:
+            for key in (*self._keys[other], self._mark(other)):
                 ours.alias_key(key, entry)
-            if other in self._lent and entry.url != other.url:
-                ours.readdress(entry, other.url)
+            if other in self._lent and (entry.url, entry.key) != (other.url, other.key):
+                entry.url, entry.key = other.url, other.key
+                ours.touch(entry)
         ours.commit()
         if ours.has_changed or len(pairs) > len(self.twins):
             ours.commit(lambda tx: self._settle(tx, [pairs[other] for other in pairing.fills]))
         done.new, done.doubts = max(ours.stored - before, 0), list(self._doubts(pairing))
         return done
+
+    def _mark(self, other: Entry) -> str:
+        """A key that stays with the source's chapter, as its address may not."""
+        return f"{SOURCE_PREFIX}{self.source.pk}/{other.id}"
+
+    def _is_lent(self, entry: Entry) -> bool:
+        return entry.borrowed and site_of(entry.url) in self._sites
 
     def _copy(self, entry: Entry) -> Copy | None:
         return self.ours.copy(entry) if entry.version else None
@@ -150,9 +163,16 @@ class TwoCopies:
             yield Doubt("source_gap", left[0].url, message, True)
         with self.context.read() as tx:
             theirs = doubts.of_work(tx, self.source.pk)
+        used = {*self._lent, *pairing.fills}
+        idle = [each for each in theirs if each.code in _OF_ITS_EXTENT or self.theirs.find(each.url) not in used]
+        idle = [each for each in idle if each.code not in _OF_ITS_LIST]
         for doubt in theirs:
-            if self.theirs.find(doubt.url) in (*self._lent, *pairing.fills):
+            if doubt not in idle:
                 yield Doubt("source_text", doubt.url, f"At {host}: {doubt.message}", doubt.is_loss)
+        if idle:
+            # They are nothing to the book, so no update should spend requests on them.
+            with self.context.write() as tx:
+                doubts.dismiss(tx, self.source.pk, idle)
 
 
 def _titles(entries: Sequence[Entry]) -> str:

@@ -35,6 +35,8 @@ class Intake:
         """Stored chapters that could not be compared with the site."""
         self.locked: list[Entry] = []
         """Stored chapters that the site shows only to some."""
+        self.parted: list[Entry] = []
+        """Stored chapters whose addresses now show others."""
         self.rewritten: list[Entry] = []
         self.renamed: list[tuple[str, Entry]] = []
         """Each with the key that it had."""
@@ -121,7 +123,7 @@ class Intake:
                 entry.title = entry.title or page.title
                 entry.next_url, entry.previous_url = page.next, page.previous
             self.stored.touch(entry)
-        elif kind == "gone":
+        elif kind == "gone" or reason == STUBBED:
             self.mark(entry, reason)
         elif kind == "locked":
             self.locked.append(entry)

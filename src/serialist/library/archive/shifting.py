@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from serialist.core.chapters.reconcile import RELATED
+from serialist.core.chapters.reconcile import RELATED, is_another_chapter
 from serialist.core.chapters.similarity import likeness
 from serialist.library.archive.intake import STUBBED, Intake
 from serialist.library.archive.matching import UNLISTED
@@ -16,6 +16,7 @@ from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
 from serialist.model.pages import Page
 from serialist.model.sequences import merged
+from serialist.model.urls import site_of
 from serialist.store import archive, chapter_addresses
 from serialist.store.archive import Entry, Text
 
@@ -47,7 +48,8 @@ def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage]
         held = archive.held_versions(tx, entry.pk)
         if any(version.text_digest == text.text_digest for version in held):
             return None
-    is_unrelated = text.words > _NOTICE_WORDS and likeness(stored.copy(entry), copy_of(text)) < RELATED
+    old, new = stored.copy(entry), copy_of(text)
+    is_unrelated = (text.words > _NOTICE_WORDS and likeness(old, new) < RELATED) or is_another_chapter(old, new)
     return Stray(entry, page, parts, text, owner) if owner or is_unrelated else None
 
 
@@ -65,7 +67,10 @@ def settle(intake: Intake, strays: Sequence[Stray]) -> None:
     strays = _without_notices(intake, strays)
     if not has_shifted(strays):
         for each in strays:
-            intake.take_pages(each.entry, each.page, each.parts, each.text)
+            entry = each.entry
+            if entry.version and is_another_chapter(stored.copy(entry), copy_of(each.text)):
+                stored.insert(entry := _vacate(intake, entry), each.entry)
+            intake.take_pages(entry, each.page, each.parts, each.text)
         return
     former = list(stored.entries)
     old_keys = {each.owner.key: each.owner for each in strays if each.owner}
@@ -86,6 +91,15 @@ def free_address(intake: Intake, entry: Entry) -> None:
     key = entry.key
     _vacate(intake, entry)
     _forget(intake.stored, [key])
+
+
+def free_all(intake: Intake, entries: Sequence[Entry]) -> None:
+    """Parts these chapters from every address that they have had, so that each is found again by its text."""
+    stored, parted = intake.stored, set(entries)
+    keys = [key for key, entry in stored.by_key.items() if entry in parted and not key.endswith(f"#{entry.id}")]
+    for entry in entries:
+        _part(intake, entry)
+    _forget(stored, [key for key in keys if site_of(f"http://{key}") == site_of(stored.by_key[key].url)])
 
 
 def _forget(stored: StoredWork, keys: Sequence[str]) -> None:
@@ -110,10 +124,13 @@ def _vacate(intake: Intake, entry: Entry) -> Entry:
     """Hands the chapter's address to a new one with no text yet."""
     successor = intake.stored.create(entry.url, entry.title)
     successor.listed, successor.volume = entry.listed, entry.volume
-    entry.key = f"{entry.key}#{entry.id}"
-    entry.listed, entry.state, entry.reason = False, "removed", UNLISTED
-    entry.next_url = entry.previous_url = entry.etag = entry.last_modified = None
-    intake.stored.touch(entry)
-    intake.vanished.append(entry)
-    intake.removed.add(entry)
+    _part(intake, entry)
     return successor
+
+
+def _part(intake: Intake, entry: Entry) -> None:
+    entry.key = f"{entry.key.partition('#')[0]}#{entry.id}"
+    entry.listed, entry.next_url, entry.previous_url, entry.etag, entry.last_modified = False, None, None, None, None
+    intake.mark(entry, UNLISTED)
+    intake.parted.append(entry)
+    intake.stored.touch(entry)

@@ -37,14 +37,16 @@ class Writer:
     def begin_again(self, checkpoint: Checkpoint) -> None:
         self._checkpoint, self._followed = checkpoint, None
 
-    def lose_addresses(self) -> None:
-        """The site has given its chapters new addresses, so each must be found again by its text."""
+    def lose_addresses(self, *, are_reused: bool) -> None:
+        """The site has given its chapters new addresses, or each other's, so each must be found again by its text."""
         self.stored.drop(self.stored.entries)
-        for entry in self.confirmed():
-            if not entry.borrowed:
-                entry.listed = False
-                self.intake.mark(entry, "The site has taken it down.")
-                self.stored.touch(entry)
+        own = [entry for entry in self.confirmed() if not has_no_address(entry)]
+        if are_reused:
+            shifting.free_all(self.intake, own)
+        for entry in own:
+            entry.listed = False
+            self.intake.mark(entry, "The site has taken it down.")
+            self.stored.touch(entry)
 
     def rename(self, work_title: str) -> None:
         self.intake.work_title = self.intake.learner.work_title = work_title
@@ -152,6 +154,13 @@ class Writer:
             return False
         return text.text_digest not in self.stored.by_text and not matches(self.stored.copy(entry), copy_of(text))
 
+    def is_stub(self, failed: Failed) -> bool:
+        """A stored chapter's page has its title or links, and says that the text is gone."""
+        entry, page = self.stored.find(failed.want.url), failed.page
+        if not (entry and entry.version and page and page.obstacle in ("error_page", "placeholder")):
+            return False
+        return matching.keeps_its_place(self.stored, entry, page)
+
     def fail(self, failed: Failed) -> None:
         if (entry := self.stored.find(failed.want.url)) and not self.has_left(failed.want.url):
             self.intake.fail(entry, failed.kind, failed.reason, failed.page)
@@ -199,7 +208,7 @@ class Writer:
         self._tell_of_renames(search)
         for entry in self._compared:
             # Where the site now shows a stub, the book still has the text that it had.
-            if entry.state == "removed" and (known := evidence.known.get(entry.key)) and known.text:
+            if entry.reason == STUBBED and (known := evidence.known.get(entry.key)) and known.text:
                 evidence.revise(entry.url, known.title, known.text)
         self._compared.clear()
         if learn:
@@ -212,7 +221,11 @@ class Writer:
     def _tell_of_renames(self, search: Search) -> None:
         for old_key, entry in self.intake.renamed:
             search.case.evidence.note_rename(old_key, self.known([entry])[0])
+        for entry in self.intake.parted:
+            if entry.state == "removed" and not entry.listed:
+                search.case.evidence.note_dropped(self.known([entry])[0])
         self.intake.renamed.clear()
+        self.intake.parted.clear()
 
     def save(self) -> None:
         trail = self._checkpoint.to_json()

@@ -10,6 +10,7 @@ from serialist.core.discovery.events import DownloadOptions, Failed, Read, Recal
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import NotASerialError, Search
 from serialist.library.archive import moving
+from serialist.library.archive.intake import STUBBED
 from serialist.library.archive.stored_work import BATCH
 from serialist.library.archive.writer import Writer
 from serialist.library.context import Context
@@ -122,8 +123,7 @@ class Download:
             is_first_try = want.why == "story" and (self._writer is None or self._writer.is_untried(want.url))
             reusable = is_first_try and (self.context.shared or not want.is_walked)
             answer = yield from self.site.answer(want, self._search.is_chapter, reusable=reusable)
-            if isinstance(answer.seen, Read):
-                answer = self._screened(answer.seen, answer)
+            answer = self._screened(answer)
             if isinstance(answer.seen, Read):
                 self._note(answer.seen)
             verdict, want = self._search.observe(answer.seen)
@@ -146,9 +146,10 @@ class Download:
         move = (yield from same.check(plan)) if is_needed else None
         self._is_proven = True
         self._rechecks.has_news, self._rechecks.unchanged = search.has_news and checkpoint.is_settled, same.unchanged
-        if same.has_new_addresses:
-            self._open().lose_addresses()
-            self.url = search.case.seed or self.url
+        if same.has_new_addresses or same.has_shifted:
+            self._open().lose_addresses(are_reused=same.has_shifted)
+            listed = plan.found.page.url if plan.found else None
+            self.url = listed or search.case.seed or same.last_read or self.url
             self._relocate(lambda url: url, Checkpoint())
         elif move:
             self._relocate(move, self._load(same.work))
@@ -170,10 +171,13 @@ class Download:
         if site_of(self.work.url) != site_of(former.url):
             self._warnings.append(f"The work has moved to {self.work.host}.")
 
-    def _screened(self, read: Read, answer: Answer) -> Answer:
-        """An advert or an error page at a stored chapter's address is a failure to compare it."""
-        if read.want.again and answer.text and self._open().is_stand_in(read, answer.text):
-            return Answer(Failed(read.want, "failed", f"The site shows another page there, “{read.page.title}”."))
+    def _screened(self, answer: Answer) -> Answer:
+        """What stands at a stored chapter's address may be a stub that reads as an error, or an advert that doesn't."""
+        seen = answer.seen
+        if isinstance(seen, Failed) and seen.page and self.work and self._open().is_stub(seen):
+            return Answer(replace(seen, kind="locked", reason=STUBBED))
+        if isinstance(seen, Read) and seen.want.again and answer.text and self._open().is_stand_in(seen, answer.text):
+            return Answer(Failed(seen.want, "failed", f"The site shows another page there, “{seen.page.title}”."))
         return answer
 
     def _keep(self, verdict: Take | Failed, answer: Answer) -> None:

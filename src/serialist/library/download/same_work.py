@@ -17,6 +17,7 @@ from serialist.core.chapters.same_work import (
     testimony,
 )
 from serialist.core.chapters.similarity import FEW_WORDS, letters
+from serialist.core.discovery.addresses import counts_by_one, natural
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
 from serialist.core.discovery.plan import Plan
@@ -57,10 +58,13 @@ class SameWork:
     """The chapters that the site has just said to be as they were."""
     has_new_addresses: bool = False
     """The stored ones are dead, and neither a list nor a pattern leads from them to the new ones."""
+    has_shifted: bool = False
+    """Addresses count positions, and a chapter's now shows another."""
     _witnesses: list[Witness] = field(default_factory=list)
     _landings: list[str] = field(default_factory=list)
     _trouble: str = ""
     _dead: int = 0
+    _has_stubs: bool = False
 
     def check(self, plan: Plan) -> Step[Move | None]:
         """Raises `SearchError` unless it is the same work. Returns its move, if it has new addresses."""
@@ -71,11 +75,13 @@ class SameWork:
                 if isinstance(seen, Unchanged):
                     return None
                 if isinstance(seen, Read) and self._is_own(entry):
+                    self.has_shifted = self._has_another_position(entry, url, chapters)
                     move = yield from self._move(plan, entry, seen)
                     is_adrift = url != entry.url and plan.found is None and self.search.has_seeded
                     self.has_new_addresses = is_adrift and move is None and not has_no_address(entry)
                     return move
                 if isinstance(seen, Read) and self._is_anothers():
+                    self.has_shifted = True
                     return None
                 if not (isinstance(seen, Failed) and seen.kind == "gone"):
                     break
@@ -85,6 +91,10 @@ class SameWork:
             is_adrift = plan.found is None and self.search.has_seeded and bool(self._unknown(plan))
             self.has_new_addresses = is_adrift and self._dead >= min(len(chapters), MOST_WITNESSES)
         return None
+
+    @property
+    def last_read(self) -> str | None:
+        return self._landings[-1] if self._landings else None
 
     def check_thread(self, read: Read) -> Move | None:
         """The same, by the posts on one page of a forum thread."""
@@ -142,6 +152,8 @@ class SameWork:
             in_place = keeps_its_place(self.writer.stored, entry, page) and page.kind != "contents"
             self._witnesses.append(Witness(self.writer.stored.copy(entry), copy_of(answer.text), in_place))
             self._landings.append(page.url)
+        elif isinstance(answer.seen, Failed) and self.writer.is_stub(answer.seen):
+            self._has_stubs = True
         elif isinstance(answer.seen, Failed) and answer.seen.kind in ("failed", "refused"):
             self._trouble = answer.seen.reason
         return answer.seen
@@ -153,7 +165,15 @@ class SameWork:
     def _is_anothers(self) -> bool:
         """Where addresses count positions, a chapter's may show its neighbour."""
         new = self._witnesses[-1].new
-        return (new.words > FEW_WORDS or new.is_pictures) and new.digest in self.writer.stored.by_text
+        owner = self.writer.stored.by_text.get(new.digest)
+        return owner is not None and (new.words > FEW_WORDS or new.is_pictures or owner.title == new.title)
+
+    def _has_another_position(self, entry: Entry, url: str, chapters: list[Entry]) -> bool:
+        """The chapter has turned up at an address that another had, or would have under a new slug."""
+        if self.writer.stored.find(url) not in (None, entry):
+            return True
+        own = [each.url for each in chapters if each.state == "stored" and not has_no_address(each)]
+        return counts_by_one(own[-3:]) and natural(url)[-2:-1] != natural(entry.url)[-2:-1]
 
     def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
         """A change in this chapter's address holds for the others if the list or its links bear that out."""
@@ -215,7 +235,7 @@ class SameWork:
         known = self.search.case.evidence.known.values()
         usual = median_low([each.text.words for each in known if each.text] or [0])
         heard = [testimony(each, witnesses, usual) for each in witnesses]
-        why = refusal(heard, signs)
+        why = refusal([*heard, *[Testimony.NOTICE] * self._has_stubs], signs)
         if why is Refusal.UNPROVEN and self._trouble:
             raise SearchError(self._trouble)
         if why and not self.search.case.options.is_same_work:
