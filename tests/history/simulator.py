@@ -65,9 +65,8 @@ class History:
         way, old_slugs = self.random.choice(["list", "list", "chain"]), self.random.choice(["redirect", "serve"])
         self.serial = Living(self.site, self.random.randint(4, 8), way, old_slugs=old_slugs)
         self.serial.counts_positions = way == "list" and self.random.random() < 0.2
-        self.log.append(
-            f"{way}{' by position' * self.serial.counts_positions}, old slugs {old_slugs}, validators {self.site.has_validators}"
-        )
+        kind = way + " by position" * self.serial.counts_positions
+        self.log.append(f"{kind}, old slugs {old_slugs}, validators {self.site.has_validators}")
         self.every_post = list(self.serial.posts)
         """In the author's order, with those that were deleted."""
         self.names = {post: name_in(post.text) for post in self.every_post}

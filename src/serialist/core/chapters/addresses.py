@@ -29,5 +29,13 @@ class Respelling:
         return url.replace(self.old, self.new, 1) if self.old not in self.new or self.new not in url else url
 
 
+def shown_by_link(url: str, neighbours: Sequence[str], link: str) -> Respelling:
+    """The least change that explains a page's link: to one of its neighbours, or to a new one in a changed folder."""
+    own_folder, folder = (each.rstrip("/").rpartition("/")[0] for each in (url, link))
+    changes = [Respelling.between(each, link) for each in neighbours]
+    changes += [Respelling.between(f"{own_folder}/", f"{folder}/")] * (own_folder != folder)
+    return min(changes, key=lambda change: (change(url) == url, len(change.old)))
+
+
 def _shared(one: Sequence[str], other: Sequence[str]) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))

@@ -122,6 +122,8 @@ class Evidence:
     def note_dropped(self, chapter: KnownChapter) -> None:
         """A stored chapter has lost its address to another."""
         self.version += 1
+        if (former := self.known.get(page_key(chapter.url))) and former.title == chapter.title:
+            self.known[former.key] = replace(former, title="")
         self.known[chapter.key] = chapter
 
     def add_page(self, read: Read) -> Sight:

@@ -10,7 +10,7 @@ from serialist.library.archive.stored_work import StoredWork
 from serialist.library.context import Context
 from serialist.model.intent import Follow
 from serialist.model.sequences import merged
-from serialist.model.urls import host_of
+from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
 from serialist.store import archive, chapters, doubts, intent, works
 from serialist.store.archive import Entry, Text
@@ -22,7 +22,8 @@ def relocate(
 ) -> Work:
     """Changes each of the work's addresses. The old ones stay known. `home` is for a work whose own doesn't change."""
     for entry in stored.entries:
-        if (url := moved(entry.url)) != entry.url and stored.find(url) in (None, entry) and not entry.borrowed:
+        is_its_own = entry.key == page_key(entry.url) and not entry.borrowed
+        if (url := moved(entry.url)) != entry.url and stored.find(url) in (None, entry) and is_its_own:
             stored.readdress(entry, url)
         links = entry.next_url and moved(entry.next_url), entry.previous_url and moved(entry.previous_url)
         if links != (entry.next_url, entry.previous_url):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from statistics import median_low
 
-from serialist.core.chapters.addresses import Respelling
+from serialist.core.chapters.addresses import Respelling, shown_by_link
 from serialist.core.chapters.reconcile import namesakes
 from serialist.core.chapters.same_work import (
     MOST_WITNESSES,
@@ -18,6 +18,7 @@ from serialist.core.chapters.same_work import (
 )
 from serialist.core.chapters.similarity import FEW_WORDS, letters
 from serialist.core.discovery.addresses import counts_by_one, natural
+from serialist.core.discovery.book import Slot
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
 from serialist.core.discovery.plan import Plan
@@ -75,7 +76,7 @@ class SameWork:
                 if isinstance(seen, Unchanged):
                     return None
                 if isinstance(seen, Read) and self._is_own(entry):
-                    self.has_shifted = self._has_another_position(entry, url, chapters)
+                    self.has_shifted |= self._has_another_position(entry, url, chapters)
                     move = yield from self._move(plan, entry, seen)
                     is_adrift = url != entry.url and plan.found is None and self.search.has_seeded
                     self.has_new_addresses = is_adrift and move is None and not has_no_address(entry)
@@ -113,7 +114,14 @@ class SameWork:
     def _candidates(self, plan: Plan, chapters: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
         """The newest chapters that the site may still have, each with the addresses to try."""
         stored, unknown = self.writer.stored, self._unknown(plan)
-        elsewhere = dict(namesakes(chapters, unknown)) if unknown else {}
+        is_counted = plan.found is not None and counts_by_one([slot.url for slot in plan.found.slots[-3:]])
+        rows = [Link(slot.url, slot.label) for slot in plan.found.slots] if plan.found and is_counted else unknown
+        elsewhere = dict(namesakes(chapters, rows)) if rows else {}
+        # Where addresses count positions, a row's title says whose the address is now.
+        moved = {entry for entry, link in elsewhere.items() if self._has_another_position(entry, link.url, chapters)}
+        taken = {stored.find(link.url) for entry, link in elsewhere.items() if entry in moved}
+        self.has_shifted = is_counted and any(taken - {None})
+        titles = {letters(row.title) for row in rows}
         left = MOST_WITNESSES
         # One that the search has read already costs no request.
         at_seed = (entry for entry, link in elsewhere.items() if link.url == self.search.case.seed)
@@ -124,11 +132,18 @@ class SameWork:
             is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
             is_gone = is_dropped or (entry.state == "removed" and not entry.listed)
             urls = [slot.url] if slot and slot.is_listed else [] if is_gone else [entry.url]
-            urls += [elsewhere[entry].url] if entry in elsewhere else []
+            if is_counted and (entry in moved or entry in taken or self._is_replaced(entry, slot, titles)):
+                urls = []
+            urls += [elsewhere[entry].url] if entry in elsewhere and elsewhere[entry].url not in urls else []
             if urls:
                 yield entry, urls
                 if not (left := left - 1):
                     return
+
+    def _is_replaced(self, entry: Entry, slot: Slot | None, titles: set[str]) -> bool:
+        """Its row has another chapter's number, and no row has its title."""
+        numbers = chapter_number(entry.title), chapter_number(slot.label if slot else "")
+        return all(numbers) and numbers[0] != numbers[1] and letters(entry.title) not in titles
 
     def _unknown(self, plan: Plan) -> list[Link]:
         """The chapters that the site shows at addresses which the work never had."""
@@ -184,10 +199,9 @@ class SameWork:
             return None
         if page_key(url) != entry.key:
             change = Respelling.between(entry.url, url)
-        elif page.previous and earlier and not stored.find(page.previous) and not plan.found:
+        elif page.previous and earlier and not plan.found and all(page_key(page.previous) != e.key for e in earlier):
             # The old address still serves, and its links have the new ones.
-            changes = (Respelling.between(each.url, page.previous) for each in earlier[-_NEAR:])
-            change = min(changes, key=lambda each: len(each.old))
+            change = shown_by_link(entry.url, [each.url for each in earlier[-_NEAR:]], page.previous)
             if change(entry.url) == entry.url:
                 return None
             seen = yield from self._ask(entry, change(entry.url))
@@ -199,7 +213,8 @@ class SameWork:
             return self._listed_move(plan, change)
         linked = {page_key(each) for each in (page.previous, page.next) if each}
         changed = {page_key(new) for each in stored.entries if (new := change(each.url)) != each.url}
-        return change if linked & changed or site_of(url) != site_of(entry.url) else None
+        is_borne_out = url == entry.url or linked & changed or site_of(url) != site_of(entry.url)
+        return change if is_borne_out else None
 
     def _listed_move(self, plan: Plan, change: Respelling) -> Move | None:
         assert plan.found is not None
