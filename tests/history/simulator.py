@@ -71,7 +71,7 @@ class History:
         """In the author's order, with those that were deleted."""
         self.names = {post: name_in(post.text) for post in self.every_post}
         self.withheld, self.held, self.notes, self.place = {}, set(), {}, None
-        self.ever_withheld, self.due = set(), set()
+        self.ever_withheld, self.due, self.named = set(), set(), None
         [result] = download.get(self.context, [self.serial.url(2)], write=False, fetcher=self.site)
         self.work = result.work
         self.check(is_sound=True)
@@ -108,9 +108,11 @@ class History:
             self.tell_of_move()
             [result] = download.update(self.context, fetcher=self.site)
         if is_sound and result.error and "--same-work" in result.error:
-            # Only where the site has nothing left of the newest chapters that could prove it.
+            # Only where the newest chapters can't prove it, or the reader has named one that was never stored.
             stored = [post for post in self.serial.posts if self.names[post] in self.held]
-            assert sum(post in self.public() for post in stored[-3:]) < 2, result.error
+            assert sum(post in self.public() for post in stored[-3:]) < 2 or self.named not in (None, *stored), (
+                result.error
+            )
             self.log.append("the reader says that it is the same")
             [result] = download.update(self.context, [self.work], same_work=True, fetcher=self.site)
         assert not (is_sound and result.error), result.error
@@ -119,8 +121,8 @@ class History:
     def tell_of_move(self):
         serial = self.serial
         self.log.append("the reader gives the address")
-        path = serial.path(None if serial.way == "list" else self.random.choice(self.public()))
-        following.move(self.context, self.work, self.site.url(path, serial.host))
+        self.named = None if serial.way == "list" else self.random.choice(self.public())
+        following.move(self.context, self.work, self.site.url(serial.path(self.named), serial.host))
 
     def book(self):
         with self.context.read() as tx:

@@ -101,7 +101,9 @@ class Evidence:
         key = self.key(url)
         self.known[key] = replace(self.known[key], is_removed=True, is_listed=False)
         self.held.discard(key)
-        self.sights[key] = Sight(url, key, failure="gone", reason="The site has taken it down.")
+        # One that was not asked for is only presumed gone, so a link to it is still worth following.
+        if (sight := self.sights.pop(key, None)) and sight.is_fresh:
+            self.sights[key] = Sight(url, key, failure="gone", reason="The site has taken it down.")
 
     def note_rename(self, old_key: str, chapter: KnownChapter) -> None:
         """A stored chapter has turned up at a new address, whole or not."""

@@ -25,7 +25,12 @@ def relocate(
         is_its_own = entry.key == page_key(entry.url) and not entry.borrowed
         if (url := moved(entry.url)) != entry.url and stored.find(url) in (None, entry) and is_its_own:
             stored.readdress(entry, url)
-        links = entry.next_url and moved(entry.next_url), entry.previous_url and moved(entry.previous_url)
+
+    def followed(link: str | None) -> str | None:
+        return link and (target.url if (target := stored.find(link)) else moved(link))
+
+    for entry in stored.entries:
+        links = followed(entry.next_url), followed(entry.previous_url)
         if links != (entry.next_url, entry.previous_url):
             entry.next_url, entry.previous_url = links
             stored.touch(entry)

@@ -154,6 +154,12 @@ class Writer:
             return False
         return text.text_digest not in self.stored.by_text and not matches(self.stored.copy(entry), copy_of(text))
 
+    def is_known_stub(self, entry: Entry, text: Text) -> bool:
+        with self.stored.context.read() as tx:
+            return any(
+                each.is_stub and each.text_digest == text.text_digest for each in archive.held_versions(tx, entry.pk)
+            )
+
     def is_stub(self, failed: Failed) -> bool:
         """A stored chapter's page has its title or links, and says that the text is gone."""
         entry, page = self.stored.find(failed.want.url), failed.page

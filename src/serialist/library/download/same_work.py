@@ -23,6 +23,7 @@ from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import Search
+from serialist.library.archive.intake import STUBBED
 from serialist.library.archive.matching import keeps_its_place
 from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.texts import copy_of, text_of
@@ -123,14 +124,15 @@ class SameWork:
         self.has_shifted = is_counted and any(taken - {None})
         titles = {letters(row.title) for row in rows}
         left = MOST_WITNESSES
-        # One that the search has read already costs no request.
-        at_seed = (entry for entry, link in elsewhere.items() if link.url == self.search.case.seed)
-        seed = stored.find(self.search.case.seed) or next(at_seed, None)
+        # Those that the search has read already cost no request.
+        sights = self.search.case.evidence.sights
+        at_hand = [entry for entry in chapters if (seen := sights.get(entry.key)) and seen.is_fresh and seen.is_story]
+        at_seed = [entry for entry, link in elsewhere.items() if link.url == self.search.case.seed]
         living = [entry for entry in reversed(chapters) if entry.state != "removed"]
-        for entry in dict.fromkeys([*(each for each in chapters if each is seed), *living, *reversed(chapters)]):
+        for entry in dict.fromkeys([*at_seed, *reversed(at_hand), *living, *reversed(chapters)]):
             slot = plan.ground.book.by_key.get(entry.key)
             is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
-            is_gone = is_dropped or (entry.state == "removed" and not entry.listed)
+            is_gone = is_dropped or (entry.state == "removed" and not entry.listed and entry not in at_hand)
             urls = [slot.url] if slot and slot.is_listed else [] if is_gone else [entry.url]
             if is_counted and (entry in moved or entry in taken or self._is_replaced(entry, slot, titles)):
                 urls = []
@@ -162,6 +164,9 @@ class SameWork:
         answer = yield from self.site.answer(want, self.search.is_chapter)
         if isinstance(answer.seen, Unchanged):
             self.unchanged.add(entry)
+        elif answer.text and self.writer.is_known_stub(entry, answer.text):
+            self._has_stubs = True
+            return Failed(want, "locked", STUBBED)
         elif isinstance(answer.seen, Read) and answer.text:
             page = answer.seen.page
             in_place = keeps_its_place(self.writer.stored, entry, page) and page.kind != "contents"
@@ -236,7 +241,7 @@ class SameWork:
         return Signs(
             list_is_ours=found is not None and any(evidence.key(slot.url) in evidence.held for slot in found.slots),
             list_is_lost=found is None and self.search.has_lost_its_list,
-            carries_on=not fresh
+            carries_on=not (fresh or self._dead)
             or self._has_our_title(page.work_title if page else None)
             or bool(numbers[0] and numbers[1] and numbers[0] > numbers[1]),
             is_elsewhere=not ours.issuperset(map(site_of, self._landings)),
