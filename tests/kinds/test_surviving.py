@@ -380,3 +380,25 @@ def test_an_interlude_just_before_the_newest_chapters_is_found_by_their_links(si
     serial.insert(4, "Aside")
     serial.add()
     assert_has(reader.update(), [*numbers(4), "Aside", "5", "6", "7"])
+
+
+def test_notes_outlast_new_ids_on_a_site_whose_ids_follow_one_another(site, reader):
+    serial = Living(site, 6, "list")
+    for number, post in enumerate(serial.posts, 101):
+        post.id = number
+    reader.get(serial.url(2))
+    reader.json("capture", serial.url(3), "--title", "Chapter 3", "--note", "The ferryman lies.")
+    for number, post in enumerate(serial.posts, 501):
+        post.id = number
+    assert_has(reader.update(), numbers(6))
+    assert [note["text"] for note in reader.json("show", reader.work)["notes"]] == ["The ferryman lies."]
+
+
+def test_a_new_chapter_at_the_address_of_one_that_was_deleted_earlier_is_fetched(site, reader):
+    serial = Living(site, 6, "list")
+    serial.counts_positions = True
+    reader.get(serial.url(2))
+    serial.delete(6)
+    reader.update()
+    serial.add()
+    assert_has(reader.update(), numbers(7))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from serialist.core.chapters.reconcile import MATCHING, RELATED
+from serialist.core.chapters.reconcile import MATCHING, RELATED, Change, change_between
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, letters, likeness
 
 MOST_WITNESSES = 3
@@ -28,6 +28,8 @@ class Testimony(Enum):
     """A page that has nothing to do with the work, such as an advert."""
     STRANGER = auto()
     """Another story's chapter."""
+    SHORTER = auto()
+    """Another text on the chapter's own page, which may be a long notice."""
     NONE = auto()
 
 
@@ -64,14 +66,17 @@ def testimony(witness: Witness, all_of_them: Sequence[Witness], usual_words: int
         return Testimony.NOTICE if letters(old.title) == letters(new.title) else Testimony.STRANGER
     if is_shared or new.words < min(FEW_WORDS, old.words / 2):
         return Testimony.NOTICE if witness.keeps_its_place else Testimony.STAND_IN
-    return Testimony.NONE if old.words < 0.4 * usual_words else Testimony.STRANGER
+    if old.words < 0.4 * usual_words:
+        return Testimony.NONE
+    is_shorter = witness.keeps_its_place and change_between(old, new) is Change.STUB
+    return Testimony.SHORTER if is_shorter else Testimony.STRANGER
 
 
 def refusal(heard: Sequence[Testimony], signs: Signs) -> Refusal | None:
     """None if it is the same work."""
     if Testimony.MATCH in heard:
         return None
-    if Testimony.STRANGER in heard:
+    if Testimony.STRANGER in heard or heard.count(Testimony.SHORTER) > (Testimony.NOTICE in heard):
         return Refusal.ANOTHER_STORY
     if signs.is_elsewhere:
         return Refusal.UNPROVEN

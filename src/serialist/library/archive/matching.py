@@ -42,7 +42,8 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
         before = (entry.listed, entry.volume, entry.title)
         if former and slot.is_listed and page_key(slot.url) != entry.key:
             stored.readdress(entry, slot.url)
-        if slot.is_listed and not entry.listed:
+        # One that comes back is fetched first, since its address may be another's by now.
+        if slot.is_listed and not entry.listed and slot.key in plan.ground.case.evidence.held:
             intake.mark(entry, None)
         elif entry.key in plan.lost and entry.version and entry not in intake.vanished:
             # Only a link that was stored long ago still leads to it.
@@ -50,7 +51,9 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
         entry.listed, entry.volume = slot.is_listed, slot.volume or entry.volume
         sight = sights.get(slot.key)
         if entry.version is None:
-            entry.title = slot.label or (sight.title if sight and slot.gap else "") or entry.title
+            entry.title = (
+                slot.label or (sight.title if sight and (slot.gap or sight.failure == "locked") else "") or entry.title
+            )
             if slot.gap:
                 intake.fail(entry, *slot.gap)
             elif sight and sight.failure and entry.reason == NOT_FETCHED:

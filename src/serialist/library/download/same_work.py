@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from statistics import median_low
 
 from serialist.core.chapters.addresses import Respelling, shown_by_link
@@ -17,8 +18,6 @@ from serialist.core.chapters.same_work import (
     testimony,
 )
 from serialist.core.chapters.similarity import FEW_WORDS, letters
-from serialist.core.discovery.addresses import counts_by_one, natural
-from serialist.core.discovery.book import Slot
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
 from serialist.core.discovery.plan import Plan
@@ -29,6 +28,7 @@ from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.archive.writer import Writer
 from serialist.library.download.page_source import PageSource
+from serialist.library.download.positions import Positions
 from serialist.library.download.runner import Step
 from serialist.model.labels import chapter_number
 from serialist.model.pages import Link, Page
@@ -39,6 +39,8 @@ from serialist.store.archive import Entry
 Move = Callable[[str], str]
 """From an address that the work had to the one that it has."""
 _NEAR = 10
+_MOST_TRIED = 8
+"""A chapter that the site has deleted is no witness, so the one before it is tried."""
 _SAFE = "Nothing was changed, and the stored chapters are safe."
 _REFUSALS = {
     Refusal.ANOTHER_STORY: "{host} shows another story in the place of this one. {safe} "
@@ -65,19 +67,23 @@ class SameWork:
     _witnesses: list[Witness] = field(default_factory=list)
     _landings: list[str] = field(default_factory=list)
     _trouble: str = ""
+    _answers: int = 0
     _dead: int = 0
     _has_stubs: bool = False
 
     def check(self, plan: Plan) -> Step[Move | None]:
         """Raises `SearchError` unless it is the same work. Returns its move, if it has new addresses."""
         chapters = self.writer.confirmed()
-        for entry, urls in list(self._candidates(plan, chapters)):
+        positions = Positions(self.writer.stored, chapters, plan)
+        for entry, urls in list(islice(self._candidates(plan, chapters, positions), _MOST_TRIED)):
+            if self._answers == MOST_WITNESSES:
+                break
             for url in urls:
                 seen = yield from self._ask(entry, url)
                 if isinstance(seen, Unchanged):
                     return None
                 if isinstance(seen, Read) and self._is_own(entry):
-                    self.has_shifted |= self._has_another_position(entry, url, chapters)
+                    self.has_shifted |= positions.has_changed(entry, url)
                     move = yield from self._move(plan, entry, seen)
                     is_adrift = url != entry.url and plan.found is None and self.search.has_seeded
                     self.has_new_addresses = is_adrift and move is None and not has_no_address(entry)
@@ -86,12 +92,13 @@ class SameWork:
                     self.has_shifted = True
                     return None
                 if not (isinstance(seen, Failed) and seen.kind == "gone"):
+                    self._answers += 1
                     break
                 self._dead += 1
         if chapters:
             self._judge(self._signs(plan, chapters))
             is_adrift = plan.found is None and self.search.has_seeded and bool(self._unknown(plan))
-            self.has_new_addresses = is_adrift and self._dead >= min(len(chapters), MOST_WITNESSES)
+            self.has_new_addresses = is_adrift and self._dead > 0 and not self._answers
         return None
 
     @property
@@ -112,18 +119,12 @@ class SameWork:
             self._judge(Signs(carries_on=True, is_elsewhere=is_elsewhere))
         return Respelling.between(read.want.url, read.page.url) if is_elsewhere and read.has_moved else None
 
-    def _candidates(self, plan: Plan, chapters: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
+    def _candidates(self, plan: Plan, chapters: list[Entry], positions: Positions) -> Iterator[tuple[Entry, list[str]]]:
         """The newest chapters that the site may still have, each with the addresses to try."""
-        stored, unknown = self.writer.stored, self._unknown(plan)
-        is_counted = plan.found is not None and counts_by_one([slot.url for slot in plan.found.slots[-3:]])
-        rows = [Link(slot.url, slot.label) for slot in plan.found.slots] if plan.found and is_counted else unknown
+        rows = positions.rows or self._unknown(plan)
         elsewhere = dict(namesakes(chapters, rows)) if rows else {}
-        # Where addresses count positions, a row's title says whose the address is now.
-        moved = {entry for entry, link in elsewhere.items() if self._has_another_position(entry, link.url, chapters)}
-        taken = {stored.find(link.url) for entry, link in elsewhere.items() if entry in moved}
-        self.has_shifted = is_counted and any(taken - {None})
-        titles = {letters(row.title) for row in rows}
-        left = MOST_WITNESSES
+        moved = {entry for entry, link in elsewhere.items() if positions.has_changed(entry, link.url)}
+        self.has_shifted = bool(positions.rows and moved)
         # Those that the search has read already cost no request.
         sights = self.search.case.evidence.sights
         at_hand = [entry for entry in chapters if (seen := sights.get(entry.key)) and seen.is_fresh and seen.is_story]
@@ -134,18 +135,11 @@ class SameWork:
             is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
             is_gone = is_dropped or (entry.state == "removed" and not entry.listed and entry not in at_hand)
             urls = [slot.url] if slot and slot.is_listed else [] if is_gone else [entry.url]
-            if is_counted and (entry in moved or entry in taken or self._is_replaced(entry, slot, titles)):
+            if entry in moved or positions.is_anothers(entry, slot):
                 urls = []
             urls += [elsewhere[entry].url] if entry in elsewhere and elsewhere[entry].url not in urls else []
             if urls:
                 yield entry, urls
-                if not (left := left - 1):
-                    return
-
-    def _is_replaced(self, entry: Entry, slot: Slot | None, titles: set[str]) -> bool:
-        """Its row has another chapter's number, and no row has its title."""
-        numbers = chapter_number(entry.title), chapter_number(slot.label if slot else "")
-        return all(numbers) and numbers[0] != numbers[1] and letters(entry.title) not in titles
 
     def _unknown(self, plan: Plan) -> list[Link]:
         """The chapters that the site shows at addresses which the work never had."""
@@ -172,11 +166,15 @@ class SameWork:
             in_place = keeps_its_place(self.writer.stored, entry, page) and page.kind != "contents"
             self._witnesses.append(Witness(self.writer.stored.copy(entry), copy_of(answer.text), in_place))
             self._landings.append(page.url)
-        elif isinstance(answer.seen, Failed) and self.writer.is_stub(answer.seen):
+        elif isinstance(answer.seen, Failed) and self._is_withheld(entry, answer.seen):
             self._has_stubs = True
         elif isinstance(answer.seen, Failed) and answer.seen.kind in ("failed", "refused"):
             self._trouble = answer.seen.reason
         return answer.seen
+
+    def _is_withheld(self, entry: Entry, failed: Failed) -> bool:
+        is_locked = failed.kind == "locked" and failed.page and keeps_its_place(self.writer.stored, entry, failed.page)
+        return bool(is_locked) or self.writer.is_stub(failed)
 
     def _is_own(self, entry: Entry) -> bool:
         last = self._witnesses[-1]
@@ -187,13 +185,6 @@ class SameWork:
         new = self._witnesses[-1].new
         owner = self.writer.stored.by_text.get(new.digest)
         return owner is not None and (new.words > FEW_WORDS or new.is_pictures or owner.title == new.title)
-
-    def _has_another_position(self, entry: Entry, url: str, chapters: list[Entry]) -> bool:
-        """The chapter has turned up at an address that another had, or would have under a new slug."""
-        if self.writer.stored.find(url) not in (None, entry):
-            return True
-        own = [each.url for each in chapters if each.state == "stored" and not has_no_address(each)]
-        return counts_by_one(own[-3:]) and natural(url)[-2:-1] != natural(entry.url)[-2:-1]
 
     def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
         """A change in this chapter's address holds for the others if the list or its links bear that out."""

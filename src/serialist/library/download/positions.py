@@ -1,0 +1,43 @@
+"""Tells when a site whose addresses count positions has given one chapter's address to another."""
+
+from collections.abc import Sequence
+
+from serialist.core.chapters.similarity import letters
+from serialist.core.discovery.addresses import counts_by_one, natural
+from serialist.core.discovery.book import Slot
+from serialist.core.discovery.plan import Plan
+from serialist.library.archive.stored_work import StoredWork, has_no_address
+from serialist.model.labels import chapter_number
+from serialist.model.pages import Link
+from serialist.store.archive import Entry
+
+
+class Positions:
+    def __init__(self, stored: StoredWork, chapters: Sequence[Entry], plan: Plan) -> None:
+        self._stored = stored
+        listed = plan.found.slots if plan.found else []
+        is_counted = counts_by_one([slot.url for slot in listed[-3:]])
+        self.rows = [Link(slot.url, slot.label) for slot in listed] if is_counted else []
+        """The list, if its addresses count. A row's title then says whose the address is now."""
+        own = [each.url for each in chapters if (each.listed or each.state == "stored") and not has_no_address(each)]
+        self._former = set(map(_last_number, own)) if is_counted or counts_by_one(own[-3:]) else set()
+        self._present = {_last_number(row.url) for row in self.rows}
+        self._titles = {letters(row.title) for row in self.rows}
+
+    def has_changed(self, entry: Entry, url: str) -> bool:
+        """It is now at this address, and an address has changed hands, if only under a new slug."""
+        if self._stored.find(url) not in (None, entry):
+            return True
+        old, new = _last_number(entry.url), _last_number(url)
+        return old != new and not has_no_address(entry) and (new in self._former or old in self._present)
+
+    def is_anothers(self, entry: Entry, slot: Slot | None) -> bool:
+        """The row at its address has another chapter's number, and no row has its title."""
+        numbers = chapter_number(entry.title), chapter_number(slot.label if slot else "")
+        return (
+            bool(self.rows) and all(numbers) and numbers[0] != numbers[1] and letters(entry.title) not in self._titles
+        )
+
+
+def _last_number(url: str) -> tuple[str | int, ...]:
+    return tuple(natural(url)[-2:-1])
