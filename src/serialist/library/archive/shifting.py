@@ -64,7 +64,7 @@ def has_shifted(strays: Sequence[Stray]) -> bool:
 def settle(intake: Intake, strays: Sequence[Stray]) -> None:
     """Takes the pages as edits and repeats, or else gives each chapter the address where its text now is."""
     stored = intake.stored
-    strays = _without_notices(intake, strays)
+    strays = _without_notices(intake, list({each.entry: each for each in strays}.values()))
     if not has_shifted(strays):
         for each in strays:
             entry = each.entry

@@ -34,7 +34,9 @@ class Rechecks:
         if self._has_chosen or search.case.options.recheck or not (self.has_news or self.rotates_at):
             return []
         self._has_chosen = True
-        wants = search.compare(entry.url for entry in self._chosen(search, writer) if entry not in self.unchanged)
+        # One that is not held is about to be fetched anyway.
+        chosen = (entry for entry in self._chosen(search, writer) if entry.key in search.case.evidence.held)
+        wants = search.compare(entry.url for entry in chosen if entry not in self.unchanged)
         self.urls = {want.url for want in wants}
         return wants
 
