@@ -8,7 +8,7 @@ from serialist.library import download, mending
 from serialist.library.context import open_context
 from tests.imports.files import other_tools_epub
 from tests.kinds.living import Living
-from tests.kinds.plain import assert_has, items, link, marks, page, prose
+from tests.kinds.plain import Plain, assert_has, items, link, marks, page, prose
 from tests.site import Response, Serial
 
 both_ways = pytest.mark.parametrize("way", ["list", "chain"])
@@ -402,3 +402,22 @@ def test_a_new_chapter_at_the_address_of_one_that_was_deleted_earlier_is_fetched
     reader.update()
     serial.add()
     assert_has(reader.update(), numbers(7))
+
+
+def test_rows_that_count_otherwise_than_their_pages_are_no_shift(site, reader):
+    serial = Plain(site, 12)
+
+    def publish():
+        for number in serial.order:
+            serial.titles[number] = f"Chapter {number - 1}: The {'Far ' * number}Shore"
+        serial.publish()
+        rows = items(link(serial.path(number), f"Episode {number}") for number in serial.order)
+        site.put(site.url(serial.contents), page("The Salt Road", f"<h1>The Salt Road</h1>{rows}"))
+
+    publish()
+    reader.get(serial.url(2))
+    serial.add()
+    publish()
+    site.log.clear()
+    assert_has(reader.update(), numbers(13))
+    assert len(site.requests()) <= 5

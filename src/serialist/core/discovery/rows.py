@@ -16,9 +16,18 @@ def digests(case: Case, plan: Plan) -> str:
 
 def changed(case: Case, plan: Plan) -> set[str]:
     """Their keys, with those of new rows."""
-    former = case.checkpoint.rows
-    marks = {former[at : at + _WIDTH] for at in range(0, len(former), _WIDTH)}
+    marks = _former(case)
     return {key for key, mark in _rows(case, plan) if mark not in marks} if marks else set()
+
+
+def unchanged(case: Case, plan: Plan) -> set[str]:
+    marks = _former(case)
+    return {key for key, mark in _rows(case, plan) if mark in marks}
+
+
+def _former(case: Case) -> set[str]:
+    rows = case.checkpoint.rows
+    return {rows[at : at + _WIDTH] for at in range(0, len(rows), _WIDTH)}
 
 
 def _rows(case: Case, plan: Plan) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from serialist.core.chapters.similarity import letters
+from serialist.core.discovery import rows
 from serialist.core.discovery.addresses import counts_by_one, natural
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
@@ -22,7 +23,12 @@ class Positions:
         own = [each.url for each in chapters if (each.listed or each.state == "stored") and not has_no_address(each)]
         self._former = set(map(_last_number, own)) if is_counted or counts_by_one(own[-3:]) else set()
         self._present = {_last_number(row.url) for row in self.rows}
+        self._steady = rows.unchanged(plan.ground.case, plan) if is_counted else set()
         self._titles = {letters(row.title) for row in self.rows}
+
+    def is_steady(self, entry: Entry) -> bool:
+        """Its row reads as it did, even if the list has always counted otherwise than the pages."""
+        return entry.key in self._steady
 
     def has_changed(self, entry: Entry, url: str) -> bool:
         """It is now at this address, and an address has changed hands, if only under a new slug."""

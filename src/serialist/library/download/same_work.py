@@ -122,7 +122,8 @@ class SameWork:
     def _candidates(self, plan: Plan, chapters: list[Entry], positions: Positions) -> Iterator[tuple[Entry, list[str]]]:
         """The newest chapters that the site may still have, each with the addresses to try."""
         rows = positions.rows or self._unknown(plan)
-        elsewhere = dict(namesakes(chapters, rows)) if rows else {}
+        pairs = namesakes(chapters, rows) if rows else ()
+        elsewhere = {entry: link for entry, link in pairs if not positions.is_steady(entry)}
         moved = {entry for entry, link in elsewhere.items() if positions.has_changed(entry, link.url)}
         self.has_shifted = bool(positions.rows and moved)
         # Those that the search has read already cost no request.
@@ -135,7 +136,7 @@ class SameWork:
             is_dropped = entry.key in plan.lost or has_no_address(entry) or entry.url in self.search.gone
             is_gone = is_dropped or (entry.state == "removed" and not entry.listed and entry not in at_hand)
             urls = [slot.url] if slot and slot.is_listed else [] if is_gone else [entry.url]
-            if entry in moved or positions.is_anothers(entry, slot):
+            if entry in moved or (positions.is_anothers(entry, slot) and not positions.is_steady(entry)):
                 urls = []
             urls += [elsewhere[entry].url] if entry in elsewhere and elsewhere[entry].url not in urls else []
             if urls:
