@@ -14,6 +14,7 @@ from zlib import crc32
 
 from serialist.library import download, following, reading, works
 from serialist.library.context import scratch_context
+from serialist.library.overview import remarks
 from serialist.model.fetching import Failure, Response
 from serialist.model.settings import Settings
 from serialist.store import chapters
@@ -64,7 +65,7 @@ class History:
         self.site = MemorySite(self.random.random() < 0.7)
         way, old_slugs = self.random.choice(["list", "list", "chain"]), self.random.choice(["redirect", "serve"])
         self.serial = Living(self.site, self.random.randint(4, 8), way, old_slugs=old_slugs)
-        self.serial.counts_positions = way == "list" and self.random.random() < 0.2
+        self.serial.counts_positions = self.random.random() < 0.2
         kind = way + " by position" * self.serial.counts_positions
         self.log.append(f"{kind}, old slugs {old_slugs}, validators {self.site.has_validators}")
         self.every_post = list(self.serial.posts)
@@ -153,8 +154,8 @@ class History:
         by_id = {each.id: name_in(html) for each, html in book}
         position = works.entry(self.context, self.work).position
         assert self.place == (position and by_id.get(position.chapter)), "the place has moved"
-        for note in reading.notes(self.context, self.work):
-            assert by_id[works.open_chapter(self.context, self.work, note.url).chapter.id] == self.notes[note.text]
+        for each in remarks(self.context, works.entry(self.context, self.work).work).notes:
+            assert by_id[each.chapter] == self.notes[each.note.text], "a note has moved"
         assert len(reading.notes(self.context, self.work)) == len(self.notes), "a note is lost"
 
     def public(self):
@@ -246,13 +247,11 @@ class History:
         self.site.fallback, self.site.is_down = ours, False
 
     def read(self):
-        if self.serial.counts_positions:
-            return  # A place or a note names an address, which here is no chapter's for long.
         chapter, html = self.random.choice([(each, html) for each, html in self.book() if name_in(html)])
         self.now += 60
-        reading.move(self.context, chapter.url, 3)
+        reading.move(self.context, chapter, 3)
         self.place = self.notes[f"Note {len(self.notes)}"] = name_in(html)
-        reading.add_note(self.context, chapter.url, f"Note {len(self.notes) - 1}")
+        reading.add_note(self.context, chapter, f"Note {len(self.notes) - 1}")
 
 
 def name_in(html):

@@ -46,13 +46,14 @@ def capture(
     record = Capture(new_id(), address, storable(title)[:LONGEST_TITLE], context.now())
     host = host_of(address)
     with context.write() as tx:
+        spot = reading.locate(tx, address, record.title)
         if note and note.strip():
-            reading.add_note_in(tx, address, note, record.at)
+            reading.add_note_in(tx, spot, note, record.at)
         if rating is not None:
-            reading.rate_in(tx, address, rating, record.at)
+            reading.rate_in(tx, spot, rating, record.at)
         intent.put(tx, record)
         regroup(tx, [host])
-        reading.move_in(context, tx, address, at=record.at)
+        reading.move_in(context, tx, spot, 0, record.at)
         return _pages(tx, site_of(host))[page_key(address)]
 
 

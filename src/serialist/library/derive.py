@@ -1,18 +1,19 @@
 """Brings what is derived from intent up to date, after intent came from another device."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
+from serialist.library import marks
 from serialist.library.lookup import at_url
-from serialist.model.intent import Capture, Change, Correction, Follow, Put, SiteRecord
+from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, SiteRecord
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, intent, repairs, sources, works
+from serialist.store import chapters, intent, work_records, works
 from serialist.store.transaction import Tx
 
 
-def refresh(tx: Tx, changes: Iterable[Change]) -> None:
+def refresh(tx: Tx, changes: Sequence[Change]) -> None:
     from serialist.library.grouping import regroup
 
     hosts: set[str] = set()
@@ -25,11 +26,12 @@ def refresh(tx: Tx, changes: Iterable[Change]) -> None:
                 hosts.add(host_of(record.url))
             case Capture():
                 hosts.add(host_of(record.url))
-            case SiteRecord() if work_id := repairs.work_of(record):
+            case SiteRecord() if work_id := work_records.work_of(record, work_records.REPAIR):
                 repaired.add(work_id)
             case SiteRecord():
                 hosts.add(record.host)
     regroup(tx, sorted(hosts))
+    marks.settle_written(tx, (each.record for each in changes if isinstance(each.record, Note | Place | Rating)))
     for work_id in repaired:
         if work := works.by_id(tx, work_id, hidden_too=True):
             works.hold(tx, work.pk, changed_at=time.time())  # Its kept books are now behind.
@@ -63,6 +65,5 @@ def unite(tx: Tx, work: Work, other_id: str) -> Work:
         intent.drop(tx, follows[lost])
     if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
         intent.put(tx, replace(correction, id=kept))
-    repairs.transfer(tx, lost, kept)
-    sources.transfer(tx, lost, kept)
+    work_records.transfer(tx, lost, kept)
     return works.by_pk(tx, work.pk)

@@ -12,10 +12,8 @@ from serialist.library.context import Context
 from serialist.library.lookup import all_chapters, resolve
 from serialist.model.errors import InputError, StorageError
 from serialist.model.exports import FORMATS, Exported, ExportOptions, Format
-from serialist.model.intent import Note
-from serialist.model.urls import page_key
 from serialist.model.works import Gap, Work
-from serialist.store import books, chapters, reading, works
+from serialist.store import books, overview, works
 from serialist.store.books import Copy, Role
 from serialist.store.transaction import Tx
 
@@ -65,14 +63,11 @@ def export_notes(context: Context, work: str, target: Path | None, *, is_folder:
         found = resolve(tx, work)
         listed = all_chapters(tx, found.pk)
         texts: dict[str, list[str]] = {}
-        for note in reading.of_work(tx, Note, found.pk):
-            chapter = chapters.by_key(tx, found.pk, page_key(note.url))
-            texts.setdefault(chapter.key if chapter else page_key(note.url), []).append(note.text.strip())
+        for each in overview.notes_on(tx, found.pk):
+            texts.setdefault(each.chapter, []).append(each.note.text.strip())
     if not texts:
         raise InputError(f"You have no notes on {found.title}, so nothing was written.")
-    notes = [
-        (chapter.title, chapter.url, "\n\n".join(texts[chapter.key])) for chapter in listed if chapter.key in texts
-    ]
+    notes = [(chapter.title, chapter.url, "\n\n".join(texts[chapter.id])) for chapter in listed if chapter.id in texts]
     identifier = formats.identifier_for(f"{found.id} notes")
     path = named or _path_in(target or Path(), f"{safe_stem(found.title)} - notes", "md", [identifier])
     with files.replacing(path) as file:

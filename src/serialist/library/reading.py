@@ -4,7 +4,9 @@ import platform
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
+from serialist.library import marks
 from serialist.library.context import Context
 from serialist.library.lookup import resolve
 from serialist.library.repairs.overlay import RepairedBook, repaired_books
@@ -13,26 +15,60 @@ from serialist.model.ids import id_from, new_id
 from serialist.model.intent import Note, Place, Queue, Rating
 from serialist.model.text import storable
 from serialist.model.urls import page_key
-from serialist.model.works import Position, Work
-from serialist.store import intent, reading, works
+from serialist.model.works import Chapter, Position, Work
+from serialist.store import chapters, intent, koreader, reading, works
+from serialist.store import marks as stored_marks
 from serialist.store.reading import Stop, Which
 from serialist.store.transaction import Tx
+from serialist.sync.words import merge
 
 LONGEST_NOTE = 100_000
+Remark = TypeVar("Remark", Note, Rating)
 
 
-def move(context: Context, url: str, paragraph: int = 0) -> None:
+class Spot(NamedTuple):
+    """A page that the reader leaves a place, a note or a rating on."""
+
+    url: str
+    key: str
+    mark: str | None
+
+
+def move(context: Context, page: str | Chapter, paragraph: int = 0) -> None:
     """Records that the reader is now here, whether that is ahead or back."""
     with context.write() as tx:
-        move_in(context, tx, url, paragraph)
+        move_in(context, tx, locate(tx, page), paragraph, context.now())
 
 
-def move_in(context: Context, tx: Tx, url: str, paragraph: int = 0, *, at: float | None = None) -> None:
-    key = page_key(url)
-    work = works.holding(tx, key)
-    intent.drop(tx, *(reading.of_work(tx, Place, work.pk) if work else intent.find(tx, Place, key=key)))
-    device = id_from(platform.node(), str(context.home))
-    intent.put(tx, Place(new_id(), url, max(paragraph, 0), device, context.now() if at is None else at))
+def move_in(context: Context, tx: Tx, spot: Spot, paragraph: int, now: float) -> float:
+    """Returns the place's time. It comes after all that it replaces, even if a fast clock dated that."""
+    work = works.holding(tx, spot.key)
+    intent.drop(tx, *(reading.of_work(tx, Place, work.pk) if work else intent.find(tx, Place, key=spot.key)))
+    at = max([now, *(stop.at for stop in (reading.stops(tx, work.pk) if work else ()) if stop.device is None)])
+    koreader.date_before(tx, now)
+    _put(tx, Place(new_id(), spot.url, max(paragraph, 0), id_from(platform.node(), str(context.home)), at, spot.mark))
+    return at
+
+
+def locate(tx: Tx, page: str | Chapter, captured_as: str | None = None) -> Spot:
+    """`captured_as` is the title under which the reader has just seen the page on its site."""
+    url, key = (page, page_key(page)) if isinstance(page, str) else (page.url, page.key)
+    work = works.holding(tx, key) if isinstance(page, str) else None
+    chapter = page if isinstance(page, Chapter) else chapters.by_key(tx, work.pk, key) if work else None
+    mark = marks.mark_of(tx, chapter.pk, captured_as) if chapter and chapter.pk else None
+    return Spot(url, chapter.key if chapter and mark else key, mark)
+
+
+def prepare_for_shift(tx: Tx, work_pk: int) -> None:
+    """Marks what names a chapter by its address alone. Where an imported capture is the position, it gets a place."""
+    if (stops := reading.stops(tx, work_pk)) and (stop := _standing(stops)).device is None and stop.chapter:
+        intent.put(tx, Place(id_from(stop.key, str(stop.at)), stop.url, 0, "", stop.at))
+    marks.mark_the_rest(tx, work_pk)
+
+
+def _put(tx: Tx, record: Note | Place | Rating) -> None:
+    intent.put(tx, record)
+    marks.settle_written(tx, [record])
 
 
 def positions(
@@ -72,31 +108,47 @@ def _standing(stops: list[Stop]) -> Stop:
 
 
 def notes(context: Context, work: str) -> list[Note]:
+    return _remarks(context, work, Note)
+
+
+def _remarks(context: Context, work: str, kind: type[Remark]) -> list[Remark]:
+    """One whose address is no longer its chapter's comes with the address that the chapter has now."""
     with context.read() as tx:
-        return reading.of_work(tx, Note, resolve(tx, work).pk)
+        pk, moved = resolve(tx, work).pk, stored_marks.moved(tx, kind)
+        records = reading.of_work(tx, kind, pk)
+        for index, record in enumerate(records):
+            chapter = chapters.by_key(tx, pk, moved[record.id]) if record.id in moved else None
+            if chapter and chapter != chapters.by_key(tx, pk, page_key(record.url)):
+                records[index] = replace(record, url=chapter.url)
+        return records
 
 
-def add_note(context: Context, url: str, text: str) -> Note:
+def add_note(context: Context, page: str | Chapter, text: str) -> Note:
     with context.write() as tx:
-        return add_note_in(tx, url, text, context.now())
+        return add_note_in(tx, locate(tx, page), text, context.now())
 
 
-def add_note_in(tx: Tx, url: str, text: str, at: float) -> Note:
-    note = Note(new_id(), url, _note_text(text), at)
-    intent.put(tx, note)
+def add_note_in(tx: Tx, spot: Spot, text: str, at: float) -> Note:
+    _put(tx, note := Note(new_id(), spot.url, _note_text(text), at, spot.mark))
     return note
 
 
-def edit_note(context: Context, note_id: str, text: str) -> Note:
+def edit_note(context: Context, note_id: str, text: str, shown: str | None = None) -> Note:
+    """`shown` is the text that the reader began from. What has been written elsewhere since is kept."""
     with context.write() as tx:
-        note = replace(_note(tx, note_id), text=_note_text(text))
-        intent.put(tx, note)
+        note, text = _note(tx, note_id), _note_text(text)
+        if shown is not None and (base := _as_stored(shown)) != (current := _as_stored(note.text)):
+            text = merge(base, text, current)
+        _put(tx, note := replace(note, text=text))
         return note
 
 
-def delete_note(context: Context, note_id: str) -> None:
+def delete_note(context: Context, note_id: str, shown: str | None = None) -> None:
     with context.write() as tx:
-        intent.drop(tx, _note(tx, note_id))
+        note = _note(tx, note_id)
+        if shown is not None and _as_stored(shown) != _as_stored(note.text):
+            raise InputError("The note was changed elsewhere since this page was opened. Reload it, and look again.")
+        intent.drop(tx, note)
 
 
 def _note(tx: Tx, note_id: str) -> Note:
@@ -110,28 +162,30 @@ def _note_text(text: str) -> str:
         raise InputError("The note is empty.")
     if len(text) > LONGEST_NOTE:
         raise InputError(f"The note is longer than {LONGEST_NOTE:,} characters. Split it into several.")
-    return storable(text).replace("\r\n", "\n")
+    return _as_stored(text)
+
+
+def _as_stored(text: str) -> str:
+    return storable(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def ratings(context: Context, work: str) -> list[Rating]:
-    with context.read() as tx:
-        return reading.of_work(tx, Rating, resolve(tx, work).pk)
+    return _remarks(context, work, Rating)
 
 
-def rate(context: Context, url: str, stars: int | None) -> None:
+def rate(context: Context, page: str | Chapter, stars: int | None) -> None:
     """None takes the rating away."""
     with context.write() as tx:
-        rate_in(tx, url, stars, context.now())
+        rate_in(tx, locate(tx, page), stars, context.now())
 
 
-def rate_in(tx: Tx, url: str, stars: int | None, at: float) -> None:
-    key = page_key(url)
-    if stars is None:
-        intent.drop(tx, *intent.find(tx, Rating, key=key))
-    elif 1 <= stars <= 5:
-        intent.put(tx, Rating(id_from(key), url, stars, at))
-    else:
+def rate_in(tx: Tx, spot: Spot, stars: int | None, at: float) -> None:
+    if stars is not None and not 1 <= stars <= 5:
         raise InputError(f"A rating is 1 to 5 stars, not {stars}.")
+    intent.drop(tx, *intent.find(tx, Rating, key=spot.key))
+    if stars:
+        ids = (id_from(page_key(spot.url)), id_from(spot.key, spot.mark or ""), new_id())
+        _put(tx, Rating(next(each for each in ids if not intent.one(tx, Rating, each)), spot.url, stars, at, spot.mark))
 
 
 def queue(context: Context) -> list[Work]:

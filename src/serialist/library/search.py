@@ -14,7 +14,7 @@ from serialist.model.intent import Note
 from serialist.model.search import Hit, Query, terms_of
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
-from serialist.store import chapters, intent, repairs, works
+from serialist.store import chapters, intent, marks, repairs, works
 from serialist.store import search as index
 from serialist.store.transaction import Tx, in_batches
 
@@ -101,9 +101,10 @@ def _as_repaired(query: Query, work_pk: int, book: RepairedBook, candidates: lis
 
 def _in_notes(tx: Tx, query: Query, only: int | None, book_of: BookOf) -> Iterator[Hit]:
     """Notes are few and private, so they are read through and never indexed."""
+    moved = marks.moved(tx, Note)
     for note in intent.find(tx, Note):
         if snippet := query.find(note.text):
-            key = page_key(note.url)
+            key = moved.get(note.id) or page_key(note.url)
             work = works.holding(tx, key)
             if only is None or (work and work.pk == only):
                 chapter = chapters.by_key(tx, work.pk, key) if work else None
@@ -111,4 +112,4 @@ def _in_notes(tx: Tx, query: Query, only: int | None, book_of: BookOf) -> Iterat
                     chapter = book[chapter.id]
                 title, chapter_id = (chapter.title, chapter.id) if chapter else (note.url, id_from(key))
                 work_id, work_title = (work.id, work.title) if work else (None, host_of(note.url))
-                yield Hit("note", work_id, work_title, title, note.url, chapter_id, snippet)
+                yield Hit("note", work_id, work_title, title, (chapter or note).url, chapter_id, snippet)

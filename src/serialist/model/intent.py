@@ -40,16 +40,19 @@ class Note:
     url: str
     text: str
     at: float
+    mark: str | None = None
+    """Names the chapter in a way that outlasts its address. See `library.marks`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Rating:
-    """One for each page: the id comes from the page's key."""
+    """One for each page: the id comes from the page's key, unless that was another chapter's before."""
 
     id: str
     url: str
     stars: int
     at: float
+    mark: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,7 @@ class Place:
     paragraph: int
     device: str
     at: float
+    mark: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

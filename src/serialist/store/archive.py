@@ -149,6 +149,11 @@ def add_keys(tx: Tx, work_pk: int, keys: Iterable[tuple[str, Entry]]) -> None:
     tx.upsert(chapter_keys, list(rows.values()))
 
 
+def forget_keys(tx: Tx, work_pk: int, keys: Sequence[str]) -> None:
+    for batch in in_batches(keys):
+        tx.sql.execute(chapter_keys.delete().where(chapter_keys.c.work_pk == work_pk, chapter_keys.c.key.in_(batch)))
+
+
 def drop_empty(tx: Tx, chapter_pks: Sequence[int]) -> None:
     """Deletes rows that never had text. One with text is never deleted."""
     for batch in in_batches(chapter_pks):

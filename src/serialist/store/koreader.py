@@ -56,6 +56,12 @@ def put_report(tx: Tx, document: str, said: Report) -> None:
     tx.upsert(koreader_progress, [owner | said._asdict()])
 
 
+def date_before(tx: Tx, now: float) -> None:
+    """Corrects the reports that a fast clock has dated."""
+    ahead = koreader_progress.update().where(mine(tx, koreader_progress), koreader_progress.c.at > now)
+    tx.sql.execute(ahead.values(at=now - 1))
+
+
 def report(tx: Tx, document: str) -> Report | None:
     query = select(*koreader_progress.c[Report._fields]).where(mine(tx, koreader_progress))
     return next((Report(*row) for row in tx.sql.execute(query.where(koreader_progress.c.document == document))), None)

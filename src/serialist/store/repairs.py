@@ -1,26 +1,22 @@
-"""A work's repairs, and what is needed to find their chapters.
-
-Each is a `SiteRecord` whose kind is `repair:` and the work's id. Release 0.1.0 stores, backs up and passes on site
-records of any kind, whereas it would delete a new kind of record from the whole group when it joined again.
-"""
+"""A work's repairs, and what is needed to find their chapters."""
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from sqlalchemy import and_, bindparam, literal, select
 
-from serialist.model.intent import Record, SiteRecord
+from serialist.model.intent import SiteRecord
 from serialist.model.repairs import Repair
 from serialist.model.works import Work
 from serialist.store import intent
 from serialist.store.tables.intent import site_records
 from serialist.store.tables.works import chapter_keys, chapters, images, versions, works
 from serialist.store.transaction import Tx, in_batches
+from serialist.store.work_records import REPAIR
 
-_KIND = "repair:"
 _VERSION = 1
-_OF_WORK = and_(site_records.c.project == works.c.project, site_records.c.kind == literal(_KIND) + works.c.id)
+_OF_WORK = and_(site_records.c.project == works.c.project, site_records.c.kind == literal(REPAIR) + works.c.id)
 _REPAIRS = select(*site_records.c["id", "at", "body"]).select_from(works.join(site_records, _OF_WORK))
 _REPAIRS = _REPAIRS.where(works.c.pk == bindparam("work"))
 _REPAIRED = select(works.c.id, works.c.pk).where(
@@ -57,7 +53,7 @@ def repaired_works(tx: Tx, among: Sequence[int] | None = None) -> dict[str, int]
 
 
 def add(tx: Tx, work: Work, repairs: Sequence[Repair]) -> None:
-    intent.put(tx, *(SiteRecord(each.id, work.host, _KIND + work.id, _encode(each), each.at) for each in repairs))
+    intent.put(tx, *(SiteRecord(each.id, work.host, REPAIR + work.id, _encode(each), each.at) for each in repairs))
 
 
 def _encode(repair: Repair) -> str:
@@ -66,20 +62,11 @@ def _encode(repair: Repair) -> str:
 
 
 def records(tx: Tx, work_id: str) -> list[SiteRecord]:
-    return intent.find(tx, SiteRecord, kind=_KIND + work_id)
+    return intent.find(tx, SiteRecord, kind=REPAIR + work_id)
 
 
 def drop(tx: Tx, work_id: str, repair_ids: Collection[str]) -> None:
     intent.drop(tx, *(record for record in records(tx, work_id) if record.id in repair_ids))
-
-
-def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:
-    intent.put(tx, *(replace(record, kind=_KIND + new_work_id) for record in records(tx, old_work_id)))
-
-
-def work_of(record: Record) -> str | None:
-    """The id of the work that this record repairs, if it is a repair."""
-    return record.kind.removeprefix(_KIND) if isinstance(record, SiteRecord) and record.kind.startswith(_KIND) else None
 
 
 def texts(tx: Tx, work_pk: int, chapter_ids: Sequence[str] | None = None) -> list[tuple[str, str]]:

@@ -1,24 +1,24 @@
 """The further sites that carry a work.
 
-Each is a `SiteRecord` whose kind is `source:` and the work's id, for the reason that `repairs.py` gives. Its chapters
-are kept under a row of `works` that has the record's id, and that each device makes for itself.
+Each is one of the `work_records`. Its chapters are kept under a row of `works` that has the record's id, and that each
+device makes for itself.
 """
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy import select
 
 from serialist.model.ids import id_from
-from serialist.model.intent import Record, SiteRecord
+from serialist.model.intent import SiteRecord
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import SOURCE_PREFIX, Work
 from serialist.store import chapters, intent, works
 from serialist.store.intent import mine
 from serialist.store.tables.intent import site_records
 from serialist.store.transaction import Tx
+from serialist.store.work_records import SOURCE
 
-_KIND = "source:"
 _VERSION = 1
 
 
@@ -37,13 +37,13 @@ def at(url: str, work: Work) -> Source:
 def of_project(tx: Tx) -> list[Source]:
     """Oldest first. One that only a newer Serialist can read is left alone."""
     query = select(*site_records.c["id", "kind", "body"]).where(mine(tx, site_records))
-    query = query.where(site_records.c.kind.startswith(_KIND)).order_by(site_records.c.at, site_records.c.id)
+    query = query.where(site_records.c.kind.startswith(SOURCE)).order_by(site_records.c.at, site_records.c.id)
     found = []
     for row in tx.sql.execute(query):
         try:
             body = json.loads(row.body)
             if body["version"] == _VERSION and isinstance(body["url"], str) and row.id.startswith(SOURCE_PREFIX):
-                found.append(Source(row.id, row.kind.removeprefix(_KIND), body["url"]))
+                found.append(Source(row.id, row.kind.removeprefix(SOURCE), body["url"]))
         except (ValueError, TypeError, KeyError):
             continue
     return found
@@ -66,20 +66,10 @@ def has_page(tx: Tx, work: Work, url: str) -> bool:
 
 def add(tx: Tx, source: Source, now: float) -> None:
     body = json.dumps({"version": _VERSION, "url": source.url})
-    intent.put(tx, SiteRecord(source.id, host_of(source.url), _KIND + source.work, body, now))
+    intent.put(tx, SiteRecord(source.id, host_of(source.url), SOURCE + source.work, body, now))
 
 
 def drop(tx: Tx, source: Source) -> None:
     intent.drop(tx, *intent.find(tx, SiteRecord, id=source.id))
     if copy := copy_of(tx, source):
         works.delete(tx, copy.pk)
-
-
-def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:
-    records = intent.find(tx, SiteRecord, kind=_KIND + old_work_id)
-    intent.put(tx, *(replace(record, kind=_KIND + new_work_id) for record in records))
-
-
-def work_of(record: Record) -> str | None:
-    """The id of the work that this record gives a source, if it does."""
-    return record.kind.removeprefix(_KIND) if isinstance(record, SiteRecord) and record.kind.startswith(_KIND) else None

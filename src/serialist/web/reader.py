@@ -60,30 +60,35 @@ def keep_place(
     position = works.entry(context, opened.work.id).position
     if not back and _is_behind(opened, position):
         return Response(status_code=409)
-    reading.move(context, opened.chapter.url, paragraph)
+    reading.move(context, opened.chapter, paragraph)
     return redirect(own_path(back)) if back else Response(status_code=204)
 
 
 @router.post(f"{CHAPTER}/rating")
 def rate(context: Reader, work: str, chapter: str, stars: Annotated[int, Form()]) -> Response:
     opened = works.open_chapter(context, work, chapter)
-    reading.rate(context, opened.chapter.url, stars or None)
+    reading.rate(context, opened.chapter, stars or None)
     return redirect(f"{path_of(opened)}#notes")
 
 
 @router.post(f"{CHAPTER}/notes")
 def add_note(context: Reader, work: str, chapter: str, text: Text = "") -> Response:
     opened = works.open_chapter(context, work, chapter)
-    reading.add_note(context, opened.chapter.url, text)
+    reading.add_note(context, opened.chapter, text)
     return redirect(f"{path_of(opened)}#notes")
 
 
 @router.post("/notes/{note_id}")
 def change_note(
-    context: Reader, note_id: str, text: Text = "", delete: Annotated[bool, Form()] = False, back: Text = "/"
+    context: Reader,
+    note_id: str,
+    text: Text = "",
+    shown: Annotated[str | None, Form()] = None,
+    delete: Annotated[bool, Form()] = False,
+    back: Text = "/",
 ) -> Response:
     if delete:
-        reading.delete_note(context, note_id)
+        reading.delete_note(context, note_id, shown)
     else:
-        reading.edit_note(context, note_id, text)
+        reading.edit_note(context, note_id, text, shown)
     return redirect(own_path(back))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Generic
 
 from serialist.core.chapters.reconcile import MATCHING, SAME_CHAPTER, Chapter, Trait, alike_by
-from serialist.core.chapters.similarity import FEW_WORDS, Copy, letters, likeness, sentences
+from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, likeness, sentences
 from serialist.model.labels import chapter_number, split_label
 
 _SHORT_SHARE, _FULLER = 0.6, 1.6
@@ -178,4 +178,4 @@ def _marks(copy: Copy | None) -> set[int]:
 
 def _name(title: str) -> str:
     """Without its number, which may differ between sites."""
-    return letters(split_label(title)[1])
+    return bare(split_label(title)[1])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Protocol, TypeVar
 
-from serialist.core.chapters.similarity import FEW_WORDS, Copy, keeps_the_end, letters, likeness
+from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, keeps_the_end, likeness
 from serialist.model.labels import chapter_number
 
 RELATED = 0.2
@@ -57,7 +57,7 @@ def is_another_chapter(old: Copy, new: Copy) -> bool:
     numbers = chapter_number(old.title), chapter_number(new.title)
     if all(numbers):
         return numbers[0] != numbers[1]
-    titles = letters(old.title), letters(new.title)
+    titles = bare(old.title), bare(new.title)
     return not (titles[0] in titles[1] or titles[1] in titles[0]) and new.words >= SAME_CHAPTER * old.words
 
 
@@ -81,7 +81,7 @@ def former_self(new: Copy, vanished: Sequence[Chapter], copy_of: Callable[[Chapt
     for each in vanished[:_MOST_COMPARED] if new.words > FEW_WORDS else ():
         if (old := copy_of(each)).words > FEW_WORDS and likeness(old, new) >= SAME_CHAPTER:
             return each
-    if len(namesakes) == 1 and letters(namesakes[0].title) == letters(new.title):
+    if len(namesakes) == 1 and bare(namesakes[0].title) == bare(new.title):
         old = copy_of(namesakes[0])
         # A stub under the old title, or the chapter for which an excuse stood.
         is_excuse = old.words < min(FEW_WORDS, _STUB_SHARE * new.words) and not old.is_pictures
@@ -96,7 +96,7 @@ def former_self(new: Copy, vanished: Sequence[Chapter], copy_of: Callable[[Chapt
 
 def namesakes(ours: Sequence[Chapter], theirs: Sequence[Other]) -> Iterator[tuple[Chapter, Other]]:
     """The pairs that alone have one title, and then those that alone have one number."""
-    traits: list[Trait] = [letters, chapter_number]
+    traits: list[Trait] = [bare, chapter_number]
     for trait in traits:
         pairs = alike_by(ours, theirs, trait, trait)
         yield from pairs

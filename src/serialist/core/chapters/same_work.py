@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from serialist.core.chapters.reconcile import MATCHING, RELATED, Change, change_between
-from serialist.core.chapters.similarity import FEW_WORDS, Copy, letters, likeness
+from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, likeness
 
 MOST_WITNESSES = 3
 
@@ -63,7 +63,7 @@ def testimony(witness: Witness, all_of_them: Sequence[Witness], usual_words: int
     is_shared = any(other is not witness and likeness(other.new, new) > 2 * RELATED for other in all_of_them)
     if old.is_pictures and new.is_pictures and witness.keeps_its_place:
         # Pictures move between servers, so only their titles can tell.
-        return Testimony.NOTICE if letters(old.title) == letters(new.title) else Testimony.STRANGER
+        return Testimony.NOTICE if bare(old.title) == bare(new.title) else Testimony.STRANGER
     if is_shared or new.words < min(FEW_WORDS, old.words / 2):
         return Testimony.NOTICE if witness.keeps_its_place else Testimony.STAND_IN
     if old.words < 0.4 * usual_words:

@@ -33,25 +33,26 @@ def count_words(plain: str) -> int:
     return spaces + 1 if spaces * 12 > len(plain) else len(plain) // 2
 
 
-def letters(html: str) -> str:
+def bare(html: str) -> str:
+    """Only the letters and digits, in one case."""
     return _NOT_LETTERS.sub("", _TAG_OR_ENTITY.sub("", html)).casefold()
 
 
 def sentences(html: str) -> list[str]:
     """The letters of each that is long enough to tell one chapter from another."""
-    return [sentence for sentence in map(letters, _SENTENCE_END.split(html)) if len(sentence) >= _RUN // 3]
+    return [sentence for sentence in map(bare, _SENTENCE_END.split(html)) if len(sentence) >= _RUN // 3]
 
 
 def likeness(one: Copy, other: Copy) -> float:
     """The share of the shorter text that is also in the longer."""
     if one.digest == other.digest:
         return 1
-    return _share(*sorted((letters(one.html), letters(other.html)), key=len))
+    return _share(*sorted((bare(one.html), bare(other.html)), key=len))
 
 
 def keeps_the_end(old: Copy, new: Copy) -> bool:
-    text = letters(old.html)
-    return _share(text[-len(text) // 5 :], letters(new.html)) > 0.2
+    text = bare(old.html)
+    return _share(text[-len(text) // 5 :], bare(new.html)) > 0.2
 
 
 def _share(part: str, whole: str) -> float:

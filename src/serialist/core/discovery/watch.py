@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from serialist.core.discovery.addresses import counts_by_one
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.events import SearchError, Want, Why
@@ -31,9 +32,16 @@ def why_for(way: Way | None) -> Why:
 
 
 def links_digest(sight: Sight) -> str:
-    """Changes when a chapter's links or its own list do."""
+    """Changes when a chapter's links or its own list do. Where addresses count, its title follows after a space."""
     lists = [each for each in sight.outline.listings if not each.is_panel] if sight.outline else []
-    return id_from(sight.next or "", sight.previous or "", *map(digest_of, lists[:1]))
+    links = id_from(sight.next or "", sight.previous or "", *map(digest_of, lists[:1]))
+    # If one chapter is deleted there and another is posted, the last address has the links that it had.
+    is_counted = sight.previous and counts_by_one([sight.previous, sight.url])
+    return f"{links} {id_from(sight.title)}" if is_counted and sight.title else links
+
+
+def _has_changed(sight: Sight, page: WatchedPage) -> bool:
+    return any(new != old for new, old in zip(links_digest(sight).split(), page.digest.split(" "), strict=False))
 
 
 def is_taken_down(sight: Sight, url: str) -> bool:
@@ -108,10 +116,10 @@ class Watch:
         if seen and seen.failure:
             news.lost = None if checkpoint.list_pages or seen.failure == "locked" else seen.reason
             # A chapter that was stored and is now locked still has its links.
-            if seen.failure == "locked" and (seen.next or seen.previous) and links_digest(seen) != tail.digest:
+            if seen.failure == "locked" and (seen.next or seen.previous) and _has_changed(seen, tail):
                 news.chain_has_changed = news.is_real = True
-        elif seen and (seen.has_moved or links_digest(seen) != tail.digest or self._in_full):
-            news.is_real |= seen.has_moved or links_digest(seen) != tail.digest
+        elif seen and (seen.has_moved or _has_changed(seen, tail) or self._in_full):
+            news.is_real |= seen.has_moved or _has_changed(seen, tail)
             news.chain_has_changed, case.seed = True, seen.url if checkpoint.way == "own" else None
             return None
         elif seen and seen.watched:
@@ -153,7 +161,7 @@ class Watch:
         seen = self._ask(front, "look")
         if isinstance(seen, Want):
             return seen
-        if seen and seen.is_story and links_digest(seen) != front.digest:
+        if seen and seen.is_story and _has_changed(seen, front):
             news.chain_has_changed = news.is_real = True
         return None
 

@@ -1,10 +1,11 @@
-"""Naming a chapter in a repair, and finding it again on any device."""
+"""Naming a chapter in a repair or a note, and finding it again on any device."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
+from serialist.core.discovery.addresses import counts_by_one
 from serialist.model.repairs import ChapterMark
 from serialist.model.works import Chapter
 
@@ -22,9 +23,9 @@ class SiteChapters(Protocol):
 
 
 class ChapterFinder:
-    def __init__(self, ids: Container[str], known_texts: Iterable[tuple[str, str]], site: SiteChapters) -> None:
+    def __init__(self, known_texts: Iterable[tuple[str, str]], site: SiteChapters) -> None:
         """`known_texts` are those of `site.texts()` that the marks are likely to name."""
-        self._ids, self._known_texts, self._site = ids, set(known_texts), site
+        self._known_texts, self._site = set(known_texts), site
 
     def mark(self, chapter_id: str, text: str | None) -> ChapterMark:
         """A text or title that two chapters share is left out, or hiding a repeat could hide the original elsewhere."""
@@ -44,15 +45,22 @@ class ChapterFinder:
         # Text comes before address: where addresses count positions, an insertion gives each to another chapter.
         if mark.text and len(same_text := self._by_text.get(mark.text, set())) == 1:
             return min(same_text)
-        if mark.id in self._ids:
+        named = self._by_title.get(mark.title, []) if mark.title else []
+        # A chapter that is posted in the place of a hidden gap is not hidden with it.
+        namesake = named[0].id if len(named) == 1 and (named[0].version is None) == mark.is_gap else None
+        if namesake and self._addresses_count:
+            return namesake
+        if mark.id in self._by_id:
             return mark.id
         at_address = self._by_id.get(self._by_key.get(mark.key, ""))
         # The address of a repeat or a gap may since have become another name for a real chapter.
         if at_address and (mark.text or (at_address.key, at_address.version is None) == (mark.key, mark.is_gap)):
             return at_address.id
-        named = self._by_title.get(mark.title, []) if mark.title else []
-        # A chapter that is posted in the place of a hidden gap is not hidden with it.
-        return named[0].id if len(named) == 1 and (named[0].version is None) == mark.is_gap else None
+        return namesake
+
+    @cached_property
+    def _addresses_count(self) -> bool:
+        return counts_by_one([each.url for each in self._by_id.values() if each.state != "removed"][-3:])
 
     @cached_property
     def _by_id(self) -> dict[str, Chapter]:

@@ -9,7 +9,7 @@ from statistics import median_low
 
 from serialist.core.chapters.ordering import with_the_rest
 from serialist.core.chapters.pairing import Pairing, line_up
-from serialist.core.chapters.similarity import Copy, letters
+from serialist.core.chapters.similarity import Copy, bare
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.core.discovery.titles import quoted
 from serialist.library.archive.stored_work import StoredWork, confirm_chapters
@@ -62,8 +62,8 @@ class TwoCopies:
         return line_up(ours, self.theirs.entries, known, self._copy, self._usual)
 
     def is_one_work(self, pairing: Pairing[Entry]) -> bool:
-        authors = {letters(each.author) for each in (self.work, self.source) if each.author}
-        has_same_names = letters(self.work.title) == letters(self.source.title) and len(authors) < 2
+        authors = {bare(each.author) for each in (self.work, self.source) if each.author}
+        has_same_names = bare(self.work.title) == bare(self.source.title) and len(authors) < 2
         is_related = pairing.is_related(self.ours.entries, has_same_names=has_same_names)
         return is_related or bool(self._lent) or not self.ours.stored
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from serialist.core.chapters.ordering import with_the_rest
 from serialist.core.chapters.reconcile import namesakes
-from serialist.core.chapters.similarity import letters
+from serialist.core.chapters.similarity import bare
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
 from serialist.library.archive.intake import Intake
@@ -21,7 +21,7 @@ UNLISTED = "The site no longer lists it."
 
 def keeps_its_place(stored: StoredWork, entry: Entry, page: Page) -> bool:
     """Whatever its text is, the page has the chapter's title, or a link to one of the others."""
-    own, shown = letters(entry.title), letters(page.title)
+    own, shown = bare(entry.title), bare(page.title)
     number = chapter_number(entry.title)
     is_titled = (bool(own and shown) and (own in shown or shown in own)) or (
         number and number == chapter_number(page.title)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from serialist.core.chapters.ordering import with_chapter
-from serialist.core.chapters.similarity import letters
+from serialist.core.chapters.similarity import bare
 from serialist.core.discovery.addresses import parents
 from serialist.library import export, following, mending
 from serialist.library.archive.intake import Intake
@@ -119,8 +119,8 @@ def _work_of(tx: Tx, page: Page) -> Work | None:
     near = (at_url(tx, url) for url in (page.url, page.previous, page.next, *page.contents[:1]) if url)
     if work := next(filter(None, near), None):
         return work
-    name, folder = letters(page.work_title or ""), parents(page.url)[:1]
-    namesakes = (each for each in works.on_host(tx, host_of(page.url)) if name and letters(each.title) == name)
+    name, folder = bare(page.work_title or ""), parents(page.url)[:1]
+    namesakes = (each for each in works.on_host(tx, host_of(page.url)) if name and bare(each.title) == name)
     return next((each for each in namesakes if parents(each.url)[:1] == folder and works.by_id(tx, each.id)), None)
 
 

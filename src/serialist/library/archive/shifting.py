@@ -12,12 +12,11 @@ from serialist.core.chapters.similarity import likeness
 from serialist.library.archive.intake import STUBBED, Intake
 from serialist.library.archive.matching import UNLISTED
 from serialist.library.archive.page_reader import FetchedPage
-from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
 from serialist.model.pages import Page
 from serialist.model.sequences import merged
 from serialist.model.urls import site_of
-from serialist.store import archive, chapter_addresses
+from serialist.store import archive
 from serialist.store.archive import Entry, Text
 
 _NOTICE_WORDS = 100
@@ -83,14 +82,14 @@ def settle(intake: Intake, strays: Sequence[Stray]) -> None:
     stored.arrange(merged([e for e in stored.entries if e not in gone], [e for e in former if e in kept]))
     # The next chapter that the site adds will have one of these addresses.
     freed = [key for key, owner in old_keys.items() if stored.by_key.get(key) is owner and owner.key != key]
-    _forget(stored, freed)
+    stored.forget(freed)
 
 
 def free_address(intake: Intake, entry: Entry) -> None:
     """Parts a chapter from its address, which now shows another."""
     key = entry.key
     _vacate(intake, entry)
-    _forget(intake.stored, [key])
+    intake.stored.forget([key])
 
 
 def free_all(intake: Intake, entries: Sequence[Entry]) -> None:
@@ -99,13 +98,7 @@ def free_all(intake: Intake, entries: Sequence[Entry]) -> None:
     keys = [key for key, entry in stored.by_key.items() if entry in parted and not key.endswith(f"#{entry.id}")]
     for entry in entries:
         _part(intake, entry)
-    _forget(stored, [key for key in keys if site_of(f"http://{key}") == site_of(stored.by_key[key].url)])
-
-
-def _forget(stored: StoredWork, keys: Sequence[str]) -> None:
-    for key in keys:
-        del stored.by_key[key]
-    stored.commit(lambda tx: chapter_addresses.forget(tx, stored.work_pk, keys))
+    stored.forget([key for key in keys if site_of(f"http://{key}") == site_of(stored.by_key[key].url)])
 
 
 def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
@@ -129,8 +122,7 @@ def _vacate(intake: Intake, entry: Entry) -> Entry:
 
 
 def _part(intake: Intake, entry: Entry) -> None:
-    entry.key = f"{entry.key.partition('#')[0]}#{entry.id}"
+    intake.stored.part(entry)
     entry.listed, entry.next_url, entry.previous_url, entry.etag, entry.last_modified = False, None, None, None, None
     intake.mark(entry, UNLISTED)
     intake.parted.append(entry)
-    intake.stored.touch(entry)

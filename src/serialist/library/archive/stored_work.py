@@ -6,6 +6,7 @@ from functools import cached_property
 
 from serialist.core.chapters.similarity import Copy
 from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.library import marks, reading
 from serialist.library.archive.texts import copy_of
 from serialist.library.context import Context
 from serialist.model.ids import new_id
@@ -42,10 +43,14 @@ class StoredWork:
         self.by_key.update((entry.key, entry) for entry in self.entries)
         self.stored = sum(entry.version is not None for entry in self.entries)
         self.has_changed = False
+        self.is_on_hold = False
+        """The changes wait for a commit that has something else to write."""
         self._ids = {entry.id for entry in self.entries}
         self._changed: dict[Entry, None] = {}
         self._dropped: list[int] = []
         self._keys: list[tuple[str, Entry]] = []
+        self._forgotten: list[str] = []
+        self._is_shifting = False
         self._versions: list[Saved] = []
         self._rederived: list[Saved] = []
 
@@ -119,6 +124,19 @@ class StoredWork:
         entry.url, entry.key = url, page_key(url)
         self.touch(entry)
 
+    def part(self, entry: Entry) -> None:
+        """Gives a chapter a key that no page has, as its address shows another now."""
+        entry.key, self._is_shifting = f"{entry.key.partition('#')[0]}#{entry.id}", True
+        self.alias_key(entry.key, entry)
+        self.touch(entry)
+
+    def forget(self, keys: Sequence[str]) -> None:
+        """Frees addresses that the site has taken from their chapters."""
+        self._forgotten += keys
+        self._is_shifting = True
+        for key in keys:
+            del self.by_key[key]
+
     def drop(self, unwanted: Sequence[Entry]) -> None:
         """Forgets chapters that never had text."""
         if gone := {entry for entry in unwanted if entry.version is None}:
@@ -172,21 +190,28 @@ class StoredWork:
             self.commit()
 
     def commit(self, also: Callable[[Tx], None] | None = None) -> None:
-        if also or self._changed or self._dropped or self._keys or self._rederived:
+        is_due = self._changed or self._dropped or self._keys or self._rederived or self._forgotten
+        if also or (is_due and not self.is_on_hold):
             with self.context.write(durable=False) as tx:
                 self.write(tx)
                 if also:
                     also(tx)
 
     def write(self, tx: Tx) -> None:
-        now = self.context.now()
+        now, self.is_on_hold = self.context.now(), False
         changed, dropped, keys = list(self._changed), self._dropped, self._keys
         versions, rederived = self._versions, self._rederived
         self._changed, self._dropped, self._keys, self._versions, self._rederived = {}, [], [], [], []
         works.hold(tx, self.work_pk, changed_at=now if versions else None)
+        if self._is_shifting:
+            reading.prepare_for_shift(tx, self.work_pk)
         archive.drop_empty(tx, dropped)
         archive.save(tx, self.work_pk, changed)
         archive.add_keys(tx, self.work_pk, keys)
         archive.add_versions(tx, self.work_pk, versions, now)
         archive.rederive(tx, self.work_pk, rederived)
+        if self._is_shifting:
+            archive.forget_keys(tx, self.work_pk, [key for key in self._forgotten if key not in self.by_key])
+            marks.settle(tx, self.work_pk)
+            self._forgotten, self._is_shifting = [], False
         self.has_changed |= bool(versions or rederived)

@@ -199,6 +199,7 @@ class Writer:
         entry = self.stored.find(url)
         if entry and entry.version and entry.key == page_key(url) and self.stored.by_text.get(digest) is not entry:
             shifting.free_address(self.intake, entry)
+            self.stored.is_on_hold = True  # The site has yet to show that it is the same work.
 
     def suspects(self) -> list[str]:
         """The chapters to look at again, because some address shows another chapter's text. Their owners come first."""

@@ -9,6 +9,7 @@ from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.core.discovery.events import DownloadOptions, Failed, Read, Recalled, SearchError, Take, Want
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import NotASerialError, Search
+from serialist.library import marks
 from serialist.library.archive import moving
 from serialist.library.archive.intake import STUBBED
 from serialist.library.archive.stored_work import BATCH
@@ -16,11 +17,12 @@ from serialist.library.archive.writer import Writer
 from serialist.library.context import Context
 from serialist.library.download import outcome
 from serialist.library.download.images import fetch_cover, fetch_images
+from serialist.library.download.moves import Move
 from serialist.library.download.naming import Naming
 from serialist.library.download.page_source import Answer, PageSource
 from serialist.library.download.rechecks import Rechecks
 from serialist.library.download.runner import Interrupted, Step, Together
-from serialist.library.download.same_work import Move, SameWork
+from serialist.library.download.same_work import SameWork
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.grouping import regroup
 from serialist.model.errors import NotFoundError
@@ -335,5 +337,6 @@ class Download:
             hosts = {work.host, host_of(self.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
             with self.context.write(durable=False) as tx:
                 regroup(tx, sorted(hosts))
+                marks.settle(tx, work.pk)
         result = replace(result, warnings=(*result.warnings, *notes))
         return outcome.recorded(self.context, work, result, self._search, writer, is_void=is_void)

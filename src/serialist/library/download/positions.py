@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from serialist.core.chapters.similarity import letters
+from serialist.core.chapters.similarity import bare
 from serialist.core.discovery import rows
 from serialist.core.discovery.addresses import counts_by_one, natural
 from serialist.core.discovery.book import Slot
@@ -22,9 +22,11 @@ class Positions:
         """The list, if its addresses count. A row's title then says whose the address is now."""
         own = [each.url for each in chapters if (each.listed or each.state == "stored") and not has_no_address(each)]
         self._former = set(map(_last_number, own)) if is_counted or counts_by_one(own[-3:]) else set()
+        self.has_only_links = bool(self._former) and not listed
+        """The addresses count, and there is no list."""
         self._present = {_last_number(row.url) for row in self.rows}
         self._steady = rows.unchanged(plan.ground.case, plan) if is_counted else set()
-        self._titles = {letters(row.title) for row in self.rows}
+        self._titles = {bare(row.title) for row in self.rows}
 
     def is_steady(self, entry: Entry) -> bool:
         """Its row reads as it did, even if the list has always counted otherwise than the pages."""
@@ -40,9 +42,7 @@ class Positions:
     def is_anothers(self, entry: Entry, slot: Slot | None) -> bool:
         """The row at its address has another chapter's number, and no row has its title."""
         numbers = chapter_number(entry.title), chapter_number(slot.label if slot else "")
-        return (
-            bool(self.rows) and all(numbers) and numbers[0] != numbers[1] and letters(entry.title) not in self._titles
-        )
+        return bool(self.rows) and all(numbers) and numbers[0] != numbers[1] and bare(entry.title) not in self._titles
 
 
 def _last_number(url: str) -> tuple[str | int, ...]:

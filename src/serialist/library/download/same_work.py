@@ -1,12 +1,12 @@
 """Shows that a site still has the stored work, and where, before a download changes anything."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from statistics import median_low
 
-from serialist.core.chapters.addresses import Respelling, shown_by_link
-from serialist.core.chapters.reconcile import namesakes
+from serialist.core.chapters.addresses import Respelling
+from serialist.core.chapters.reconcile import is_another_chapter, namesakes
 from serialist.core.chapters.same_work import (
     MOST_WITNESSES,
     Refusal,
@@ -17,7 +17,7 @@ from serialist.core.chapters.same_work import (
     refusal,
     testimony,
 )
-from serialist.core.chapters.similarity import FEW_WORDS, letters
+from serialist.core.chapters.similarity import FEW_WORDS, bare
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
 from serialist.core.discovery.plan import Plan
@@ -27,6 +27,8 @@ from serialist.library.archive.matching import keeps_its_place
 from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.archive.writer import Writer
+from serialist.library.download import moves
+from serialist.library.download.moves import Move
 from serialist.library.download.page_source import PageSource
 from serialist.library.download.positions import Positions
 from serialist.library.download.runner import Step
@@ -36,9 +38,6 @@ from serialist.model.urls import host_of, page_key, site_of
 from serialist.model.works import Work
 from serialist.store.archive import Entry
 
-Move = Callable[[str], str]
-"""From an address that the work had to the one that it has."""
-_NEAR = 10
 _MOST_TRIED = 8
 """A chapter that the site has deleted is no witness, so the one before it is tried."""
 _SAFE = "Nothing was changed, and the stored chapters are safe."
@@ -70,6 +69,7 @@ class SameWork:
     _answers: int = 0
     _dead: int = 0
     _has_stubs: bool = False
+    _is_in_disorder: bool = False
 
     def check(self, plan: Plan) -> Step[Move | None]:
         """Raises `SearchError` unless it is the same work. Returns its move, if it has new addresses."""
@@ -81,9 +81,10 @@ class SameWork:
             for url in urls:
                 seen = yield from self._ask(entry, url)
                 if isinstance(seen, Unchanged):
+                    self.has_shifted |= self._is_in_disorder
                     return None
                 if isinstance(seen, Read) and self._is_own(entry):
-                    self.has_shifted |= positions.has_changed(entry, url)
+                    self.has_shifted |= self._is_in_disorder or positions.has_changed(entry, url)
                     move = yield from self._move(plan, entry, seen)
                     is_adrift = url != entry.url and plan.found is None and self.search.has_seeded
                     self.has_new_addresses = is_adrift and move is None and not has_no_address(entry)
@@ -91,12 +92,17 @@ class SameWork:
                 if isinstance(seen, Read) and self._is_anothers():
                     self.has_shifted = True
                     return None
+                if isinstance(seen, Read) and positions.has_only_links and self._is_displaced(entry, seen.page):
+                    # With no list to say where it has gone, the proof lies further back.
+                    self._is_in_disorder = True
+                    break
                 if not (isinstance(seen, Failed) and seen.kind == "gone"):
                     self._answers += 1
                     break
                 self._dead += 1
         if chapters:
             self._judge(self._signs(plan, chapters))
+            self.has_shifted |= self._is_in_disorder
             is_adrift = plan.found is None and self.search.has_seeded and bool(self._unknown(plan))
             self.has_new_addresses = is_adrift and self._dead > 0 and not self._answers
         return None
@@ -187,41 +193,20 @@ class SameWork:
         owner = self.writer.stored.by_text.get(new.digest)
         return owner is not None and (new.words > FEW_WORDS or new.is_pictures or owner.title == new.title)
 
+    def _is_displaced(self, entry: Entry, page: Page) -> bool:
+        """Its address shows another of this work's chapters, if titles can be believed."""
+        last, others = self._witnesses[-1], (each for each in self.writer.stored.entries if each is not entry)
+        is_named_otherwise = last.new.title != entry.title and any(each.title == last.new.title for each in others)
+        return self._has_our_title(page.work_title) and (is_named_otherwise or is_another_chapter(last.old, last.new))
+
     def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
-        """A change in this chapter's address holds for the others if the list or its links bear that out."""
-        stored, page = self.writer.stored, read.page
-        url = page.url if read.has_moved else read.want.url
-        earlier = [each for each in stored.entries[: stored.entries.index(entry)] if each.version]
-        if has_no_address(entry):
+        if (change := moves.suggested(self.writer.stored, plan, entry, read)) is None:
             return None
-        if page_key(url) != entry.key:
-            change = Respelling.between(entry.url, url)
-        elif page.previous and earlier and not plan.found and all(page_key(page.previous) != e.key for e in earlier):
-            # The old address still serves, and its links have the new ones.
-            change = shown_by_link(entry.url, [each.url for each in earlier[-_NEAR:]], page.previous)
-            if change(entry.url) == entry.url:
-                return None
+        if page_key(moves.landing(read)) == entry.key:
             seen = yield from self._ask(entry, change(entry.url))
             if not (isinstance(seen, Read) and self._is_own(entry)):
                 return None
-        else:
-            return None
-        if plan.found and plan.found.is_whole:
-            return self._listed_move(plan, change)
-        linked = {page_key(each) for each in (page.previous, page.next) if each}
-        changed = {page_key(new) for each in stored.entries if (new := change(each.url)) != each.url}
-        is_borne_out = url == entry.url or linked & changed or site_of(url) != site_of(entry.url)
-        return change if is_borne_out else None
-
-    def _listed_move(self, plan: Plan, change: Respelling) -> Move | None:
-        assert plan.found is not None
-        listed = {page_key(slot.url): slot.url for slot in plan.found.slots}
-        dropped = (entry for entry in self.writer.stored.entries if entry.key not in listed)
-        new = {entry.key: url for entry in dropped if (url := listed.get(page_key(change(entry.url))))}
-        followed = self.search.case.followed
-        if new and followed and plan.found.page.has_moved:
-            new[page_key(followed)] = plan.found.page.url
-        return (lambda url: new.get(page_key(url), url)) if new else None
+        return moves.borne_out(self.writer.stored, plan, entry, read, change)
 
     def _signs(self, plan: Plan, chapters: list[Entry]) -> Signs:
         found, evidence = plan.found, self.search.case.evidence
@@ -240,7 +225,7 @@ class SameWork:
         )
 
     def _has_our_title(self, title: str | None) -> bool:
-        return letters(title or "") == letters(self.work.title)
+        return bare(title or "") == bare(self.work.title)
 
     def _judge(self, signs: Signs) -> None:
         witnesses, checkpoint = self._witnesses, self.search.case.checkpoint

@@ -24,9 +24,9 @@ def report(
         edition = editions.find(tx, document)
     with context.write() as tx:
         before = koreader.report(tx, document)
-        koreader.put_report(tx, document, said)
         if edition and (before is None or before.progress != said.progress):
-            _follow(context, tx, edition, said, before)
+            said = said._replace(at=_follow(context, tx, edition, said, before))
+        koreader.put_report(tx, document, said)
     return said
 
 
@@ -49,19 +49,21 @@ def _html(tx: Tx, edition: Edition, chapter_id: str) -> str:
     return (chapter and chapter.pk and chapter.version and chapters.html(tx, chapter.pk, chapter.version)) or ""
 
 
-def _follow(context: Context, tx: Tx, edition: Edition, said: Report, before: Report | None) -> None:
+def _follow(context: Context, tx: Tx, edition: Edition, said: Report, before: Report | None) -> float:
+    """Returns the report's time, which is that of the place if it sets one."""
     index, path = pointers.parse(said.progress) or (-1, ())
     chapter_id = edition.spine[index] if 0 <= index < len(edition.spine) else None
     chapter = chapters.by_id(tx, edition.work_pk, chapter_id) if chapter_id else None
     if chapter is None:
-        return
+        return said.at
     if book := repaired_book(tx, edition.work_pk):
         chapter = book[chapter.id]
     paragraph, position = pointers.paragraph_at(_html(tx, edition, chapter.id), path), _position(tx, edition)
     # Going back counts only from a place that the e-reader itself set. Otherwise it is just out of date.
     is_its_own = position and before and position.at == before.at
     if position is None or is_its_own or (chapter.ordinal, paragraph) > (position.ordinal, position.paragraph):
-        reading.move_in(context, tx, chapter.url, paragraph, at=said.at)
+        return reading.move_in(context, tx, reading.locate(tx, chapter), paragraph, said.at)
+    return said.at
 
 
 def _off_hidden_chapter(tx: Tx, edition: Edition, position: Position) -> Position:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from serialist.core.repairs.marks import ChapterFinder
 from serialist.core.repairs.order import Move, reorder, volumes_after_moves
-from serialist.model.repairs import Repair
+from serialist.model.repairs import ChapterMark, Repair
 from serialist.model.works import Chapter
 from serialist.store import chapters, repairs
 from serialist.store.reading import Which
@@ -34,8 +34,9 @@ class RepairedBook:
         outline = chapters.outline(tx, work_pk)
         self.site_order = outline.ids
         self._ordinals, self._with_text = outline.ordinals, outline.with_text
-        named = {mark.id for repair in made for mark in (repair.chapter, *repair.after) if mark and mark.text}
-        self.finder = ChapterFinder(set(outline.ids), repairs.texts(tx, work_pk, sorted(named)), self._site)
+        self.finder = chapter_finder(
+            tx, work_pk, (mark for each in made for mark in (each.chapter, *each.after) if mark)
+        )
         self.applied = [found for repair in made if (found := self._locate(repair))]
         self.hidden = {each.chapter for each in self.applied if each.repair.action == "hide"}
         self.titles = {each.chapter: each.repair.title for each in self.applied if each.repair.title}
@@ -134,6 +135,12 @@ class _SiteChapters:
 
     def keys(self) -> dict[str, str]:
         return repairs.keys(self.tx, self.work_pk)
+
+
+def chapter_finder(tx: Tx, work_pk: int, marks: Iterable[ChapterMark]) -> ChapterFinder:
+    """One that finds these marks without loading the whole work, if this device made them."""
+    named = sorted({mark.id for mark in marks if mark.text})
+    return ChapterFinder(repairs.texts(tx, work_pk, named), _SiteChapters(tx, work_pk))
 
 
 def repaired_book(tx: Tx, work_pk: int) -> RepairedBook | None:

@@ -8,9 +8,10 @@ from serialist.library.sync.records import KINDS, entry_of, follow_key, key_of, 
 from serialist.model.intent import Capture, Change, Correction, Drop, Note, Place, Put, Rating, Record
 from serialist.model.sync import StoredEnvelope, StoredSheet
 from serialist.model.urls import page_key
-from serialist.store import intent, repairs, sources
+from serialist.store import intent
 from serialist.store import sync as stored
 from serialist.store.transaction import Tx
+from serialist.store.work_records import REPAIR, SOURCE, work_of
 from serialist.sync.entries import Edits, Entry, Key
 
 
@@ -56,7 +57,7 @@ class LibraryDisk:
         records = self._records(keys)
         pages = {page_key(each.url) for each in records if isinstance(each, Capture | Note | Rating | Place)}
         corrected = {each.id for each in records if isinstance(each, Correction)}
-        corrected.update(filter(None, (repairs.work_of(each) or sources.work_of(each) for each in records)))
+        corrected.update(filter(None, (work_of(each, REPAIR, SOURCE) for each in records)))
         return {follow_key(work) for work in corrected | stored.works_holding(self.tx, sorted(pages))}
 
     def apply(self, edits: Edits) -> None:

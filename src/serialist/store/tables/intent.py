@@ -51,7 +51,9 @@ captures = _about_page(
     Column("host", Text, nullable=False),
     Index(None, "project", "reader", "host"),
 )
-notes = _about_page("notes", Column("text", Text, nullable=False))
-ratings = _about_page("ratings", Column("stars", Integer, nullable=False))
-places = _about_page("places", Column("paragraph", Integer, nullable=False), Column("device", Text, nullable=False))
+notes = _about_page("notes", Column("text", Text, nullable=False), Column("mark", Text))
+ratings = _about_page("ratings", Column("stars", Integer, nullable=False), Column("mark", Text))
+places = _about_page(
+    "places", Column("paragraph", Integer, nullable=False), Column("device", Text, nullable=False), Column("mark", Text)
+)
 queues = _of_reader("queues", Column("works", JSON, nullable=False))

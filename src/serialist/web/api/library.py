@@ -91,6 +91,10 @@ class NoteText(BaseModel):
     text: str
 
 
+class NoteEdit(NoteText):
+    shown: str | None = Field(None, description="The text that was edited. What others have written since is kept.")
+
+
 class Note(NoteText):
     note: str
     url: str
@@ -168,7 +172,7 @@ def get_chapter(context: Reader, work: str, chapter: str) -> ChapterText:
 
 @router.put("/works/{work}/position")
 def set_position(context: Reader, work: str, position: Position) -> Work:
-    reading.move(context, works.open_chapter(context, work, position.chapter).chapter.url, position.paragraph)
+    reading.move(context, works.open_chapter(context, work, position.chapter).chapter, position.paragraph)
     return get_work(context, work)
 
 
@@ -180,12 +184,12 @@ def list_notes(context: Reader, work: str, window: Window) -> Page[Note]:
 
 @router.post("/works/{work}/chapters/{chapter}/notes", status_code=201)
 def add_note(context: Reader, work: str, chapter: str, body: NoteText) -> Note:
-    return Note.of(reading.add_note(context, works.open_chapter(context, work, chapter).chapter.url, body.text))
+    return Note.of(reading.add_note(context, works.open_chapter(context, work, chapter).chapter, body.text))
 
 
 @router.put("/notes/{note}")
-def edit_note(context: Reader, note: str, body: NoteText) -> Note:
-    return Note.of(reading.edit_note(context, note, body.text))
+def edit_note(context: Reader, note: str, body: NoteEdit) -> Note:
+    return Note.of(reading.edit_note(context, note, body.text, body.shown))
 
 
 @router.delete("/notes/{note}", status_code=204)

@@ -1,0 +1,25 @@
+"""The site records that are about one work. Each one's kind is a prefix and the work's id.
+
+Release 0.1.0 stores, backs up and passes on site records of any kind, whereas it would delete a new kind of record from
+the whole group when it joined again.
+"""
+
+from dataclasses import replace
+
+from serialist.model.intent import Record, SiteRecord
+from serialist.store import intent
+from serialist.store.transaction import Tx
+
+REPAIR, SOURCE = "repair:", "source:"
+
+
+def work_of(record: Record, *prefixes: str) -> str | None:
+    """The work's id, if the record is of one of these kinds."""
+    is_one = isinstance(record, SiteRecord) and record.kind.startswith(prefixes)
+    return record.kind.rpartition(":")[2] if isinstance(record, SiteRecord) and is_one else None
+
+
+def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:
+    for prefix in (REPAIR, SOURCE):
+        records = intent.find(tx, SiteRecord, kind=prefix + old_work_id)
+        intent.put(tx, *(replace(record, kind=prefix + new_work_id) for record in records))
