@@ -6,9 +6,14 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from sqlalchemy import create_engine
 
 from serialist.library.repairs import editing
 from serialist.library.sync.records import key_of
+from serialist.model.actor import OWNER
+from serialist.store import schema
+from serialist.store.tables import metadata
+from serialist.store.transaction import Tx
 from tests.repairs.test_commands import REPAIRED, Counted, repair
 from tests.repairs.views import listing, numbers_in
 from tests.site import Serial
@@ -140,16 +145,28 @@ def test_repairs_travel_as_a_kind_of_record_that_the_first_release_keeps(devices
     assert {key_of(record).kind for record in laptop.intent()} == {"follow", "site"}
 
 
-def test_an_upgrade_applies_the_repairs_that_were_synced_before_it(devices, serial):
+def take_back_to(revision, path, monkeypatch):
+    """Copies the rows into the tables and columns that this revision had."""
+    newer = path.rename(path.with_name("newer.db"))
+    engine = create_engine(f"sqlite:///{path}")
+    with monkeypatch.context() as earlier, engine.begin() as connection:
+        earlier.setattr(schema, "HEAD", revision)
+        schema.migrate(Tx(connection, OWNER))
+    engine.dispose()
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("ATTACH ? AS newer", [str(newer)])
+        for (table,) in database.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table'").fetchall():
+            if table in metadata.tables:
+                names = ", ".join(f'"{row[1]}"' for row in database.execute(f"PRAGMA main.table_info({table})"))
+                database.execute(f"INSERT INTO main.{table} ({names}) SELECT {names} FROM newer.{table}")
+
+
+def test_an_upgrade_applies_the_repairs_that_were_synced_before_it(devices, serial, monkeypatch):
     laptop = devices[0]
     work = fetch(laptop, serial)
     unrepaired = (laptop.home.parent / "laptop.epub").read_bytes()
     laptop("chapter", "hide", work, 2)
     (laptop.home.parent / "laptop.epub").write_bytes(unrepaired)
-    with closing(sqlite3.connect(laptop.home / "library.db")) as database:
-        database.executescript("""
-            ALTER TABLE checks DROP failing_since; ALTER TABLE checks DROP told_at;
-            ALTER TABLE chapters DROP borrowed;
-            DROP INDEX ix_site_records_project_kind; UPDATE serialist_version SET version_num = '0002';""")
+    take_back_to("0002", laptop.home / "library.db", monkeypatch)
     laptop("update")
     assert numbers_in("laptop.epub", serial) == [1, 3, 4, 5, 6]

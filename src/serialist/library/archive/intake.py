@@ -30,6 +30,8 @@ class Intake:
         self.new = self.edited = 0
         self.expects_rewrites = False
         """The reader says that the author has written it anew, so a shorter text is no stub."""
+        self.notices: Container[str] = ()
+        """The digests of texts that are stubs even so."""
         self.removed: set[Entry] = set()
         self.unchecked: list[Gap] = []
         """Stored chapters that could not be compared with the site."""
@@ -200,7 +202,7 @@ class Intake:
             if is_same and sheets:
                 stored.rederive(entry, latest.number, text)
         change = Change.NONE if is_same else change_between(stored.copy(entry, latest.number), copy_of(text))
-        if change is not Change.NONE and text.words > FEW_WORDS and self._is_dispensable(entry):
+        if change is not Change.NONE and text.words > FEW_WORDS and self._is_dispensable(entry, text):
             change = Change.EDIT
         if change is Change.NONE:
             self.mark(entry, None)
@@ -217,7 +219,7 @@ class Intake:
             self.edited += 1
             self.rewritten += [entry] * (change is Change.REWRITE and latest.words > FEW_WORDS)
 
-    def _is_dispensable(self, entry: Entry) -> bool:
+    def _is_dispensable(self, entry: Entry, new: Text) -> bool:
         """Its text is to be replaced, or was another chapter's by mistake."""
         twins = (other for other in self.stored.entries if other.digest == entry.digest and other is not entry)
-        return self.expects_rewrites or any(twins)
+        return (self.expects_rewrites and new.text_digest not in self.notices) or any(twins)

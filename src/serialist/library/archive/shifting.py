@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from serialist.core.chapters.reconcile import RELATED, is_another_chapter
 from serialist.core.chapters.similarity import likeness
+from serialist.core.discovery.addresses import counts_by_one
 from serialist.library.archive.intake import STUBBED, Intake
 from serialist.library.archive.matching import UNLISTED
 from serialist.library.archive.page_reader import FetchedPage
+from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
 from serialist.model.pages import Page
-from serialist.model.sequences import merged
 from serialist.model.urls import site_of
 from serialist.store import archive
 from serialist.store.archive import Entry, Text
@@ -49,40 +50,45 @@ def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage]
             return None
     old, new = stored.copy(entry), copy_of(text)
     is_unrelated = (text.words > _NOTICE_WORDS and likeness(old, new) < RELATED) or is_another_chapter(old, new)
+    if is_unrelated and not owner and text.title != entry.title:
+        owner = _namesake(stored, text.title)
     return Stray(entry, page, parts, text, owner) if owner or is_unrelated else None
+
+
+def _namesake(stored: StoredWork, title: str) -> Entry | None:
+    """Where addresses count, a title tells whose a notice is."""
+    living = [each for each in stored.entries if each.version and (each.state == "stored" or each.reason == STUBBED)]
+    named = [each for each in living if each.title == title]
+    return named[0] if len(named) == 1 and counts_by_one([each.url for each in living[-3:]]) else None
 
 
 def has_shifted(strays: Sequence[Stray]) -> bool:
     """Some chapter's text has left its own address for another."""
+    counts = Counter(each.text.text_digest for each in strays if each.entry.version)
     changed = {each.entry for each in strays if each.entry.version}
-    return bool(changed) and any(
-        each.owner and (each.owner in changed or each.owner.state == "removed") for each in strays
+    owners = (
+        each.owner
+        for each in strays
+        if each.owner and (counts[each.text.text_digest] < 2 or each.owner.title == each.text.title)
     )
+    return bool(changed) and any(owner in changed or owner.state == "removed" for owner in owners)
 
 
 def settle(intake: Intake, strays: Sequence[Stray]) -> None:
-    """Takes the pages as edits and repeats, or else gives each chapter the address where its text now is."""
+    """Takes the pages as edits and repeats, or as new chapters at the addresses of old ones."""
     stored = intake.stored
-    strays = _without_notices(intake, list({each.entry: each for each in strays}.values()))
-    if not has_shifted(strays):
-        for each in strays:
-            entry = each.entry
-            if entry.version and is_another_chapter(stored.copy(entry), copy_of(each.text)):
-                stored.insert(entry := _vacate(intake, entry), each.entry)
-            intake.take_pages(entry, each.page, each.parts, each.text)
-        return
-    former = list(stored.entries)
-    old_keys = {each.owner.key: each.owner for each in strays if each.owner}
-    successors = {each.entry: _vacate(intake, each.entry) for each in strays if each.entry.version}
-    stored.arrange(merged([successors.get(entry, entry) for entry in former], former))
-    for each in strays:
-        intake.take_pages(successors.get(each.entry, each.entry), each.page, each.parts, each.text)
-    gone = set(intake.vanished)
-    kept = set(stored.entries)
-    stored.arrange(merged([e for e in stored.entries if e not in gone], [e for e in former if e in kept]))
-    # The next chapter that the site adds will have one of these addresses.
-    freed = [key for key, owner in old_keys.items() if stored.by_key.get(key) is owner and owner.key != key]
-    stored.forget(freed)
+    for each in _without_notices(intake, list({each.entry: each for each in strays}.values())):
+        entry = each.entry
+        if entry.version and is_another_chapter(stored.copy(entry), copy_of(each.text)):
+            entry = succeed(intake, entry)
+        intake.take_pages(entry, each.page, each.parts, each.text)
+
+
+def succeed(intake: Intake, entry: Entry) -> Entry:
+    """Puts a new chapter at this one's address. Those that the site has taken down from the end stay before it."""
+    beside = None if intake.stored.is_last_living(entry) else entry
+    intake.stored.insert(successor := _vacate(intake, entry), beside)
+    return successor
 
 
 def free_address(intake: Intake, entry: Entry) -> None:

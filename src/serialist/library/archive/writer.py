@@ -16,7 +16,7 @@ from serialist.library.archive.texts import copy_of, facts_of, text_of
 from serialist.library.context import Context
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import NOT_FETCHED, Work
-from serialist.pages import chapter_title, learn_template
+from serialist.pages import chapter_number, chapter_title, learn_template
 from serialist.store import archive, works
 from serialist.store.archive import Entry, Text
 
@@ -39,6 +39,7 @@ class Writer:
 
     def lose_addresses(self, *, are_reused: bool) -> None:
         """The site has given its chapters new addresses, or each other's, so each must be found again by its text."""
+        self._strays.clear()
         self.stored.drop(self.stored.entries)
         own = [entry for entry in self.confirmed() if not has_no_address(entry)]
         if are_reused:
@@ -169,6 +170,9 @@ class Writer:
 
     def fail(self, failed: Failed) -> None:
         if (entry := self.stored.find(failed.want.url)) and not self.has_left(failed.want.url):
+            numbers = chapter_number(entry.title), chapter_number(failed.page.title if failed.page else "")
+            if entry.state == "removed" and entry.reason != STUBBED and all(numbers) and numbers[0] != numbers[1]:
+                entry = shifting.succeed(self.intake, entry)
             self.intake.fail(entry, failed.kind, failed.reason, failed.page)
 
     def take_posts(self, fetched: FetchedPage, checkpoint: Checkpoint) -> None:
@@ -202,10 +206,12 @@ class Writer:
             self.stored.is_on_hold = True  # The site has yet to show that it is the same work.
 
     def suspects(self) -> list[str]:
-        """The chapters to look at again, because some address shows another chapter's text. Their owners come first."""
-        if shifting.has_shifted(self._strays):
-            return [entry.url for entry in self.stored.entries if entry.state == "stored"]
+        """The chapters to look at again, because some other address shows their text."""
         return [each.owner.url for each in self._strays if each.owner]
+
+    def shifted_at(self) -> str | None:
+        """A page of the work, if its chapters have turned out to be at each other's addresses."""
+        return self._strays[0].page.url if shifting.has_shifted(self._strays) else None
 
     def settle(self, search: Search, *, learn: bool) -> None:
         """Ends a round: places the texts that waited, and tells the search what the template has changed."""

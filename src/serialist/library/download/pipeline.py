@@ -60,6 +60,7 @@ class Download:
     _is_proven: bool = False
     """The site is known to have the stored work still. Nothing is changed before that."""
     _has_moved: bool = False
+    _has_shifted: bool = False
     _rechecks: Rechecks = field(default_factory=Rechecks)
     _gaps: list[Gap] = field(default_factory=list)
     _warnings: list[str] = field(default_factory=list)
@@ -106,12 +107,28 @@ class Download:
                 self._open().follow(search, is_final=False)
                 self._report()
             yield Together(map(self._pursue, wants), width)
-            while self._writer and (suspects := search.compare(self._writer.suspects())):
-                yield Together(map(self._pursue, suspects), width)
-            if self._writer:
-                self._writer.settle(search, learn=not wants)
+            if self._writer and (yield from self._settle(self._writer, width, learn=not wants)):
+                search = self._start()
         if self._writer:
             yield from self._finish(self._writer)
+
+    def _settle(self, writer: Writer, width: int, *, learn: bool) -> Step[bool]:
+        """Ends a round. True if it has shown that the addresses have shifted, so that the search must begin again."""
+        while not (page := writer.shifted_at()) and (suspects := self._search.compare(writer.suspects())):
+            yield Together(map(self._pursue, suspects), width)
+        if page and not self._has_shifted:
+            self._find_again(page, are_reused=True)
+            return True
+        writer.settle(self._search, learn=learn)
+        return False
+
+    def _find_again(self, page: str | None, *, are_reused: bool) -> None:
+        """Makes each stored chapter wait for its text to turn up. `page` is one that the site has now."""
+        self._open().lose_addresses(are_reused=are_reused)
+        found = self._search.plan.found if self._search.plan else None
+        self.url = found.page.url if found else self._search.case.seed or page or self.url
+        self._relocate(lambda url: url, Checkpoint())
+        self._is_named, self._has_shifted = False, self._has_shifted or are_reused
 
     def _pursue(self, first: Want) -> Step[None]:
         """Fetches one page, and those that a walk goes on to from there."""
@@ -149,16 +166,12 @@ class Download:
         self._is_proven = True
         self._rechecks.has_news, self._rechecks.unchanged = search.has_news and checkpoint.is_settled, same.unchanged
         if same.has_new_addresses or same.has_shifted:
-            self._open().lose_addresses(are_reused=same.has_shifted)
-            listed = plan.found.page.url if plan.found else None
-            self.url = listed or search.case.seed or same.last_read or self.url
-            self._relocate(lambda url: url, Checkpoint())
-        elif move:
+            self._find_again(same.last_read, are_reused=same.has_shifted)
+            return True
+        if move:
             self._relocate(move, self._load(same.work))
-        else:
-            return False
-        self._is_named = False
-        return True
+            self._is_named = False
+        return move is not None
 
     def _same_work(self) -> SameWork:
         assert self.work is not None

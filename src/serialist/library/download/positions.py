@@ -7,6 +7,7 @@ from serialist.core.discovery import rows
 from serialist.core.discovery.addresses import counts_by_one, natural
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
+from serialist.library.archive.intake import STUBBED
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.labels import chapter_number
 from serialist.model.pages import Link
@@ -20,7 +21,8 @@ class Positions:
         is_counted = counts_by_one([slot.url for slot in listed[-3:]])
         self.rows = [Link(slot.url, slot.label) for slot in listed] if is_counted else []
         """The list, if its addresses count. A row's title then says whose the address is now."""
-        own = [each.url for each in chapters if (each.listed or each.state == "stored") and not has_no_address(each)]
+        living = (each for each in chapters if each.listed or each.state == "stored" or each.reason == STUBBED)
+        own = [each.url for each in living if not has_no_address(each)]
         self._former = set(map(_last_number, own)) if is_counted or counts_by_one(own[-3:]) else set()
         self.has_only_links = bool(self._former) and not listed
         """The addresses count, and there is no list."""

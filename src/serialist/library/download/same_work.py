@@ -97,7 +97,7 @@ class SameWork:
                     self._is_in_disorder = True
                     break
                 if not (isinstance(seen, Failed) and seen.kind == "gone"):
-                    self._answers += 1
+                    self._answers += not self._is_in_disorder
                     break
                 self._dead += 1
         if chapters:
@@ -196,8 +196,10 @@ class SameWork:
     def _is_displaced(self, entry: Entry, page: Page) -> bool:
         """Its address shows another of this work's chapters, if titles can be believed."""
         last, others = self._witnesses[-1], (each for each in self.writer.stored.entries if each is not entry)
-        is_named_otherwise = last.new.title != entry.title and any(each.title == last.new.title for each in others)
-        return self._has_our_title(page.work_title) and (is_named_otherwise or is_another_chapter(last.old, last.new))
+        if last.new.title != entry.title and any(each.title == last.new.title for each in others):
+            return True
+        is_numbered = chapter_number(entry.title) and chapter_number(last.new.title)
+        return bool(is_numbered or self._has_our_title(page.work_title)) and is_another_chapter(last.old, last.new)
 
     def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
         if (change := moves.suggested(self.writer.stored, plan, entry, read)) is None:
@@ -244,3 +246,4 @@ class SameWork:
         notices = (Testimony.NOTICE, Testimony.STAND_IN)
         shown = (each.new for each, said in zip(witnesses, heard, strict=True) if said in notices)
         checkpoint.notices += [each.digest for each in shown if not each.is_pictures]
+        self.writer.intake.notices = checkpoint.notices
