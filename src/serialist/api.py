@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from serialist.library import doubts, reading, works
+from serialist.library import doubts, reading, trash, works
 from serialist.library.context import Context, open_context
 from serialist.library.repairs import editing
 from serialist.model import works as inner
@@ -173,7 +173,7 @@ class Library:
 
     def remove(self, *work: str) -> None:
         """Takes works out of the library, with their chapters, captures and notes."""
-        works.remove(self._context, work)
+        trash.remove(self._context, work)
 
     def close(self) -> None:
         self._context.close()

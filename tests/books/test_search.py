@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from serialist.library import reading, works
+from serialist.library import reading, trash
 from serialist.library.search import search, update_index
 from serialist.model.search import Query, Snippet, terms_of
 from tests.books.stock import Stock
@@ -49,7 +49,7 @@ def test_the_index_follows_edits_and_removals(any_context):
     assert found(any_context, "rope", "other") == [1]
     assert (update_index(any_context), update_index(any_context)) == (4, 0)
     stock.edit(1, "<p>Twine.</p>")
-    works.remove(any_context, [other.id])
+    trash.remove(any_context, [other.id])
     assert (found(any_context, "rope"), found(any_context, "twine")) == ([4], [1])
 
 

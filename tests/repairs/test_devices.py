@@ -44,9 +44,9 @@ def test_a_sync_repairs_the_other_devices_kept_book(group, serial):
     tablet("chapter", "unhide", work, 3)
     rounds(group, 2)
     assert numbers_in("laptop.epub", serial) == [6, 1, 2, 5, 3, 4]
-    tablet("remove", work, "--yes")
+    tablet("remove", work, "--forever", "--yes")
     rounds(group, 2)
-    assert laptop.intent() == tablet.intent() == set()
+    assert [record.kind for record in laptop.intent() | tablet.intent()] == [f"deleted:{work}"]
 
 
 def test_a_repair_waits_for_its_chapter(group, serial):

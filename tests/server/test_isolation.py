@@ -7,7 +7,7 @@ from dataclasses import replace
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
-from serialist.library import captures, credentials, download, reading, works
+from serialist.library import captures, credentials, download, reading, trash, works
 from serialist.library.repairs import editing as repairing
 from serialist.library.rules import editing
 from serialist.library.server.accounts import SharedAccounts
@@ -106,5 +106,5 @@ def test_a_repair_holds_for_its_project_and_no_other(any_server, site):
     [work] = {download.get(user, [serial.contents_url], write=False)[0].work for user in (ann, eve)}
     repairing.hide(ann, work, ["2"])
     assert [works.entry(user, work).chapters for user in (ann, bob, eve)] == [2, 2, 3]
-    works.remove(eve, [work])
+    trash.remove(eve, [work])
     assert works.entry(bob, work).chapters == 2

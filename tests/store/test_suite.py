@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select
 
-from serialist.library import derive, download, following, mending, reading, versions, works
+from serialist.library import derive, download, following, mending, reading, trash, versions, works
 from serialist.model.actor import OWNER
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Put, Queue, Rating, SiteRecord
@@ -139,8 +139,8 @@ def test_removing_takes_one_works_archive_notes_and_queue_entry(library, site):
     for serial in (doomed, kept):
         reading.add_note(library, serial.url(1), serial.title)
     with pytest.raises(NotFoundError):
-        works.remove(library, [ids[0], "no such work"])
-    works.remove(library, [doomed.url(3)])
+        trash.remove(library, [ids[0], "no such work"])
+    trash.remove(library, [doomed.url(3)], forever=True)
     assert [work.id for work in reading.queue(library)] == ids[1:]
     with library.read() as tx:
         assert [note.text for note in intent.find(tx, Note)] == [kept.title]

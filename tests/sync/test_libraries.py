@@ -155,7 +155,7 @@ def test_removing_39_of_40_works_and_compacting_leaves_under_a_quarter(library, 
     works = [work["work"] for work in group[2]("list")]
     assert len(works) == 40
     before = [each("sync", "status") for each in group]
-    group[0]("remove", *works[1:], "--yes")
+    group[0]("remove", *works[1:], "--forever", "--yes")
     group[0]("sync", "compact")
     rounds(group, 4)
     after = [each("sync", "status") for each in group]

@@ -26,7 +26,8 @@ SECTIONS = {
         "queue": ("works", "Show or change what to read next."),
         "merge": ("regroup", "Make several works one."),
         "split": ("regroup", "Move pages into a work of their own."),
-        "remove": ("works", "Take works out of the library."),
+        "remove": ("trash", "Move works to the trash."),
+        "trash": ("trash", "List, restore or delete the removed works."),
         "serve": ("serve", "Run the reading app."),
     },
     "Following": {

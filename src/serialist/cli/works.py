@@ -1,4 +1,4 @@
-"""`list`, `show`, `edit`, `queue` and `remove`."""
+"""`list`, `show`, `edit` and `queue`."""
 
 from pathlib import Path
 
@@ -127,19 +127,3 @@ def queue(work: str | None, at: int | None, take_out: bool) -> None:
     order = reading.queue(context)
     lines = "\n".join(f"{number}. {queued.title}" for number, queued in enumerate(order, 1))
     shell.answer([{"work": queued.id, "title": queued.title} for queued in order], lines or "The queue is empty.")
-
-
-@click.command()
-@shell.common
-@click.argument("names", metavar="WORK...", nargs=-1, required=True)
-@click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
-def remove(names: tuple[str, ...], yes: bool) -> None:
-    """Take works out of the library, with their chapters, captures and notes. Exported books stay."""
-    from serialist.library import works
-
-    context = shell.library()
-    found = [works.entry(context, name).work for name in names]
-    titles = ", ".join(work.title for work in found)
-    shell.confirm(f"Remove {titles}, with all stored chapters, captures and notes?", yes=yes)
-    removed = works.remove(context, [work.id for work in found])
-    shell.answer({"removed": [work.id for work in removed]}, f"Removed {titles}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from serialist.library import reading
+from serialist.library import reading, trash
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.library.rules.sites import newest_of_each, typed_site
@@ -16,6 +16,7 @@ from serialist.model.intent import Capture, Note, Rating
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key
 from serialist.store import intent, placements, works
+from serialist.store import trash as removed
 from serialist.store.transaction import Tx
 
 LONGEST_TITLE = 2000
@@ -46,13 +47,15 @@ def capture(
     record = Capture(new_id(), address, storable(title)[:LONGEST_TITLE], context.now())
     host = host_of(address)
     with context.write() as tx:
+        intent.put(tx, record)
+        regroup(tx, [host])
+        if work := works.holding(tx, page_key(address), hidden_too=True):
+            trash.take_back(tx, work)
         spot = reading.locate(tx, address, record.title)
         if note and note.strip():
             reading.add_note_in(tx, spot, note, record.at)
         if rating is not None:
             reading.rate_in(tx, spot, rating, record.at)
-        intent.put(tx, record)
-        regroup(tx, [host])
         reading.move_in(context, tx, spot, 0, record.at)
         return _pages(tx, site_of(host))[page_key(address)]
 
@@ -88,9 +91,8 @@ def readings(context: Context, host: str | None = None) -> list[tuple[NewCapture
     with context.read() as tx:
         for site in _sites(tx, host):
             pages = _pages(tx, site)
-            visits = sorted(
-                placements.visits(tx, site, [tx.actor.user]), key=lambda each: _listing_order(pages[each.key])
-            )
+            visits = [each for each in placements.visits(tx, site, [tx.actor.user]) if each.key in pages]
+            visits.sort(key=lambda each: _listing_order(pages[each.key]))
             found += [(NewCapture(each.url, each.title, each.at or None), pages[each.key]) for each in visits]
     return found
 
@@ -110,10 +112,12 @@ def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
         if work_pk not in owners:
             owners[work_pk] = works.by_pk(tx, work_pk)
         ranks[work_pk] = {rank: place for place, rank in enumerate(placements.ranks(tx, work_pk), 1)}
-    pages = {}
+    pages, trashed = {}, removed.ids(tx)
     for key, visit in newest_of_each(visits).items():
         row = placed.get(key)
         work = owners[row.work_pk] if row and row.work_pk else None
+        if work and work.id in trashed:
+            continue
         pages[key] = CapturedPage(
             visit.url,
             visit.title,

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from serialist.library import marks
+from serialist.library import marks, trash
 from serialist.library.lookup import at_url
 from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, SiteRecord
 from serialist.model.urls import host_of
@@ -28,10 +28,11 @@ def refresh(tx: Tx, changes: Sequence[Change]) -> None:
                 hosts.add(host_of(record.url))
             case SiteRecord() if work_id := work_records.work_of(record, work_records.REPAIR):
                 repaired.add(work_id)
-            case SiteRecord():
+            case SiteRecord() if not work_records.work_of(record, work_records.TRASH, work_records.DELETED):
                 hosts.add(record.host)
     regroup(tx, sorted(hosts))
     marks.settle_written(tx, (each.record for each in changes if isinstance(each.record, Note | Place | Rating)))
+    trash.follow_other_devices(tx)
     for work_id in repaired:
         if work := works.by_id(tx, work_id, hidden_too=True):
             works.hold(tx, work.pk, changed_at=time.time())  # Its kept books are now behind.
@@ -66,4 +67,5 @@ def unite(tx: Tx, work: Work, other_id: str) -> Work:
     if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
         intent.put(tx, replace(correction, id=kept))
     work_records.transfer(tx, lost, kept)
+    trash.transfer(tx, lost, kept)
     return works.by_pk(tx, work.pk)

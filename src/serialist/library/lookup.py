@@ -5,7 +5,7 @@ from serialist.model.errors import InputError, NotFoundError
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Chapter, Work
-from serialist.store import chapters, sources, works
+from serialist.store import chapters, sources, trash, works
 from serialist.store.transaction import Tx
 
 
@@ -18,15 +18,30 @@ def resolve(tx: Tx, name: str) -> Work:
     given = (each.work for each in sources.of_project(tx) if url and page_key(each.url) == page_key(url))
     if work := works.by_id(tx, next(given, "")):
         return work
+    if work := _by_title(works.on_shelf(tx), name):
+        return work
+    trashed = (works.by_id(tx, each.work, hidden_too=True) for each in trash.of_actor(tx) if not each.is_final)
+    if work := among(tx, list(filter(None, trashed)), name):
+        raise NotFoundError(f"{work.title} is in the trash. `serialist trash restore {work.id}` brings it back.")
+    raise NotFoundError(f"No work matches {name!r}. `serialist list` shows the library.")
+
+
+def among(tx: Tx, candidates: list[Work], name: str) -> Work | None:
+    """The same, for works that are not on the shelf."""
+    name = storable(name).strip()
+    url = _as_url(name) if candidates else None
+    work = works.by_id(tx, name, hidden_too=True) or (url and at_url(tx, url, hidden_too=True))
+    return next((each for each in candidates if work and each.pk == work.pk), None) or _by_title(candidates, name)
+
+
+def _by_title(candidates: list[Work], name: str) -> Work | None:
     wanted = name.casefold()
-    partly = [work for work in works.on_shelf(tx) if wanted and wanted in work.title.casefold()]
+    partly = [work for work in candidates if wanted and wanted in work.title.casefold()]
     found = [work for work in partly if work.title.casefold() == wanted] or partly
-    if not found:
-        raise NotFoundError(f"No work matches {name!r}. `serialist list` shows the library.")
     if len(found) > 1:
         choices = ", ".join(f"{work.title} ({work.id})" for work in found[:6])
         raise InputError(f"{name!r} matches {len(found)} works. Give one's id: {choices}.")
-    return found[0]
+    return found[0] if found else None
 
 
 def at_url(tx: Tx, url: str, *, hidden_too: bool = False) -> Work | None:

@@ -34,7 +34,7 @@ def mark_the_rest(tx: Tx, work_pk: int) -> None:
 def settle(tx: Tx, work_pk: int) -> None:
     """Ties each of the work's marked records to its chapter, or to its address while this device lacks the chapter."""
     ids = [works.by_pk(tx, work_pk).id, *works.aliases(tx, work_pk)]
-    if not (wanted := {row: _chapter_mark(row) for row in marks.starting_with(tx, [f"{each} " for each in ids])}):
+    if not (wanted := {row: _chapter_mark(row) for row in marks.rows_of(tx, ids)}):
         return
     finder = chapter_finder(tx, work_pk, wanted.values())
     found = {row: finder.find(mark) for row, mark in wanted.items()}

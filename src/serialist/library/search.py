@@ -14,7 +14,7 @@ from serialist.model.intent import Note
 from serialist.model.search import Hit, Query, terms_of
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
-from serialist.store import chapters, intent, marks, repairs, works
+from serialist.store import chapters, intent, marks, repairs, trash, works
 from serialist.store import search as index
 from serialist.store.transaction import Tx, in_batches
 
@@ -106,6 +106,9 @@ def _in_notes(tx: Tx, query: Query, only: int | None, book_of: BookOf) -> Iterat
         if snippet := query.find(note.text):
             key = moved.get(note.id) or page_key(note.url)
             work = works.holding(tx, key)
+            hidden = None if work else works.holding(tx, key, hidden_too=True)
+            if hidden and hidden.id in trash.ids(tx):
+                continue
             if only is None or (work and work.pk == only):
                 chapter = chapters.by_key(tx, work.pk, key) if work else None
                 if work and chapter and (book := book_of(work.pk)):

@@ -1,6 +1,5 @@
-"""Looking at the library, correcting it and taking works out of it."""
+"""Looking at the library, and correcting it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from serialist.library import reading
@@ -8,11 +7,10 @@ from serialist.library.context import Context
 from serialist.library.lookup import all_chapters, resolve, resolve_chapter
 from serialist.library.repairs.overlay import repaired_book, repaired_books
 from serialist.model.errors import InputError, NotFoundError
-from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating
+from serialist.model.intent import Correction
 from serialist.model.text import storable
-from serialist.model.urls import host_of
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import blobs, chapters, intent, repairs, sources, works
+from serialist.store import blobs, chapters, intent, sources, works
 from serialist.store import reading as stored
 from serialist.store.transaction import Tx
 
@@ -141,28 +139,3 @@ def _check_picture(data: bytes) -> None:
 def further_sources(context: Context, work: Work) -> list[str]:
     with context.read() as tx:
         return [source.url for source in sources.of_work(tx, work)]
-
-
-def remove(context: Context, names: Sequence[str]) -> list[Work]:
-    """Takes works out of the library, with their archive, repairs and the actor's captures and notes. All or none."""
-    from serialist.library.grouping import regroup
-
-    with context.write() as tx:
-        found = list({work.id: work for work in (resolve(tx, name) for name in names)}.values())
-        order = [work.id for work in reading.queued(tx)]
-        if (kept := [work_id for work_id in order if all(work_id != work.id for work in found)]) != order:
-            intent.put(tx, Queue(tuple(kept)))
-        hosts: set[str] = set()
-        for work in found:
-            captures = stored.of_work(tx, Capture, work.pk)
-            hosts.update(host_of(capture.url) for capture in captures)
-            intent.drop(tx, *captures, *stored.of_work(tx, Note, work.pk))
-            intent.drop(tx, *stored.of_work(tx, Place, work.pk), *stored.of_work(tx, Rating, work.pk))
-            for work_id in (work.id, *works.aliases(tx, work.pk)):
-                intent.drop(tx, *intent.find(tx, Follow, id=work_id), *intent.find(tx, Correction, id=work_id))
-                intent.drop(tx, *repairs.records(tx, work_id))
-            for source in sources.of_work(tx, work):
-                sources.drop(tx, source)
-            works.delete(tx, work.pk)
-        regroup(tx, sorted(hosts))
-        return found

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import and_, or_, select
+from sqlalchemy import ColumnElement, and_, or_, select
 
 from serialist.model.intent import Note, Place, Put, Rating
 from serialist.model.urls import page_key
@@ -46,12 +46,20 @@ def facts(tx: Tx, chapter_pk: int) -> tuple[int, str, str, str | None]:
     return row.work_pk, row.id, row.title, row.text_digest
 
 
-def starting_with(tx: Tx, starts: Sequence[str]) -> Iterator[Row]:
+def rows_of(tx: Tx, work_ids: Sequence[str]) -> Iterator[Row]:
     for kind in _KINDS:
         table = intent.TABLES[kind]
-        named = or_(*(table.c.mark.startswith(start, autoescape=True) for start in starts))
-        query = select(*table.c[Row._fields[1:]]).where(table.c.project == tx.actor.project, named)
+        query = select(*table.c[Row._fields[1:]]).where(table.c.project == tx.actor.project, _names(kind, work_ids))
         yield from (Row(kind, *row) for row in tx.sql.execute(query).all())
+
+
+def records_of(tx: Tx, work_ids: Sequence[str]) -> list[Marked]:
+    """The actor's."""
+    return [record for kind in _KINDS for record in intent.matching(tx, kind, _names(kind, work_ids))]
+
+
+def _names(kind: type[Marked], work_ids: Sequence[str]) -> ColumnElement[bool]:
+    return or_(*(intent.TABLES[kind].c.mark.startswith(f"{each} ", autoescape=True) for each in work_ids))
 
 
 def unmarked(tx: Tx, work_pk: int) -> Iterator[Unmarked]:

@@ -7,6 +7,7 @@ from sqlalchemy import BindParameter, Result, Select, Table, and_, bindparam, ex
 from serialist.model.ids import id_from
 from serialist.model.intent import Note
 from serialist.model.works import Work
+from serialist.store import trash
 from serialist.store.intent import mine
 from serialist.store.tables.intent import corrections, follows, notes, places, ratings
 from serialist.store.tables.works import chapter_keys, chapters, placements, versions, works
@@ -42,7 +43,9 @@ _VERSIONS = select(versions.c.chapter_pk, func.count()).where(
 _VERSIONS = _VERSIONS.group_by(versions.c.chapter_pk).having(func.count() > 1)
 _CAPTURED = and_(placements.c.work_pk == works.c.pk, placements.c.reader == _READER)
 _FOLLOWED = and_(follows.c.project == works.c.project, follows.c.id == works.c.id)
-_SHELVED = and_(works.c.project == _PROJECT, or_(exists().where(_FOLLOWED), exists().where(_CAPTURED)))
+_SHELVED = and_(
+    works.c.project == _PROJECT, or_(exists().where(_FOLLOWED), exists().where(_CAPTURED)), ~trash.has_it(_READER)
+)
 _SHELF_SIZE = select(func.count()).select_from(works).where(_SHELVED)
 _BY_CHANGE = select(works.c.pk).where(_SHELVED).order_by(works.c.changed_at.desc(), works.c.pk)
 _BY_PLACE = (
@@ -53,7 +56,7 @@ _BY_PLACE = (
     .order_by(places.c.at.desc())
 )
 _LAST_CAPTURE = select(func.max(placements.c.last_read)).where(_CAPTURED).scalar_subquery()
-_BY_CAPTURE = select(works.c.pk).where(works.c.project == _PROJECT, _LAST_CAPTURE.is_not(None))
+_BY_CAPTURE = select(works.c.pk).where(_LAST_CAPTURE.is_not(None), _SHELVED)
 _BY_CAPTURE = _BY_CAPTURE.order_by(_LAST_CAPTURE.desc())
 
 
@@ -117,7 +120,7 @@ def stars_on(tx: Tx, work_pk: int) -> dict[str, int]:
 def arrivals(tx: Tx, limit: int, each_work: int) -> list[Arrival]:
     """The latest chapters to be stored, newest first. A long download counts only with its last few."""
     corrected = and_(corrections.c.project == works.c.project, corrections.c.id == works.c.id)
-    lately = select(works.c.pk).join(follows, _FOLLOWED).where(mine(tx, works))
+    lately = select(works.c.pk).join(follows, _FOLLOWED).where(mine(tx, works), ~trash.has_it(tx.actor.user))
     lately = lately.order_by(works.c.changed_at.desc()).limit(limit).correlate(None)
     from_end = func.row_number().over(partition_by=chapters.c.work_pk, order_by=chapters.c.ordinal.desc())
     last = select(*chapters.c["pk", "work_pk", "id", "title", "url", "ordinal"], from_end.label("from_end"))

@@ -43,6 +43,14 @@ def of_work(tx: Tx, kind: type[AboutPage], work_pk: int) -> list[AboutPage]:
     return intent.matching(tx, kind, intent.TABLES[kind].c.key.in_(keys))
 
 
+def readers_of(tx: Tx, work_pk: int) -> set[str]:
+    """Everyone in the project who has left something on the work."""
+    keys = select(chapter_keys.c.key).where(chapter_keys.c.work_pk == work_pk)
+    tables = (intent.TABLES[kind] for kind in (Note, Place, Rating))
+    left = (select(each.c.reader).where(each.c.project == tx.actor.project, each.c.key.in_(keys)) for each in tables)
+    return set(tx.sql.scalars(union(select(placements.c.reader).where(placements.c.work_pk == work_pk), *left)))
+
+
 def chapter_counts(tx: Tx, which: Which = None) -> dict[int, tuple[int, int]]:
     """For each work, the chapters that have text and the pages that were captured."""
     rows = tx.sql.execute(_counts_query(which is not None), _arguments(tx, which))

@@ -16,6 +16,8 @@ from serialist.model.works import SOURCE_PREFIX, Work
 from serialist.store import chapters, intent, works
 from serialist.store.intent import mine
 from serialist.store.tables.intent import site_records
+from serialist.store.tables.works import IS_SOURCE
+from serialist.store.tables.works import works as works_table
 from serialist.store.transaction import Tx
 from serialist.store.work_records import SOURCE
 
@@ -73,3 +75,10 @@ def drop(tx: Tx, source: Source) -> None:
     intent.drop(tx, *intent.find(tx, SiteRecord, id=source.id))
     if copy := copy_of(tx, source):
         works.delete(tx, copy.pk)
+
+
+def delete_unused_copies(tx: Tx) -> None:
+    """Those whose sources another device has dropped."""
+    unused = select(works_table.c.pk).where(mine(tx, works_table), IS_SOURCE)
+    for pk in tx.sql.scalars(unused.where(works_table.c.id.not_in(select(site_records.c.id)))).all():
+        works.delete(tx, pk)

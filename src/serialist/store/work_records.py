@@ -10,7 +10,7 @@ from serialist.model.intent import Record, SiteRecord
 from serialist.store import intent
 from serialist.store.transaction import Tx
 
-REPAIR, SOURCE = "repair:", "source:"
+REPAIR, SOURCE, TRASH, DELETED = "repair:", "source:", "trash:", "deleted:"
 
 
 def work_of(record: Record, *prefixes: str) -> str | None:
@@ -19,7 +19,11 @@ def work_of(record: Record, *prefixes: str) -> str | None:
     return record.kind.rpartition(":")[2] if isinstance(record, SiteRecord) and is_one else None
 
 
+def about(tx: Tx, work_id: str) -> list[SiteRecord]:
+    """Its repairs and sources."""
+    return [record for prefix in (REPAIR, SOURCE) for record in intent.find(tx, SiteRecord, kind=prefix + work_id)]
+
+
 def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:
-    for prefix in (REPAIR, SOURCE):
-        records = intent.find(tx, SiteRecord, kind=prefix + old_work_id)
-        intent.put(tx, *(replace(record, kind=prefix + new_work_id) for record in records))
+    records = about(tx, old_work_id)
+    intent.put(tx, *(replace(each, kind=each.kind.removesuffix(old_work_id) + new_work_id) for each in records))

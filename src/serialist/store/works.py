@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, select
 from serialist.model.errors import NotFoundError
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import blobs
+from serialist.store import blobs, trash
 from serialist.store.intent import mine
 from serialist.store.tables.intent import corrections, follows
 from serialist.store.tables.works import (
@@ -46,9 +46,9 @@ _LEARNED = select(works.c.layout, works.c.trail).where(works.c.pk == bindparam("
 
 
 def on_shelf(tx: Tx, *conditions: ColumnElement[bool]) -> list[Work]:
-    """The works that the actor sees. One that another device removed keeps its archive here, out of sight."""
+    """The works that the actor sees."""
     captured = exists().where(placements.c.work_pk == works.c.pk, placements.c.reader == tx.actor.user)
-    return _load(tx, or_(follows.c.id.is_not(None), captured), *conditions)
+    return _load(tx, or_(follows.c.id.is_not(None), captured), ~trash.has_it(tx.actor.user), *conditions)
 
 
 def by_pk(tx: Tx, work_pk: int) -> Work:

@@ -23,6 +23,7 @@ from serialist.web import (
     shelf,
     sites,
     teaching,
+    trash,
     usage,
     work,
 )
@@ -43,6 +44,7 @@ PAGES: list[APIRouter] = [
     connect.router,
     devices.router,
     usage.router,
+    trash.router,
 ]
 """For browsers. Each POST must carry the CSRF token."""
 
@@ -78,6 +80,7 @@ MORE_LINKS = [
     MoreLink("/usage", "Usage", "What you have spent, and your limits.", shared_only=True),
     MoreLink("/captures", "Captures and rules", "Pages that you have read, and how each site's titles are understood."),
     MoreLink("/import", "Import", "Bring in bookmarks, history and other tools' libraries."),
+    MoreLink("/trash", "Trash", "Works that you removed in the last 30 days."),
     MoreLink("/devices", "Devices", "Keep your library the same on several devices."),
     MoreLink("/connect", "Connect", "The bookmarklet, e-readers, feeds and the API."),
 ]

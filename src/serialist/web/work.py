@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
-from serialist.library import doubts, following, pictures, reading, works
+from serialist.library import doubts, following, pictures, reading, trash, works
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.library.overview import overview, remarks, version_counts
@@ -129,8 +129,8 @@ def remove(context: Reader, jobs: Background, work: str) -> Response:
     found = works.entry(context, work).work
     if (job := _job_of(context, jobs, found)) and job.is_active:
         jobs.cancel(context, job.id)
-    works.remove(context, [found.id])
-    return redirect("/", f"Removed {found.title}.")
+    trash.remove(context, [found.id])
+    return redirect("/", f"Moved {found.title} to the trash, which is under More.")
 
 
 @router.get("/cover")

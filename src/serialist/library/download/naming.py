@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from serialist.core.discovery.events import Read
 from serialist.core.discovery.search import Search
-from serialist.library import derive, following
+from serialist.library import derive, following, trash
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
 from serialist.model.intent import Follow
@@ -45,7 +45,7 @@ class Naming:
             # It was followed by its address alone, which has led to a work that the library has.
             work = derive.unite(tx, other, work.id)
             regroup(tx, [work.host])
-        work, details = work or other, self._details()
+        work, details = work or (other and trash.take_back(tx, other)), self._details()
         if work is None or not intent.one(tx, Follow, work.id):
             home = self._contents_url() or next(iter(listed), case.seed or url)
             work = following.record(tx, work, url=url, home=home, title=str(details["title"]), now=now)

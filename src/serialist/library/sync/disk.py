@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from serialist.library.sync.records import KINDS, entry_of, follow_key, key_of, record_of
-from serialist.model.intent import Capture, Change, Correction, Drop, Note, Place, Put, Rating, Record
+from serialist.model.intent import Capture, Change, Correction, Drop, Follow, Note, Place, Put, Rating, Record
 from serialist.model.sync import StoredEnvelope, StoredSheet
 from serialist.model.urls import page_key
 from serialist.store import intent
@@ -58,7 +58,10 @@ class LibraryDisk:
         pages = {page_key(each.url) for each in records if isinstance(each, Capture | Note | Rating | Place)}
         corrected = {each.id for each in records if isinstance(each, Correction)}
         corrected.update(filter(None, (work_of(each, REPAIR, SOURCE) for each in records)))
-        return {follow_key(work) for work in corrected | stored.works_holding(self.tx, sorted(pages))}
+        found = {follow_key(work) for work in corrected | stored.works_holding(self.tx, sorted(pages))}
+        # A work comes back from the trash with all its records, unchanged. They must outlast a deletion elsewhere.
+        is_restored = len(records) > 1 and any(isinstance(each, Follow) for each in records)
+        return found | set(map(key_of, records if is_restored else ()))
 
     def apply(self, edits: Edits) -> None:
         from serialist.library import derive

@@ -5,12 +5,13 @@ from pydantic import BaseModel
 
 from serialist.model.version import __version__
 from serialist.web.access import Reader
-from serialist.web.api import activity, library, repairs
+from serialist.web.api import activity, library, repairs, trash
 from serialist.web.api.shapes import Problem
 
 router = APIRouter(responses={"4XX": {"model": Problem}, "503": {"model": Problem}})
 router.include_router(library.router, prefix="/api/v1")
 router.include_router(repairs.router, prefix="/api/v1")
+router.include_router(trash.router, prefix="/api/v1")
 router.include_router(activity.router, prefix="/api/v1")
 
 

@@ -6,7 +6,7 @@ from typing import Self
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from serialist.library import doubts, reading, works
+from serialist.library import doubts, reading, trash, works
 from serialist.library.context import Context
 from serialist.model import intent
 from serialist.model import works as model
@@ -143,8 +143,8 @@ def dismiss_doubts(context: Reader, work: str, body: Dismissal) -> Work:
 
 @router.delete("/works/{work}", status_code=204)
 def remove_work(context: Reader, work: str) -> None:
-    """With its chapters, captures and notes."""
-    works.remove(context, [_exactly(context, work)])
+    """Moves it to the trash, on all synced devices."""
+    trash.remove(context, [_exactly(context, work)])
 
 
 router.add_api_route(

@@ -1,0 +1,92 @@
+"""The works that readers have removed.
+
+A `TRASH` record keeps a work off one reader's shelf, and has what is needed to follow it again. A `DELETED` record
+tells other devices to delete their archives. It holds nothing but the work's id.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import BindParameter, ColumnElement, literal, select
+
+from serialist.model.ids import id_from
+from serialist.model.intent import Follow, SiteRecord
+from serialist.store import intent
+from serialist.store.tables.intent import site_records
+from serialist.store.tables.works import works
+from serialist.store.transaction import Tx
+from serialist.store.work_records import DELETED, TRASH
+
+_VERSION = 1
+_NO_HOST = "removed.invalid"
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    work: str
+    reader: str
+    at: float
+    title: str = ""
+    url: str = ""
+    follow: Follow | None = None
+    is_final: bool = False
+    """The reader has deleted it for ever, and others of the project still have it."""
+
+
+def has_it(reader: str | BindParameter[str]) -> ColumnElement[bool]:
+    """Whether the reader has removed the work in this row."""
+    kind = literal(TRASH) + reader + ":" + works.c.id
+    return select(1).where(site_records.c.project == works.c.project, site_records.c.kind == kind).exists()
+
+
+def of_project(tx: Tx) -> list[Removal]:
+    """Oldest first. One that only a newer Serialist can read is left alone."""
+    return [removal for record in _records(tx, TRASH) if (removal := _decode(record))]
+
+
+def of_actor(tx: Tx) -> list[Removal]:
+    return [each for each in of_project(tx) if each.reader == tx.actor.user]
+
+
+def ids(tx: Tx) -> set[str]:
+    """Of the works in the actor's trash."""
+    return {each.work for each in of_actor(tx)}
+
+
+def put(tx: Tx, removal: Removal) -> None:
+    kind = _kind(removal)
+    body = {name: getattr(removal, name) for name in ("title", "url", "is_final")}
+    body |= {"version": _VERSION, "follow": removal.follow and asdict(removal.follow)}
+    intent.put(tx, SiteRecord(id_from(kind), _NO_HOST, kind, json.dumps(body), removal.at))
+
+
+def drop(tx: Tx, removal: Removal) -> None:
+    intent.drop(tx, *intent.find(tx, SiteRecord, kind=_kind(removal)))
+
+
+def note_deleted(tx: Tx, work_id: str, at: float) -> None:
+    intent.put(tx, SiteRecord(id_from(DELETED, work_id), _NO_HOST, DELETED + work_id, f'{{"version":{_VERSION}}}', at))
+
+
+def deletions(tx: Tx) -> dict[str, SiteRecord]:
+    """By the work's id."""
+    return {record.kind.removeprefix(DELETED): record for record in _records(tx, DELETED)}
+
+
+def _records(tx: Tx, prefix: str) -> list[SiteRecord]:
+    return intent.matching(tx, SiteRecord, site_records.c.host == _NO_HOST, site_records.c.kind.startswith(prefix))
+
+
+def _kind(removal: Removal) -> str:
+    return f"{TRASH}{removal.reader}:{removal.work}"
+
+
+def _decode(record: SiteRecord) -> Removal | None:
+    import msgspec  # Most trashes are empty, and commands should start quickly.
+
+    reader, _, work = record.kind.removeprefix(TRASH).partition(":")
+    try:
+        values = msgspec.json.decode(record.body, type=dict) | {"work": work, "reader": reader, "at": record.at}
+        return msgspec.convert(values, Removal) if values.get("version") == _VERSION else None
+    except msgspec.DecodeError:
+        return None

@@ -1,0 +1,48 @@
+"""On a shared server, each user has a trash."""
+
+from serialist.library import download, overview, reading, trash, works
+from serialist.store import checks
+from serialist.store import works as stored
+from tests.site import Serial
+
+
+def club(server, site):
+    ann, bob, serial = server.user("ann", "club"), server.user("bob", "club"), Serial(site, 3)
+    work = download.get(ann, [serial.contents_url], write=False)[0].work
+    for user in (ann, bob):
+        reading.add_note(user, serial.url(2), user.actor.user)
+    return ann, bob, serial, work
+
+
+def state(user, work):
+    """Whether the project has the archive, and whether it checks the work."""
+    with user.read() as tx:
+        return stored.by_id(tx, work, hidden_too=True) is not None, bool(checks.upcoming(tx))
+
+
+def test_a_removed_work_leaves_one_shelf_only(any_server, site):
+    ann, bob, _, work = club(any_server, site)
+    trash.remove(ann, [work])
+    assert (works.shelf(ann), overview.shelf_size(ann), overview.new_chapters(ann)) == ([], 0, [])
+    assert (works.entry(bob, work).chapters, len(reading.notes(bob, work)), trash.contents(bob)) == (3, 1, [])
+    trash.restore(ann, [work])
+    assert [note.text for note in reading.notes(ann, work)] == [ann.actor.user]
+
+
+def test_the_archive_goes_when_the_last_user_has_let_it_go(any_server, site):
+    ann, bob, _, work = club(any_server, site)
+    trash.remove(ann, [work], forever=True)
+    assert (works.shelf(ann), trash.contents(ann), state(bob, work)) == ([], [], (True, True))
+    assert len(reading.notes(bob, work)) == 1
+    trash.remove(bob, [work])
+    assert state(bob, work) == (True, False)
+    trash.empty(bob)
+    assert state(bob, work) == (False, False)
+
+
+def test_a_user_who_adds_it_again_has_it_without_the_deleted_notes(server, site):
+    ann, bob, serial, work = club(server, site)
+    trash.remove(ann, [work], forever=True)
+    trash.remove(bob, [work])
+    download.get(ann, [serial.url(1)], write=False)
+    assert (works.entry(ann, work).chapters, reading.notes(ann, work), works.shelf(bob)) == (3, [], [])
