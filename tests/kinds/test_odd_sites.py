@@ -128,6 +128,19 @@ def test_the_strip_on_a_home_page_is_stored_by_its_own_address(site, reader, sta
     assert [chapter["url"] for chapter in reader.chapters()] == [site.url(f"/comic/{n}/") for n in range(1, 6)]
 
 
+def test_another_comic_on_the_home_page_changes_nothing(site, reader):
+    publish_comic(site, 4, newest_is_linked=False)
+    site.put("/comic/4/", "", status=404)
+    reader.get(site.url("/comic/2/"))
+    before = reader.chapters()
+    assert before[-1]["url"] == site.url("/")
+    for number, path in enumerate(["/comic/1/", "/comic/2/", "/comic/3/", "/"], 1):
+        story = f"<h2>Recipe {number + 20}</h2><div class=t>{prose(f'Soup{number}', 16)}</div>"
+        site.put(path, page("Soups", f"{story}<div>{link(f'/soup/{number}/', 'Previous')}</div>"))
+    assert reader.cli("update").status == 1
+    assert reader.chapters() == before
+
+
 def test_one_long_notice_in_the_place_of_several_chapters_is_no_edit(site, reader):
     serial = Plain(site, 4)
     reader.get(serial.url(2))

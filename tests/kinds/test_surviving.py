@@ -404,6 +404,19 @@ def test_a_new_chapter_at_the_address_of_one_that_was_deleted_earlier_is_fetched
     assert_has(reader.update(), numbers(7))
 
 
+@both_ways
+def test_a_locked_chapter_at_the_address_of_a_deleted_one_is_a_gap_of_its_own(site, reader, way):
+    serial = Living(site, 6, way)
+    serial.counts_positions = True
+    reader.get(serial.url(2))
+    serial.delete(5, 6)
+    reader.update()
+    serial.add().is_locked = True
+    assert (reader.update().status, reader.states()[4:]) == (3, ["removed", "removed", "locked"])
+    serial[7].is_locked = False
+    assert_has(reader.update(), numbers(7))
+
+
 def test_rows_that_count_otherwise_than_their_pages_are_no_shift(site, reader):
     serial = Plain(site, 12)
 

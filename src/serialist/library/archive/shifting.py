@@ -15,6 +15,7 @@ from serialist.library.archive.matching import UNLISTED
 from serialist.library.archive.page_reader import FetchedPage
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
+from serialist.model.labels import chapter_number
 from serialist.model.pages import Page
 from serialist.model.urls import site_of
 from serialist.store import archive
@@ -84,6 +85,12 @@ def settle(intake: Intake, strays: Sequence[Stray]) -> None:
         intake.take_pages(entry, each.page, each.parts, each.text)
 
 
+def is_reused(entry: Entry, title: str) -> bool:
+    """The site had taken this chapter down, and the page at its address has another's number."""
+    numbers = chapter_number(entry.title), chapter_number(title)
+    return entry.state == "removed" and entry.reason != STUBBED and all(numbers) and numbers[0] != numbers[1]
+
+
 def succeed(intake: Intake, entry: Entry) -> Entry:
     """Puts a new chapter at this one's address. Those that the site has taken down from the end stay before it."""
     beside = None if intake.stored.is_last_living(entry) else entry
@@ -112,7 +119,7 @@ def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
     counts = Counter(each.text.text_digest for each in strays if each.entry.version)
     rest = []
     for each in strays:
-        if each.entry.version and counts[each.text.text_digest] > 1:
+        if each.entry.version and counts[each.text.text_digest] > 1 and not is_reused(each.entry, each.text.title):
             intake.fail(each.entry, "gone", STUBBED)
         else:
             rest.append(each)

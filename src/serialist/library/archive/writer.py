@@ -16,7 +16,7 @@ from serialist.library.archive.texts import copy_of, facts_of, text_of
 from serialist.library.context import Context
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import NOT_FETCHED, Work
-from serialist.pages import chapter_number, chapter_title, learn_template
+from serialist.pages import chapter_title, learn_template
 from serialist.store import archive, works
 from serialist.store.archive import Entry, Text
 
@@ -125,6 +125,10 @@ class Writer:
             ):
                 self.intake.fail(entry, "gone", "The site has taken it down.")
         search.gone = ()
+        for slot in plan.slots:
+            sight = search.case.evidence.sights.get(slot.key)
+            if sight and sight.is_fresh and sight.failure == "locked" and (entry := self.stored.find(slot.url)):
+                self._present_owner(entry, sight.title)
         matching.apply_plan(self.intake, plan, self._former if is_final else ())
         if is_final and self.intake.renamed:
             self._checkpoint.tail = None  # The last chapter with text may be another by now.
@@ -170,10 +174,15 @@ class Writer:
 
     def fail(self, failed: Failed) -> None:
         if (entry := self.stored.find(failed.want.url)) and not self.has_left(failed.want.url):
-            numbers = chapter_number(entry.title), chapter_number(failed.page.title if failed.page else "")
-            if entry.state == "removed" and entry.reason != STUBBED and all(numbers) and numbers[0] != numbers[1]:
-                entry = shifting.succeed(self.intake, entry)
+            entry = self._present_owner(entry, failed.page.title if failed.page else "")
             self.intake.fail(entry, failed.kind, failed.reason, failed.page)
+
+    def _present_owner(self, entry: Entry, title: str) -> Entry:
+        """Of this chapter's address, where the page has this title and no text."""
+        if shifting.is_reused(entry, title):
+            entry = shifting.succeed(self.intake, entry)
+            entry.title = title
+        return entry
 
     def take_posts(self, fetched: FetchedPage, checkpoint: Checkpoint) -> None:
         """Each of the starter's story posts on a page of a thread is a chapter."""
