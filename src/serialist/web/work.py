@@ -130,7 +130,7 @@ def remove(context: Reader, jobs: Background, work: str) -> Response:
     if (job := _job_of(context, jobs, found)) and job.is_active:
         jobs.cancel(context, job.id)
     trash.remove(context, [found.id])
-    return redirect("/", f"Moved {found.title} to the trash, which is under More.")
+    return redirect("/", f"Removed {found.title}. You can restore it from the trash, under More.")
 
 
 @router.get("/cover")
