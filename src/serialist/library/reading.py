@@ -20,7 +20,7 @@ from serialist.store import chapters, intent, koreader, reading, works
 from serialist.store import marks as stored_marks
 from serialist.store.reading import Stop, Which
 from serialist.store.transaction import Tx
-from serialist.sync.words import merge
+from serialist.sync.words import merge, splices
 
 LONGEST_NOTE = 100_000
 Remark = TypeVar("Remark", Note, Rating)
@@ -138,7 +138,8 @@ def edit_note(context: Context, note_id: str, text: str, shown: str | None = Non
     with context.write() as tx:
         note, text = _note(tx, note_id), _note_text(text)
         if shown is not None and (base := _as_stored(shown)) != (current := _as_stored(note.text)):
-            text = merge(base, text, current)
+            is_repeated = _only_adds(base, text) and _only_adds(text, current)
+            text = current if is_repeated else merge(base, text, current)
         _put(tx, note := replace(note, text=text))
         return note
 
@@ -163,6 +164,10 @@ def _note_text(text: str) -> str:
     if len(text) > LONGEST_NOTE:
         raise InputError(f"The note is longer than {LONGEST_NOTE:,} characters. Split it into several.")
     return _as_stored(text)
+
+
+def _only_adds(old: str, new: str) -> bool:
+    return all(each.start == each.end for each in splices(f" {old}", f" {new}"))
 
 
 def _as_stored(text: str) -> str:
