@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import Depends, FastAPI, Response
 from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.types import ASGIApp, Scope
 
 from serialist.library.access import Accounts
 from serialist.library.context import Context
@@ -27,6 +27,17 @@ class _Assets(StaticFiles):
         return response
 
 
+class _App(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Ours go round the whole stack: `add_middleware` would put them inside the layer that sends the 500 page."""
+        guarded = Guard(super().build_middleware_stack(), self.state.names, routers.BODY_LIMITS)
+        if not self.state.services.accounts.is_shared:
+            return guarded
+        from serialist.web.metrics import RequestMetrics
+
+        return RequestMetrics(guarded)
+
+
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
@@ -35,7 +46,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collection[str] = ()) -> FastAPI:
     """`names` are the host names to answer to, besides localhost and bare addresses."""
-    app = FastAPI(
+    app = _App(
         title="Serialist",
         version=__version__,
         summary="A library of web serials.",
@@ -45,16 +56,11 @@ def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collecti
         lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.services = Services(context, accounts, jobs)
+    app.state.services, app.state.names = Services(context, accounts, jobs), names
     for router in routers.PAGES:
         app.include_router(router, dependencies=[Depends(csrf.require_token)], include_in_schema=False)
     for router in routers.MACHINES:
         app.include_router(router)
     app.mount(static_prefix(), _Assets(directory=STATIC))
     failures.install(app)
-    app.add_middleware(Guard, names=names, body_limits=routers.BODY_LIMITS)
-    if accounts.is_shared:
-        from serialist.web.metrics import RequestMetrics
-
-        app.add_middleware(RequestMetrics)
     return app

@@ -21,7 +21,8 @@ _HEADERS = {
     # "no-referrer" would make browsers send "Origin: null" with our own forms.
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "private, no-cache",
+    # Back shows a stored page without asking, even after Log out.
+    "Cache-Control": "no-store",
 }
 
 
@@ -32,7 +33,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost" or host.lower().endswith(".localhost")
 
 
-def _is_address(host: str) -> bool:
+def is_address(host: str) -> bool:
     try:
         ipaddress.ip_address(host)
     except ValueError:
@@ -54,7 +55,7 @@ class Guard:
             (size for prefix, size in self._body_limits.items() if scope["path"].startswith(prefix)), DEFAULT_BODY_LIMIT
         )
         too_large = f"That is more than the {limit >> 20} MB that this address takes."
-        received = 0
+        received, has_answered = 0, False
 
         async def receive_within_limit() -> Message:
             nonlocal received
@@ -65,10 +66,15 @@ class Guard:
             return message
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal has_answered
             if message["type"] == "http.response.start":
+                has_answered = True
                 answer = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     answer.setdefault(name, value)
+                # A picture that the browser keeps is for this log-in alone.
+                if answer["Cache-Control"].startswith("private"):
+                    answer.add_vary_header("Cookie, Authorization")
             await send(message)
 
         headers = Headers(scope=scope)
@@ -76,13 +82,18 @@ class Guard:
         length = headers.get("content-length", "")
         if refusal is None and length.isdecimal() and int(length) > limit:
             refusal = PlainTextResponse(too_large, 413)
-        await (refusal or self._app)(scope, receive_within_limit, send_with_headers)
+        try:
+            await (refusal or self._app)(scope, receive_within_limit, send_with_headers)
+        except Exception:
+            if not has_answered:  # The error page failed too.
+                await PlainTextResponse("This is a fault in Serialist.", 500)(scope, receive, send_with_headers)
+            raise
 
     def _refusal(self, method: str, headers: Headers) -> PlainTextResponse | None:
         authority = headers.get("host", "").lower()
         host = host_of(f"//{authority}").removesuffix(".")
         # A hostile site can point its own name at this machine, but can't make its pages come from a bare address.
-        if not (is_loopback(host) or _is_address(host) or host in self._names):
+        if not (is_loopback(host) or is_address(host) or host in self._names):
             return PlainTextResponse("Serialist doesn't answer to this name. Add it to the allowed_hosts setting.", 400)
         if method in SAFE_METHODS:
             return None
