@@ -2,6 +2,7 @@ import io
 import re
 
 import pytest
+from fastapi.testclient import TestClient
 
 from serialist.library.server import admin
 from serialist.library.server.jobs import SharedJobs
@@ -91,6 +92,23 @@ def test_metrics_can_be_put_behind_a_token(make_server, monkeypatch):
     assert [
         client.get("/metrics", headers={"Authorization": f"Bearer {each}"}).status_code for each in ("x", "secret")
     ] == [401, 200]
+
+
+def test_without_a_token_the_metrics_are_for_this_machine_alone(server):
+    client = browser(server)
+    assert client.get("/metrics").status_code == 200
+    assert client.get("/metrics", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 403
+    assert TestClient(client.app, "http://localhost", client=("192.0.2.1", 1)).get("/metrics").status_code == 403
+
+
+def test_the_guess_limit_holds_for_every_user_and_one_password_on_many_is_many_guesses(server):
+    ann, client = server.user("ann", password="long enough"), browser(server)
+    working, unused = server.token(ann), server.token(ann)
+    assert client.get("/opds", auth=("ann", "long enough")).status_code == 200
+    assert client.get("/opds", headers=working).status_code == 200
+    assert [log_in(client, name, "guess") for name in "aaaaaabcdef"] == [401] * 10 + [429]
+    assert log_in(client, "ann") == client.get("/opds", auth=("ann", "long enough")).status_code == 429
+    assert [client.get("/opds", headers=token).status_code for token in (working, unused)] == [200, 429]
 
 
 @pytest.mark.timeout(300)

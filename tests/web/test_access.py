@@ -10,10 +10,8 @@ import httpx
 import pytest
 
 from serialist.library.access import OnePassword, set_password
-from serialist.model.limits import OverLimitError
-from serialist.web import routers
+from serialist.web import failures, routers, shelf
 from serialist.web.rendering import own_path
-from serialist.web.throttle import GUESSES_IN_ALL, GUESSES_PER_CLIENT, WINDOW_SECONDS, Throttle
 from tests.site import Serial
 from tests.web.serving import until
 
@@ -31,6 +29,18 @@ def test_every_answer_carries_a_strict_policy(app):
         policy = app.get(path).headers["content-security-policy"]
         assert policy.startswith("default-src 'none'")
         assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize("error_page_fails", [False, True])
+def test_so_does_the_answer_to_a_fault(app, monkeypatch, error_page_fails):
+    usual = app.get("/").headers
+    monkeypatch.setattr(shelf, "render", None)
+    if error_page_fails:
+        monkeypatch.setattr(failures, "render", None)
+    failed = app.get("/")
+    assert failed.status_code == 500 and "fault in Serialist" in failed.text
+    for name in ("content-security-policy", "x-content-type-options", "referrer-policy", "cache-control"):
+        assert failed.headers[name] == usual[name]
 
 
 @pytest.mark.parametrize(
@@ -113,30 +123,6 @@ def test_other_software_uses_an_app_password_until_it_is_revoked(app):
         assert device.get("/api/v1/works", headers={"Authorization": f"Bearer {secret}"}).status_code == 200
         app.post(app.page("/connect").css_first("form[action$=revoke]").attrs["action"])
         assert device.get("/opds", auth=("any", secret)).status_code == 401
-
-
-def test_wrong_passwords_are_rationed_on_every_way_in(app):
-    set_password(app.context, PASSWORD)
-    for guess in range(GUESSES_PER_CLIENT):
-        assert app.get("/opds", auth=("any", f"guess {guess}")).status_code == 401
-    refused = app.post("/login", password=PASSWORD)
-    assert refused.status_code == 429
-    assert 0 < int(refused.headers["retry-after"]) <= WINDOW_SECONDS
-
-
-def test_the_ration_is_for_each_network_and_for_all_and_comes_back():
-    now = [0.0]
-    throttle = Throttle(lambda: now[0])
-    for number in range(GUESSES_PER_CLIENT):
-        throttle.attempt(f"2001:db8::{number}", lambda: None)
-    with pytest.raises(OverLimitError):
-        throttle.attempt("2001:db8::ffff", lambda: "in")
-    for number in range(GUESSES_IN_ALL - GUESSES_PER_CLIENT):
-        throttle.attempt(f"192.0.2.{number}", lambda: None)
-    with pytest.raises(OverLimitError):
-        throttle.attempt("198.51.100.1", lambda: "in")
-    now[0] = WINDOW_SECONDS
-    assert throttle.attempt("2001:db8::1", lambda: "in") == "in"
 
 
 @pytest.mark.parametrize("address", ["//other.example", "https://other.example", "/\\other.example", "/\t/x", ""])

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 
 from serialist.library.access import NO_PASSWORD, hash_password, matches
 from serialist.library.context import Context
+from serialist.model.clocks import is_ahead
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import new_id
 from serialist.model.text import storable
@@ -36,8 +37,16 @@ def start_session(context: Context, subject: str) -> str:
 
 
 def session_subject(context: Context, secret: str) -> str | None:
+    now = context.now()
     with context.read() as tx:
-        return credentials.session_subject(tx, _digest(secret), context.now())
+        found = credentials.session(tx, _digest(secret), now)
+    if found is None:
+        return None
+    subject, expires = found
+    if is_ahead(expires - SESSION_SECONDS, now):
+        with _write(context) as tx:
+            credentials.shorten_sessions(tx, now + SESSION_SECONDS)
+    return subject
 
 
 def end_session(context: Context, secret: str) -> None:
@@ -72,7 +81,7 @@ def app_passwords(context: Context, subject: str) -> list[AppPassword]:
 
 def revoke_app_password(context: Context, subject: str, password_id: str) -> None:
     with _write(context) as tx:
-        if not credentials.drop_app_password(tx, subject, storable(password_id)):
+        if not credentials.end_app_password(tx, subject, storable(password_id)):
             raise NotFoundError("There is no such app password.")
 
 

@@ -1,8 +1,6 @@
 """From a request to the library as its sender may see it."""
 
 import base64
-import hmac
-import secrets
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -18,6 +16,8 @@ from serialist.web.presence import Presence
 from serialist.web.throttle import Throttle
 
 SESSION_COOKIE = "serialist_session"
+_ENDED = "an app password that has ended"
+"""These count as one guess together, or the devices that a new password cut off would lock its owner out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +27,6 @@ class Services:
     jobs: Jobs
     presence: Presence = field(default_factory=Presence)
     throttle: Throttle = field(default_factory=Throttle)
-    verified: dict[bytes, str] = field(default_factory=dict)
-    """Subjects by a keyed hash of name and password: a catalogue sends those with every cover, and argon2 is slow."""
-    key: bytes = field(default_factory=secrets.token_bytes)
 
 
 def services_of(request: Request) -> Services:
@@ -44,13 +41,23 @@ def client_of(request: Request) -> str:
 def verify(request: Request, name: str, password: str) -> str | None:
     """The subject whose password this is. Guesses are rationed."""
     services = services_of(request)
-    digest = hmac.digest(services.key, ascii((name, password)).encode(), "sha256")
-    subject = services.verified.get(digest)
-    if subject is None or services.accounts.for_subject(subject) is None:
-        subject = services.throttle.attempt(client_of(request), lambda: services.accounts.verify(name, password))
-    if subject is not None:
-        services.verified[digest] = subject
-    return subject
+    # One password tried on many users is many guesses.
+    guess = credentials.key_of(password) + (name if services.accounts.is_shared else "")
+    return services.throttle.try_password(client_of(request), guess, lambda: services.accounts.verify(name, password))
+
+
+def with_app_password(request: Request, key: str) -> Context | None:
+    """`key` is as `credentials.key_of` gives it. Guesses are rationed."""
+    return _with_key(request, key, credentials.app_password_subject(services_of(request).library, key))
+
+
+def _with_key(request: Request, key: str, subject: str | None) -> Context | None:
+    services = services_of(request)
+    context = None if subject is None else services.accounts.for_subject(subject)
+    if services.accounts.needs_login():
+        has_ended = subject is not None and context is None
+        services.throttle.try_key(client_of(request), _ENDED if has_ended else key, is_right=context is not None)
+    return context
 
 
 def session_subject(request: Request) -> str | None:
@@ -69,11 +76,16 @@ def _from_header(request: Request, header: str) -> Context | None:
             return None
     elif scheme.lower() != "bearer":
         return None
+    if not secret:
+        return None
+    key = credentials.key_of(secret)
     if context := services.accounts.for_token(secret, writing=request.method not in SAFE_METHODS):
+        services.throttle.try_key(client_of(request), key, is_right=True)
         return context
-    subject = credentials.app_password_subject(services.library, credentials.key_of(secret))
-    if subject is None and name is not None and secret:
-        subject = verify(request, name, secret)
+    subject = credentials.app_password_subject(services.library, key)
+    if subject is not None or name is None:
+        return _with_key(request, key, subject)
+    subject = verify(request, name, secret)
     return None if subject is None else services.accounts.for_subject(subject)
 
 

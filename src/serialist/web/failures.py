@@ -14,6 +14,7 @@ from serialist.web.access import services_of
 from serialist.web.rendering import redirect, render
 
 _FOR_PROGRAMS = ("/api/", "/opds", "/feed.atom", "/mailbox/", "/openapi.json", "/metrics", "/healthz")
+_FOR_KOREADER = ("/users/", "/syncs/")
 _STATUSES: tuple[tuple[type[SerialistError], int], ...] = (
     (NotLoggedInError, 401),
     (ReadOnlyTokenError, 403),
@@ -39,7 +40,10 @@ def headers_of(error: SerialistError) -> dict[str, str]:
 
 def _answer(request: Request, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
     response: Response
-    if request.url.path.startswith(_FOR_PROGRAMS) or "authorization" in request.headers:
+    if request.url.path.startswith(_FOR_KOREADER):
+        # 2000 is its server's code for any other error.
+        response = JSONResponse({"code": 2000, "message": message.encode(errors="replace").decode()}, status)
+    elif request.url.path.startswith(_FOR_PROGRAMS) or "authorization" in request.headers:
         response = JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
         if status == 401:
             response.headers["WWW-Authenticate"] = 'Basic realm="Serialist", charset="UTF-8"'

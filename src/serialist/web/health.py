@@ -3,12 +3,13 @@
 import hmac
 import os
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
 from serialist.model.errors import NotFoundError, StorageError
 from serialist.model.limits import NotLoggedInError
-from serialist.web.access import Library
+from serialist.web.access import Library, client_of, services_of
+from serialist.web.guard import is_address, is_loopback
 
 router = APIRouter(include_in_schema=False)
 
@@ -25,6 +26,14 @@ def health(library: Library) -> Response:
     return JSONResponse({"status": "ok"})
 
 
+def _is_from_elsewhere(request: Request) -> bool:
+    client = client_of(request)
+    is_passed_on = "x-forwarded-for" in request.headers or "forwarded" in request.headers
+    return (
+        is_passed_on or not is_loopback(request.url.hostname or "") or (is_address(client) and not is_loopback(client))
+    )
+
+
 @router.get("/metrics")
 def metrics(request: Request, library: Library) -> Response:
     if not library.shared:
@@ -33,8 +42,13 @@ def metrics(request: Request, library: Library) -> Response:
 
     if variable := bootstrap.of(library).metrics_token_env:
         token, given = os.environ.get(variable), request.headers.get("authorization", "")
-        if not token or not hmac.compare_digest(given.encode(), f"Bearer {token}".encode()):
+        is_right = bool(token) and hmac.compare_digest(given.encode(), f"Bearer {token}".encode())
+        services_of(request).throttle.try_key(client_of(request), given, is_right=is_right)
+        if not is_right:
             raise NotLoggedInError("Send the metrics token as a bearer token.")
+    elif _is_from_elsewhere(request):
+        # The totals count every tenant's work.
+        raise HTTPException(403, "Other machines need a token for the metrics. Set metrics_token_env in server.toml.")
     from serialist.web.metrics import exposition
 
     return exposition(library)

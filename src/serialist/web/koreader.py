@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from serialist.library import credentials
 from serialist.library.context import Context
 from serialist.library.koreader import progress
-from serialist.web.access import services_of
+from serialist.web.access import services_of, with_app_password
 
 router = APIRouter(include_in_schema=False)
 _DOCUMENT = re.compile(r"\w{1,200}", re.ASCII)
@@ -41,18 +41,12 @@ async def _fields(request: Request) -> dict[str, Any]:
     return fields if isinstance(fields, dict) else {}
 
 
-def _with_app_password(request: Request, key: str) -> Context | None:
-    services = services_of(request)
-    subject = credentials.app_password_subject(services.library, key)
-    return None if subject is None else services.accounts.for_subject(subject)
-
-
 def _sender(request: Request) -> Context | None:
     services = services_of(request)
     name, key = request.headers.get("x-auth-user"), request.headers.get("x-auth-key")
     if not name or not key:
         return None
-    if context := _with_app_password(request, key):
+    if context := with_app_password(request, key):
         return context
     is_known = not services.accounts.needs_login() and credentials.is_registered(services.library, name, key)
     return services.library if is_known else None
@@ -72,7 +66,7 @@ def register(request: Request, fields: Fields) -> Response:
     services, name, key = services_of(request), fields.get("username"), fields.get("password")
     if not (isinstance(name, str) and isinstance(key, str) and name and key and name.isprintable()) or ":" in name:
         return _invalid()
-    if not _with_app_password(request, key):
+    if not with_app_password(request, key):
         if services.accounts.needs_login():
             return _error(402, 2005, "Registration is off. Log in with an app password from Serialist's Connect page.")
         if not credentials.register(services.library, name, key):

@@ -5,7 +5,7 @@ import secrets
 from functools import cache
 
 from serialist.core.policy.admission import admits_token
-from serialist.library.access import hash_password, matches
+from serialist.library.access import Matcher, hash_password
 from serialist.library.context import Context
 from serialist.library.server import revisions
 from serialist.model.actor import Actor
@@ -37,6 +37,7 @@ class SharedAccounts:
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._matcher = Matcher()
 
     def needs_login(self) -> bool:
         return True
@@ -49,7 +50,7 @@ class SharedAccounts:
             project = user and accounts.project(tx, user.tenant, project_name or user.project)
             epoch = mint_epoch(tx, self._context, Actor(user.tenant, project.id, user.id)) if user and project else 0
         # An unknown name takes as long as a wrong password.
-        if not matches((user and user.password_hash) or _decoy_hash(), password):
+        if not self._matcher.matches((user and user.password_hash) or _decoy_hash(), password, name):
             return None
         return f"{user.id} {project.id} {user.stamp} {epoch}" if user and project and not user.disabled else None
 
