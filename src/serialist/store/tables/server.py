@@ -85,6 +85,7 @@ leases = Table(
     Column("id", Text, primary_key=True),
     *_actor(),
     Column("expires", Double, nullable=False),
+    Column("life", Double),
 )
 budget_holds = Table(
     "budget_holds",
@@ -94,6 +95,7 @@ budget_holds = Table(
     Column("period", BigInteger, nullable=False),
     Column("amount", BigInteger, nullable=False),
     Column("expires", Double, nullable=False),
+    Column("life", Double),
 )
 spending = Table(
     "spending",
@@ -131,6 +133,8 @@ server_jobs = Table(
     Column("total", Integer),
     *(Column(name, Double, nullable=False) for name in ("created", "due", "served")),
     Column("ended", Double),
+    # While it waits at a limit: a digest of the settings and the period under which it was refused.
+    Column("refused_under", Text),
     UniqueConstraint("project", "subject", "active_key"),
     Index("server_jobs_by_state", "state", "due"),
     Index("server_jobs_by_origin", "origin", "state"),
@@ -147,4 +151,15 @@ shared_pages = Table(
     Column("fetched", Double, nullable=False, index=True),
     Column("fetched_for", Text, nullable=False),
     Column("body", LargeBinary, nullable=False),
+)
+# One project's own part in the traffic to a host.
+site_use = Table(
+    "site_use",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("host", Text, primary_key=True),
+    Column("requests", BigInteger, nullable=False),
+    Column("refusals", BigInteger, nullable=False),
+    Column("last_request", Double),
+    Column("history", Text, nullable=False),
 )

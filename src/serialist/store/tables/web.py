@@ -23,6 +23,15 @@ app_passwords = Table(
     Column("created", Double, nullable=False),
 )
 
+note_drafts = Table(
+    "note_drafts",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("reader", Text, primary_key=True),
+    Column("page", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
 # A book file that was handed out, under each digest by which KOReader may name it.
 editions = Table(
     "editions",
