@@ -14,10 +14,10 @@ _ARGUMENTS = [
 
 
 @contextmanager
-def launched(path):
+def launched(path, **options):
     expect.set_options(timeout=45_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
+        browser = playwright.chromium.launch(executable_path=path, args=_ARGUMENTS, **options)
         yield browser
         browser.close()
 

@@ -16,6 +16,8 @@ from serialist.library.access import OnePassword
 from serialist.library.context import Context
 from serialist.library.fetching import open_fetcher
 from serialist.library.jobs import LocalJobs
+from serialist.library.server.accounts import SharedAccounts
+from serialist.library.server.jobs import SharedJobs
 from serialist.model.fetching import Failure
 from serialist.web.app import create_app
 
@@ -78,11 +80,14 @@ class App:
 @contextmanager
 def serving(context, fetcher=None):
     with ExitStack() as stack:
-        fetcher = fetcher or stack.enter_context(open_fetcher(context))
-        jobs = stack.enter_context(closing(LocalJobs(fetcher)))
+        if context.shared:
+            accounts, jobs = SharedAccounts(context), SharedJobs()
+        else:
+            fetcher = fetcher or stack.enter_context(open_fetcher(context))
+            accounts, jobs = OnePassword(context), stack.enter_context(closing(LocalJobs(fetcher)))
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = create_app(context, OnePassword(context), jobs, ["books.example"])
+        app = create_app(context, accounts, jobs, ["books.example"])
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

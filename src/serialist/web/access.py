@@ -11,6 +11,7 @@ from serialist.library.access import Accounts
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.model.limits import NotLoggedInError
+from serialist.web import identity
 from serialist.web.guard import SAFE_METHODS
 from serialist.web.presence import Presence
 from serialist.web.throttle import Throttle
@@ -95,7 +96,9 @@ def _reader(request: Request) -> Context:
         return services.library
     subject = session_subject(request)
     context = None if subject is None else services.accounts.for_subject(subject)
-    if context is None and (header := request.headers.get("authorization")):
+    if context is not None:
+        identity.recognise(request, context)
+    elif (header := request.headers.get("authorization")) and not identity.has_logged_out(request):
         context = _from_header(request, header)
     if context is None:
         raise NotLoggedInError("Log in, or send a password or a token.")

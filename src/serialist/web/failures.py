@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from serialist.model.errors import InputError, NotFoundError, SerialistError, StorageError
 from serialist.model.limits import FencedError, NotLoggedInError, OverLimitError, ReadOnlyTokenError
+from serialist.web import identity
 from serialist.web.access import services_of
 from serialist.web.rendering import redirect, render
 
@@ -40,17 +41,18 @@ def headers_of(error: SerialistError) -> dict[str, str]:
 
 def _answer(request: Request, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
     response: Response
+    is_for_program = request.url.path.startswith(_FOR_PROGRAMS) or "authorization" in request.headers
     if request.url.path.startswith(_FOR_KOREADER):
         # 2000 is its server's code for any other error.
         response = JSONResponse({"code": 2000, "message": message.encode(errors="replace").decode()}, status)
-    elif request.url.path.startswith(_FOR_PROGRAMS) or "authorization" in request.headers:
+    elif is_for_program and not identity.has_logged_out(request):
         response = JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
         if status == 401:
             response.headers["WWW-Authenticate"] = 'Basic realm="Serialist", charset="UTF-8"'
     elif status == 401 and request.method == "GET":
         return redirect("/login?" + urlencode({"next": f"{request.url.path}?{request.url.query}".rstrip("?")}))
     else:
-        form = getattr(request.state, "form", {})
+        form = getattr(request.state, "form", {}) if identity.is_own_form(request) else {}
         typed = [form[name] for name in _TYPED_FIELDS if form.get(name)]
         heading = _HEADINGS.get(status, "That didn't work")
         response = render(request, "error.html", status, heading=heading, error=message, typed=typed)

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from serialist.library import credentials
+from serialist.library import credentials, drafts
 from serialist.model.limits import OverLimitError
-from serialist.web.access import SESSION_COOKIE, Library, services_of, verify
+from serialist.web import identity
+from serialist.web.access import SESSION_COOKIE, Library, Reader, services_of, verify
 from serialist.web.csrf import set_cookie
-from serialist.web.rendering import own_path, redirect, render
+from serialist.web.rendering import drop_message, own_path, redirect, render
 
 router = APIRouter()
 
@@ -37,9 +38,12 @@ def log_in(
         refused = _form(request, onward, name, str(refusal), 429)
         refused.headers["Retry-After"] = str(refusal.retry_after)
         return refused
-    if subject is None:
+    reader = subject and services_of(request).accounts.for_subject(subject)
+    if not (subject and reader):
         return _form(request, onward, name, f"That {'name or ' if name else ''}password isn't right.", 401)
     response = redirect(own_path(onward))
+    identity.welcome(request, response, reader)
+    drop_message(response)
     set_cookie(
         request, response, SESSION_COOKIE, credentials.start_session(library, subject), credentials.SESSION_SECONDS
     )
@@ -51,4 +55,14 @@ def log_out(request: Request, library: Library) -> Response:
     credentials.end_session(library, request.cookies.get(SESSION_COOKIE, ""))
     response = redirect("/login")
     response.delete_cookie(SESSION_COOKIE)
+    identity.forget(request, response)
+    drop_message(response)
+    response.headers["Clear-Site-Data"] = '"cache"'
     return response
+
+
+@router.post("/drafts")
+def keep_draft(context: Reader, page: Annotated[str, Form()] = "", text: Annotated[str, Form()] = "") -> Response:
+    """Log out hands in each unsent note. Its page takes it back, and says so by sending no text."""
+    drafts.keep(context, page, text)
+    return Response(status_code=204)

@@ -11,10 +11,12 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from markupsafe import Markup
 
-from serialist.web import csrf, wording
+from serialist.library import drafts
+from serialist.web import csrf, identity, wording
 
 STATIC = Path(__file__).with_name("static")
 _FLASH = "serialist_flash"
+_HIDDEN = Markup('<input type="hidden" name="{}" value="{}">')
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -46,17 +48,23 @@ def render(request: Request, template: str, status: int = 200, **values: object)
     token = csrf.token_for(request)
     # A part that refreshes itself must leave the message for the page that the reader will see.
     flash = "" if "x-refresh" in request.headers else unquote(request.cookies.get(_FLASH, ""))
+    reader, mark = identity.reader_of(request), identity.mark(request)
+    fields = _HIDDEN.format("csrf", token) + (_HIDDEN.format("reader", mark) if mark else "")
     common = {
         "request": request,
-        "csrf_field": Markup('<input type="hidden" name="csrf" value="{}">').format(token),
+        "csrf_field": fields,
+        "reader_mark": mark,
+        "is_shared": reader is not None and reader.shared,
+        "unsent_note": lambda: drafts.kept(reader, request.url.path) if reader else "",
         "flash": flash,
         "error": None,
     }
     page = _templates().get_template(template).render(common | values)
     response = HTMLResponse(page.encode(errors="replace"), status)
     csrf.remember_token(request, response, token)
+    identity.remember(request, response)
     if flash:
-        response.delete_cookie(_FLASH)
+        drop_message(response)
     return response
 
 
@@ -71,6 +79,10 @@ def redirect(path: str, message: str = "") -> RedirectResponse:
     if message:
         response.set_cookie(_FLASH, quote(message[:300], safe=""), 60, httponly=True, samesite="lax")
     return response
+
+
+def drop_message(response: Response) -> None:
+    response.delete_cookie(_FLASH)
 
 
 def own_path(text: str) -> str:

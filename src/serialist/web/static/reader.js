@@ -1,5 +1,6 @@
 // Keeps the reader's place, and turns chapters by key or swipe.
 import { say } from "./app.js";
+import { keepDraft } from "./drafts.js";
 
 const story = document.getElementById("story");
 const bar = document.querySelector(".bar");
@@ -9,10 +10,11 @@ const BLOCKS = "p, h1, h2, h3, h4, h5, h6, li, dt, dd, pre, tr, img";
 const paragraphs = [...story.querySelectorAll(BLOCKS)].filter((block) => !block.querySelector(BLOCKS));
 const READING_LINE = 64;
 const csrf = noteForm.elements.csrf.value;
+const { reader } = document.documentElement.dataset;
 
 // The Back button may bring a cached page, which knows only where the reader first came in.
 const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-let place = (cameBack && history.state?.place) || Number(story.dataset.paragraph);
+let place = (cameBack && history.state?.reader === reader && history.state?.place) || Number(story.dataset.paragraph);
 let saved = Number(story.dataset.paragraph);
 // Opening a chapter further on moves the place at once. Looking back moves it only when the reader says so.
 let keeping = story.dataset.keeping === "true";
@@ -40,9 +42,9 @@ function returnToPlace() {
 
 async function save() {
   clearTimeout(timer);
-  history.replaceState({ place }, "");
+  history.replaceState({ place, reader }, "");
   if (!keeping || (!pending && place === saved)) return;
-  const body = new URLSearchParams({ csrf, paragraph: place });
+  const body = new URLSearchParams({ csrf, paragraph: place, ...(reader && { reader }) });
   [saved, pending] = [place, false];
   const response = await fetch(story.dataset.place, { method: "POST", body, keepalive: true }).catch(() => null);
   if (response?.status === 204) return void (story.dataset.saved = body.get("paragraph"));
@@ -116,14 +118,8 @@ document.addEventListener("touchend", ({ changedTouches, timeStamp }) => {
   if (Math.abs(across) > 70 && Math.abs(across) > 2.5 * Math.abs(down)) turn(across < 0 ? rightward : leftward);
 });
 
-// A half-written note survives a closed tab.
-const draftKey = `serialist.draft.${location.pathname}`;
-const text = noteForm.elements.text;
 noteForm.addEventListener("sent", () => {
-  text.value = "";
   document.getElementById("note").close();
   say("Note saved.");
-  localStorage.removeItem(draftKey);
 });
-text.addEventListener("input", () => localStorage.setItem(draftKey, text.value));
-text.value ||= localStorage.getItem(draftKey) ?? "";
+keepDraft(noteForm);

@@ -1,0 +1,32 @@
+// A half-written note survives a closed tab. At Log out it leaves the browser, and waits in the library for its writer.
+const { reader, shared } = document.documentElement.dataset;
+const OWN = `serialist.draft.${shared === undefined ? "" : reader}`;
+
+// `form` is any of the page's, for its tokens. Resolves to whether the server took it.
+async function tell(form, page, text) {
+  const body = new URLSearchParams({ csrf: form.elements.csrf.value, reader, page, text });
+  return (await fetch("/drafts", { method: "POST", body, keepalive: !text }).catch(() => null))?.status === 204;
+}
+
+export function keepDraft(form) {
+  const [key, { text }] = [OWN + location.pathname, form.elements];
+  const [here, handedIn] = [localStorage.getItem(key), text.defaultValue];
+  if (handedIn) {
+    text.value = here && here !== handedIn ? `${handedIn}\n\n${here}` : handedIn;
+    localStorage.setItem(key, text.value);
+    tell(form, location.pathname, "");
+  }
+  text.value ||= here ?? "";
+  text.addEventListener("input", () => localStorage.setItem(key, text.value));
+  form.addEventListener("sent", () => {
+    text.value = "";
+    localStorage.removeItem(key);
+  });
+}
+
+export async function handInDrafts(form) {
+  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(`${OWN}/`))) {
+    const text = localStorage.getItem(key);
+    if (!text || (await tell(form, key.slice(OWN.length), text))) localStorage.removeItem(key);
+  }
+}
