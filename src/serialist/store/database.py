@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 
 from serialist.model.actor import OWNER, Actor
 from serialist.model.errors import InputError, StorageError, StoreUnavailableError
-from serialist.store import schema
+from serialist.store import schema, search_path
 from serialist.store.transaction import Tx
 
 FILE_NAME = "library.db"
@@ -23,6 +23,11 @@ _SQLITE_PRAGMAS = (
     "temp_store=MEMORY",
 )
 _BUSY_SECONDS = 60
+# A stopped process must not hold its locks for ever. The operator's own limit stands.
+_LIMIT_IDLING = (
+    "SELECT set_config('idle_in_transaction_session_timeout', '20000', true) "
+    "WHERE current_setting('idle_in_transaction_session_timeout') = '0'"
+)
 
 
 class Database:
@@ -37,6 +42,8 @@ class Database:
         if revision != schema.HEAD:
             try:
                 with self.write(OWNER, lock="schema") as tx:
+                    if not self.path:
+                        search_path.require_usable(tx, self.name)
                     schema.bring_up_to_date(tx, self.name)
             except BaseException:
                 self.close()
@@ -50,6 +57,7 @@ class Database:
                 _driver(connection).execute("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
+                connection.exec_driver_sql(_LIMIT_IDLING)
             yield Tx(connection, actor)
 
     @contextmanager
@@ -61,6 +69,8 @@ class Database:
                     _driver(connection).execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
                     connection.info["durable"] = durable
                 _driver(connection).execute("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(_LIMIT_IDLING)
             tx = Tx(connection, actor)
             if lock:
                 tx.lock(lock)
@@ -133,9 +143,10 @@ def _sqlite_engine(url: URL, path: Path) -> Engine:
 
 
 def _postgresql_engine(url: URL) -> Engine:
-    # A stopped process must not hold its locks for ever.
-    options = {"connect_timeout": 5, "options": "-c idle_in_transaction_session_timeout=20000"}
+    # A pooler such as PgBouncer takes few start-up parameters, and may give each transaction another connection.
+    # So nothing is set for the session, and no statement is prepared.
+    patient = url.update_query_dict({"connect_timeout": url.query.get("connect_timeout", "5")})
     try:
-        return create_engine(url, pool_pre_ping=True, connect_args=options)
+        return create_engine(patient, pool_pre_ping=True, connect_args={"prepare_threshold": None})
     except ImportError:
         raise InputError("PostgreSQL needs the `server` extra. Install Serialist with `[server]`.") from None

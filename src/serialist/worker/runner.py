@@ -52,7 +52,7 @@ class _Runner:
 
     async def _session(self) -> None:
         """Lasts until the connection is lost, or the queue forgets this worker because it was stopped for long."""
-        options = {"connect_timeout": 5}
+        options = {"prepare_threshold": None}  # A pooler may give each transaction another connection.
         connector = procrastinate.PsycopgConnector(
             conninfo=self._address, min_size=1, max_size=3, timeout=5, kwargs=options
         )

@@ -9,7 +9,7 @@ from serialist.store.transaction import Tx
 def has_tables(tx: Tx) -> bool:
     """Workers that start together take turns here, so that only one of them creates the tables."""
     lock_origin(tx, "")
-    return bool(tx.sql.execute(text("SELECT count(*) FROM pg_tables WHERE tablename = 'procrastinate_jobs'")).scalar())
+    return bool(tx.sql.scalar(text("SELECT to_regclass('procrastinate_jobs') IS NOT NULL")))
 
 
 def create_tables(tx: Tx, schema: str) -> None:
@@ -17,5 +17,8 @@ def create_tables(tx: Tx, schema: str) -> None:
 
 
 def address(tx: Tx) -> str:
-    """The database's URL as libpq takes it."""
-    return tx.sql.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    """The database's address as libpq takes it. As a URL it would have "+" for the spaces in `options`."""
+    from psycopg.conninfo import make_conninfo
+
+    _, parameters = tx.sql.dialect.create_connect_args(tx.sql.engine.url)
+    return make_conninfo(**{name: value for name, value in parameters.items() if name != "context"})
