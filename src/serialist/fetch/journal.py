@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 
 from serialist.core.frontier.gate import Gate
 from serialist.core.frontier.limits import Pace
+from serialist.core.frontier.records import SAVED_AT
 from serialist.core.frontier.verdicts import Constraint, Permit, Site
 from serialist.fetch import clock
 from serialist.model.sharing import EventKind, LimitRecord, RulesRecord, SiteEvent
@@ -75,6 +76,7 @@ class Journal:
         self.urgent.discard(constraint)
         pace = {name: getattr(limit.pace, name) for name in _FIGURES}
         pace |= {name: round(clock.to_wall(pace[name]) * 1000) for name in _INSTANTS if pace[name] is not None}
+        pace[SAVED_AT] = round(time.time() * 1000)
         old = self._saved.get(constraint) or LimitRecord(key_of(constraint), {}, 0)
         outage = next((event.at for event in reversed(news.events) if event.kind == "unreachable"), None)
         origin = self.origin_of.get(constraint)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from serialist.core.schedule import rhythm as rhythms
+from serialist.model.clocks import is_ahead
 from serialist.model.text import storable
 from serialist.store import checks
 from serialist.store.checks import Check, Due
@@ -29,7 +30,7 @@ def record_check(
         check = check._replace(failing_since=None, told_at=None)
     if failure is not None:
         rhythm = rhythms.after_failure(rhythm)
-        check = check._replace(failing_since=check.failing_since or now)
+        check = check._replace(failing_since=min(check.failing_since or now, now))
     if new_chapters:
         check = check._replace(found_at=now, found=new_chapters)
     due_at = rhythms.next_check(rhythm, now, str(work_pk))
@@ -39,5 +40,10 @@ def record_check(
 
 def due(tx: Tx, now: float) -> list[Due]:
     """The followed works whose turn has come, the longest overdue first."""
-    # No wait is longer than this, so a later date was written by a clock that was wrong.
-    return [work for work in checks.upcoming(tx) if not now < work.at <= now + rhythms.LONGEST_WAIT + 60]
+    return [work for work in checks.upcoming(tx) if next_check(work.at, work.checked_at, now) == now]
+
+
+def next_check(planned: float, checked_at: float | None, now: float) -> float:
+    """`now` for a check that is overdue, or that a fast clock planned."""
+    is_wrong = is_ahead(checked_at, now) or is_ahead(planned, now + rhythms.LONGEST_WAIT)
+    return now if is_wrong else max(planned, now)

@@ -7,6 +7,7 @@ from serialist.core.schedule.rhythm import Pace, pace
 from serialist.library.context import Context
 from serialist.library.repairs.hidden import standing_doubts
 from serialist.library.repairs.overlay import repaired_books
+from serialist.library.schedule import next_check
 from serialist.library.works import shelf
 from serialist.model.doubts import Doubt
 from serialist.model.works import NOT_FETCHED, Gap, Work
@@ -56,12 +57,13 @@ def status(context: Context) -> list[WorkStatus]:
     for entry in entries:
         work, check = entry.work, checked.get(entry.work.pk)
         if work.following or gaps[work.pk] or work.pk in doubted:
-            due_at = max(check.due_at if check else now, now) if work.following else None
+            due_at = next_check(check.due_at if check else now, work.checked_at, now) if work.following else None
             state = WorkStatus(
                 work, entry.unread, tuple(gaps[work.pk]), tuple(doubted.get(work.pk, ())), next_check=due_at
             )
             if check is not None:
-                state = replace(state, pace=pace(check.rhythm, now), new=check.found, new_at=check.found_at)
+                new_at = check.found_at and min(check.found_at, now)
+                state = replace(state, pace=pace(check.rhythm, now), new=check.found, new_at=new_at)
                 state = replace(
                     state, failure=check.failure, failures=check.rhythm.failures, failing_since=check.failing_since
                 )

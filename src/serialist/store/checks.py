@@ -38,6 +38,7 @@ class Due(NamedTuple):
     host: str
     at: float
     """0 for a work that was never checked."""
+    checked_at: float | None = None
 
 
 def _rhythm(text: str) -> Rhythm:
@@ -66,7 +67,7 @@ def upcoming(tx: Tx) -> list[Due]:
     """The project's followed works, soonest first."""
     due_at = func.coalesce(checks.c.due_at, 0.0)
     query = (
-        select(works.c.id, works.c.host, due_at)
+        select(works.c.id, works.c.host, due_at, works.c.checked_at)
         .join(follows, and_(follows.c.project == works.c.project, follows.c.id == works.c.id))
         .outerjoin(checks, checks.c.work_pk == works.c.pk)
         .where(mine(tx, works), follows.c.following)

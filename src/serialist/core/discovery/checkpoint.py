@@ -81,6 +81,10 @@ class Checkpoint:
         self.retry_at = now + min(_DAY * 2 ** min(self.doubted_runs, 10) / 4, _LONGEST_RETRY_WAIT) if has_doubts else 0
         self.doubted_runs = self.doubted_runs + 1 if has_doubts else 0
 
+    def is_retry_due(self, now: float) -> bool:
+        """A date beyond the longest wait was set by a fast clock."""
+        return not now < self.retry_at <= now + _LONGEST_RETRY_WAIT
+
     def to_json(self) -> str:
         return json.dumps({"version": _VERSION, **asdict(self)})
 

@@ -106,7 +106,7 @@ class Search:
         """The pages that announce chapters have changed."""
         self.thread: forum.ThreadReading | None = None
         self._url, self._now, self._stored, self._is_new = url, now, stored, stored is None
-        is_due = options.retry_everything or not options.background or now >= checkpoint.retry_at
+        is_due = options.retry_everything or not options.background or checkpoint.is_retry_due(now)
         is_retry = has_doubts and is_due
         self._in_full = options.recheck or is_retry or not checkpoint.is_settled
         self._has_work = self._in_full or has_work or options.retry_everything
@@ -207,7 +207,7 @@ class Search:
             want = Want(tail.url if tail else self._url, "posts", since=None if self._in_full else tail)
             self.thread = forum.ThreadReading(case, want, doubts=list(checkpoint.text_doubts if tail else ()))
             return Phase.THREAD
-        if case.options.is_shared and self._now - checkpoint.listed_at < _LIST_IS_FRESH:
+        if case.options.is_shared and abs(self._now - checkpoint.listed_at) < _LIST_IS_FRESH:
             self._recall()
             return Phase.LISTS
         news = self._watch.look()

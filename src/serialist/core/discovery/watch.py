@@ -55,7 +55,7 @@ class Watch:
         self._case, self._now, self._in_full, self._recall = case, now, in_full, recall
         checkpoint = case.checkpoint
         # A list that the author stops keeping would otherwise hide every later chapter.
-        is_overdue = now - checkpoint.tail_checked_at > _TAIL_PATIENCE and len(checkpoint.list_pages) == 1
+        is_overdue = abs(now - checkpoint.tail_checked_at) > _TAIL_PATIENCE and len(checkpoint.list_pages) == 1
         self._looks_at_tail = not checkpoint.list_pages or checkpoint.outruns_list or is_overdue
 
     def look(self) -> Want | News:
