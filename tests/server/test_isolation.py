@@ -12,6 +12,7 @@ from serialist.library.repairs import editing as repairing
 from serialist.library.rules import editing
 from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
+from serialist.library.sites import list_sites
 from serialist.library.sync import hosting
 from serialist.store.tables import whole_schema
 from tests.library.doubting import LATE, store
@@ -108,3 +109,22 @@ def test_a_repair_holds_for_its_project_and_no_other(any_server, site):
     assert [works.entry(user, work).chapters for user in (ann, bob, eve)] == [2, 2, 3]
     trash.remove(eve, [work])
     assert works.entry(bob, work).chapters == 2
+
+
+def test_the_sites_page_and_status_count_only_ones_own_requests(any_server, site, cli):
+    ann, bob = any_server.user("ann"), any_server.user("bob", password="long enough")
+    client = browser(any_server)
+    log_in(client, "bob")
+    asked = {}
+    for seed, reader in enumerate((bob, any_server.context)):
+        before = len(site.log)
+        download.get(reader, [Serial(site, 2, seed=seed).contents_url], write=False)
+        asked[reader.actor] = len(site.log) - before
+    seen, page = list_sites(bob), client.get("/sites").text
+    assert f" {asked[bob.actor]} requests · 0 refusals" in page
+
+    before = len(site.log)
+    download.get(ann, [Serial(site, 30, seed=2, paragraphs=2).contents_url], write=False)
+    assert [each.requests for each in list_sites(ann)] == [len(site.log) - before]
+    assert (list_sites(bob), client.get("/sites").text) == (seen, page)
+    assert [each["requests"] for each in cli("status", "--json").json["sites"]] == [asked[any_server.context.actor]]

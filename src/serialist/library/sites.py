@@ -1,12 +1,16 @@
 """How each origin is doing, as the library's fetchers last saved it: at once for a pause, else within seconds."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from serialist.core.frontier.records import as_of
 from serialist.library.context import Context
 from serialist.model.sharing import LimitRecord, SiteEvent
 from serialist.store import frontier, works
+from serialist.store.server import site_use
+from serialist.store.server.site_use import Use
+from serialist.store.transaction import Tx
 
 SiteState = Literal["unreachable", "paused", "slowed", "ok"]
 _WORST_FIRST = ("unreachable", "paused", "slowed", "ok")
@@ -21,6 +25,7 @@ class SiteStatus:
     state: SiteState
     """Slowed: it has refused us, and we are staying below the pace at which it did."""
     window: int
+    """On a shared server, the first window: what has been learned since is every tenant's doing."""
     gap: float
     """Seconds between starts."""
     paused_until: float | None
@@ -35,22 +40,42 @@ class SiteStatus:
 
 
 def list_sites(context: Context) -> list[SiteStatus]:
-    """Those in trouble first. On a shared server, only the hosts of the actor's own works."""
-    with context.read() as tx:
-        records = frontier.limits(tx)
-        visible = {work.host for work in works.on_shelf(tx)} if context.shared else None
-    by_origin: dict[str, dict[str, LimitRecord]] = defaultdict(dict)
-    for key, record in sorted(records.items()):
-        kind, _, host = key.partition(":")
-        if kind == "host" and (visible is None or host in visible):
-            by_origin[record.origin or host][host] = record
+    """Those in trouble first. On a shared server, the hosts of the project's works, with its own requests alone."""
     now = context.now()
-    found = [_status(origin, records.get(f"origin:{origin}"), hosts, now) for origin, hosts in by_origin.items()]
+    with context.read() as tx:
+        records = {key: as_of(record, now) for key, record in frontier.limits(tx).items()}
+        found = _of_project(tx, records, now) if context.shared else _of_all(records, now)
     return sorted(found, key=lambda site: (_WORST_FIRST.index(site.state), site.hosts))
 
 
+def _of_all(records: dict[str, LimitRecord], now: float) -> list[SiteStatus]:
+    by_origin: dict[str, dict[str, LimitRecord]] = defaultdict(dict)
+    for key, record in sorted(records.items()):
+        kind, _, host = key.partition(":")
+        if kind == "host":
+            by_origin[record.origin or host][host] = record
+    return [_status(origin, records.get(f"origin:{origin}"), hosts, now) for origin, hosts in by_origin.items()]
+
+
+def _of_project(tx: Tx, records: dict[str, LimitRecord], now: float) -> list[SiteStatus]:
+    """Only what holds back the project's own requests is told: a pause, an outage or a gap."""
+    uses, shelved = site_use.by_host(tx), works.on_shelf(tx)
+    own = {key: replace(record, trend=()) for key, record in records.items() if key.startswith("origin:")}
+    for host in {work.host for work in shelved if work.checked_at or work.host in uses}:
+        key, use = f"host:{host}", uses.get(host, Use())
+        record = records.get(key) or LimitRecord(key, {}, 0)
+        own[key] = replace(
+            record,
+            pace={**record.pace, "last_start": round(min(use.last_request or 0, now) * 1000)},
+            requests=use.requests,
+            refusals=use.refusals,
+            history=tuple(event._replace(at=min(event.at, now)) for event in use.history),
+        )
+    # A window widens with anybody's requests.
+    return [replace(site, window=1) for site in _of_all(own, now)]
+
+
 def _status(name: str, origin: LimitRecord | None, hosts: dict[str, LimitRecord], now: float) -> SiteStatus:
-    """Counts and history are the hosts' own, so that they say nothing of other tenants' hosts."""
     records = [*hosts.values(), *filter(None, [origin])]
     pause_ends = max((record.pace.get("paused_until") or 0) / 1000 for record in records)
     paused_until = pause_ends if pause_ends > now else None

@@ -48,8 +48,9 @@ def chart_of(site: SiteStatus, widest: int, now: float) -> Chart:
 def sites_page(request: Request, context: Reader, page: PageNumber = 1) -> Response:
     sites = list_sites(context)
     pages = paging(request, page, len(sites), SITES_A_PAGE)
-    drawn = [(site, chart_of(site, context.settings.max_window, context.now())) for site in sites[pages.span]]
-    return render(request, "sites.html", sites=drawn, paging=pages)
+    widest, now = context.settings.max_window, context.now()
+    drawn = [(site, None if context.shared else chart_of(site, widest, now)) for site in sites[pages.span]]
+    return render(request, "sites.html", sites=drawn, paging=pages, is_shared=context.shared)
 
 
 @router.post("/sites/try-now")

@@ -12,10 +12,13 @@ from serialist.library.context import Context
 from serialist.library.server import bootstrap, page_cache
 from serialist.library.server.leases import Lease
 from serialist.library.server.metering import Meter
+from serialist.library.server.tally import Tally
 from serialist.model.accounts import Charge
 from serialist.model.errors import SerialistError
 from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Fetching, Outcome, Request, Response
 from serialist.model.limits import OverLimitError
+from serialist.model.sharing import EventKind
+from serialist.model.urls import host_of
 
 _PAUSED = Failure("over_budget", "Paused, so that others get their turn.")
 
@@ -26,10 +29,14 @@ class _Call:
 
     request: Request
     charge: Callable[["_Call"], Failure | Callable[[int | None], None]]
+    tally: Tally
     answer: Future[Outcome] = field(default_factory=Future)
 
     def admit(self) -> Failure | Callable[[int | None], None]:
         return self.charge(self)
+
+    def refused(self, kind: EventKind, message: str) -> None:
+        self.tally.refusal(self.request.url, kind, message)
 
     def resolve(self, outcome: Outcome) -> None:
         with suppress(InvalidStateError):
@@ -54,6 +61,7 @@ class GovernedFetcher:
         self._raw = raw
         self._resumed = resumed
         self._meter = Meter(context, lease)
+        self._tally = Tally(context)
         own_cookies = context.home / "cookies" / f"{context.actor.user}.txt"
         self._cookies = cookies or (own_cookies if own_cookies.exists() else None)
         self._lock = threading.Lock()
@@ -67,7 +75,7 @@ class GovernedFetcher:
     def submit(self, request: Request) -> Future[Outcome]:
         actor = self._context.actor
         request = replace(request, visitor=f"{actor.project}/{actor.user}", cookie_file=self._cookies)
-        call = _Call(request, self._charge)
+        call = _Call(request, self._charge, self._tally)
         if self._is_paused:
             self._refuse(call, _PAUSED)
             return call.answer
@@ -83,6 +91,7 @@ class GovernedFetcher:
     def report_bot_check(self, url: str) -> None:
         page_cache.forget(self._context, url)
         self._raw.report_bot_check(url)
+        self._tally.refusal(url, "bot_check", f"{host_of(url)} answered with a bot check.")
 
     def try_now(self, host: str) -> None:
         self._raw.try_now(host)
@@ -103,6 +112,7 @@ class GovernedFetcher:
             call.answer.cancel()
         self._clerk.shutdown()
         self._meter.close()
+        self._tally.close()
 
     def _charge(self, call: _Call) -> Failure | Callable[[int | None], None]:
         with self._lock:
@@ -123,6 +133,8 @@ class GovernedFetcher:
                 # A retry or a redirect may wait a long time for its turn, and is not worth waiting for.
                 with self._lock:
                     self._on_the_wire.discard(call)
+            if size is not None:
+                self._tally.request(call.request.url)
             settle(Charge() if size is None else Charge(prices.of_fetch(size), 1, size))
 
         return received
