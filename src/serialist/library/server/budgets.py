@@ -13,6 +13,7 @@ from serialist.library.server.bootstrap import Bootstrap
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
 from serialist.model.fetching import MAX_PAGE_BYTES
+from serialist.model.ids import id_from
 from serialist.model.limits import FencedError, OverLimitError
 from serialist.store.server import ledger, locks, policies
 from serialist.store.transaction import Tx
@@ -67,6 +68,11 @@ def _refuse(denial: Denial | None, now: float) -> None:
     )
 
 
+def terms_digest(settings: Bootstrap, now: float) -> str:
+    """Of all that a refusal rests on, besides the published policy and the ledger."""
+    return id_from(repr((settings.limits, settings.prices, period_at(settings.period, int(now)))))
+
+
 def _fence(tx: Tx, settings: Bootstrap, actor: Actor) -> Fence:
     if stored := policies.fence(tx, revisions.scope_of(actor)):
         return stored
@@ -108,7 +114,7 @@ def take_lease(tx: Tx, settings: Bootstrap, actor: Actor) -> Grant:
     document, generation = _terms(tx, settings, actor)
     _refuse(deny_lease(document.limits, ledger.in_flight(tx, document.scope, actor.user, now)), now)
     grant = Grant(uuid.uuid4().hex, actor, generation, min(document.limits.lease_ttl_seconds, _LONGEST_LIFE))
-    ledger.add_lease(tx, grant.id, actor, now + grant.life)
+    ledger.add_lease(tx, grant.id, actor, now, grant.life)
     return grant
 
 
@@ -143,7 +149,7 @@ def reserve(tx: Tx, settings: Bootstrap, grant: Grant, amount: int) -> Hold:
     period = _require_room(tx, settings, actor, document, amount, now)
     life = min(document.limits.reservation_ttl_seconds, _LONGEST_LIFE)
     hold = Hold(uuid.uuid4().hex, actor, generation, life, period, amount)
-    ledger.add_hold(tx, hold.id, actor, period, amount, now + life)
+    ledger.add_hold(tx, hold.id, actor, period, amount, now, life)
     return hold
 
 

@@ -13,7 +13,7 @@ from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Work
 from serialist.store import works
-from serialist.store.server import accounts, jobs, locks
+from serialist.store.server import accounts, jobs, ledger, locks
 from serialist.store.transaction import Tx
 
 _SHOWN_FOR = 3600
@@ -91,6 +91,15 @@ class SharedJobs:
         self._stop.set()
         if self._runner:
             self._runner.join()
+
+
+def review_waits(context: Context) -> None:
+    """Ends the waits that no longer have a reason: server.toml has changed, or the clock was wrong."""
+    with context.database.write(context.actor, lock="housekeeping") as tx:
+        now = locks.now(tx)
+        jobs.wake_refused(tx, now, budgets.terms_digest(bootstrap.of(context), now))
+        jobs.set_back(tx, now)
+        ledger.set_back(tx, now)
 
 
 def queue_due_checks(context: Context) -> None:

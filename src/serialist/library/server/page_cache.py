@@ -26,7 +26,8 @@ def find(context: Context, request: Request, *, own_copies: bool) -> Response | 
         age = min(age, request.stored_age)
     unless_for = None if request.reusable or own_copies else context.actor.project
     with suppress(StorageError), context.read() as tx:
-        return pages.find(tx, _key(request), locks.now(tx) - age, unless_for)
+        now = locks.now(tx)
+        return pages.find(tx, _key(request), now - age, now, unless_for)
     return None
 
 

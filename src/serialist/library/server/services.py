@@ -4,10 +4,11 @@ from serialist.library.access import Accounts
 from serialist.library.context import Context
 from serialist.library.jobs import Jobs
 from serialist.library.server.accounts import SharedAccounts
-from serialist.library.server.jobs import SharedJobs
+from serialist.library.server.jobs import SharedJobs, review_waits
 
 
 def shared_services(context: Context) -> tuple[Accounts, Jobs]:
+    review_waits(context)
     jobs = SharedJobs()
     if context.database.path:
         jobs.run_here(context)

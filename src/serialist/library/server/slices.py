@@ -8,7 +8,7 @@ from typing import Any
 
 from serialist.library import download
 from serialist.library.context import Context
-from serialist.library.server import bootstrap, logs
+from serialist.library.server import bootstrap, budgets, logs
 from serialist.library.server.governed import GovernedFetcher
 from serialist.library.server.leases import Lease
 from serialist.model.errors import InputError, StorageError
@@ -118,7 +118,9 @@ class Slice:
         job = replace(job, new=job.new + result.new, notice=None)
         refusal, gave_up = self._fetcher.refusal, self._fetcher.gave_up
         wait: float = 0
+        is_over_limit = False
         if result.interrupted and isinstance(refusal, OverLimitError):
+            is_over_limit = True
             job, wait = replace(job, state="queued", message=str(refusal)), refusal.retry_after
         elif result.interrupted:
             job, wait = replace(job, state="queued", message=""), 1 if refusal else 0
@@ -131,6 +133,7 @@ class Slice:
             self._fence(tx)
             now = locks.now(tx)
             job = job if job.is_active else replace(job, ended=now)
-            jobs.save(tx, job, self._lease.grant.id, due=now + wait, setbacks=setbacks)
+            terms = budgets.terms_digest(bootstrap.of(self._context), now) if is_over_limit else None
+            jobs.save(tx, job, self._lease.grant.id, due=now + wait, setbacks=setbacks, refused_under=terms)
         actor = self._context.actor
         logs.event("slice_ended", job=job.id, tenant=actor.tenant, user=actor.user, state=job.state, new=result.new)

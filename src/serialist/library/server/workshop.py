@@ -3,13 +3,13 @@
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from serialist.core.policy.fairness import by_turn, share_out
 from serialist.library.context import Context
 from serialist.library.fetching import open_raw_fetcher
 from serialist.library.server import bootstrap, budgets, logs, revisions
-from serialist.library.server.jobs import queue_due_checks
+from serialist.library.server.jobs import queue_due_checks, review_waits
 from serialist.library.server.leases import Lease
 from serialist.library.server.slices import Slice
 from serialist.model.actor import Actor
@@ -73,7 +73,8 @@ class Workshop:
                 budgets.forecast(tx, self._settings, actor)
                 grant = budgets.take_lease(tx, self._settings, actor)
             except OverLimitError as refusal:
-                jobs.postpone(tx, actor, origin, now + refusal.retry_after, str(refusal))
+                terms = budgets.terms_digest(self._settings, now)
+                jobs.postpone(tx, actor, origin, now + refusal.retry_after, str(refusal), terms)
                 return None
             entry = jobs.start(tx, actor, origin, grant.id, now)
             if entry is None:
@@ -90,16 +91,18 @@ class Workshop:
         return freed
 
     def housekeep(self) -> None:
+        review_waits(self._context)
         with self._context.database.write(self._context.actor, lock="housekeeping") as tx:
             now = locks.now(tx)
             jobs.forget_ended(tx, now - _ENDED_JOBS_KEPT)
-            pages.sweep(tx, now - max(self._settings.cache_days * 86400, self._settings.cache_seconds))
+            pages.sweep(tx, now - max(self._settings.cache_days * 86400, self._settings.cache_seconds), now)
         queue_due_checks(self._context)
 
 
 @contextmanager
 def open_workshop(context: Context) -> Iterator[Workshop]:
-    bootstrap.of(context)
+    with suppress(StorageError):  # Housekeeping does it again.
+        review_waits(context)
     with open_raw_fetcher(context, max_wait=min(context.settings.max_wait, _LONGEST_WAIT_IN_A_TURN)) as raw:
         yield Workshop(context, raw)
 

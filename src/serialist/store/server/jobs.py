@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from serialist.model.actor import Actor
+from serialist.model.clocks import SLACK_SECONDS
 from serialist.model.doubts import Doubt
 from serialist.model.fetching import Notice
 from serialist.model.jobs import Job
@@ -157,7 +158,7 @@ def runs_under(tx: Tx, job_id: str, lease: str) -> bool:
     return tx.sql.execute(_RUNS_UNDER, {"job": job_id, "holder": lease}).first() is not None
 
 
-def save(tx: Tx, job: Job, lease: str, **place: float) -> bool:
+def save(tx: Tx, job: Job, lease: str, **place: float | str | None) -> bool:
     """False if the job is no longer this lease's: it was cancelled, or given to another worker."""
     row = _columns(job) | place | {"lease": lease if job.state == "running" else None}
     if not job.is_active:
@@ -165,15 +166,30 @@ def save(tx: Tx, job: Job, lease: str, **place: float) -> bool:
     return tx.sql.execute(_SAVE, row | {"job": job.id, "holder": lease}).rowcount > 0
 
 
-def postpone(tx: Tx, actor: Actor, origin: str, due: float, message: str) -> None:
+def postpone(tx: Tx, actor: Actor, origin: str, due: float, message: str, terms: str) -> None:
     waiting = update(server_jobs).where(_of(actor), _job.origin == origin, _job.state == "queued", _job.due < due)
-    tx.sql.execute(waiting.values(due=due, message=message))
+    tx.sql.execute(waiting.values(due=due, message=message, refused_under=terms))
 
 
 def wake(tx: Tx, now: float, actor: Actor | None = None, origin: str | None = None) -> None:
     query = update(server_jobs).where(_job.state == "queued", _job.due > now).values(due=now, message="")
     query = query if actor is None else query.where(_of(actor))
     tx.sql.execute(query if origin is None else query.where(_job.origin == origin))
+
+
+def wake_refused(tx: Tx, now: float, terms: str) -> None:
+    """Makes due the jobs that were refused under other terms than these."""
+    waiting = update(server_jobs).where(_job.state == "queued", _job.due > now, _job.refused_under != terms)
+    tx.sql.execute(waiting.values(due=now, message="", refused_under=None))
+
+
+def set_back(tx: Tx, now: float) -> None:
+    """Brings back to now what a fast clock dated, and makes those jobs due."""
+    ahead = now + SLACK_SECONDS
+    was_put_off = (_job.state == "queued") & ((_job.created > ahead) | (_job.served > ahead))
+    tx.sql.execute(update(server_jobs).where(was_put_off).values(due=now, message=""))
+    for column in (_job.created, _job.served, _job.ended):
+        tx.sql.execute(update(server_jobs).where(column > ahead).values({column: now}))
 
 
 def requeue_orphans(tx: Tx) -> set[str]:

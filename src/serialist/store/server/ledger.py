@@ -10,6 +10,7 @@ from sqlalchemy import Select, Table, bindparam, delete, func, insert, select, u
 from serialist.core.policy.document import Scope
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
+from serialist.model.clocks import SLACK_SECONDS
 from serialist.store.server.accounts import actor_columns, actor_of
 from serialist.store.tables.server import budget_holds, leases, policy_fences, scope_ledgers, spending
 from serialist.store.transaction import Tx
@@ -59,8 +60,8 @@ def _totals(
     return [int(total or 0) for total in tx.sql.execute(narrowed, whose | values).one()]
 
 
-def add_lease(tx: Tx, lease: str, actor: Actor, expires: float) -> None:
-    tx.sql.execute(insert(leases).values(id=lease, expires=expires, **actor_columns(actor)))
+def add_lease(tx: Tx, lease: str, actor: Actor, now: float, life: float) -> None:
+    tx.sql.execute(insert(leases).values(id=lease, expires=now + life, life=life, **actor_columns(actor)))
 
 
 def in_flight(tx: Tx, scope: Scope, subject: str, now: float) -> int:
@@ -85,8 +86,8 @@ def drop_lease(tx: Tx, lease: str) -> None:
     tx.sql.execute(delete(leases).where(leases.c.id == lease))
 
 
-def add_hold(tx: Tx, hold: str, actor: Actor, period: int, amount: int, expires: float) -> None:
-    row = {"id": hold, "period": period, "amount": amount, "expires": expires, **actor_columns(actor)}
+def add_hold(tx: Tx, hold: str, actor: Actor, period: int, amount: int, now: float, life: float) -> None:
+    row = {"id": hold, "period": period, "amount": amount, "expires": now + life, "life": life, **actor_columns(actor)}
     tx.sql.execute(_ADD_HOLD, row)
 
 
@@ -138,3 +139,10 @@ def sweep(tx: Tx, now: float) -> None:
     for table in (leases, budget_holds):
         expired = select(table.c.id).where(table.c.expires <= now).with_for_update(skip_locked=True)
         tx.sql.execute(delete(table).where(table.c.id.in_(expired)))
+
+
+def set_back(tx: Tx, now: float) -> None:
+    """What a fast clock gave or renewed ends one life from now."""
+    for table in (leases, budget_holds):
+        latest = table.c.life + now
+        tx.sql.execute(update(table).where(table.c.expires > latest + SLACK_SECONDS).values(expires=latest))

@@ -3,13 +3,15 @@
 import zstandard
 from sqlalchemy import delete, select, update
 
+from serialist.model.clocks import SLACK_SECONDS
 from serialist.model.fetching import Response
 from serialist.store.tables.server import shared_pages
 from serialist.store.transaction import Tx
 
 
-def find(tx: Tx, key: str, since: float, unless_for: str | None) -> Response | None:
+def find(tx: Tx, key: str, since: float, now: float, unless_for: str | None) -> Response | None:
     query = select(shared_pages).where(shared_pages.c.key == key, shared_pages.c.fetched > since)
+    query = query.where(shared_pages.c.fetched <= now + SLACK_SECONDS)
     row = tx.sql.execute(query.where(shared_pages.c.fetched_for != unless_for)).first()
     if row is None:
         return None
@@ -28,8 +30,10 @@ def forget(tx: Tx, url: str) -> None:
     tx.sql.execute(delete(shared_pages).where(shared_pages.c.url == url))
 
 
-def sweep(tx: Tx, before: float) -> None:
-    tx.sql.execute(delete(shared_pages).where(shared_pages.c.fetched < before))
+def sweep(tx: Tx, before: float, now: float) -> None:
+    """A page from the future has no known age."""
+    fetched = shared_pages.c.fetched
+    tx.sql.execute(delete(shared_pages).where((fetched < before) | (fetched > now + SLACK_SECONDS)))
 
 
 def confirm(tx: Tx, key: str, etag: str | None, last_modified: str | None, now: float, fetched_for: str) -> None:
