@@ -28,7 +28,7 @@ def _job_of(context: Context, jobs: Jobs, work: Work) -> Job | None:
     own = [job for job in jobs.recent(context) if job.work == work.id]
     job = next((job for job in own if job.is_active), own[0] if own else None)
     # A failure is old news once a later check, such as the follower's, got through.
-    return None if job and job.ended and (work.checked_at or 0) > job.ended else job
+    return None if job and job.ended and job.ended < (work.checked_at or 0) <= context.now() else job
 
 
 @router.get("")
@@ -59,7 +59,7 @@ def work_page(
         is_queued=any(other.id == found.id for other in reading.queue(context)),
         job=job,
         doubts=doubts.of_work(context, found),
-        is_stale=found.following and not job and context.now() - (found.checked_at or 0) > STALE_SECONDS,
+        is_stale=found.following and not job and abs(context.now() - (found.checked_at or 0)) > STALE_SECONDS,
     )
 
 
