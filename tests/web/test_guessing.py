@@ -44,7 +44,7 @@ def test_a_limited_address_is_refused_even_the_right_secret_while_those_already_
     working, right = app_password(app), PASSWORD if way in ("form", "basic") else app_password(app)
     app.client.headers["X-Forwarded-For"] = "192.0.2.1"
     assert app.post("/login", password=PASSWORD).status_code == 303
-    assert send(app, "basic", working).status_code == 200
+    assert send(app, "basic", working).status_code == send(app, "basic", PASSWORD).status_code == 200
     for guess in range(GUESSES_PER_CLIENT):
         assert send(app, way, f"guess {guess}").status_code in (401, 402)
     for refused in (send(app, way, right), send(app, way, "guess 0"), send(app, "basic", PASSWORD)):
@@ -70,6 +70,15 @@ def test_one_wrong_secret_counts_once_is_hashed_once_and_works_when_it_becomes_r
     assert send(app, "form", PASSWORD).status_code == 303
     set_password(app.context, "not yet right")
     assert [send(app, "basic", secret).status_code for secret in ("not yet right", PASSWORD)] == [200, 401]
+
+
+def test_a_feed_reader_with_a_revoked_app_password_does_not_lock_the_owner_out(app):
+    set_password(app.context, PASSWORD)
+    revoked = app_password(app)
+    app.post("/login", password=PASSWORD)
+    app.post(app.page("/connect").css_first("form[action$=revoke]").attrs["action"])
+    assert {send(app, "basic", revoked).status_code for _ in range(10)} == {401}
+    assert send(app, "form", PASSWORD).status_code == 303
 
 
 def test_devices_that_a_new_password_cut_off_do_not_lock_the_owner_out(app):
