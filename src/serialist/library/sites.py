@@ -25,7 +25,7 @@ class SiteStatus:
     state: SiteState
     """Slowed: it has refused us, and we are staying below the pace at which it did."""
     window: int
-    """On a shared server, the first window: what has been learned since is every tenant's doing."""
+    """It widens with anybody's requests, so a shared server tells it only to its operator."""
     gap: float
     """Seconds between starts."""
     paused_until: float | None
@@ -58,7 +58,7 @@ def _of_all(records: dict[str, LimitRecord], now: float) -> list[SiteStatus]:
 
 
 def _of_project(tx: Tx, records: dict[str, LimitRecord], now: float) -> list[SiteStatus]:
-    """Only what holds back the project's own requests is told: a pause, an outage or a gap."""
+    """Counts and history are the project's own. The pace, a pause and an outage bind it like everyone else."""
     uses, shelved = site_use.by_host(tx), works.on_shelf(tx)
     own = {key: replace(record, trend=()) for key, record in records.items() if key.startswith("origin:")}
     for host in {work.host for work in shelved if work.checked_at or work.host in uses}:
@@ -71,8 +71,7 @@ def _of_project(tx: Tx, records: dict[str, LimitRecord], now: float) -> list[Sit
             refusals=use.refusals,
             history=tuple(event._replace(at=min(event.at, now)) for event in use.history),
         )
-    # A window widens with anybody's requests.
-    return [replace(site, window=1) for site in _of_all(own, now)]
+    return _of_all(own, now)
 
 
 def _status(name: str, origin: LimitRecord | None, hosts: dict[str, LimitRecord], now: float) -> SiteStatus:
