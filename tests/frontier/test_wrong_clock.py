@@ -13,10 +13,12 @@ from serialist.library.fetching import open_fetcher
 from serialist.library.site_ledger import SiteLedger
 from serialist.library.sites import list_sites
 from serialist.library.status import status
+from serialist.model.fetching import Response
 from serialist.model.sharing import LEASE_SECONDS, Changes
 from serialist.store.tables.fetch import site_limits
 from tests.fetch.asking import get
 from tests.site import Serial, busy
+from tests.web.serving import until
 
 HOUR, YEAR = 3600, 365 * 86400
 
@@ -91,3 +93,12 @@ def test_a_check_that_a_fast_clock_planned_is_due_once(context, site, error):
     assert download.update(context, [work], background=True)[0].new == 1
     with context.read() as tx:
         assert schedule.due(tx, time.time()) == []
+
+
+def test_a_running_fetcher_comes_back_to_a_site_that_it_gave_up_under_a_fast_clock(context, site):
+    url = site.put("/1", "text")
+    site.fail(url, busy(2))
+    with open_fetcher(context, max_wait=0) as fetcher:
+        with clock_ahead(YEAR):
+            assert get(fetcher, url).kind == "gave_up"
+        until(lambda: isinstance(get(fetcher, url), Response), 30)

@@ -417,6 +417,13 @@ def test_a_locked_chapter_at_the_address_of_a_deleted_one_is_a_gap_of_its_own(si
     assert_has(reader.update(), numbers(7))
 
 
+def test_a_new_host_and_a_new_slug_at_once_are_one_move(site, reader):
+    serial = followed(site, reader, 8, "chain", old_slugs="serve")
+    serial.former_hosts, serial.host, serial.title = {serial.host}, "new.localhost", "Salt and Iron"
+    serial.insert(4, "Aside")
+    assert_has(reader.update("--recheck"), [*numbers(4), "Aside", "5", "6", "7", "8"])
+
+
 def test_rows_that_count_otherwise_than_their_pages_are_no_shift(site, reader):
     serial = Plain(site, 12)
 

@@ -113,6 +113,9 @@ def test_books(run, site, tmp_path, monkeypatch):
     run("move", work, site.url("/elsewhere/", "new.localhost"))
     run("unfollow", work)
     run("remove", work, "--yes")
+    run("trash")
+    run("trash restore", work)
+    run("trash empty")
     run.check("books")
 
 

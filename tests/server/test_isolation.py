@@ -17,7 +17,7 @@ from serialist.library.sync import hosting
 from serialist.store.tables import whole_schema
 from tests.library.doubting import LATE, store
 from tests.server.browsing import CSRF, browser, log_in
-from tests.site import Serial, picture
+from tests.site import Serial, busy, picture
 
 SECRET = "Zanzibar"
 
@@ -128,3 +128,12 @@ def test_the_sites_page_and_status_count_only_ones_own_requests(any_server, site
     assert [each.requests for each in list_sites(ann)] == [len(site.log) - before]
     assert client.get("/sites").text == page
     assert [each["requests"] for each in cli("status", "--json").json["sites"]] == [asked[any_server.context.actor]]
+
+
+def test_a_refusal_is_listed_only_for_the_project_that_drew_it(server, site):
+    ann, bob, serial = server.user("ann"), server.user("bob"), Serial(site, 2)
+    download.get(bob, [Serial(site, 2, seed=1).contents_url], write=False)
+    site.fail(serial.url(2), busy(0))
+    download.get(ann, [serial.contents_url], write=False)
+    [anns], [bobs] = list_sites(ann), list_sites(bob)
+    assert (anns.refusals, bobs.refusals, bobs.history) == (1, 0, ()) and "429" in anns.history[0].message

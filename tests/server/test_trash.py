@@ -1,8 +1,13 @@
 """On a shared server, each user has a trash."""
 
+import time
+from dataclasses import replace
+
 from serialist.library import download, overview, reading, trash, works
+from serialist.library.server.jobs import SharedJobs, queue_due_checks
 from serialist.store import checks
 from serialist.store import works as stored
+from serialist.store.tables.server import server_jobs
 from tests.site import Serial
 
 
@@ -46,3 +51,14 @@ def test_a_user_who_adds_it_again_has_it_without_the_deleted_notes(server, site)
     trash.remove(bob, [work])
     download.get(ann, [serial.url(1)], write=False)
     assert (works.entry(ann, work).chapters, reading.notes(ann, work), works.shelf(bob)) == (3, [], [])
+
+
+def test_the_checks_of_a_work_fall_to_those_who_have_kept_it(server, site):
+    ann, bob, _, work = club(server, site)
+    for leaver, keeper in ((ann, bob), (bob, ann)):
+        trash.remove(leaver, [work])
+        queue_due_checks(replace(server.context, now=lambda: time.time() + 86_400))
+        assert [any(job.is_active for job in SharedJobs().recent(user)) for user in (leaver, keeper)] == [False, True]
+        with keeper.write() as tx:
+            tx.sql.execute(server_jobs.delete())
+        trash.restore(leaver, [work])

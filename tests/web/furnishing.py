@@ -1,6 +1,6 @@
 """A library with something on every page."""
 
-from serialist.library import captures, download, reading, works
+from serialist.library import captures, download, reading, trash, works
 from serialist.library.repairs import editing
 from tests.library.doubting import DEAD, LATE, store
 from tests.site import Serial, Theme, busy, picture
@@ -58,6 +58,7 @@ def furnish(app, site):
         for number in (1, 2, 3):
             captures.capture(context, f"https://ink.example/s/{slug}/{number}", f"Chapter {number} - {name} | Ink")
     captures.capture(context, "https://ink.example/", "Ink")
+    trash.remove(context, [app.shelve(Serial(site, 2, seed=3, host="gone.localhost"))[7:]])
     return {
         "library": "/",
         "work": path,
@@ -82,6 +83,7 @@ def furnish(app, site):
         "import": "/import",
         "connect": "/connect",
         "devices": "/devices",
+        "trash": "/trash",
         "more": "/more",
         "error": "/nowhere",
     }

@@ -83,11 +83,11 @@ class Attempts:
             received = outcome.received
             return outcome
         finally:
-            self._complete(permit, target.site, outcome)
+            self._complete(permit, target.site, outcome, job.request.toll)
             if settle is not None:
                 await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, settle, received))
 
-    def _complete(self, permit: Permit, site: Site, outcome: Answer | Fault | None) -> None:
+    def _complete(self, permit: Permit, site: Site, outcome: Answer | Fault | None, toll: Toll | None) -> None:
         result = "cancelled" if outcome is None else outcome.result
         retry_after = outcome.retry_after if isinstance(outcome, Answer) else None
         self._dispatcher.complete(permit, result, retry_after)
@@ -96,6 +96,8 @@ class Attempts:
             until = self._dispatcher.frontier.limit(permit.origin).pace.paused_until or clock.now()
             message = f"{site.authority}: {outcome.reason}. Paused until {clock.time_of_day(until)}."
             self._journal.note("bot_check" if outcome.is_bot_check else "refused", message, permit.host, permit.origin)
+            if toll is not None:
+                toll.refused("bot_check" if outcome.is_bot_check else "refused", message)
 
     async def _send(self, permit: Permit, job: Job, target: Target) -> Answer | Fault:
         request, site, now = job.request, target.site, clock.now()

@@ -1,7 +1,6 @@
 """Says in words why requests are waiting, and gives up on them after the longest wait with no progress."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -67,7 +66,7 @@ class Patience:
 
     def renew(self, site: Site, *, at_once: bool) -> None:
         """A site stays given up for a minute, so that the rest of a book doesn't wait all over again."""
-        if site in self._given_up_until and (at_once or time.time() >= self._given_up_until[site]):
+        if site in self._given_up_until and (at_once or clock.now() >= self._given_up_until[site]):
             del self._given_up_until[site]
             self._frontier.set_abandoned(site, None)
 
@@ -135,7 +134,7 @@ class Patience:
             problem = next((f" Before that, {job.problem}." for job in jobs if job.problem and obstacle.is_pace), "")
             reason = f"{obstacle.cause}{problem} Gave up after {self._max_wait / 1000:g} s with no progress."
             failure = self._dispatcher.given_up[site] = Failure(obstacle.failure, reason, retry_at)
-            self._given_up_until[site] = min(time.time() + _GIVEN_UP_FOR, retry_at or float("inf"))
+            self._given_up_until[site] = min(now + _GIVEN_UP_FOR * 1000, obstacle.until or float("inf"))
             self._frontier.set_abandoned(site, reason)
             self._journal.note("gave_up", reason, facts.host)
             self._dispatcher.fail(site, failure, lambda _, job: not job.is_probe)

@@ -68,7 +68,7 @@ class Turns:
 
     def before_admitting(self) -> None:
         """A process that was stopped, or cut off from the database, must assume that others have taken its turns."""
-        if self._turns and time.time() - self._renewed_at > LEASE_SECONDS * 0.8:
+        if self._turns and abs(time.time() - self._renewed_at) > LEASE_SECONDS * 0.8:
             for turn in self._turns.values():
                 if turn.state == "held":
                     self._end(turn)
@@ -113,7 +113,7 @@ class Turns:
             self._frontier.end_turn(constraint, may_claim=True)
         if self._changes or is_periodic:
             self._save_rules()
-        self._changes.renew = bool(self._turns) and time.time() - self._renewed_at > LEASE_SECONDS / 3
+        self._changes.renew = bool(self._turns) and abs(time.time() - self._renewed_at) > LEASE_SECONDS / 3
 
     def _drained(self) -> list[str]:
         return [key for key in self._ending if not self._frontier.limit(self._turns[key].constraint).held]

@@ -225,4 +225,5 @@ def _readings(tx: Tx, work: Work) -> list[Capture | Note | Place | Rating]:
 def _changes(tx: Tx, work: Work) -> list[Record]:
     """The corrections, repairs and sources that the project has given the work."""
     ids = [work.id, *works.aliases(tx, work.pk)]
-    return [record for name in ids for record in (*intent.find(tx, Correction, id=name), *work_records.about(tx, name))]
+    corrections = [record for name in ids for record in intent.find(tx, Correction, id=name)]
+    return [*corrections, *(record for name in ids for record in work_records.about(tx, name))]

@@ -42,6 +42,9 @@ class Toll(Protocol):
     def admit(self) -> "Failure | Callable[[int | None], None]":
         """A refusal, or what to call once afterwards with the bytes received (None: nothing reached the site)."""
 
+    def refused(self, kind: Literal["refused", "bot_check"], message: str) -> None:
+        """The site refused a request that was admitted. This must not block."""
+
 
 @dataclass(frozen=True, slots=True)
 class Notice:

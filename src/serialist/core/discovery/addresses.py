@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
+from serialist.model.numbered_urls import DIGITS
 from serialist.model.urls import is_home, page_key
 
 Item = TypeVar("Item")
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
 _NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|([0-9]{1,18})")
-_DIGITS = re.compile(r"([0-9]{1,18})")
+
 _FILED = re.compile(
     r"/(?:tags?|categor(?:y|ies|ia|ie)|series?|label|kategorie)/(?!page/)(?:[^/?]+/)*([^/?.]+)(?:\.html)?$"
 )
@@ -83,7 +84,7 @@ class AddressCount:
     def number(self, url: str) -> int | None:
         digits = url.removeprefix(self.before).removesuffix(self.after)
         fits = len(digits) == len(url) - len(self.before) - len(self.after)
-        return int(digits) if fits and _DIGITS.fullmatch(digits) else None
+        return int(digits) if fits and DIGITS.fullmatch(digits) else None
 
     def step(self, url: str, by: int) -> str | None:
         number = self.number(url)
@@ -142,27 +143,15 @@ def parents(url: str) -> list[str]:
 
 def shape(url: str) -> str:
     """The address without its numbers."""
-    return _DIGITS.sub("#", page_key(url))
-
-
-def natural(url: str) -> list[str | int]:
-    """Sorts `c9` before `c10`."""
-    return [int(piece) if at % 2 else piece for at, piece in enumerate(_DIGITS.split(page_key(url)))]
-
-
-def counts_by_one(urls: Sequence[str]) -> bool:
-    """Each address has the number after the one before, so that they may count positions."""
-    numbers = [[piece for piece in natural(url) if isinstance(piece, int)] for url in urls]
-    steps = [[b - a for a, b in zip(*pair, strict=False) if a != b] for pair in pairwise(numbers)]
-    return bool(steps) and all(step == [1] for step in steps)
+    return DIGITS.sub("#", page_key(url))
 
 
 def numbered_like(urls: Iterable[str], model: str) -> list[str]:
     """The addresses that differ from the model only in its last number and the words after it, in that order."""
     key = page_key(model)
-    if not _DIGITS.search(key.partition("/")[2]):
+    if not DIGITS.search(key.partition("/")[2]):
         return []
-    *before, _, after = _DIGITS.split(key)
+    *before, _, after = DIGITS.split(key)
     pattern = re.compile(re.escape("".join(before)) + r"(\d{1,9})[^/]*" + "/[^/]*" * after.count("/"))
     numbered = [(int(match[1]), url) for url in urls if (match := pattern.fullmatch(page_key(url)))]
     return [url for _, url in sorted(numbered)]

@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
-from serialist.core.discovery.addresses import UrlScope, counts_by_one, natural, shape
+from serialist.core.discovery.addresses import UrlScope, shape
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
 from serialist.core.discovery.titles import names_volume, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
+from serialist.model.numbered_urls import counts_by_one, natural
 from serialist.model.pages import Listing, Page
 from serialist.model.urls import is_above, page_key
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from serialist.core.discovery.addresses import counts_by_one
 from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.events import SearchError, Want, Why
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import digest_of, watching
 from serialist.model.ids import id_from
+from serialist.model.numbered_urls import counts_by_one
 from serialist.model.urls import is_above, page_key
 
 _TAIL_PATIENCE = 7 * 86_400

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
-from serialist.core.discovery.addresses import counts_by_one
+from serialist.model.numbered_urls import counts_by_one
 from serialist.model.repairs import ChapterMark
 from serialist.model.works import Chapter
 

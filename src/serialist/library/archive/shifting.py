@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 from serialist.core.chapters.reconcile import RELATED, is_another_chapter
 from serialist.core.chapters.similarity import likeness
-from serialist.core.discovery.addresses import counts_by_one
 from serialist.library.archive.intake import STUBBED, Intake
 from serialist.library.archive.matching import UNLISTED
 from serialist.library.archive.page_reader import FetchedPage
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
 from serialist.model.labels import chapter_number
+from serialist.model.numbered_urls import counts_by_one
 from serialist.model.pages import Page
 from serialist.model.urls import site_of
 from serialist.store import archive

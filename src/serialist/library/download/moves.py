@@ -5,7 +5,7 @@ from collections.abc import Callable
 from serialist.core.chapters.addresses import Respelling, shown_by_link
 from serialist.core.discovery.events import Read
 from serialist.core.discovery.plan import Plan
-from serialist.library.archive.stored_work import StoredWork, has_no_address
+from serialist.library.archive.stored_work import StoredWork
 from serialist.model.urls import page_key, site_of
 from serialist.store.archive import Entry
 
@@ -18,21 +18,21 @@ def landing(read: Read) -> str:
     return read.page.url if read.has_moved else read.want.url
 
 
-def suggested(stored: StoredWork, plan: Plan, entry: Entry, read: Read) -> Respelling | None:
-    """By where the chapter was found. If its old address still serves, its links may have the new ones."""
-    if has_no_address(entry):
+def hinted(stored: StoredWork, plan: Plan, entry: Entry, here: str, previous: str | None) -> str | None:
+    """The chapter's new address by its page's link, where an old one still serves and no list tells."""
+    change = Respelling.between(entry.url, here) if page_key(here) != entry.key else str
+    earlier = [change(each.url) for each in stored.entries[: stored.entries.index(entry)] if each.version]
+    if not (previous and earlier) or plan.found or page_key(previous) in map(page_key, earlier):
         return None
-    if page_key(landing(read)) != entry.key:
-        return Respelling.between(entry.url, landing(read))
-    previous, earlier = read.page.previous, [e for e in stored.entries[: stored.entries.index(entry)] if e.version]
-    if not (previous and earlier) or plan.found or any(page_key(previous) == each.key for each in earlier):
-        return None
-    change = shown_by_link(entry.url, [each.url for each in earlier[-_NEAR:]], previous)
-    return change if change(entry.url) != entry.url else None
+    url = shown_by_link(here, earlier[-_NEAR:], previous)(here)
+    return url if url != here else None
 
 
-def borne_out(stored: StoredWork, plan: Plan, entry: Entry, read: Read, change: Respelling) -> Move | None:
-    """The change holds for the others as far as the list agrees, or else if the chapter's links do."""
+def borne_out(stored: StoredWork, plan: Plan, entry: Entry, read: Read, *, is_hinted: bool) -> Move | None:
+    """The change in the chapter's address holds for the others as far as the list agrees, or else if its links do."""
+    if page_key(landing(read)) == entry.key:
+        return None
+    change = Respelling.between(entry.url, landing(read))
     if plan.found and plan.found.is_whole:
         listed = {page_key(slot.url): slot.url for slot in plan.found.slots}
         dropped = (each for each in stored.entries if each.key not in listed)
@@ -43,4 +43,4 @@ def borne_out(stored: StoredWork, plan: Plan, entry: Entry, read: Read, change: 
     linked = {page_key(each) for each in (read.page.previous, read.page.next) if each}
     changed = {page_key(url) for each in stored.entries if (url := change(each.url)) != each.url}
     is_elsewhere = site_of(landing(read)) != site_of(entry.url)
-    return change if landing(read) == entry.url or linked & changed or is_elsewhere else None
+    return change if is_hinted or linked & changed or is_elsewhere else None

@@ -34,7 +34,7 @@ from serialist.library.download.positions import Positions
 from serialist.library.download.runner import Step
 from serialist.model.labels import chapter_number
 from serialist.model.pages import Link, Page
-from serialist.model.urls import host_of, page_key, site_of
+from serialist.model.urls import host_of, site_of
 from serialist.model.works import Work
 from serialist.store.archive import Entry
 
@@ -202,13 +202,13 @@ class SameWork:
         return bool(is_numbered or self._has_our_title(page.work_title)) and is_another_chapter(last.old, last.new)
 
     def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
-        if (change := moves.suggested(self.writer.stored, plan, entry, read)) is None:
+        if has_no_address(entry):
             return None
-        if page_key(moves.landing(read)) == entry.key:
-            seen = yield from self._ask(entry, change(entry.url))
-            if not (isinstance(seen, Read) and self._is_own(entry)):
-                return None
-        return moves.borne_out(self.writer.stored, plan, entry, read, change)
+        if url := moves.hinted(self.writer.stored, plan, entry, moves.landing(read), read.page.previous):
+            seen = yield from self._ask(entry, url)
+            if isinstance(seen, Read) and self._is_own(entry):
+                return moves.borne_out(self.writer.stored, plan, entry, seen, is_hinted=True)
+        return moves.borne_out(self.writer.stored, plan, entry, read, is_hinted=False)
 
     def _signs(self, plan: Plan, chapters: list[Entry]) -> Signs:
         found, evidence = plan.found, self.search.case.evidence

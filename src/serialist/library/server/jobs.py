@@ -2,7 +2,7 @@
 
 import threading
 
-from serialist.library import lookup, schedule
+from serialist.library import lookup, schedule, trash
 from serialist.library.context import Context
 from serialist.library.server import bootstrap, budgets
 from serialist.model.errors import NotFoundError
@@ -12,6 +12,7 @@ from serialist.model.limits import OverLimitError
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Work
+from serialist.store import trash as removals
 from serialist.store import works
 from serialist.store.server import accounts, jobs, ledger, locks
 from serialist.store.transaction import Tx
@@ -112,8 +113,13 @@ def queue_due_checks(context: Context) -> None:
             # Otherwise one user would pay for the rest of another's download, or a cancelled one would start again.
             taken, origins = jobs.spoken_for(tx, tx.actor.project, now - _REST_AFTER_CANCEL, now - _REST_AFTER_FAILURE)
             free = [each for each in schedule.due(tx, context.now()) if each.work not in taken]
-            due = [works.by_id(tx, each.work) for each in free if _origin(each.host) not in origins]
+            due = [works.by_id(tx, each.work, hidden_too=True) for each in free if _origin(each.host) not in origins]
+            removed = {(each.reader, each.work) for each in removals.of_project(tx)}
+        if removed:
+            trash.tidy(context.acting_as(actors[0]))
         for work in filter(None, due):
-            payer = actors[int(id_from(work.id), 16) % len(actors)]
+            if not (payers := [actor for actor in actors if (actor.user, work.id) not in removed]):
+                continue
+            payer = payers[int(id_from(work.id), 16) % len(payers)]
             with context.database.write(payer) as tx:
                 _queue(tx, "check", work.contents_url or work.url, work, background=True)
