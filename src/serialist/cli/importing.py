@@ -31,9 +31,9 @@ def import_command(
 ) -> None:
     """Import history, bookmarks, lists and books, with no network.
 
-    FILE is Firefox's places.sqlite, Chromium's History, bookmarks HTML, OPML, CSV, TSV, JSON Lines, a list of URLs,
-    or an EPUB from FanFicFare, WebToEpub or lightnovel-crawler. From a history, only sites that look like serials
-    are kept.
+    FILE is a browser's history (its database, or an export as JSON, CSV or zip), bookmarks HTML, OPML, CSV, TSV,
+    JSON Lines, a list of URLs, or an EPUB from FanFicFare, WebToEpub or lightnovel-crawler. From a history, only
+    sites that look like serials are kept.
     """
     from serialist.library.importing import ImportOptions, import_files
 

@@ -1,4 +1,4 @@
-"""The history databases of Firefox, Chromium and the browsers built on them."""
+"""The history databases of Firefox, Chromium, Safari and the browsers built on them."""
 
 import shutil
 import sqlite3
@@ -14,6 +14,11 @@ from serialist.model.captures import NewCapture
 from serialist.model.errors import StorageError
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
+_SECONDS_FROM_1970_TO_2001 = 978_307_200
+_SAFARI_QUERY = (
+    "SELECT i.url, v.title, v.visit_time * 1e6 FROM history_visits v JOIN history_items i ON i.id = v.history_item"
+    " WHERE v.redirect_destination IS NULL ORDER BY v.visit_time"
+)
 _COPY_ATTEMPTS = 5
 _LAST_PLAUSIBLE_TIME = 7e9
 
@@ -28,7 +33,7 @@ def open_history(path: Path) -> Iterator[RecordFile]:
             database.text_factory = lambda stored: stored.decode(errors="replace")
             with _damage_named():
                 name, query, epoch = _recognise(database)
-            yield RecordFile(name, lambda: _visits(database, query, epoch), is_history=True)
+            yield RecordFile(name, lambda: _visits(database, query, epoch), is_history=True, is_in_order=True)
 
 
 def _copy_at_rest(path: Path, copy: Path) -> None:
@@ -62,14 +67,16 @@ def _recognise(database: sqlite3.Connection) -> tuple[str, str, int]:
     """The browser, the query for its (URL, title, microseconds) rows, and its epoch's distance from 1970."""
     names = database.execute(
         "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
-        " AND t.name IN ('moz_places', 'moz_historyvisits', 'moz_bookmarks', 'urls', 'visits')"
+        " AND t.name IN ('moz_places', 'moz_historyvisits', 'moz_bookmarks', 'urls', 'visits', 'history_visits')"
     )
     columns = {f"{table}.{column}" for table, column in names}
     if "moz_places.url" in columns:
         return "Firefox history", _firefox_query(columns), 0
     if {"urls.url", "urls.last_visit_time"} <= columns:
         return "Chromium history", _chromium_query(columns), SECONDS_FROM_1601_TO_1970
-    raise UnreadableFileError("it is an SQLite database, but not Firefox's places.sqlite or Chromium's History")
+    if {"history_visits.history_item", "history_visits.redirect_destination"} <= columns:
+        return "Safari history", _SAFARI_QUERY, -_SECONDS_FROM_1970_TO_2001
+    raise UnreadableFileError("it is an SQLite database, but not the history of Firefox, Chromium or Safari")
 
 
 # Schemas differ between releases, so each part of a query is used only where its columns exist.

@@ -16,6 +16,7 @@ from serialist.imports.fields import one_line, web_address
 from serialist.imports.records import BadRowError, Skipped, UnreadableFileError
 from serialist.imports.xml_trees import parse_xml
 
+CONTAINER = "META-INF/container.xml"
 MAX_ENTRIES = 100_000
 MAX_ENTRY_BYTES = 64 << 20
 MAX_DOCUMENT_BYTES = 16 << 20
@@ -45,11 +46,7 @@ class Book:
         _refuse_bombs(archive.infolist(), size)
         self._archive = archive
         self._names = set(archive.namelist())
-        if "META-INF/container.xml" not in self._names:
-            raise UnreadableFileError(
-                "it is a zip file but no EPUB; save a spreadsheet as CSV, and unpack others first"
-            )
-        rootfile = parse_xml(self._text("META-INF/container.xml")).find(".//rootfile")
+        rootfile = parse_xml(self._text(CONTAINER)).find(".//rootfile")
         self._package_name = "" if rootfile is None else rootfile.get("full-path", "")
         self._package = parse_xml(self._text(self._package_name))
         self._items = {item.get("id", ""): item for item in self._package.iter("item")}

@@ -20,7 +20,8 @@ _NAMES: dict[Field, str] = {
     "title": "title pagetitle chaptertitle name pagename titles"
     " titel titre título titulo titolo judul название заголовок 标题 標題 タイトル 제목",
     "time": "time timestamp datetime visittime visitedat visitedon visited visitdate lastvisittime lastvisited"
-    " lastvisit lastvisitdate readat timeusec timeadded dateadded added createdat created savedat saved when",
+    " lastvisittimestamp lastvisit lastvisitdate readat timeusec timeadded dateadded added createdat created"
+    " savedat saved when",
     "date": "date day datum fecha дата 日期 日付 날짜",
     "note": "note notes comment comments",
     "rating": "rating stars",
@@ -44,7 +45,11 @@ def locate_fields(names: Iterable[str]) -> dict[Field, int]:
 
 @lru_cache(maxsize=1024)
 def _field_named(name: str) -> tuple[Field, int] | None:
-    return _FIELDS.get(re.sub(r"\(.*\)|[\W_]", "", name).lower())
+    return _FIELDS.get(bare_name(name))
+
+
+def bare_name(name: str) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", name).lower()
 
 
 def time_text(values: Mapping[Field, str]) -> str:
@@ -73,16 +78,18 @@ def one_line(text: str) -> str:
 
 
 def read_row(where: str, values: Mapping[Field, str], dates: Dates) -> NewCapture | Skipped:
+    url = None
     try:
+        url = web_address(values.get("url", ""))
         return NewCapture(
-            web_address(values.get("url", "")),
+            url,
             one_line(values.get("title", "")),
             dates.read(time_text(values)),
             storable(values.get("note", "")).replace("\r\n", "\n").strip() or None,
             _rating(values.get("rating", "").strip()),
         )
     except BadRowError as error:
-        return Skipped(where, str(error))
+        return Skipped(where, str(error), url)
 
 
 def _rating(text: str) -> int | None:

@@ -9,8 +9,10 @@ from w3lib.encoding import html_to_unicode
 
 from serialist.imports import bookmarks, json_rows, opml, tables, url_lists
 from serialist.imports.browsers import SQLITE_SIGNATURE, open_history
+from serialist.imports.bundles import histories_in
 from serialist.imports.dates import DateOrder
-from serialist.imports.epubs import Book
+from serialist.imports.epubs import CONTAINER, Book
+from serialist.imports.histories import record_file
 from serialist.imports.records import RecordFile, UnreadableFileError
 
 MAX_TEXT_BYTES = 256 << 20
@@ -35,7 +37,10 @@ def _open(path: Path, order: DateOrder | None, encoding: str | None, opened: Exi
     if start == SQLITE_SIGNATURE:
         return opened.enter_context(open_history(path))
     if start.startswith(b"PK") and start[2:4] in (b"\3\4", b"\5\6"):
-        return Book(opened.enter_context(zipfile.ZipFile(stream)), path.stat().st_size)
+        archive = opened.enter_context(zipfile.ZipFile(stream))
+        if CONTAINER in archive.namelist():
+            return Book(archive, path.stat().st_size)
+        return histories_in(archive, lambda data: read_text(_decode(data, encoding), order), MAX_TEXT_BYTES)
     data = start + stream.read(MAX_TEXT_BYTES)
     if len(data) > MAX_TEXT_BYTES:
         raise UnreadableFileError(f"it is larger than {MAX_TEXT_BYTES >> 20} MB; split it")
@@ -63,12 +68,13 @@ def read_text(text: str, order: DateOrder | None = None) -> RecordFile:
             raise UnreadableFileError("it declares XML entities, which can expand without limit")
         raise UnreadableFileError("it is HTML or XML, but neither exported bookmarks nor OPML")
     if json_rows.is_json(text):
-        return RecordFile("JSON", lambda: json_rows.read_json(text, order))
+        return record_file("JSON", json_rows.keys_in(text), lambda: json_rows.read_json(text, order))
     table = tables.table_with_header(text)
     if table is None and not url_lists.is_plainly_a_list(text):
         table = tables.table_by_content(text)
     if table is not None:
-        return RecordFile("TSV" if table.delimiter == "\t" else "CSV", lambda: tables.read_table(text, table, order))
+        kind = "TSV" if table.delimiter == "\t" else "CSV"
+        return record_file(kind, table.names, lambda: tables.read_table(text, table, order))
     if url_lists.holds_urls(text):
         return RecordFile("URL list", lambda: url_lists.read_url_list(text))
     raise UnreadableFileError(f"it has no URLs and no column named url; import reads {_KNOWN}")

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from serialist.imports.dates import DateOrder, Dates
 from serialist.imports.fields import Field, locate_fields, read_row, time_text
@@ -15,6 +16,8 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 _FIRST_VALUE = re.compile(r'^[\s\x1e]{0,80}(?:\{\s*["}]|\[\s*[{"\]])', re.MULTILINE)
 _WHOLE_OBJECT_LINE = re.compile(r"^\{.*\}[ \t\r]*$", re.MULTILINE)
+_KEY = re.compile(r'"([\w .-]{1,40})"\s*:')
+_FORWARDER = re.compile(r"https?://[^/]+/url\?q=([^&]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,11 @@ def is_json(text: str) -> bool:
     """Remarks, or one broken line, may stand first."""
     start = _FIRST_VALUE.search(text, 0, 4096)
     return start is not None and (text.lstrip()[0] in "{[" or "://" not in text[: start.start()])
+
+
+def keys_in(text: str) -> set[str]:
+    """At any depth, and in broken JSON too."""
+    return {key[1] for key in _KEY.finditer(text)}
 
 
 def read_json(text: str, order: DateOrder | None) -> Iterator[Record]:
@@ -49,7 +57,7 @@ def _rows(text: str) -> Iterator[_Row | Skipped]:
         try:
             yield from [row for _, value in _values(line) for row in _objects(value, f"line {number}")]
         except (json.JSONDecodeError, RecursionError) as error:
-            yield Skipped(f"line {number}", f"it is not valid JSON: {_fault(error)}")
+            yield Skipped(f"line {number}", f"it is not valid JSON: {_fault(error)}", is_broken=True)
 
 
 def _fault(error: Exception) -> str:
@@ -75,6 +83,10 @@ def _objects(value: object, where: str) -> Iterator[_Row | Skipped]:
             yield from _objects(item, f"{where}, item {index}")
     elif not isinstance(value, dict):
         yield Skipped(where, "it is not an object with a URL")
+    elif "time_usec" in value and (value.get("destination_url") or "SUBFRAME" in str(value.get("page_transition"))):
+        return  # A history's redirects and frames.
+    elif isinstance(value.get("titleUrl"), str):
+        yield _Row(where, _activity(value))
     elif "url" in (fields := locate_fields(value)):
         members = list(value.values())
         values = {field: members[at] for field, at in fields.items() if members[at] is not None}
@@ -85,6 +97,13 @@ def _objects(value: object, where: str) -> Iterator[_Row | Skipped]:
             yield from _objects(member, f"{where}, {name[:40]}")
     else:
         yield Skipped(where, "it has no URL")
+
+
+def _activity(row: dict[str, object]) -> dict[Field, str]:
+    """An account's record of a visit, whose address may be wrapped in a forwarder's."""
+    url, title = str(row["titleUrl"]), str(row.get("title", "")).removeprefix("Visited ")
+    wrapped = _FORWARDER.match(url)
+    return {"url": unquote(wrapped[1]) if wrapped else url, "title": title, "time": str(row.get("time", ""))}
 
 
 def _is_folder(name: str, member: object) -> bool:

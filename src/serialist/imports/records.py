@@ -1,7 +1,7 @@
 """What a file yields."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from serialist.model.captures import NewCapture
 from serialist.model.errors import InputError
@@ -26,6 +26,10 @@ class Subscription:
 class Skipped:
     where: str
     reason: str
+    url: str | None = field(default=None, compare=False)
+    """The row's address, if that much could be read."""
+    is_broken: bool = field(default=False, compare=False)
+    """It could not be taken apart, so nobody knows what it holds."""
 
 
 Record = NewCapture | Subscription | Skipped
@@ -37,3 +41,5 @@ class RecordFile:
     records: Callable[[], Iterator[Record]]
     """Each call reads from the start, a record at a time."""
     is_history: bool = False
+    is_in_order: bool = False
+    """The oldest is known to come first."""

@@ -44,6 +44,14 @@ _NOT_READING = re.compile(
     r"[?&](?:q|query|search\w*|keywords?|wd|text|k|s)=[^&]*[^&\d]"
     r"|/(?:search|watch|videos?|mail|calendar|wiki|docs?|api|dp|blob)(?:[/?.]|$)"
 )
+# Even on a site of serials, these are the reader's own affairs.
+_PERSONAL = re.compile(
+    r"/(?:(?:my-?)?accounts?|settings|preferences|inbox|messages|conversations|direct-messages|pm|private|notifications"
+    r"|log-?in|sign-?in|sign-?up|register|oauth2?|(?:reset|forgot)[-_]?password|password(?:[-_]?reset)?|checkout|cart"
+    r"|billing|payments?|wallet|orders|dashboard|wp-admin|wp-login|search)(?:[/?.]|$)"
+    r"|[?&](?:q|query|search\w*|keywords?|s)=[^&]*[^&\d]",
+    re.IGNORECASE,
+)
 # "1.05" or "(73)" names an instalment when the address repeats the number.
 _SECTION_TITLE = re.compile(r"(?:^|\s)\d{1,3}\.\d{1,2}(?:\s?[A-Za-z])?(?:$|\s[|–—-]\s|:)|(?<=\S )\(\d{2,3}\)(?= \w)")
 
@@ -68,6 +76,13 @@ def host_in(url: str) -> str:
 
 
 _host_of_origin = lru_cache(maxsize=4096)(host_of)
+
+
+def is_personal(url: str) -> bool:
+    """A page of the reader's account, messages or searches. A story may have such a name, so a chapter never is."""
+    target = "/" + url.split("/", 3)[-1]
+    found = _PERSONAL.search(target)
+    return found is not None and not (found[0][0] == "/" and _CHAPTER_PATH.search(target.partition("?")[0]))
 
 
 def judge_sites(visits: Iterable[NewCapture]) -> list[SiteVerdict]:

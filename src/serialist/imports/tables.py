@@ -23,6 +23,7 @@ class Table:
     columns: dict[Field, int]
     width: int
     header_line: int = 0
+    names: tuple[str, ...] = ()
 
 
 def table_with_header(text: str) -> Table | None:
@@ -31,7 +32,7 @@ def table_with_header(text: str) -> Table | None:
     for delimiter in _DELIMITERS:
         for number, cells in islice(_rows(text, delimiter), _SAMPLE_ROWS):
             if cells and "url" in (columns := locate_fields(cells)) and not any(map(looks_like_url, cells)):
-                found.append(Table(delimiter, columns, len(cells), number))
+                found.append(Table(delimiter, columns, len(cells), number, tuple(cells)))
     return min(found, key=lambda table: (-len(table.columns), table.header_line, -table.width), default=None)
 
 
@@ -45,7 +46,7 @@ def read_table(text: str, table: Table, order: DateOrder | None) -> Iterator[Rec
     dates = Dates(order, lambda: (time_text(row) for _, row in _values(text, table) if isinstance(row, dict)))
     for number, row in _values(text, table):
         where = f"line {number}"
-        yield read_row(where, row, dates) if isinstance(row, dict) else Skipped(where, row)
+        yield read_row(where, row, dates) if isinstance(row, dict) else Skipped(where, row, is_broken=True)
 
 
 def _values(text: str, table: Table) -> Iterator[tuple[int, dict[Field, str] | str]]:
@@ -129,7 +130,9 @@ def _guess_columns(text: str, delimiter: str) -> Table | None:
             columns.setdefault("time", at)
         elif not all(cell.isdigit() for cell in filled):
             columns.setdefault("title", at)
-    return Table(delimiter, columns, width, rows[0][0] - 1) if "url" in columns and len(columns) > 1 else None
+    names = next((cells for number, cells in sample if number == rows[0][0] - 1 and len(cells) == width), ())
+    table = Table(delimiter, columns, width, rows[0][0] - 1, tuple(names))
+    return table if "url" in columns and len(columns) > 1 else None
 
 
 def _is_only_url(cell: str) -> bool:

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 
 from serialist.imports.dates import DateOrder
 from serialist.imports.epubs import Book
 from serialist.imports.formats import open_file
 from serialist.imports.records import RecordFile, Skipped, Subscription, UnreadableFileError
-from serialist.imports.serial_sites import SiteVerdict, host_in, judge_sites
+from serialist.imports.serial_sites import SiteVerdict, host_in, is_personal, judge_sites
+from serialist.imports.spool import Row, spooled
 from serialist.library.captures import add_captures
 from serialist.library.context import Context
 from serialist.model.captures import NewCapture
 from serialist.model.urls import host_of, typed_url
+
+_ROWS_AT_ONCE = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,31 +69,48 @@ def _is_among(host: str, hosts: Sequence[str]) -> bool:
 def _import_records(context: Context, path: Path, file: RecordFile, hosts: Sequence[str], dry_run: bool) -> FileReport:
     report = FileReport(path, file.format)
     if file.is_history:
-        for site in judge_sites(record for record in file.records() if isinstance(record, NewCapture)):
+        for site in judge_sites(_visits(file)):
             is_kept = _is_among(site.host, hosts) if hosts else site.is_serial
             (report.kept_sites if is_kept else report.other_sites).append(site)
-    left_out = {site.host for site in report.other_sites}
+    kept = {site.host for site in report.kept_sites}
     subscriptions: list[Subscription] = []
 
-    def captures() -> Iterator[NewCapture]:
+    def is_wanted(url: str | None) -> bool:
+        if url is None:
+            return False
+        if file.is_history and not hosts:
+            return host_in(url) in kept and not is_personal(url)
+        return _is_among(host_in(url), hosts)
+
+    def captures() -> Iterator[Row]:
         for record in file.records():
             if isinstance(record, Skipped):
-                report.skipped.append(record)
-            elif (host := host_in(record.url)) not in left_out and _is_among(host, hosts):
+                # The reason quotes the row, and most of a history is private.
+                if not file.is_history or record.is_broken or is_wanted(record.url):
+                    report.skipped.append(record)
+            elif is_wanted(record.url):
                 report.found += 1
                 report.untitled += not record.title
                 if isinstance(record, Subscription):
                     subscriptions.append(record)
                 else:
-                    yield record
+                    yield record.url, record.title, record.time, record.note, record.rating
 
     if dry_run:
         for _ in captures():
             pass
     else:
-        report.imported = add_captures(context, captures())
+        with spooled(captures(), _ROWS_AT_ONCE) as rows:
+            report.imported = add_captures(context, starmap(NewCapture, rows))
         report.imported += _follow_all(context, subscriptions) if subscriptions else 0
     return report
+
+
+def _visits(history: RecordFile) -> Iterator[NewCapture]:
+    """Oldest first, which few exports are. A row with a bad date still speaks for its site."""
+    rows = (NewCapture(each.url) if isinstance(each, Skipped) and each.url else each for each in history.records())
+    visits = (row for row in rows if isinstance(row, NewCapture))
+    yield from visits if history.is_in_order else sorted(visits, key=lambda visit: visit.time or 0)
 
 
 def _follow_all(context: Context, subscriptions: Sequence[Subscription]) -> int:

@@ -1,8 +1,9 @@
 """Takes the chapters of another downloader's book into the archive. Text that is already held is never replaced."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from serialist.core.chapters.ordering import joined
 from serialist.core.chapters.reconcile import SAME_CHAPTER
@@ -10,6 +11,7 @@ from serialist.core.chapters.same_work import MOST_WITNESSES, Refusal, Signs, Wi
 from serialist.core.chapters.similarity import Copy, likeness
 from serialist.imports.epubs import Book, BookChapter
 from serialist.imports.records import Skipped, UnreadableFileError
+from serialist.imports.spool import Row, spooled
 from serialist.library import following
 from serialist.library.archive.stored_work import IMPORTED_MARK, StoredWork, confirm_chapters
 from serialist.library.archive.texts import copy_of, text_of
@@ -36,66 +38,85 @@ class Adopted:
     skipped: list[Skipped]
 
 
+class _Read(NamedTuple):
+    url: str
+    has_address: bool
+    title: str
+    volume: str | None
+    text: tuple[str, str, int, list[str]]
+    images: dict[str, bytes | None]
+
+
 def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopted:
-    """The book is read through once before anything is written, so a damaged one changes nothing."""
-    urls, skipped = [], []
-    for chapter in book.chapters():
-        if isinstance(chapter, Skipped):
-            skipped.append(chapter)
-        else:
-            urls.append(chapter.url)
-    if not urls:
-        raise UnreadableFileError("the book holds no chapters")
-    if dry_run:
-        return Adopted(len(urls), 0, skipped)
-    with context.write() as tx:
-        work = _work_of(tx, book, urls, context.now())
-        holdings = StoredWork(context, work.pk, tx)
-        held_before, known = holdings.stored, _Namesakes(tx, holdings)
-        order: dict[Entry, None] = {}
-        shared: deque[tuple[Entry, Copy]] = deque(maxlen=MOST_WITNESSES)
-        for url, chapter in _addressed(book):
-            text, images = _read(chapter, url)
-            entry = holdings.find(url) or known.take(chapter, text) or holdings.create(url, chapter.title)
-            order[entry] = None
-            if entry.version is None:
-                # As if the site had listed it, so that an update notices if it is gone or has a new address.
-                entry.listed, entry.volume = True, entry.volume or chapter.volume
-                holdings.add_version(entry, 1, text)
-                for source, data in images.items():
-                    archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
-            elif entry.pk:
-                shared.append((entry, copy_of(text)))
-        witnesses = [Witness(holdings.copy(entry, tx=tx), copy) for entry, copy in shared]
-        heard = [testimony(each, witnesses, max(each.old.words, each.new.words)) for each in witnesses]
-        if refusal(heard, Signs(carries_on=True)) is Refusal.ANOTHER_STORY:
-            raise UnreadableFileError(f"it has another story at the addresses of {work.title}, which stays as it is")
-        holdings.arrange(joined(holdings.entries, list(order)))
-        holdings.write(tx)
-        confirm_chapters(tx, work.pk)
-        regroup(tx, [work.host])
-    return Adopted(len(urls), holdings.stored - held_before, skipped)
+    """The whole book is read before the transaction begins, so a damaged one changes nothing and nobody waits."""
+    urls: list[str | None] = []
+    skipped: list[Skipped] = []
+
+    def whole_chapters() -> Iterator[BookChapter]:
+        for chapter in book.chapters():
+            if isinstance(chapter, Skipped):
+                skipped.append(chapter)
+            else:
+                urls.append(chapter.url)
+                yield chapter
+
+    rows = (_read(chapter, url) for url, chapter in _addressed(book, whole_chapters()))
+    with spooled(rows, 1) as read:
+        if not urls:
+            raise UnreadableFileError("the book holds no chapters")
+        if dry_run:
+            return Adopted(len(urls), 0, skipped)
+        cover = book.cover()
+        with context.write() as tx:
+            work = _work_of(tx, book, cover, urls, context.now())
+            return Adopted(len(urls), _store(context, tx, work, map(_Read._make, read)), skipped)
 
 
-def _work_of(tx: Tx, book: Book, urls: Sequence[str | None], now: float) -> Work:
+def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
+    """Returns how many chapters were new."""
+    holdings = StoredWork(context, work.pk, tx)
+    held_before, known = holdings.stored, _Namesakes(tx, holdings)
+    order: dict[Entry, None] = {}
+    shared: deque[tuple[Entry, Copy]] = deque(maxlen=MOST_WITNESSES)
+    for chapter in read:
+        url, text = chapter.url, Text(chapter.title, *chapter.text)
+        entry = holdings.find(url) or known.take(chapter, text) or holdings.create(url, chapter.title)
+        order[entry] = None
+        if entry.version is None:
+            # As if the site had listed it, so that an update notices if it is gone or has a new address.
+            entry.listed, entry.volume = True, entry.volume or chapter.volume
+            holdings.add_version(entry, 1, text)
+            for source, data in chapter.images.items():
+                archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
+        elif entry.pk:
+            shared.append((entry, copy_of(text)))
+    witnesses = [Witness(holdings.copy(entry, tx=tx), copy) for entry, copy in shared]
+    heard = [testimony(each, witnesses, max(each.old.words, each.new.words)) for each in witnesses]
+    if refusal(heard, Signs(carries_on=True)) is Refusal.ANOTHER_STORY:
+        raise UnreadableFileError(f"it has another story at the addresses of {work.title}, which stays as it is")
+    holdings.arrange(joined(holdings.entries, list(order)))
+    holdings.write(tx)
+    confirm_chapters(tx, work.pk)
+    regroup(tx, [work.host])
+    return holdings.stored - held_before
+
+
+def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str | None], now: float) -> Work:
     home = clean_url(book.url)
     known = (at_url(tx, url, hidden_too=True) for url in (home, *urls[:3], *urls[-3:]) if url)
     work = next(filter(None, known), None)
     if work and chapters.count(tx, work.pk) and works.by_id(tx, work.id):
         return work
     work = following.record(tx, work, url=home, home=home, title=book.title, now=now)
-    cover = book.cover()
     details = {"title": book.title, "author": book.author, "language": book.language, "description": book.description}
     works.change(tx, work.pk, **details, cover=blobs.put(tx, [cover])[0] if cover else work.cover)
     return work
 
 
-def _addressed(book: Book) -> Iterator[tuple[str, BookChapter]]:
+def _addressed(book: Book, found: Iterable[BookChapter]) -> Iterator[tuple[str, BookChapter]]:
     """A chapter with no address of its own gets a stand-in, which is the same in every book that holds it."""
     home, taken, namesakes = clean_url(book.url), set(), Counter[str]()
-    for chapter in book.chapters():
-        if isinstance(chapter, Skipped):
-            continue
+    for chapter in found:
         if chapter.url and page_key(chapter.url) not in taken:
             taken.add(page_key(chapter.url))
             yield clean_url(chapter.url), chapter
@@ -105,7 +126,7 @@ def _addressed(book: Book) -> Iterator[tuple[str, BookChapter]]:
             yield f"{home}{'&' if '?' in home else '?'}{IMPORTED_MARK}{name}-{namesakes[name]}", chapter
 
 
-def _read(chapter: BookChapter, url: str) -> tuple[Text, dict[str, bytes | None]]:
+def _read(chapter: BookChapter, url: str) -> Row:
     # Each chapter has its own folder, because two books may give different pictures one name.
     base = f"{_INSIDE}{id_from(url)}/book/text/"
     try:
@@ -115,7 +136,9 @@ def _read(chapter: BookChapter, url: str) -> tuple[Text, dict[str, bytes | None]
     embedded = {clean_url(join_url(base, source) or ""): data for source, data in chapter.images.items()}
     images = {source: embedded.get(clean_url(source)) for source in story.images if source.startswith(_INSIDE)}
     page = Page(url, "chapter", html=story.html, text=story.text, images=tuple(story.images))
-    return text_of(chapter.title, [page], ()), images
+    text = text_of(chapter.title, [page], ())
+    fields = text.html, text.text_digest, text.words, list(text.images)
+    return tuple(_Read(url, chapter.url is not None, chapter.title, chapter.volume, fields, images))
 
 
 class _Namesakes:
@@ -127,11 +150,11 @@ class _Namesakes:
         for entry in stored.entries:
             self._by_name[chapter_number(entry.title) or entry.title].append(entry)
 
-    def take(self, chapter: BookChapter, text: Text) -> Entry | None:
+    def take(self, chapter: _Read, text: Text) -> Entry | None:
         candidates = self._by_name[chapter_number(chapter.title) or chapter.title]
         for entry in candidates:
             if entry.version is None:
-                is_same = entry.title == chapter.title and chapter.url is None
+                is_same = entry.title == chapter.title and not chapter.has_address
             else:
                 is_same = likeness(copy_of(text), self._stored.copy(entry, tx=self._tx)) >= SAME_CHAPTER
             if is_same:
