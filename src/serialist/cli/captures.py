@@ -25,7 +25,7 @@ def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
     page = captures.capture(shell.library(), url, title, note=note, rating=rating)
     placed = f"Captured {page.chapter} of {page.work_title}." if page.chapter else f"Captured {page.work_title}."
     unplaced = f"Captured, but no rule places it in a work. Try `serialist rules suggest {host_of(page.url)}`."
-    shell.answer(_document(page, page.url, title, page.last_read), placed if page.work else unplaced)
+    shell.answer(_document(page, page.url, page.title, page.last_read), placed if page.work else unplaced)
 
 
 @click.command("captures")

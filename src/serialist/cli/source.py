@@ -3,6 +3,7 @@
 import click
 
 from serialist.cli import doubts, shell
+from serialist.model.secrets import without_secrets
 from serialist.model.text import counted
 from serialist.model.works import Result
 
@@ -24,7 +25,7 @@ def add(work: str, url: str) -> None:
     with Display() as display:
         result = sources.add(shell.library(), work, url, **display.callbacks())
     then = "" if result.chapters else f" `serialist update {result.work}` reads it."
-    report(result, f"{result.title} is now followed at {url} too.{then}")
+    report(result, f"{result.title} is now followed at {without_secrets(url)} too.{then}")
 
 
 @source.command()
@@ -40,7 +41,9 @@ def remove(work: str, url: str, yes: bool) -> None:
     from serialist.library import sources
 
     found = sources.remove(shell.library(), work, url, lambda question: shell.confirm(question, yes=yes))
-    shell.answer({"work": found.id, "title": found.title}, f"{found.title} is no longer followed at {url}.")
+    shell.answer(
+        {"work": found.id, "title": found.title}, f"{found.title} is no longer followed at {without_secrets(url)}."
+    )
 
 
 def report(result: Result, said: str) -> None:

@@ -147,7 +147,8 @@ class Attempts:
             headers["If-Modified-Since"] = request.last_modified
         referer = target_of(request.referer) if request.referer else None
         if referer and (referer.site.scheme == "http" or target.site.scheme == "https"):
-            headers["Referer"] = f"{referer.site}{referer.path}"
+            page = f"{referer.site}{referer.path}"
+            headers["Referer"] = request.secrets.hide_text(page) if request.secrets else page
         if target.login:
             login = target.login if ":" in target.login else f"{target.login}:"
             headers["Authorization"] = f"Basic {b64encode(unquote_to_bytes(login)).decode()}"

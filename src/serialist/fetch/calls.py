@@ -10,9 +10,11 @@ from serialist.fetch.answers import Answer, Fault
 from serialist.fetch.attempts import Attempts, report_state
 from serialist.fetch.jobs import Job
 from serialist.fetch.patience import Patience
+from serialist.fetch.secrets import addressed
 from serialist.fetch.servers import Servers
 from serialist.fetch.targets import Target, target_of
 from serialist.model.fetching import Failure, FailureKind, Outcome, Response
+from serialist.model.secrets import plain_url, without_login
 from serialist.model.urls import join_url
 
 MAX_REDIRECTS = 20
@@ -32,8 +34,10 @@ class Calls:
         self._patience = patience
 
     async def fetch(self, job: Job, target: Target) -> Outcome:
-        permanent = True
+        permanent, asked = True, set[str]()
         for hop in range(MAX_REDIRECTS + 1):
+            target = addressed(job, target, asked)
+            asked.add(target.url)
             answer = await self._insist(job, target)
             if isinstance(answer, Failure):
                 return answer
@@ -42,7 +46,9 @@ class Calls:
             job.redirects += 1
             following = target_of(join_url(target.url, location) or "")
             if following is None:
-                return Failure("forbidden_address", f"It redirects to {location[:100]}, which is not a web address.")
+                return Failure(
+                    "forbidden_address", f"It redirects to {plain_url(location)[:100]}, which is not a web address."
+                )
             permanent &= answer.status in (301, 308)
             if answer.status not in (307, 308):
                 job.posted = None
@@ -136,7 +142,7 @@ def _outcome_of(answer: Answer, job: Job, target: Target, *, moved_permanently: 
     if 300 <= answer.status < 400 and answer.status != 304 and job.errand_for is None:
         return Failure("gave_up", f"Not fetched from {target.site.authority}: {answer.reason}, and named no address.")
     return Response(
-        target.url,
+        without_login(target.url) if job.request.secrets else target.url,
         answer.status,
         answer.body,
         answer.text_header("Content-Type") or "",

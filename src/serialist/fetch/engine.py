@@ -17,6 +17,7 @@ from serialist.fetch.journal import Journal
 from serialist.fetch.options import FetchOptions
 from serialist.fetch.patience import Patience
 from serialist.fetch.routes import LookUp, Routes
+from serialist.fetch.secrets import without_secrets
 from serialist.fetch.servers import Servers
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Transport
@@ -52,6 +53,9 @@ class Engine:
             dispatcher.spawn(turns.run())
 
     async def fetch(self, request: Request, readers_cookies: list[Cookie]) -> Outcome:
+        return without_secrets(request, await self._fetch(request, readers_cookies))
+
+    async def _fetch(self, request: Request, readers_cookies: list[Cookie]) -> Outcome:
         target, typed = target_of(request.url), target_of(request.typed_url)
         if target is None:
             return Failure("forbidden_address", "It is not an http or https address of a usable length.")

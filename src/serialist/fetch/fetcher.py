@@ -15,6 +15,7 @@ from serialist.fetch.cookies import Cookie
 from serialist.fetch.engine import Engine
 from serialist.fetch.options import FetchOptions
 from serialist.fetch.routes import LookUp, system_look_up
+from serialist.fetch.secrets import without_secrets
 from serialist.fetch.threads import DaemonThreads
 from serialist.model.errors import StorageError
 from serialist.model.fetching import Failure, Outcome, Request
@@ -98,6 +99,7 @@ class Fetcher:
             except Exception as error:  # one request's surprise must not cost the rest of the book
                 _log.exception("A request failed unexpectedly")
                 outcome = Failure("gave_up", f"Serialist failed while fetching it: {error!r}.")
+                outcome = without_secrets(request, outcome)
             _resolve(future, outcome)
 
         if not future.cancelled():

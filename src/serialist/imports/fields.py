@@ -9,6 +9,7 @@ from serialist.imports.dates import Dates
 from serialist.imports.records import BadRowError, Skipped
 from serialist.model.captures import LONGEST_URL, NewCapture, captured_url
 from serialist.model.errors import InputError
+from serialist.model.secrets import without_secrets
 from serialist.model.text import storable
 
 Field = Literal["url", "title", "time", "date", "note", "rating"]
@@ -69,7 +70,7 @@ def web_address(text: str) -> str:
             if looks_like_url(text) and len(text) > LONGEST_URL
             else "is not an http or https URL"
         )
-        raise BadRowError(f"{text.strip()[:80]!r} {problem}") from None
+        raise BadRowError(f"{without_secrets(text.strip())[:80]!r} {problem}") from None
 
 
 def one_line(text: str) -> str:

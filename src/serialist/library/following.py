@@ -7,9 +7,11 @@ from pathlib import Path
 
 from serialist.library.context import Context
 from serialist.library.lookup import at_url, resolve
+from serialist.library.secrets import intake
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import id_from
 from serialist.model.intent import Follow
+from serialist.model.secrets import without_secrets
 from serialist.model.text import storable
 from serialist.model.urls import clean_url, host_of, page_key, typed_url
 from serialist.model.works import Work
@@ -44,7 +46,13 @@ def follow_all(
         except InputError as error:
             raise InputError(f"Can't follow {path}: {error}.") from error
     with context.write() as tx:
-        return [follow_in(tx, name, title, context.now()) for name, title in wanted], skipped
+        return follow_each(tx, wanted, context.now()), skipped
+
+
+def follow_each(tx: Tx, wanted: Sequence[tuple[str, str]], now: float) -> list[tuple[Work, bool]]:
+    """Each name comes with its title, which may be empty."""
+    names = intake.told_apart(name for name, _ in wanted)
+    return [follow_in(tx, name, title, now) for name, (_, title) in zip(names, wanted, strict=True)]
 
 
 def follow_in(tx: Tx, name: str, title: str | None, now: float) -> tuple[Work, bool]:
@@ -52,11 +60,15 @@ def follow_in(tx: Tx, name: str, title: str | None, now: float) -> tuple[Work, b
     if "/" not in name:
         with suppress(NotFoundError):
             work = resolve(tx, name)
-    url = work.url if work else clean_url(typed_url(name))
+    given = work.url if work else clean_url(typed_url(name))
+    url = given if work else intake.take(tx, given, now)
     work = work or at_url(tx, url, hidden_too=True)
-    if work and work.following:
-        return work, False
-    return record(tx, work, url=url, home=url, title=storable(title or "").strip() or page_key(url), now=now), True
+    is_new = not (work and work.following)
+    if work is None or is_new:
+        title = without_secrets(storable(title or "")).strip() or page_key(url)
+        work = record(tx, work, url=url, home=url, title=title, now=now)
+    intake.give(tx, work, given, now)
+    return work, is_new
 
 
 def record(tx: Tx, work: Work | None, *, url: str, home: str, title: str, now: float) -> Work:
@@ -87,9 +99,9 @@ def move(context: Context, name: str, new_url: str) -> Work:
     from serialist.library.archive.moving import absorb_twin, new_start, relocate
     from serialist.library.archive.stored_work import StoredWork
 
-    url = clean_url(typed_url(new_url))
+    given = clean_url(typed_url(new_url))
     with context.write() as tx:
-        work = resolve(tx, name)
+        work, url = resolve(tx, name), intake.take(tx, given, context.now())
         holdings = StoredWork(context, work.pk, tx)
         former = [work.contents_url or work.url, *(entry.url for entry in holdings.entries)]
         ending = url.rstrip("/").rpartition("/")[2]
@@ -99,4 +111,5 @@ def move(context: Context, name: str, new_url: str) -> Work:
         earlier = intent.one(tx, Follow, work.id)
         intent.put(tx, Follow(work.id, url, work.title, True, earlier.at if earlier else context.now()))
         work = works.by_pk(tx, work.pk)
+        intake.give(tx, work, given, context.now())
     return absorb_twin(context, work)

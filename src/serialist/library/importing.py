@@ -114,10 +114,11 @@ def _visits(history: RecordFile) -> Iterator[NewCapture]:
 
 
 def _follow_all(context: Context, subscriptions: Sequence[Subscription]) -> int:
-    from serialist.library.following import follow_in
+    from serialist.library.following import follow_each
 
     with context.write() as tx:
-        return sum(follow_in(tx, each.url, each.title or None, context.now())[1] for each in subscriptions)
+        followed = follow_each(tx, [(each.url, each.title) for each in subscriptions], context.now())
+        return sum(is_new for _, is_new in followed)
 
 
 def _import_book(context: Context, path: Path, book: Book, hosts: Sequence[str], dry_run: bool) -> FileReport:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from serialist.core.chapters.ordering import joined
@@ -18,8 +18,11 @@ from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url
+from serialist.library.secrets import intake
+from serialist.model.full_addresses import FullAddresses
 from serialist.model.ids import id_from
 from serialist.model.pages import Page
+from serialist.model.secrets import has_secret, plain_url, surely_has_secret
 from serialist.model.urls import clean_url, join_url, page_key
 from serialist.model.works import Work
 from serialist.pages import UnreadablePageError, chapter_number, read_fragment
@@ -60,16 +63,36 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
                 urls.append(chapter.url)
                 yield chapter
 
-    rows = (_read(chapter, url) for url, chapter in _addressed(book, whole_chapters()))
+    secrets = _secrets_of(book)
+    hide = secrets.hide_text if secrets else str
+    home = hide(clean_url(book.url))
+    plain = (_without_secrets(each, secrets) if secrets else each for each in whole_chapters())
+    rows = (_read(chapter, url) for url, chapter in _addressed(home, plain))
     with spooled(rows, 1) as read:
         if not urls:
             raise UnreadableFileError("the book holds no chapters")
         if dry_run:
             return Adopted(len(urls), 0, skipped)
-        cover = book.cover()
+        cover, now = book.cover(), context.now()
         with context.write() as tx:
-            work = _work_of(tx, book, cover, urls, context.now())
+            work = _work_of(tx, book, cover, [home, *(hide(url) for url in (*urls[:3], *urls[-3:]) if url)], now)
+            if secrets:
+                intake.give(tx, work, secrets.given, now, secrets.signed.values())
             return Adopted(len(urls), _store(context, tx, work, map(_Read._make, read)), skipped)
+
+
+def _secrets_of(book: Book) -> FullAddresses | None:
+    """Some tools tidy the work's address, and leave its chapters' as they were."""
+    if has_secret(home := clean_url(book.url)):
+        return FullAddresses(home)
+    first = next((each.url for each in book.chapters() if isinstance(each, BookChapter)), None)
+    return FullAddresses(clean_url(first)) if first and surely_has_secret(clean_url(first)) else None
+
+
+def _without_secrets(chapter: BookChapter, secrets: FullAddresses) -> BookChapter:
+    if chapter.url and plain_url(chapter.url) not in secrets.signed:
+        secrets.learn([chapter.url])
+    return replace(chapter, url=chapter.url and secrets.hide_text(chapter.url), html=secrets.hide_text(chapter.html))
 
 
 def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
@@ -101,9 +124,10 @@ def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
     return holdings.stored - held_before
 
 
-def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str | None], now: float) -> Work:
-    home = clean_url(book.url)
-    known = (at_url(tx, url, hidden_too=True) for url in (home, *urls[:3], *urls[-3:]) if url)
+def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str], now: float) -> Work:
+    """`urls` are the work's own address, and then some of its chapters'."""
+    home = urls[0]
+    known = (at_url(tx, url, hidden_too=True) for url in urls)
     work = next(filter(None, known), None)
     if work and chapters.count(tx, work.pk) and works.by_id(tx, work.id):
         return work
@@ -113,9 +137,9 @@ def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str | None]
     return work
 
 
-def _addressed(book: Book, found: Iterable[BookChapter]) -> Iterator[tuple[str, BookChapter]]:
+def _addressed(home: str, found: Iterable[BookChapter]) -> Iterator[tuple[str, BookChapter]]:
     """A chapter with no address of its own gets a stand-in, which is the same in every book that holds it."""
-    home, taken, namesakes = clean_url(book.url), set(), Counter[str]()
+    taken, namesakes = set(), Counter[str]()
     for chapter in found:
         if chapter.url and page_key(chapter.url) not in taken:
             taken.add(page_key(chapter.url))

@@ -16,9 +16,11 @@ from serialist.library.download.batch import Options
 from serialist.library.export import keep_current
 from serialist.library.grouping import regroup
 from serialist.library.lookup import at_url, resolve
+from serialist.library.secrets import intake
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.labels import chapter_number
+from serialist.model.secrets import plain_url
 from serialist.model.urls import clean_url, host_of, page_key, site_of, typed_url
 from serialist.model.works import Result, Work
 from serialist.store import chapters, doubts, intent, sources, works
@@ -28,7 +30,7 @@ from serialist.store.transaction import Tx
 
 def add(context: Context, name: str, address: str, **options: Unpack[Options]) -> Result:
     """Refuses a site that has another work. Mostly a few chapters tell, and the next update reads the rest."""
-    url = clean_url(typed_url(address))
+    url = intake.taken(context, given := clean_url(typed_url(address)))
     with context.read() as tx:
         work, other = resolve(tx, name), at_url(tx, url)
         source, has_text = sources.at(url, work), any(each.version for each in chapters.of_work(tx, work.pk))
@@ -46,6 +48,8 @@ def add(context: Context, name: str, address: str, **options: Unpack[Options]) -
         _read_whole(context, work, source, options)
     with context.write() as tx:
         sources.add(tx, source, context.now())
+        if given != url:
+            intake.give(tx, further_sources.copy_for(tx, source, context.now()), given, context.now())
     return Result(url, work.id, work.title)
 
 
@@ -70,7 +74,7 @@ def remove(context: Context, name: str, address: str, confirm: Callable[[str], N
 
     `confirm` is asked before any text is deleted, and may refuse by raising.
     """
-    url = clean_url(typed_url(address))
+    url = plain_url(clean_url(typed_url(address)))
     with context.read() as tx:
         work = resolve(tx, name)
         known = sources.of_work(tx, work)
@@ -92,6 +96,8 @@ def remove(context: Context, name: str, address: str, confirm: Callable[[str], N
     with context.write() as tx:
         if is_own and copies:
             _promote(tx, copies)
+        if copy and not is_own:
+            intake.forget(tx, copy)
         sources.drop(tx, source)
         doubts.replace(tx, work.pk, [], of_sources=True)
         regroup(tx, sorted({work.host, host_of(source.url)}))
@@ -124,6 +130,7 @@ def _promote(tx: Tx, copies: TwoCopies) -> None:
     ours.write(tx)
     layout, _ = works.learned(tx, copy.pk)
     works.change(tx, work.pk, url=copy.url, host=copy.host, contents_url=copy.contents_url, layout=layout, trail=None)
+    intake.pass_on(tx, copy, work)
     doubts.replace(tx, work.pk, [])
     intent.put(tx, *(replace(follow, url=copy.url) for follow in intent.find(tx, Follow, id=work.id)))
 

@@ -7,6 +7,8 @@ from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from typing import Literal, Protocol
 
+from serialist.model.full_addresses import FullAddresses
+
 FailureKind = Literal[
     "disallowed",  # by robots.txt; the reason quotes the rule
     "does_not_exist",
@@ -82,6 +84,8 @@ class Request:
     toll: Toll | None = None
     reusable: bool = False
     """Any earlier copy will do, as for the first fetch of a listed chapter or of an image."""
+    secrets: FullAddresses | None = None
+    """The work's password or token. The addresses above and the answer are without it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +102,7 @@ class Response:
     moved_permanently: bool = False
     """There were redirects, and each was a 301 or 308."""
     used_cookies: bool = False
-    """The reader's own cookies went with it, so it is never shared."""
+    """The reader's own cookies or secret went with it, so it is never shared."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import ada_url
 
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from
+from serialist.model.secrets import without_secrets
 
 _LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
 _POST_MARK = ":~:post"  # a fragment directive, which browsers ignore
@@ -26,7 +27,9 @@ _LOCAL_NAME = re.compile(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
 def typed_url(text: str) -> str:
     """An address as a person pasted it, with stray spaces or without its scheme, made whole."""
     address = text.strip().strip("<>\"'\u200b\ufeff").strip()
-    refusal = InputError(f"{text.strip()[:200]!r} is not a web address. Give a page's http or https URL.")
+    refusal = InputError(
+        f"{without_secrets(text.strip())[:200]!r} is not a web address. Give a page's http or https URL."
+    )
     try:
         if not _SCHEME.match(address):
             if address.startswith((".", "~", "\\")) or (address.startswith("/") and not address.startswith("//")):

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
 from serialist.core.discovery.checkpoint import WatchedPage
-from serialist.core.discovery.events import Failed, FailureKind, Read, TextFacts, Unchanged, Want
+from serialist.core.discovery.events import Failed, FailureKind, Read, SearchError, TextFacts, Unchanged, Want
 from serialist.library.archive.page_reader import OBSTACLES, FetchedPage, PageReader
 from serialist.library.archive.texts import SHEET_TYPE, facts_of, text_of
 from serialist.library.download.runner import Interrupted, Step
 from serialist.model.fetching import Failure, Fetching, Outcome, Request, Response
+from serialist.model.full_addresses import FullAddresses
 from serialist.model.labels import chapter_number
 from serialist.model.pages import Page, Source
+from serialist.model.secrets import plain_url
 from serialist.model.urls import clean_url, host_of, page_key
 from serialist.pages import UnreadablePageError, read_feed, read_sitemap
 from serialist.store.archive import Text
@@ -54,6 +56,10 @@ class PageSource(PageReader):
     """What all of them have in common."""
     is_shared: bool = False
     needs_browser: bool = False
+    refusal: str | None = None
+    """Why the site is not to be asked at all."""
+    on_landing: Callable[[Request, Response], FullAddresses | None] | None = None
+    """Gives the secrets to go on with, if a request has been redirected to an address that has some."""
     _bot_checks: int = 0
     _kept: dict[str, FetchedPage] = field(default_factory=dict)
     """Pages that were only looked at, so that they aren't fetched again for their text."""
@@ -89,6 +95,8 @@ class PageSource(PageReader):
         self._kept.clear()
 
     def fetch(self, request: Request | Future[Outcome]) -> Step[Response | PageFailure]:
+        if self.refusal:
+            raise SearchError(self.refusal)
         outcome: Outcome = yield request
         if isinstance(outcome, Failure):
             if outcome.kind == "over_budget":
@@ -96,6 +104,9 @@ class PageSource(PageReader):
             self._bot_checks += outcome.kind == "bot_check"
             is_final = outcome.kind in ("disallowed", "forbidden_address")
             return PageFailure("refused" if is_final else "failed", outcome.reason)
+        if isinstance(request, Request) and self.on_landing and (secrets := self.on_landing(request, outcome)):
+            self.request = replace(self.request, secrets=secrets)
+            return (yield from self.fetch(replace(request, url=plain_url(secrets.given), secrets=secrets)))
         return outcome
 
     def _described(self, want: Want, pages: list[FetchedPage], passed: list[Page]) -> Answer:
