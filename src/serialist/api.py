@@ -13,6 +13,7 @@ from serialist.model import works as inner
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError, StorageError
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
+from serialist.model.full_addresses import hidden_in
 from serialist.model.pages import PageKind, Source
 from serialist.model.urls import typed_url
 from serialist.model.works import ChapterState, Gap
@@ -195,7 +196,7 @@ def inspect_page(page: bytes | str, url: str) -> Inspection:
     from serialist.pages import read_page
 
     body, kind = (page.encode("utf-8", "replace"), "text/html; charset=utf-8") if isinstance(page, str) else (page, "")
-    seen = read_page(Source(typed_url(url), body, kind))
+    seen = read_page(hidden_in(Source(typed_url(url), body, kind)))
     return Inspection(
         kind=seen.kind,
         title=seen.title,

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 import click
 
 from serialist.model.errors import InputError, SerialistError
+from serialist.model.secrets import without_secrets
 from serialist.model.version import __version__
 
 # Heading -> command -> (module, summary).
@@ -100,8 +102,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         status = root.main(arguments, prog_name="serialist", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
-        error.show()
-        return error.exit_code
+        error.show(usage := io.StringIO())
+        return _fail(usage.getvalue().rstrip(), error.exit_code)
     except (click.Abort, KeyboardInterrupt):
         return _fail("Stopped. What was fetched is kept; run the command again to carry on.", 130)
     except SerialistError as error:
@@ -122,7 +124,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def _fail(message: str, status: int) -> int:
     from serialist.model.text import printable
 
-    click.echo(printable(message), err=True)
+    click.echo(printable(without_secrets(message)), err=True)
     return status
 
 

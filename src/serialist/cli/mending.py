@@ -42,10 +42,12 @@ def override(
         drop=tuple(filter(None, drop)) if drop else chosen.drop,
         keep_repeated=chosen.keep_repeated if keep_repeated is None else keep_repeated,
     )
+    if is_new := chosen != before:
+        mending.set_overrides(context, host, chosen)
+        chosen = mending.overrides(context, host)
     lines = [f"{name}: {', '.join(v) if isinstance(v, tuple) else v}" for name, v in asdict(chosen).items() if v]
     lines = lines or [f"{host} has no overrides."]
-    if chosen != before:
-        mending.set_overrides(context, host, chosen)
+    if is_new:
         lines.append("`serialist reextract` applies this to stored chapters, and `update` to the links.")
     shell.answer({"host": host, **asdict(chosen)}, "\n".join(lines))
 

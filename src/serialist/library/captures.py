@@ -9,6 +9,7 @@ from serialist.library import reading, trash
 from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.library.rules.sites import newest_of_each, typed_site
+from serialist.library.secrets import intake
 from serialist.model.captures import NewCapture, captured_url, site_of
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from, new_id
@@ -43,10 +44,11 @@ def capture(
     context: Context, url: str, title: str, *, note: str | None = None, rating: int | None = None
 ) -> CapturedPage:
     """Records that a page was read now, and moves the position there."""
-    address = captured_url(url)
-    record = Capture(new_id(), address, storable(title)[:LONGEST_TITLE], context.now())
-    host = host_of(address)
+    seen = NewCapture(captured_url(url), storable(title)[:LONGEST_TITLE])
     with context.write() as tx:
+        [seen] = intake.captured(tx, [seen])
+        address, host = seen.url, host_of(seen.url)
+        record = Capture(new_id(), address, seen.title, context.now())
         intent.put(tx, record)
         regroup(tx, [host])
         if work := works.holding(tx, page_key(address), hidden_too=True):
@@ -69,7 +71,7 @@ def add_captures(context: Context, rows: Iterable[NewCapture]) -> int:
 def add_captures_in(tx: Tx, rows: Iterable[NewCapture]) -> int:
     tx.expect_many_rows()
     added, hosts, source = 0, set[str](), iter(rows)
-    while batch := list(islice(source, _BATCH)):
+    while batch := intake.captured(tx, list(islice(source, _BATCH))):
         fresh = intent.put_new(tx, [_imported(row) for row in batch])
         added += len(fresh)
         hosts.update(map(host_of, {"/".join(each.url.split("/", 3)[:3]) for each in fresh}))

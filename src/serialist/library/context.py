@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,6 +11,7 @@ from serialist.library.config import default_home, load_settings
 from serialist.model.actor import OWNER, Actor
 from serialist.model.errors import StorageError
 from serialist.model.settings import Settings
+from serialist.store import secret_chores
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
 
@@ -72,7 +73,20 @@ def open_context(home: Path | None = None, flags: Mapping[str, object] | None = 
         from serialist.library.server.bootstrap import database_url
 
         url = database_url(home, url)
-    return Context(home, settings, Database(url or home / FILE_NAME), shared)
+    context = Context(home, settings, Database(url or home / FILE_NAME), shared)
+    with suppress(StorageError):  # A damaged library must still open, for `check` and `restore`.
+        sweep_secrets(context)
+    return context
+
+
+def sweep_secrets(context: Context) -> None:
+    """Those that an earlier release stored, or has sent. Nearly always there is nothing to do."""
+    with context.read() as tx:
+        projects = secret_chores.projects_with(tx, "sweep")
+    for project in projects:
+        from serialist.library.secrets.sweep import sweep
+
+        sweep(context, project)
 
 
 @contextmanager

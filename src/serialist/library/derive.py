@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from serialist.library import marks, trash
 from serialist.library.lookup import at_url
-from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, SiteRecord
+from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, Record, SiteRecord
+from serialist.model.secrets import has_secret, without_secrets
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, intent, work_records, works
+from serialist.store import chapters, intent, secret_chores, work_records, works
 from serialist.store.transaction import Tx
 
 
@@ -19,6 +20,8 @@ def refresh(tx: Tx, changes: Sequence[Change]) -> None:
     hosts: set[str] = set()
     repaired: set[str] = set()
     for change in changes:
+        if isinstance(change, Put) and _holds_a_secret(change.record):
+            secret_chores.add(tx, "sweep")
         match record := change.record:
             case Follow():
                 if isinstance(change, Put) and (current := intent.one(tx, Follow, record.id)):
@@ -36,6 +39,13 @@ def refresh(tx: Tx, changes: Sequence[Change]) -> None:
     for work_id in repaired:
         if work := works.by_id(tx, work_id, hidden_too=True):
             works.hold(tx, work.pk, changed_at=time.time())  # Its kept books are now behind.
+
+
+def _holds_a_secret(record: Record) -> bool:
+    """As an earlier release may send."""
+    if isinstance(record, SiteRecord):
+        return without_secrets(record.body) != record.body
+    return has_secret(getattr(record, "url", ""))
 
 
 def _shelve(tx: Tx, follow: Follow) -> None:

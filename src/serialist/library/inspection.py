@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from serialist.model.errors import InputError
+from serialist.model.full_addresses import hidden_in
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import typed_url
 from serialist.pages import UnreadablePageError, read_page
@@ -20,6 +21,6 @@ def inspect_file(path: Path, url: str, overrides: Overrides | None = None) -> Pa
     if not body.strip():
         raise InputError(f"{path} is empty. Save the page again.")
     try:
-        return read_page(Source(address, body), overrides=overrides)
+        return read_page(hidden_in(Source(address, body)), overrides=overrides)
     except UnreadablePageError as error:
         raise UnreadablePageError(f"{path}: {error}") from error

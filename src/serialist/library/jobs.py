@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from serialist.library import download, works
 from serialist.library.context import Context
+from serialist.library.secrets.intake import taken
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching, Notice
 from serialist.model.ids import new_id
@@ -75,7 +76,7 @@ class LocalJobs:
         self._is_closed = False
 
     def add(self, context: Context, url: str) -> Job:
-        return self._start(context, Job(new_id(), "add", "queued", typed_url(url), context.now()))
+        return self._start(context, Job(new_id(), "add", "queued", taken(context, typed_url(url)), context.now()))
 
     def check(self, context: Context, work_id: str) -> Job:
         return self._start(context, _check_of(context, work_id))

@@ -2,6 +2,7 @@
 
 from serialist.library.repairs.overlay import repaired_book
 from serialist.model.errors import InputError, NotFoundError
+from serialist.model.secrets import plain_url
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Chapter, Work
@@ -13,7 +14,7 @@ def resolve(tx: Tx, name: str) -> Work:
     """The work with this id, one of its URLs, or an unambiguous part of its title."""
     name = storable(name).strip()
     url = _as_url(name)
-    if work := works.by_id(tx, name) or (url and at_url(tx, url)):
+    if work := works.by_id(tx, name) or (url and (at_url(tx, url) or at_url(tx, url := plain_url(url)))):
         return work
     given = (each.work for each in sources.of_project(tx) if url and page_key(each.url) == page_key(url))
     if work := works.by_id(tx, next(given, "")):
@@ -80,7 +81,8 @@ def all_chapters(tx: Tx, work_pk: int) -> list[Chapter]:
 
 def _at_address(tx: Tx, work: Work, name: str) -> Chapter | None:
     url = _as_url(name) if "/" in name else None
-    return chapters.by_key(tx, work.pk, page_key(url)) if url else None
+    found = (chapters.by_key(tx, work.pk, page_key(each)) for each in ((url, plain_url(url)) if url else ()))
+    return next(filter(None, found), None)
 
 
 def _as_url(name: str) -> str | None:

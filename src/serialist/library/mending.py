@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from serialist.library.context import Context
 from serialist.library.lookup import resolve, resolve_chapter
+from serialist.library.secrets import intake
 from serialist.model.errors import NotFoundError, StorageError
 from serialist.model.ids import id_from
 from serialist.model.intent import SiteRecord
@@ -44,7 +45,7 @@ def set_overrides_in(tx: Tx, host: str, chosen: Overrides, now: float) -> None:
     from serialist.pages import check_overrides
 
     check_overrides(chosen)
-    chosen = replace(chosen, contents_url=chosen.contents_url and typed_url(chosen.contents_url))
+    chosen = replace(chosen, contents_url=chosen.contents_url and intake.take(tx, typed_url(chosen.contents_url), now))
     before = overrides_in(tx, host)
     body = json.dumps({"version": _VERSION, **asdict(chosen)}, sort_keys=True)
     intent.put(tx, SiteRecord(id_from(KIND, host), host, KIND, body, now))
@@ -75,4 +76,5 @@ def hand_over(context: Context, url: str, html: str) -> Result:
     """Archives a chapter that only the reader's own browser can see."""
     from serialist.library.archive.offline import take_page
 
-    return take_page(context, Source(typed_url(url), html.encode("utf-8", "replace"), "text/html; charset=utf-8"))
+    source = Source(typed_url(url), html.encode("utf-8", "replace"), "text/html; charset=utf-8")
+    return take_page(context, intake.handed_over(context, source))

@@ -11,6 +11,7 @@ from serialist.library.context import Context
 from serialist.library.grouping import regroup
 from serialist.library.lookup import among, resolve
 from serialist.library.marks import settle
+from serialist.library.secrets import intake
 from serialist.model.errors import NotFoundError
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record
 from serialist.model.urls import host_of
@@ -147,6 +148,7 @@ def follow_other_devices(tx: Tx) -> None:
         elif work and (chapters.count(tx, work.pk) or not works.by_id(tx, work.id)):
             # A device that lacks the archive can't tell which of the captured pages are the work's.
             intent.drop(tx, *(each for each in _readings(tx, work) if each.at <= record.at))
+            intake.forget(tx, work)
             works.delete(tx, work.pk)
             regroup(tx, [work.host])
             sources.delete_unused_copies(tx)
@@ -181,6 +183,7 @@ def _delete(context: Context, tx: Tx, work: Work) -> None:
     trash.put(tx, Removal(work.id, tx.actor.user, context.now(), is_final=True))
     removals = _removals(tx, work)
     if all(each.is_final for each in removals) and _others(context, tx, work) <= {each.reader for each in removals}:
+        intake.forget(tx, work)
         for source in sources.of_work(tx, work):
             sources.drop(tx, source)
         intent.drop(tx, *_changes(tx, work), *(each for name in ids for each in intent.find(tx, Follow, id=name)))

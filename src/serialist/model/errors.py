@@ -1,8 +1,13 @@
 """Failures that a user can act on. Each message gives the cause and what to do."""
 
+from serialist.model.secrets import without_secrets
+
 
 class SerialistError(Exception):
-    """The root of every expected failure."""
+    """The root of every expected failure. Its message may quote what was typed, but never the secret in that."""
+
+    def __str__(self) -> str:
+        return without_secrets(super().__str__())
 
 
 class InputError(SerialistError):

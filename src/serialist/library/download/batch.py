@@ -16,6 +16,7 @@ from serialist.library.download.pipeline import Download
 from serialist.library.download.runner import Interrupted, Runner, Step, Together
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.fetching import open_fetcher
+from serialist.library.secrets.errands import Errand, errands_for
 from serialist.model.fetching import Fetching, Notice, Request
 from serialist.model.urls import host_of
 from serialist.model.works import Progress, Work
@@ -45,6 +46,24 @@ def run_downloads(
     """Each address is given with its work, if that is known. `archive` is the library that gets the chapters."""
     if not wanted:
         return []
+    errands = errands_for(context, archive, wanted, was_typed=mode.retry_everything)
+    downloads = _run(context, archive, errands, mode, options, most_pages)
+    for at, (errand, download) in enumerate(zip(errands, downloads, strict=True)):
+        download.result = download.result and errand.settled(archive, download.result)
+        if mode.retry_everything and (other := errand.as_another_work(download.result)):
+            [again] = run_downloads(context, archive, [(other, None)], mode, options, most_pages)
+            downloads[at] = again if again.result and not again.result.error else download
+    return downloads
+
+
+def _run(
+    context: Context,
+    archive: Context,
+    wanted: Sequence[Errand],
+    mode: DownloadOptions,
+    options: Options,
+    most_pages: int | None,
+) -> list[Download]:
     mode = replace(
         mode,
         background=options.get("background", False),
@@ -55,7 +74,8 @@ def run_downloads(
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
         downloads, by_host, running = [], defaultdict(list), set[int]()
-        for url, work in wanted:
+        for errand in wanted:
+            url, work = errand.url, errand.work
             request = Request(
                 url,
                 typed_url=url,
@@ -63,12 +83,15 @@ def run_downloads(
                 screen_is_waiting=options.get("screen_is_waiting", False),
                 stored_age=context.now() - work.checked_at if work and work.checked_at else None,
                 on_notice=options.get("on_notice"),
+                secrets=errand.secrets,
             )
             site = PageSource(
                 lambda page_url: overrides_of(host_of(page_url)),
                 fetcher=fetcher,
                 request=request,
                 is_shared=context.shared,
+                refusal=errand.refusal,
+                on_landing=errand.landed if mode.retry_everything or work is None or not work.checked_at else None,
             )
             wait = options.get("max_wait")
             lock = WorkLock(archive, request, context.settings.max_wait if wait is None else wait)
@@ -76,7 +99,12 @@ def run_downloads(
             downloads.append(Download(archive, url, work, site, mode, options.get("on_progress"), running, lock))
             by_host[host_of(url)].append(downloads[-1])
         runner = Runner(fetcher, options.get("cancel"))
-        runner.on_tick += [download.commit for download in downloads]
+
+        def save_signed() -> None:
+            for errand, download in zip(wanted, downloads, strict=True):
+                errand.save_signed(archive, download.work)
+
+        runner.on_tick += [save_signed, *(download.commit for download in downloads)]
         try:
             runner.run(
                 _together([_together([each.steps() for each in group], _WORKS_PER_HOST) for group in by_host.values()])
@@ -87,6 +115,7 @@ def run_downloads(
                     download.conclude(stop)
         except KeyboardInterrupt:
             with suppress(Exception):
+                save_signed()
                 for download in downloads:
                     download.commit()
             raise

@@ -4,6 +4,7 @@ import threading
 
 from serialist.library import lookup, schedule
 from serialist.library.context import Context
+from serialist.library.secrets.intake import taken
 from serialist.library.server import bootstrap, budgets
 from serialist.model.errors import NotFoundError
 from serialist.model.ids import id_from, new_id
@@ -51,7 +52,7 @@ class SharedJobs:
         self._runner.start()
 
     def add(self, context: Context, url: str) -> Job:
-        return self._start(context, "add", typed_url(storable(url)), None)
+        return self._start(context, "add", taken(context, typed_url(storable(url))), None)
 
     def check(self, context: Context, work_id: str) -> Job:
         with context.read() as tx:

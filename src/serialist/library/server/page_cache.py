@@ -18,7 +18,7 @@ def _key(request: Request) -> str:
 
 def find(context: Context, request: Request, *, own_copies: bool) -> Response | None:
     """A copy that is recent enough. A project that checks for news gets its own last look only if `own_copies`."""
-    if request.cookie_file:
+    if request.cookie_file or request.secrets:
         return None
     settings = bootstrap.of(context)
     age: float = settings.cache_days * 86400 if request.reusable else settings.cache_seconds

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from serialist.library.context import Context
+from serialist.library.context import Context, sweep_secrets
 from serialist.library.sync import identity as identities
 from serialist.library.sync.disk import LibraryDisk
 from serialist.library.sync.wiring import READER, Waiter, contact_of, open_station
 from serialist.model.errors import SerialistError
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import storable
-from serialist.store import books
+from serialist.store import books, secret_chores
 from serialist.store import sync as stored
 from serialist.sync import state as states
 from serialist.sync.standing import status_of
@@ -39,9 +39,21 @@ def exchange(context: Context, station: Station) -> Exchange:
         _note(context, storable(str(error)))
         raise
     _note(context, None)
+    _clear_secrets(context, station)
     contact_of(context).notice = None
     _rewrite_books(context, _books_behind(context) - behind)
     return done
+
+
+def _clear_secrets(context: Context, station: Station) -> None:
+    """Those that an earlier release synced stay in the history until it is compacted."""
+    sweep_secrets(context)
+    with context.read() as tx:
+        is_due = bool(secret_chores.projects_with(tx, "compact")) and states.require(LibraryDisk(tx)).is_member
+    if is_due:
+        station.ask_for_compaction()
+        with context.write() as tx:
+            secret_chores.take(tx, "compact")
 
 
 def _books_behind(context: Context) -> set[str]:
