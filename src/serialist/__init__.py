@@ -7,13 +7,14 @@ with serialist.open_library() as library:
 import importlib
 from typing import TYPE_CHECKING
 
-from serialist.model.errors import InputError, NotFoundError, SerialistError, StorageError
+from serialist.model.errors import InputError, NotFoundError, SerialistError, SerialistWarning, StorageError
 from serialist.model.version import __version__
 
 if TYPE_CHECKING:
     from serialist.api import (
         Chapter,
         Doubt,
+        ExportedFile,
         Gap,
         Inspection,
         Library,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Chapter",
     "Doubt",
+    "ExportedFile",
     "Gap",
     "InputError",
     "Inspection",
@@ -36,6 +38,7 @@ __all__ = [
     "Note",
     "Result",
     "SerialistError",
+    "SerialistWarning",
     "StorageError",
     "Summary",
     "Work",

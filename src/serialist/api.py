@@ -2,26 +2,34 @@
 
 import builtins
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from serialist.library import doubts, reading, trash, works
 from serialist.library.context import Context, open_context
 from serialist.library.repairs import editing
 from serialist.model import works as inner
 from serialist.model.doubts import Doubt
-from serialist.model.errors import InputError, SerialistError, StorageError
+from serialist.model.errors import InputError, SerialistError, SerialistWarning, StorageError
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 from serialist.model.pages import PageKind, Source
+from serialist.model.text import counted
 from serialist.model.urls import typed_url
 from serialist.model.works import ChapterState, Gap
 
 AnyPath = str | os.PathLike[str]
+if TYPE_CHECKING:
+    _Path = Path
+else:
+    _Path = type(Path())  # Before Python 3.12, only the platform's own class can be extended.
+_GAPS_NAMED = 5
 
 __all__ = [
     "Chapter",
     "Doubt",
+    "ExportedFile",
     "Gap",
     "Inspection",
     "Library",
@@ -49,6 +57,15 @@ class Result:
     file: Path | None
     doubts: tuple[Doubt, ...] = ()
     """Each one's message is in `warnings` too, and likely loss in `missing`."""
+
+
+class ExportedFile(_Path):
+    """The `Path` that `export` wrote. The book is complete when `missing` and `doubts` are empty."""
+
+    missing: tuple[Gap, ...] = ()
+    """Chapters and images."""
+    doubts: tuple[Doubt, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +120,7 @@ class Library:
     """Made by `open_library`. Wherever a method takes a work, that is its id, one of its URLs, or part of its title."""
 
     def __init__(self, _context: Context) -> None:
-        self._context = _context
+        self._context = _context.warning_to(_warn)
 
     def get(self, url: str, *, output: AnyPath | None = None, max_wait: float | None = None) -> Result:
         """Follows the work and fetches what it lacks. With `output`, a file or a folder, also writes the EPUB."""
@@ -123,14 +140,29 @@ class Library:
 
         return [_result(each) for each in download.update(self._context, work, recheck=recheck, max_wait=max_wait)]
 
-    def export(self, work: str, output: AnyPath, *, format: Format | None = None) -> Path:  # noqa: A002
-        """Writes the book from the archive, offline. The format follows the file's extension unless it is given."""
+    def export(self, work: str, output: AnyPath, *, format: Format | None = None) -> ExportedFile:  # noqa: A002
+        """Writes the book from the archive, offline. The format follows the file's extension unless it is given.
+
+        A gap, or an earlier file that had to be kept, is also a `SerialistWarning`.
+        """
         from serialist.library.export import export
 
         if format not in (None, *FORMATS):
             raise InputError(f"{format!r} is not a format. Choose from {', '.join(FORMATS)}.")
         target, is_folder = destination(output)
-        return export(self._context, work, target, ExportOptions(format=format), is_folder=is_folder).files[0]
+        said: builtins.list[str] = []
+        context = self._context.warning_to(said.append)
+        done = export(context, work, target, ExportOptions(format=format), is_folder=is_folder)
+        file = ExportedFile(done.files[0])
+        file.missing = done.missing + done.missing_images
+        file.doubts = tuple(doubt for _, listed in doubts.doubted_works(context, work) for doubt in listed)
+        if file.missing:
+            named = "; ".join(f"{gap.url}: {gap.reason.rstrip('.')}" for gap in file.missing[:_GAPS_NAMED])
+            said.append(f"{file.name} has {counted(len(file.missing), 'gap')}. Not in the book: {named}.")
+        file.warnings = (*said, *(doubt.message for doubt in file.doubts))
+        for message in (*said, *(doubt.message for doubt in file.doubts if doubt.is_loss)):
+            _warn(message)
+        return file
 
     def list(self) -> builtins.list[Summary]:
         return [
@@ -206,6 +238,10 @@ def inspect_page(page: bytes | str, url: str) -> Inspection:
         chapters=tuple(link.url for link in seen.chapters),
         doubts=seen.doubts,
     )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, SerialistWarning, stacklevel=3)
 
 
 def _repaired(outcome: editing.Outcome) -> None:

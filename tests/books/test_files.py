@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from serialist.books.files import check_writable, replacing
+from serialist.books.files import OvertakenError, check_writable, draft_for
 from serialist.books.names import free_path, safe_stem
 from serialist.model.errors import StorageError
 
@@ -45,10 +45,20 @@ def test_names_differ_by_more_than_case_and_our_own_file_is_found_again(tmp_path
 def test_a_failed_write_leaves_the_earlier_file_and_no_draft(tmp_path):
     path = tmp_path / "a.epub"
     path.write_bytes(b"old")
-    with pytest.raises(KeyboardInterrupt), replacing(path) as file:
-        file.write(b"new")
+    with pytest.raises(KeyboardInterrupt), draft_for(path) as draft:
+        draft.path.write_bytes(b"new")
         raise KeyboardInterrupt
     assert [(found.name, found.read_bytes()) for found in tmp_path.iterdir()] == [("a.epub", b"old")]
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_file_that_is_written_meanwhile_is_not_replaced(tmp_path, is_new):
+    path = tmp_path / "a.epub"
+    if not is_new:
+        path.write_bytes(b"old")
+    with pytest.raises(OvertakenError), draft_for(path):
+        path.write_bytes(b"theirs")
+    assert [(found.name, found.read_bytes()) for found in tmp_path.iterdir()] == [("a.epub", b"theirs")]
 
 
 def test_a_link_stays_a_link_and_old_drafts_are_swept(tmp_path):
@@ -56,8 +66,8 @@ def test_a_link_stays_a_link_and_old_drafts_are_swept(tmp_path):
     draft = tmp_path / ".serialist-1-ab.part"
     draft.touch()
     os.utime(draft, (0, 0))
-    with replacing(tmp_path / "link") as file:
-        file.write(b"new")
+    with draft_for(tmp_path / "link") as new:
+        new.path.write_bytes(b"new")
     assert (tmp_path / "real").read_bytes() == b"new"
     assert (tmp_path / "link").is_symlink() and not draft.exists()
 

@@ -9,7 +9,7 @@ from tests.site import Epub
 def test_the_demo_leaves_the_whole_story_and_touches_no_library(cli, home, tmp_path, site, monkeypatch):
     monkeypatch.setenv("http_proxy", site.url("", "127.0.0.1"))
     monkeypatch.setenv("SERIALIST_BOOKS_FOLDER", str(tmp_path / "shelf"))
-    assert cli("demo").status == 0
+    assert cli("demo").status == cli("demo").status == 0
     assert [path.name for path in tmp_path.iterdir()] == ["The Tide Clock.epub"]
     assert site.log == []
     story = tomllib.loads((files("serialist.demo") / "story.toml").read_text(encoding="utf-8"))

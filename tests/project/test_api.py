@@ -37,6 +37,7 @@ VALUES = {
 
 def test_the_public_names_are_exactly_these():
     others = ["Library", "SerialistError", "InputError", "NotFoundError", "StorageError", "__version__"]
+    others += ["ExportedFile", "SerialistWarning"]
     names = ["open_library", "inspect_page", *(value.__name__ for value in VALUES), *others]
     assert sorted(serialist.__all__) == sorted(names)
     assert {call: " ".join(inspect.signature(call).parameters) for call in CALLS} == CALLS

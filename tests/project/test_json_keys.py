@@ -108,7 +108,7 @@ def test_books(run, site, tmp_path, monkeypatch):
     with open_context() as context, context.write() as tx:
         tx.sql.execute(tables.versions.update().values(html=blobs.pack(b"<p>rot</p>")))
         tx.sql.execute(tables.blobs.update().where(tables.blobs.c.hash == blobs.hash_of(picture())).values(data=b"rot"))
-    run("restore", run("backup")["file"], "--yes")
+    run("restore", run("backup", "--even-if-damaged")["file"], "--yes")
     run("check")
     run("move", work, site.url("/elsewhere/", "new.localhost"))
     run("unfollow", work)

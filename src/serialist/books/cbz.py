@@ -1,5 +1,6 @@
 """A comic as CBZ: its pictures in reading order, with the ComicInfo.xml that comic readers use."""
 
+from collections.abc import Callable, Mapping
 from typing import BinaryIO
 
 from serialist.books import fragments
@@ -11,7 +12,8 @@ from serialist.model.errors import InputError
 from serialist.model.works import Gap
 
 
-def write_cbz(book: Book, file: BinaryIO) -> list[Gap]:
+def write_cbz(book: Book, file: BinaryIO, added: Mapping[str, Callable[[], bytes]] | None = None) -> list[Gap]:
+    """`added` has the entries that another program put into the earlier edition."""
     stream = ZipStream(file)
     omissions: list[Gap] = []
     bookmarks: list[str] = []
@@ -32,6 +34,8 @@ def write_cbz(book: Book, file: BinaryIO) -> list[Gap]:
     if not pages:
         raise InputError("These chapters have no pictures, and a CBZ holds nothing else. Choose another format.")
     stream.add("ComicInfo.xml", _comic_info(book, pages, bookmarks).encode())
+    for name, read in (added or {}).items():
+        stream.add(name, read())
     stream.finish(book.identifier.encode())
     return omissions
 

@@ -1,13 +1,14 @@
 """EPUB 3, written in one pass."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from hashlib import blake2b
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from serialist.books import epub_parts as parts
 from serialist.books import fragments
 from serialist.books.book import Book, Chapter
-from serialist.books.epub_reuse import Made, Predecessor, finish
+from serialist.books.epub_reuse import Made, Predecessor, add_inventory, cover_key, digest, finish, image_key
 from serialist.books.markup import STYLESHEET, label
 from serialist.books.navigation import sections_of
 from serialist.books.pictures import NOT_FETCHED, Picture, Unusable, cover_of, omission, prepare
@@ -15,17 +16,33 @@ from serialist.books.zipstream import ZipStream
 from serialist.model.works import Gap
 
 
+@dataclass(frozen=True, slots=True)
+class Additions:
+    """What another program added to the earlier edition."""
+
+    entries: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
+    cover: str | None = None
+    """The one of `entries` that takes the place of our cover."""
+    package: parts.PackageAdditions | None = None
+
+
+class Edition(NamedTuple):
+    omissions: list[Gap]
+    checksums: dict[str, int]
+    inventory: bytes
+
+
 def write_epub(book: Book, file: BinaryIO, previous: BinaryIO | None = None) -> list[Gap]:
+    return write_edition(book, file, previous, Additions()).omissions
+
+
+def write_edition(book: Book, file: BinaryIO, previous: BinaryIO | None, additions: Additions) -> Edition:
     """`previous` is an earlier edition to copy from. The result is the same with or without it."""
-    return _Writer(book, ZipStream(file), Predecessor(previous)).write()
-
-
-def _digest(text: str) -> str:
-    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+    return _Writer(book, ZipStream(file), Predecessor(previous)).write(additions)
 
 
 def chapter_name(chapter: Chapter) -> str:
-    return f"c{_digest(chapter.id)}"
+    return f"c{digest(chapter.id)}"
 
 
 class _Writer:
@@ -34,18 +51,19 @@ class _Writer:
         self._stream = stream
         self._predecessor = predecessor
         self._start = parts.document_start(book)
-        self._look = _digest(f"{self._start}{book.style}")
+        self._look = digest(f"{self._start}{book.style}")
         self._record: dict[str, Made] = {}
         self._images: dict[str, str | Unusable] = {}
         self._omissions: dict[str, Gap] = {}
         self._files = {chapter.id: f"{chapter_name(chapter)}.xhtml" for chapter in book.chapters}
 
-    def write(self) -> list[Gap]:
+    def write(self, additions: Additions) -> Edition:
         book, stream = self._book, self._stream
         stream.add("mimetype", b"application/epub+zip", compress=False)
         stream.add("META-INF/container.xml", parts.CONTAINER.encode())
-        cover = self._cover()
-        self._add("style.css", STYLESHEET)
+        cover = additions.cover.removeprefix(parts.FOLDER) if additions.cover else self._cover()
+        if parts.STYLE not in additions.entries:
+            self._add("style.css", STYLESHEET)
         self._add("cover.xhtml", parts.cover_page(book, cover))
         self._add("title.xhtml", parts.document(self._start, label(book.title), parts.title_block(book)))
         chapters = [self._chapter(chapter) for chapter in book.chapters]
@@ -53,9 +71,14 @@ class _Writer:
         self._add("nav.xhtml", parts.nav(book, sections))
         self._add("toc.ncx", parts.ncx(book, sections))
         images = [name for name in self._images.values() if isinstance(name, str)]
-        stream.add(parts.PACKAGE, parts.package(book, cover, chapters, images).encode())
+        added = additions.package or parts.PackageAdditions()
+        stream.add(parts.PACKAGE, parts.package(book, cover, chapters, images, added).encode())
+        for name, read in additions.entries.items():
+            stream.add(name, read())
+        others = {*additions.entries, *([parts.PACKAGE] if additions.package else [])}
+        inventory = add_inventory(stream, book.identifier, book.cover_id, others)
         finish(stream, book.identifier, self._record)
-        return list(self._omissions.values())
+        return Edition(list(self._omissions.values()), stream.checksums, inventory)
 
     def _add(self, name: str, text: str) -> None:
         self._stream.add(parts.FOLDER + name, text.encode())
@@ -72,9 +95,14 @@ class _Writer:
 
     def _cover(self) -> str:
         book = self._book
-        key = _digest(f"cover {(book.cover_id, book.title, book.author, book.style.eink)}")
+        key = cover_key(book.cover_id, book.title, book.author, book.style.eink)
         old = self._predecessor.take(key)
-        return self._copy(key, *old) if old else self._add_picture(key, "cover", cover_of(book))
+        if old:
+            return self._copy(key, *old)
+        if book.cover_id and not book.archive.image(book.cover_id):
+            self._omissions["cover"] = Gap(book.source or book.title, "the stored cover is damaged, so one is drawn")
+            key = cover_key(None, book.title, book.author, book.style.eink)
+        return self._add_picture(key, "cover", cover_of(book))
 
     def _image(self, url: str) -> str | None:
         """The image's file in the book, which is written when it is first asked for."""
@@ -91,7 +119,7 @@ class _Writer:
 
     def _new_image(self, image_id: str) -> str | Unusable:
         eink = self._book.style.eink
-        key = _digest(f"image {image_id} {eink}")
+        key = image_key(image_id, eink)
         if old := self._predecessor.take(key):
             return self._copy(key, *old)
         picture = prepare(self._book.archive.image(image_id), eink=eink)
@@ -108,7 +136,7 @@ class _Writer:
 
     def _chapter(self, chapter: Chapter) -> tuple[str, str]:
         name = self._files[chapter.id]
-        key = _digest(f"{self._look}{name}{chapter.revision}\0{chapter.title}\0{chapter.url}\0{chapter.gap}")
+        key = digest(f"{self._look}{name}{chapter.revision}\0{chapter.title}\0{chapter.url}\0{chapter.gap}")
         old = self._predecessor.take(key)
         if old and self._is_current(old[0]):
             return name, self._copy(key, *old)

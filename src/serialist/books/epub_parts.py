@@ -1,21 +1,48 @@
 """The XML documents of an EPUB."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from serialist.books.book import Book
 from serialist.books.fragments import web_link
-from serialist.books.markup import XML_DECLARATION, escape, label, language_tag, root_attributes, runs_right_to_left
+from serialist.books.markup import (
+    XML_DECLARATION,
+    escape,
+    label,
+    language_tag,
+    one_line,
+    root_attributes,
+    runs_right_to_left,
+)
 from serialist.books.navigation import Section, contents_list, ncx_points
 from serialist.books.pictures import MEDIA_TYPES
 
+DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
 FOLDER = "EPUB/"
 PACKAGE = f"{FOLDER}package.opf"
+STYLE = f"{FOLDER}style.css"
 CONTAINER = (
     f'{XML_DECLARATION}<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'
     f'<rootfile full-path="{PACKAGE}" media-type="application/oebps-package+xml"/></rootfiles></container>'
 )
 _XHTML = 'media-type="application/xhtml+xml"'
+
+
+@dataclass(frozen=True, slots=True)
+class PackageAdditions:
+    """What another program put into the package document, as XML."""
+
+    attributes: str = ' unique-identifier="book-id"'
+    metadata: str | None = None
+    """The whole element, with ours merged in."""
+    items: str = ""
+    spine: Mapping[str, str] = field(default_factory=dict)
+    """By the id of our page that they follow; "" is the front."""
+    references: str = ""
+    rest: str = ""
+    has_cover: bool = False
+    """One of `items` is the cover."""
 
 
 def document_start(book: Book) -> str:
@@ -66,42 +93,58 @@ def ncx(book: Book, sections: list[Section]) -> str:
     )
 
 
-def identifier_element(identifier: str) -> str:
-    return f'<dc:identifier id="book-id">{escape(identifier)}</dc:identifier>'
+def stated(book: Book) -> dict[str, str | None]:
+    """The book's Dublin Core elements, as plain text."""
+    optional = {"creator": book.author, "description": book.description, "source": book.source}
+    always = {
+        "identifier": book.identifier,
+        "title": one_line(book.title) or "Untitled",
+        "language": language_tag(book),
+    }
+    return {**always, **{name: one_line(value or "") or None for name, value in optional.items()}}
+
+
+def modified(book: Book) -> str:
+    return f"{datetime.fromtimestamp(int(book.modified), UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _metadata(book: Book) -> str:
-    optional = {"creator": book.author, "description": book.description, "source": book.source}
-    modified = datetime.fromtimestamp(int(book.modified), UTC)
+    elements = "".join(f"<dc:{name}>{escape(text)}</dc:{name}>" for name, text in stated(book).items() if text)
     return (
-        f'<metadata xmlns:dc="http://purl.org/dc/elements/1.1/">{identifier_element(book.identifier)}'
-        f"<dc:title>{label(book.title)}</dc:title><dc:language>{language_tag(book)}</dc:language>"
-        + "".join(f"<dc:{name}>{text}</dc:{name}>" for name, value in optional.items() if (text := escape(value or "")))
-        + f'<meta property="dcterms:modified">{modified:%Y-%m-%dT%H:%M:%SZ}</meta>'
-        '<meta name="cover" content="cover-image"/></metadata>\n'
+        f'<metadata xmlns:dc="{DUBLIN_CORE}">'
+        + elements.replace("<dc:identifier>", '<dc:identifier id="book-id">', 1)
+        + f'<meta property="dcterms:modified">{modified(book)}</meta>'
+        '<meta name="cover" content="cover-image"/></metadata>'
     )
 
 
-def _media_type(name: str) -> str:
+def media_type(name: str) -> str:
     return f'media-type="{MEDIA_TYPES[name.rpartition(".")[2]]}"'
 
 
-def package(book: Book, cover: str, chapters: Sequence[tuple[str, str]], images: Iterable[str]) -> str:
+def package(
+    book: Book, cover: str, chapters: Sequence[tuple[str, str]], images: Iterable[str], added: PackageAdditions
+) -> str:
     """`chapters` holds each file's name and its manifest properties."""
     items = [
         f'<item id="{name[:-6]}" href="{name}" {_XHTML}' + (f' properties="{properties}"/>\n' if properties else "/>\n")
         for name, properties in chapters
     ]
-    items += [f'<item id="{name}" href="{name}" {_media_type(name)}/>\n' for name in images]
-    spine = "".join([f'<itemref idref="{name[:-6]}"/>\n' for name, _ in chapters])
+    items += [f'<item id="{name}" href="{name}" {media_type(name)}/>\n' for name in images]
+    pages, after = ["cover", "title", *(name[:-6] for name, _ in chapters)], dict(added.spine)
+    spine = after.pop("", "") + "".join([f'<itemref idref="{page}"/>{after.pop(page, "")}\n' for page in pages])
+    spine += "".join(after.values())
+    is_cover = "" if added.has_cover else ' properties="cover-image"'
     direction = ' page-progression-direction="rtl"' if runs_right_to_left(book) else ""
     return (
-        f'{XML_DECLARATION}<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="book-id">\n'
-        f'{_metadata(book)}<manifest>\n<item id="nav" href="nav.xhtml" {_XHTML} properties="nav"/>\n'
+        f'{XML_DECLARATION}<package xmlns="http://www.idpf.org/2007/opf" version="3.0"{added.attributes}>\n'
+        f"{added.metadata or _metadata(book)}\n"
+        f'<manifest>\n<item id="nav" href="nav.xhtml" {_XHTML} properties="nav"/>\n'
         '<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>\n'
         '<item id="style" href="style.css" media-type="text/css"/>\n'
-        f'<item id="cover-image" href="{cover}" {_media_type(cover)} properties="cover-image"/>\n'
+        f'<item id="cover-image" href="{cover}" {media_type(cover)}{is_cover}/>\n'
         f'<item id="cover" href="cover.xhtml" {_XHTML}/>\n<item id="title" href="title.xhtml" {_XHTML}/>\n'
-        f'{"".join(items)}</manifest>\n<spine toc="ncx"{direction}>\n<itemref idref="cover"/><itemref idref="title"/>\n'
-        f'{spine}</spine>\n<guide><reference type="cover" title="Cover" href="cover.xhtml"/></guide></package>\n'
+        f'{"".join(items)}{added.items}</manifest>\n<spine toc="ncx"{direction}>\n{spine}</spine>\n'
+        f'<guide><reference type="cover" title="Cover" href="cover.xhtml"/>{added.references}</guide>'
+        f"{added.rest}</package>\n"
     )

@@ -8,6 +8,7 @@ import json
 import re
 import zipfile
 import zlib
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -16,6 +17,10 @@ from serialist.books.zipstream import ZipStream, read_entry, unpack
 
 # Raise it with any change to what is written for a chapter, an image or a cover.
 _VERSION = 1
+RECORD = "META-INF/serialist.json"
+INVENTORY = "META-INF/serialist-entries.json"
+"""The checksum of each entry that is ours, which tells what another program has added or changed since."""
+UNREADABLE = (OSError, KeyError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 _COMMENT = re.compile(rb"Serialist (\d+) (\S+) (\d{1,15}) (\d{1,9}) (\d{1,10})\Z")
 
 
@@ -33,8 +38,29 @@ class Made(NamedTuple):
     """The file that each linked page key led to."""
 
 
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def image_key(image_id: str, eink: bool) -> str:
+    return digest(f"image {image_id} {eink}")
+
+
+def cover_key(cover_id: str | None, title: str, author: str | None, eink: bool) -> str:
+    return digest(f"cover {(cover_id, title, author, eink)}")
+
+
+def add_inventory(stream: ZipStream, identifier: str, cover_id: str | None, others: set[str]) -> bytes:
+    """`others` names the entries that hold another program's work."""
+    own = {name: checksum for name, checksum in stream.checksums.items() if name not in others}
+    inventory = {"identifier": identifier, "version": 1, "cover": cover_id, "entries": own}
+    data = json.dumps(inventory, separators=(",", ":")).encode()
+    stream.add(INVENTORY, data)
+    return data
+
+
 def finish(stream: ZipStream, identifier: str, record: dict[str, Made]) -> None:
-    span = stream.add("META-INF/serialist.json", json.dumps(record, separators=(",", ":")).encode())
+    span = stream.add(RECORD, json.dumps(record, separators=(",", ":")).encode())
     stream.finish(f"Serialist {_VERSION} {identifier} {span.offset} {span.length} {span.checksum}".encode())
 
 
@@ -68,7 +94,9 @@ def has_identifier(path: Path, identifier: str) -> bool:
         with path.open("rb") as file:
             if comment := _comment(file):
                 return comment[2] == identifier.encode()
-            with zipfile.ZipFile(file) as archive, archive.open(PACKAGE) as package:
-                return f">{identifier}<".encode() in package.read(200_000)
-    except (OSError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+            with zipfile.ZipFile(file) as archive:
+                if INVENTORY in archive.namelist():
+                    return f'"{identifier}"'.encode() in archive.open(INVENTORY).read(200)
+                return f">{identifier}<".encode() in archive.open(PACKAGE).read(200_000)
+    except UNREADABLE:
         return False

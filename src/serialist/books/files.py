@@ -6,13 +6,32 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
+from serialist.books.names import free_path
 from serialist.model.errors import StorageError
 
 _PREFIX, _SUFFIX = ".serialist-", ".part"
 _ABANDONED_AFTER = 3600
+
+
+class OvertakenError(StorageError):
+    """Another process wrote the file while its successor was being made."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} was changed meanwhile by another program, and was left as it is. Try again.")
+
+
+@dataclass(slots=True)
+class Draft:
+    path: Path
+    is_new: bool
+    """Nothing stood at its target when it was begun."""
+    keeps_earlier: bool = False
+    """Set it to have the earlier file renamed, and not replaced."""
+    earlier: Path | None = None
+    """Where that file went."""
 
 
 def write_failure(path: Path, error: OSError) -> StorageError:
@@ -25,11 +44,11 @@ def _draft_in(folder: Path) -> Path:
     return folder / f"{_PREFIX}{os.getpid()}-{os.urandom(6).hex()}{_SUFFIX}"
 
 
-def _sweep(folder: Path) -> None:
+def sweep(folder: Path, older_than: float = _ABANDONED_AFTER) -> None:
     """Removes the drafts of killed runs. Age is asked too, since the folder may be shared with another machine."""
     for draft in folder.glob(f"{_PREFIX}*{_SUFFIX}"):
         with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+            if time.time() - draft.stat().st_mtime >= older_than:
                 draft.unlink()
 
 
@@ -63,32 +82,59 @@ def check_writable(path: Path, *, is_folder: bool) -> None:
         raise write_failure(path, error) from error
 
 
+def _state(path: Path) -> tuple[int, int, int] | None:
+    try:
+        found = path.stat()
+    except FileNotFoundError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+def _take_name(source: Path, target: Path) -> None:
+    """A rename that replaces nothing. Of two processes that want one name, only one can create it."""
+    try:
+        target.touch(0o600, exist_ok=False)
+    except FileExistsError:
+        raise OvertakenError(target) from None
+    try:
+        source.replace(target)
+    except OSError:
+        target.unlink()
+        raise
+
+
 @contextmanager
-def draft_for(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
-    """An empty file beside `path`, which takes its place once the block has ended well and the data is on disk."""
+def draft_for(path: Path, *, mode: int = 0o666) -> Iterator[Draft]:
+    """An empty file beside `path`, which takes its place once the block has ended well and the data is on disk.
+
+    What the block finds at `path` is what is replaced: if that has changed by the end, nothing is.
+    """
     draft = None
     try:
         real = _real_target(path)
         make_folder(real.parent)
-        _sweep(real.parent)
-        draft = _draft_in(real.parent)
-        draft.touch(mode, exist_ok=False)
+        sweep(real.parent)
+        seen = _state(real)
+        draft = Draft(_draft_in(real.parent), seen is None)
+        draft.path.touch(mode, exist_ok=False)
         yield draft
-        with draft.open("r+b") as file:
+        with draft.path.open("r+b") as file:
             os.fsync(file.fileno())
         if mode == 0o666:
             with suppress(OSError):
-                shutil.copymode(real, draft)
-        draft.replace(real)
+                shutil.copymode(real, draft.path)
+        if _state(real) != seen:
+            raise OvertakenError(path)
+        if seen and draft.keeps_earlier:
+            draft.earlier = free_path(real.parent, f"{real.stem} (earlier)", real.suffix[1:], lambda _: False)
+            _take_name(real, draft.earlier)
+        if seen is None or draft.earlier:
+            _take_name(draft.path, real)
+        else:
+            draft.path.replace(real)
     except OSError as error:
         raise write_failure(path, error) from error
     finally:
         if draft is not None:
             with suppress(OSError):
-                draft.unlink()
-
-
-@contextmanager
-def replacing(path: Path, *, mode: int = 0o666) -> Iterator[BinaryIO]:
-    with draft_for(path, mode=mode) as draft, draft.open("wb", buffering=1 << 18) as file:
-        yield file
+                draft.path.unlink()

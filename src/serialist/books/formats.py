@@ -1,29 +1,29 @@
-"""Writing a book to a path in any format, whole or in parts of a given size."""
+"""Writing a book in any format, whole or in parts of a given size."""
 
 import uuid
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from serialist.books import fragments
 from serialist.books.book import Book, Chapter
-from serialist.books.epub import write_epub
+from serialist.books.epub import Additions, write_epub
 from serialist.books.epub_reuse import has_identifier
-from serialist.books.files import replacing
 from serialist.books.pictures import Picture, picture_at
 from serialist.model.exports import Format
 from serialist.model.works import Gap
 
+_T = TypeVar("_T")
 _NAMESPACE = uuid.UUID("5d1b6c0e-8a53-4b0f-9c57-7e2f0a4c9d31")
 _MARK_WITHIN = 8192
 _LISTING_BYTES = 400
 """What a chapter costs besides its text: headers, and its lines in the contents."""
 
 
-class _OversizeError(Exception):
+class OversizeError(Exception):
     def __init__(self, size: int) -> None:
         self.size = size
 
@@ -44,15 +44,11 @@ def is_edition(path: Path, identifier: str, kind: Format) -> bool:
     return False
 
 
-def _write(book: Book, kind: Format, file: BinaryIO, path: Path) -> list[Gap]:
+def write(book: Book, kind: Format, file: BinaryIO, additions: Additions | None = None) -> list[Gap]:
     # Each writer is imported when needed, since `get` should pay for the EPUB alone.
     match kind:
         case "epub":
-            with ExitStack() as stack:
-                previous = None
-                with suppress(OSError):
-                    previous = stack.enter_context(path.open("rb", buffering=1 << 18))
-                return write_epub(book, file, previous)
+            return write_epub(book, file)
         case "html":
             from serialist.books.single_page import write_html
 
@@ -68,15 +64,7 @@ def _write(book: Book, kind: Format, file: BinaryIO, path: Path) -> list[Gap]:
         case "cbz":
             from serialist.books.cbz import write_cbz
 
-            return write_cbz(book, file)
-
-
-def save(book: Book, kind: Format, path: Path, limit: int | None = None) -> list[Gap]:
-    with replacing(path) as file:
-        omissions = _write(book, kind, file, path)
-        if limit is not None and file.tell() > limit:
-            raise _OversizeError(file.tell())
-    return omissions
+            return write_cbz(book, file, additions.entries if additions else None)
 
 
 def _weight(book: Book, chapter: Chapter, kind: Format) -> int:
@@ -101,23 +89,24 @@ def _fitting(weights: Sequence[int], room: float) -> int:
     return len(weights)
 
 
-def save_parts(
-    book: Book, kind: Format, limit: int, path_for: Callable[[int, str], Path]
-) -> Iterator[tuple[Path, list[Gap]]]:
-    """No part is over the limit, unless it is one chapter. `path_for` gets a part's number and identifier."""
+def save_parts(book: Book, kind: Format, limit: int, save: Callable[[Book, int, int | None], _T]) -> Iterator[_T]:
+    """No part is over the limit, unless it is one chapter.
+
+    `save` gets a part, its number, and the size over which it is to raise `OversizeError`.
+    """
     weights = [_weight(book, chapter, kind) for chapter in book.chapters]
     start, number = 0, 1
     while start < len(weights):
         identifier = identifier_for(f"{book.identifier} part {number}")
-        path, rest, room = path_for(number, identifier), weights[start:], limit * 0.97
+        rest, room = weights[start:], limit * 0.97
         while True:
             count = _fitting(rest, room)
             chapters = book.chapters[start : start + count]
             part = replace(book, identifier=identifier, title=f"{book.title}, part {number}", chapters=chapters)
             try:
-                omissions = save(part, kind, path, limit if count > _fitting(rest, 0) else None)
+                saved = save(part, number, limit if count > _fitting(rest, 0) else None)
                 break
-            except _OversizeError as oversize:
+            except OversizeError as oversize:
                 room = sum(rest[:count]) - (oversize.size - limit)
-        yield path, omissions
+        yield saved
         start, number = start + count, number + 1

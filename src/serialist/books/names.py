@@ -27,11 +27,11 @@ def _folded(name: str) -> str:
 
 def free_path(folder: Path, stem: str, extension: str, is_ours: Callable[[Path], bool]) -> Path:
     """Our own earlier file of that name, or else a name that nothing has, even where case and accents are ignored."""
-    prefix = _folded(stem)
-    pattern = re.compile(rf"{re.escape(prefix)}(?: \(\d+\))?\.{extension}")
-    taken = sorted(path for path in folder.iterdir() if pattern.fullmatch(_folded(path.name)))
-    if own := next(filter(is_ours, taken), None):
+    ending = f".{extension}" if extension else ""
+    pattern = re.compile(rf"{re.escape(_folded(stem))}(?: \(\d+\))?{re.escape(_folded(ending))}")
+    taken = [path for path in folder.iterdir() if pattern.fullmatch(_folded(path.name))]
+    if own := next(filter(is_ours, sorted(taken, key=lambda path: (len(path.name), path))), None):
         return own
     folded = {_folded(path.name) for path in taken}
-    names = (f"{stem}.{extension}" if number == 1 else f"{stem} ({number}).{extension}" for number in count(1))
+    names = (f"{stem}{ending}" if number == 1 else f"{stem} ({number}){ending}" for number in count(1))
     return folder / next(name for name in names if _folded(name) not in folded)

@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 # Level 6 makes prose about a tenth smaller, for over twice the CPU.
 _LEVEL = 1
 _FIRST_DAY_OF_1980 = 0x21
+_UTF_8 = 0x800
 _LOCAL = struct.Struct("<4sHHHHHIIIHH")
 _MAX_32, _MAX_16 = 0xFFFFFFFF, 0xFFFF
 
@@ -20,11 +21,12 @@ class Span(NamedTuple):
 
 
 def pack(name: str, data: bytes, *, compress: bool = True) -> bytes:
-    """A whole entry. Its name must be ASCII."""
+    """A whole entry."""
+    encoded, flags = name.encode(), 0 if name.isascii() else _UTF_8
     payload = zlib.compress(data, _LEVEL, wbits=-15) if compress else data
-    sizes = (zlib.crc32(data), len(payload), len(data), len(name), 0)
-    header = _LOCAL.pack(b"PK\3\4", 20, 0, 8 if compress else 0, 0, _FIRST_DAY_OF_1980, *sizes)
-    return b"".join((header, name.encode("ascii"), payload))
+    sizes = (zlib.crc32(data), len(payload), len(data), len(encoded), 0)
+    header = _LOCAL.pack(b"PK\3\4", 20, flags, 8 if compress else 0, 0, _FIRST_DAY_OF_1980, *sizes)
+    return b"".join((header, encoded, payload))
 
 
 def unpack(entry: bytes) -> bytes:
@@ -45,6 +47,8 @@ class ZipStream:
         self._offset = 0
         self._directory = bytearray()
         self._count = 0
+        self.checksums: dict[str, int] = {}
+        """The CRC-32 of each entry's data."""
 
     def add(self, name: str, data: bytes, *, compress: bool = True) -> Span:
         entry = pack(name, data, compress=compress)
@@ -63,6 +67,7 @@ class ZipStream:
         name = entry[30 : 30 + int.from_bytes(entry[26:28], "little")]
         self._directory += struct.pack("<4sH26sHHHII", b"PK\1\2", 45, shared, 0, 0, 0, 0, min(offset, _MAX_32))
         self._directory += name + extra
+        self.checksums[name.decode()] = int.from_bytes(entry[14:18], "little")
         return offset
 
     def finish(self, comment: bytes = b"") -> None:

@@ -27,14 +27,19 @@ def _end_if_damaged(damage: Sequence[Damage], advice: str) -> None:
 @shell.common
 @click.argument("path", required=False)
 @click.option("--output", "-o", metavar="PATH", help="The same as PATH.")
-def backup(path: str | None, output: str | None) -> None:
-    """Write the whole library to one file, even while it is in use. PATH is a file or a folder."""
+@click.option("--even-if-damaged", is_flag=True, help="Save what `check` can't mend too, and keep the earlier backup.")
+def backup(path: str | None, output: str | None, even_if_damaged: bool) -> None:
+    """Write the whole library to one file, even while it is in use. PATH is a file or a folder.
+
+    It replaces nothing but an earlier backup.
+    """
     from serialist.library import backup as backups
 
     if path and output:
         raise click.UsageError("Give PATH or -o, not both.")
     chosen = path or output or "./"
-    done = backups.backup(shell.library(), Path(chosen).expanduser(), is_folder=chosen.endswith(("/", os.sep)))
+    context, is_folder = shell.library(is_checked=True), chosen.endswith(("/", os.sep))
+    done = backups.backup(context, Path(chosen).expanduser(), is_folder=is_folder, even_if_damaged=even_if_damaged)
     shell.answer(
         {"file": str(done.file), "works": done.works, "chapters": done.chapters},
         f"Backed up {counted(done.works, 'work')} and {counted(done.chapters, 'chapter')} to {done.file}",
@@ -68,7 +73,7 @@ def check() -> None:
     """Verify every stored page, text and image, and rebuild what is derived from them. Offline."""
     from serialist.library import check as checking
 
-    done = checking.check(shell.library())
+    done = checking.check(shell.library(is_checked=True))
     for warning in done.warnings:
         shell.warn(warning)
     lines = [f"Mended in {item.title}: the {item.part} of {item.url}" for item in done.mended]

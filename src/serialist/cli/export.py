@@ -82,6 +82,7 @@ def export(
         "files": [str(path) for path in done.files],
         "missing": [{"url": gap.url, "reason": gap.reason} for gap in done.missing],
         "missing_images": [{"url": gap.url, "reason": gap.reason} for gap in done.missing_images],
+        "warnings": [],
         "doubts": doubts.documents(doubt for _, listed in doubted for doubt in listed),
     }
     shell.answer(document, "\n".join(f"Wrote {path}" for path in done.files))

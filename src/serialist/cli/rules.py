@@ -179,13 +179,14 @@ def articles(site: str, off: bool) -> None:
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
 def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
     """Write sites' rules and overrides to a file that other readers can import. It holds no captures."""
-    from serialist.library.rules import sharing
+    from serialist.library.rules import export_file, sharing
 
-    text = sharing.export_sites(shell.library(), hosts)
+    context = shell.library()
+    text = sharing.export_sites(context, hosts)
     if output is None:
         click.echo(text)
         return
-    output.write_text(f"{text}\n", encoding="utf-8")
+    export_file.write(context, f"{text}\n", output)
     shell.answer({"file": str(output)}, f"Wrote {output}.")
 
 

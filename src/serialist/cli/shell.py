@@ -51,11 +51,18 @@ def flags() -> dict[str, object]:
     return dict(click.get_current_context().meta.get("settings", {}))
 
 
-def library() -> "Context":
+def library(*, is_checked: bool = False) -> "Context":
     """The library, open until the command ends."""
     from serialist.library.context import open_context
 
-    return click.get_current_context().with_resource(open_context(flags=flags()))
+    command = click.get_current_context()
+    said: list[str] = command.meta.setdefault("warnings", [])
+
+    def tell(warning: str) -> None:
+        said.append(warning)
+        warn(warning)
+
+    return command.with_resource(open_context(flags=flags(), is_checked=is_checked)).warning_to(tell)
 
 
 def expect_many_rows() -> None:
@@ -69,8 +76,10 @@ def wants_json() -> bool:
 
 
 def answer(document: object, for_people: str | Callable[[], None]) -> None:
-    """Prints the command's result, as JSON if that was asked for."""
+    """Prints the command's result, as JSON if that was asked for. What the library warned of is in its `warnings`."""
     if wants_json():
+        if isinstance(document, dict) and (said := click.get_current_context().meta.get("warnings")):
+            document = document | {"warnings": [*document.get("warnings", ()), *said]}
         click.echo(json.dumps(document))
     elif isinstance(for_people, str):
         say(for_people)

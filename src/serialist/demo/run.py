@@ -9,14 +9,23 @@ from serialist.demo.site import serve_demo
 from serialist.library import download
 from serialist.library.context import scratch_context
 from serialist.library.download.batch import Options
+from serialist.model.ids import id_from
+from serialist.model.intent import Follow
 from serialist.model.settings import Settings
 from serialist.model.works import Result
+from serialist.store import intent, works
+
+_WORK = id_from("demo")
 
 
 def run_demo(target: Path | None, is_folder: bool, on_serving: Callable[[str], None], options: Options) -> list[Result]:
     # Default settings, because the user's may name their own books folder.
     with _without_proxy(), serve_demo() as url, scratch_context(Settings()) as context:
         on_serving(url)
+        # A work's id comes from its address, whose port changes, and each run would then leave one more book.
+        with context.write() as tx:
+            works.create(tx, _WORK, title="", url=url, now=context.now())
+            intent.put(tx, Follow(_WORK, url, "", True, context.now()))
         return download.get(context, [url], target=target, is_folder=is_folder, **options)
 
 

@@ -3,20 +3,26 @@
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from serialist.books.files import draft_for, write_failure
+from filelock import FileLock, Timeout
+
+from serialist.books.files import OvertakenError, draft_for, sweep, write_failure
 from serialist.books.names import free_path
 from serialist.library.config import default_home, load_settings
-from serialist.library.context import BOOTSTRAP_FILE, Context, open_context
+from serialist.library.context import BOOTSTRAP_FILE, RESTORING, Context, database_file, is_emptied, open_context
+from serialist.library.placing_files import refuse_the_library
 from serialist.model.actor import OWNER
 from serialist.model.damage import Damage
 from serialist.model.errors import InputError, StorageError
 from serialist.store import audit, schema, snapshot
 from serialist.store.database import FILE_NAME, Database
+from serialist.store.transaction import Tx
+
+_LOCK = "backup.lock"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +42,58 @@ class Restored:
     sync_advice: str | None
 
 
-def backup(context: Context, target: Path | None = None, *, is_folder: bool = False) -> Backup:
+def backup(
+    context: Context, target: Path | None = None, *, is_folder: bool = False, even_if_damaged: bool = False
+) -> Backup:
     """One file that only its owner can read. In a folder (None is the current one) it is named after the time."""
     _refuse_a_server(context)
-    if target is None or is_folder or target.is_dir():
-        target = _dated(context, target or Path(), "serialist")
-    elif context.database.path and str(target.resolve()).startswith(str(context.database.path.resolve())):
-        raise InputError(f"{target} is the library itself, or too like its name. Choose another.")
-    with draft_for(target, mode=0o600) as draft, context.read() as tx:
-        snapshot.write(tx, draft)
-        return Backup(target.absolute(), *snapshot.totals(tx))
+    folder = (target or Path()) if target is None or is_folder or target.is_dir() else None
+    if target and not folder:
+        refuse_the_library(context, target)
+    with context.read() as tx:
+        damage = [*audit.damaged_texts(tx), *audit.damaged_blobs(tx)]
+        if damage and not even_if_damaged:
+            raise StorageError(
+                f"The library is damaged (the {damage[0].part} of {damage[0].url}), so no backup was written. "
+                "`serialist check` mends what it can; --even-if-damaged saves the rest beside earlier backups."
+            )
+        while True:
+            path = _dated(context, folder, "serialist") if folder else target or Path()
+            with suppress(OvertakenError):
+                with draft_for(path, mode=0o600) as draft:
+                    if not draft.is_new and folder:
+                        raise OvertakenError(path)
+                    reason = None if draft.is_new else _why_keep(tx, path, is_damaged=bool(damage))
+                    draft.keeps_earlier = reason is not None
+                    snapshot.write(tx, draft.path)
+                if draft.earlier:
+                    context.warn(f"The earlier {path} {reason}, so it is kept as {draft.earlier.name}.")
+                return Backup(path.absolute(), *snapshot.totals(tx))
+
+
+def _why_keep(tx: Tx, path: Path, *, is_damaged: bool) -> str | None:
+    """Raises unless the file is an earlier backup, or empty."""
+    if not path.stat().st_size:
+        return None
+    if (held := snapshot.contents_of(path)) is None:
+        raise InputError(f"{path} is not a backup that can be replaced, and was left as it is. Choose another name.")
+    if snapshot.is_empty(tx) and not held.is_empty:
+        raise StorageError(
+            f"The library is empty and {path} is not, so nothing was written. "
+            "`serialist restore` brings that backup back."
+        )
+    if held.works and held.works.isdisjoint(snapshot.work_ids(tx)):
+        return "has none of this library's works"
+    return "may have what is damaged here" if is_damaged else None
+
+
+def sweep_restores(home: Path) -> None:
+    """Removes what killed restores left, unless one is running."""
+    with suppress(Timeout), FileLock(home / _LOCK, timeout=0):
+        for folder in home.glob(f"{RESTORING}*"):
+            if folder.is_dir() and all(each.name.startswith(FILE_NAME) for each in folder.iterdir()):
+                shutil.rmtree(folder, ignore_errors=True)
+        sweep(home, older_than=60)
 
 
 def restore(
@@ -71,7 +119,7 @@ def restore(
                 if not snapshot.is_empty(tx):
                     earlier = _dated(context, home, "before-restore")
                     with draft_for(earlier, mode=0o600) as draft:
-                        snapshot.write(tx, draft)
+                        snapshot.write(tx, draft.path)
                 snapshot.replace_all(tx, saved_tx)
                 totals = snapshot.totals(tx)
             return Restored(*totals, earlier, damage, _leave_sync_group(context))
@@ -109,7 +157,8 @@ def _opened(source: Path, home: Path) -> Iterator[Database]:
         raise InputError(f"{source} is a library in use, not a backup. Run `serialist backup` on that library first.")
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix="restoring-", dir=home) as folder:
+        sweep_restores(home)
+        with FileLock(home / _LOCK), TemporaryDirectory(prefix=RESTORING, dir=home) as folder:
             copy = Path(shutil.copyfile(source, Path(folder) / FILE_NAME))
             _verify(copy, source)
             with closing(Database(copy)) as database:
@@ -130,13 +179,21 @@ def _verify(copy: Path, source: Path) -> None:
 
 
 def _set_aside_if_damaged(home: Path, flags: Mapping[str, object], confirm: Callable[[], None]) -> Path | None:
-    path = home / FILE_NAME
-    if load_settings(home, flags).database_url or (home / BOOTSTRAP_FILE).exists() or not path.exists():
+    url = load_settings(home, flags).database_url
+    if (home / BOOTSTRAP_FILE).exists():
+        from serialist.library.server.bootstrap import database_url
+
+        url = database_url(home, url)
+    if (path := database_file(home, url)) is None or not path.exists():
         return None
-    if not audit.file_fault(path):
+    if not any(each.exists() and each.stat().st_size for each in (path, Path(f"{path}-wal"))):
+        path.unlink()
         return None
-    confirm()
-    aside = free_path(home, "damaged", "db", lambda _: False)
+    if not is_emptied(path):
+        if not audit.file_fault(path):
+            return None
+        confirm()
+    aside = free_path(path.parent, "damaged", "db", lambda _: False)
     for ending in ("-shm", "-wal", ""):
         if Path(f"{path}{ending}").exists():
             Path(f"{path}{ending}").rename(f"{aside}{ending}")

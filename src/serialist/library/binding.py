@@ -1,12 +1,13 @@
 """From the archive to what the book writers take, and choosing part of it."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from serialist.books.book import Book, Chapter, Style
 from serialist.books.formats import identifier_for
 from serialist.library.repairs.overlay import repaired_book
-from serialist.model.errors import InputError, StorageError
+from serialist.model.errors import DamagedError, InputError
 from serialist.model.exports import ExportOptions
 from serialist.model.ids import id_from
 from serialist.model.text import counted
@@ -19,17 +20,17 @@ from serialist.store.transaction import Tx
 _RANGE = re.compile(r"(\d{1,9})?(?:(-|–|\.\.|:)(\d{1,9})?)?")
 
 
-class _StoredArchive:
+class StoredArchive:
     def __init__(self, tx: Tx, work_pk: int) -> None:
         self._tx = tx
         self._work_pk = work_pk
         self.hashes = books.image_hashes(tx, work_pk)
 
     def body(self, chapter: Chapter) -> str:
-        html = books.body(self._tx, self._work_pk, chapter.id)
-        if html is None:
-            raise StorageError(f"The text of {chapter.title} is gone from the archive. Run `serialist check`.")
-        return html
+        with suppress(DamagedError):
+            if (html := books.body(self._tx, self._work_pk, chapter.id)) is not None:
+                return html
+        raise DamagedError(f"The stored text of {chapter.title} is damaged. Run `serialist check`.")
 
     def image_id(self, url: str) -> str | None:
         return self.hashes.get(id_from(url))
@@ -37,7 +38,7 @@ class _StoredArchive:
     def image(self, image_id: str) -> bytes:
         try:
             return blobs.get(self._tx, image_id) or b""
-        except StorageError:
+        except DamagedError:
             return b""
 
 
@@ -71,7 +72,7 @@ def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
         identifier_for(work.id),
         work.title,
         chapters,
-        _StoredArchive(tx, work.pk),
+        StoredArchive(tx, work.pk),
         author=work.author,
         language=work.language,
         right_to_left=work.right_to_left,
@@ -87,9 +88,21 @@ def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
     )
 
 
+def with_damage_as_gaps(book: Book) -> Book:
+    def checked(chapter: Chapter) -> Chapter:
+        try:
+            if chapter.gap is None:
+                book.archive.body(chapter)
+        except DamagedError:
+            return chapter._replace(gap=_gap("missing", "its stored text is damaged. Run `serialist check`"))
+        return chapter
+
+    return replace(book, chapters=list(map(checked, book.chapters)))
+
+
 def fingerprint(book: Book) -> str:
     """Changes whenever the EPUB would. It starts with the time of the work's last change."""
-    images = book.archive.hashes if isinstance(book.archive, _StoredArchive) else None
+    images = book.archive.hashes if isinstance(book.archive, StoredArchive) else None
     about = [book.title, book.author, book.language, book.right_to_left, book.description, book.source, book.cover_id]
     listed = "".join(
         [f"{c.id}{c.title}\0{c.url}\0{len(c.keys)} {c.revision}\0{c.volume}\0{c.gap}\0" for c in book.chapters]

@@ -23,21 +23,25 @@ class Checked:
 
 
 def check(context: Context) -> Checked:
-    """Offline. A damaged text is read again from its original page; a damaged image waits for the next update."""
-    if context.database.path and (fault := audit.file_fault(context.database.path)):
-        raise StorageError(f"{context.database.name} is damaged ({fault}). Use `serialist restore` with a backup.")
+    """Offline. A damaged text is read again from its original page; a damaged image waits for the next update.
+
+    The database file itself is verified by opening it with `is_checked`.
+    """
     with context.read() as tx:
         texts, blobs = list(audit.damaged_texts(tx)), list(audit.damaged_blobs(tx))
         totals = snapshot.totals(tx)
     left = _mend_texts(context, texts) if texts else []
     _rebuild(context, blobs)
     warnings = []
+    # Until these are fetched again, the kept book may have the only copy.
+    waiting = {damage.work for damage in blobs if damage.part != "original page"}
     with context.read() as tx:
         shelf = works.on_shelf(tx)
     for work in shelf:
         try:
             search.update_index(context, work.pk)
-            export.keep_current(context, work.id)
+            if work.id not in waiting:
+                export.keep_current(context, work.id)
         except StorageError as error:
             warnings.append(f"{work.title}: {error}")
     return Checked(*totals, tuple(text for text in texts if text not in left), (*left, *blobs), tuple(warnings))

@@ -1,8 +1,9 @@
 """An open library, bound to one actor. Every use case takes one."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -15,6 +16,14 @@ from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
 
 BOOTSTRAP_FILE = "server.toml"
+LOCKS = "locks"
+"""A folder that only a library that was once opened has."""
+RESTORING = "restoring-"
+_SMALLEST_DATABASE = 512
+
+
+def _log_warning(message: str) -> None:
+    logging.getLogger("serialist").warning(message)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +36,8 @@ class Context:
     actor: Actor = OWNER
     now: Callable[[], float] = time.time
     guards: tuple[Callable[[Tx], None], ...] = ()
+    warn: Callable[[str], None] = _log_warning
+    """Tells the user of a file that was kept beside a new one, whichever use case wrote it."""
 
     def read(self) -> AbstractContextManager[Tx]:
         return self.database.read(self.actor)
@@ -46,6 +57,9 @@ class Context:
     def acting_as(self, actor: Actor) -> Self:
         return replace(self, actor=actor)
 
+    def warning_to(self, warn: Callable[[str], None]) -> Self:
+        return replace(self, warn=warn)
+
     def guarded(self, check: Callable[[Tx], None]) -> Self:
         """A context whose every write first runs `check`, which may refuse by raising."""
         return replace(self, guards=(*self.guards, check))
@@ -60,7 +74,10 @@ class Context:
         self.close()
 
 
-def open_context(home: Path | None = None, flags: Mapping[str, object] | None = None) -> Context:
+def open_context(
+    home: Path | None = None, flags: Mapping[str, object] | None = None, *, is_checked: bool = False
+) -> Context:
+    """With `is_checked`, a database file that is gone or damaged is refused before anything is written to it."""
     home = (home or default_home()).absolute()
     settings = load_settings(home, flags or {})
     try:
@@ -72,7 +89,44 @@ def open_context(home: Path | None = None, flags: Mapping[str, object] | None = 
         from serialist.library.server.bootstrap import database_url
 
         url = database_url(home, url)
-    return Context(home, settings, Database(url or home / FILE_NAME), shared)
+    if path := database_file(home, url):
+        _refuse_a_lost_file(home, path, is_checked)
+    database = Database(url or home / FILE_NAME)
+    with suppress(OSError):
+        (home / LOCKS).mkdir(exist_ok=True)
+        if any(home.glob(f"{RESTORING}*")):
+            from serialist.library.backup import sweep_restores
+
+            sweep_restores(home)
+    return Context(home, settings, database, shared)
+
+
+def database_file(home: Path, url: str | None) -> Path | None:
+    """None for PostgreSQL."""
+    if not url:
+        return home / FILE_NAME
+    return Path(url.removeprefix("sqlite:///").partition("?")[0]) if url.startswith("sqlite:///") else None
+
+
+def is_emptied(path: Path) -> bool:
+    """SQLite would take it for a new database."""
+    return path.is_file() and path.stat().st_size < _SMALLEST_DATABASE
+
+
+def _refuse_a_lost_file(home: Path, path: Path, is_checked: bool) -> None:
+    advice = "Use `serialist restore` with a backup"
+    was_used = (home / LOCKS).is_dir()
+    if is_emptied(path) and (is_checked or was_used):
+        raise StorageError(f"{path} is damaged: it has been emptied. {advice}, or delete the file to start afresh.")
+    if not is_checked:
+        return
+    from serialist.store import audit
+
+    if not path.exists():
+        if was_used:
+            raise StorageError(f"{path} is gone. {advice}.")
+    elif fault := audit.file_fault(path):
+        raise StorageError(f"{path} is damaged ({fault}). {advice}.")
 
 
 @contextmanager

@@ -1,19 +1,34 @@
 """Writing books from the archive, offline, and keeping them current."""
 
-from collections.abc import Callable, Sequence
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from serialist.books import files, formats
-from serialist.books.book import Book
-from serialist.books.names import free_path, safe_stem
-from serialist.library.binding import bind, fingerprint, identifiers
+from serialist.books.book import Book, Style
+from serialist.books.names import safe_stem
+from serialist.library.binding import bind, fingerprint, identifiers, with_damage_as_gaps
+from serialist.library.book_files import make_book
 from serialist.library.context import Context
 from serialist.library.lookup import all_chapters, resolve
-from serialist.model.errors import InputError, StorageError
+from serialist.library.placing_files import (
+    InFolder,
+    Made,
+    Placed,
+    one_writer,
+    place,
+    refuse_the_library,
+    remember,
+    remember_in,
+)
+from serialist.model.errors import DamagedError, InputError, StorageError
 from serialist.model.exports import FORMATS, Exported, ExportOptions, Format
 from serialist.model.works import Gap, Work
-from serialist.store import books, overview, works
+from serialist.store import books, overview
 from serialist.store.books import Copy, Role
 from serialist.store.transaction import Tx
 
@@ -37,26 +52,69 @@ def export(
     kind = options.format or _EXTENSIONS.get(named.suffix.lower() if named else "", "epub")
     if kind == "cbz" and not options.images:
         raise InputError("A CBZ holds nothing but images, so they can't be left out.")
-    with context.read() as tx:
-        book = bind(tx, resolve(tx, work), options)
-        folder, stem = (named.parent, named.stem) if named else (target or Path(), safe_stem(book.title))
-        if options.split_bytes is None:
-            path = named or _path_in(folder, stem, kind, [book.identifier])
-            written = [(path, formats.save(book, kind, path))]
+    with _writing(context, work) as found:
+        with context.read() as tx:
+            found = resolve(tx, found.id)
+            book, kept = bind(tx, found, options), books.copies(tx, found.pk)
+            save = partial(_export, context, tx, found, kind, named, target or Path(), options.split_bytes)
+            try:
+                written = save(book)
+            except DamagedError:
+                written = save(book := with_damage_as_gaps(book))
+        # The next update puts back whatever this export has left out of a kept book.
+        paths = {each.path.resolve() for each in written}
+        made = fingerprint(book) if kept and kind == "epub" and replace(options, format=None) == _WHOLE else ""
+        if copies := {role: Copy(copy.path, made) for role, copy in kept.items() if copy.path.resolve() in paths}:
+            _remember(context, found, written, copies)
         else:
+            remember(context, written, found)
+    images = dict.fromkeys(gap for each in written for gap in each.omissions)
+    return Exported(tuple(each.path for each in written), _gaps(book), tuple(images))
 
-            def part_path(number: int, identifier: str) -> Path:
-                return _path_in(folder, f"{stem} - part {number:02}", kind, [identifier])
 
-            written = list(formats.save_parts(book, kind, options.split_bytes, part_path))
-    gaps = tuple(Gap(chapter.url, chapter.gap) for chapter in book.chapters if chapter.gap is not None)
-    images = dict.fromkeys(gap for _, left_out in written for gap in left_out)
-    return Exported(tuple(path.absolute() for path, _ in written), gaps, tuple(images))
+def export_once(context: Context, work: str, folder: Path, kind: Format) -> Path:
+    """Into an empty folder that is about to be thrown away, so there is nothing to spare or to remember."""
+    with context.read() as tx:
+        found = resolve(tx, work)
+        book = bind(tx, found, _WHOLE)
+        try:
+            return _export(context, tx, found, kind, None, folder, None, book)[0].path
+        except DamagedError:
+            return _export(context, tx, found, kind, None, folder, None, with_damage_as_gaps(book))[0].path
+
+
+def _export(
+    context: Context, tx: Tx, work: Work, kind: Format, named: Path | None, folder: Path, split: int | None, book: Book
+) -> list[Placed]:
+    folder, stem = (named.parent, named.stem) if named else (folder, safe_stem(book.title))
+    if split is not None:
+
+        def save_part(part: Book, number: int, limit: int | None) -> Placed:
+            spot = _in_folder(folder, f"{stem} - part {number:02}", kind, [part.identifier])
+            return place(context, spot, partial(make_book, tx, work, part, kind, limit=limit))
+
+        return list(formats.save_parts(book, kind, split, save_part))
+    known = identifiers(tx, work)
+    known = known if book.identifier in known else [book.identifier]
+    kept = [copy.path for copy in books.copies(tx, work.pk).values() if kind == "epub"]
+    spot = _in_folder(folder, stem, kind, known, kept)
+    if book.style != Style() and any(path.resolve().parent == folder.resolve() and spot.is_same(path) for path in kept):
+        spot = _in_folder(folder, f"{stem} ({_words_for(book.style)})", kind, known)
+    return [_save(context, tx, work, book, kind, known, named or spot)]
+
+
+def _words_for(style: Style) -> str:
+    words = {"no images": not style.images, "no author's notes": not style.author_notes, "e-ink": style.eink}
+    return ", ".join(word for word, applies in words.items() if applies)
+
+
+def _gaps(book: Book) -> tuple[Gap, ...]:
+    return tuple(Gap(chapter.url, chapter.gap) for chapter in book.chapters if chapter.gap is not None)
 
 
 def export_notes(context: Context, work: str, target: Path | None, *, is_folder: bool = False) -> Exported:
     """The reader's notes on a work, as Markdown, in reading order."""
-    from serialist.books.markdown import write_notes
+    from serialist.library.note_files import make_notes
 
     named = _named_file(context, target, is_folder)
     with context.read() as tx:
@@ -69,10 +127,10 @@ def export_notes(context: Context, work: str, target: Path | None, *, is_folder:
         raise InputError(f"You have no notes on {found.title}, so nothing was written.")
     notes = [(chapter.title, chapter.url, "\n\n".join(texts[chapter.id])) for chapter in listed if chapter.id in texts]
     identifier = formats.identifier_for(f"{found.id} notes")
-    path = named or _path_in(target or Path(), f"{safe_stem(found.title)} - notes", "md", [identifier])
-    with files.replacing(path) as file:
-        write_notes(identifier, found.title, notes, file)
-    return Exported((path.absolute(),))
+    spot = named or _in_folder(target or Path(), f"{safe_stem(found.title)} - notes", "md", [identifier])
+    placed = place(context, spot, partial(make_notes, context, found, identifier, notes))
+    remember(context, [placed], found)
+    return Exported((placed.path,))
 
 
 def write_book(
@@ -85,16 +143,23 @@ def write_book(
 ) -> Path:
     """The EPUB that `get` leaves. Updates keep it current for as long as it stays there."""
     named = _named_file(context, target, is_folder)
-    with context.read() as tx:
-        work = resolve(tx, work_id)
-        book, known = bind(tx, work, _WHOLE), identifiers(tx, work)
-        path = named or _own_path(target or Path(), book, known, books.copies(tx, work.pk).get("got"))
-        left_out = _save_edition(book, known, path)
-    _remember(context, work, {"got": Copy(path.absolute(), fingerprint(book))})
+    with _writing(context, work_id) as work:
+        with context.read() as tx:
+            work = resolve(tx, work.id)
+            book, known = bind(tx, work, _WHOLE), identifiers(tx, work)
+            kept = [copy.path for _, copy in sorted(books.copies(tx, work.pk).items(), reverse=True)]
+            spot = named or _in_folder(target or Path(), safe_stem(book.title), "epub", known, kept)
+            try:
+                placed, damaged = _save(context, tx, work, book, "epub", known, spot), []
+            except DamagedError:
+                before, book = _gaps(book), with_damage_as_gaps(book)
+                placed = _save(context, tx, work, book, "epub", known, spot)
+                damaged = [gap for gap in _gaps(book) if gap not in before]
+        _remember(context, work, [placed], {"got": Copy(placed.path, "" if damaged else fingerprint(book))})
     if on_missing_image:
-        for gap in left_out:
+        for gap in (*damaged, *placed.omissions):
             on_missing_image(gap)
-    return path.absolute()
+    return placed.path
 
 
 def keep_current(context: Context, work_id: str) -> Path | None:
@@ -104,11 +169,14 @@ def keep_current(context: Context, work_id: str) -> Path | None:
         return None
     with context.read() as tx:
         work = resolve(tx, work_id)
-        before = books.copies(tx, work.pk)
-        if not (before or folder):
+        if not (folder or any(os.path.exists(copy.path) for copy in books.copies(tx, work.pk).values())):  # noqa: PTH110
             return None
-        after, failure = _refresh(tx, work, folder, before)
-    _remember(context, work, {role: copy for role, copy in after.items() if copy != before.get(role)})
+    with one_writer(context, work.pk):
+        with context.read() as tx:
+            work = resolve(tx, work.id)
+            before = books.copies(tx, work.pk)
+            after, written, failure = _refresh(context, tx, work, before)
+        _remember(context, work, written, {role: copy for role, copy in after.items() if copy != before.get(role)})
     if failure:
         raise failure
     return next((copy.path for copy in after.values()), None)
@@ -121,65 +189,73 @@ def left_behind(context: Context) -> set[str]:
 
 
 def _refresh(
-    tx: Tx, work: Work, folder: Path | None, before: dict[Role, Copy]
-) -> tuple[dict[Role, Copy], StorageError | None]:
+    context: Context, tx: Tx, work: Work, before: dict[Role, Copy]
+) -> tuple[dict[Role, Copy], list[Placed], StorageError | None]:
     """One copy that can't be written does not hold the other back."""
     try:
         book = bind(tx, work, _WHOLE)
     except InputError:
-        return {}, None
-    known, current = identifiers(tx, work), fingerprint(book)
+        return {}, [], None
+    known, current, folder = identifiers(tx, work), fingerprint(book), context.settings.books_folder
     after: dict[Role, Copy] = {}
+    written: dict[Path | None, Placed] = {}
     failure = None
     roles: tuple[Role, ...] = ("got", "folder")
     for role in roles:
+        # The earlier file is kept even when the title has changed, so that a watched folder gets no duplicate.
+        old = before.get(role)
+        path = old.path if old and _identifier_of(old.path, "epub", known) else None
+        if role == "folder" and folder:
+            got = [after["got"].path] if "got" in after else []
+            path = next((each for each in (path, *got) if each and each.parent == folder.absolute()), None)
+            spot = _in_folder(folder, safe_stem(book.title), "epub", known, [path] if path else [])
+        elif role == "got" and path:
+            spot = _in_folder(path.parent, re.sub(r" \(\d{1,2}\)$", "", path.stem), "epub", known, [path])
+        else:
+            continue
         try:
-            old = before.get(role)
-            if role == "folder" and folder:
-                path = _own_path(folder, book, known, old).absolute()
-            elif role == "got" and old and _identifier_of(old.path, "epub", known):
-                path = old.path
-            else:
-                continue
-            copy = Copy(path, current)
-            if not (copy in (*before.values(), *after.values()) and path.exists()):
-                _save_edition(book, known, path)
-            after[role] = copy
+            if not (path and (path in written or Copy(path, current) in (*before.values(), *after.values()))):
+                written[path] = _save(context, tx, work, book, "epub", known, spot)
+            after[role] = Copy(written[path].path if path is None or path in written else path, current)
         except StorageError as error:
             failure = error
-    return after, failure
+    return after, list(written.values()), failure
 
 
-def _remember(context: Context, work: Work, copies: dict[Role, Copy]) -> None:
-    if copies:
+@contextmanager
+def _writing(context: Context, name: str) -> Iterator[Work]:
+    with context.read() as tx:
+        work = resolve(tx, name)
+    with one_writer(context, work.pk):
+        yield work
+
+
+def _remember(context: Context, work: Work, written: Sequence[Placed], copies: dict[Role, Copy]) -> None:
+    if written or copies:
         with context.write(durable=False) as tx:
-            if works.by_id(tx, work.id, hidden_too=True):
+            if remember_in(tx, written, work):
                 for role, copy in copies.items():
                     books.remember_copy(tx, work.pk, role, copy)
 
 
-def _save_edition(book: Book, known: Sequence[str], path: Path) -> list[Gap]:
+def _save(
+    context: Context, tx: Tx, work: Work, book: Book, kind: Format, known: Sequence[str], spot: Path | InFolder
+) -> Placed:
     """A file keeps the identifier that it has, and so an e-reader keeps its place."""
-    return formats.save(replace(book, identifier=_identifier_of(path, "epub", known) or book.identifier), "epub", path)
+
+    def make(draft: Path, earlier: Path | None) -> Made:
+        identifier = (earlier and _identifier_of(earlier, kind, known)) or book.identifier
+        return make_book(tx, work, replace(book, identifier=identifier), kind, draft, earlier)
+
+    return place(context, spot, make)
 
 
 def _identifier_of(path: Path, kind: Format, known: Sequence[str]) -> str | None:
     return next((identifier for identifier in known if formats.is_edition(path, identifier, kind)), None)
 
 
-def _own_path(folder: Path, book: Book, known: Sequence[str], old: Copy | None) -> Path:
-    """The earlier file is kept even when the title has changed, so that a watched folder gets no duplicate."""
-    if old and old.path.parent == folder.absolute() and _identifier_of(old.path, "epub", known):
-        return old.path
-    return _path_in(folder, safe_stem(book.title), "epub", known)
-
-
-def _path_in(folder: Path, stem: str, kind: Format, known: Sequence[str]) -> Path:
-    files.make_folder(folder)
-    try:
-        return free_path(folder, stem, kind, lambda path: _identifier_of(path, kind, known) is not None)
-    except OSError as error:
-        raise files.write_failure(folder, error) from error
+def _in_folder(folder: Path, stem: str, kind: Format, known: Sequence[str], kept: Sequence[Path] = ()) -> InFolder:
+    return InFolder(folder, stem, kind, lambda path: _identifier_of(path, kind, known) is not None, kept)
 
 
 def _is_folder(target: Path | None, is_folder: bool) -> bool:
@@ -192,6 +268,5 @@ def _is_folder(target: Path | None, is_folder: bool) -> bool:
 def _named_file(context: Context, target: Path | None, is_folder: bool) -> Path | None:
     if target is None or _is_folder(target, is_folder):
         return None
-    if context.database.path and target.resolve() == context.database.path.resolve():
-        raise InputError(f"{target} is the library itself. Choose another name.")
+    refuse_the_library(context, target)
     return target

@@ -17,5 +17,13 @@ class StorageError(SerialistError):
     """The library or an output file can't be read or written."""
 
 
+class DamagedError(StorageError):
+    """Something in the archive is no longer what was stored."""
+
+
 class StoreUnavailableError(StorageError):
     """The database can't be reached now. The same call may work later."""
+
+
+class SerialistWarning(UserWarning):
+    """A call did its work, but its caller should know something that its result has no place for."""

@@ -12,6 +12,7 @@ from serialist.model.damage import Damage, Part
 from serialist.model.errors import StorageError
 from serialist.store import blobs
 from serialist.store.tables import works as tables
+from serialist.store.tables.books import written_files
 from serialist.store.tables.works import chapters, images, version_pages, versions, works
 from serialist.store.transaction import Tx
 
@@ -39,7 +40,7 @@ def _streamed(tx: Tx, query: Select[*tuple[Any, ...]]) -> Iterator[Row[*tuple[An
 def _unpacked(packed: bytes | None) -> bytes | None:
     try:
         return None if packed is None else blobs.unpack(packed)
-    except (StorageError, MemoryError):
+    except StorageError:
         return None
 
 
@@ -77,6 +78,8 @@ def damaged_texts(tx: Tx) -> Iterator[Damage]:
 
 def forget_blob(tx: Tx, name: str) -> None:
     """Makes room for a whole copy, and marks the images that used it as still to be fetched."""
+    users = select(images.c.work_pk).where(images.c.hash == name)
+    tx.sql.execute(written_files.delete().where(written_files.c.work_pk.in_(users)))  # They may have the only copy.
     tx.sql.execute(tables.blobs.delete().where(tables.blobs.c.hash == name))
     tx.sql.execute(images.update().where(images.c.hash == name).values(hash=None, reason=None))
     tx.sql.execute(works.update().where(works.c.cover == name).values(cover=None))

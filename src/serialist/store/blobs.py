@@ -8,16 +8,18 @@ from functools import lru_cache
 import zstandard
 from sqlalchemy import exists, select
 
-from serialist.model.errors import StorageError
+from serialist.model.errors import DamagedError
 from serialist.store.tables.intent import corrections
 from serialist.store.tables.works import blobs, images, version_pages, works
 from serialist.store.transaction import Tx, in_batches
+
+_DAMAGED = "A stored page is damaged. Run `serialist check`."
 
 
 @lru_cache(maxsize=8)
 def _compressor(_thread: int) -> zstandard.ZstdCompressor:
     """Making one costs as much as a page does, and threads can't share one."""
-    return zstandard.ZstdCompressor(level=1)
+    return zstandard.ZstdCompressor(level=1, write_checksum=True)
 
 
 def pack(data: bytes) -> bytes:
@@ -27,8 +29,16 @@ def pack(data: bytes) -> bytes:
 def unpack(packed: bytes) -> bytes:
     try:
         return zstandard.decompress(packed)
-    except zstandard.ZstdError as error:
-        raise StorageError("A stored page is damaged. Run `serialist check`.") from error
+    except (zstandard.ZstdError, MemoryError) as error:  # A damaged header can claim any size.
+        raise DamagedError(_DAMAGED) from error
+
+
+def verified(packed: bytes, digest: str) -> bytes:
+    """`digest` is the start of the data's hash. Damaged data may unpack without complaint."""
+    data = unpack(packed)
+    if not hash_of(data).startswith(digest):
+        raise DamagedError(_DAMAGED)
+    return data
 
 
 def hash_of(data: bytes) -> str:
@@ -43,7 +53,7 @@ def put(tx: Tx, bodies: Iterable[bytes]) -> list[str]:
 
 def get(tx: Tx, name: str) -> bytes | None:
     packed = tx.sql.scalar(select(blobs.c.data).where(blobs.c.hash == name))
-    return None if packed is None else unpack(packed)
+    return None if packed is None else verified(packed, name)
 
 
 def release(tx: Tx, names: Sequence[str]) -> None:

@@ -7,9 +7,10 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from sqlalchemy import and_, bindparam, select
 
+from serialist.model.errors import DamagedError
 from serialist.store import blobs
 from serialist.store.intent import mine
-from serialist.store.tables.books import book_files
+from serialist.store.tables.books import book_files, written_files
 from serialist.store.tables.works import chapter_keys, chapters, images, versions, works
 from serialist.store.transaction import Tx
 
@@ -30,17 +31,35 @@ _FORMER_KEYS = (
 )
 _SHOWN = and_(versions.c.chapter_pk == chapters.c.pk, versions.c.number == chapters.c.version)
 _BODY = (
-    select(versions.c.html)
+    select(versions.c.html, versions.c.digest)
     .join(chapters, _SHOWN)
     .where(chapters.c.work_pk == _OF_WORK, chapters.c.id == bindparam("id"))
 )
 _IMAGES = select(images.c.id, images.c.hash).where(images.c.work_pk == _OF_WORK).order_by(images.c.id)
 _COPIES = select(*book_files.c["role", "path", "fingerprint"]).where(book_files.c.work_pk == _OF_WORK)
+_WRITTEN = select(*written_files.c["stamp", "work_pk"]).where(written_files.c.place == bindparam("place"))
 
 
 class Copy(NamedTuple):
     path: Path
     fingerprint: str
+
+
+class HeldVersion(NamedTuple):
+    chapter_pk: int
+    chapter: str
+    url: str
+    chapter_title: str
+    volume: str | None
+    number: int
+    title: str
+
+
+class Written(NamedTuple):
+    """What this library last wrote at a path."""
+
+    stamp: str
+    work_pk: int | None
 
 
 def listing(tx: Tx, work_pk: int) -> list[ListedChapter]:
@@ -56,8 +75,30 @@ def former_keys(tx: Tx, work_pk: int) -> dict[int, list[str]]:
 
 
 def body(tx: Tx, work_pk: int, chapter_id: str) -> str | None:
-    packed = tx.run(_BODY, [{"work": work_pk, "id": chapter_id}]).scalar()
-    return None if packed is None else blobs.unpack(packed).decode(errors="replace")
+    row = tx.run(_BODY, [{"work": work_pk, "id": chapter_id}]).first()
+    return None if row is None else blobs.verified(row.html, row.digest).decode(errors="replace")
+
+
+def every_version(tx: Tx, work_pk: int) -> list[HeldVersion]:
+    """Hidden chapters and older versions too."""
+    columns = (*chapters.c["pk", "id", "url", "title", "volume"], *versions.c["number", "title"])
+    query = select(*columns).join(versions).where(chapters.c.work_pk == work_pk)
+    return [HeldVersion(*row) for row in tx.sql.execute(query.order_by(chapters.c.ordinal, versions.c.number))]
+
+
+def site_names(tx: Tx, work_pk: int) -> tuple[str, str | None]:
+    """The title and the author, before the reader's corrections."""
+    title, author = tx.sql.execute(select(works.c.title, works.c.author).where(works.c.pk == work_pk)).one()
+    return title, author
+
+
+def whole_text(tx: Tx, version: HeldVersion) -> str | None:
+    """None if it is damaged."""
+    same = (versions.c.chapter_pk == version.chapter_pk, versions.c.number == version.number)
+    try:
+        return blobs.verified(*tx.sql.execute(select(*versions.c["html", "digest"]).where(*same)).one()).decode()
+    except DamagedError:
+        return None
 
 
 def image_hashes(tx: Tx, work_pk: int) -> dict[str, str]:
@@ -80,6 +121,19 @@ def left_behind(tx: Tx) -> set[str]:
 def remember_copy(tx: Tx, work_pk: int, role: Role, copy: Copy) -> None:
     path = quote_from_bytes(bytes(copy.path))
     tx.upsert(book_files, [{"work_pk": work_pk, "role": role, "path": path, "fingerprint": copy.fingerprint}])
+
+
+def _place(path: Path) -> str:
+    return blobs.hash_of(os.fsencode(os.path.realpath(path)))
+
+
+def written(tx: Tx, path: Path) -> Written | None:
+    row = tx.sql.execute(_WRITTEN, {"place": _place(path)}).first()
+    return Written(*row) if row else None
+
+
+def remember_written(tx: Tx, path: Path, what: Written) -> None:
+    tx.upsert(written_files, [{"place": _place(path), **what._asdict()}])
 
 
 def distrust_copies(tx: Tx) -> None:

@@ -2,7 +2,9 @@
 
 import errno
 import sqlite3
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import URL, Connection, NullPool, Table, create_engine, exc, func, select
 
@@ -13,7 +15,13 @@ from serialist.store.transaction import Tx
 
 # Log-ins, and the claims of running processes. A backup doesn't hold them, and a restore doesn't touch them.
 _LOCAL = {"web_sessions", "app_passwords", "fetchers", "site_claims"}
+_STAMPS = [[(revision,)] for revision in schema.REVISIONS]
 _BATCH_ROWS, _BATCH_BYTES = 500, 4_000_000
+
+
+class Contents(NamedTuple):
+    works: set[str]
+    is_empty: bool
 
 
 def _tables() -> list[Table]:
@@ -62,12 +70,40 @@ def replace_all(tx: Tx, source: Tx) -> None:
             tx.sql.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
 
 
-def is_empty(tx: Tx) -> bool:
-    """Whether a restore would lose nothing: no work, and nothing that the reader decided."""
+def _worth_keeping() -> list[Table]:
     from serialist.store.intent import TABLES
 
-    held = (whole_schema().tables["works"], *TABLES.values())
-    return not any(tx.sql.execute(select(table).limit(1)).first() for table in held)
+    return [whole_schema().tables["works"], *TABLES.values()]
+
+
+def is_empty(tx: Tx) -> bool:
+    """Whether a restore would lose nothing: no work, and nothing that the reader decided."""
+    return not any(tx.sql.execute(select(table).limit(1)).first() for table in _worth_keeping())
+
+
+def work_ids(tx: Tx) -> set[str]:
+    """Former ones too."""
+    tables = whole_schema().tables
+    return {*tx.sql.scalars(select(tables["works"].c.id)), *tx.sql.scalars(select(tables["work_aliases"].c.alias))}
+
+
+def contents_of(path: Path) -> Contents | None:
+    """None unless it is a backup that this version can read. A library is none: it keeps a write-ahead log."""
+    with path.open("rb") as file:
+        if file.read(20)[18:] != b"\1\1":
+            return None
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as connection:
+            if connection.execute(f"SELECT * FROM {schema.VERSION_TABLE}").fetchall() not in _STAMPS:
+                return None
+            names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+            held = [table.name for table in _worth_keeping() if table.name in names]
+            return Contents(
+                {name for (name,) in connection.execute("SELECT id FROM works")},
+                not any(connection.execute(f"SELECT 1 FROM {name} LIMIT 1").fetchone() for name in held),
+            )
+    except sqlite3.DatabaseError:
+        return None
 
 
 def totals(tx: Tx) -> tuple[int, int]:

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
-from serialist.library.export import export
+from serialist.library.export import export_once
 from serialist.library.koreader import editions
-from serialist.model.exports import ExportOptions, Format
+from serialist.model.exports import Format
 from serialist.web.access import Reader
 
 router = APIRouter()
@@ -38,7 +38,7 @@ def download_book(context: Reader, work: str, extension: Format) -> Response:
     """The whole work as one file."""
     folder = Path(tempfile.mkdtemp(prefix="serialist-"))
     try:
-        path = export(context, work, folder, ExportOptions(format=extension), is_folder=True).files[0]
+        path = export_once(context, work, folder, extension)
         if extension == "epub":
             editions.remember(context, work, path)
     except BaseException:

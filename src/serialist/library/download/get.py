@@ -131,10 +131,13 @@ def _written(context: Context, result: Result, target: Path | None, is_folder: b
     if result.work is None or not result.chapters or result.interrupted:
         return result
     unusable: list[Gap] = []
+    said: list[str] = []
+    context = context.warning_to(said.append)
     try:
         path = export.write_book(context, result.work, target, is_folder=is_folder, on_missing_image=unusable.append)
     except SerialistError as error:
         return replace(result, error=f"{error} The chapters are stored, so `serialist export` can write the book.")
+    result = _warned(result, said)
     named = {gap.url for gap in result.missing}
     return replace(result, file=str(path), missing=(*result.missing, *(g for g in unusable if g.url not in named)))
 
@@ -142,8 +145,14 @@ def _written(context: Context, result: Result, target: Path | None, is_folder: b
 def _kept_current(context: Context, result: Result) -> Result:
     if result.work is None or not result.chapters or result.interrupted:
         return result
+    said: list[str] = []
     try:
-        path = export.keep_current(context, result.work)
+        path = export.keep_current(context.warning_to(said.append), result.work)
     except SerialistError as error:
+        result = _warned(result, said)
         return replace(result, missing=(*result.missing, Gap(result.url, f"Its book was not rewritten. {error}")))
-    return replace(result, file=result.file or (str(path) if path else None))
+    return replace(_warned(result, said), file=result.file or (str(path) if path else None))
+
+
+def _warned(result: Result, said: Sequence[str]) -> Result:
+    return replace(result, warnings=(*result.warnings, *(each for each in said if each not in result.warnings)))

@@ -1,6 +1,6 @@
-"""The EPUBs that are kept current, and each work's next check."""
+"""The EPUBs that are kept current, the files that were written, and each work's next check."""
 
-from sqlalchemy import Column, Double, Integer, Table, Text
+from sqlalchemy import Column, Double, ForeignKey, Integer, Table, Text
 
 from serialist.store.tables import metadata
 from serialist.store.tables.works import work_reference
@@ -12,6 +12,15 @@ book_files = Table(
     Column("role", Text, primary_key=True),
     Column("path", Text, nullable=False),  # percent-encoded, since a name need not be UTF-8
     Column("fingerprint", Text, nullable=False),
+)
+
+# A file that still has its stamp holds nothing but what this library gave it.
+written_files = Table(
+    "written_files",
+    metadata,
+    Column("place", Text, primary_key=True),  # a hash of the path
+    Column("stamp", Text, nullable=False),
+    Column("work_pk", Integer, ForeignKey("works.pk", ondelete="CASCADE"), index=True),
 )
 
 checks = Table(
