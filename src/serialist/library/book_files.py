@@ -2,12 +2,11 @@
 
 import zipfile
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from serialist.books import formats
 from serialist.books.book import Book
@@ -30,8 +29,7 @@ _EDITED = "was changed by another program"
 _BUFFER = 1 << 18
 
 
-@dataclass(frozen=True, slots=True)
-class _Earlier:
+class _Earlier(NamedTuple):
     file: BinaryIO
     kind: Format
     epub: "EarlierEpub | None"
@@ -85,7 +83,6 @@ def _stamp_or_none(path: Path) -> str | None:
 
 def _read(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
     """None if it is no book of ours."""
-    from serialist.books import pieces
     from serialist.books.epub_earlier import EarlierEpub, is_epub
     from serialist.library.holdings import Holdings
 
@@ -94,10 +91,12 @@ def _read(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlie
     if is_epub(file):
         epub = EarlierEpub(file)
         kind, identifier, stamp = "epub", epub.identifier, sha256(epub.inventory or b"").hexdigest()
-    elif found := pieces.kind_of(file):
-        (kind, identifier), stamp = found, stamp_of(path)
     else:
-        return None
+        from serialist.books import pieces
+
+        if not (found := pieces.kind_of(file)):
+            return None
+        (kind, identifier), stamp = found, stamp_of(path)
     written = books.written(tx, path)
     writer = None
     if written and written.stamp == stamp:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +19,7 @@ ANOTHER_FILE = "is another file"
 _MOST_RACES = 50
 
 
-@dataclass(frozen=True, slots=True)
-class InFolder:
+class InFolder(NamedTuple):
     """A file that we name. Unlike one that the user names, it gives way to what is there."""
 
     folder: Path
