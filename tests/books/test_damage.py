@@ -12,6 +12,7 @@ import zstandard
 
 import serialist
 from serialist.library.context import open_context
+from serialist.library.works import open_chapter
 from serialist.model.exports import FORMATS
 from serialist.store import blobs
 from serialist.store.tables import works as tables
@@ -93,6 +94,12 @@ def test_a_flipped_byte_is_a_named_gap(cli, home, nightly, kind):
     text = Epub("a.epub").text if kind == "epub" else Path(f"a.{kind}").read_text()
     assert (done.status, "Tent" in text, "Text 3." in text) == (3, False, True)
     assert [(gap["url"][-2:], "damaged" in gap["reason"]) for gap in done.json["missing"]] == [("/2", True)]
+
+
+def test_a_flipped_byte_is_not_shown_to_the_reader(home, nightly):
+    flip_a_byte(home)
+    with open_context(home) as context, pytest.raises(serialist.StorageError, match="damaged"):
+        open_chapter(context, "salt", "2")
 
 
 def test_a_book_with_the_only_whole_copy_of_a_text_is_kept(cli, home, nightly):

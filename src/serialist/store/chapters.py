@@ -90,9 +90,9 @@ def neighbours(tx: Tx, work_pk: int, ordinal: int) -> tuple[Chapter | None, Chap
 
 
 def html(tx: Tx, chapter_pk: int, number: int) -> str | None:
-    query = select(versions.c.html).where(versions.c.chapter_pk == chapter_pk, versions.c.number == number)
-    packed = tx.sql.scalar(query)
-    return None if packed is None else blobs.unpack(packed).decode()
+    query = select(*versions.c["html", "digest"])
+    row = tx.sql.execute(query.where(versions.c.chapter_pk == chapter_pk, versions.c.number == number)).first()
+    return None if row is None else blobs.verified(row.html, row.digest).decode()
 
 
 def history(tx: Tx, chapter_pk: int) -> list[Version]:
