@@ -12,7 +12,7 @@ from serialist.books.book import Book, Chapter, Style
 from serialist.books.epub import chapter_name
 from serialist.books.epub_reuse import image_key
 from serialist.books.passages import passages
-from serialist.core.chapters.similarity import letters
+from serialist.core.discovery.titles import letters
 from serialist.library.binding import StoredArchive
 from serialist.library.repairs.overlay import repaired_book
 from serialist.model.errors import DamagedError
