@@ -13,9 +13,8 @@ from serialist.library import reading, works
 from serialist.library.context import open_context
 from serialist.library.export import write_book
 from serialist.model.exports import FORMATS
-from serialist.model.intent import Follow, Note
+from serialist.model.intent import Note
 from serialist.store import intent
-from serialist.store import works as stored_works
 from tests.books.other_programs import entries, names, rewrite
 from tests.books.samples import bitmap
 from tests.books.stock import Stock, numbered
@@ -205,16 +204,13 @@ def test_parts_are_replaced_as_they_shift_and_kept_when_they_have_more(cli, cont
 
 
 @pytest.mark.parametrize("kind", ["epub", "txt"])
-@pytest.mark.parametrize("fate", ["stays", "leaves the shelf", "is deleted"])
+@pytest.mark.parametrize("fate", ["stays", "is in the trash", "is deleted"])
 def test_another_works_book_is_replaced_only_while_that_work_is_on_the_shelf(cli, context, kind, fate):
     salt = illustrated(context, 2)
     illustrated(context, 1, title="Other", name="another")
     cli("export", "salt", "-o", f"a.{kind}")
-    with context.write() as tx:
-        if fate != "stays":
-            intent.drop(tx, intent.one(tx, Follow, salt.id))
-        if fate == "is deleted":
-            stored_works.delete(tx, salt.pk)
+    if fate != "stays":
+        assert cli("remove", salt.id, "--yes", *["--forever"] * (fate == "is deleted")).status == 0
     assert cli("export", "other", "-o", f"a.{kind}").status == 0
     assert len(names()) == (1 if fate == "stays" else 2)
 

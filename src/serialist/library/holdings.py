@@ -64,7 +64,7 @@ class Holdings:
         lacking = [each for each in story if each not in text and hash(each) not in self._every_passage]
         if lacking and held:
             text = "".join(map(self._pages_of, held))
-            lacking = [each for each in lacking if letters(each.replace("<", "").replace("&", "")) not in text]
+            lacking = [each for each in lacking if letters(each) not in text]
         return not lacking
 
     def as_books(self, like: Book) -> Iterator[Book]:
@@ -123,5 +123,5 @@ class Holdings:
         with suppress(DamagedError):
             page = "".join(map(decode, chapters.sources(self._tx, version.chapter_pk, version.number)))
             page = _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", page)
-            return letters(unescape(re.sub(r"<[^>]*>", "", page)).replace("<", "").replace("&", ""))
+            return letters(unescape(re.sub(r"<[^>]*>", "", page)))
         return ""
