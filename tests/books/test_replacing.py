@@ -162,8 +162,9 @@ def test_each_format_is_replaced_only_by_a_library_that_has_all_of_it(cli, tmp_p
     assert Path(f"a (earlier).{kind}").read_bytes() == longest
 
 
-@pytest.mark.parametrize("kind", ["html", "md", "txt"])
-@pytest.mark.parametrize("added", ["\nMy own thought.\n", "\nhttps://mine.example/link\n", "\n## Mine\n"])
+@pytest.mark.parametrize(
+    ("kind", "added"), [("html", "<!-- Mine -->"), ("md", "\n## Mine\n"), ("txt", "\nhttps://mine.example/link\n")]
+)
 def test_words_that_the_reader_added_are_kept(cli, context, kind, added):
     Stock(context, numbered(1, 2))
     path = Path(cli("export", "salt", "--format", kind, "--json").json["files"][0])

@@ -1,7 +1,6 @@
 """EPUB 3, written in one pass."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
@@ -16,11 +15,10 @@ from serialist.books.zipstream import ZipStream
 from serialist.model.works import Gap
 
 
-@dataclass(frozen=True, slots=True)
-class Additions:
+class Additions(NamedTuple):
     """What another program added to the earlier edition."""
 
-    entries: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
+    entries: Mapping[str, Callable[[], bytes]] = {}
     cover: str | None = None
     """The one of `entries` that takes the place of our cover."""
     package: parts.PackageAdditions | None = None

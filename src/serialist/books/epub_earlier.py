@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from html import unescape
 from typing import BinaryIO, NamedTuple
@@ -89,7 +88,7 @@ class EarlierEpub:
             package = merged(data, self._former(), book, set(theirs), has_their_cover=cover is not None)
         if spare:
             package = package or parts.PackageAdditions()
-            package = replace(package, items=package.items + spare)
+            package = package._replace(items=package.items + spare)
         for read in entries.values():
             read()  # One that is damaged must fail now, and not halfway through the new edition.
         return Additions(entries, cover, package)

@@ -1,8 +1,8 @@
 """The XML documents of an EPUB."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from serialist.books.book import Book
 from serialist.books.fragments import web_link
@@ -29,15 +29,14 @@ CONTAINER = (
 _XHTML = 'media-type="application/xhtml+xml"'
 
 
-@dataclass(frozen=True, slots=True)
-class PackageAdditions:
+class PackageAdditions(NamedTuple):
     """What another program put into the package document, as XML."""
 
     attributes: str = ' unique-identifier="book-id"'
     metadata: str | None = None
     """The whole element, with ours merged in."""
     items: str = ""
-    spine: Mapping[str, str] = field(default_factory=dict)
+    spine: Mapping[str, str] = {}
     """By the id of our page that they follow; "" is the front."""
     references: str = ""
     rest: str = ""
