@@ -204,9 +204,13 @@ class Library:
         else:
             _repaired(editing.move(self._context, work, [str(chapter)], str(after)))
 
-    def remove(self, *work: str) -> None:
-        """Takes works out of the library, with their chapters, captures and notes."""
-        trash.remove(self._context, work)
+    def remove(self, *work: str, forever: bool = False) -> None:
+        """Moves works to the trash for 30 days, or deletes them with their notes. It acts on all synced devices."""
+        trash.remove(self._context, work, forever=forever)
+
+    def restore(self, *work: str) -> None:
+        """Takes works out of the trash."""
+        trash.restore(self._context, work)
 
     def close(self) -> None:
         self._context.close()

@@ -217,7 +217,7 @@ def test_sources_reach_other_devices_and_go_with_the_work(site, reader, monkeypa
         monkeypatch.setenv("SERIALIST_HOME", home)
         reader.json("sync")
     assert_has(reader.update(), numbers(6))
-    reader.json("remove", reader.work, "--yes")
+    reader.json("remove", reader.work, "--forever", "--yes")
     assert_has(reader.get(second.url(2)), numbers(6))
     assert reader.json("show", reader.work)["sources"] == []
 

@@ -67,7 +67,7 @@ def test_a_sitemap_is_asked_only_on_a_doubt_and_finds_the_rest(site, reader):
     site.put("/sitemap.xml", f"<urlset>{urls}</urlset>", content_type="application/xml")
     assert_has(reader.get(serial.url(2)), serial.marks())
     assert site.requests("/sitemap.xml") == []
-    reader.cli("remove", reader.work, "--yes")
+    reader.cli("remove", reader.work, "--forever", "--yes")
     site.remove(serial.url(4))
     outcome = reader.get(serial.url(2))
     assert (marks(outcome.book), outcome.status) == (list("123567"), 3)

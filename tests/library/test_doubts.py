@@ -112,7 +112,7 @@ def test_a_flood_of_doubts_is_cut_short_and_cannot_steer_the_terminal(cli, conte
 def test_doubts_and_dismissals_outlast_a_backup_and_a_check_but_not_their_work(cli, context, work):
     cli("doubts", "dismiss", work, LATE.code)
     cli("backup", "saved.db")
-    cli("remove", work, "--yes")
+    cli("remove", work, "--forever", "--yes")
     assert cli("doubts", "--json").json == []
     assert cli("restore", "saved.db", "--yes").status == cli("check").status == 0
     assert cli("show", work, "--json").json["doubts"] == documents(DEAD)

@@ -264,7 +264,7 @@ def test_a_book_that_cannot_be_rewritten_is_named_and_the_repair_stays(cli, do, 
 def test_removing_a_work_takes_its_repairs(do, serial):
     work = get(do, serial)
     repair(do, work)
-    do("remove", work, "--yes")
+    do("remove", work, "--forever", "--yes")
     assert listing(do("show", get(do, serial)), serial) == [1, 2, 3, 4, 5, 6]
 
 

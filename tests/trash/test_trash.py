@@ -73,7 +73,7 @@ def test_a_removed_work_is_nowhere_but_in_the_trash_and_comes_back_whole(laptop,
     assert (seen(laptop, work), laptop("trash")) == (before, [])
 
 
-@pytest.mark.parametrize("way", ["get", "capture"])
+@pytest.mark.parametrize("way", ["get", "follow", "capture"])
 def test_taking_it_up_again_restores_it(laptop, work, serial, way):
     laptop("remove", work, "--yes")
     laptop(way, serial.url(2), *{"get": ["-o", "book.epub"], "capture": ["--title", "Two"]}.get(way, []))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from serialist.library import trash
 from serialist.library.context import Context
 from serialist.library.lookup import at_url, resolve
 from serialist.library.secrets import intake
@@ -63,6 +64,7 @@ def follow_in(tx: Tx, name: str, title: str | None, now: float) -> tuple[Work, b
     given = work.url if work else clean_url(typed_url(name))
     url = given if work else intake.take(tx, given, now)
     work = work or at_url(tx, url, hidden_too=True)
+    work = work and trash.take_back(tx, work)
     is_new = not (work and work.following)
     if work is None or is_new:
         title = without_secrets(storable(title or "")).strip() or page_key(url)
@@ -77,6 +79,7 @@ def record(tx: Tx, work: Work | None, *, url: str, home: str, title: str, now: f
         work_id = id_from("work", page_key(home))
         work = works.by_id(tx, work_id, hidden_too=True)
         work = work or works.by_pk(tx, works.create(tx, work_id, title=title, url=url, now=now))
+    trash.take_back(tx, work)
     earlier = intent.one(tx, Follow, work.id)
     intent.put(tx, replace(earlier, following=True) if earlier else Follow(work.id, url, work.title, True, now))
     if earlier is None:

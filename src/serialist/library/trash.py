@@ -13,10 +13,11 @@ from serialist.library.lookup import among, resolve
 from serialist.library.marks import settle
 from serialist.library.secrets import intake
 from serialist.model.errors import NotFoundError
+from serialist.model.ids import id_from
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, intent, marks, reading, sources, sync, trash, work_records, works
+from serialist.store import chapters, drafts, intent, marks, reading, sources, sync, trash, work_records, works
 from serialist.store.transaction import Tx
 from serialist.store.trash import Removal
 
@@ -179,6 +180,7 @@ def _delete(context: Context, tx: Tx, work: Work) -> None:
     readings, queue = _readings(tx, work), intent.find(tx, Queue)
     ids = [work.id, *works.aliases(tx, work.pk)]
     intent.drop(tx, *readings)
+    drafts.drop(tx, *(id_from(f"/works/{work.id}/chapters/{each}") for each in chapters.outline(tx, work.pk).ids))
     intent.put(tx, *(Queue(kept) for each in queue if (kept := _without(each.works, ids)) != each.works))
     trash.put(tx, Removal(work.id, tx.actor.user, context.now(), is_final=True))
     removals = _removals(tx, work)

@@ -2,8 +2,9 @@
 
 from sqlalchemy import select
 
+from serialist.store.intent import mine
 from serialist.store.tables.web import note_drafts
-from serialist.store.transaction import Tx
+from serialist.store.transaction import Tx, in_batches
 
 
 def _key(tx: Tx, page: str) -> dict[str, str]:
@@ -19,5 +20,6 @@ def find(tx: Tx, page: str) -> str | None:
     return text
 
 
-def drop(tx: Tx, page: str) -> None:
-    tx.sql.execute(note_drafts.delete().filter_by(**_key(tx, page)))
+def drop(tx: Tx, *pages: str) -> None:
+    for batch in in_batches(pages):
+        tx.sql.execute(note_drafts.delete().where(mine(tx, note_drafts), note_drafts.c.page.in_(batch)))

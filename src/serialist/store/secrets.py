@@ -1,6 +1,6 @@
 """This library's full addresses, and the synced sign that a work needs one.
 
-The sign is a `SiteRecord`, for the reason that `repairs.py` gives. It holds nothing of the secret.
+The sign is a `SiteRecord`, for the reason that `work_records.py` gives. It holds nothing of the secret.
 """
 
 from collections.abc import Iterable, Sequence

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from serialist.core.discovery.events import DownloadOptions
-from serialist.library import export
+from serialist.library import export, trash
 from serialist.library.context import Context, scratch_context
 from serialist.library.download import further_sources
 from serialist.library.download.batch import Options, run_downloads
@@ -71,6 +71,7 @@ def update(
     """
     if same_work and not names:
         raise InputError("Name the work that --same-work is about.")
+    trash.tidy(context)
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or [work for work in works.on_shelf(tx) if work.following]
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
