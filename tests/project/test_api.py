@@ -20,7 +20,8 @@ CALLS = {
     serialist.Library.unhide_chapters: "self work chapter",
     serialist.Library.rename_chapter: "self work chapter title",
     serialist.Library.move_chapter: "self work chapter after",
-    serialist.Library.remove: "self work",
+    serialist.Library.remove: "self work forever",
+    serialist.Library.restore: "self work",
     serialist.Library.close: "self",
 }
 VALUES = {

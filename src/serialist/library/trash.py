@@ -17,7 +17,7 @@ from serialist.model.ids import id_from
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, drafts, intent, marks, reading, sources, sync, trash, work_records, works
+from serialist.store import chapters, drafts, intent, marks, reading, search, sources, sync, trash, work_records, works
 from serialist.store.transaction import Tx
 from serialist.store.trash import Removal
 
@@ -150,7 +150,7 @@ def follow_other_devices(tx: Tx) -> None:
             # A device that lacks the archive can't tell which of the captured pages are the work's.
             intent.drop(tx, *(each for each in _readings(tx, work) if each.at <= record.at))
             intake.forget(tx, work)
-            works.delete(tx, work.pk)
+            _delete_archive(tx, work)
             regroup(tx, [work.host])
             sources.delete_unused_copies(tx)
 
@@ -191,10 +191,16 @@ def _delete(context: Context, tx: Tx, work: Work) -> None:
         intent.drop(tx, *_changes(tx, work), *(each for name in ids for each in intent.find(tx, Follow, id=name)))
         for removal in removals:
             trash.drop(tx, removal)
-        works.delete(tx, work.pk)
+        _delete_archive(tx, work)
         if not context.shared:
             trash.note_deleted(tx, work.id, context.now())
     regroup(tx, sorted({host_of(each.url) for each in readings if isinstance(each, Capture)}))
+
+
+def _delete_archive(tx: Tx, work: Work) -> None:
+    if chapters.count(tx, work.pk) and not tx.is_postgresql:
+        search.drop(tx)  # SQLite's index can't forget a chapter's words. The next search builds it again.
+    works.delete(tx, work.pk)
 
 
 def _without(order: Sequence[str], ids: Sequence[str]) -> tuple[str, ...]:
