@@ -36,6 +36,11 @@ def unpacked(data):
     return data + b"".join(lz4.frame.LZ4FrameDecompressor().decompress(b"\x04\x22\x4d\x18" + each) for each in pieces)
 
 
+def readers_of(data):
+    """The devices for which a file's key is wrapped."""
+    return {data[39 + 46 * slot :][:6].hex() for slot in range(int.from_bytes(data[37:39]))}
+
+
 class MemoryDisk:
     def __init__(self):
         self.stored_state = None

@@ -61,6 +61,7 @@ def take_seat(disk: Disk, state: State, checkpoint: Checkpoint, newest_seal: int
         disk.add_envelope(envelope)
     state.ledger, state.application, state.past = ledger, None, None
     state.cards = {card.id: card for card in checkpoint.cards}
+    state.retiring = checkpoint.retiring
     state.heads, state.clock, state.sealed_at = checkpoint.heads, max(state.clock, checkpoint.clock), now
 
     ours, theirs = disk.entries(), read_entries(disk)

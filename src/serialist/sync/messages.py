@@ -70,6 +70,8 @@ class Report(Struct):
     departures: dict[str, int]
     unreadable: dict[str, str]
     """The files that it needs published again, each with the digest of what it found."""
+    retiring: list[str] = []
+    """Devices that it has evicted, which need not be on the roster yet."""
 
 
 class Request(Struct):
@@ -96,6 +98,7 @@ class Checkpoint(Struct):
     cards: list[Card]
     sheets: list[StoredSheet]
     envelopes: list[StoredEnvelope]
+    retiring: list[str] = []
 
 
 class Farewell(Struct):

@@ -37,7 +37,8 @@ class Outbox:
 def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
     """Also numbers the report in `state`, which must be on disk before anything is published."""
     ledger, me = state.membership(), state.station
-    readers = [card for station, card in state.cards.items() if station not in ledger.departing]
+    shut_out = state.shut_out()
+    readers = [card for station, card in state.cards.items() if station not in shut_out]
     sound = {name for name in shelf.copies if name.publisher == me and name not in spoilt}
     outbox, wanted = Outbox(), set()
 
@@ -57,7 +58,7 @@ def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
     state.published = ledger.delivered.get(me, 0)
 
     for joiner in ledger.lineage[-1].joiners if ledger.lineage else ():
-        if joiner in ledger.survivors and joiner not in ledger.cuts:
+        if joiner in ledger.roster and joiner not in (*shut_out, *ledger.cuts):
             name = Name(state.group, "checkpoint", me, joiner, ledger.generation - 1)
             offer(name, None if name in sound else _checkpoint(disk, state, shelf.keys), [state.cards[joiner]])
     for invitation, issued in state.issued.items():
@@ -66,7 +67,7 @@ def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
             if issued.accepted in state.cards and issued.accepted not in ledger.cuts:
                 answer.cards, answer.newest_seal = readers, ledger.generation - 1
             name = Name(state.group, "answer", me, invitation, len(issued.askers), tag=_digest(answer))
-            offer(name, answer, issued.askers)
+            offer(name, answer, [card for card in issued.askers if card.id not in (*shut_out, *ledger.former)])
     for card in state.evicted:
         offer(Name(state.group, "farewell", me, card.id), Farewell(card.id), [card])
 
@@ -119,9 +120,8 @@ def _checkpoint(disk: Disk, state: State, keys: Keys) -> Checkpoint:
         for envelope in disk.envelopes(station, 0, count)
     ]
     cards = [state.cards[member] for member in ledger.roster]
-    return Checkpoint(
-        ledger.lineage, ledger.former, ledger.delivered, state.heads, state.clock, cards, disk.sheets(), envelopes
-    )
+    history = ledger.lineage, ledger.former, ledger.delivered, state.heads, state.clock
+    return Checkpoint(*history, cards, disk.sheets(), envelopes, state.shut_out())
 
 
 def _report(state: State) -> Report:
@@ -139,6 +139,7 @@ def _report(state: State) -> Report:
         applicants=[state.cards[each] for each in state.applicants()],
         departures=window.attestations.get(me, {}),
         unreadable=state.unreadable,
+        retiring=state.shut_out(),
     )
 
 

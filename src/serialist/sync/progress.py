@@ -64,14 +64,18 @@ class Progression:
             if now < issued.expires + _REMEMBERED_SECONDS or issued.accepted in state.applicants()
         }
 
-    def _hear_reports(self) -> None:
+    def _depart(self) -> None:
         membership.depart(self.ledger, (each for each in self.state.retiring if each in self.ledger.roster))
         self.state.retiring = [each for each in self.state.retiring if each not in self.ledger.former]
+
+    def _hear_reports(self) -> None:
+        self._depart()
         for author, (number, report) in sorted(self.inbox.reports.items()):
             if author in self.ledger.survivors and self._agrees(author, report):
                 if number > self.state.heard.get(author, (0, 0))[0]:
                     self.state.heard[author] = number, self.replica.now
                 self._hear(author, report)
+                self._depart()
 
     def _agrees(self, author: str, report: Report) -> bool:
         """Compares histories. A newcomer may have started from an evicted member's seal; then it alone is wrong."""
@@ -107,6 +111,9 @@ class Progression:
         for card in report.applicants:
             if card.id not in ledger.former:
                 self.state.cards.setdefault(card.id, card)
+        if ledger.station not in report.retiring:
+            known = {*self.state.retiring, *ledger.former}
+            self.state.retiring += [each for each in report.retiring if each not in known]
 
     def _deliver(self) -> None:
         before = None
@@ -185,5 +192,5 @@ class Progression:
             self.replica.tie_loose_ends()
 
     def _remember_evicted(self) -> None:
-        leaving = [self.state.cards[member] for member in self.ledger.departing]
+        leaving = [self.state.cards[each] for each in self.state.shut_out()]
         self.state.evicted = list(dict.fromkeys([*self.state.evicted, *leaving]))[-_FAREWELLS_KEPT:]

@@ -69,7 +69,7 @@ class State(Struct):
     """The number of each member's latest report, and when it came."""
     issued: dict[str, Issued] = {}
     retiring: list[str] = []
-    """Devices to evict as soon as they are on the roster."""
+    """Evicted devices. One that is still joining departs as soon as it is on the roster."""
     evicted: list[Card] = []
     unreadable: dict[str, str] = {}
     set_aside: list[SetAside] = []
@@ -91,6 +91,10 @@ class State(Struct):
 
     def applicants(self) -> list[str]:
         return sorted(set(self.cards) - set(self.membership().roster))
+
+    def shut_out(self) -> list[str]:
+        """The members and applicants for which nothing more is written."""
+        return sorted(self.cards.keys() & {*self.retiring, *self.membership().departing})
 
     def tick(self, now: float) -> int:
         """A hybrid logical clock: milliseconds, but always after everything that this device has seen."""
