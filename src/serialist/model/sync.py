@@ -54,6 +54,14 @@ class TransportError(SerialistError):
     """The folder or the server can't be used now. Local changes wait."""
 
 
+class FullError(TransportError):
+    """The folder or the mailbox has no room for a file."""
+
+
+class FileError(TransportError):
+    """One file can't be used now, though the others may. The message is the system's."""
+
+
 @dataclass(frozen=True, slots=True)
 class StoredSheet:
     """One Loro document. The sheets of one `document` are read together."""

@@ -1,12 +1,13 @@
 """A folder that something else carries between devices: Syncthing, Dropbox, a USB stick."""
 
+import errno
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from serialist.model.sync import MAX_FILE_BYTES, TransportError
+from serialist.model.sync import MAX_FILE_BYTES, FileError, FullError, TransportError
 
 # What file managers and folder services leave about, and their downloads in progress.
 _NOT_OURS = re.compile(r"^[.~]|\.(?:tmp|part|partial|!sync)$|^(?:desktop\.ini|thumbs\.db|icon\r)$", re.IGNORECASE)
@@ -20,10 +21,10 @@ class Folder:
 
     def files(self) -> list[str]:
         with self._explained("read"), os.scandir(self.path) as entries:
-            return sorted(each.name for each in entries if each.is_file() and not _NOT_OURS.search(each.name))
+            return sorted(each.name for each in entries if not _NOT_OURS.search(each.name) and _is_file(each))
 
     def read(self, file: str) -> bytes | None:
-        with self._explained("read"):
+        with _one_file():
             try:
                 with (self.path / file).open("rb") as stream:
                     return stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 2**20))
@@ -32,14 +33,16 @@ class Folder:
 
     def write(self, name: str, data: bytes) -> None:
         with self._explained("written to"):
+            self._unfinished.unlink(missing_ok=True)
             with self._unfinished.open("wb") as stream:
                 stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
+        with _one_file():
             self._unfinished.replace(self.path / f"{name}.serialist")
 
     def delete(self, file: str) -> None:
-        with self._explained("written to"):
+        with _one_file():
             (self.path / file).unlink(missing_ok=True)
 
     @contextmanager
@@ -47,7 +50,26 @@ class Folder:
         try:
             yield
         except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                with suppress(OSError):
+                    self._unfinished.unlink()
+                raise FullError(f"The sync folder {self.path} is full. Your changes wait here.") from None
             raise TransportError(
                 f"The sync folder {self.path} can't be {verb}: {error.strerror}. Your changes wait here. "
                 "If the folder has moved, run `serialist sync relocate FOLDER`."
             ) from None
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_file()
+    except OSError:
+        return True  # Reading it will say what is wrong.
+
+
+@contextmanager
+def _one_file() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(error.strerror or str(error)) from None

@@ -27,11 +27,13 @@ class Outbox:
 
     def publish(self, shelf: Shelf) -> int:
         """Gives the number of envelopes sent. The report goes last, after what it speaks of."""
+        sent = 0
         for name, message, readers in self.files:
-            shelf.transport.write(str(name), lock(name, message, shelf.keys, readers))
+            if shelf.write(name, lock(name, message, shelf.keys, readers)) and isinstance(message, Parcel):
+                sent += len(message.envelopes)
         for name in self.stale:
             shelf.delete(name)
-        return sum(len(message.envelopes) for _, message, _ in self.files if isinstance(message, Parcel))
+        return sent
 
 
 def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:

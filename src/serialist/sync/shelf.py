@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
-from serialist.model.sync import SetAside
+from serialist.model.sync import FileError, SetAside
 from serialist.sync.files import Fault, Name, Unreadable, is_whole, unlock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Card, digest_of
@@ -26,6 +27,8 @@ class Shelf:
         self.set_aside: dict[str, SetAside] = {}
         self.unreadable: dict[Name, str] = {}
         """With a digest of what was found, so that a second spoilt copy is news."""
+        self.out_of_reach: set[Name] = set()
+        """Those of which some copy could not be read at all, such as a cloud service's placeholder."""
         for file in transport.files():
             name = Name.find(file)
             if name and name.group == group:
@@ -43,27 +46,46 @@ class Shelf:
 
     def open(self, name: Name, shape: type[_M], signer: Card | Callable[[_M], Card]) -> _M | None:
         """The message in the first copy that is sound."""
-        faults: dict[str, tuple[Fault, str]] = {}
+        faults: dict[str, tuple[str | None, str | None]] = {}
         message: _M | None = None
         for file in self.copies[name]:
-            data = self.transport.read(file)
+            try:
+                data = self.transport.read(file)
+            except FileError as error:
+                self.out_of_reach.add(name)
+                faults[file] = f"it can't be read ({error}), so make the folder available offline", ""
+                continue
             if data is None:
                 continue
             opened = unlock(name, data, self.keys, shape, signer)
             if not isinstance(opened, Unreadable):
                 message = opened
                 break
-            faults[file] = opened.fault, digest_of(data)
-        for file, (fault, digest) in faults.items():
-            if message is None and fault != "newer":
+            faults[file] = _REASONS.get(opened.fault), None if opened.fault == "newer" else digest_of(data)
+        for file, (reason, digest) in faults.items():
+            if message is None and digest is not None:
                 self.unreadable[name] = digest
-            if fault != "unaddressed":
+            if reason:
                 needed = message is None and name.publisher != self.keys.station
-                self.set_aside[file] = SetAside(file, _REASONS[fault], needed)
+                self.set_aside[file] = SetAside(file, reason, needed)
         return message
 
     def holds_whole(self, name: Name) -> bool:
-        return any(is_whole(self.transport.read(file) or b"") for file in self.copies.get(name, ()))
+        for file in self.copies.get(name, ()):
+            with suppress(FileError):
+                if is_whole(self.transport.read(file) or b""):
+                    return True
+        return False
+
+    def write(self, name: Name, data: bytes) -> bool:
+        """False if an earlier file of that name is in the way."""
+        try:
+            self.transport.write(str(name), data)
+        except FileError as error:
+            file = next(iter(self.copies.get(name, ())), str(name))
+            self.set_aside[file] = SetAside(file, f"it can't be written ({error})", needed=True)
+            return False
+        return True
 
     def refuse(self, name: Name, reason: str, *, needed: bool = False) -> None:
         for file in self.copies[name]:
@@ -71,4 +93,7 @@ class Shelf:
 
     def delete(self, name: Name) -> None:
         for file in self.copies.get(name, ()):
-            self.transport.delete(file)
+            try:
+                self.transport.delete(file)
+            except FileError as error:
+                self.set_aside[file] = SetAside(file, f"it is not needed, but can't be removed ({error})", needed=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from serialist.core.epochs import membership
 from serialist.model.errors import InputError
-from serialist.model.sync import DetachedError, Exchange, Parting, SetAside
+from serialist.model.sync import DetachedError, Exchange, Parting, SetAside, TransportError
 from serialist.sync import doubles, joining, outbox
 from serialist.sync import state as states
 from serialist.sync.entries import Disk
@@ -121,6 +121,11 @@ class Station:
             state = states.require(disk)
             suspects = doubles.suspects(disk, state, shelf)
         self._stop_if_doubled(doubles.confirmed(suspects, state, shelf))
+        if unproven := sorted(shelf.out_of_reach & suspects.keys()):
+            raise TransportError(
+                f"{unproven[0]} can't be read, and may show that this library is an earlier state of itself. "
+                "Make the sync folder available offline. Your changes wait here."
+            )
         inbox = collect(shelf, state)
         if inbox.evicted:
             raise self._detach("evicted")
@@ -134,17 +139,22 @@ class Station:
             state = states.require(disk)
             needed = sorted(name for name in shelf.unreadable if name.publisher != state.station)
             state.unreadable = {str(name): shelf.unreadable[name] for name in needed[:_LISTED_AT_MOST]}
-            news = _note_set_aside(state, shelf)
             planned = outbox.plan(disk, state, shelf, spoilt)
             states.save(disk, state)
-        return Exchange(planned.publish(shelf), received, news)
+        sent, news = planned.publish(shelf), tuple[SetAside, ...]()
+        if shelf.set_aside or state.set_aside:
+            with self.transaction() as disk:
+                state = states.require(disk)
+                news = _note_set_aside(state, shelf)
+                states.save(disk, state)
+        return Exchange(sent, received, news)
 
     def _join(self, shelf: Shelf, state: State, application: Application) -> bool:
         request = joining.request_name(state, application.invitation)
         seat = joining.look_for_seat(shelf, state, application)
         if seat is None:
             if not shelf.holds_whole(request):
-                self.transport.write(str(request), application.request)
+                shelf.write(request, application.request)
             return False
         if isinstance(seat, str):
             shelf.delete(request)

@@ -4,7 +4,7 @@ from typing import Protocol
 
 
 class Transport(Protocol):
-    """Every method may raise `TransportError`."""
+    """Every method may raise `TransportError`: a `FileError` if it concerns only the file that was named."""
 
     def files(self) -> list[str]: ...
 

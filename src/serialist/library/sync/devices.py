@@ -15,7 +15,7 @@ from serialist.library.sync.exchange import exchange, status
 from serialist.library.sync.identity import Identity
 from serialist.library.sync.wiring import READER, Waiter
 from serialist.model.errors import InputError, NotFoundError, SerialistError
-from serialist.model.sync import DetachedError, Device, Exchange, TransportError
+from serialist.model.sync import DetachedError, Device, Exchange, FileError, TransportError
 from serialist.model.text import printable
 from serialist.store import sync as stored
 from serialist.sync import state as states
@@ -48,7 +48,8 @@ def start_group(
                     "or start in an empty folder."
                 )
             for file in present:
-                transport.delete(file)
+                with suppress(FileError):
+                    transport.delete(file)
             identities.save(context.home, identity)
             station = wiring.station_of(context, identity, transport)
             station.found(identity.group, _device_name(name))
