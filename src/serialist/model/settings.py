@@ -36,4 +36,6 @@ class Settings:
     sync_compact_after: int = 500
     sync_lineage: int = 8
     sync_invite_hours: float = 72
+    sync_images: bool = True
+    sync_batch_megabytes: int = 256
     mailbox_megabytes: int = 1024

@@ -8,6 +8,9 @@ from serialist.model.fetching import Notice
 
 MAX_FILE_BYTES = 128 * 2**20
 """The most that one sync file may hold, before or after decompression."""
+LEAST_FILE_BYTES = 4096
+"""What a small file counts as in a mailbox, so that the quota bounds the number of files too."""
+UNKNOWN_ROOM = 2**50
 FILE_NAME = r"[0-9a-f]{8}-[a-z]{1,16}-[0-9a-f]{12}-[0-9a-f]{12}-[0-9]{1,12}-[0-9]{1,12}-[0-9a-f]{16}"
 
 Parting = Literal["evicted", "copied", "restored", "invitation_used", "invitation_expired", "stale_checkpoint"]
@@ -92,15 +95,35 @@ class SetAside:
 
 
 @dataclass(frozen=True, slots=True)
+class Backlog:
+    """The texts, covers and images that had yet to arrive, here and elsewhere, at the last exchange."""
+
+    incoming: int = 0
+    outgoing: int = 0
+    set_aside: tuple[SetAside, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        counts = {"to come": self.incoming, "for other devices to take": self.outgoing}
+        said = ", and ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+        return f"Chapters and images: {said}. They move as the devices sync." if said else ""
+
+
+@dataclass(frozen=True, slots=True)
 class Exchange:
     sent: int = 0
     received: int = 0
     """Envelopes."""
     set_aside: tuple[SetAside, ...] = ()
+    archive_sent: int = 0
+    archive_received: int = 0
+    """Texts, covers and images."""
 
     def then(self, later: "Exchange") -> "Exchange":
         said_once = tuple(each for each in self.set_aside if not each.needed)
-        return Exchange(self.sent + later.sent, self.received + later.received, said_once + later.set_aside)
+        archive = self.archive_sent + later.archive_sent, self.archive_received + later.archive_received
+        set_aside = tuple(dict.fromkeys(said_once + later.set_aside))
+        return Exchange(self.sent + later.sent, self.received + later.received, set_aside, *archive)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +153,7 @@ class SyncStatus:
     trouble: str | None = None
     """Why the latest exchange failed."""
     server: Notice | None = None
+    backlog: Backlog = Backlog()
 
     @property
     def summary(self) -> str:

@@ -31,6 +31,8 @@ _FIXED, _SLOT = 39, 46
 _NONCE = bytes(12)  # A file key is used once.
 _NAME = re.compile(FILE_NAME)
 NO_TAG = "0" * 16
+BUNDLE, INVENTORY = ARCHIVE_KINDS = ("bundle", "inventory")
+"""The files that `archive.carrier` looks after."""
 
 _M = TypeVar("_M")
 Fault = Literal["damaged", "newer", "unaddressed", "forged", "oversized"]

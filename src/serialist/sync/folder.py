@@ -3,11 +3,12 @@
 import errno
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from serialist.model.sync import MAX_FILE_BYTES, FileError, FullError, TransportError
+from serialist.model.sync import MAX_FILE_BYTES, UNKNOWN_ROOM, FileError, FullError, TransportError
 
 # What file managers and folder services leave about, and their downloads in progress.
 _NOT_OURS = re.compile(r"^[.~]|\.(?:tmp|part|partial|!sync)$|^(?:desktop\.ini|thumbs\.db|icon\r)$", re.IGNORECASE)
@@ -31,7 +32,7 @@ class Folder:
             except FileNotFoundError:
                 return None
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes) -> str:
         with self._explained("written to"):
             self._unfinished.unlink(missing_ok=True)
             with self._unfinished.open("wb") as stream:
@@ -39,7 +40,13 @@ class Folder:
                 stream.flush()
                 os.fsync(stream.fileno())
         with _one_file():
-            self._unfinished.replace(self.path / f"{name}.serialist")
+            return self._unfinished.replace(self.path / f"{name}.serialist").name
+
+    def room(self) -> int:
+        with self._explained("read"):
+            usage = shutil.disk_usage(self.path)
+        # Some network file systems give no sizes.
+        return usage.free if usage.total else UNKNOWN_ROOM
 
     def delete(self, file: str) -> None:
         with _one_file():

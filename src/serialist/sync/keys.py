@@ -1,5 +1,6 @@
 """A device's private keys: Ed25519 to sign, X25519 to receive. One random seed gives both."""
 
+import hmac
 from functools import cached_property
 
 from cryptography.exceptions import InvalidSignature
@@ -30,6 +31,10 @@ class Keys:
 
     def sign(self, purpose: bytes, data: bytes) -> bytes:
         return self._signing.sign(purpose + b"\0" + data)
+
+    def keyed_hash(self, data: bytes) -> str:
+        """For a file's name, which must not let anybody test a guess at what it holds."""
+        return hmac.digest(derive(self._seed, b"names"), data, "sha256").hex()
 
     def invitation_secret(self, invitation: str) -> bytes:
         """Derived, so that the database need not hold it."""

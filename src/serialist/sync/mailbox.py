@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from serialist.model.sync import FILE_NAME, TransportError
+from serialist.model.sync import FILE_NAME, UNKNOWN_ROOM, FullError, TransportError
 from serialist.sync.calls import Reply, Server
 
 
@@ -42,8 +42,13 @@ class Mailbox:
         reply = self._call("GET", f"/{file}")
         return None if reply.status == 404 else self._accepted(reply)
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes) -> str:
         self._accepted(self._call("PUT", f"/{name}", data))
+        return name
+
+    def room(self) -> int:
+        reply = self._call("GET", "/room")
+        return int(reply.body) if reply.status == 200 and reply.body.isdigit() else UNKNOWN_ROOM
 
     def delete(self, file: str) -> None:
         self._accepted(self._call("DELETE", f"/{file}"))
@@ -60,7 +65,7 @@ class Mailbox:
                 f"its data, run `serialist sync relocate {self.server.url}`."
             )
         if reply.status in (413, 507):
-            raise TransportError(
+            raise FullError(
                 "The sync server has no room for this group's files. Run `serialist sync compact`, "
                 "or raise `mailbox_megabytes` on the server."
             )

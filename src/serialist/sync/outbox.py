@@ -11,7 +11,7 @@ import msgspec
 from serialist.core.epochs.cuts import Dot, includes
 from serialist.model.sync import StoredEnvelope
 from serialist.sync.entries import Disk
-from serialist.sync.files import Name, lock
+from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Answer, Card, Checkpoint, Farewell, Parcel, Report, digest_of
 from serialist.sync.shelf import Shelf
@@ -85,6 +85,8 @@ def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
 def _is_ours_to_delete(state: State, name: Name) -> bool:
     if name.publisher in state.membership().former:
         return name.kind != "farewell"
+    if name.kind in ARCHIVE_KINDS:
+        return False
     # A sleeping member's sealed parcels may hold deleted text, and every member has them already.
     sealed = name.kind == "parcel" and includes(state.membership().basis, Dot(name.subject, name.last))
     return name.publisher == state.station or (sealed and name.publisher in state.cards)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from serialist.model.sync import FileError, SetAside
-from serialist.sync.files import Fault, Name, Unreadable, is_whole, unlock
+from serialist.model.sync import FileError, FullError, SetAside
+from serialist.sync.files import ARCHIVE_KINDS, Fault, Name, Unreadable, is_whole, unlock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Card, digest_of
 from serialist.sync.transport import Transport
@@ -80,19 +80,32 @@ class Shelf:
     def write(self, name: Name, data: bytes) -> bool:
         """False if an earlier file of that name is in the way."""
         try:
-            self.transport.write(str(name), data)
+            self._write_first(name, data)
         except FileError as error:
             file = next(iter(self.copies.get(name, ())), str(name))
             self.set_aside[file] = SetAside(file, f"it can't be written ({error})", needed=True)
             return False
         return True
 
+    def _write_first(self, name: Name, data: bytes) -> None:
+        """Where there is no room, the archive's files make way. Their publishers will write them again."""
+        kinds = ARCHIVE_KINDS[:1] if name.kind in ARCHIVE_KINDS else ARCHIVE_KINDS
+        spare = [each for kind in kinds for each in self.names(kind)]
+        while True:
+            try:
+                self.transport.write(str(name), data)
+                return
+            except FullError:
+                if not spare:
+                    raise
+                self.delete(spare.pop(0))
+
     def refuse(self, name: Name, reason: str, *, needed: bool = False) -> None:
         for file in self.copies[name]:
             self.set_aside[file] = SetAside(file, reason, needed)
 
     def delete(self, name: Name) -> None:
-        for file in self.copies.get(name, ()):
+        for file in self.copies.pop(name, ()):
             try:
                 self.transport.delete(file)
             except FileError as error:

@@ -10,7 +10,7 @@ from serialist.model.sync import DetachedError, Exchange, Parting, SetAside, Tra
 from serialist.sync import doubles, joining, outbox
 from serialist.sync import state as states
 from serialist.sync.entries import Disk
-from serialist.sync.files import Name, lock
+from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.inbox import Inbox, collect
 from serialist.sync.invitations import Invitation
 from serialist.sync.keys import Keys
@@ -207,6 +207,7 @@ def _spoilt(shelf: Shelf, state: State, inbox: Inbox) -> set[Name]:
         name
         for name in shelf.copies
         if name.publisher == state.station
+        and name.kind not in ARCHIVE_KINDS
         and (
             str(name) in complaints
             or ((name.kind != "parcel" or str(name) in standing) and not shelf.holds_whole(name))

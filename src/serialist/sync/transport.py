@@ -11,7 +11,10 @@ class Transport(Protocol):
     def read(self, file: str) -> bytes | None:
         """None if it has gone. It is cut off a little above `MAX_FILE_BYTES`."""
 
-    def write(self, name: str, data: bytes) -> None:
-        """The file's name will contain `name`."""
+    def write(self, name: str, data: bytes) -> str:
+        """Gives the file's name, which contains `name`. It raises `FullError` where there is no room."""
+
+    def room(self) -> int:
+        """The bytes that could still be written, as far as is known."""
 
     def delete(self, file: str) -> None: ...

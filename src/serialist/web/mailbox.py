@@ -45,6 +45,11 @@ def list_mailbox(mailbox: str, context: Holder) -> list[str]:
     return hosting.files(context, mailbox)
 
 
+@router.get("/room")
+def room_in_mailbox(mailbox: str, context: Holder) -> int:
+    return hosting.room(context, mailbox)
+
+
 @router.get("/{name}")
 def read_mailbox_file(mailbox: str, name: str, context: Holder) -> Response:
     return Response(hosting.read(context, mailbox, name), media_type="application/octet-stream")

@@ -7,12 +7,10 @@ import re
 from serialist.library.context import Context
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.limits import NotLoggedInError
-from serialist.model.sync import FILE_NAME
+from serialist.model.sync import FILE_NAME, LEAST_FILE_BYTES
 from serialist.store import mailboxes
 
 _MOST_MAILBOXES = 16
-_LEAST_FILE_BYTES = 4096
-"""What an empty file counts as, so that the quota bounds the number of files too."""
 
 
 class MailboxFullError(SerialistError):
@@ -57,6 +55,11 @@ def files(context: Context, mailbox: str) -> list[str]:
         return sorted(mailboxes.sizes(tx, mailbox))
 
 
+def room(context: Context, mailbox: str) -> int:
+    with context.read() as tx:
+        return max(_left(context, mailboxes.sizes(tx, mailbox)), 0)
+
+
 def read(context: Context, mailbox: str, name: str) -> bytes:
     with context.read() as tx:
         data = mailboxes.read(tx, mailbox, _checked(name))
@@ -70,7 +73,7 @@ def write(context: Context, mailbox: str, name: str, data: bytes) -> None:
         if mailboxes.token_hash(tx, mailbox) is None:
             raise NotLoggedInError("That mailbox was deleted.")
         sizes = mailboxes.sizes(tx, mailbox) | {_checked(name): len(data)}
-        if sum(max(size, _LEAST_FILE_BYTES) for size in sizes.values()) > context.settings.mailbox_megabytes << 20:
+        if _left(context, sizes) < 0:
             raise MailboxFullError("The mailbox is full.")
         mailboxes.write(tx, mailbox, name, data)
 
@@ -78,6 +81,10 @@ def write(context: Context, mailbox: str, name: str, data: bytes) -> None:
 def delete(context: Context, mailbox: str, name: str) -> None:
     with context.database.write(context.actor, lock=f"mailbox {mailbox}") as tx:
         mailboxes.delete(tx, mailbox, _checked(name))
+
+
+def _left(context: Context, sizes: dict[str, int]) -> int:
+    return (context.settings.mailbox_megabytes << 20) - sum(max(size, LEAST_FILE_BYTES) for size in sizes.values())
 
 
 def _checked(name: str) -> str:

@@ -1,0 +1,120 @@
+"""One turn at carrying the archive. It is short, so that notes can be exchanged between turns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+
+from serialist.model.sync import Backlog
+from serialist.sync.archive.messages import Archive, Inventory
+from serialist.sync.archive.receiving import Receiving
+from serialist.sync.archive.sending import Sending
+from serialist.sync.archive.stock import NOTHING, Holder, Stock
+from serialist.sync.files import INVENTORY, Name, lock
+from serialist.sync.keys import Keys
+from serialist.sync.messages import Card, digest_of
+from serialist.sync.shelf import Shelf
+from serialist.sync.state import State
+from serialist.sync.transport import Transport
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    sent: int = 0
+    received: int = 0
+    """Pieces."""
+    has_more: bool = False
+    backlog: Backlog = Backlog()
+    coming: frozenset[str] = frozenset()
+    """The lots of which another device has more, or is fetching more."""
+    nowhere: frozenset[str] = frozenset()
+    """The lots that every other device is known to have none of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Carrier:
+    """Turns on one library must not overlap, but a station's exchanges may run meanwhile."""
+
+    archive: Archive
+    transport: Transport
+    keys: Keys
+    state: Callable[[], State]
+    most_waiting: int
+    """The bytes that this device may have waiting for the others."""
+    turn_bytes: int = 16 * 2**20
+
+    def turn(self) -> Turn:
+        state = self.state()
+        members = _members(state)
+        stock, shelf = Stock(self.archive, state.station, members), Shelf(self.transport, state.group, self.keys)
+        shelf.set_aside.clear()  # The station speaks of foreign files.
+        me = stock.me
+        for member in members:
+            _hear(stock, shelf, member, state.cards[member])
+        holdings = self.archive.holdings() if members else {}
+        gone = dict.fromkeys(me.lots.keys() - holdings.keys())
+        stock.hold(gone | holdings, anew=_was_set_back(stock, shelf, state))
+        me.inventory.takes_images = self.archive.takes_images
+
+        receiving = Receiving(self.archive, stock, shelf, state, set(holdings), self.turn_bytes)
+        sending = Sending(self.archive, stock, shelf, self.state, self.most_waiting, self.turn_bytes)
+        receiving.run()
+        me.inventory.unreadable = sorted(name for name in shelf.unreadable if name.publisher != me.id)
+        sending.run()
+
+        others = stock.others
+        awaited = {lot: frozenset[int]().union(*(me.awaits(lot, each) for each in others)) for lot in holdings}
+        wanted = (frozenset[int]().union(*(each.wants(lot, me) for each in others)) for lot in holdings)
+        set_aside = (*shelf.set_aside.values(), *sending.troubles.values())
+        me.head.backlog = Backlog(sum(map(len, awaited.values())), sum(map(len, wanted)), set_aside)
+        self._publish(stock, shelf)
+        are_all_known = len(others) == len(members) and all(map(stock.is_known, others))
+        return Turn(
+            sending.sent,
+            receiving.received,
+            min(sending.allowance, receiving.allowance) <= 0,
+            me.head.backlog,
+            frozenset(lot for lot in holdings if awaited[lot] or any(each[lot].is_fetching for each in others)),
+            frozenset(lot for lot in holdings if are_all_known and all(_has_none(each, lot) for each in others)),
+        )
+
+    def _publish(self, stock: Stock, shelf: Shelf) -> None:
+        state, head, news = self.state(), stock.me.head, stock.news()
+        members = _members(state)
+        name = Name(state.group, INVENTORY, state.station, state.station, head.number)
+        tag = digest_of(msgspec.msgpack.encode([news, members], order="deterministic"))
+        is_there = tag == head.tag and shelf.holds_whole(name)
+        if members and not is_there:
+            head.number, head.tag = head.number + 1, tag
+            name = name._replace(first=head.number)
+        stock.save()
+        if members and not is_there:
+            shelf.write(name, lock(name, news, self.keys, [state.cards[each] for each in (state.station, *members)]))
+        for earlier in shelf.names(INVENTORY, publisher=state.station):
+            if earlier != name or not members:
+                shelf.delete(earlier)
+
+
+def _members(state: State) -> list[str]:
+    return sorted(set(state.membership().roster) - {state.station, *state.shut_out()})
+
+
+def _hear(stock: Stock, shelf: Shelf, member: str, card: Card) -> None:
+    for name in reversed(shelf.names(INVENTORY, publisher=member)):
+        if name.first > stock.last_number(member) and (inventory := shelf.open(name, Inventory, card)):
+            stock.hear(member, name.first, inventory)
+            return
+
+
+def _was_set_back(stock: Stock, shelf: Shelf, state: State) -> bool:
+    """Whether this library has forgotten inventories that it wrote, so that the others think it has more than it has."""
+    head = stock.me.head
+    later = [name for name in shelf.names(INVENTORY, publisher=state.station) if name.first > head.number]
+    numbers = [name.first for name in later if shelf.open(name, Inventory, state.card)]
+    numbers += [each.inventory.heard.get(state.station, 0) for each in stock.others]
+    before, head.number = head.number, max([head.number, *numbers])
+    return head.number > before
+
+
+def _has_none(other: Holder, lot: str) -> bool:
+    return lot in other.lots and other[lot] == NOTHING
