@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import lz4.frame
 
+from serialist.model.sync import UNKNOWN_ROOM
 from serialist.sync import state as states
 from serialist.sync.entries import Entry, Key
 from serialist.sync.keys import Keys
@@ -113,6 +114,10 @@ class MemoryFolder:
 
     def write(self, name, data):
         self.contents[name] = data
+        return name
+
+    def room(self):
+        return UNKNOWN_ROOM
 
     def delete(self, file):
         self.contents.pop(file, None)

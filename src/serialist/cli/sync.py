@@ -24,13 +24,16 @@ _token_option = click.option(
 @shell.common
 @click.pass_context
 def sync(invocation: click.Context) -> None:
-    """Keep several devices the same. With no subcommand, exchange changes once."""
+    """Keep several devices the same. With no subcommand, exchange changes, chapters and images once."""
     if invocation.invoked_subcommand is None:
         from serialist.library.sync import exchange
 
         context = shell.library()
         done = exchange.sync(context, _waiter())
-        _report(context, done, f"Sent {counted(done.sent, 'change')}, and received {done.received:,}.")
+        said = f"Sent {counted(done.sent, 'change')}, and received {done.received:,}."
+        if done.archive_sent or done.archive_received:
+            said += f" Of chapters and images, sent {done.archive_sent:,} and received {done.archive_received:,}."
+        _report(context, done, said)
 
 
 @sync.command()
@@ -138,6 +141,8 @@ def status() -> None:
         if now.phase == "off":
             shell.say("Start a group with `serialist sync init FOLDER`.")
             return
+        if now.backlog.summary:
+            shell.say(now.backlog.summary)
         shell.say(f"Through {now.location or 'nothing'}; last synced {shell.when(now.synced_at)}.")
         shell.say(f"The replica takes {counted(now.replica_bytes, 'byte')}.\n")
         rows = [
@@ -178,7 +183,9 @@ def _report(context: "Context", done: "Exchange", headline: str) -> None:
     for each in done.set_aside:
         shell.warn(f"Set aside {each.name}: {each.reason}.")
     document = _document(now) | {"sent": done.sent, "received": done.received}
-    shell.answer(document, headline if now.phase == "idle" else f"{headline}\n{now.summary}")
+    document |= {"archive_sent": done.archive_sent, "archive_received": done.archive_received}
+    lines = [headline, now.summary * (now.phase != "idle"), now.backlog.summary]
+    shell.answer(document, "\n".join(filter(None, lines)))
     if any(each.needed for each in done.set_aside):
         shell.finish(shell.INCOMPLETE)
 
@@ -192,6 +199,8 @@ def _document(now: "SyncStatus") -> dict[str, object]:
         "phase": now.phase,
         "waiting_for": list(now.waiting_for),
         "replica_bytes": now.replica_bytes,
+        "archive_incoming": now.backlog.incoming,
+        "archive_outgoing": now.backlog.outgoing,
         "seal": now.seal,
         "synced_at": now.synced_at,
         "trouble": now.summary if now.parting else now.trouble,

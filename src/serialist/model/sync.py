@@ -5,6 +5,7 @@ from typing import Literal
 
 from serialist.model.errors import SerialistError
 from serialist.model.fetching import Notice
+from serialist.model.works import Result
 
 MAX_FILE_BYTES = 128 * 2**20
 """The most that one sync file may hold, before or after decompression."""
@@ -118,6 +119,7 @@ class Exchange:
     archive_sent: int = 0
     archive_received: int = 0
     """Texts, covers and images."""
+    new_chapters: tuple[Result, ...] = ()
 
     def then(self, later: "Exchange") -> "Exchange":
         said_once = tuple(each for each in self.set_aside if not each.needed)

@@ -8,7 +8,7 @@ from serialist.model.intent import Record
 from serialist.model.sync import StoredEnvelope, StoredSheet
 from serialist.store import intent
 from serialist.store.intent import mine
-from serialist.store.tables.sync import envelopes, sheets, states
+from serialist.store.tables.sync import envelopes, sheets, states, stock
 from serialist.store.tables.works import chapter_keys, placements, works
 from serialist.store.transaction import Tx, in_batches
 
@@ -24,7 +24,8 @@ def save_state(tx: Tx, stored: bytes) -> None:
 
 def forget(tx: Tx) -> None:
     drop_replica(tx)
-    tx.sql.execute(states.delete().where(mine(tx, states)))
+    for table in (states, stock):
+        tx.sql.execute(table.delete().where(mine(tx, table)))
 
 
 def latest_exchange(tx: Tx) -> tuple[float | None, str | None]:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from serialist.library.context import Context
+from serialist.library.notify import announce
 from serialist.model.errors import SerialistError
 from serialist.store import sync as stored
 
@@ -16,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 def keep_in_sync(context: Context, stop: threading.Event, on_news: Callable[[str], None] = _log.warning) -> None:
     """Blocks until `stop` is set. It is idle while the library doesn't sync, and says each trouble once."""
-    syncer = Syncer(context, on_news)
+    syncer = Syncer(context, on_news, stop=stop)
     while not context.shared:
         syncer.look()
         if stop.wait(min(_LOOK_SECONDS, max(context.settings.sync_seconds, 0.05))):
@@ -25,9 +26,13 @@ def keep_in_sync(context: Context, stop: threading.Event, on_news: Callable[[str
 
 class Syncer:
     def __init__(
-        self, context: Context, on_news: Callable[[str], None], steady: Callable[[], float] = time.monotonic
+        self,
+        context: Context,
+        on_news: Callable[[str], None],
+        steady: Callable[[], float] = time.monotonic,
+        stop: threading.Event | None = None,
     ) -> None:
-        self._context, self._on_news, self._steady = context, on_news, steady
+        self._context, self._on_news, self._steady, self._stop = context, on_news, steady, stop
         self._due = steady()
         self._state: bytes | None = None
         self._said: set[str] = set()
@@ -64,7 +69,7 @@ class Syncer:
         was_failing, self._failed = self._failed, True
         wait = context.settings.sync_seconds
         try:
-            done = exchange.sync(context, waiter)
+            done = exchange.sync(context, waiter, self._stop)
             with context.read() as tx:
                 state = states.require(LibraryDisk(tx))
             if has_piled_up(state, context.settings.sync_compact_after, context.now()):
@@ -75,6 +80,9 @@ class Syncer:
                 probe = outage.next_probe
                 wait = _AFTER_PROBING_SECONDS if probe is None else (probe - calls.steady()) / 1000
             self._due = self._steady() + wait
+        # The follower here won't find these new, and this may be the only device that notifies.
+        if warning := announce(context, done.new_chapters):
+            self._on_news(warning)
         if was_failing:
             self._on_news("Sync is working again.")
         self._say({f"Set aside {each.name}: {each.reason}." for each in done.set_aside})

@@ -1,26 +1,59 @@
 """Exchanging changes, shortening the history, and saying how things stand."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from threading import Event
 
 from serialist.library.context import Context
 from serialist.library.sync import identity as identities
+from serialist.library.sync.archive.lots import LibraryArchive
+from serialist.library.sync.archive.turns import take_turn
 from serialist.library.sync.disk import LibraryDisk
 from serialist.library.sync.wiring import READER, Waiter, contact_of, open_station
 from serialist.model.errors import SerialistError
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import storable
-from serialist.store import books
+from serialist.model.works import Result
+from serialist.store import books, carried, chapters, works
 from serialist.store import sync as stored
 from serialist.sync import state as states
+from serialist.sync.archive.stock import HEAD, backlog_in
 from serialist.sync.standing import status_of
 from serialist.sync.station import Station
 
 
-def sync(context: Context, waiter: Waiter = READER) -> Exchange:
-    """One exchange, which also takes this device's steps in any open round."""
-    with open_station(context, waiter) as station:
-        return exchange(context, station)
+def sync(context: Context, waiter: Waiter = READER, stop: Event | None = None) -> Exchange:
+    """Exchanges changes, takes this device's steps in any open round, and carries as much of the archive as it can.
+
+    Changes go first, and again after each turn of the archive's. `stop` ends it between turns.
+    """
+    done, archive = Exchange(), LibraryArchive(context)
+    earlier = status(context).backlog.set_aside
+    while True:
+        with open_station(context, waiter) as station:
+            done = done.then(exchange(context, station))
+        with _noting_failure(context):
+            turn = take_turn(archive, waiter)
+        news = tuple(each for each in turn.backlog.set_aside if each.needed or each not in earlier)
+        done = replace(
+            done,
+            set_aside=done.set_aside + news,
+            archive_sent=done.archive_sent + turn.sent,
+            archive_received=done.archive_received + turn.received,
+        )
+        if not turn.has_more or (stop and stop.is_set()):
+            break
+    _rewrite_books(context, set(archive.gained))
+    return replace(done, new_chapters=_news(context, archive.gained))
+
+
+def _news(context: Context, gained: Mapping[str, int]) -> tuple[Result, ...]:
+    """The new chapters of the works that had some before."""
+    with context.read() as tx:
+        found = [(work, new) for name, new in gained.items() if new and (work := works.by_id(tx, name))]
+        older = [(work, new) for work, new in found if chapters.count(tx, work.pk) > new]
+    return tuple(Result(work.url, work.id, work.title, new=new) for work, new in older)
 
 
 def compact(context: Context, waiter: Waiter = READER) -> Exchange:
@@ -33,15 +66,21 @@ def compact(context: Context, waiter: Waiter = READER) -> Exchange:
 
 def exchange(context: Context, station: Station) -> Exchange:
     behind = _books_behind(context)
-    try:
+    with _noting_failure(context):
         done = station.exchange()
-    except SerialistError as error:
-        _note(context, storable(str(error)))
-        raise
     _note(context, None)
     contact_of(context).notice = None
     _rewrite_books(context, _books_behind(context) - behind)
     return done
+
+
+@contextmanager
+def _noting_failure(context: Context) -> Iterator[None]:
+    try:
+        yield
+    except SerialistError as error:
+        _note(context, storable(str(error)))
+        raise
 
 
 def _books_behind(context: Context) -> set[str]:
@@ -50,7 +89,7 @@ def _books_behind(context: Context) -> set[str]:
 
 
 def _rewrite_books(context: Context, works: set[str]) -> None:
-    """Those that another device's repairs have changed. The next update names one that can't be written."""
+    """Those that another device's repairs or chapters have changed. The next update names one that can't be written."""
     for work in sorted(works):
         from serialist.library.export import keep_current  # The book writers are slow to import.
 
@@ -71,12 +110,15 @@ def status(context: Context) -> SyncStatus:
         if state is None:
             return SyncStatus("off")
         synced_at, trouble = stored.latest_exchange(tx)
-        size = disk.replica_bytes()
+        size, backlog = disk.replica_bytes(), backlog_in(carried.one_of_stock(tx, state.station, HEAD))
     identity = identities.load(context.home, state.station)
     if identity is None or identities.is_copy(context.home, identity):
         state.detach("copied" if identity else "restored")
+    standing = status_of(state, size)
     return replace(
-        status_of(state, size),
+        standing,
+        set_aside=standing.set_aside + backlog.set_aside,
+        backlog=backlog,
         location=identity.location if identity else None,
         synced_at=synced_at,
         trouble=None if state.parting else trouble,

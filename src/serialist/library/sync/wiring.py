@@ -12,8 +12,10 @@ from filelock import FileLock, Timeout
 from serialist.core.liveness import Reachability
 from serialist.library.context import Context
 from serialist.library.sync import identity as identities
+from serialist.library.sync.archive import waiting
 from serialist.library.sync.disk import LibraryDisk
 from serialist.library.sync.identity import Identity
+from serialist.library.sync.records import follow_key
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.fetching import Notice
 from serialist.model.sync import DetachedError, Parting
@@ -21,7 +23,7 @@ from serialist.model.urls import typed_url
 from serialist.store import sync as stored
 from serialist.sync import calls
 from serialist.sync import state as states
-from serialist.sync.entries import Disk
+from serialist.sync.entries import Disk, Edits
 from serialist.sync.folder import Folder
 from serialist.sync.keys import Keys
 from serialist.sync.mailbox import Mailbox
@@ -96,9 +98,10 @@ def alone(context: Context, waiter: Waiter = READER) -> Iterator[None]:
 
 
 @contextmanager
-def transport_of(context: Context, identity: Identity, waiter: Waiter) -> Iterator[Transport]:
+def transport_of(context: Context, identity: Identity, waiter: Waiter, user: str = "") -> Iterator[Transport]:
+    """`user` tells this one's unfinished writes from those of another that may be in use at the same time."""
     if not is_server(identity.location):
-        yield Folder(Path(identity.location), identity.station)
+        yield Folder(Path(identity.location), identity.station + user)
         return
     contact = contact_of(context)
 
@@ -121,11 +124,22 @@ def transport_of(context: Context, identity: Identity, waiter: Waiter) -> Iterat
             contact.notice = None
 
 
+@dataclass(frozen=True, slots=True)
+class _WaitingDisk(LibraryDisk):
+    now: float
+
+    def apply(self, edits: Edits) -> None:
+        LibraryDisk.apply(self, edits)
+        waiting.hold_back(
+            self.tx, (key.id for key, entry in edits.items() if entry and key == follow_key(key.id)), self.now
+        )
+
+
 def station_of(context: Context, identity: Identity, transport: Transport) -> Station:
     @contextmanager
     def transaction() -> Iterator[Disk]:
         with context.write() as tx:
-            yield LibraryDisk(tx)
+            yield _WaitingDisk(tx, context.now())
 
     # Two records are the least with which a member can compare notes with one that is a seal behind.
     return Station(transaction, transport, Keys(identity.seed), context.now, max(2, context.settings.sync_lineage))

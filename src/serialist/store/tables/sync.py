@@ -3,6 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, LargeBinary, Table, Text
 
 from serialist.store.tables import metadata
+from serialist.store.tables.works import work_reference
 
 states = Table(
     "sync_states",
@@ -30,6 +31,15 @@ envelopes = Table(
     Column("signature", LargeBinary, nullable=False),
     Column("body", LargeBinary, nullable=False),
 )
+stock = Table(
+    "sync_stock",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("device", Text, primary_key=True),
+    Column("lot", Text, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+surveys = Table("sync_surveys", metadata, work_reference(primary_key=True), Column("body", LargeBinary, nullable=False))
 mailboxes = Table(
     "mailboxes",
     metadata,

@@ -1,7 +1,7 @@
 """One turn at carrying the archive. It is short, so that notes can be exchanged between turns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -24,7 +24,7 @@ class Turn:
     received: int = 0
     """Pieces."""
     has_more: bool = False
-    backlog: Backlog = Backlog()
+    backlog: Backlog = field(default_factory=Backlog)
     coming: frozenset[str] = frozenset()
     """The lots of which another device has more, or is fetching more."""
     nowhere: frozenset[str] = frozenset()
@@ -83,7 +83,8 @@ class Carrier:
         members = _members(state)
         name = Name(state.group, INVENTORY, state.station, state.station, head.number)
         tag = digest_of(msgspec.msgpack.encode([news, members], order="deterministic"))
-        is_there = tag == head.tag and shelf.holds_whole(name)
+        is_spoilt = any(name in each.inventory.unreadable for each in stock.others)
+        is_there = tag == head.tag and not is_spoilt and shelf.holds_whole(name)
         if members and not is_there:
             head.number, head.tag = head.number + 1, tag
             name = name._replace(first=head.number)
@@ -107,7 +108,7 @@ def _hear(stock: Stock, shelf: Shelf, member: str, card: Card) -> None:
 
 
 def _was_set_back(stock: Stock, shelf: Shelf, state: State) -> bool:
-    """Whether this library has forgotten inventories that it wrote, so that the others think it has more than it has."""
+    """Whether this library has forgotten inventories that it wrote, so that the others overrate what it has."""
     head = stock.me.head
     later = [name for name in shelf.names(INVENTORY, publisher=state.station) if name.first > head.number]
     numbers = [name.first for name in later if shelf.open(name, Inventory, state.card)]

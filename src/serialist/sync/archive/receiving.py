@@ -41,7 +41,7 @@ class Receiving:
         outline = next(iter(self._open(giver, outline_file)), None) if outline_file else None
         if giver[lot].outline and outline is None:
             return
-        for bundle in bundles or [None]:
+        for bundle in bundles or (None,):
             wanted = me.wants(lot, giver)
             pieces = [each for each in self._open(giver, bundle) if each.token in wanted] if bundle else []
             if bundle and not pieces:

@@ -92,7 +92,7 @@ class Stock:
         if inventory.since <= heard.setdefault(device, 0):
             unnamed = dict.fromkeys(holder.lots if not inventory.since else ())
             for lot, holding in (unnamed | inventory.lots).items():
-                self._set(holder, lot, holding and Listed(inventory.edition, holding))
+                self._set(holder, lot, Listed(inventory.edition, holding) if holding else None)
             heard[device] = inventory.edition
         holder.head = Head(number, msgspec.structs.replace(inventory, lots={}))
 
@@ -131,7 +131,7 @@ class Stock:
         return self._holders.setdefault(device, Holder(device))
 
     def _set(self, holder: Holder, lot: str, listed: Listed | None) -> None:
-        self._changed[holder.id, lot] = listed and msgspec.msgpack.encode(listed)
+        self._changed[holder.id, lot] = msgspec.msgpack.encode(listed) if listed else None
         if listed:
             holder.lots[lot] = listed
         else:

@@ -1,0 +1,147 @@
+"""A work without its texts, as one device tells it to another. The names of the fields are a stored format."""
+
+import re
+from collections.abc import Container, Mapping
+from operator import attrgetter
+
+import msgspec
+from msgspec import Struct
+
+from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.model.doubts import Doubt
+from serialist.model.ids import id_from
+from serialist.model.works import SOURCE_PREFIX, ChapterState, Work
+from serialist.store import archive, carried, chapters, sources, works
+from serialist.store.transaction import Tx
+from serialist.sync.messages import digest_of
+
+ON_THE_SITE = ("volume", "listed", "borrowed", "next_url", "previous_url")
+"""What a chapter's row says of its place on the site."""
+_ROW = ("id", "url", "key", "title", "state", "reason", "stored_at", "published", "etag", "last_modified", *ON_THE_SITE)
+_COMPARED = attrgetter("url", "key", "title", "state", "reason", "keys", *ON_THE_SITE)
+_SOURCE_MARK = re.compile(rf"{SOURCE_PREFIX}[0-9a-f]+")
+
+
+def token_of(digest: str) -> int:
+    """Never 0, and small enough for a signed 64-bit number."""
+    return int(digest[:15], 16) + 1
+
+
+class Version(Struct, eq=False):
+    number: int
+    text_digest: str
+    title: str
+    fetched_at: float
+    words: int
+    is_stub: bool
+    has_pages: bool
+
+    @property
+    def token(self) -> int:
+        return token_of(id_from(self.text_digest, self.title))
+
+
+class Chapter(Struct, eq=False, omit_defaults=True):
+    id: str
+    url: str
+    key: str
+    title: str
+    state: ChapterState
+    reason: str | None = None
+    stored_at: float | None = None
+    published: float | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    volume: str | None = None
+    listed: bool = False
+    borrowed: bool = False
+    next_url: str | None = None
+    previous_url: str | None = None
+    keys: list[str] = []
+    """Its other addresses."""
+    versions: list[Version] = []
+    shown: int | None = None
+
+    @property
+    def texts(self) -> list[Version]:
+        """The versions that are not stubs, the newest first."""
+        return [each for each in reversed(self.versions) if not each.is_stub]
+
+
+class Outline(Struct):
+    url: str
+    details: dict[str, str | bool | None]
+    chapters: list[Chapter]
+    checkpoint: str | None
+    """None unless the last download went to its end."""
+    doubts: list[tuple[Doubt, bool]]
+    namesakes: list[str]
+    """The ids of other works with this title on this site, which are kept apart from it."""
+    stamp: float = 0
+    """A hybrid logical clock: when the site was seen to be like this, but after every outline that this includes."""
+
+    def digest(self) -> str:
+        """Of what is worth sending again when it changes."""
+        rows = [
+            (_COMPARED(chapter), sorted((each.text_digest, each.is_stub) for each in chapter.versions))
+            for chapter in self.chapters
+        ]
+        facts = self.details, rows, self.checkpoint is None, [doubt for doubt, _ in self.doubts]
+        return digest_of(msgspec.msgpack.encode(facts, order="deterministic"))
+
+    def tokens(self) -> frozenset[int]:
+        return frozenset(version.token for chapter in self.chapters for version in chapter.versions)
+
+
+def chapters_of(tx: Tx, work_pk: int) -> dict[int, Chapter]:
+    """By their rows, in reading order."""
+    held, found = carried.versions_of(tx, work_pk), {}
+    for entry in archive.entries(tx, work_pk):
+        versions = [Version(*row) for row in held[entry.pk]] if entry.version else []
+        if versions and all(each.is_stub for each in versions):
+            versions[0].is_stub = False
+        found[entry.pk] = Chapter(
+            **{name: getattr(entry, name) for name in _ROW}, versions=versions, shown=entry.version
+        )
+    for key, pk in sorted(archive.former_keys(tx, work_pk)):
+        found[pk].keys.append(key)
+    return found
+
+
+def outline_of(tx: Tx, work: Work, vouched: Container[int]) -> Outline:
+    """Without the provisional chapters, but for those whose texts are `vouched` for by another device."""
+    checkpoint = Checkpoint.from_json(trail := works.learned(tx, work.pk)[1])
+    first = checkpoint.provisional_from
+    confirmed = [
+        chapter
+        for pk, chapter in chapters_of(tx, work.pk).items()
+        if first is None or pk < first or any(version.token in vouched for version in chapter.versions)
+    ]
+    names = {row: name for name, row in source_rows(tx, work).items()}
+    for chapter in confirmed:
+        chapter.keys = respelled(chapter.keys, names)
+    details = carried.details(tx, work.pk)
+    namesakes = [each.id for each in namesakes_of(tx, work, str(details["title"]))]
+    settled = trail if checkpoint.is_settled and first is None else None
+    return Outline(work.url, details, confirmed, settled, carried.all_doubts(tx, work.pk), namesakes)
+
+
+def namesakes_of(tx: Tx, work: Work, title: str) -> list[Work]:
+    others = (each for each in works.on_host(tx, work.host) if each.pk != work.pk)
+    return [each for each in others if carried.details(tx, each.pk)["title"] == title and chapters.count(tx, each.pk)]
+
+
+def source_rows(tx: Tx, work: Work) -> dict[str, str]:
+    """A work knows a further source's chapters by keys that begin with its row, which differs between devices."""
+    copies = (sources.copy_of(tx, source) for source in sources.of_work(tx, work))
+    return {copy.id: f"{SOURCE_PREFIX}{copy.pk}" for copy in copies if copy}
+
+
+def respelled(keys: list[str], names: Mapping[str, str]) -> list[str]:
+    """Those of a source that is not named are left out."""
+    parts = (key.partition("/") for key in keys)
+    return sorted(
+        names.get(head, head) + slash + rest
+        for head, slash, rest in parts
+        if head in names or not _SOURCE_MARK.fullmatch(head)
+    )

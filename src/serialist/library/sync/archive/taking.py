@@ -1,0 +1,80 @@
+"""Stores what another device has sent of one work, in one transaction."""
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+
+import msgspec
+
+from serialist.library import derive
+from serialist.library.context import Context
+from serialist.library.sync.archive import surveys
+from serialist.library.sync.archive.merging import Merge
+from serialist.library.sync.archive.outline import Outline, namesakes_of, respelled, source_rows
+from serialist.library.sync.archive.pieces import SITE_COVER, Image
+from serialist.model.intent import Correction, Follow
+from serialist.model.urls import host_of
+from serialist.model.works import Work
+from serialist.store import archive, blobs, carried, chapters, intent, works
+from serialist.store.transaction import Tx
+from serialist.sync.archive.messages import Holding, Piece
+
+
+def take_texts(
+    context: Context, tx: Tx, work: Work, token: int, outline: Outline, pieces: Sequence[Piece], coming: Set[int]
+) -> tuple[Holding, int]:
+    """Also gives the number of chapters that have gained their text."""
+    rows = source_rows(tx, work)
+    for chapter in outline.chapters:
+        chapter.keys = respelled(chapter.keys, rows)
+    ours = surveys.current(tx, work)
+    held = ours.holding
+    they_lead = not held.outline or (outline.stamp, token) > (ours.stamp, held.outline)
+    merge = Merge(context, tx, work, outline, they_lead, coming, held.passed)
+    merge.run(pieces)
+    stored = {row.text_digest for versions in carried.versions_of(tx, work.pk).values() for row in versions}
+    kept = {each.token for chapter in outline.chapters for each in chapter.versions if each.text_digest in stored}
+    held = msgspec.structs.replace(held, passed=held.passed | kept.difference(coming))
+    if not coming:
+        ours = msgspec.structs.replace(ours, stamp=max(ours.stamp, outline.stamp))
+        held = msgspec.structs.replace(held, merged=(token, *held.merged))
+    after, _ = surveys.survey(tx, works.by_pk(tx, work.pk), msgspec.structs.replace(ours, holding=held), is_merge=True)
+    surveys.save(tx, work.pk, after)
+    return after.holding, merge.new_chapters
+
+
+def take_images(context: Context, tx: Tx, work: Work, pieces: Sequence[Piece]) -> None:
+    for piece in pieces:
+        image = msgspec.msgpack.decode(piece.body, type=Image)
+        archive.put_image(tx, work.pk, image.url, image.referer, image.data)
+    works.hold(tx, work.pk, changed_at=context.now())
+
+
+def take_covers(context: Context, tx: Tx, work: Work, pieces: Sequence[Piece]) -> None:
+    correction = intent.one(tx, Correction, work.id)
+    for piece in pieces:
+        if piece.token == SITE_COVER and not works.site_cover(tx, work.pk):
+            works.change(tx, work.pk, cover=blobs.put(tx, [piece.body])[0], changed_at=context.now())
+        elif correction and correction.cover == blobs.hash_of(piece.body):
+            blobs.put(tx, [piece.body])
+            works.hold(tx, work.pk, changed_at=context.now())
+
+
+def twin_of(tx: Tx, work: Work, outline: Outline) -> Work | None:
+    """The work that this device has under another id, as the two followed it at addresses with nothing in common."""
+    if work.is_source or chapters.count(tx, work.pk):
+        return None
+    theirs = [{text.text_digest for text in each.texts} for each in outline.chapters if each.versions]
+    for other in namesakes_of(tx, work, str(outline.details["title"])):
+        ours = archive.text_digests(tx, other.pk)
+        shared = sum(not ours.keys().isdisjoint(digests) for digests in theirs)
+        if other.id not in outline.namesakes and 2 * shared > min(len(theirs), len(set(ours.values()))):
+            return other
+    return None
+
+
+def unite(tx: Tx, twin: Work, work: Work, outline: Outline) -> Work:
+    url = outline.url if outline.stamp > surveys.current(tx, twin).stamp else twin.url
+    united = derive.unite(tx, twin, work.id)
+    works.change(tx, united.pk, url=url, host=host_of(url))
+    intent.put(tx, *(replace(each, url=url) for each in intent.find(tx, Follow, id=united.id) if each.url != url))
+    return works.by_pk(tx, united.pk)
