@@ -70,7 +70,9 @@ class SharedHistory(History):
             self.check(is_sound=False)
             assert self.texts() == texts, "a version is lost"
             books.append([(each.key.partition("#")[0], each.state, name_in(html)) for each, html in self.book()])
-        assert all(book == books[0] for book in books), books
+        assert all(book == books[0] for book in books), [
+            rows for rows in zip(*books, strict=False) if len(set(rows)) > 1
+        ]
         self.turn_to(at)
 
 

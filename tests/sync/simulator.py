@@ -4,15 +4,17 @@ import random
 import re
 from collections import Counter, defaultdict
 from contextlib import suppress
+from itertools import compress
 
 from serialist.model.errors import InputError
-from serialist.model.sync import DetachedError
+from serialist.model.sync import DetachedError, FileError, FullError
 from serialist.sync.documents import Document
 from serialist.sync.entries import Entry
 from serialist.sync.messages import digest_of
 from serialist.sync.replica import decode_envelope
 from serialist.sync.sheets import Sheet
-from tests.sync.memory import GROUP, QUEUE, Device, MemoryFolder, follow, note, unpacked, words
+from tests.sync.memory import GROUP, QUEUE, Device, MemoryFolder, follow, note, readers_of, unpacked, words
+from tests.sync.memory_archive import MemoryArchive
 
 WORD = re.compile(r"word\d+x")
 LOADS = {
@@ -32,11 +34,28 @@ class LossyFolder(MemoryFolder):
     def __init__(self, run):
         super().__init__()
         self.run = run
+        self.shunned = set()
+        """Those that this device has evicted."""
+
+    def read(self, file):
+        if not self.run.calm and self.run.rng.random() < 0.02:
+            self.run.counts["unreadable files"] += 1
+            raise FileError("Resource deadlock avoided")
+        return super().read(file)
+
+    def room(self):
+        return max(self.run.capacity - sum(map(len, self.contents.values())), 0)
 
     def write(self, name, data):
         self.run.may_crash()
+        assert "-farewell-" in name or not readers_of(data) & self.shunned, "a file was written for an evicted device"
+        # Only the archive fills it, and a station that meets the error fails the run.
+        if len(data) > self.room() and any("-bundle-" in file for file in (name, *self.contents)):
+            self.run.counts["full folders"] += 1
+            raise FullError("full")
         super().write(name, data)
         self.run.carry(self, name, data)
+        return name
 
     def delete(self, file):
         self.run.may_crash()
@@ -51,6 +70,7 @@ class SimulatedDevice(Device):
         self.run = run
         self.folder.contents = dict(run.truth)
         self.cut_off_until = 0
+        self.archive = MemoryArchive(self, takes_images=run.rng.random() < 0.8, before_write=run.may_crash)
 
     def commit(self, working):
         if working.stored_state != self.disk.stored_state:
@@ -68,6 +88,7 @@ class Run:
         self.written, self.erased, self.seals = set(), set(), {}
         self.counts = Counter()
         self.most = self.rng.randint(2, 6)
+        self.capacity = self.rng.choice([60_000, 2**30])
         self.devices = []
 
     def may_crash(self):
@@ -154,7 +175,8 @@ class Run:
             # The first device is never evicted: two that evict each other, with no third, are two groups.
             victims = sorted(set(state.cards) - {device.id, self.devices[0].id})
             if victims:
-                device.station.evict(rng.choice(victims))
+                device.station.evict(victim := rng.choice(victims))
+                device.folder.shunned.add(victim)
                 self.counts["evictions"] += 1
         elif state.is_member and chance < 0.03 and len(self.devices) < self.most:
             self.rejoin(self.add_device(), device)
@@ -174,12 +196,16 @@ class Run:
     def rejoin(self, device, inviter):
         with suppress(InputError):
             device.join(inviter.invite(), retires=device.id if device.state else None)
+            device.folder.shunned.clear()
             self.counts["joins"] += 1
             self.sync(device)
 
     def sync(self, device):
         with suppress(DetachedError):
             device.sync()
+        if device.state.is_member and (self.calm or self.rng.random() < 0.5):
+            turn = device.archive.turn(most_waiting=30_000, turn_bytes=2**20 if self.calm else 10_000)
+            self.counts["pieces received"] += turn.received
         if ledger := device.state.ledger:
             for record in ledger.lineage:
                 self.seals.setdefault(record.generation, {})[device.id] = record
@@ -206,8 +232,17 @@ class Run:
             edits = {key: words(" ".join(text))}
         before = words_in(library)
         device.edit(edits)
+        self.fetch(device, str(work))
         self.written |= words_in(device.library)
         self.erased |= before - words_in(device.library)
+
+    def fetch(self, device, work):
+        """Some pieces are fetched on several devices. A deleted work loses its archive where it was deleted."""
+        rng, archive = self.rng, device.archive
+        if work not in archive.live():
+            archive.forget(work)
+        elif rng.random() < 0.4:
+            archive.add(rng.choice([work, work, f"{work}/images"]), *rng.sample(range(1, 60), rng.randint(1, 6)))
 
     def quieten(self):
         """Syncs over a sound folder until nothing changes, as a reader would: whoever is out is invited again."""
@@ -242,7 +277,15 @@ class Run:
         for records in self.seals.values():
             held = {record.digest for member, record in records.items() if member in ledger.roster}
             assert len(held) <= 1, "members hold different seal records"
+        self.check_archives()
         self.counts["races"] = sum(len(next(iter(each.values())).candidates) > 1 for each in self.seals.values())
+
+    def check_archives(self):
+        for lot in self.devices[0].archive.live():
+            held = [each.archive.lots.get(lot, frozenset()) for each in self.devices]
+            wanting = [each.archive.takes_images or "/" not in lot for each in self.devices]
+            assert set(compress(held, wanting)) <= {frozenset().union(*held)}, "a device lacks part of the archive"
+        assert not [file for file in self.truth if "-bundle-" in file], "a bundle outlasts its use"
 
     def oracle(self, cut):
         """Every envelope that the group accepted, applied to documents that keep all their history."""

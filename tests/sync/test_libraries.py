@@ -100,13 +100,11 @@ def test_a_library_that_does_not_sync_loads_none_of_it():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 
-def test_places_move_back_only_on_purpose_and_each_device_fetches_for_itself(pair, site):
+def test_places_move_back_only_on_purpose(pair, site):
     a, b = pair
     serial = Serial(site, 4)
     a("get", serial.url(1))
     rounds(pair, 1)
-    assert [work["chapters"] for work in b("list")] == [0]
-    b("update")
 
     def move(library, chapter):
         with library.open() as context:

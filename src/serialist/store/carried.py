@@ -92,6 +92,13 @@ def glances(tx: Tx, work_pk: int | None = None) -> list[Glance]:
     return [Glance(pk, name, id_from(*map(str, signs)), cover, own) for pk, name, cover, own, *signs in rows]
 
 
+def neighbours(tx: Tx, work_pk: int, host: str) -> list[str]:
+    """The ids of the site's other works that have chapters here."""
+    hosts = [host.removeprefix("www."), f"www.{host.removeprefix('www.')}"]
+    query = select(works.c.id).where(mine(tx, works), works.c.host.in_(hosts), works.c.pk != work_pk)
+    return list(tx.sql.scalars(query.where(exists().where(chapters.c.work_pk == works.c.pk))))
+
+
 def details(tx: Tx, work_pk: int) -> dict[str, str | bool | None]:
     """As the site gave them, whatever the reader has corrected."""
     return tx.sql.execute(select(*works.c[DETAILS]).where(works.c.pk == work_pk)).one()._asdict()

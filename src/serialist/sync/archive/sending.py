@@ -1,7 +1,7 @@
 """Leaves for each device what it lacks, as far as there is room, and removes what all have taken."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from serialist.model.sync import LEAST_FILE_BYTES, MAX_FILE_BYTES, FullError, SetAside
@@ -93,7 +93,7 @@ class Sending:
         """What it lacks, and nobody has left for it."""
         if not (needs := other.wants(lot, self._me)):
             return needs
-        readable = self.shelf.copies.keys() - set(other.inventory.unreadable)
+        readable = self._readable_by(other)
         left = [each.tokens for each in self._bundles if each.lot == lot and other.id in each.readers]
         for giver in filter(self.stock.is_known, self.stock.others):
             left += [each.tokens & giver[lot].offered for each in giver.left_for(other.id, lot, readable)[1]]
@@ -104,7 +104,13 @@ class Sending:
         if any(each.lot == lot and self._is_awaited(each, [other]) for each in self._bundles):
             return True
         # While its pieces are still coming, this outline will change again.
-        return not other[lot].knows(me[lot].outline) and not me.awaits(lot, other)
+        if other[lot].knows(me[lot].outline) or me.awaits(lot, other):
+            return False
+        givers = (each for each in self.stock.others if each[lot].outline == me[lot].outline)
+        return not any(each.left_for(other.id, lot, self._readable_by(other))[0] for each in givers)
+
+    def _readable_by(self, other: Holder) -> Set[Name]:
+        return self.shelf.copies.keys() - set(other.inventory.unreadable)
 
     def _send(self, lot: str, needs: frozenset[int], other: Holder, urgent: Sequence[Holder]) -> None:
         """`urgent` are the devices whose bundles must not make way."""

@@ -74,6 +74,7 @@ class LibraryArchive:
                 return None
             earlier = surveys.stored_surveys(tx, work.pk).get(work.pk, Survey())
             survey, outline = surveys.survey(tx, work, earlier)
+            outline.neighbours = carried.neighbours(tx, work.pk, work.host)
         if survey.holding.outline == token:
             return msgspec.msgpack.encode(outline)
         with self.context.write() as tx:
@@ -88,7 +89,10 @@ class LibraryArchive:
         return _READERS[part](self.context, work.pk, tokens) if work else iter(())
 
     def take(self, lot: str, outline: Piece | None, pieces: Sequence[Piece], coming: Set[int]) -> Holding | None:
-        from serialist.library.sync.archive import taking  # It needs the page readers, which are slow to import.
+        from serialist.library.sync.archive import (  # They need the page readers, which are slow to import.
+            taking,
+            twins,
+        )
 
         name, _, part = lot.partition("/")
         with _explained(), ExitStack() as locks, self.context.write() as tx:
@@ -104,10 +108,10 @@ class LibraryArchive:
                 return _covers(carried.glances(tx, work.pk)[0])
             assert outline is not None
             theirs = msgspec.msgpack.decode(outline.body, type=Outline)
-            if (twin := taking.twin_of(tx, work, theirs)) and _trashed(tx).isdisjoint((twin.id, work.id)):
+            if (twin := twins.twin_of(tx, work, theirs)) and _trashed(tx).isdisjoint((twin.id, work.id)):
                 if not locks.enter_context(self._unless_fetching(twin.pk)):
                     return None
-                work = taking.unite(tx, twin, work, theirs)
+                work = twins.unite(tx, twin, work, theirs)
             holding, new = taking.take_texts(self.context, tx, work, outline.token, theirs, pieces, coming)
             self.gained[work.id] += new
             return holding if work.id == name else None

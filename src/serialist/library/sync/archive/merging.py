@@ -103,6 +103,8 @@ class Merge:
         own = self._own.get(entry)
         held = own.versions if own else []
         latest, stubs = own.texts[:1] if own else [], [each for each in held if each.is_stub]
+        leading = chapter.versions if self.they_lead or not held else held
+        known_stubs = {each.text_digest for each in leading if each.is_stub}
         history = united(held, chapter.versions, texts.copy, they_lead=self.they_lead)
         if self.they_lead or own is None:
             entry.url = chapter.url
@@ -114,13 +116,13 @@ class Merge:
         if not history:
             entry.title = chapter.title if self.they_lead else entry.title
             return
+        if history[-1].is_stub and history[-1].text_digest not in known_stubs:
+            entry.state, entry.reason = "removed", STUBBED
         new = {each: text for each in history if each not in held and (text := texts.text(each))}
         numbers, shown = numbers_of(history, new), _shown(history, own, latest, chapter)
         if new or stubs != [each for each in held if each.is_stub]:
             self._histories[entry] = history, new
             self.new_chapters += not held
-            if history[-1].is_stub and history[-1] not in stubs:
-                entry.state, entry.reason = "removed", STUBBED
             if shown in new or shown.number != entry.version:
                 text = new.get(shown) or texts.text(shown)
                 entry.digest, entry.title = text.digest if text else None, shown.title

@@ -11,7 +11,7 @@ from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
 from serialist.model.works import SOURCE_PREFIX, ChapterState, Work
-from serialist.store import archive, carried, chapters, sources, works
+from serialist.store import archive, carried, sources, works
 from serialist.store.transaction import Tx
 from serialist.sync.messages import digest_of
 
@@ -75,8 +75,8 @@ class Outline(Struct):
     checkpoint: str | None
     """None unless the last download went to its end."""
     doubts: list[tuple[Doubt, bool]]
-    namesakes: list[str]
-    """The ids of other works with this title on this site, which are kept apart from it."""
+    neighbours: list[str] = []
+    """The ids of the site's other works that the device has, and so keeps apart from this one."""
     stamp: float = 0
     """A hybrid logical clock: when the site was seen to be like this, but after every outline that this includes."""
 
@@ -120,15 +120,8 @@ def outline_of(tx: Tx, work: Work, vouched: Container[int]) -> Outline:
     names = {row: name for name, row in source_rows(tx, work).items()}
     for chapter in confirmed:
         chapter.keys = respelled(chapter.keys, names)
-    details = carried.details(tx, work.pk)
-    namesakes = [each.id for each in namesakes_of(tx, work, str(details["title"]))]
     settled = trail if checkpoint.is_settled and first is None else None
-    return Outline(work.url, details, confirmed, settled, carried.all_doubts(tx, work.pk), namesakes)
-
-
-def namesakes_of(tx: Tx, work: Work, title: str) -> list[Work]:
-    others = (each for each in works.on_host(tx, work.host) if each.pk != work.pk)
-    return [each for each in others if carried.details(tx, each.pk)["title"] == title and chapters.count(tx, each.pk)]
+    return Outline(work.url, carried.details(tx, work.pk), confirmed, settled, carried.all_doubts(tx, work.pk))
 
 
 def source_rows(tx: Tx, work: Work) -> dict[str, str]:

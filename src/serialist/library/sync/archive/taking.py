@@ -1,20 +1,17 @@
 """Stores what another device has sent of one work, in one transaction."""
 
 from collections.abc import Sequence, Set
-from dataclasses import replace
 
 import msgspec
 
-from serialist.library import derive
 from serialist.library.context import Context
 from serialist.library.sync.archive import surveys
 from serialist.library.sync.archive.merging import Merge
-from serialist.library.sync.archive.outline import Outline, namesakes_of, respelled, source_rows
+from serialist.library.sync.archive.outline import Outline, respelled, source_rows
 from serialist.library.sync.archive.pieces import SITE_COVER, Image
-from serialist.model.intent import Correction, Follow
-from serialist.model.urls import host_of
+from serialist.model.intent import Correction
 from serialist.model.works import Work
-from serialist.store import archive, blobs, carried, chapters, intent, works
+from serialist.store import archive, blobs, carried, intent, works
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding, Piece
 
@@ -57,24 +54,3 @@ def take_covers(context: Context, tx: Tx, work: Work, pieces: Sequence[Piece]) -
         elif correction and correction.cover == blobs.hash_of(piece.body):
             blobs.put(tx, [piece.body])
             works.hold(tx, work.pk, changed_at=context.now())
-
-
-def twin_of(tx: Tx, work: Work, outline: Outline) -> Work | None:
-    """The work that this device has under another id, as the two followed it at addresses with nothing in common."""
-    if work.is_source or chapters.count(tx, work.pk):
-        return None
-    theirs = [{text.text_digest for text in each.texts} for each in outline.chapters if each.versions]
-    for other in namesakes_of(tx, work, str(outline.details["title"])):
-        ours = archive.text_digests(tx, other.pk)
-        shared = sum(not ours.keys().isdisjoint(digests) for digests in theirs)
-        if other.id not in outline.namesakes and 2 * shared > min(len(theirs), len(set(ours.values()))):
-            return other
-    return None
-
-
-def unite(tx: Tx, twin: Work, work: Work, outline: Outline) -> Work:
-    url = outline.url if outline.stamp > surveys.current(tx, twin).stamp else twin.url
-    united = derive.unite(tx, twin, work.id)
-    works.change(tx, united.pk, url=url, host=host_of(url))
-    intent.put(tx, *(replace(each, url=url) for each in intent.find(tx, Follow, id=united.id) if each.url != url))
-    return works.by_pk(tx, united.pk)
