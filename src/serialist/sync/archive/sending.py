@@ -168,7 +168,7 @@ class Sending:
         readers = tuple(sorted(members.intersection(wanting)))
         tries = 1 + max(self._tries.get(token, 0) for token in tokens)
         tag = self.shelf.keys.keyed_hash(repr((lot, sorted(tokens), readers, tries)).encode())
-        name = Name(state.group, BUNDLE, me.id, tag[:12], tag=tag[12:28])
+        name = Name(state.group, BUNDLE, me.id, tag[:12], int(is_outline), tag=tag[12:28])
         data = lock(name, pieces, self.shelf.keys, [state.cards[each] for each in readers])
         size = max(len(data), LEAST_FILE_BYTES)
         if not self._make_room(size, urgent):

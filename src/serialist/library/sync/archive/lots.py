@@ -62,7 +62,7 @@ class LibraryArchive:
         with self._unless_fetching(glance.pk) as is_free:
             if not is_free:
                 return msgspec.structs.replace(earlier.holding, is_fetching=not earlier.holding.outline)
-            with self.context.write() as tx:
+            with self.context.write(durable=False) as tx:
                 if (work := _work(tx, glance.id)) is None:
                     return Holding()
                 surveys.save(tx, work.pk, survey := surveys.current(tx, work))
@@ -77,7 +77,7 @@ class LibraryArchive:
             outline.neighbours = carried.neighbours(tx, work.pk, work.host)
         if survey.holding.outline == token:
             return msgspec.msgpack.encode(outline)
-        with self.context.write() as tx:
+        with self.context.write(durable=False) as tx:
             if _work(tx, lot):
                 surveys.save(tx, work.pk, msgspec.structs.replace(earlier, fingerprint=""))
         return None
@@ -95,7 +95,7 @@ class LibraryArchive:
         )
 
         name, _, part = lot.partition("/")
-        with _explained(), ExitStack() as locks, self.context.write() as tx:
+        with _explained(), ExitStack() as locks, self.context.write(durable=False) as tx:
             work = self._receiver(tx, name)
             if work is None or not locks.enter_context(self._unless_fetching(work.pk)):
                 return None
@@ -146,6 +146,7 @@ class LibraryArchive:
             return carried.stock_of(tx)
 
     def save_records(self, records: Mapping[tuple[str, str], bytes | None]) -> None:
+        """Durably, and with it all that was taken before: an inventory is published only after this."""
         with self.context.write() as tx:
             carried.save_stock(tx, records)
 
