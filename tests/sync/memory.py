@@ -24,6 +24,10 @@ def note(work, number=0):
     return Key(f"site:{work % 2}", "note", f"{work}/{number}")
 
 
+def trashed(work):
+    return Key("site:removed", "trash", str(work))
+
+
 def words(text):
     return Entry({}, text)
 

@@ -13,7 +13,7 @@ from serialist.sync.entries import Entry
 from serialist.sync.messages import digest_of
 from serialist.sync.replica import decode_envelope
 from serialist.sync.sheets import Sheet
-from tests.sync.memory import GROUP, QUEUE, Device, MemoryFolder, follow, note, readers_of, unpacked, words
+from tests.sync.memory import GROUP, QUEUE, Device, MemoryFolder, follow, note, readers_of, trashed, unpacked, words
 from tests.sync.memory_archive import MemoryArchive
 
 WORD = re.compile(r"word\d+x")
@@ -215,9 +215,17 @@ class Run:
         work, chance = rng.randrange(self.load["works"]), rng.random()
         key = note(work, rng.randrange(2))
         fields = library.get(follow(work), Entry({"title": "", "paused": 0})).fields
-        if follow(work) not in library or chance < 0.2:
+        notes = {each: library[each] for each in (note(work, 0), note(work, 1)) if each in library}
+        if trashed(work) in library:
+            # It is restored, or else deleted for ever, by the reader or after its 30 days.
+            restored = {follow(work): Entry(fields), **notes} if chance < 0.6 else None
+            edits = {trashed(work): None} | (restored or dict.fromkeys([follow(work), *notes]))
+            self.counts["restored" if restored else "deleted from the trash"] += 1
+        elif follow(work) not in library or chance < 0.2:
             edits = {follow(work): Entry({**fields, rng.choice(sorted(fields)): rng.randrange(100)})}
-        elif chance < 0.3:
+        elif chance < 0.28:
+            edits = {follow(work): None, trashed(work): Entry({"title": f"trashed{work}x"})}
+        elif chance < 0.32:
             edits = dict.fromkeys([follow(work), note(work, 0), note(work, 1)])
         elif chance < 0.38:
             edits = {key: None}
@@ -298,17 +306,19 @@ class Run:
         return {key: each for name, sheets in documents.items() for key, each in Document(name, sheets).read().items()}
 
     def check_forgetting(self):
-        """Deletes every note, beside something that keeps each document alive, and compacts once."""
+        """Deletes every note and empties the trash, beside something that keeps each document alive. Compacts once."""
         device = self.rng.choice(self.devices)
         keepers = {note(work)._replace(kind="rating"): Entry({"stars": 5}) for work in range(2)}
+        keepers[trashed(0)._replace(kind="deleted")] = Entry({"at": 1})
         self.erased |= self.written
-        device.edit({key: None for key in device.library if key.kind == "note"} | keepers)
+        device.edit({key: None for key in device.library if key.kind in ("note", "trash")} | keepers)
         device.station.ask_for_compaction()
         self.quieten()
         self.check_convergence()
         for each in self.devices:
             stored = [sheet.snapshot for sheet in each.disk.sheets()] + [held.body for held in each.disk.log.values()]
-            assert not WORD.findall(unpacked(b"".join(stored)).decode("latin-1")), "a deleted word is still stored"
+            text = unpacked(b"".join(stored)).decode("latin-1")
+            assert not (WORD.findall(text) or "trashed" in text), "a deleted word is still stored"
         assert not [file for file in self.truth if "-parcel-" in file or "-checkpoint-" in file]
 
 

@@ -15,7 +15,7 @@ from serialist.library.sync.archive.surveys import Survey
 from serialist.model.errors import StorageError
 from serialist.model.intent import Follow
 from serialist.model.works import Work
-from serialist.store import carried, intent, sources, works
+from serialist.store import carried, intent, sources, trash, works
 from serialist.store.carried import Glance
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding, Piece
@@ -24,13 +24,9 @@ _COVERS, _IMAGES = "covers", "images"
 _READERS = {"": pieces.texts, _COVERS: pieces.covers, _IMAGES: pieces.images}
 
 
-def _trashed(tx: Tx) -> set[str]:
-    return set()
-
-
 def carried_works(tx: Tx) -> set[str]:
     """The ids of the works that are in the library or the trash, and of their further sources."""
-    ids = {follow.id for follow in intent.find(tx, Follow)} | _trashed(tx)
+    ids = {follow.id for follow in intent.find(tx, Follow)} | trash.ids(tx)
     return ids | {source.id for source in sources.of_project(tx) if source.work in ids}
 
 
@@ -108,7 +104,7 @@ class LibraryArchive:
                 return _covers(carried.glances(tx, work.pk)[0])
             assert outline is not None
             theirs = msgspec.msgpack.decode(outline.body, type=Outline)
-            if (twin := twins.twin_of(tx, work, theirs)) and _trashed(tx).isdisjoint((twin.id, work.id)):
+            if (twin := twins.twin_of(tx, work, theirs)) and trash.ids(tx).isdisjoint((twin.id, work.id)):
                 if not locks.enter_context(self._unless_fetching(twin.pk)):
                     return None
                 work = twins.unite(tx, twin, work, theirs)
