@@ -1,4 +1,4 @@
-"""Runs the sync simulator over many seeds: `python -m benchmarks.sync_simulation [--runs N] [--hasty]`."""
+"""Runs the sync simulator over many seeds: `python -m benchmarks.sync_simulation [--runs N] [--of WHAT] [--hasty]`."""
 
 import argparse
 import time
@@ -6,8 +6,10 @@ from collections import Counter
 
 import pytest
 
-from tests.sync.simulator import simulate
+from tests.sync import histories, simulator, trash_histories
 from tests.sync.test_simulation import compact_on_declaration
+
+SIMULATORS = {"stations": simulator, "works": histories, "trash": trash_histories}
 
 
 def main():
@@ -15,6 +17,7 @@ def main():
     parser.add_argument("--runs", type=int, default=1000)
     parser.add_argument("--first", type=int, default=0, help="the first seed; odd seeds have rare edits, long delays")
     parser.add_argument("--hasty", action="store_true", help="compact before the seal, which should fail")
+    parser.add_argument("--of", choices=SIMULATORS, default="stations", help="works and trash use real libraries")
     options = parser.parse_args()
     totals, failed = Counter(), []
     with pytest.MonkeyPatch.context() as patch:
@@ -22,7 +25,7 @@ def main():
             compact_on_declaration(patch)
         for seed in range(options.first, options.first + options.runs):
             try:
-                totals += simulate(seed)
+                totals += SIMULATORS[options.of].simulate(seed)
             except Exception as error:
                 failed.append(seed)
                 print(f"seed {seed}: {error!r:.200}", flush=True)

@@ -2,10 +2,15 @@
 
 from msgspec import inspect
 
+from serialist.library.sync.archive.outline import Outline
+from serialist.library.sync.archive.pieces import Body, Image
+from serialist.library.sync.archive.surveys import Survey
 from serialist.library.sync.identity import Identity
 from serialist.library.sync.records import KINDS
 from serialist.model.fetching import Notice
 from serialist.sync import messages
+from serialist.sync.archive.messages import Inventory, Piece
+from serialist.sync.archive.stock import Head, Listed
 from serialist.sync.invitations import Invitation
 from serialist.sync.state import State
 
@@ -20,6 +25,14 @@ ROOTS = {
     "answer": messages.Answer,
     "checkpoint": messages.Checkpoint,
     "farewell": messages.Farewell,
+    "inventory": Inventory,
+    "piece": Piece,
+    "outline": Outline,
+    "text": Body,
+    "image": Image,
+    "stock_head": Head,
+    "stock_lot": Listed,
+    "survey": Survey,
     "job_notice": Notice,
     **{f"record_{kind}": shape for kind, shape in KINDS.items()},
 }

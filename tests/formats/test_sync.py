@@ -36,6 +36,18 @@ def test_a_new_device_joins_the_group(thawed):
     assert phone.intent() == laptop.intent()
 
 
+def test_the_archive_that_the_release_fetched_reaches_the_other_device(thawed, stories, site):
+    laptop, tablet = thawed("laptop"), thawed("tablet")
+    rounds([laptop, tablet], 3)
+    stored = [
+        each["work"] for each in laptop("list") if laptop("show", each["work"])["chapters"][0]["state"] == "stored"
+    ]
+    assert len(stored) == 2
+    for work in stored:
+        assert tablet("show", work) == laptop("show", work)
+    assert (tablet("check")["chapters"], site.requests()) == (laptop("check")["chapters"], [])
+
+
 def test_every_released_field_keeps_its_name(release):
     assert set((release / "fields.txt").read_text().split()) - set(stored_fields()) == set()
 

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 from PIL import Image
 
-from serialist.library import schedule, works
+from serialist.library import download, schedule, works
 from serialist.library.sync import devices, exchange, hosting
 from serialist.library.sync.automatic import Syncer
 from serialist.model.intent import Note
@@ -210,8 +210,6 @@ def test_a_text_that_is_damaged_here_is_not_passed_on(pair, site):
 
 
 def test_an_unfinished_download_sends_nothing_provisional(pair, site):
-    from serialist.library import download
-
     a, b = pair
     serial, cancel = Living(site, 30, "list"), Event()
     with a.open() as context:
@@ -224,6 +222,18 @@ def test_an_unfinished_download_sends_nothing_provisional(pair, site):
     a("update")
     rounds(pair, 1)
     assert len(marks(book(b, result.work))) == 30
+
+
+def test_a_work_in_the_trash_is_sent_and_a_deleted_one_is_not(pair, site, folder):
+    a, b = pair
+    trashed, deleted = (get(a, Living(site, 3, "list", host=f"{name}.localhost").url(1)) for name in "td")
+    a("sync")
+    a("remove", trashed, "--yes")
+    a("remove", deleted, "--forever", "--yes")
+    assert (a("sync")["archive_outgoing"], len(bundles(folder))) == (3, 2)
+    assert (b("sync")["archive_received"], b("list")) == (3, [])
+    b("trash", "restore", trashed)
+    assert marks(book(b, trashed)) == list("123")
 
 
 def test_a_download_here_is_not_disturbed(pair, site):

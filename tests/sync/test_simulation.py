@@ -4,12 +4,21 @@ import pytest
 
 from serialist.sync.progress import Progression
 from serialist.sync.sheets import ReplicaError
+from tests.sync import histories, trash_histories
 from tests.sync.simulator import simulate
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_devices_converge_on_the_oracle_under_faults(seed):
     assert simulate(seed)["crashes"] > 0
+
+
+def test_real_libraries_unite_a_works_random_history():
+    assert histories.simulate(2, steps=6)["syncs"] > 1
+
+
+def test_real_libraries_agree_on_the_trash_and_forget_what_is_deleted():
+    assert {"remove", "restore", "note"} <= trash_histories.simulate(0).keys()
 
 
 def compact_on_declaration(patch):

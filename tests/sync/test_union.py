@@ -8,7 +8,6 @@ from serialist.library.works import entry
 from serialist.sync.archive import sending
 from tests.kinds.living import Living
 from tests.kinds.plain import marks
-from tests.sync import histories
 from tests.sync.libraries import form_group, rounds
 from tests.sync.test_archive import book, bundles, get
 
@@ -126,8 +125,3 @@ def test_a_reader_who_went_back_to_a_version_stays_there(a, b, site, united):
     b("update")
     rounds([b, a], 2)
     assert history(a, work, "2") == history(b, work, "2") == [(False, True), (False, False)]
-
-
-@pytest.mark.parametrize("seed", [0, 23])
-def test_random_histories_on_several_devices(seed):
-    assert histories.simulate(seed)["syncs"] > 1

@@ -62,13 +62,13 @@ class Carrier:
         me.inventory.unreadable = sorted(name for name in shelf.unreadable if name.publisher != me.id)
         sending.run()
 
-        others = stock.others
+        others = [each for each in stock.others if stock.is_known(each)]
         awaited = {lot: frozenset[int]().union(*(me.awaits(lot, each) for each in others)) for lot in holdings}
         wanted = (frozenset[int]().union(*(each.wants(lot, me) for each in others)) for lot in holdings)
         set_aside = (*shelf.set_aside.values(), *sending.troubles.values())
         me.head.backlog = Backlog(sum(map(len, awaited.values())), sum(map(len, wanted)), set_aside)
         self._publish(stock, shelf)
-        are_all_known = len(others) == len(members) and all(map(stock.is_known, others))
+        are_all_known = len(others) == len(members)
         return Turn(
             sending.sent,
             receiving.received,
