@@ -97,9 +97,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--chapters", type=int, default=5000)
     chapters = parser.parse_args().chapters
-    with tempfile.TemporaryDirectory() as folder, Site() as site, open_context(Path(folder, "host")) as host:
-        with serving(host) as server:
-            return not measure(Path(folder), site, host, server, chapters)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site() as site,
+        open_context(Path(folder, "host")) as host,
+        serving(host) as server,
+    ):
+        return not measure(Path(folder), site, host, server, chapters)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import uvicorn
 
 from serialist.library.access import OnePassword
 from serialist.library.context import open_context
+from serialist.library.sync import exchange, wiring
 from serialist.store import intent
 from serialist.web.app import create_app
 
@@ -40,6 +41,13 @@ def rounds(libraries, count):
     for _ in range(count):
         for library in libraries:
             library("sync")
+
+
+def exchange_changes(libraries):
+    """One round in which the archive lags behind."""
+    for library in libraries:
+        with library.open() as context, wiring.open_station(context) as station:
+            exchange.exchange(context, station)
 
 
 def form_group(libraries, place):

@@ -18,7 +18,7 @@ def test_real_libraries_unite_a_works_random_history():
 
 
 def test_real_libraries_agree_on_the_trash_and_forget_what_is_deleted():
-    assert {"remove", "restore", "note"} <= trash_histories.simulate(0).keys()
+    assert {"remove", "restore", "note"} <= trash_histories.simulate(2).keys()
 
 
 def compact_on_declaration(patch):

@@ -104,6 +104,20 @@ def test_a_work_followed_under_two_slugs_becomes_one(a, b, site, united, way):
     assert marks(book(a, work)) == list("1234567")
 
 
+@pytest.mark.parametrize("bundle_bytes", [1, 2**20])
+def test_no_text_is_hidden_behind_a_stranger_with_its_address_and_title(a, b, site, united, monkeypatch, bundle_bytes):
+    monkeypatch.setattr(sending, "_TEXT_BYTES", bundle_bytes)
+    serial = Living(site, 5, "list")
+    serial.counts_positions = True
+    get(a, serial.url(1))
+    serial.delete(1, 3)
+    serial.insert(2, "Aside")
+    for number, post in enumerate(serial.posts, 1):
+        post.title = f"Chapter {number}"
+    get(b, serial.url(1))
+    assert marks(united()[1]) == ["1", "2", "3", "4", "Aside", "5"]
+
+
 def test_two_stories_with_one_title_stay_two(a, b, site, tmp_path):
     get(a, Living(site, 3, "list", old_slugs="404").url(1))
     get(b, Living(site, 3, "list", old_slugs="404", title="The Salt Road ", prefix="B").url(1))

@@ -88,7 +88,7 @@ class Shelf:
         return True
 
     def _write_first(self, name: Name, data: bytes) -> None:
-        """Where there is no room, the archive's files make way, outlines last. Their publishers will write them again."""
+        """Where there is no room, the archive's files make way, outlines last. They will be written again."""
         kinds = ARCHIVE_KINDS[:1] if name.kind in ARCHIVE_KINDS else ARCHIVE_KINDS
         spare = [each for kind in kinds for each in sorted(self.names(kind), key=lambda each: each.first)]
         while True:

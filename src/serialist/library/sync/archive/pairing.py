@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from serialist.core.chapters.reconcile import RELATED, alike_by, former_self, is_another_chapter
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, likeness
@@ -29,7 +30,7 @@ class Pairer:
         self._by(lambda each: (text.text_digest for text in each.texts), lambda mine, _: self._is_story(mine))
         self._by(_keys, self._are_related)
         self._by_likeness()
-        self._by(_keys, self._is_in_its_place)
+        self._by(_keys, partial(self._is_in_its_place, is_doubtful=self._are_addresses_doubtful()))
         mine, others = self._left()
         for chapter, other in alike_by(mine, others, _name, _name):
             if not (chapter.versions and other.versions):
@@ -94,13 +95,21 @@ class Pairer:
         new = self.copy_of(other) if chapter.versions else None
         return bool(new and (old := self.copy_of(chapter)) and likeness(old, new) >= RELATED)
 
-    def _is_in_its_place(self, chapter: Chapter, other: Chapter) -> bool:
+    def _are_addresses_doubtful(self) -> bool:
+        """Some text is at another's address, or the two have no text in common and may be different stories."""
+        keys = {each.key for each in self.ours if each.versions}
+        has_shifted = any(other.key != chapter.key and other.key in keys for other, chapter in self.pairs.items())
+        return has_shifted or (len(keys) > 1 and not self.pairs)
+
+    def _is_in_its_place(self, chapter: Chapter, other: Chapter, *, is_doubtful: bool) -> bool:
         """Of two at one address, whose texts have not shown them to be one."""
         if chapter.versions and other.versions:
             ours, theirs = self.copy_of(chapter), self.copy_of(other)
             if ours and theirs:
                 is_newer = other.texts[0].fetched_at >= chapter.texts[0].fetched_at
-                return not (is_another_chapter(ours, theirs) if is_newer else is_another_chapter(theirs, ours))
+                old, new = (ours, theirs) if is_newer else (theirs, ours)
+                are_stories = min(old.words, new.words) > FEW_WORDS
+                return not (is_another_chapter(old, new) or (is_doubtful and are_stories))
             if not theirs and self.is_coming(other):
                 return False
         numbers = chapter_number(chapter.title), chapter_number(other.title)
