@@ -17,7 +17,7 @@ from serialist.store.transaction import Tx
 from tests.repairs.test_commands import REPAIRED, Counted, repair
 from tests.repairs.views import listing, numbers_in
 from tests.site import Serial
-from tests.sync.libraries import Library, form_group, rounds
+from tests.sync.libraries import Library, exchange_changes, form_group, rounds
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_repair_waits_for_its_chapter(group, serial):
     fetch(laptop, serial)
     laptop("chapter", "hide", work, 7)
     laptop("chapter", "move", work, 1, "--after", 8)
-    rounds(group, 1)
+    exchange_changes(group)
     assert listing(tablet("show", work), serial) == [1, 2, 3, 4, 5, 6]
     tablet("update")
     assert numbers_in("tablet.epub", serial) == [2, 3, 4, 5, 6, 8, 1]
@@ -73,7 +73,7 @@ def test_a_device_that_fetches_after_the_addresses_changed_finds_the_chapters(gr
         if "texts" in change:
             serial.edit(chapter.number)
     serial.insert(1)
-    rounds(group, 1)
+    exchange_changes(group)
     tablet("update")
     assert listing(tablet("show", work), serial) == [6, 1, 1.5, -2, "Mine", 3, 4]
 
@@ -86,8 +86,10 @@ def test_hiding_a_repeat_never_hides_the_original(group, serial):
     serial.publish()
     fetch(laptop, serial)
     laptop("chapter", "hide", work, 7)
-    rounds(group, 1)
+    exchange_changes(group)
     assert [each["hidden"] for each in tablet("show", work)["chapters"]] == [False] * 6
+    rounds(group, 1)
+    assert [each["hidden"] for each in tablet("show", work)["chapters"]] == [False] * 6 + [True]
 
 
 def test_repairs_survive_two_ids_becoming_one(devices, serial):
