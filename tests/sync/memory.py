@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import lz4.frame
 
+from serialist.model.sync import UNKNOWN_ROOM
 from serialist.sync import state as states
 from serialist.sync.entries import Entry, Key
 from serialist.sync.keys import Keys
@@ -23,6 +24,10 @@ def note(work, number=0):
     return Key(f"site:{work % 2}", "note", f"{work}/{number}")
 
 
+def trashed(work):
+    return Key("site:removed", "trash", str(work))
+
+
 def words(text):
     return Entry({}, text)
 
@@ -34,6 +39,11 @@ def unpacked(data):
     """The bytes, with every LZ4 frame in them (Loro's compression) unpacked after them."""
     pieces = data.split(b"\x04\x22\x4d\x18")[1:]
     return data + b"".join(lz4.frame.LZ4FrameDecompressor().decompress(b"\x04\x22\x4d\x18" + each) for each in pieces)
+
+
+def readers_of(data):
+    """The devices for which a file's key is wrapped."""
+    return {data[39 + 46 * slot :][:6].hex() for slot in range(int.from_bytes(data[37:39]))}
 
 
 class MemoryDisk:
@@ -108,6 +118,10 @@ class MemoryFolder:
 
     def write(self, name, data):
         self.contents[name] = data
+        return name
+
+    def room(self):
+        return UNKNOWN_ROOM
 
     def delete(self, file):
         self.contents.pop(file, None)

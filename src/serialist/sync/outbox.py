@@ -11,7 +11,7 @@ import msgspec
 from serialist.core.epochs.cuts import Dot, includes
 from serialist.model.sync import StoredEnvelope
 from serialist.sync.entries import Disk
-from serialist.sync.files import Name, lock
+from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Answer, Card, Checkpoint, Farewell, Parcel, Report, digest_of
 from serialist.sync.shelf import Shelf
@@ -27,17 +27,20 @@ class Outbox:
 
     def publish(self, shelf: Shelf) -> int:
         """Gives the number of envelopes sent. The report goes last, after what it speaks of."""
+        sent = 0
         for name, message, readers in self.files:
-            shelf.transport.write(str(name), lock(name, message, shelf.keys, readers))
+            if shelf.write(name, lock(name, message, shelf.keys, readers)) and isinstance(message, Parcel):
+                sent += len(message.envelopes)
         for name in self.stale:
             shelf.delete(name)
-        return sum(len(message.envelopes) for _, message, _ in self.files if isinstance(message, Parcel))
+        return sent
 
 
 def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
     """Also numbers the report in `state`, which must be on disk before anything is published."""
     ledger, me = state.membership(), state.station
-    readers = [card for station, card in state.cards.items() if station not in ledger.departing]
+    shut_out = state.shut_out()
+    readers = [card for station, card in state.cards.items() if station not in shut_out]
     sound = {name for name in shelf.copies if name.publisher == me and name not in spoilt}
     outbox, wanted = Outbox(), set()
 
@@ -57,7 +60,7 @@ def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
     state.published = ledger.delivered.get(me, 0)
 
     for joiner in ledger.lineage[-1].joiners if ledger.lineage else ():
-        if joiner in ledger.survivors and joiner not in ledger.cuts:
+        if joiner in ledger.roster and joiner not in (*shut_out, *ledger.cuts):
             name = Name(state.group, "checkpoint", me, joiner, ledger.generation - 1)
             offer(name, None if name in sound else _checkpoint(disk, state, shelf.keys), [state.cards[joiner]])
     for invitation, issued in state.issued.items():
@@ -66,7 +69,7 @@ def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
             if issued.accepted in state.cards and issued.accepted not in ledger.cuts:
                 answer.cards, answer.newest_seal = readers, ledger.generation - 1
             name = Name(state.group, "answer", me, invitation, len(issued.askers), tag=_digest(answer))
-            offer(name, answer, issued.askers)
+            offer(name, answer, [card for card in issued.askers if card.id not in (*shut_out, *ledger.former)])
     for card in state.evicted:
         offer(Name(state.group, "farewell", me, card.id), Farewell(card.id), [card])
 
@@ -82,6 +85,8 @@ def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
 def _is_ours_to_delete(state: State, name: Name) -> bool:
     if name.publisher in state.membership().former:
         return name.kind != "farewell"
+    if name.kind in ARCHIVE_KINDS:
+        return False
     # A sleeping member's sealed parcels may hold deleted text, and every member has them already.
     sealed = name.kind == "parcel" and includes(state.membership().basis, Dot(name.subject, name.last))
     return name.publisher == state.station or (sealed and name.publisher in state.cards)
@@ -119,9 +124,8 @@ def _checkpoint(disk: Disk, state: State, keys: Keys) -> Checkpoint:
         for envelope in disk.envelopes(station, 0, count)
     ]
     cards = [state.cards[member] for member in ledger.roster]
-    return Checkpoint(
-        ledger.lineage, ledger.former, ledger.delivered, state.heads, state.clock, cards, disk.sheets(), envelopes
-    )
+    history = ledger.lineage, ledger.former, ledger.delivered, state.heads, state.clock
+    return Checkpoint(*history, cards, disk.sheets(), envelopes, state.shut_out())
 
 
 def _report(state: State) -> Report:
@@ -139,6 +143,7 @@ def _report(state: State) -> Report:
         applicants=[state.cards[each] for each in state.applicants()],
         departures=window.attestations.get(me, {}),
         unreadable=state.unreadable,
+        retiring=state.shut_out(),
     )
 
 

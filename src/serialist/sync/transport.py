@@ -4,14 +4,17 @@ from typing import Protocol
 
 
 class Transport(Protocol):
-    """Every method may raise `TransportError`."""
+    """Every method may raise `TransportError`: a `FileError` if it concerns only the file that was named."""
 
     def files(self) -> list[str]: ...
 
     def read(self, file: str) -> bytes | None:
         """None if it has gone. It is cut off a little above `MAX_FILE_BYTES`."""
 
-    def write(self, name: str, data: bytes) -> None:
-        """The file's name will contain `name`."""
+    def write(self, name: str, data: bytes) -> str:
+        """Gives the file's name, which contains `name`. It raises `FullError` where there is no room."""
+
+    def room(self) -> int:
+        """The bytes that could still be written, as far as is known."""
 
     def delete(self, file: str) -> None: ...
