@@ -144,7 +144,7 @@ images = Table(
     Column("reason", Text),
 )
 
-# What the last download could not show to be right. Each device finds its own, so they are not synced.
+# What the last download could not show to be right.
 doubts = Table(
     "doubts",
     metadata,
