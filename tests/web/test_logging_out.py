@@ -58,7 +58,8 @@ def log_in(page, name=None):
 def log_out(page):
     page.goto("/more")
     page.get_by_role("button", name="Log out").click()
-    page.wait_for_url("**/login")
+    # The page may leave by itself first, on word from another tab, and then the address has a query.
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()
 
 
 def type_note(page, chapter, text):
