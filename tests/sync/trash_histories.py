@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from sqlalchemy import select
 
@@ -50,7 +51,15 @@ class TrashHistory:
             self.deleted |= held.keys() - self.books(device).keys()
 
     def sync(self, device):
-        assert not exchange.sync(device).set_aside
+        with patch.object(trash, "tidy", self.tidy):
+            assert not exchange.sync(device).set_aside
+
+    def tidy(self, device, tidy=trash.tidy):
+        """The end of the 30 days is the only way in which a sync may delete."""
+        notes, held = self.notes(device), self.books(device)
+        tidy(device)
+        self.erased |= notes - self.notes(device)
+        self.deleted |= held.keys() - self.books(device).keys()
 
     def compact(self, device):
         exchange.compact(device)

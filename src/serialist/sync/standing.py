@@ -48,4 +48,4 @@ def has_piled_up(state: State, most_envelopes: int, now: float) -> bool:
     # The last round kept the history between its cut and its join, apart from the declarations, which have none.
     record = ledger.lineage[-1]
     pile = sum(ledger.delivered.values()) - sum(record.winner.cut.values()) - len(record.declarations)
-    return pile >= most_envelopes or (pile > 0 and now - state.sealed_at >= _LONGEST_PILE_SECONDS)
+    return pile >= most_envelopes or (pile > 0 and abs(now - state.sealed_at) >= _LONGEST_PILE_SECONDS)
