@@ -37,3 +37,7 @@ def test_compacting_before_the_seal_fails_under_rare_edits_with_long_delays(monk
     with pytest.raises(ReplicaError):
         for seed in range(7, 100, 2):
             simulate(seed)
+
+
+def test_five_devices_outlines_do_not_fill_a_small_folder_for_good():
+    assert simulate(556)["full folders"] > 0

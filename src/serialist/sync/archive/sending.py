@@ -130,10 +130,22 @@ class Sending:
             tokens = frozenset(piece.token for piece in batch)
             unsent -= tokens
             self._note_stuck(lot, tokens, None if is_left else _TOO_LARGE)
+            if not is_left and self._is_crowded() and self._withdraw_outline(lot):
+                return
             self.sent += len(batch) * is_left
             if self.allowance <= 0:
                 return
         self._note_stuck(lot, frozenset(unsent), _DAMAGED)
+
+    def _withdraw_outline(self, lot: str) -> bool:
+        """If no piece waits with it. Several devices' outlines could otherwise fill a small mailbox for good."""
+        own = [each for each in self._bundles if each.lot == lot]
+        if is_alone := bool(own) and all(each.is_outline for each in own):
+            self._remove(own)
+        return is_alone
+
+    def _is_crowded(self) -> bool:
+        return any(name.publisher != self._me.id for name in self.shelf.names(BUNDLE))
 
     def _leave_outline(self, lot: str, other: Holder, urgent: Sequence[Holder]) -> bool:
         earlier = [each for each in self._bundles if each.lot == lot and each.is_outline]
@@ -223,8 +235,7 @@ class Sending:
             self._complain(lot, reason)
 
     def _complain(self, lot: str, reason: str) -> None:
-        is_crowded = any(name.publisher != self._me.id for name in self.shelf.names(BUNDLE))
-        if not (reason == _TOO_LARGE and is_crowded):
+        if not (reason == _TOO_LARGE and self._is_crowded()):
             self.troubles[lot] = SetAside(f"part of the work {lot.partition('/')[0]}", reason, needed=True)
 
 
