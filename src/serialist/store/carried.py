@@ -120,13 +120,6 @@ def text_digest(tx: Tx, chapter_pk: int, number: int) -> str | None:
     return found
 
 
-def packed_text(tx: Tx, chapter_pk: int, number: int) -> tuple[bytes, str] | None:
-    """With the digest that its markup should have."""
-    query = select(versions.c.html, versions.c.digest)
-    row = tx.sql.execute(query.where(versions.c.chapter_pk == chapter_pk, versions.c.number == number)).first()
-    return (row.html, row.digest) if row else None
-
-
 def page_hashes(tx: Tx, chapter_pk: int, number: int) -> list[tuple[str, str, str]]:
     """The address, the type and the hash of each page that a version was read from."""
     query = select(*version_pages.c["url", "content_type", "hash"]).order_by(version_pages.c.part)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import msgspec
 from filelock import FileLock, Timeout
 
-from serialist.library.context import Context
+from serialist.library.context import LOCKS, Context
 from serialist.library.sync.archive import pieces, surveys
 from serialist.library.sync.archive.outline import Outline, token_of
 from serialist.library.sync.archive.surveys import Survey
@@ -126,7 +126,7 @@ class LibraryArchive:
     @contextmanager
     def _unless_fetching(self, work_pk: int) -> Iterator[bool]:
         """Holds the lock that a download takes, if it is free: a download keeps the chapters in memory."""
-        lock = FileLock(self.context.home / "locks" / str(work_pk), timeout=0)
+        lock = FileLock(self.context.home / LOCKS / str(work_pk), timeout=0)
         try:
             with suppress(Timeout):
                 lock.acquire()

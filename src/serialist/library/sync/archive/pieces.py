@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from serialist.library.context import Context
 from serialist.library.sync.archive.outline import chapters_of, token_of
-from serialist.model.errors import StorageError
-from serialist.store import blobs, carried
+from serialist.model.errors import DamagedError
+from serialist.store import blobs, carried, chapters
 from serialist.store.carried import Glance
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
@@ -38,16 +38,15 @@ class Image(Struct):
 
 def body_of(tx: Tx, chapter_pk: int, number: int) -> Body | None:
     """None if the text is damaged. It goes without its pages if only they are."""
-    packed, digest = carried.packed_text(tx, chapter_pk, number) or (b"", "")
     try:
-        html = blobs.unpack(packed)
-    except (StorageError, MemoryError):
+        html = chapters.html(tx, chapter_pk, number)
+    except DamagedError:
         return None
-    if not (digest and blobs.hash_of(html).startswith(digest)):
+    if html is None:
         return None
     named = carried.page_hashes(tx, chapter_pk, number)
     pages = [Page(url, kind, body) for url, kind, name in named if (body := _whole(tx, name)) is not None]
-    return Body(html.decode(), pages if len(pages) == len(named) else [])
+    return Body(html, pages if len(pages) == len(named) else [])
 
 
 def texts(context: Context, work_pk: int, tokens: Set[int]) -> Iterator[Piece]:
@@ -89,7 +88,6 @@ def cover_hashes(glance: Glance) -> dict[int, str]:
 
 def _whole(tx: Tx, name: str) -> bytes | None:
     try:
-        data = blobs.get(tx, name)
-    except (StorageError, MemoryError):
+        return blobs.get(tx, name)
+    except DamagedError:
         return None
-    return data if data is not None and blobs.hash_of(data) == name else None
