@@ -7,7 +7,7 @@ the chapter by that, whenever it fetched the work and however often the addresse
 from collections.abc import Iterable
 
 from serialist.library.repairs.overlay import chapter_finder
-from serialist.model.labels import chapter_number
+from serialist.model.labels import numbers_differ
 from serialist.model.repairs import ChapterMark
 from serialist.model.urls import page_key
 from serialist.store import chapters, marks, works
@@ -18,8 +18,7 @@ from serialist.store.transaction import Tx
 def mark_of(tx: Tx, chapter_pk: int, captured_as: str | None = None) -> str | None:
     """None for a gap, and where the captured page's title shows that the address is another chapter's by now."""
     work_pk, chapter_id, title, digest = marks.facts(tx, chapter_pk)
-    numbers = (chapter_number(title), chapter_number(captured_as)) if captured_as else (None, None)
-    if digest is None or (all(numbers) and numbers[0] != numbers[1]):
+    if digest is None or (captured_as and numbers_differ(title, captured_as)):
         return None
     return f"{works.by_pk(tx, work_pk).id} {chapter_id} {digest} {title}"
 

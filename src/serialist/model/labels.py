@@ -292,3 +292,9 @@ def _is_unnumbered(title: str) -> bool:
     return not label_words.UNNUMBERED.isdisjoint(_WORD.findall(title)) or any(
         phrase in title for phrase in label_words.UNNUMBERED_PHRASES
     )
+
+
+def numbers_differ(title: str, other: str) -> bool:
+    """Both titles have a chapter's number, and not the same."""
+    numbers = chapter_number(title), chapter_number(other)
+    return all(numbers) and numbers[0] != numbers[1]

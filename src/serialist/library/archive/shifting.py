@@ -14,7 +14,7 @@ from serialist.library.archive.matching import UNLISTED
 from serialist.library.archive.page_reader import FetchedPage
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
-from serialist.model.labels import chapter_number
+from serialist.model.labels import numbers_differ
 from serialist.model.numbered_urls import counts_by_one
 from serialist.model.pages import Page
 from serialist.model.urls import site_of
@@ -87,8 +87,7 @@ def settle(intake: Intake, strays: Sequence[Stray]) -> None:
 
 def is_reused(entry: Entry, title: str) -> bool:
     """The site had taken this chapter down, and the page at its address has another's number."""
-    numbers = chapter_number(entry.title), chapter_number(title)
-    return entry.state == "removed" and entry.reason != STUBBED and all(numbers) and numbers[0] != numbers[1]
+    return entry.state == "removed" and entry.reason != STUBBED and numbers_differ(entry.title, title)
 
 
 def succeed(intake: Intake, entry: Entry) -> Entry:

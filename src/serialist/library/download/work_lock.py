@@ -7,7 +7,7 @@ from threading import Timer
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from serialist.library.context import Context
+from serialist.library.context import LOCKS, Context
 from serialist.library.download.runner import Interrupted, Step
 from serialist.model.errors import StorageError
 from serialist.model.fetching import Notice, Request
@@ -29,7 +29,7 @@ class WorkLock:
         self.release()
         if self.context.shared:
             return False
-        lock, started = FileLock(self.context.home / "locks" / str(work.pk), timeout=0), time.monotonic()
+        lock, started = FileLock(self.context.home / LOCKS / str(work.pk), timeout=0), time.monotonic()
         is_busy = not _acquire(lock)
         if is_busy and self.request.on_notice:
             self.request.on_notice(Notice("paused", work.host, f"Waiting for another run that fetches {work.title}."))

@@ -8,7 +8,7 @@ from functools import partial
 from serialist.core.chapters.reconcile import RELATED, alike_by, former_self, is_another_chapter
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, likeness
 from serialist.library.sync.archive.outline import Chapter
-from serialist.model.labels import chapter_number
+from serialist.model.labels import chapter_number, numbers_differ
 
 _NEARBY = 4
 
@@ -112,8 +112,7 @@ class Pairer:
                 return not (is_another_chapter(old, new) or (is_doubtful and are_stories))
             if not theirs and self.is_coming(other):
                 return False
-        numbers = chapter_number(chapter.title), chapter_number(other.title)
-        return not all(numbers) or numbers[0] == numbers[1]
+        return not numbers_differ(chapter.title, other.title)
 
 
 def _keys(chapter: Chapter) -> list[str]:
