@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from serialist.library.context import open_context
-from serialist.library.export import keep_current, write_book
-from serialist.library.search import search
+from serialist.library.export.export import keep_current, write_book
+from serialist.library.reading.search import search
 from tests.books.stock import Stock
 
 WORDS_A_CHAPTER = 3000

@@ -14,8 +14,9 @@ import httpx
 import psutil
 
 from benchmarks.book_writing import chapters
-from serialist.library import following, reading
 from serialist.library.context import open_context
+from serialist.library.reading import places
+from serialist.library.works import following
 from tests.books.stock import Stock, numbered
 from tests.site import Serial, Site
 
@@ -34,9 +35,9 @@ def furnish(home: Path) -> str:
         longest = Stock(context, chapters(50) * (LONGEST // 50), "The Long One", "long")
         following.unfollow(context, [stock.id for stock in (*stocks, longest)])
         for stock in (*stocks[::3], longest):
-            reading.move(context, stock.url(stock.count // 2))
+            places.move(context, stock.url(stock.count // 2))
         for number in range(1, LONGEST, 100):
-            reading.add_note(context, longest.url(number), "A note.")
+            places.add_note(context, longest.url(number), "A note.")
     return longest.id
 
 

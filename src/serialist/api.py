@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from serialist.library import doubts, reading, trash, works
 from serialist.library.context import Context, open_context
-from serialist.library.repairs import editing
+from serialist.library.reading import places, shelf
+from serialist.library.works import doubts, repairs, trash
 from serialist.model import works as inner
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError, SerialistWarning, StorageError
@@ -146,7 +146,7 @@ class Library:
 
         A gap, or an earlier file that had to be kept, is also a `SerialistWarning`.
         """
-        from serialist.library.export import export
+        from serialist.library.export.export import export
 
         if format not in (None, *FORMATS):
             raise InputError(f"{format!r} is not a format. Choose from {', '.join(FORMATS)}.")
@@ -168,12 +168,12 @@ class Library:
     def list(self) -> builtins.list[Summary]:
         return [
             Summary(work=e.work.id, title=e.work.title, host=e.work.host, chapters=e.chapters, unread=e.unread)
-            for e in works.shelf(self._context)
+            for e in shelf.shelf(self._context)
         ]
 
     def show(self, work: str) -> Work:
-        entry = works.entry(self._context, work)
-        chapters, _ = works.chapter_list(self._context, entry.work.id)
+        entry = shelf.entry(self._context, work)
+        chapters, _ = shelf.chapter_list(self._context, entry.work.id)
         return Work(
             work=entry.work.id,
             title=entry.work.title,
@@ -182,27 +182,27 @@ class Library:
             chapters=tuple(
                 Chapter(title=c.title, url=c.url, state=c.state, reason=c.reason, hidden=c.hidden) for c in chapters
             ),
-            notes=tuple(Note(url=note.url, text=note.text) for note in reading.notes(self._context, entry.work.id)),
+            notes=tuple(Note(url=note.url, text=note.text) for note in places.notes(self._context, entry.work.id)),
             doubts=tuple(doubts.of_work(self._context, entry.work)),
         )
 
     def hide_chapters(self, work: str, *chapter: int | str) -> None:
         """Leaves chapters out of the book. Each is its number in `show`, from 1, its URL or part of its title."""
-        _repaired(editing.hide(self._context, work, [str(each) for each in chapter]))
+        _repaired(repairs.hide(self._context, work, [str(each) for each in chapter]))
 
     def unhide_chapters(self, work: str, *chapter: int | str) -> None:
-        _repaired(editing.unhide(self._context, work, [str(each) for each in chapter]))
+        _repaired(repairs.unhide(self._context, work, [str(each) for each in chapter]))
 
     def rename_chapter(self, work: str, chapter: int | str, title: str | None) -> None:
         """None goes back to the site's title."""
-        _repaired(editing.rename(self._context, work, str(chapter), title or ""))
+        _repaired(repairs.rename(self._context, work, str(chapter), title or ""))
 
     def move_chapter(self, work: str, chapter: int | str, *, after: int | str | None) -> None:
         """`after=0` is the front. None goes back to where the site has it."""
         if after is None:
-            _repaired(editing.move_back(self._context, work, [str(chapter)]))
+            _repaired(repairs.move_back(self._context, work, [str(chapter)]))
         else:
-            _repaired(editing.move(self._context, work, [str(chapter)], str(after)))
+            _repaired(repairs.move(self._context, work, [str(chapter)], str(after)))
 
     def remove(self, *work: str, forever: bool = False) -> None:
         """Moves works to the trash for 30 days, or deletes them with their notes. It acts on all synced devices."""
@@ -249,7 +249,7 @@ def _warn(message: str) -> None:
     warnings.warn(message, SerialistWarning, stacklevel=3)
 
 
-def _repaired(outcome: editing.Outcome) -> None:
+def _repaired(outcome: repairs.Outcome) -> None:
     if outcome.warning:
         raise StorageError(outcome.warning)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from serialist.library import reading, works
-from serialist.library.backup import backup, restore
 from serialist.library.context import open_context
-from serialist.library.export import export
-from serialist.library.search import search
+from serialist.library.export.export import export
+from serialist.library.reading import places, shelf
+from serialist.library.reading.search import search
+from serialist.library.upkeep.backup import backup, restore
 from serialist.model.exports import FORMATS, ExportOptions
 from serialist.store import blobs
 from serialist.store.tables import web
@@ -23,7 +23,7 @@ from tests.site import Serial, epub_text, markers_in, picture
 def illustrated(context):
     stock = Stock(context, numbered(1, 3))
     stock.add(stock.image("a.webp", bitmap("WEBP")), None)
-    reading.add_note(context, stock.url(2), "A clue.")
+    places.add_note(context, stock.url(2), "A clue.")
     return stock
 
 
@@ -91,7 +91,7 @@ def test_an_unusable_backup_changes_nothing(cli, context, home, fault):
         path.write_bytes({"cut": path.read_bytes()[:-5000], "empty": b"", "text": b"hello" * 9}[fault])
     result = cli("restore", path, "--yes")
     assert (result.status, path.name in result.err) == (2, True), result.err
-    assert works.entry(context, "salt").chapters == 4
+    assert shelf.entry(context, "salt").chapters == 4
     assert not list(home.glob("*restor*"))
 
 

@@ -12,7 +12,7 @@ import zstandard
 
 import serialist
 from serialist.library.context import open_context
-from serialist.library.works import open_chapter
+from serialist.library.reading.shelf import open_chapter
 from serialist.model.exports import FORMATS
 from serialist.store import blobs
 from serialist.store.tables import works as tables

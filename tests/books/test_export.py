@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from serialist.library import reading, works
-from serialist.library.derive import unite
-from serialist.library.export import keep_current, left_behind, write_book
+from serialist.library.export.export import keep_current, left_behind, write_book
+from serialist.library.reading import places, shelf
+from serialist.library.sync.apply_remote import unite
 from serialist.model.errors import StorageError
 from serialist.model.exports import FORMATS
 from serialist.model.intent import Follow
@@ -48,14 +48,14 @@ def stock(context):
     ],
 )
 def test_part_of_a_work_is_a_book_of_its_own(cli, stock, options, expected):
-    reading.move(stock.context, stock.url(6))
+    places.move(stock.context, stock.url(6))
     [whole], [part] = exported(cli), exported(cli, *options)
     assert numbers(part) == expected
     assert numbers(whole) == list(range(1, 9))
 
 
 def test_a_chapter_half_read_is_unread(cli, stock):
-    reading.move(stock.context, stock.url(8), paragraph=3)
+    places.move(stock.context, stock.url(8), paragraph=3)
     assert numbers(*exported(cli, "--unread")) == [8]
 
 
@@ -118,7 +118,7 @@ def test_parts_fit_their_size_and_hold_everything(cli, context, kind):
 
 def test_notes_export_in_reading_order(cli, stock):
     for number, text in ((5, "Later."), (2, "An *early* one."), (5, "And more.")):
-        reading.add_note(stock.context, stock.url(number), text)
+        places.add_note(stock.context, stock.url(number), text)
     text = Path(*exported(cli, "--notes")).read_text()
     assert re.search(r"## Chapter 2\n.*An \*early\* one\.\n\n## Chapter 5\n.*Later\.\n\nAnd more\.", text, re.DOTALL)
 
@@ -134,7 +134,7 @@ def test_kept_books_follow_the_archive_and_corrections(stock, tmp_path):
 
     stock.add(*numbered(9, 9))
     stock.edit(1, "<p>Text 100.</p>")
-    works.correct(context, stock.id, title="Salt", cover=bitmap("JPEG"))
+    shelf.correct(context, stock.id, title="Salt", cover=bitmap("JPEG"))
     keep_current(context, stock.id)
     assert numbers(kept) == numbers(got) == [100, *range(2, 10)]
     assert (Epub(kept).metadata("title"), Epub(kept).metadata("identifier")) == ("Salt", before[2])

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import serialist
-from serialist.library import reading, works
 from serialist.library.context import open_context
-from serialist.library.export import write_book
+from serialist.library.export.export import write_book
+from serialist.library.reading import places, shelf
 from serialist.model.exports import FORMATS
 from serialist.model.intent import Note
 from serialist.store import intent
@@ -220,7 +220,7 @@ def test_another_works_book_is_replaced_only_while_that_work_is_on_the_shelf(cli
     "command", [["export", "salt"], ["export", "salt", "--notes"], ["demo"], ["rules", "export", "a.example"]]
 )
 def test_a_named_file_that_is_not_ours_is_renamed(cli, context, command):
-    reading.add_note(context, Stock(context, numbered(1, 1)).url(1), "A note.")
+    places.add_note(context, Stock(context, numbered(1, 1)).url(1), "A note.")
     cli("override", "a.example", "--drop", ".plug")
     for number in range(2):
         Path("thesis").write_text(f"Draft {number}")
@@ -233,11 +233,11 @@ def test_a_named_file_that_is_not_ours_is_renamed(cli, context, command):
 def test_exported_notes_follow_edits_and_outlive_deletion(cli, context):
     stock = Stock(context, numbered(1, 2))
     for number in (1, 2):
-        reading.add_note(context, stock.url(number), f"Thought {number}.")
+        places.add_note(context, stock.url(number), f"Thought {number}.")
     cli("export", "salt", "--notes")
     with context.write() as tx:
         [second] = [note for note in intent.find(tx, Note) if "2" in note.text]
-    reading.edit_note(context, second.id, "Reworded.")
+    places.edit_note(context, second.id, "Reworded.")
     cli("export", "salt", "--notes")
     [name] = names()
     with context.write() as tx:
@@ -303,7 +303,7 @@ def test_simultaneous_books_with_one_title(context, tmp_path, monkeypatch, is_on
 
 def test_a_cover_that_the_library_lacks_is_carried_over(context, tmp_path):
     stock = Stock(context, numbered(1, 2))
-    works.correct(context, stock.id, cover=bitmap("JPEG"))
+    shelf.correct(context, stock.id, cover=bitmap("JPEG"))
     path = write_book(context, stock.id, None, is_folder=True)
     with open_context(tmp_path / "other") as other:
         assert write_book(other, Stock(other, numbered(1, 3)).id, None, is_folder=True) == path

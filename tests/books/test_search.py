@@ -3,8 +3,9 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from serialist.library import reading, trash
-from serialist.library.search import search, update_index
+from serialist.library.reading import places
+from serialist.library.reading.search import search, update_index
+from serialist.library.works import trash
 from serialist.model.search import Query, Snippet, terms_of
 from tests.books.stock import Stock
 
@@ -55,7 +56,7 @@ def test_the_index_follows_edits_and_removals(any_context):
 
 def test_notes_are_found_by_their_writer_alone(any_context):
     stock = Stock(any_context, BODIES)
-    reading.add_note(any_context, stock.url(2), "这条龙 is a guess")
+    places.add_note(any_context, stock.url(2), "这条龙 is a guess")
     assert [(hit.kind, hit.title) for hit in search(any_context, "龙")] == [
         ("note", "Chapter 2"),
         ("chapter", "Chapter 2"),

@@ -9,9 +9,9 @@ from itertools import groupby, pairwise
 import pytest
 
 from serialist.fetch import turns
-from serialist.library.fetching import open_fetcher
-from serialist.library.site_ledger import SiteLedger
-from serialist.library.sites import list_sites
+from serialist.library.network.fetchers import open_fetcher
+from serialist.library.network.shared_limits import SiteLedger
+from serialist.library.network.site_status import list_sites
 from serialist.model.errors import StorageError, StoreUnavailableError
 from serialist.model.sharing import LEASE_SECONDS, Changes, LimitRecord
 from tests.fetch.asking import ask, get, get_all

@@ -8,11 +8,12 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from serialist.library import download, schedule
-from serialist.library.fetching import open_fetcher
-from serialist.library.site_ledger import SiteLedger
-from serialist.library.sites import list_sites
-from serialist.library.status import status
+from serialist.library import download
+from serialist.library.network.fetchers import open_fetcher
+from serialist.library.network.shared_limits import SiteLedger
+from serialist.library.network.site_status import list_sites
+from serialist.library.works import schedule
+from serialist.library.works.status import status
 from serialist.model.fetching import Response
 from serialist.model.sharing import LEASE_SECONDS, Changes
 from serialist.store.tables.fetch import site_limits

@@ -12,9 +12,11 @@ from types import SimpleNamespace
 from urllib.parse import urljoin, urlsplit
 from zlib import crc32
 
-from serialist.library import download, following, reading, works
+from serialist.library import download
 from serialist.library.context import scratch_context
-from serialist.library.overview import remarks
+from serialist.library.reading import places, shelf
+from serialist.library.reading.overview import remarks
+from serialist.library.works import following
 from serialist.model.fetching import Failure, Response
 from serialist.model.settings import Settings
 from serialist.store import chapters
@@ -127,7 +129,7 @@ class History:
 
     def book(self):
         with self.context.read() as tx:
-            listed = chapters.of_work(tx, works.resolve(tx, self.work).pk)
+            listed = chapters.of_work(tx, shelf.resolve(tx, self.work).pk)
             return [(each, chapters.html(tx, each.pk, each.version) if each.version else "") for each in listed]
 
     def check(self, *, is_sound, result=None):
@@ -152,11 +154,11 @@ class History:
         intact = {self.names[post] for post in self.public() if post not in self.ever_withheld}
         assert not (is_sound and self.serial.way == "list" and gone & intact), f"called gone: {gone & intact}"
         by_id = {each.id: name_in(html) for each, html in book}
-        position = works.entry(self.context, self.work).position
+        position = shelf.entry(self.context, self.work).position
         assert self.place == (position and by_id.get(position.chapter)), "the place has moved"
-        for each in remarks(self.context, works.entry(self.context, self.work).work).notes:
+        for each in remarks(self.context, shelf.entry(self.context, self.work).work).notes:
             assert by_id[each.chapter] == self.notes[each.note.text], "a note has moved"
-        assert len(reading.notes(self.context, self.work)) == len(self.notes), "a note is lost"
+        assert len(places.notes(self.context, self.work)) == len(self.notes), "a note is lost"
 
     def public(self):
         return [post for post in self.serial.posts if post not in self.withheld and not post.is_locked]
@@ -230,7 +232,7 @@ class History:
 
     def trouble(self):
         """The site is away or somebody else's for a check or two. Nothing may change."""
-        serial, before = self.serial, (self.book(), works.entry(self.context, self.work).work.title)
+        serial, before = self.serial, (self.book(), shelf.entry(self.context, self.work).work.title)
         kind = self.random.choice(["outage", "advert", "back soon", "another story", "squatter"])
         self.log.append(kind)
         theirs, size = MemorySite(False), self.random.randint(3, 30)
@@ -243,15 +245,15 @@ class History:
         self.site.fallback = theirs.fallback if kind in ("another story", "squatter") else lambda _: stand_in
         for _ in range(self.random.randint(1, 2)):
             self.update(is_sound=False)
-        assert (self.book(), works.entry(self.context, self.work).work.title) == before, "trouble changed the book"
+        assert (self.book(), shelf.entry(self.context, self.work).work.title) == before, "trouble changed the book"
         self.site.fallback, self.site.is_down = ours, False
 
     def read(self):
         chapter, html = self.random.choice([(each, html) for each, html in self.book() if name_in(html)])
         self.now += 60
-        reading.move(self.context, chapter, 3)
+        places.move(self.context, chapter, 3)
         self.place = self.notes[f"Note {len(self.notes)}"] = name_in(html)
-        reading.add_note(self.context, chapter, f"Note {len(self.notes) - 1}")
+        places.add_note(self.context, chapter, f"Note {len(self.notes) - 1}")
 
 
 def name_in(html):

@@ -3,7 +3,7 @@
 from sqlalchemy import Engine, event
 
 from serialist.imports import json_rows
-from serialist.library import importing_books
+from serialist.library.captures import importing_books
 from tests.imports.files import other_tools_epub
 from tests.site import Serial
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import overview, reading, works
+from serialist.library.reading import overview, places, shelf
 from tests.kinds.living import Living
 from tests.sync.libraries import Library, form_group, rounds
 
@@ -37,8 +37,8 @@ def update(device):
 def remarks(device, work="Salt"):
     """The place's chapter, each note's, and each rated one's stars."""
     with device.open() as context:
-        entry = works.entry(context, work)
-        said, (chapters, _) = overview.remarks(context, entry.work), works.chapter_list(context, work)
+        entry = shelf.entry(context, work)
+        said, (chapters, _) = overview.remarks(context, entry.work), shelf.chapter_list(context, work)
     notes = {each.note.text: each.chapter_title for each in said.notes}
     return entry.position.title, notes, {each.title: said.stars[each.id] for each in chapters if each.id in said.stars}
 
@@ -69,9 +69,9 @@ def test_a_note_on_a_deleted_chapter_is_not_its_successors(site, devices):
     serial.delete(3)
     update(laptop)
     with laptop.open() as context:
-        note = reading.add_note(context, works.open_chapter(context, work, "Chapter 3").chapter, "Missed.")
-        reading.move(context, works.open_chapter(context, work, "Chapter 3").chapter)
-        reading.edit_note(context, note.id, "Much missed.")
+        note = places.add_note(context, shelf.open_chapter(context, work, "Chapter 3").chapter, "Missed.")
+        places.move(context, shelf.open_chapter(context, work, "Chapter 3").chapter)
+        places.edit_note(context, note.id, "Much missed.")
     assert remarks(laptop)[:2] == ("Chapter 3", {"Much missed.": "Chapter 3"})
 
 
@@ -129,13 +129,13 @@ def test_a_device_that_never_saw_the_old_addresses_finds_the_chapter(site, devic
 
 
 def test_a_place_that_a_fast_clock_dated_can_be_moved_back(site, devices):
-    from serialist.library.captures import capture
+    from serialist.library.captures.recording import capture
 
     serial, laptop = Living(site, 6, "list"), devices[0]
     fetch(laptop, serial)
     with laptop.open() as context:
         capture(replace(context, now=lambda: context.now() + 3600), serial.url(5), "Chapter 5")
-        reading.move(context, serial.url(3))
+        places.move(context, serial.url(3))
     assert remarks(laptop)[0] == "Chapter 3"
     read(laptop, serial, 2)
     assert remarks(laptop)[0] == "Chapter 2"

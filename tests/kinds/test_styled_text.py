@@ -9,7 +9,7 @@ from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
 from serialist.pages import read_fragment
-from serialist.web.story import shown
+from serialist.web.views.story import shown
 from tests.kinds.plain import Plain, marks, prose
 from tests.site import picture
 

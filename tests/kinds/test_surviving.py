@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import download, mending
+from serialist.library import download
 from serialist.library.context import open_context
+from serialist.library.works import reextract
 from tests.imports.files import other_tools_epub
 from tests.kinds.living import Living
 from tests.kinds.plain import Plain, assert_has, items, link, marks, page, prose
@@ -38,7 +39,7 @@ def assert_refused(reader, *flags, says):
 
 def bookmarklet(serial, *wanted):
     with open_context() as context:
-        return [mending.hand_over(context, serial.url(n), serial.html(serial[n])) for n in wanted][-1].work
+        return [reextract.hand_over(context, serial.url(n), serial.html(serial[n])) for n in wanted][-1].work
 
 
 RETITLINGS = [("list", "redirect"), ("list", "serve"), ("chain", "redirect"), ("chain", "serve")]
@@ -263,7 +264,7 @@ def test_chapters_from_the_bookmarklet_read_in_order(site, reader, way, is_numbe
         post.title = post.title if is_numbered else f"The {name}"
     with open_context() as context:
         for post in (posts[number - 1] for number in order):
-            reader.work = mending.hand_over(context, site.url(serial.path(post)), serial.html(post)).work
+            reader.work = reextract.hand_over(context, site.url(serial.path(post)), serial.html(post)).work
     assert (marks(reader.export()), len(reader.json("list"))) == (numbers(5), 1)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import serialist
 from serialist import pages
-from serialist.library import inspection
+from serialist.library.download import inspection
 from serialist.model.pages import Page
 from tests.library.doubting import DEAD, LATE, documents, end_downloads_with, store
 from tests.site import Serial

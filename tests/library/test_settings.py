@@ -1,6 +1,6 @@
 import pytest
 
-from serialist.library.config import load_settings
+from serialist.library.settings import load_settings
 from serialist.model.errors import InputError
 
 

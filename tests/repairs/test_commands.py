@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import serialist
-from serialist.library import reading
-from serialist.library.repairs import editing
+from serialist.library.reading import places
+from serialist.library.works import repairs
 from serialist.model.intent import SiteRecord
 from serialist.store import archive, intent
 from tests.books.stock import Stock, numbered
@@ -189,8 +189,8 @@ def test_a_doubt_goes_when_every_chapter_that_has_it_is_hidden(do, cli, site):
 
 def test_the_place_notes_and_search_follow_the_repairs(do, any_context):
     stock = Stock(any_context, numbered(1, 6))
-    reading.move(any_context, stock.url(2), 3)
-    reading.add_note(any_context, stock.url(2), "A remark")
+    places.move(any_context, stock.url(2), 3)
+    places.add_note(any_context, stock.url(2), "A remark")
     assert len(do("search", "text")) == 6
     repair(do, stock.id)
     assert (do("show", stock.id)["position"], do("list")[0]["unread"]) == (stock.url(2), 3)
@@ -273,8 +273,8 @@ def test_a_repair_from_a_newer_release_is_left_alone(do, context):
     bodies = ['{"version": 2}', '{"version": 1, "action": "split"}', "[", "[]"]
     with context.write() as tx:
         intent.put(tx, *(SiteRecord(body, "salt.example", f"repair:{stock.id}", body, 1) for body in bodies))
-    editing.hide(context, stock.id, ["1"])
-    editing.unhide(context, stock.id, ["1"])
+    repairs.hide(context, stock.id, ["1"])
+    repairs.unhide(context, stock.id, ["1"])
     with context.read() as tx:
         assert ({record.body for record in intent.find(tx, SiteRecord)}, do("list")[0]["chapters"]) == ({*bodies}, 3)
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from sqlalchemy import create_engine
 
-from serialist.library.repairs import editing
 from serialist.library.sync.records import key_of
+from serialist.library.works import repairs
 from serialist.model.actor import OWNER
 from serialist.store import schema
 from serialist.store.tables import metadata
@@ -119,7 +119,7 @@ def test_a_repair_stands_over_one_that_it_saw_from_a_fast_clock(group, serial):
     laptop, tablet = group
     work, _ = fetch(laptop, serial), fetch(tablet, serial)
     with laptop.open() as context:
-        editing.move(replace(context, now=lambda: context.now() + 86_400), work, ["6"], "0")
+        repairs.move(replace(context, now=lambda: context.now() + 86_400), work, ["6"], "0")
     rounds(group, 1)
     tablet("chapter", "move", work, 4, "--after", 0)
     assert listing(tablet("show", work), serial) == [3, 6, 1, 2, 4, 5]

@@ -3,8 +3,8 @@
 from serialist.core.rules.forms import Rules, Seen
 from serialist.core.rules.projection import in_order, project
 from serialist.core.rules.suggesting import suggest_builtin
-from serialist.library.captures import add_captures, captures
-from serialist.library.rules import suggestions
+from serialist.library.captures.recording import add_captures, captures
+from serialist.library.captures.rules import suggestions
 from serialist.model.captures import NewCapture
 from serialist.model.urls import page_key
 

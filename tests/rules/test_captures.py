@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import derive, merging, reading, works
-from serialist.library.captures import add_captures, capture, captures
+from serialist.library.captures import merging
+from serialist.library.captures.recording import add_captures, capture, captures
+from serialist.library.captures.rules import editing, saving
 from serialist.library.context import open_context
-from serialist.library.rules import editing, saving
+from serialist.library.reading import places, shelf
+from serialist.library.sync import apply_remote
 from serialist.model.actor import OWNER
 from serialist.model.captures import NewCapture
 from serialist.model.errors import InputError
@@ -23,7 +25,7 @@ def url(path, host=HOST):
 
 
 def position(context, work):
-    return works.entry(context, work).position.url.rpartition("/")[2]
+    return shelf.entry(context, work).position.url.rpartition("/")[2]
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def test_captures_are_in_no_work_until_a_rule_places_them(any_context):
     assert [each.rank for each in captures(any_context) if each.work_title == "Salt Road"] == [1, 2, 3]
     assert position(any_context, "Salt Road") == "chapter-10"
     saving.undo(any_context, HOST)
-    assert works.shelf(any_context) == []
+    assert shelf.shelf(any_context) == []
 
 
 def test_reading_again_adds_to_the_history_and_moves_the_position_back(taught):
@@ -49,10 +51,10 @@ def test_reading_again_adds_to_the_history_and_moves_the_position_back(taught):
         taught, url("/series/salt-road/chapter-2?utm_source=x#top", f"www.{HOST}"), NOVELS[1][0], note="Hm", rating=4
     )
     assert (page.work_title, page.chapter, page.rank, page.visits) == ("Salt Road", "Chapter 2: Ash", 2, 2)
-    assert works.entry(taught, "Salt Road").chapters == 3
+    assert shelf.entry(taught, "Salt Road").chapters == 3
     assert position(taught, "Salt Road").startswith("chapter-2")
-    assert [note.text for note in reading.notes(taught, "Salt Road")] == ["Hm"]
-    assert [rating.stars for rating in reading.ratings(taught, "Salt Road")] == [4]
+    assert [note.text for note in places.notes(taught, "Salt Road")] == ["Hm"]
+    assert [rating.stars for rating in places.ratings(taught, "Salt Road")] == [4]
 
 
 def test_an_error_page_does_not_replace_a_pages_title(taught):
@@ -82,15 +84,15 @@ def test_a_refused_capture_stores_nothing(context):
 
 
 def test_a_rename_outlasts_a_change_of_rules_and_its_undoing(taught):
-    old_id = works.correct(taught, "Salt Road", title="Mine").id
+    old_id = shelf.correct(taught, "Salt Road", title="Mine").id
     saving.undo(taught, HOST)
     session = editing.open_editor(taught, HOST, prefill=False).session
     editing.mark_texts(taught, session, "title", "Salt Road", "Chapter 10: Debts")
     editing.save(taught, session)
-    works.correct(taught, "Night Ferry", title="Hers")
+    shelf.correct(taught, "Night Ferry", title="Hers")
     accept_all(taught)
     assert set(library_of(taught)) == {"Mine", "Hers"}
-    assert works.entry(taught, "Mine").work.id == old_id
+    assert shelf.entry(taught, "Mine").work.id == old_id
 
 
 def test_undo_walks_back_through_the_versions(taught):
@@ -125,19 +127,19 @@ def test_merging_across_sites_orders_the_whole_and_takes_later_captures(any_cont
     merging.merge(any_context, ["Salt Road", "Salt Way"])
     page = capture(any_context, url("/novel/salt-way/chapter-4", "mirror.example"), "Chapter 4 - Salt Way | Mirror")
     assert (page.work_title, page.rank) == ("Salt Road", 4)
-    assert len(works.shelf(any_context)) == 2
+    assert len(shelf.shelf(any_context)) == 2
     assert {work.title for work in merging.unmerge(any_context, "Salt Road")} == {"Salt Road", "Salt Way"}
 
 
 def test_split_pages_stay_apart_until_they_are_merged_again(taught):
-    reading.add_note(taught, url(NOVELS[0][1]), "On ten")
+    places.add_note(taught, url(NOVELS[0][1]), "On ten")
     merging.split(taught, "Salt Road", ["2"], "Book Two", onward=True)
     capture(taught, url("/series/salt-road/chapter-1"), "Chapter 1 - Salt Road | Tales")
     assert library_of(taught) == SHELF | {
         "Book Two": ["chapter-2", "chapter-10"],
         "Salt Road": ["prologue", "chapter-1"],
     }
-    assert [note.text for note in reading.notes(taught, "Book Two")] == ["On ten"]
+    assert [note.text for note in places.notes(taught, "Book Two")] == ["On ten"]
     merging.merge(taught, ["Salt Road", "Book Two"])
     assert library_of(taught)["Salt Road"] == ["prologue", "chapter-1", "chapter-2", "chapter-10"]
 
@@ -159,7 +161,7 @@ def test_another_device_derives_the_same_library_in_any_order(taught, tmp_path):
             for change in order:
                 with other.write(durable=False) as tx:
                     intent.apply(tx, [change])
-                    derive.refresh(tx, [change])
+                    apply_remote.refresh(tx, [change])
             assert captures(other) == captures(taught)
 
 

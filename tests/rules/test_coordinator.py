@@ -7,9 +7,9 @@ import pytest
 
 from serialist.core.rules.bounds import Bounds
 from serialist.core.rules.forms import SIDES
-from serialist.library.rules import editing, saving, suggestions
-from serialist.library.rules.coordinator import Coordinator, coordinator_of
-from serialist.library.rules.machine import Strain, strain
+from serialist.library.captures.rules import editing, saving, suggestions
+from serialist.library.captures.rules.model.coordinator import Coordinator, coordinator_of
+from serialist.library.captures.rules.model.system_load import Strain, strain
 from tests.rules.model_server import CUT_OFF, OVERFLOW, answering
 from tests.rules.sites import HOST, NOVELS, OPAQUE, add
 

@@ -13,10 +13,11 @@ from serialist.core.rules.ledger import Fingerprint, Ledger, Start
 from serialist.core.rules.locating import Answer
 from serialist.core.rules.projection import FAILURES, in_order, project
 from serialist.core.rules.suggesting import suggest_builtin, suggest_from
-from serialist.library import reading, works
-from serialist.library.captures import capture, captures
+from serialist.library.captures.recording import capture, captures
+from serialist.library.captures.rules import editing, saving
 from serialist.library.context import open_context
-from serialist.library.rules import editing, saving
+from serialist.library.reading import places
+from serialist.library.reading import shelf as works
 from serialist.model.errors import InputError
 from serialist.model.intent import Capture, Note, Place
 from serialist.store import intent
@@ -188,7 +189,7 @@ def test_saving_or_undoing_loses_no_capture_note_or_position(pages, steps):
             assert stored() == before
             shelf = works.shelf(context)
             assert all(entry.position for entry in shelf)
-            in_works = sum(len(reading.notes(context, entry.work.id)) for entry in shelf)
+            in_works = sum(len(places.notes(context, entry.work.id)) for entry in shelf)
             assert in_works == sum(each.visits for each in captures(context) if each.work)
 
 

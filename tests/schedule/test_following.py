@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import schedule
+from serialist.library.background.notify import announce
+from serialist.library.background.watch import watch
 from serialist.library.context import open_context
-from serialist.library.notify import announce
-from serialist.library.watch import watch
+from serialist.library.works import schedule
 from serialist.model.works import Result
 from tests.books.stock import Stock
 from tests.site import Serial, epub_text, markers_in

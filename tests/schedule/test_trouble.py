@@ -10,10 +10,10 @@ from random import Random
 
 import pytest
 
-from serialist.library import following, schedule
+from serialist.library.background.notify import announce_failing
+from serialist.library.background.watch import watch
 from serialist.library.context import open_context
-from serialist.library.notify import announce_failing
-from serialist.library.watch import watch
+from serialist.library.works import following, schedule
 from serialist.store.tables.books import checks
 from tests.books.stock import Stock, numbered
 from tests.library.doubting import DEAD, store

@@ -2,7 +2,7 @@
 
 import pytest
 
-from serialist.library import works
+from serialist.library.reading import shelf
 from serialist.library.server.jobs import SharedJobs
 from tests.postgres import fresh_database
 from tests.secrets.locked import SECRET, Locked, tables_holding
@@ -23,7 +23,7 @@ def test_the_app_shows_no_secret(context, site, home, action):
             page = site.page(locked.serial.url(2)).body.replace('chapter-3"', f'chapter-3?token={SECRET}"')
             app.post("/capture", {"page": page}, url=full, title="Two", action=action)
         until(lambda: not any(job.is_active for job in app.jobs.recent(context)))
-        [work] = [each.work.id for each in works.shelf(context)]
+        [work] = [each.work.id for each in shelf.shelf(context)]
         app.jobs.check(context, work)
         until(lambda: not any(job.is_active for job in app.jobs.recent(context)))
         assert stored(context) == locked.serial.urls()

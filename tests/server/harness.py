@@ -10,9 +10,10 @@ import uuid
 from contextlib import ExitStack
 
 from serialist.core.policy.document import SCHEMA
-from serialist.library import works
 from serialist.library.context import open_context
-from serialist.library.server import admin, revisions, usage
+from serialist.library.policy import revisions
+from serialist.library.reading import shelf
+from serialist.library.server import admin, usage
 from serialist.model.actor import Actor
 
 PRICE = 10
@@ -43,7 +44,7 @@ def eventually(condition, timeout=120):
 
 def stored(reader):
     """The URLs of the chapters that the reader's project holds."""
-    listed = (works.chapter_list(reader, entry.work.id)[0] for entry in works.shelf(reader))
+    listed = (shelf.chapter_list(reader, entry.work.id)[0] for entry in shelf.shelf(reader))
     return [chapter.url for chapters in listed for chapter in chapters if chapter.state == "stored"]
 
 

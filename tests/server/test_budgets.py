@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 from serialist.core.policy.document import LARGEST, Scope
-from serialist.library.server import bootstrap, budgets, revisions, usage
-from serialist.library.server.leases import Lease
-from serialist.library.server.metering import model_call
+from serialist.library.policy import budgets, revisions, server_config
+from serialist.library.policy.leases import Lease
+from serialist.library.policy.metering import model_call
+from serialist.library.server import usage
 from serialist.model.accounts import Charge
 from serialist.model.limits import FencedError, OverLimitError
 from tests.server.harness import CAP, eventually
@@ -14,7 +15,7 @@ from tests.server.harness import CAP, eventually
 
 def do(reader, step, *arguments):
     with reader.database.write(reader.actor) as tx:
-        return step(tx, bootstrap.of(reader), *arguments)
+        return step(tx, server_config.of(reader), *arguments)
 
 
 def lease(reader):

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import make_url, text
 
-from serialist.library.search import search
+from serialist.library.reading.search import search
 from serialist.library.server.jobs import SharedJobs
 from serialist.model.actor import OWNER
 from serialist.model.errors import StorageError

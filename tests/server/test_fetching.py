@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library.fetching import open_fetcher, open_raw_fetcher
+from serialist.library.network.fetchers import open_fetcher, open_raw_fetcher
+from serialist.library.policy.metered_fetcher import governed
 from serialist.library.server import usage
-from serialist.library.server.governed import governed
 from serialist.model.errors import StoreUnavailableError
 from serialist.model.fetching import Request, Response
 from tests.server.harness import PRICE, eventually

@@ -7,13 +7,17 @@ from dataclasses import replace
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
-from serialist.library import captures, credentials, download, reading, trash, works
-from serialist.library.repairs import editing as repairing
-from serialist.library.rules import editing
+from serialist.library import download
+from serialist.library.auth import sessions
+from serialist.library.captures import recording
+from serialist.library.captures.rules import editing
+from serialist.library.network.site_status import list_sites
+from serialist.library.reading import places, shelf
 from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
-from serialist.library.sites import list_sites
 from serialist.library.sync import hosting
+from serialist.library.works import repairs as repairing
+from serialist.library.works import trash
 from serialist.store.tables import whole_schema
 from tests.library.doubting import LATE, store
 from tests.server.browsing import CSRF, browser, log_in
@@ -28,19 +32,19 @@ def furnish(server, ann, site):
     serial[1].paragraphs.append(f'<img src="{site.put("/map.png", picture(), content_type="image/png")}" alt="Map">')
     serial.publish()
     work = download.get(ann, [serial.contents_url], write=False)[0].work
-    chapter = works.chapter_list(ann, work)[0][0].id
-    captures.capture(ann, serial.url(1), f"Chapter 1 - {serial.title}")
-    note = reading.add_note(ann, serial.url(1), f"A note on {SECRET}").id
-    reading.enqueue(ann, work)
+    chapter = shelf.chapter_list(ann, work)[0][0].id
+    recording.capture(ann, serial.url(1), f"Chapter 1 - {serial.title}")
+    note = places.add_note(ann, serial.url(1), f"A note on {SECRET}").id
+    places.enqueue(ann, work)
     repairing.rename(ann, work, chapter, f"To {SECRET}")
     store(ann, work, replace(LATE, message=f"{SECRET} starts at chapter 41."))
     job = SharedJobs().check(ann, work).id
     subject = SharedAccounts(server.context).verify("ann", "long enough")
-    credentials.make_app_password(ann, subject, f"{SECRET} reader")
+    sessions.make_app_password(ann, subject, f"{SECRET} reader")
     hosting.create(ann, "0123abcd", hashlib.sha256(b"token").digest())
     ids = {"work": work, "chapter": chapter, "note": note, "note_id": note, "job": job, "job_id": job}
     ids |= {"host": site.host, "session": editing.open_editor(ann, site.host).session, "mailbox": "0123abcd"}
-    ids |= {"password_id": credentials.app_passwords(ann, subject)[0].id, "image_id": rows(server)["images"][0].id}
+    ids |= {"password_id": sessions.app_passwords(ann, subject)[0].id, "image_id": rows(server)["images"][0].id}
     return serial, ids | {"extension": "txt", "name": "all", "device": "0123abcd", "document": "0" * 32}
 
 
@@ -95,10 +99,10 @@ def test_users_of_one_project_share_its_works_but_not_their_places_or_notes(any_
     ann, bob = any_server.user("ann", "club"), any_server.user("bob", "club")
     serial = Serial(site, 3)
     work = download.get(ann, [serial.contents_url], write=False)[0].work
-    reading.move(ann, serial.url(2))
-    reading.add_note(ann, serial.url(2), "Mine")
-    assert (works.entry(ann, work).position.url, len(reading.notes(ann, work))) == (serial.url(2), 1)
-    assert (works.entry(bob, work).position, reading.notes(bob, work), works.entry(bob, work).chapters) == (None, [], 3)
+    places.move(ann, serial.url(2))
+    places.add_note(ann, serial.url(2), "Mine")
+    assert (shelf.entry(ann, work).position.url, len(places.notes(ann, work))) == (serial.url(2), 1)
+    assert (shelf.entry(bob, work).position, places.notes(bob, work), shelf.entry(bob, work).chapters) == (None, [], 3)
 
 
 def test_a_repair_holds_for_its_project_and_no_other(any_server, site):
@@ -106,9 +110,9 @@ def test_a_repair_holds_for_its_project_and_no_other(any_server, site):
     serial = Serial(site, 3)
     [work] = {download.get(user, [serial.contents_url], write=False)[0].work for user in (ann, eve)}
     repairing.hide(ann, work, ["2"])
-    assert [works.entry(user, work).chapters for user in (ann, bob, eve)] == [2, 2, 3]
+    assert [shelf.entry(user, work).chapters for user in (ann, bob, eve)] == [2, 2, 3]
     trash.remove(eve, [work])
-    assert works.entry(bob, work).chapters == 2
+    assert shelf.entry(bob, work).chapters == 2
 
 
 def test_the_sites_page_and_status_count_only_ones_own_requests(any_server, site, cli):

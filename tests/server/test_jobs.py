@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from serialist.core.policy.fairness import by_turn, share_out
-from serialist.library import works
+from serialist.library.reading import shelf
 from serialist.library.server import usage
+from serialist.library.server.job_dispatch import open_workshop
 from serialist.library.server.jobs import SharedJobs, queue_due_checks
-from serialist.library.server.workshop import open_workshop
 from serialist.model.actor import Actor
 from serialist.model.errors import NotFoundError
 from serialist.model.limits import OverLimitError
@@ -133,7 +133,7 @@ def test_followed_works_are_checked_when_due(server, site):
         queue_due_checks(replace(server.context, now=lambda: 4e9))
     assert usage.figures(server.context).jobs == {"done": 1, "queued": 1}
     work_off(server)
-    assert stored(ann) == serial.urls() and len(works.shelf(ann)) == 1
+    assert stored(ann) == serial.urls() and len(shelf.shelf(ann)) == 1
 
 
 def test_a_page_that_is_no_work_fails_with_its_reason(server, site):

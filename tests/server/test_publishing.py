@@ -3,7 +3,8 @@ import json
 import pytest
 from sqlalchemy import text
 
-from serialist.library.server import bootstrap, revisions, usage
+from serialist.library.policy import revisions, server_config
+from serialist.library.server import usage
 from serialist.model.errors import InputError, StorageError
 from tests.policy.documents import fields
 from tests.server.harness import CAP, toml
@@ -117,11 +118,11 @@ def test_a_stored_revision_is_checked_when_loaded(server, cli, damage, kind, fie
 def test_a_fault_in_the_bootstrap_file_is_named(tmp_path, content, named):
     (tmp_path / "server.toml").write_text(content)
     with pytest.raises(InputError, match=rf"server\.toml.*{named}"):
-        bootstrap.database_url(tmp_path, None)
+        server_config.database_url(tmp_path, None)
 
 
 def test_the_template_states_the_defaults(tmp_path):
-    for name, content in (("empty", ""), ("written", bootstrap.TEMPLATE)):
+    for name, content in (("empty", ""), ("written", server_config.TEMPLATE)):
         (tmp_path / name).mkdir()
         (tmp_path / name / "server.toml").write_text(content)
-    assert bootstrap.load(tmp_path / "empty") == bootstrap.load(tmp_path / "written")
+    assert server_config.load(tmp_path / "empty") == server_config.load(tmp_path / "written")

@@ -3,8 +3,10 @@
 import time
 from dataclasses import replace
 
-from serialist.library import download, overview, reading, trash, works
+from serialist.library import download
+from serialist.library.reading import overview, places, shelf
 from serialist.library.server.jobs import SharedJobs, queue_due_checks
+from serialist.library.works import trash
 from serialist.store import checks
 from serialist.store import works as stored
 from serialist.store.tables.server import server_jobs
@@ -15,7 +17,7 @@ def club(server, site):
     ann, bob, serial = server.user("ann", "club"), server.user("bob", "club"), Serial(site, 3)
     work = download.get(ann, [serial.contents_url], write=False)[0].work
     for user in (ann, bob):
-        reading.add_note(user, serial.url(2), user.actor.user)
+        places.add_note(user, serial.url(2), user.actor.user)
     return ann, bob, serial, work
 
 
@@ -28,17 +30,17 @@ def state(user, work):
 def test_a_removed_work_leaves_one_shelf_only(any_server, site):
     ann, bob, _, work = club(any_server, site)
     trash.remove(ann, [work])
-    assert (works.shelf(ann), overview.shelf_size(ann), overview.new_chapters(ann)) == ([], 0, [])
-    assert (works.entry(bob, work).chapters, len(reading.notes(bob, work)), trash.contents(bob)) == (3, 1, [])
+    assert (shelf.shelf(ann), overview.shelf_size(ann), overview.new_chapters(ann)) == ([], 0, [])
+    assert (shelf.entry(bob, work).chapters, len(places.notes(bob, work)), trash.contents(bob)) == (3, 1, [])
     trash.restore(ann, [work])
-    assert [note.text for note in reading.notes(ann, work)] == [ann.actor.user]
+    assert [note.text for note in places.notes(ann, work)] == [ann.actor.user]
 
 
 def test_the_archive_goes_when_the_last_user_has_let_it_go(any_server, site):
     ann, bob, _, work = club(any_server, site)
     trash.remove(ann, [work], forever=True)
-    assert (works.shelf(ann), trash.contents(ann), state(bob, work)) == ([], [], (True, True))
-    assert len(reading.notes(bob, work)) == 1
+    assert (shelf.shelf(ann), trash.contents(ann), state(bob, work)) == ([], [], (True, True))
+    assert len(places.notes(bob, work)) == 1
     trash.remove(bob, [work])
     assert state(bob, work) == (True, False)
     trash.empty(bob)
@@ -50,7 +52,7 @@ def test_a_user_who_adds_it_again_has_it_without_the_deleted_notes(server, site)
     trash.remove(ann, [work], forever=True)
     trash.remove(bob, [work])
     download.get(ann, [serial.url(1)], write=False)
-    assert (works.entry(ann, work).chapters, reading.notes(ann, work), works.shelf(bob)) == (3, [], [])
+    assert (shelf.entry(ann, work).chapters, places.notes(ann, work), shelf.shelf(bob)) == (3, [], [])
 
 
 def test_the_checks_of_a_work_fall_to_those_who_have_kept_it(server, site):

@@ -3,10 +3,11 @@
 import pytest
 
 from serialist.library import download
-from serialist.library.server import bootstrap, budgets, usage
+from serialist.library.policy import budgets, server_config
+from serialist.library.server import usage
+from serialist.library.server.job_dispatch import open_workshop
 from serialist.library.server.jobs import SharedJobs
 from serialist.library.server.services import shared_services
-from serialist.library.server.workshop import open_workshop
 from tests.server.harness import PRICE, stored
 from tests.server.test_jobs import work_off
 from tests.site import Serial
@@ -19,7 +20,7 @@ def restart_with(server, old, new):
     path = server.home / "server.toml"
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
-    bootstrap.load.cache_clear()
+    server_config.load.cache_clear()
 
 
 def starve(server, site, budget=5 * PRICE):
@@ -67,7 +68,7 @@ def test_the_app_drops_the_old_message_and_a_worker_that_is_replaced_leaves_no_w
 
 
 def test_jobs_leases_and_holds_from_a_fast_clock_do_not_wait_for_it(any_server, site, clock):
-    ann, settings = any_server.user("ann"), bootstrap.of(any_server.context)
+    ann, settings = any_server.user("ann"), server_config.of(any_server.context)
     clock(YEAR)
     jobs.add(ann, Serial(site, 2).contents_url)
     with ann.write() as tx:

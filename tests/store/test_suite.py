@@ -5,7 +5,10 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select
 
-from serialist.library import derive, download, following, mending, reading, trash, versions, works
+from serialist.library import download
+from serialist.library.reading import places, shelf
+from serialist.library.sync import apply_remote
+from serialist.library.works import following, reextract, trash, versions
 from serialist.model.actor import OWNER
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Put, Queue, Rating, SiteRecord
@@ -39,7 +42,7 @@ def got(library, serial):
 
 
 def text(library, work, number):
-    return markers_in(works.open_chapter(library, work, str(number)).html)
+    return markers_in(shelf.open_chapter(library, work, str(number)).html)
 
 
 def test_every_kind_of_intent_comes_back_as_written_and_can_be_dropped(library):
@@ -64,22 +67,22 @@ def test_a_project_shares_its_works_but_not_its_readers_own_records(library):
 def test_the_position_sets_the_unread_count_and_may_go_back(library, site):
     serial = Serial(site, 5)
     work = got(library, serial)
-    assert works.entry(library, work).unread == 5
+    assert shelf.entry(library, work).unread == 5
     for number, unread in ((4, 1), (2, 3)):
-        reading.move(library, serial.url(number), paragraph=3)
-        [entry] = works.shelf(library)
+        places.move(library, serial.url(number), paragraph=3)
+        [entry] = shelf.shelf(library)
         assert (entry.position.url, entry.position.paragraph, entry.unread) == (serial.url(number), 3, unread)
 
 
 def test_a_device_that_missed_a_move_does_not_drag_the_position_back(library, site):
     serial = Serial(site, 5)
     work = got(library, serial)
-    reading.move(library, serial.url(4))
+    places.move(library, serial.url(4))
     with library.write() as tx:
         intent.apply(tx, [Put(Place("stale", serial.url(2), 0, "tablet", library.now() + 999))])
-    assert works.entry(library, work).position.url == serial.url(4)
-    reading.move(library, serial.url(1))
-    assert works.entry(library, work).position.url == serial.url(1)
+    assert shelf.entry(library, work).position.url == serial.url(4)
+    places.move(library, serial.url(1))
+    assert shelf.entry(library, work).position.url == serial.url(1)
 
 
 def test_one_work_followed_under_two_ids_becomes_one(library, site):
@@ -88,10 +91,10 @@ def test_one_work_followed_under_two_ids_becomes_one(library, site):
     with library.write() as tx:
         changes = [Put(Follow("0" * 16, serial.url(3), "Theirs", True, 1))]
         intent.apply(tx, changes)
-        derive.refresh(tx, changes)
-    [entry] = works.shelf(library)
+        apply_remote.refresh(tx, changes)
+    [entry] = shelf.shelf(library)
     assert (entry.work.id, entry.chapters) == ("0" * 16, 3)
-    assert works.entry(library, work).work == entry.work
+    assert shelf.entry(library, work).work == entry.work
 
 
 def test_an_edit_keeps_the_old_version_and_a_revert_outlasts_a_recheck(library, site):
@@ -113,35 +116,35 @@ def test_overrides_mend_the_archive_offline(library, site):
     serial = Serial(site, 3)
     work = got(library, serial)
     site.off()
-    mending.set_overrides(library, serial.host, Overrides(drop=(".chapter-text p:first-child",)))
-    assert mending.reextract(library)[0].edited == 3
+    reextract.set_overrides(library, serial.host, Overrides(drop=(".chapter-text p:first-child",)))
+    assert reextract.reextract(library)[0].edited == 3
     assert text(library, work, 1) == serial[1].markers[1:]
-    mending.set_overrides(library, serial.host, Overrides())
-    mending.reextract(library)
+    reextract.set_overrides(library, serial.host, Overrides())
+    reextract.reextract(library)
     assert text(library, work, 1) == serial[1].markers
 
 
 def test_corrections_survive_an_update_and_can_be_taken_back(library, site):
     serial = Serial(site, 3)
     work = got(library, serial)
-    works.correct(library, work, title="  My\nName ", author="Someone")
+    shelf.correct(library, work, title="  My\nName ", author="Someone")
     serial.add()
     assert download.update(library)[0].title == "My Name"
-    assert works.correct(library, work, title="").title == serial.title
+    assert shelf.correct(library, work, title="").title == serial.title
     with pytest.raises(InputError, match="not a picture"):
-        works.correct(library, work, cover=b"<html>")
+        shelf.correct(library, work, cover=b"<html>")
 
 
 def test_removing_takes_one_works_archive_notes_and_queue_entry(library, site):
     doomed, kept = Serial(site, 3), Serial(site, 4, seed=1)
     ids = [got(library, doomed), got(library, kept)]
-    reading.set_queue(library, ids)
+    places.set_queue(library, ids)
     for serial in (doomed, kept):
-        reading.add_note(library, serial.url(1), serial.title)
+        places.add_note(library, serial.url(1), serial.title)
     with pytest.raises(NotFoundError):
         trash.remove(library, [ids[0], "no such work"])
     trash.remove(library, [doomed.url(3)], forever=True)
-    assert [work.id for work in reading.queue(library)] == ids[1:]
+    assert [work.id for work in places.queue(library)] == ids[1:]
     with library.read() as tx:
         assert [note.text for note in intent.find(tx, Note)] == [kept.title]
         assert tx.sql.scalar(select(func.count()).select_from(blobs)) == 4
@@ -152,7 +155,7 @@ def test_two_follows_of_one_work_end_as_one_work(library, site):
     for number in (1, 3):
         following.follow(library, serial.url(number))
     download.update(library)
-    [entry] = works.shelf(library)
+    [entry] = shelf.shelf(library)
     assert (entry.work.title, entry.chapters) == (serial.title, 4)
 
 
@@ -162,5 +165,5 @@ def test_a_page_handed_over_fills_its_gap(library, site):
     site.put(serial.url(3), "", status=403)
     [result] = download.get(library, [serial.url(1)], write=False)
     assert [gap.url for gap in result.missing] == [serial.url(3)]
-    assert mending.hand_over(library, serial.url(3), html if isinstance(html, str) else html.decode()).new == 1
+    assert reextract.hand_over(library, serial.url(3), html if isinstance(html, str) else html.decode()).new == 1
     assert text(library, result.work, 3) == serial[3].markers

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from serialist.library import works
 from serialist.library.context import open_context
+from serialist.library.reading import shelf
 from serialist.library.sync import devices, exchange
 from serialist.store import carried
 from serialist.sync.archive import sending
@@ -44,7 +44,7 @@ class SharedHistory(History):
 
     def texts(self):
         with self.context.read() as tx:
-            held = carried.versions_of(tx, works.resolve(tx, self.work).pk)
+            held = carried.versions_of(tx, shelf.resolve(tx, self.work).pk)
         return {row.text_digest for versions in held.values() for row in versions}
 
     def sync(self):

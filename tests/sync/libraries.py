@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from serialist.library.access import OnePassword
+from serialist.library.auth.passwords import OnePassword
 from serialist.library.context import open_context
 from serialist.library.sync import exchange, wiring
 from serialist.store import intent

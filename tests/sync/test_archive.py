@@ -9,9 +9,11 @@ import pytest
 from filelock import FileLock
 from PIL import Image
 
-from serialist.library import download, schedule, works
+from serialist.library import download
+from serialist.library.background.auto_sync import Syncer
+from serialist.library.reading import shelf
 from serialist.library.sync import devices, exchange, hosting
-from serialist.library.sync.automatic import Syncer
+from serialist.library.works import schedule
 from serialist.model.intent import Note
 from serialist.store import blobs
 from serialist.store.tables import works as tables
@@ -77,7 +79,7 @@ def test_a_second_device_reads_searches_and_exports_a_work_whose_site_is_gone(li
     old, new = serial.edit(3)
     a("update", "--recheck")
     with a.open() as context:
-        works.correct(context, work, cover=picture())
+        shelf.correct(context, work, cover=picture())
     site.off()
     form_group([a, b], place)
     kept = [path for name in ("shared", "host") for path in (tmp_path / name).glob("*") if path.is_file()]
@@ -88,7 +90,7 @@ def test_a_second_device_reads_searches_and_exports_a_work_whose_site_is_gone(li
     assert serial.url(3) in b.run("search", new, "--json").out
     assert old in b.run("diff", work, "3").out
     with b.open() as context:
-        assert works.cover(context, work) == picture()
+        assert shelf.cover(context, work) == picture()
     assert b("check")["damaged"] == []
     assert a("sync")["archive_outgoing"] == 0
 
@@ -307,7 +309,7 @@ def test_it_works_on_each_database(any_context, library, site, folder, monkeypat
             a("update", "--recheck")
         a("sync")
         exchange.sync(any_context)
-    assert serial.markers()[9] in works.open_chapter(any_context, work, "2").html
+    assert serial.markers()[9] in shelf.open_chapter(any_context, work, "2").html
     c = library("c")
     a("sync", "leave", "--yes")
     devices.evict(any_context, next(each.id for each in exchange.status(any_context).devices if each.heard))

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import reading
+from serialist.library.background.auto_sync import Syncer
+from serialist.library.reading import places
 from serialist.library.sync import devices, exchange, wiring
-from serialist.library.sync.automatic import Syncer
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, SiteRecord
 from serialist.store import intent
 from serialist.store import sync as stored
@@ -73,9 +73,9 @@ def test_every_kind_of_record_travels_and_the_place_learns_nothing(library, plac
 
 def test_it_works_on_each_database(any_context, tmp_path):
     devices.start_group(any_context, str(tmp_path / "shared"))
-    note = reading.add_note(any_context, URL, "kept " * 200)
+    note = places.add_note(any_context, URL, "kept " * 200)
     assert exchange.sync(any_context).sent == 1
-    reading.delete_note(any_context, note.id)
+    places.delete_note(any_context, note.id)
     exchange.compact(any_context)
     assert exchange.status(any_context).replica_bytes == 0
 
@@ -108,7 +108,7 @@ def test_places_move_back_only_on_purpose(pair, site):
 
     def move(library, chapter):
         with library.open() as context:
-            reading.move(context, serial.url(chapter))
+            places.move(context, serial.url(chapter))
 
     def positions():
         rounds(pair, 2)
@@ -123,7 +123,7 @@ def test_places_move_back_only_on_purpose(pair, site):
 
     a("remove", serial.url(1), "--yes")
     with b.open() as context:
-        reading.add_note(context, serial.url(2), "not done with it")
+        places.add_note(context, serial.url(2), "not done with it")
     rounds(pair, 2)
     assert len(a("list")) == len(b("list")) == 1
     assert notes(a) == ["not done with it"]
@@ -206,7 +206,7 @@ def test_after_the_seals_a_deleted_notes_text_is_nowhere(pair, library, folder):
     put(b, replace(secret, text=f"{secret.text}, surely"))
     rounds([b, a], 1)
     with a.open() as context:
-        reading.delete_note(context, secret.id)
+        places.delete_note(context, secret.id)
     put(c, RECORDS[4])
     rounds([a, b, c], 2)
     a("sync", "compact")
@@ -325,7 +325,7 @@ def test_automatic_sync_sends_edits_at_once_and_compacts_a_pile(pair, folder):
         syncers = [Syncer(context, news.append, lambda: now[0]) for context in (first, second)]
         generation = exchange.status(first).generation
         for number in range(3):
-            reading.add_note(first, URL, f"note {number}")
+            places.add_note(first, URL, f"note {number}")
             syncers[0].look()
         assert len(list(folder.glob("*parcel*"))) == 3
         for _ in range(5):

@@ -9,7 +9,7 @@ import pytest
 import trustme
 
 from serialist.core.liveness import Reachability
-from serialist.library.access import set_password
+from serialist.library.auth.passwords import set_password
 from serialist.library.sync import exchange, hosting
 from serialist.model.sync import TransportError
 from serialist.sync.calls import Server

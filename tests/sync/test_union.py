@@ -2,9 +2,10 @@
 
 import pytest
 
-from serialist.library import reading, versions
-from serialist.library.overview import remarks
-from serialist.library.works import entry
+from serialist.library.reading import places
+from serialist.library.reading.overview import remarks
+from serialist.library.reading.shelf import entry
+from serialist.library.works import versions
 from serialist.sync.archive import sending
 from tests.kinds.living import Living
 from tests.kinds.plain import marks
@@ -46,7 +47,7 @@ def test_pulled_edited_stubbed_and_readdressed_chapters(a, b, site, united):
     serial = Living(site, 6, "list")
     get(a, serial.url(1))
     with a.open() as context:
-        reading.add_note(context, former := serial.url(5), "kept")
+        places.add_note(context, former := serial.url(5), "kept")
     serial.delete(1, 2)
     serial.add(2)
     serial[3].text = "<p>This chapter has been taken down, because book one is now on sale. Buy the book!</p>" * 4
@@ -73,7 +74,7 @@ def test_addresses_that_count_positions(a, b, site, united, monkeypatch, bundle_
     serial.counts_positions = True
     get(a, serial.url(1))
     with a.open() as context:
-        reading.add_note(context, serial.url(5), "on five")
+        places.add_note(context, serial.url(5), "on five")
     serial.delete(2, 3)
     serial.insert(2, "Aside")
     serial[6].text += "<p>An afterthought.</p>"

@@ -10,9 +10,11 @@ from unittest.mock import patch
 
 from sqlalchemy import select
 
-from serialist.library import download, reading, trash, works
+from serialist.library import download
 from serialist.library.context import open_context
+from serialist.library.reading import places, shelf
 from serialist.library.sync import devices, exchange
+from serialist.library.works import trash
 from serialist.model.intent import Note
 from serialist.store import chapters, intent
 from serialist.store import sync as stored
@@ -71,18 +73,18 @@ class TrashHistory:
         self.fetched[result.work] = len(serial.posts)
 
     def note(self, device):
-        for entry in self.some(each for each in works.shelf(device) if each.chapters):
+        for entry in self.some(each for each in shelf.shelf(device) if each.chapters):
             self.written.add(text := f"word{len(self.written)}x")
-            reading.add_note(device, works.chapter_list(device, entry.work.id)[0][0], text)
+            places.add_note(device, shelf.chapter_list(device, entry.work.id)[0][0], text)
 
     def remove(self, device):
-        trash.remove(device, [each.work.id for each in self.some(works.shelf(device))])
+        trash.remove(device, [each.work.id for each in self.some(shelf.shelf(device))])
 
     def restore(self, device):
         trash.restore(device, [each.work.id for each in self.some(trash.contents(device))])
 
     def delete(self, device):
-        found = self.some([*works.shelf(device), *trash.contents(device)])
+        found = self.some([*shelf.shelf(device), *trash.contents(device)])
         trash.remove(device, [each.work.id for each in found], forever=True)
 
     def wait(self, device):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import trash
 from serialist.library.sync.disk import LibraryDisk
+from serialist.library.works import trash
 from serialist.model.intent import Note
 from serialist.store import works
 from tests.site import Serial

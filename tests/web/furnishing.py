@@ -1,7 +1,9 @@
 """A library with something on every page."""
 
-from serialist.library import captures, download, reading, trash, works
-from serialist.library.repairs import editing
+from serialist.library import download
+from serialist.library.captures import recording
+from serialist.library.reading import places, shelf
+from serialist.library.works import repairs, trash
 from tests.library.doubting import DEAD, LATE, store
 from tests.site import Serial, Theme, busy, picture
 
@@ -45,19 +47,19 @@ def furnish(app, site):
     site.remove(main.url(6))
     download.update(context, [path[7:]], recheck=True, fetcher=app.fetcher)
     store(context, path[7:], LATE, DEAD)
-    works.correct(context, comic[7:], cover=picture(400, 600))
-    editing.hide(context, path[7:], ["5"])
-    editing.rename(context, path[7:], "7", "The last crossing but one")
-    editing.move(context, path[7:], ["5"], "3")
-    reading.move(context, japanese.url(1))
-    reading.move(context, main.url(3))
-    reading.add_note(context, main.url(3), "The ferryman knew all along.")
-    reading.rate(context, main.url(3), 4)
-    reading.set_queue(context, [rtl[7:], comic[7:], path[7:]])
+    shelf.correct(context, comic[7:], cover=picture(400, 600))
+    repairs.hide(context, path[7:], ["5"])
+    repairs.rename(context, path[7:], "7", "The last crossing but one")
+    repairs.move(context, path[7:], ["5"], "3")
+    places.move(context, japanese.url(1))
+    places.move(context, main.url(3))
+    places.add_note(context, main.url(3), "The ferryman knew all along.")
+    places.rate(context, main.url(3), 4)
+    places.set_queue(context, [rtl[7:], comic[7:], path[7:]])
     for slug, name in (("salt-road", "Salt Road"), ("glass-bees", "Glass Bees")):
         for number in (1, 2, 3):
-            captures.capture(context, f"https://ink.example/s/{slug}/{number}", f"Chapter {number} - {name} | Ink")
-    captures.capture(context, "https://ink.example/", "Ink")
+            recording.capture(context, f"https://ink.example/s/{slug}/{number}", f"Chapter {number} - {name} | Ink")
+    recording.capture(context, "https://ink.example/", "Ink")
     trash.remove(context, [app.shelve(Serial(site, 2, seed=3, host="gone.localhost"))[7:]])
     return {
         "library": "/",

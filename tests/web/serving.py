@@ -11,11 +11,12 @@ import httpx
 import uvicorn
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.library import download, works
-from serialist.library.access import OnePassword
+from serialist.library import download
+from serialist.library.auth.passwords import OnePassword
+from serialist.library.background.jobs import LocalJobs
 from serialist.library.context import Context
-from serialist.library.fetching import open_fetcher
-from serialist.library.jobs import LocalJobs
+from serialist.library.network.fetchers import open_fetcher
+from serialist.library.reading import shelf
 from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
 from serialist.model.fetching import Failure
@@ -70,10 +71,10 @@ class App:
         return f"/works/{result.work}"
 
     def chapter(self, work_path, number):
-        return f"{work_path}/chapters/{works.open_chapter(self.context, work_path[7:], str(number)).chapter.id}"
+        return f"{work_path}/chapters/{shelf.open_chapter(self.context, work_path[7:], str(number)).chapter.id}"
 
     def position(self, work_path):
-        position = works.entry(self.context, work_path[7:]).position
+        position = shelf.entry(self.context, work_path[7:]).position
         return position and (position.url, position.paragraph)
 
 

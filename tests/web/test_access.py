@@ -9,9 +9,10 @@ import sys
 import httpx
 import pytest
 
-from serialist.library.access import OnePassword, set_password
-from serialist.web import failures, routers, shelf
-from serialist.web.rendering import own_path
+from serialist.library.auth.passwords import OnePassword, set_password
+from serialist.web import failures, routers
+from serialist.web.pages import shelf
+from serialist.web.views.rendering import own_path
 from tests.site import Serial
 from tests.web.serving import until
 

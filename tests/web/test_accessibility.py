@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from serialist.library.access import set_password
+from serialist.library.auth.passwords import set_password
 from tests.web.browsing import DESKTOP, opened
 from tests.web.furnishing import furnish
 

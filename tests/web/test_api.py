@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
-from serialist.library import download, reading, works
+from serialist.library import download
+from serialist.library.reading import places, shelf
 from tests.site import Serial, markers_in
 from tests.web.serving import Offline, serving, until
 
@@ -47,8 +48,8 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(con
     (result,) = download.get(context, [serial.url(1)], write=False)
     known = {
         "work": result.work,
-        "chapter": works.open_chapter(context, result.work, "1").chapter.id,
-        "note": reading.add_note(context, serial.url(1), "kept").id,
+        "chapter": shelf.open_chapter(context, result.work, "1").chapter.id,
+        "note": places.add_note(context, serial.url(1), "kept").id,
     }
     with serving(context, Offline()) as app:
         schema = schemathesis.openapi.from_url(f"{app.url}/openapi.json")

@@ -1,8 +1,11 @@
 import feedparser
 from defusedxml.ElementTree import fromstring
 
-from serialist.library import captures, download, following, reading
-from serialist.web import feeds
+from serialist.library import download
+from serialist.library.captures import recording
+from serialist.library.reading import places
+from serialist.library.works import following
+from serialist.web.protocols import feeds
 from tests.site import Serial, epub_text, markers_in
 from tests.web.serving import serving
 
@@ -24,8 +27,8 @@ def test_an_e_reader_can_browse_page_search_and_download(app, site, tmp_path, mo
     serials = [Serial(site, 2, seed=seed) for seed in range(3)]
     paths = [app.shelve(serial) for serial in serials]
     following.follow(app.context, site.url("/never-fetched/1"))
-    captures.capture(app.context, serials[1].url(1), "One")
-    reading.enqueue(app.context, paths[2][7:])
+    recording.capture(app.context, serials[1].url(1), "One")
+    places.enqueue(app.context, paths[2][7:])
 
     start, kind = parsed(app, "/opds")
     assert kind.startswith("application/atom+xml;profile=opds-catalog;kind=navigation")

@@ -7,10 +7,10 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from serialist.library import access, credentials
-from serialist.library.access import NO_PASSWORD, OnePassword, set_password
+from serialist.library.auth import passwords, sessions
+from serialist.library.auth.passwords import NO_PASSWORD, OnePassword, set_password
 from serialist.model.limits import OverLimitError
-from serialist.web.throttle import GUESSES_IN_ALL, GUESSES_PER_CLIENT, WINDOW_SECONDS, Throttle
+from serialist.web.middleware.throttle import GUESSES_IN_ALL, GUESSES_PER_CLIENT, WINDOW_SECONDS, Throttle
 from tests.web.serving import TOKEN
 
 PASSWORD = "correct horse"
@@ -19,10 +19,10 @@ WAYS = {
     "basic": lambda device, secret: device.get("/feed.atom", auth=("any", secret)),
     "bearer": lambda device, secret: device.get("/api/v1/", headers={"Authorization": f"Bearer {secret}"}),
     "koreader": lambda device, secret: device.get(
-        "/users/auth", headers={"x-auth-user": "any", "x-auth-key": credentials.key_of(secret)}
+        "/users/auth", headers={"x-auth-user": "any", "x-auth-key": sessions.key_of(secret)}
     ),
     "register": lambda device, secret: device.post(
-        "/users/create", json={"username": "any", "password": credentials.key_of(secret)}
+        "/users/create", json={"username": "any", "password": sessions.key_of(secret)}
     ),
 }
 
@@ -35,7 +35,7 @@ def send(app, way, secret, address="192.0.2.1"):
 
 
 def app_password(app):
-    return credentials.make_app_password(app.context, OnePassword(app.context).verify("", PASSWORD), "Kobo")
+    return sessions.make_app_password(app.context, OnePassword(app.context).verify("", PASSWORD), "Kobo")
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -63,8 +63,8 @@ def test_guesses_sent_together_get_no_more_tries(app):
 
 def test_one_wrong_secret_counts_once_is_hashed_once_and_works_when_it_becomes_right(app, monkeypatch):
     set_password(app.context, PASSWORD)
-    hashed, matches = [], access.matches
-    monkeypatch.setattr(access, "matches", lambda *pair: hashed.append(pair) or matches(*pair))
+    hashed, matches = [], passwords.matches
+    monkeypatch.setattr(passwords, "matches", lambda *pair: hashed.append(pair) or matches(*pair))
     assert {send(app, way, "not yet right").status_code for way in [*WAYS] * 3} == {401, 402}
     assert len(hashed) == 1
     assert send(app, "form", PASSWORD).status_code == 303
@@ -90,7 +90,7 @@ def test_devices_that_a_new_password_cut_off_do_not_lock_the_owner_out(app):
 
 
 def test_what_has_ended_stays_ended_when_the_password_is_removed(app):
-    from_before = credentials.make_app_password(app.context, NO_PASSWORD, "Old Kobo")
+    from_before = sessions.make_app_password(app.context, NO_PASSWORD, "Old Kobo")
     assert send(app, "register", "chosen").status_code == 201
     set_password(app.context, PASSWORD)
     from_during = app_password(app)
@@ -113,8 +113,8 @@ def test_a_session_begun_under_a_fast_clock_lasts_no_longer_than_any_other(conte
     def at(days):
         return replace(context, now=lambda: days * 86400)
 
-    secret = credentials.start_session(at(365), "ann")
-    assert [credentials.session_subject(at(days), secret) for days in (0, 179, 181)] == ["ann", "ann", None]
+    secret = sessions.start_session(at(365), "ann")
+    assert [sessions.session_subject(at(days), secret) for days in (0, 179, 181)] == ["ann", "ann", None]
 
 
 def test_the_ration_is_for_each_network_and_for_all_and_comes_back():

@@ -6,8 +6,10 @@ import feedparser
 from defusedxml.ElementTree import fromstring
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.library import captures, download, reading, works
-from serialist.web import story
+from serialist.library import download
+from serialist.library.captures import recording
+from serialist.library.reading import places, shelf
+from serialist.web.views import story
 from tests.site import Serial
 
 MARKUP = "\"'></title></textarea>]]><script>pwned()</script><img src=x onerror=pwned()><b id=pwned>{{7*7}}"
@@ -37,12 +39,12 @@ def test_it_stays_text_on_every_page_and_in_every_feed(app, site):
     serial[1].paragraphs[1] += escape(MARKUP)
     serial.publish()
     download.update(app.context, recheck=True, fetcher=app.fetcher)
-    works.correct(app.context, path[7:], title=MARKUP, author=f"{MARKUP}\x08")
-    reading.add_note(app.context, serial.url(1), MARKUP)
-    reading.move(app.context, serial.url(1))
-    reading.enqueue(app.context, path[7:])
+    shelf.correct(app.context, path[7:], title=MARKUP, author=f"{MARKUP}\x08")
+    places.add_note(app.context, serial.url(1), MARKUP)
+    places.move(app.context, serial.url(1))
+    places.enqueue(app.context, path[7:])
     for number in (1, 2, 3):
-        captures.capture(app.context, f"https://ink.example/s/a/{number}?q={MARKUP}", f"Chapter {number} - {MARKUP}")
+        recording.capture(app.context, f"https://ink.example/s/a/{number}?q={MARKUP}", f"Chapter {number} - {MARKUP}")
     app.post("/connect/passwords", name=MARKUP)
 
     chapter = app.chapter(path, 1)

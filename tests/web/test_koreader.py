@@ -7,9 +7,11 @@ import zipfile
 import pytest
 from defusedxml.ElementTree import fromstring
 
-from serialist.library import credentials, download, reading
-from serialist.library.access import OnePassword, set_password
-from serialist.library.koreader import pointers
+from serialist.library import download
+from serialist.library.auth import sessions
+from serialist.library.auth.passwords import OnePassword, set_password
+from serialist.library.reading import places
+from serialist.library.reading.koreader import pointers
 from tests.site import Serial, markers_in
 from tests.web.serving import serving
 
@@ -71,7 +73,7 @@ def test_with_a_password_only_an_app_password_gets_in(app):
     set_password(app.context, "long enough")
     assert outcome(app.get("/users/auth", headers=HEADERS)) == (401, 2001)
     assert outcome(app.client.post("/users/create", json=ACCOUNT | {"username": "other"})) == (402, 2005)
-    secret = credentials.make_app_password(app.context, OnePassword(app.context).verify("", "long enough"), "Kobo")
+    secret = sessions.make_app_password(app.context, OnePassword(app.context).verify("", "long enough"), "Kobo")
     assert push(app, HEADERS | {"x-auth-key": hashlib.md5(secret.encode()).hexdigest()}).status_code == 200
 
 
@@ -93,7 +95,7 @@ def test_the_place_travels_both_ways_through_the_edition_that_the_device_holds(a
         push(app, document=document, progress="/body/DocFragment[4]/body/p[2]/text().0")
         assert app.position(path) == (serial.url(2), 1)
 
-        reading.move(app.context, serial.url(4), 3)
+        places.move(app.context, serial.url(4), 3)
         told = pull(app, document)
         assert markers_in(text_at(epub, told["progress"])) == [serial[4].markers[3]]
         assert told["device"] == "Serialist"

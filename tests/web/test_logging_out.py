@@ -5,8 +5,9 @@ import base64
 import pytest
 from playwright.sync_api import expect
 
-from serialist.library import download, reading, works
-from serialist.library.access import set_password
+from serialist.library import download
+from serialist.library.auth.passwords import set_password
+from serialist.library.reading import places, shelf
 from tests.server.harness import Server
 from tests.site import Serial, picture
 from tests.web.browsing import launched, opened
@@ -39,10 +40,10 @@ def chapter(readers, site):
     """Both tenants have this work, and so the same address for its first chapter."""
     serial = Serial(site, 2, paragraphs=3)
     [work] = {download.get(reader, [serial.contents_url], write=False)[0].work for reader in readers[1:]}
-    reading.add_note(readers[1], serial.url(1), "Zanzibar, saved")
-    works.correct(readers[1], work, title="Zanzibar Papers", cover=picture(40, 60))
-    works.correct(readers[2], work, cover=picture(60, 40))
-    return f"/works/{work}/chapters/{works.chapter_list(readers[1], work)[0][0].id}"
+    places.add_note(readers[1], serial.url(1), "Zanzibar, saved")
+    shelf.correct(readers[1], work, title="Zanzibar Papers", cover=picture(40, 60))
+    shelf.correct(readers[2], work, cover=picture(60, 40))
+    return f"/works/{work}/chapters/{shelf.chapter_list(readers[1], work)[0][0].id}"
 
 
 def log_in(page, name=None):
@@ -149,7 +150,7 @@ def test_a_form_from_one_users_page_is_neither_saved_for_the_next_nor_shown_to_t
     app.post("/login", name="bob", password=PASSWORD)
     answers.append(app.post(f"{chapter}/notes", text="Zanzibar", **fields))
     assert [(each.status_code, "Zanzibar" in each.text) for each in answers] == [(401, False), (403, False)]
-    assert reading.notes(readers[2], chapter.split("/")[2]) == []
+    assert places.notes(readers[2], chapter.split("/")[2]) == []
 
 
 def test_one_persons_library_is_shut_after_log_out_though_the_browser_still_sends_a_password(browser, context, site):

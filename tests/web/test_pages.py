@@ -5,10 +5,14 @@ from urllib.parse import quote, unquote
 
 import pytest
 
-from serialist.library import captures, download, following, reading, works
-from serialist.library.jobs import standing_notice
+from serialist.library import download
+from serialist.library.background.jobs import standing_notice
+from serialist.library.captures import recording
+from serialist.library.reading import places
+from serialist.library.reading import shelf as works
+from serialist.library.works import following
 from serialist.model.fetching import Notice
-from serialist.web import capture, connect, mending, reader, search, shelf, sites, teaching, work
+from serialist.web.pages import capture, connect, mending, reader, search, shelf, sites, teaching, work
 from tests.books.stock import Stock, numbered
 from tests.site import Serial, Stall, busy, markers_in, picture
 from tests.web.furnishing import Comic
@@ -86,7 +90,7 @@ def test_a_long_work_opens_at_the_readers_place_with_states_and_versions(any_con
     with serving(any_context) as app:
         serial = Serial(site, 8)
         path = app.shelve(serial)
-        reading.move(app.context, serial.url(5))
+        places.move(app.context, serial.url(5))
         old, new = serial.edit(4)
         serial.remove(6)
         download.update(app.context, recheck=True, fetcher=app.fetcher)
@@ -104,7 +108,7 @@ def test_a_long_work_opens_at_the_readers_place_with_states_and_versions(any_con
 def test_a_tab_that_was_left_open_does_not_drag_the_place_back(app, site):
     serial = Serial(site, 2)
     path = app.shelve(serial)
-    reading.move(app.context, serial.url(2), 3)
+    places.move(app.context, serial.url(2), 3)
     assert app.post(f"{app.chapter(path, 1)}/place", paragraph="5").status_code == 409
     assert app.position(path) == (serial.url(2), 3)
 
@@ -180,7 +184,7 @@ def test_the_sites_page_charts_a_refusal(app, site):
 def test_no_page_breaks_on_odd_addresses_or_fields(context, site):
     serial = Serial(site, 2)
     (result,) = download.get(context, [serial.url(1)], write=False)
-    captures.capture(context, "https://ink.example/s/1", "Chapter 1 - Salt")
+    recording.capture(context, "https://ink.example/s/1", "Chapter 1 - Salt")
     own = (capture, connect, mending, reader, search, shelf, sites, teaching, work)
     routes = [route for module in own for route in module.router.routes if "remove" not in route.path]
     with serving(context, Offline()) as app:
@@ -198,7 +202,7 @@ def test_the_front_page_pages_the_shelf_and_continues_what_was_last_read_whereve
     monkeypatch.setattr(shelf, "WORKS_A_PAGE", 2)
     stocks = [Stock(any_context, numbered(1, 2), title, title.lower()) for title in "EDCBA"]
     for stock, number in ((stocks[0], 2), (stocks[4], 1), (stocks[2], 1), (stocks[3], 2)):
-        reading.move(any_context, stock.url(number))
+        places.move(any_context, stock.url(number))
     with serving(any_context, Offline()) as app:
         assert texts(app.page("/"), ".cards .title") == ["B", "C", "A"]
         for view, expected in (("recent", "EDCBA"), ("title", "ABCDE"), ("unread", "ACD")):

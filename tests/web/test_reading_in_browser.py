@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from serialist.library import captures, reading, works
+from serialist.library.captures import recording
+from serialist.library.reading import places, shelf
 from tests.site import Response, Serial, Stall, Theme, markers_in
 from tests.web.browsing import opened
 from tests.web.serving import until
@@ -67,7 +68,7 @@ def test_add_a_work_read_it_and_come_back_to_the_same_paragraph(app, page, site,
 def test_a_whole_visit_by_keyboard(app, page, site):
     first, second = (Serial(site, 3, seed=seed, paragraphs=3) for seed in (0, 1))
     path = app.shelve(first)
-    reading.enqueue(app.context, app.shelve(second)[7:])
+    places.enqueue(app.context, app.shelve(second)[7:])
     page.goto("/")
     press(page, first.title)
     ready(page, first.title)
@@ -83,7 +84,7 @@ def test_a_whole_visit_by_keyboard(app, page, site):
     expect(page.locator(".note-text")).to_have_text("Nice turn, that.")
     press(page, "4 stars")
     expect(page.locator(".stars .lit")).to_have_count(4)
-    assert [(note.url, note.text) for note in reading.notes(app.context, path[7:])] == [
+    assert [(note.url, note.text) for note in places.notes(app.context, path[7:])] == [
         (first.url(2), "Nice turn, that.")
     ]
 
@@ -95,7 +96,7 @@ def test_a_whole_visit_by_keyboard(app, page, site):
 def test_looking_back_moves_the_place_only_when_asked(app, page, site):
     serial = Serial(site, 3)
     path = app.shelve(serial)
-    reading.move(app.context, serial.url(3), 2)
+    places.move(app.context, serial.url(3), 2)
     page.goto(app.chapter(path, 1))
     expect(page.get_by_text("Your place is in")).to_be_visible()
     assert app.position(path) == (serial.url(3), 2)
@@ -168,15 +169,15 @@ def test_a_download_shows_its_progress_and_can_be_cancelled(app, page, site):
     expect(page.locator("#jobs")).to_contain_text(re.compile("[1-7] of 8 chapters"))
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#jobs")).to_contain_text("Stopped")
-    (entry,) = works.shelf(app.context)
+    (entry,) = shelf.shelf(app.context)
     assert 0 < entry.chapters < 8
-    until(lambda: not works.shelf(app.context)[0].work.following)
+    until(lambda: not shelf.shelf(app.context)[0].work.following)
 
 
 def read_elsewhere(context, host="ink.example"):
     for slug, name in (("salt-road", "Salt Road"), ("glass-bees", "Glass Bees")):
         for number in (2, 10, 1):
-            captures.capture(context, f"https://{host}/s/{slug}/{number}", f"Chapter {number} - {name} | Ink")
+            recording.capture(context, f"https://{host}/s/{slug}/{number}", f"Chapter {number} - {name} | Ink")
 
 
 def test_accept_a_suggestion_and_undo_it(app, page):
@@ -186,7 +187,7 @@ def test_accept_a_suggestion_and_undo_it(app, page):
     page.get_by_role("link", name="Teach this site").click()
     expect(page.get_by_text("Suggested", exact=True)).to_have_count(2)
     expect(page.locator("#projection .title")).to_have_text(["Glass Bees", "Salt Road"])
-    assert works.shelf(app.context) == []
+    assert shelf.shelf(app.context) == []
 
     page.get_by_label("Clear the suggestion for the title").click()
     expect(page.get_by_text("Suggested", exact=True)).to_have_count(1)
@@ -194,17 +195,17 @@ def test_accept_a_suggestion_and_undo_it(app, page):
     expect(page.get_by_text("Suggested", exact=True)).to_have_count(2)
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".chapters .title")).to_have_text(["Chapter 1", "Chapter 2", "Chapter 10"] * 2)
-    assert [entry.work.title for entry in works.shelf(app.context)] == ["Glass Bees", "Salt Road"]
+    assert [entry.work.title for entry in shelf.shelf(app.context)] == ["Glass Bees", "Salt Road"]
 
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("undone")).to_be_visible()
-    assert works.shelf(app.context) == []
+    assert shelf.shelf(app.context) == []
 
 
 def test_correct_a_suggestion_by_keyboard(app, page):
     for number in (1, 2, 3):
         for slug, name in (("salt-road", "Salt Road"), ("glass-bees", "Glass Bees")):
-            captures.capture(
+            recording.capture(
                 app.context, f"https://ink.example/s/{slug}/{number}", f"Chapter {number} - {name} Redux | Ink"
             )
     page.goto("/captures/ink.example/teach")
@@ -218,7 +219,7 @@ def test_correct_a_suggestion_by_keyboard(app, page):
     expect(page.locator("[data-side=title]")).not_to_contain_text("Suggested")
     press(page, "Save")
     expect(page.get_by_text("Saved.")).to_be_visible()
-    assert [entry.work.title for entry in works.shelf(app.context)] == ["Glass Bees", "Salt Road"]
+    assert [entry.work.title for entry in shelf.shelf(app.context)] == ["Glass Bees", "Salt Road"]
 
 
 class WithVerse(Theme):

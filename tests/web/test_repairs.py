@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from serialist.library import following, reading, works
-from serialist.library.repairs import editing
+from serialist.library.reading import places, shelf
+from serialist.library.works import following, repairs
 from tests.books.stock import Stock, numbered
 from tests.web.test_koreader import ACCOUNT, partial_md5, pull, push, text_at
 
@@ -54,9 +54,9 @@ def test_a_phone_hides_renames_moves_and_undoes(app, page, stock):
 
 
 def test_reading_follows_the_repairs_in_both_directions(app, stock):
-    editing.hide(app.context, stock.id, ["1", "3"])
-    editing.move(app.context, stock.id, ["2"], "5")
-    editing.rename(app.context, stock.id, "Chapter 4", "Mine")
+    repairs.hide(app.context, stock.id, ["1", "3"])
+    repairs.move(app.context, stock.id, ["2"], "5")
+    repairs.rename(app.context, stock.id, "Chapter 4", "Mine")
     link, seen = app.page(f"/works/{stock.id}").css_first("#read"), []
     for relation in ("next", "prev"):
         while link:
@@ -74,9 +74,9 @@ def test_reading_follows_the_repairs_in_both_directions(app, stock):
 @pytest.mark.parametrize(("hidden", "onward"), [(2, 3), (5, 4)])
 def test_continue_leaves_a_hidden_place_and_its_note_stays(app, stock, hidden, onward):
     home = f"/works/{stock.id}"
-    reading.move(app.context, stock.url(hidden), 7)
-    reading.add_note(app.context, stock.url(hidden), "A remark")
-    editing.hide(app.context, stock.id, [str(hidden)])
+    places.move(app.context, stock.url(hidden), 7)
+    places.add_note(app.context, stock.url(hidden), "A remark")
+    repairs.hide(app.context, stock.id, [str(hidden)])
     target = app.chapter(home, onward)
     assert app.page(home).css_first("#read").attributes["href"] == target
     assert app.page("/").css_first(".cards a").attributes["href"] == target
@@ -88,7 +88,7 @@ def test_continue_leaves_a_hidden_place_and_its_note_stays(app, stock, hidden, o
 
 
 def test_the_api_repairs(app, stock):
-    ids = [chapter.id for chapter in works.chapter_list(app.context, stock.id)[0]]
+    ids = [chapter.id for chapter in shelf.chapter_list(app.context, stock.id)[0]]
     base = f"/api/v1/works/{stock.id}/chapters"
     before = app.get(base).json()
     assert app.client.put(f"{base}/{ids[0]}/hidden").json()["hidden"] is True
@@ -106,9 +106,9 @@ def test_the_api_repairs(app, stock):
 def test_an_e_reader_follows_the_repaired_order(app, stock):
     home = f"/works/{stock.id}"
     app.client.post("/users/create", json=ACCOUNT)
-    reading.move(app.context, stock.url(2), 0)
-    editing.hide(app.context, stock.id, ["2"])
-    editing.move(app.context, stock.id, ["1"], "5")
+    places.move(app.context, stock.url(2), 0)
+    repairs.hide(app.context, stock.id, ["2"])
+    repairs.move(app.context, stock.id, ["1"], "5")
     epub = app.get(f"/opds{home}/book.epub").content
     assert text_at(epub, pull(app, partial_md5(epub))["progress"]) == "Text 3."
     push(app, document=partial_md5(epub), progress="/body/DocFragment[6]/body/p[1].0")

@@ -26,10 +26,11 @@ def admin() -> None:
 @shell.common
 def init() -> None:
     """Make this library a shared server. What it holds stays with the user `owner`."""
-    from serialist.library.server import admin, bootstrap
+    from serialist.library.policy import server_config
+    from serialist.library.server import admin
 
     context = shell.library()
-    created, path = admin.make_shared(context), context.home / bootstrap.FILE_NAME
+    created, path = admin.make_shared(context), context.home / server_config.FILE_NAME
     words = f"{'Wrote' if created else 'Kept'} {path}. Next: `serialist admin tenant add NAME`."
     shell.answer({"file": str(path), "created": created}, words)
 
@@ -38,7 +39,8 @@ def init() -> None:
 @shell.common
 def list_all() -> None:
     """List tenants, projects, users and tokens, with each user's spending in this period."""
-    from serialist.library.server import admin, budgets, usage
+    from serialist.library.policy import budgets
+    from serialist.library.server import admin, usage
 
     context = shell.library()
     found, spending = admin.directory(context), usage.figures(context).spending
@@ -84,7 +86,7 @@ def list_all() -> None:
 @click.argument("url")
 def move(url: str) -> None:
     """Copy this SQLite library into the empty PostgreSQL database at URL, verify it, and switch to it."""
-    from serialist.library.server.moving import move_to_postgresql
+    from serialist.library.server.move_database import move_to_postgresql
 
     moved = move_to_postgresql(shell.library(), url)
     words = f"Moved {counted(moved.rows, 'row')} to PostgreSQL. {moved.advice}"

@@ -8,7 +8,7 @@ from serialist.cli import shell
 from serialist.model.text import counted
 
 if TYPE_CHECKING:
-    from serialist.library.captures import CapturedPage
+    from serialist.library.captures.recording import CapturedPage
 
 
 @click.command()
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 @click.option("--rating", type=click.IntRange(1, 5), help="1 to 5 stars.")
 def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
     """Record that a page was read, and move the position there. Nothing is fetched."""
-    from serialist.library import captures
+    from serialist.library.captures import recording
     from serialist.model.urls import host_of
 
-    page = captures.capture(shell.library(), url, title, note=note, rating=rating)
+    page = recording.capture(shell.library(), url, title, note=note, rating=rating)
     placed = f"Captured {page.chapter} of {page.work_title}." if page.chapter else f"Captured {page.work_title}."
     unplaced = f"Captured, but no rule places it in a work. Try `serialist rules suggest {host_of(page.url)}`."
     shell.answer(_document(page, page.url, page.title, page.last_read), placed if page.work else unplaced)
@@ -33,12 +33,12 @@ def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
 @click.option("--host", help="Only this site's pages.")
 def list_captures(host: str | None) -> None:
     """List the captures, as the rules read them. The table has one row for a page, however often it was read."""
-    from serialist.library import captures
+    from serialist.library.captures import recording
 
     context = shell.library()
 
     def for_people() -> None:
-        if not (pages := captures.captures(context, host)):
+        if not (pages := recording.captures(context, host)):
             shell.say("No page has been captured. Add some with `serialist capture` or `serialist import`.")
             return
         rows = (
@@ -49,7 +49,7 @@ def list_captures(host: str | None) -> None:
         if unplaced := sum(page.work is None for page in pages):
             shell.say(f"\n{counted(unplaced, 'page')} in no work. `serialist rules suggest --all` may place more.")
 
-    every = captures.readings(context, host) if shell.wants_json() else []
+    every = recording.readings(context, host) if shell.wants_json() else []
     shell.answer([_document(page, each.url, each.title, each.time) for each, page in every], for_people)
 
 

@@ -10,7 +10,7 @@ from serialist.model.errors import InputError
 from serialist.model.works import Chapter
 
 if TYPE_CHECKING:
-    from serialist.library.repairs.editing import Outcome
+    from serialist.library.works.repairs import Outcome
 
 _MOST_SHOWN = 20
 _chapters = click.argument("names", metavar="N...", nargs=-1, required=True)
@@ -34,9 +34,9 @@ def chapter() -> None:
 @_chapters
 def hide(work: str, names: tuple[str, ...]) -> None:
     """Leave chapters out of the book. They stay in the archive, and keep their numbers."""
-    from serialist.library.repairs import editing
+    from serialist.library.works import repairs
 
-    done = editing.hide(shell.library(), work, names)
+    done = repairs.hide(shell.library(), work, names)
     _report(done, "is hidden already", lambda number, each: f"Hid {number}, “{each.title}”.")
 
 
@@ -46,9 +46,9 @@ def hide(work: str, names: tuple[str, ...]) -> None:
 @_chapters
 def unhide(work: str, names: tuple[str, ...]) -> None:
     """Put hidden chapters back in the book."""
-    from serialist.library.repairs import editing
+    from serialist.library.works import repairs
 
-    done = editing.unhide(shell.library(), work, names)
+    done = repairs.unhide(shell.library(), work, names)
     _report(done, "is not hidden", lambda number, each: f"{number}, “{each.title}”, is in the book.")
 
 
@@ -60,11 +60,11 @@ def unhide(work: str, names: tuple[str, ...]) -> None:
 @click.option("--reset", is_flag=True, help="Go back to the site's title, as an empty TITLE does.")
 def rename(work: str, name: str, title: str | None, reset: bool) -> None:
     """Give a chapter your own title."""
-    from serialist.library.repairs import editing
+    from serialist.library.works import repairs
 
     if reset == (title is not None):
         raise InputError("Give either a TITLE, or --reset for the site's title.")
-    done = editing.rename(shell.library(), work, name, title or "")
+    done = repairs.rename(shell.library(), work, name, title or "")
     _report(done, "has that title already", lambda number, each: f"{number} is now “{each.title}”.")
 
 
@@ -76,12 +76,12 @@ def rename(work: str, name: str, title: str | None, reset: bool) -> None:
 @click.option("--reset", is_flag=True, help="Go back to where the site has them.")
 def move(work: str, names: tuple[str, ...], after: str | None, reset: bool) -> None:
     """Move chapters, in the order given, to another place in the book."""
-    from serialist.library.repairs import editing
+    from serialist.library.works import repairs
 
     if reset == (after is not None):
         raise InputError("Give either --after M (0 is the front), or --reset for the site's order.")
     context = shell.library()
-    done = editing.move_back(context, work, names) if after is None else editing.move(context, work, names, after)
+    done = repairs.move_back(context, work, names) if after is None else repairs.move(context, work, names, after)
     unchanged = "has not been moved" if reset else "is there already"
     _report(done, unchanged, lambda number, each: f"“{each.title}” is now number {number}.")
 

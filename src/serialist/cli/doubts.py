@@ -42,7 +42,7 @@ def show(title: str, listed: Sequence[Doubt], work: str | None, *, err: bool = F
 @click.argument("work", required=False)
 def list_doubts(work: str | None) -> None:
     """List the doubts of WORK, or of every work."""
-    from serialist.library.doubts import doubted_works
+    from serialist.library.works.doubts import doubted_works
 
     found = doubted_works(shell.library(), work)
 
@@ -80,7 +80,7 @@ def doubts(invocation: click.Context) -> None:
 @click.argument("code", required=False)
 def dismiss(work: str, code: str | None) -> None:
     """Say that WORK is right as it is. Its doubts, or those with this CODE, stay away until their evidence changes."""
-    from serialist.library import doubts as stored
+    from serialist.library.works import doubts as stored
 
     found, dismissed = stored.dismiss(shell.library(), work, code)
     words = f"Dismissed {counted(len(dismissed), 'doubt')} about {found.title}."

@@ -49,8 +49,8 @@ def export(
     notes: bool,
 ) -> None:
     """Write a book from the archive, offline. WORK is its id, one of its URLs, or part of its title."""
-    from serialist.library import export as exporting
-    from serialist.library.doubts import doubted_works
+    from serialist.library.export import export as exporting
+    from serialist.library.works.doubts import doubted_works
 
     options = ExportOptions(
         format=kind,

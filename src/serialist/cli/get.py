@@ -60,7 +60,8 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
 def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
     """Look for new chapters of these works, or of all that are followed."""
     from serialist.cli.progress import Display
-    from serialist.library import download, notify
+    from serialist.library import download
+    from serialist.library.background import notify
 
     context = shell.library()
     with Display() as display:

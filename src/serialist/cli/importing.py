@@ -10,7 +10,7 @@ from serialist.model.errors import InputError
 from serialist.model.text import counted
 
 if TYPE_CHECKING:
-    from serialist.library.importing import FileReport
+    from serialist.library.captures.importing import FileReport
 
 _SKIPS_SHOWN = 50
 
@@ -35,7 +35,7 @@ def import_command(
     JSON Lines, a list of URLs, or an EPUB from FanFicFare, WebToEpub or lightnovel-crawler. From a history, only
     sites that look like serials are kept.
     """
-    from serialist.library.importing import ImportOptions, import_files
+    from serialist.library.captures.importing import ImportOptions, import_files
 
     shell.expect_many_rows()
     reports = import_files(shell.library(), files, ImportOptions(hosts, dry_run, dates, encoding))

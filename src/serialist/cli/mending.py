@@ -27,7 +27,7 @@ def override(
     clear: bool,
 ) -> None:
     """Show or set where a site keeps its text and links. Selectors are CSS; an empty one clears that override."""
-    from serialist.library import mending
+    from serialist.library.works import reextract as mending
     from serialist.model.pages import Overrides
     from serialist.model.urls import host_of, typed_url
 
@@ -57,7 +57,7 @@ def override(
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 def reextract(names: tuple[str, ...]) -> None:
     """Read the archived pages of these works, or of all, again. It needs no network."""
-    from serialist.library import mending
+    from serialist.library.works import reextract as mending
 
     results = mending.reextract(shell.library(), names)
     documents = [{"work": r.work, "title": r.title, "chapters": r.chapters, "changed": r.edited} for r in results]

@@ -37,7 +37,7 @@ def policy() -> None:
 @click.argument("new", type=_FILE)
 def diff(old: Path, new: Path) -> None:
     """Classify the change between two documents, offline."""
-    from serialist.library.server import policy_files
+    from serialist.library.policy import policy_files
 
     with _faults_as_json():
         transition = policy_files.diff(old, new)
@@ -61,7 +61,7 @@ def publish(files: tuple[Path, ...], dry_run: bool, note: str) -> None:
 @click.argument("files", nargs=-1, type=_FILE)
 def migrate(files: tuple[Path, ...], note: str) -> None:
     """Reconcile the ledgers, and publish FILES in the same step. A scope cap can come or go only this way."""
-    from serialist.library.server import revisions
+    from serialist.library.policy import revisions
 
     if files:
         _publish(files, dry_run=False, note=note, migrate=True)
@@ -71,7 +71,7 @@ def migrate(files: tuple[Path, ...], note: str) -> None:
 
 
 def _publish(files: tuple[Path, ...], *, dry_run: bool, note: str, migrate: bool) -> None:
-    from serialist.library.server import revisions
+    from serialist.library.policy import revisions
 
     with _faults_as_json():
         plan = revisions.publish(shell.library(), files, note=note, dry_run=dry_run, migrate=migrate)
@@ -108,13 +108,14 @@ def _publish(files: tuple[Path, ...], *, dry_run: bool, note: str, migrate: bool
 @click.option("--revision", type=click.IntRange(1), help="An earlier revision's number.")
 def show(revision: int | None) -> None:
     """Show the published documents, and the limits of tenants that have none."""
-    from serialist.library.server import admin, bootstrap, revisions
+    from serialist.library.policy import revisions, server_config
+    from serialist.library.server import admin
 
     context = shell.library()
     with _faults_as_json():
         found = revisions.show(context, revision)
     documents = sorted(found.documents.values(), key=lambda document: document.scope.key)
-    fallback = {name: value for name, value in asdict(bootstrap.of(context).limits).items() if value is not None}
+    fallback = {name: value for name, value in asdict(server_config.of(context).limits).items() if value is not None}
 
     def for_people() -> None:
         names = admin.directory(context).names
@@ -136,7 +137,7 @@ def show(revision: int | None) -> None:
 @shell.common
 def history() -> None:
     """List the published revisions."""
-    from serialist.library.server import revisions
+    from serialist.library.policy import revisions
 
     found = revisions.history(shell.library())
     keys = ("revision", "published", "documents", "class", "note")

@@ -15,7 +15,7 @@ def merge(works: tuple[str, ...]) -> None:
     sources. `serialist split WORK` takes a merge of captures back.
     """
     from serialist.cli.source import report
-    from serialist.library import merging
+    from serialist.library.captures import merging
 
     result = merging.merge(shell.library(), works)
     report(result, f"Merged into {result.title} ({result.work}).")
@@ -32,7 +32,7 @@ def split(work: str, chapters: tuple[str, ...], title: str | None, onward: bool)
 
     With no chapters, take back the merge or the split that made WORK.
     """
-    from serialist.library import merging
+    from serialist.library.captures import merging
 
     context = shell.library()
     if chapters or title or onward:

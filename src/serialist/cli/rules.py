@@ -12,7 +12,7 @@ from serialist.model.text import counted
 
 if TYPE_CHECKING:
     from serialist.core.rules.forms import Rules
-    from serialist.library.rules.editor_view import ProjectionView
+    from serialist.library.captures.rules.editor_view import ProjectionView
 
 _PAGES_SHOWN = 5
 
@@ -48,7 +48,7 @@ def teach(
     **texts: str | None,
 ) -> None:
     """Mark the work and the chapter on one captured page, see what that makes of the site, and confirm."""
-    from serialist.library.rules import editing
+    from serialist.library.captures.rules import editing
 
     context = shell.library()
     view = editing.open_editor(context, site, page, prefill=False)
@@ -90,8 +90,8 @@ def teach(
 @click.argument("site", metavar="[HOST]", required=False)
 def show(site: str | None) -> None:
     """Show a site's rules, their versions and what they make of its pages; or list the sites."""
-    from serialist.library.rules import saving
-    from serialist.library.rules.editor_view import projection_view
+    from serialist.library.captures.rules import saving
+    from serialist.library.captures.rules.editor_view import projection_view
 
     context = shell.library()
     if site is None:
@@ -126,7 +126,7 @@ def show(site: str | None) -> None:
 @shell.setting("model_url", metavar="URL", help="A local model's server, asked where the built-in proposer fails.")
 def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
     """Suggest rules that hold for every captured page of a site."""
-    from serialist.library.rules import suggestions
+    from serialist.library.captures.rules import suggestions
 
     shell.expect_many_rows()
     if everywhere == (site is not None):
@@ -154,7 +154,7 @@ def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
 @click.argument("site", metavar="HOST")
 def undo(site: str) -> None:
     """Take back the last change to a site's rules."""
-    from serialist.library.rules import saving
+    from serialist.library.captures.rules import saving
 
     document = _described(site, saving.undo(shell.library(), site))
     shell.answer(document, lambda: _show_rules(document))
@@ -166,7 +166,7 @@ def undo(site: str) -> None:
 @click.option("--off", is_flag=True, help="Take that back.")
 def articles(site: str, off: bool) -> None:
     """Say that a site has no serials, so that its pages form no works and nothing is suggested."""
-    from serialist.library.rules import saving
+    from serialist.library.captures.rules import saving
 
     saving.set_articles(shell.library(), site, not off)
     said = f"{site} may hold serials again." if off else f"{site} is now a site of articles."
@@ -179,7 +179,7 @@ def articles(site: str, off: bool) -> None:
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
 def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
     """Write sites' rules and overrides to a file that other readers can import. It holds no captures."""
-    from serialist.library.rules import export_file, sharing
+    from serialist.library.captures.rules import export_file, sharing
 
     context = shell.library()
     text = sharing.export_sites(context, hosts)
@@ -195,7 +195,7 @@ def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def import_rules(file: Path) -> None:
     """Take sites' rules and overrides from an exported file."""
-    from serialist.library.rules import sharing
+    from serialist.library.captures.rules import sharing
 
     with file.open("rb") as stream:
         hosts = sharing.import_sites(shell.library(), stream.read(sharing.LARGEST_FILE + 1), file.name)

@@ -20,7 +20,7 @@ def source() -> None:
 def add(work: str, url: str) -> None:
     """Say that another site carries this work too. URL is any of its chapters there, or its contents."""
     from serialist.cli.progress import Display
-    from serialist.library import sources
+    from serialist.library.download import sources
 
     with Display() as display:
         result = sources.add(shell.library(), work, url, **display.callbacks())
@@ -38,7 +38,7 @@ def remove(work: str, url: str, yes: bool) -> None:
 
     If it is the site that the work first came from, the next source takes its place.
     """
-    from serialist.library import sources
+    from serialist.library.download import sources
 
     found = sources.remove(shell.library(), work, url, lambda question: shell.confirm(question, yes=yes))
     shell.answer(

@@ -10,8 +10,8 @@ from serialist.cli import doubts, shell
 from serialist.model.text import counted
 
 if TYPE_CHECKING:
-    from serialist.library.sites import SiteStatus
-    from serialist.library.status import WorkStatus
+    from serialist.library.network.site_status import SiteStatus
+    from serialist.library.works.status import WorkStatus
 
 _SCREENFUL = 20
 _MOST_REASONS = 5
@@ -22,11 +22,11 @@ _MOST_REASONS = 5
 @click.option("--problems", is_flag=True, help="Only the works that fail, lack chapters or have doubts.")
 def status(problems: bool) -> None:
     """Show what needs attention and why, what is new, and each site's state and pace."""
-    from serialist.library import sites
-    from serialist.library import status as statuses
+    from serialist.library.network import site_status
+    from serialist.library.works import status as statuses
 
     context = shell.library()
-    works, origins = statuses.status(context), sites.list_sites(context)
+    works, origins = statuses.status(context), site_status.list_sites(context)
     troubled, total = [state for state in works if state.needs_attention], len(works)
     if problems:
         hosts = {state.work.host for state in troubled}

@@ -20,7 +20,7 @@ _YES = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 @_YES
 def remove(names: tuple[str, ...], forever: bool, yes: bool) -> None:
     """Move works to the trash, on all synced devices. For 30 days, `trash restore` undoes it. Exported books stay."""
-    from serialist.library import trash
+    from serialist.library.works import trash
 
     context = shell.library()
     found = trash.to_remove(context, names, forever=forever)
@@ -38,7 +38,7 @@ def remove(names: tuple[str, ...], forever: bool, yes: bool) -> None:
 @shell.common
 def trash_group() -> None:
     """List the removed works. Each is kept for 30 days, with its chapters, place and notes."""
-    from serialist.library import trash
+    from serialist.library.works import trash
 
     if click.get_current_context().invoked_subcommand:
         return
@@ -55,7 +55,7 @@ def trash_group() -> None:
 @click.argument("names", metavar="WORK...", nargs=-1, required=True)
 def restore_works(names: tuple[str, ...]) -> None:
     """Put works back on the shelf, as they were."""
-    from serialist.library import trash
+    from serialist.library.works import trash
 
     found = trash.restore(shell.library(), names)
     shell.answer({"restored": [work.id for work in found]}, f"Restored {', '.join(work.title for work in found)}.")
@@ -66,7 +66,7 @@ def restore_works(names: tuple[str, ...]) -> None:
 @_YES
 def empty(yes: bool) -> None:
     """Delete all that is in the trash for ever, on all synced devices."""
-    from serialist.library import trash
+    from serialist.library.works import trash
 
     context = shell.library()
     if found := [each.work for each in trash.contents(context)]:
@@ -77,7 +77,7 @@ def empty(yes: bool) -> None:
 
 
 def _confirm(context: "Context", question: str, *, yes: bool) -> None:
-    from serialist.library import trash
+    from serialist.library.works import trash
 
     reach = "This acts on all synced devices." if trash.is_synced(context) else ""
     if yes and reach:

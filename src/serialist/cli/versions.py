@@ -19,7 +19,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.option("--to", "new", type=click.IntRange(1), metavar="N", help="The newer version (default: the last).")
 def diff(work: str, chapter: str | None, old: int | None, new: int | None) -> None:
     """Show how CHAPTER, or every edited chapter, has changed. CHAPTER is a number, a URL or part of a title."""
-    from serialist.library import versions
+    from serialist.library.works import versions
 
     context = shell.library()
     names = [chapter] if chapter else [each.id for each in versions.edited(context, work)]
@@ -53,7 +53,7 @@ def diff(work: str, chapter: str | None, old: int | None, new: int | None) -> No
 @click.option("--to", "number", type=click.IntRange(1), metavar="N", help="The version (default: the one before).")
 def revert(work: str, chapter: str, number: int | None) -> None:
     """Restore another version of a chapter. No version is deleted."""
-    from serialist.library import versions
+    from serialist.library.works import versions
 
     version = versions.revert(shell.library(), work, chapter, number)
     shell.answer({"version": version.number}, f"{version.title} now shows version {version.number}.")

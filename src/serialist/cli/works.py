@@ -14,9 +14,9 @@ from serialist.model.works import Chapter
 @shell.common
 def list_works() -> None:
     """List the library."""
-    from serialist.library import works
+    from serialist.library.reading import shelf
 
-    entries = works.shelf(shell.library())
+    entries = shelf.shelf(shell.library())
     rows = [(entry.work.id, entry.work.title, entry.work.host, entry.chapters, entry.unread) for entry in entries]
     keys = ("work", "title", "host", "chapters", "unread")
     shell.answer(
@@ -32,15 +32,15 @@ def list_works() -> None:
 @click.argument("work")
 def show(work: str) -> None:
     """Show a work's chapters, position and notes. WORK is its id, one of its URLs, or part of its title."""
-    from serialist.library import reading, works
-    from serialist.library.doubts import of_work
+    from serialist.library.reading import places, shelf
+    from serialist.library.works.doubts import of_work
 
     context = shell.library()
-    entry = works.entry(context, work)
+    entry = shelf.entry(context, work)
     found, position = entry.work, entry.position
-    chapters, _ = works.chapter_list(context, found.id)
-    notes, ratings = reading.notes(context, found.id), reading.ratings(context, found.id)
-    doubted, sources = of_work(context, found), works.further_sources(context, found)
+    chapters, _ = shelf.chapter_list(context, found.id)
+    notes, ratings = places.notes(context, found.id), places.ratings(context, found.id)
+    doubted, sources = of_work(context, found), shelf.further_sources(context, found)
 
     def for_people() -> None:
         shell.say(f"{found.title}, by {found.author}" if found.author else found.title, bold=True)
@@ -96,7 +96,7 @@ def _state(chapter: Chapter) -> str:
 @click.option("--cover", metavar="FILE", help="A picture. Empty goes back to the site's.")
 def edit(work: str, title: str | None, author: str | None, cover: str | None) -> None:
     """Correct a work's title, author or cover. Corrections survive updates."""
-    from serialist.library import works
+    from serialist.library.reading import shelf
 
     if title is None and author is None and cover is None:
         raise click.UsageError("Give --title, --author or --cover.")
@@ -104,7 +104,7 @@ def edit(work: str, title: str | None, author: str | None, cover: str | None) ->
         picture = None if cover is None else Path(cover).read_bytes() if cover else b""
     except OSError as error:
         raise click.BadParameter(f"can't read {cover!r}: {error.strerror}", param_hint="--cover") from error
-    found = works.correct(shell.library(), work, title=title, author=author, cover=picture)
+    found = shelf.correct(shell.library(), work, title=title, author=author, cover=picture)
     shell.answer({"work": found.id, "title": found.title, "author": found.author}, f"Saved: {found.title}.")
 
 
@@ -115,15 +115,15 @@ def edit(work: str, title: str | None, author: str | None, cover: str | None) ->
 @click.option("--remove", "take_out", is_flag=True, help="Take WORK out of the queue.")
 def queue(work: str | None, at: int | None, take_out: bool) -> None:
     """Show what to read next, or add WORK to that queue."""
-    from serialist.library import reading
+    from serialist.library.reading import places
 
     if work is None and (at or take_out):
         raise click.UsageError("Say which WORK.")
     context = shell.library()
     if work is not None and take_out:
-        reading.dequeue(context, work)
+        places.dequeue(context, work)
     elif work is not None:
-        reading.enqueue(context, work, at and at - 1)
-    order = reading.queue(context)
+        places.enqueue(context, work, at and at - 1)
+    order = places.queue(context)
     lines = "\n".join(f"{number}. {queued.title}" for number, queued in enumerate(order, 1))
     shell.answer([{"work": queued.id, "title": queued.title} for queued in order], lines or "The queue is empty.")

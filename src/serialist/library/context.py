@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from serialist.library.config import default_home, load_settings
+from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER, Actor
 from serialist.model.errors import StorageError
 from serialist.model.settings import Settings
@@ -87,7 +87,7 @@ def open_context(
         raise StorageError(f"Can't keep the library in {home}: {error.strerror}. Set SERIALIST_HOME.") from error
     url = settings.database_url
     if shared := (home / BOOTSTRAP_FILE).exists():
-        from serialist.library.server.bootstrap import database_url
+        from serialist.library.policy.server_config import database_url
 
         url = database_url(home, url)
     if path := database_file(home, url):
@@ -96,7 +96,7 @@ def open_context(
     with suppress(OSError):
         (home / LOCKS).mkdir(exist_ok=True)
         if any(home.glob(f"{RESTORING}*")):
-            from serialist.library.backup import sweep_restores
+            from serialist.library.upkeep.backup import sweep_restores
 
             sweep_restores(home)
     context = Context(home, settings, database, shared)
@@ -110,7 +110,7 @@ def sweep_secrets(context: Context) -> None:
     with context.read() as tx:
         projects = secret_chores.projects_with(tx, "sweep")
     for project in projects:
-        from serialist.library.secrets.sweep import sweep
+        from serialist.library.catalogue.secret_sweep import sweep
 
         sweep(context, project)
 

@@ -7,14 +7,15 @@ from fastapi import Depends, FastAPI, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
-from serialist.library.access import Accounts
+from serialist.library.auth.passwords import Accounts
+from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
-from serialist.library.jobs import Jobs
 from serialist.model.version import __version__
-from serialist.web import csrf, failures, routers
-from serialist.web.access import Services
-from serialist.web.guard import Guard
-from serialist.web.rendering import STATIC, static_prefix
+from serialist.web import failures, routers
+from serialist.web.middleware import csrf
+from serialist.web.middleware.access import Services
+from serialist.web.middleware.guard import Guard
+from serialist.web.views.rendering import STATIC, static_prefix
 
 
 class _Assets(StaticFiles):
@@ -33,7 +34,7 @@ class _App(FastAPI):
         guarded = Guard(super().build_middleware_stack(), self.state.names, routers.BODY_LIMITS)
         if not self.state.services.accounts.is_shared:
             return guarded
-        from serialist.web.metrics import RequestMetrics
+        from serialist.web.protocols.metrics import RequestMetrics
 
         return RequestMetrics(guarded)
 

@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 
 from serialist.model.errors import InputError, NotFoundError, SerialistError, StorageError
 from serialist.model.limits import FencedError, NotLoggedInError, OverLimitError, ReadOnlyTokenError
-from serialist.web import identity
-from serialist.web.access import services_of
-from serialist.web.rendering import redirect, render
+from serialist.web.middleware import identity
+from serialist.web.middleware.access import services_of
+from serialist.web.views.rendering import redirect, render
 
 _FOR_PROGRAMS = ("/api/", "/opds", "/feed.atom", "/mailbox/", "/openapi.json", "/metrics", "/healthz")
 _FOR_KOREADER = ("/users/", "/syncs/")

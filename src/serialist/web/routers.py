@@ -4,18 +4,14 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from serialist.web import (
-    api,
+from serialist.web import api
+from serialist.web.pages import (
     capture,
     connect,
     devices,
     downloads,
-    feeds,
-    health,
     importing,
-    koreader,
     login,
-    mailbox,
     mending,
     reader,
     repairs,
@@ -27,6 +23,7 @@ from serialist.web import (
     usage,
     work,
 )
+from serialist.web.protocols import feeds, health, koreader, mailbox
 
 PAGES: list[APIRouter] = [
     login.router,

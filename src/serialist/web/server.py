@@ -12,15 +12,15 @@ from functools import partial
 
 import uvicorn
 
-from serialist.library.access import Accounts, OnePassword
+from serialist.library.auth.passwords import Accounts, OnePassword
+from serialist.library.background.jobs import Jobs, LocalJobs
+from serialist.library.background.watch import watch
 from serialist.library.context import Context
-from serialist.library.fetching import open_fetcher
-from serialist.library.jobs import Jobs, LocalJobs
-from serialist.library.watch import watch
+from serialist.library.network.fetchers import open_fetcher
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.urls import host_of
 from serialist.web.app import create_app
-from serialist.web.guard import is_loopback
+from serialist.web.middleware.guard import is_loopback
 
 log = logging.getLogger(__name__)
 _GRACE_SECONDS = 5

@@ -12,7 +12,7 @@ from procrastinate.exceptions import AlreadyEnqueued
 from procrastinate.jobs import Status
 
 from serialist.library.server import logs
-from serialist.library.server.workshop import Workshop
+from serialist.library.server.job_dispatch import Workshop
 
 TASK = "turn"
 QUEUE = "serialist"

@@ -11,7 +11,7 @@ from procrastinate.schema import SchemaManager
 
 from serialist.library.context import Context
 from serialist.library.server import logs
-from serialist.library.server.workshop import Workshop, open_workshop, prepare_queue
+from serialist.library.server.job_dispatch import Workshop, open_workshop, prepare_queue
 from serialist.worker.queue import QUEUE, TASK, Dispatcher
 
 _OFFER_EVERY = 1

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from serialist.core.chapters.similarity import Copy
 from serialist.core.discovery.checkpoint import Checkpoint
-from serialist.library import marks, reading
 from serialist.library.archive.texts import copy_of
 from serialist.library.context import Context
+from serialist.library.reading import chapter_marks, places
 from serialist.model.ids import new_id
 from serialist.model.urls import page_key
 from serialist.store import archive, works
@@ -204,7 +204,7 @@ class StoredWork:
         self._changed, self._dropped, self._keys, self._versions, self._rederived = {}, [], [], [], []
         works.hold(tx, self.work_pk, changed_at=now if versions else None)
         if self._is_shifting:
-            reading.prepare_for_shift(tx, self.work_pk)
+            places.prepare_for_shift(tx, self.work_pk)
         archive.drop_empty(tx, dropped)
         archive.save(tx, self.work_pk, changed)
         archive.add_keys(tx, self.work_pk, keys)
@@ -212,6 +212,6 @@ class StoredWork:
         archive.rederive(tx, self.work_pk, rederived)
         if self._is_shifting:
             archive.forget_keys(tx, self.work_pk, [key for key in self._forgotten if key not in self.by_key])
-            marks.settle(tx, self.work_pk)
+            chapter_marks.settle(tx, self.work_pk)
             self._forgotten, self._is_shifting = [], False
         self.has_changed |= bool(versions or rederived)

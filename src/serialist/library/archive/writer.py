@@ -8,8 +8,8 @@ from serialist.core.discovery.checkpoint import Checkpoint, WatchedPage
 from serialist.core.discovery.events import Failed, KnownChapter, Read, Take, TextFacts
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import Search
-from serialist.library.archive import matching, shifting
-from serialist.library.archive.intake import STUBBED, Intake
+from serialist.library.archive import plan_applier, shifted_addresses
+from serialist.library.archive.chapter_saver import STUBBED, Intake
 from serialist.library.archive.page_reader import FetchedPage, PageReader
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.library.archive.texts import copy_of, facts_of, text_of
@@ -27,7 +27,7 @@ class Writer:
             self.stored = StoredWork(context, work.pk, tx)
         self.intake = Intake(reader, self.stored, work.title)
         self._reader, self._checkpoint = reader, checkpoint
-        self._strays: list[shifting.Stray] = []
+        self._strays: list[shifted_addresses.Stray] = []
         self._were_empty = {entry for entry in self.stored.entries if entry.version is None}
         self._compared: list[Entry] = []
         self._former = list(self.stored.entries)
@@ -43,7 +43,7 @@ class Writer:
         self.stored.drop(self.stored.entries)
         own = [entry for entry in self.confirmed() if not has_no_address(entry)]
         if are_reused:
-            shifting.free_all(self.intake, own)
+            shifted_addresses.free_all(self.intake, own)
         for entry in own:
             entry.listed = False
             self.intake.mark(entry, "The site has taken it down.")
@@ -129,7 +129,7 @@ class Writer:
             sight = search.case.evidence.sights.get(slot.key)
             if sight and sight.is_fresh and sight.failure == "locked" and (entry := self.stored.find(slot.url)):
                 self._present_owner(entry, sight.title)
-        matching.apply_plan(self.intake, plan, self._former if is_final else ())
+        plan_applier.apply_plan(self.intake, plan, self._former if is_final else ())
         if is_final and self.intake.renamed:
             self._checkpoint.tail = None  # The last chapter with text may be another by now.
         self.save()
@@ -147,7 +147,7 @@ class Writer:
         self._compared += [entry] * (entry.version is not None)
         label = entry.title if entry.title != entry.url else ""
         text = replace(text, title=chapter_title(read.page, label, self.intake.work_title))
-        if stray := shifting.stray(self.intake, entry, read.page, pages, text):
+        if stray := shifted_addresses.stray(self.intake, entry, read.page, pages, text):
             self._strays.append(stray)
         else:
             self.intake.take_pages(entry, read.page, pages, text)
@@ -155,7 +155,7 @@ class Writer:
     def is_stand_in(self, read: Read, text: Text) -> bool:
         """A stored chapter's address shows a page that has neither its text nor its title or links."""
         entry = self.stored.find(read.want.url)
-        if not (entry and entry.version) or matching.keeps_its_place(self.stored, entry, read.page):
+        if not (entry and entry.version) or plan_applier.keeps_its_place(self.stored, entry, read.page):
             return False
         return text.text_digest not in self.stored.by_text and not matches(self.stored.copy(entry), copy_of(text))
 
@@ -170,7 +170,7 @@ class Writer:
         entry, page = self.stored.find(failed.want.url), failed.page
         if not (entry and entry.version and page and page.obstacle in ("error_page", "placeholder")):
             return False
-        return matching.keeps_its_place(self.stored, entry, page)
+        return plan_applier.keeps_its_place(self.stored, entry, page)
 
     def fail(self, failed: Failed) -> None:
         if (entry := self.stored.find(failed.want.url)) and not self.has_left(failed.want.url):
@@ -179,8 +179,8 @@ class Writer:
 
     def _present_owner(self, entry: Entry, title: str) -> Entry:
         """Of this chapter's address, where the page has this title and no text."""
-        if shifting.is_reused(entry, title):
-            entry = shifting.succeed(self.intake, entry)
+        if shifted_addresses.is_reused(entry, title):
+            entry = shifted_addresses.succeed(self.intake, entry)
             entry.title = title
         return entry
 
@@ -211,7 +211,7 @@ class Writer:
         """Frees the front page's address once it shows another chapter. Its last one may turn up elsewhere."""
         entry = self.stored.find(url)
         if entry and entry.version and entry.key == page_key(url) and self.stored.by_text.get(digest) is not entry:
-            shifting.free_address(self.intake, entry)
+            shifted_addresses.free_address(self.intake, entry)
             self.stored.is_on_hold = True  # The site has yet to show that it is the same work.
 
     def suspects(self) -> list[str]:
@@ -220,12 +220,12 @@ class Writer:
 
     def shifted_at(self) -> str | None:
         """A page of the work, if its chapters have turned out to be at each other's addresses."""
-        return self._strays[0].page.url if shifting.has_shifted(self._strays) else None
+        return self._strays[0].page.url if shifted_addresses.has_shifted(self._strays) else None
 
     def settle(self, search: Search, *, learn: bool) -> None:
         """Ends a round: places the texts that waited, and tells the search what the template has changed."""
         strays, self._strays = self._strays, []
-        shifting.settle(self.intake, strays)
+        shifted_addresses.settle(self.intake, strays)
         evidence, learner = search.case.evidence, self.intake.learner
         self._tell_of_renames(search)
         for entry in self._compared:

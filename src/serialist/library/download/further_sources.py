@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from serialist.core.chapters.similarity import Copy
 from serialist.core.discovery.events import DownloadOptions
-from serialist.library.archive.borrowing import TwoCopies
+from serialist.library.archive.other_source import TwoCopies
 from serialist.library.archive.stored_work import StoredWork
+from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context, scratch_context
 from serialist.library.download.batch import Options, run_downloads
-from serialist.library.lookup import at_url, resolve
-from serialist.library.schedule import record_check
+from serialist.library.works.schedule import record_check
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.intent import Follow

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Unpack
 
 from serialist.core.discovery.events import DownloadOptions
-from serialist.library import export, trash
+from serialist.library.catalogue.hidden_chapters import without_hidden
+from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context, scratch_context
 from serialist.library.download import further_sources
 from serialist.library.download.batch import Options, run_downloads
 from serialist.library.download.pipeline import Download
-from serialist.library.lookup import at_url, resolve
-from serialist.library.repairs.hidden import without_hidden
+from serialist.library.export import export
+from serialist.library.works import trash
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.urls import clean_url, typed_url

@@ -6,7 +6,7 @@ from dataclasses import replace
 from serialist.core.discovery.search import Search
 from serialist.library.archive.writer import Writer
 from serialist.library.context import Context
-from serialist.library.schedule import record_check
+from serialist.library.works.schedule import record_check
 from serialist.model.works import Gap, Result, Work
 from serialist.store import archive, doubts, works
 

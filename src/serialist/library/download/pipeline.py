@@ -9,22 +9,22 @@ from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.core.discovery.events import DownloadOptions, Failed, Read, Recalled, SearchError, Take, Want
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import NotASerialError, Search
-from serialist.library import marks
-from serialist.library.archive import moving
-from serialist.library.archive.intake import STUBBED
+from serialist.library.archive import relocation
+from serialist.library.archive.chapter_saver import STUBBED
 from serialist.library.archive.stored_work import BATCH
 from serialist.library.archive.writer import Writer
+from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.library.download import outcome
 from serialist.library.download.images import fetch_cover, fetch_images
 from serialist.library.download.moves import Move
-from serialist.library.download.naming import Naming
 from serialist.library.download.page_source import Answer, PageSource
 from serialist.library.download.rechecks import Rechecks
 from serialist.library.download.runner import Interrupted, Step, Together
 from serialist.library.download.same_work import SameWork
 from serialist.library.download.work_lock import WorkLock
-from serialist.library.grouping import regroup
+from serialist.library.download.work_names import Naming
+from serialist.library.reading import chapter_marks
 from serialist.model.errors import NotFoundError
 from serialist.model.intent import Follow
 from serialist.model.urls import host_of, page_key, site_of
@@ -181,7 +181,7 @@ class Download:
         assert self.work is not None
         former, stored = self.work, self._open().stored
         with self.context.write() as tx:
-            self.work = moving.relocate(tx, former, stored, checkpoint, move)
+            self.work = relocation.relocate(tx, former, stored, checkpoint, move)
         self.url, self._has_moved = move(self.url), True
         if site_of(self.work.url) != site_of(former.url):
             self._warnings.append(f"The work has moved to {self.work.host}.")
@@ -346,10 +346,10 @@ class Download:
             result = outcome.with_changes(result, writer, work, self._rechecks.urls)
             self.has_changed = writer.stored.has_changed or self._has_moved
         if writer and self.has_changed and not work.is_source:
-            work = work if result.interrupted else moving.absorb_twin(self.context, work, busy=self.running)
+            work = work if result.interrupted else relocation.absorb_twin(self.context, work, busy=self.running)
             hosts = {work.host, host_of(self.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
             with self.context.write(durable=False) as tx:
                 regroup(tx, sorted(hosts))
-                marks.settle(tx, work.pk)
+                chapter_marks.settle(tx, work.pk)
         result = replace(result, warnings=(*result.warnings, *notes))
         return outcome.recorded(self.context, work, result, self._search, writer, is_void=is_void)

@@ -6,7 +6,7 @@ from serialist.core.chapters.similarity import bare
 from serialist.core.discovery import rows
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
-from serialist.library.archive.intake import STUBBED
+from serialist.library.archive.chapter_saver import STUBBED
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.labels import chapter_number
 from serialist.model.numbered_urls import counts_by_one, natural

@@ -22,8 +22,8 @@ from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, SearchError, Unchanged, Want
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import Search
-from serialist.library.archive.intake import STUBBED
-from serialist.library.archive.matching import keeps_its_place
+from serialist.library.archive.chapter_saver import STUBBED
+from serialist.library.archive.plan_applier import keeps_its_place
 from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.archive.writer import Writer

@@ -1,1 +1,1 @@
-"""One Serialist for several households: accounts, budgets, and jobs that many workers share."""
+"""One Serialist for several households: its accounts, and the jobs that its workers share."""

@@ -5,9 +5,9 @@ import secrets
 from functools import cache
 
 from serialist.core.policy.admission import admits_token
-from serialist.library.access import Matcher, hash_password
+from serialist.library.auth.passwords import Matcher, hash_password
 from serialist.library.context import Context
-from serialist.library.server import revisions
+from serialist.library.policy import revisions
 from serialist.model.actor import Actor
 from serialist.model.limits import ReadOnlyTokenError
 from serialist.model.text import storable

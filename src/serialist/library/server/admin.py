@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from serialist.library.access import SHORTEST_PASSWORD, hash_password
+from serialist.library.auth.passwords import SHORTEST_PASSWORD, hash_password
 from serialist.library.context import Context
-from serialist.library.server import bootstrap
+from serialist.library.policy import server_config
 from serialist.library.server.accounts import TOKEN_PREFIX, mint_epoch, token_digest
 from serialist.model.accounts import Project, Tenant, Token, User
 from serialist.model.actor import OWNER, Actor
@@ -39,7 +39,7 @@ class Directory:
 
 @contextmanager
 def _writing(context: Context) -> Iterator[Tx]:
-    bootstrap.of(context)
+    server_config.of(context)
     with context.database.write(context.actor, lock="accounts") as tx:
         yield tx
 
@@ -95,8 +95,8 @@ def make_shared(context: Context) -> bool:
             accounts.add(tx, User(OWNER.user, OWNER.tenant, OWNER.project, "owner", None, new_id()))
     if not context.shared:
         backend = "" if context.database.path else 'backend = "postgresql"\n'
-        text = bootstrap.TEMPLATE.replace("budget_period", f"{backend}budget_period")
-        (context.home / bootstrap.FILE_NAME).write_text(text, encoding="utf-8")
+        text = server_config.TEMPLATE.replace("budget_period", f"{backend}budget_period")
+        (context.home / server_config.FILE_NAME).write_text(text, encoding="utf-8")
     return not context.shared
 
 
@@ -163,7 +163,7 @@ def revoke_token(context: Context, token_id: str) -> None:
 
 
 def directory(context: Context) -> Directory:
-    bootstrap.of(context)
+    server_config.of(context)
     with context.read() as tx:
         return Directory(
             accounts.all_tenants(tx), accounts.all_projects(tx), accounts.all_users(tx), accounts.all_tokens(tx)

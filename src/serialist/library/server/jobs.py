@@ -2,10 +2,11 @@
 
 import threading
 
-from serialist.library import lookup, schedule, trash
+from serialist.library.catalogue import lookup
 from serialist.library.context import Context
-from serialist.library.secrets.intake import taken
-from serialist.library.server import bootstrap, budgets
+from serialist.library.policy import budgets, server_config
+from serialist.library.secrets import taken
+from serialist.library.works import schedule, trash
 from serialist.model.errors import NotFoundError
 from serialist.model.ids import id_from, new_id
 from serialist.model.jobs import Job, JobKind
@@ -47,7 +48,7 @@ class SharedJobs:
         self._runner: threading.Thread | None = None
 
     def run_here(self, context: Context) -> None:
-        from serialist.library.server.local_turns import take_turns
+        from serialist.library.server.in_process_worker import take_turns
 
         self._runner = threading.Thread(target=take_turns, args=(context, self._stop), name="turns", daemon=True)
         self._runner.start()
@@ -61,7 +62,7 @@ class SharedJobs:
         return self._start(context, "check", work.contents_url or work.url, work)
 
     def _start(self, context: Context, kind: JobKind, url: str, work: Work | None) -> Job:
-        settings = bootstrap.of(context)
+        settings = server_config.of(context)
         with context.database.write(context.actor) as tx:
             job = _queue(tx, kind, url, work)
             try:
@@ -99,7 +100,7 @@ def review_waits(context: Context) -> None:
     """Ends the waits that no longer have a reason: server.toml has changed, or the clock was wrong."""
     with context.database.write(context.actor, lock="housekeeping") as tx:
         now = locks.now(tx)
-        jobs.wake_refused(tx, now, budgets.terms_digest(bootstrap.of(context), now))
+        jobs.wake_refused(tx, now, budgets.terms_digest(server_config.of(context), now))
         jobs.set_back(tx, now)
         ledger.set_back(tx, now)
 

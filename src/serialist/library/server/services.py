@@ -1,8 +1,8 @@
 """What the web app uses on a shared server, in place of one person's password and downloads."""
 
-from serialist.library.access import Accounts
+from serialist.library.auth.passwords import Accounts
+from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
-from serialist.library.jobs import Jobs
 from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs, review_waits
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from serialist.core.policy.admission import Prices, period_at
 from serialist.library.context import Context
-from serialist.library.server import bootstrap, revisions
+from serialist.library.policy import revisions, server_config
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
 from serialist.model.errors import NotFoundError
@@ -41,7 +41,7 @@ class Figures:
 def of(context: Context) -> Usage:
     if not context.shared:
         raise NotFoundError("This library is not a shared server, so it has no limits.")
-    settings, actor = bootstrap.of(context), context.actor
+    settings, actor = server_config.of(context), context.actor
     with context.read() as tx:
         now = locks.now(tx)
         start, end = period_at(settings.period, int(now))
@@ -67,7 +67,7 @@ def of(context: Context) -> Usage:
 
 
 def figures(context: Context) -> Figures:
-    settings = bootstrap.of(context)
+    settings = server_config.of(context)
     with context.read() as tx:
         now, latest = locks.now(tx), policies.latest(tx)
         spending = ledger.spending_in(tx, period_at(settings.period, int(now))[0])

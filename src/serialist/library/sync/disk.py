@@ -64,14 +64,14 @@ class LibraryDisk:
         return found | set(map(key_of, records if is_restored else ()))
 
     def apply(self, edits: Edits) -> None:
-        from serialist.library import derive
+        from serialist.library.sync import apply_remote
 
         known = sorted((key for key in edits if key.kind in KINDS), key=lambda key: key.kind)
         changes: list[Change] = [Drop(each) for each in self._records(key for key in known if edits[key] is None)]
         changes.extend(Put(record_of(key, entry)) for key in known if (entry := edits[key]))
         if changes:
             intent.apply(self.tx, changes)
-            derive.refresh(self.tx, changes)
+            apply_remote.refresh(self.tx, changes)
 
     def _records(self, keys: Iterable[Key]) -> list[Record]:
         wanted, ids = set(keys), defaultdict(list)

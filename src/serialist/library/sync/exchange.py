@@ -5,13 +5,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from threading import Event
 
-from serialist.library import trash
 from serialist.library.context import Context, sweep_secrets
 from serialist.library.sync import identity as identities
-from serialist.library.sync.archive.lots import LibraryArchive
+from serialist.library.sync.archive.library_archive import LibraryArchive
 from serialist.library.sync.archive.turns import take_turn
 from serialist.library.sync.disk import LibraryDisk
 from serialist.library.sync.wiring import READER, Waiter, contact_of, open_station
+from serialist.library.works import trash
 from serialist.model.errors import SerialistError
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import storable
@@ -105,7 +105,7 @@ def _books_behind(context: Context) -> set[str]:
 def _rewrite_books(context: Context, works: set[str]) -> None:
     """Those that another device's repairs or chapters have changed. The next update names one that can't be written."""
     for work in sorted(works):
-        from serialist.library.export import keep_current  # The book writers are slow to import.
+        from serialist.library.export.export import keep_current  # The book writers are slow to import.
 
         with suppress(SerialistError):
             keep_current(context, work)

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from serialist.model.version import __version__
-from serialist.web.access import Reader
 from serialist.web.api import activity, library, repairs, trash
 from serialist.web.api.shapes import Problem
+from serialist.web.middleware.access import Reader
 
 router = APIRouter(responses={"4XX": {"model": Problem}, "503": {"model": Problem}})
 router.include_router(library.router, prefix="/api/v1")

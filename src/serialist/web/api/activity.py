@@ -5,12 +5,12 @@ from typing import Literal, Self
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from serialist.library import captures
-from serialist.library.search import search as find
+from serialist.library.captures import recording
+from serialist.library.reading.search import search as find
 from serialist.model import jobs as model
 from serialist.model.errors import NotFoundError
-from serialist.web.access import Background, Reader
 from serialist.web.api.shapes import Doubt, Page, Window
+from serialist.web.middleware.access import Background, Reader
 
 router = APIRouter()
 
@@ -108,14 +108,16 @@ def cancel_job(context: Reader, jobs: Background, job: str) -> None:
 
 @router.get("/captures", tags=["captures"])
 def list_captures(context: Reader, window: Window, host: str = "") -> Page[Capture]:
-    listed = captures.captures(context, host or None)[window.span]
+    listed = recording.captures(context, host or None)[window.span]
     return window.page([Capture.model_validate(page, from_attributes=True) for page in listed])
 
 
 @router.post("/captures", status_code=201, tags=["captures"])
 def add_capture(context: Reader, body: NewCapture) -> Capture:
     """Records that a page was read now."""
-    return Capture.model_validate(captures.capture(context, body.url, body.title, note=body.note), from_attributes=True)
+    return Capture.model_validate(
+        recording.capture(context, body.url, body.title, note=body.note), from_attributes=True
+    )
 
 
 @router.get("/search", tags=["search"])

@@ -6,15 +6,16 @@ from typing import Self
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from serialist.library import doubts, reading, trash, works
 from serialist.library.context import Context
+from serialist.library.reading import places, shelf
+from serialist.library.works import doubts, trash
 from serialist.model import intent
 from serialist.model import works as model
 from serialist.model.errors import NotFoundError
-from serialist.web import story
-from serialist.web.access import Reader
 from serialist.web.api.shapes import Doubt, Page, Window, moment
-from serialist.web.downloads import MEDIA_TYPES, download_book
+from serialist.web.middleware.access import Reader
+from serialist.web.pages.downloads import MEDIA_TYPES, download_book
+from serialist.web.views import story
 
 router = APIRouter(tags=["library"])
 
@@ -115,7 +116,7 @@ class Queue(BaseModel):
 
 def _exactly(context: Context, work: str) -> str:
     """Elsewhere a part of a title will do for an id, but not where a slip would delete something."""
-    if works.entry(context, work).work.id != work:
+    if shelf.entry(context, work).work.id != work:
         raise NotFoundError("No work has that id.")
     return work
 
@@ -123,14 +124,14 @@ def _exactly(context: Context, work: str) -> str:
 @router.get("/works")
 def list_works(context: Reader, window: Window) -> Page[Work]:
     """By title."""
-    entries = works.shelf(context)[window.span]
+    entries = shelf.shelf(context)[window.span]
     doubted = doubts.by_row(context, (entry.work for entry in entries))
     return window.page([Work.of(entry, Doubt.all_of(doubted.get(entry.work.pk, ()))) for entry in entries])
 
 
 @router.get("/works/{work}")
 def get_work(context: Reader, work: str) -> Work:
-    entry = works.entry(context, work)
+    entry = shelf.entry(context, work)
     return Work.of(entry, Doubt.all_of(doubts.of_work(context, entry.work)))
 
 
@@ -158,13 +159,13 @@ router.add_api_route(
 @router.get("/works/{work}/chapters")
 def list_chapters(context: Reader, work: str, window: Window) -> Page[Chapter]:
     """In reading order, hidden ones too."""
-    chapters, _ = works.chapter_list(context, work, offset=window.offset, limit=window.limit + 1)
+    chapters, _ = shelf.chapter_list(context, work, offset=window.offset, limit=window.limit + 1)
     return window.page([Chapter.of(chapter) for chapter in chapters])
 
 
 @router.get("/works/{work}/chapters/{chapter}")
 def get_chapter(context: Reader, work: str, chapter: str) -> ChapterText:
-    opened = works.open_chapter(context, work, chapter)
+    opened = shelf.open_chapter(context, work, chapter)
     answer = ChapterText.of(opened.chapter)
     answer.html = None if opened.html is None else str(story.shown(opened.html, opened.work.id))
     return answer
@@ -172,37 +173,37 @@ def get_chapter(context: Reader, work: str, chapter: str) -> ChapterText:
 
 @router.put("/works/{work}/position")
 def set_position(context: Reader, work: str, position: Position) -> Work:
-    reading.move(context, works.open_chapter(context, work, position.chapter).chapter, position.paragraph)
+    places.move(context, shelf.open_chapter(context, work, position.chapter).chapter, position.paragraph)
     return get_work(context, work)
 
 
 @router.get("/works/{work}/notes")
 def list_notes(context: Reader, work: str, window: Window) -> Page[Note]:
     """Oldest first."""
-    return window.page([Note.of(note) for note in reading.notes(context, work)[window.span]])
+    return window.page([Note.of(note) for note in places.notes(context, work)[window.span]])
 
 
 @router.post("/works/{work}/chapters/{chapter}/notes", status_code=201)
 def add_note(context: Reader, work: str, chapter: str, body: NoteText) -> Note:
-    return Note.of(reading.add_note(context, works.open_chapter(context, work, chapter).chapter, body.text))
+    return Note.of(places.add_note(context, shelf.open_chapter(context, work, chapter).chapter, body.text))
 
 
 @router.put("/notes/{note}")
 def edit_note(context: Reader, note: str, body: NoteEdit) -> Note:
-    return Note.of(reading.edit_note(context, note, body.text, body.shown))
+    return Note.of(places.edit_note(context, note, body.text, body.shown))
 
 
 @router.delete("/notes/{note}", status_code=204)
 def delete_note(context: Reader, note: str) -> None:
-    reading.delete_note(context, note)
+    places.delete_note(context, note)
 
 
 @router.get("/queue")
 def get_queue(context: Reader) -> Queue:
-    return Queue(works=[work.id for work in reading.queue(context)])
+    return Queue(works=[work.id for work in places.queue(context)])
 
 
 @router.put("/queue")
 def set_queue(context: Reader, queue: Queue) -> Queue:
-    reading.set_queue(context, queue.works)
+    places.set_queue(context, queue.works)
     return get_queue(context)

@@ -5,11 +5,11 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from serialist.library import trash
+from serialist.library.works import trash
 from serialist.model.errors import NotFoundError
-from serialist.web.access import Reader
 from serialist.web.api.library import Work, get_work
 from serialist.web.api.shapes import Page, Window, moment
+from serialist.web.middleware.access import Reader
 
 router = APIRouter(prefix="/trash", tags=["trash"])
 

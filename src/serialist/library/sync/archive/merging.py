@@ -10,12 +10,12 @@ from functools import lru_cache
 
 from serialist.core.chapters.ordering import with_the_rest
 from serialist.core.discovery.checkpoint import Checkpoint
-from serialist.library import marks
-from serialist.library.archive.intake import STUBBED
-from serialist.library.archive.matching import UNLISTED
+from serialist.library.archive.chapter_saver import STUBBED
+from serialist.library.archive.plan_applier import UNLISTED
 from serialist.library.archive.stored_work import StoredWork, has_no_address
+from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
-from serialist.library.grouping import regroup
+from serialist.library.reading import chapter_marks
 from serialist.library.sync.archive.outline import ON_THE_SITE, Chapter, Outline, Version, chapters_of
 from serialist.library.sync.archive.pairing import Pairer
 from serialist.library.sync.archive.texts import Texts, numbers_of, store_history
@@ -69,7 +69,7 @@ class Merge:
             works.hold(tx, pk, changed_at=self.context.now())
         if self.they_lead and not self.coming and self.theirs.checkpoint:
             self._take_checkpoint(checkpoint)
-        marks.settle(tx, pk)
+        chapter_marks.settle(tx, pk)
         if not self.coming:
             regroup(tx, sorted({self.work.host, *(host_of(entry.url) for entry in stored.entries)}))
 

@@ -7,7 +7,7 @@ from filelock import FileLock, Timeout
 
 from serialist.library.sync import wiring
 from serialist.library.sync.archive import waiting
-from serialist.library.sync.archive.lots import LibraryArchive
+from serialist.library.sync.archive.library_archive import LibraryArchive
 from serialist.library.sync.disk import LibraryDisk
 from serialist.sync import calls
 from serialist.sync import state as states

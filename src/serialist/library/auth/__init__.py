@@ -1,0 +1,1 @@
+"""Who may use the reading app: its password, browser sessions and app passwords."""

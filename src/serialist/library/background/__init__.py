@@ -1,0 +1,1 @@
+"""Work that runs unasked or unattended: downloads, checks, notifications and sync."""

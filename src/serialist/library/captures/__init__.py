@@ -1,0 +1,1 @@
+"""Pages that a reader has seen: recording, importing, and teaching how they form works."""

@@ -1,0 +1,187 @@
+"""Takes the chapters of another downloader's book into the archive. Text that is already held is never replaced."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from serialist.core.chapters.ordering import joined
+from serialist.core.chapters.reconcile import SAME_CHAPTER
+from serialist.core.chapters.same_work import MOST_WITNESSES, Refusal, Signs, Witness, refusal, testimony
+from serialist.core.chapters.similarity import Copy, likeness
+from serialist.imports.epubs import Book, BookChapter
+from serialist.imports.records import Skipped, UnreadableFileError
+from serialist.imports.spool import Row, spooled
+from serialist.library import secrets as intake
+from serialist.library.archive.stored_work import IMPORTED_MARK, StoredWork, confirm_chapters
+from serialist.library.archive.texts import copy_of, text_of
+from serialist.library.catalogue.grouping import regroup
+from serialist.library.catalogue.lookup import at_url
+from serialist.library.context import Context
+from serialist.library.works import following
+from serialist.model.full_addresses import FullAddresses
+from serialist.model.ids import id_from
+from serialist.model.pages import Page
+from serialist.model.secrets import has_secret, plain_url, surely_has_secret
+from serialist.model.urls import clean_url, join_url, page_key
+from serialist.model.works import Work
+from serialist.pages import UnreadablePageError, chapter_number, read_fragment
+from serialist.store import archive, blobs, chapters, works
+from serialist.store.archive import Entry, Text
+from serialist.store.transaction import Tx
+
+# A name that can never resolve (RFC 2606) stands for the inside of the book.
+_INSIDE = "https://imported.invalid/"
+
+
+@dataclass(frozen=True, slots=True)
+class Adopted:
+    found: int
+    new: int
+    skipped: list[Skipped]
+
+
+class _Read(NamedTuple):
+    url: str
+    has_address: bool
+    title: str
+    volume: str | None
+    text: tuple[str, str, int, list[str]]
+    images: dict[str, bytes | None]
+
+
+def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopted:
+    """The whole book is read before the transaction begins, so a damaged one changes nothing and nobody waits."""
+    urls: list[str | None] = []
+    skipped: list[Skipped] = []
+
+    def whole_chapters() -> Iterator[BookChapter]:
+        for chapter in book.chapters():
+            if isinstance(chapter, Skipped):
+                skipped.append(chapter)
+            else:
+                urls.append(chapter.url)
+                yield chapter
+
+    secrets = _secrets_of(book)
+    hide = secrets.hide_text if secrets else str
+    home = hide(clean_url(book.url))
+    plain = (_without_secrets(each, secrets) if secrets else each for each in whole_chapters())
+    rows = (_read(chapter, url) for url, chapter in _addressed(home, plain))
+    with spooled(rows, 1) as read:
+        if not urls:
+            raise UnreadableFileError("the book holds no chapters")
+        if dry_run:
+            return Adopted(len(urls), 0, skipped)
+        cover, now = book.cover(), context.now()
+        with context.write() as tx:
+            work = _work_of(tx, book, cover, [home, *(hide(url) for url in (*urls[:3], *urls[-3:]) if url)], now)
+            if secrets:
+                intake.give(tx, work, secrets.given, now, secrets.signed.values())
+            return Adopted(len(urls), _store(context, tx, work, map(_Read._make, read)), skipped)
+
+
+def _secrets_of(book: Book) -> FullAddresses | None:
+    """Some tools tidy the work's address, and leave its chapters' as they were."""
+    if has_secret(home := clean_url(book.url)):
+        return FullAddresses(home)
+    first = next((each.url for each in book.chapters() if isinstance(each, BookChapter)), None)
+    return FullAddresses(clean_url(first)) if first and surely_has_secret(clean_url(first)) else None
+
+
+def _without_secrets(chapter: BookChapter, secrets: FullAddresses) -> BookChapter:
+    if chapter.url and plain_url(chapter.url) not in secrets.signed:
+        secrets.learn([chapter.url])
+    return replace(chapter, url=chapter.url and secrets.hide_text(chapter.url), html=secrets.hide_text(chapter.html))
+
+
+def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
+    """Returns how many chapters were new."""
+    holdings = StoredWork(context, work.pk, tx)
+    held_before, known = holdings.stored, _Namesakes(tx, holdings)
+    order: dict[Entry, None] = {}
+    shared: deque[tuple[Entry, Copy]] = deque(maxlen=MOST_WITNESSES)
+    for chapter in read:
+        url, text = chapter.url, Text(chapter.title, *chapter.text)
+        entry = holdings.find(url) or known.take(chapter, text) or holdings.create(url, chapter.title)
+        order[entry] = None
+        if entry.version is None:
+            # As if the site had listed it, so that an update notices if it is gone or has a new address.
+            entry.listed, entry.volume = True, entry.volume or chapter.volume
+            holdings.add_version(entry, 1, text)
+            for source, data in chapter.images.items():
+                archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
+        elif entry.pk:
+            shared.append((entry, copy_of(text)))
+    witnesses = [Witness(holdings.copy(entry, tx=tx), copy) for entry, copy in shared]
+    heard = [testimony(each, witnesses, max(each.old.words, each.new.words)) for each in witnesses]
+    if refusal(heard, Signs(carries_on=True)) is Refusal.ANOTHER_STORY:
+        raise UnreadableFileError(f"it has another story at the addresses of {work.title}, which stays as it is")
+    holdings.arrange(joined(holdings.entries, list(order)))
+    holdings.write(tx)
+    confirm_chapters(tx, work.pk)
+    regroup(tx, [work.host])
+    return holdings.stored - held_before
+
+
+def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str], now: float) -> Work:
+    """`urls` are the work's own address, and then some of its chapters'."""
+    home = urls[0]
+    known = (at_url(tx, url, hidden_too=True) for url in urls)
+    work = next(filter(None, known), None)
+    if work and chapters.count(tx, work.pk) and works.by_id(tx, work.id):
+        return work
+    work = following.record(tx, work, url=home, home=home, title=book.title, now=now)
+    details = {"title": book.title, "author": book.author, "language": book.language, "description": book.description}
+    works.change(tx, work.pk, **details, cover=blobs.put(tx, [cover])[0] if cover else work.cover)
+    return work
+
+
+def _addressed(home: str, found: Iterable[BookChapter]) -> Iterator[tuple[str, BookChapter]]:
+    """A chapter with no address of its own gets a stand-in, which is the same in every book that holds it."""
+    taken, namesakes = set(), Counter[str]()
+    for chapter in found:
+        if chapter.url and page_key(chapter.url) not in taken:
+            taken.add(page_key(chapter.url))
+            yield clean_url(chapter.url), chapter
+        else:
+            name = id_from(chapter.volume or "", chapter.title)
+            namesakes[name] += 1
+            yield f"{home}{'&' if '?' in home else '?'}{IMPORTED_MARK}{name}-{namesakes[name]}", chapter
+
+
+def _read(chapter: BookChapter, url: str) -> Row:
+    # Each chapter has its own folder, because two books may give different pictures one name.
+    base = f"{_INSIDE}{id_from(url)}/book/text/"
+    try:
+        story = read_fragment(chapter.html, base)
+    except UnreadablePageError as error:
+        raise UnreadableFileError(f"its chapter {chapter.title!r} can't be read ({error})") from None
+    embedded = {clean_url(join_url(base, source) or ""): data for source, data in chapter.images.items()}
+    images = {source: embedded.get(clean_url(source)) for source in story.images if source.startswith(_INSIDE)}
+    page = Page(url, "chapter", html=story.html, text=story.text, images=tuple(story.images))
+    text = text_of(chapter.title, [page], ())
+    fields = text.html, text.text_digest, text.words, list(text.images)
+    return tuple(_Read(url, chapter.url is not None, chapter.title, chapter.volume, fields, images))
+
+
+class _Namesakes:
+    """Finds the chapter that the library knows under another address: by title or number, and then by text."""
+
+    def __init__(self, tx: Tx, stored: StoredWork) -> None:
+        self._tx, self._stored = tx, stored
+        self._by_name: defaultdict[Hashable, list[Entry]] = defaultdict(list)
+        for entry in stored.entries:
+            self._by_name[chapter_number(entry.title) or entry.title].append(entry)
+
+    def take(self, chapter: _Read, text: Text) -> Entry | None:
+        candidates = self._by_name[chapter_number(chapter.title) or chapter.title]
+        for entry in candidates:
+            if entry.version is None:
+                is_same = entry.title == chapter.title and not chapter.has_address
+            else:
+                is_same = likeness(copy_of(text), self._stored.copy(entry, tx=self._tx)) >= SAME_CHAPTER
+            if is_same:
+                candidates.remove(entry)
+                return entry
+        return None

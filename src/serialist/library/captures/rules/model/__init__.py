@@ -1,0 +1,1 @@
+"""Asks a local language model for rules, when the machine has time to spare."""

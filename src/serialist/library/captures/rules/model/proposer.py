@@ -1,0 +1,64 @@
+"""One attempt by the model proposer: ask, locate, assemble, verify."""
+
+import logging
+import threading
+import time
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+from serialist.core.rules import prompting
+from serialist.core.rules.bounds import Bounds
+from serialist.core.rules.forms import Rules, Seen, Side
+from serialist.core.rules.furniture import is_furniture
+from serialist.core.rules.ledger import Ending
+from serialist.core.rules.suggesting import suggest_from
+from serialist.core.rules.text import is_untitled, tidy
+from serialist.core.rules.verification import Suggestion
+from serialist.library.context import Context
+
+_log = logging.getLogger(__name__)
+
+
+def ask_model(
+    context: Context,
+    site: str,
+    pages: Sequence[Seen],
+    stored: Rules,
+    sides: Collection[Side],
+    bounds: Bounds,
+    cancelled: threading.Event,
+) -> tuple[Ending, Suggestion | None]:
+    """`pages` are newest first."""
+    from serialist.fetch.model_server import Completion, ModelServer
+
+    server = ModelServer(context.settings.model_url, context.settings.model_name)
+    deadline = time.monotonic() + bounds.seconds_an_attempt
+    chapters = [page for page in pages if not is_furniture(page.url) and not is_untitled(tidy(page.title))]
+    corpus: Sequence[Seen] | None = chapters[: bounds.corpus_size]
+    while corpus:
+        seconds = max(deadline - time.monotonic(), 0)
+        with _charged(context, seconds):
+            reply = server.complete(
+                prompting.messages(corpus), prompting.SCHEMA, prompting.LONGEST_ANSWER, seconds, cancelled
+            )
+        if isinstance(reply, Completion):
+            _log.debug("The model answered %r for %s (%r)", reply.text, corpus[0].url, corpus[0].title)
+            answer = prompting.read_answer(reply.text)
+            found = suggest_from(answer, corpus[0], site, pages, stored, sides) if answer else None
+            if found is None:
+                _log.info("No suggestion: the model's answer %s.", "didn't hold" if answer else "was malformed")
+            return "answered", found
+        _log.info("No answer: %s.", reply.reason)
+        if reply.kind in ("timed_out", "cancelled"):
+            return ("timed_out" if reply.kind == "timed_out" else "cancelled"), None
+        corpus = prompting.halved(corpus) if reply.kind == "overflow" else None
+    return "answered", None
+
+
+def _charged(context: Context, seconds: float) -> AbstractContextManager[object]:
+    """On a shared server, each call is paid from the actor's budget."""
+    if not context.shared:
+        return nullcontext()
+    from serialist.library.policy.metering import model_call
+
+    return model_call(context, seconds)

@@ -1,0 +1,92 @@
+"""Saving and undoing a site's rules. Each change regroups the site's captures in the same transaction."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from serialist.core.rules.forms import Rules
+from serialist.core.rules.projection import Projection, project
+from serialist.library.catalogue import rule_records
+from serialist.library.catalogue.grouping import regroup
+from serialist.library.catalogue.rule_records import UNTAUGHT, Source, Version
+from serialist.library.catalogue.site_pages import own_pages, typed_site
+from serialist.library.context import Context
+from serialist.model.captures import site_of
+from serialist.model.errors import InputError
+from serialist.model.intent import SiteRecord
+from serialist.store import intent, placements
+from serialist.store.transaction import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class SiteEntry:
+    host: str
+    captures: int
+    last_read: float
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class SiteDetail:
+    host: str
+    rules: Rules
+    versions: tuple[Version, ...]
+    projection: Projection
+
+
+def sites(context: Context) -> list[SiteEntry]:
+    """Every site with captures or rules, most recently read first."""
+    with context.read() as tx:
+        taught = {record.host for record in intent.find(tx, SiteRecord, kind="rules")}
+        found: dict[str, SiteEntry] = {}
+        for host, count, last_read in placements.activity(tx):
+            if known := found.get(site := site_of(host)):
+                found[site] = replace(known, captures=known.captures + count)
+            else:
+                rules = rule_records.current(tx, site).rules if site in taught else Rules()
+                found[site] = SiteEntry(host, count, last_read, rules)
+        unread = (
+            SiteEntry(site, 0, 0, rule_records.current(tx, site).rules) for site in sorted(taught.difference(found))
+        )
+        return [*found.values(), *unread]
+
+
+def site_detail(context: Context, host: str) -> SiteDetail:
+    site = typed_site(host)
+    with context.read() as tx:
+        history = rule_records.versions(tx, site)
+        pages = own_pages(tx, site) if placements.activity(tx, site) or not history else ()
+    rules = [UNTAUGHT, *history][-1].rules
+    return SiteDetail(site, rules, tuple(history), project(rules, pages, site))
+
+
+def save_in(
+    tx: Tx, changes: Mapping[str, Rules], source: Source, now: float, known: Mapping[str, Projection] | None = None
+) -> None:
+    """Adds a version for each site whose rules these change."""
+    changed = []
+    for site, rules in changes.items():
+        if (before := rule_records.current(tx, site)).rules != rules:
+            rule_records.add_version(tx, site, rules, source, now, before, before.id)
+            changed.append(site)
+    regroup(tx, changed, known)
+
+
+def set_articles(context: Context, host: str, is_articles: bool) -> None:
+    """A site of articles has no serials. Its rules are kept for the day that this is taken back."""
+    site = typed_site(host)
+    with context.write() as tx:
+        rules = replace(rule_records.current(tx, site).rules, mode="articles" if is_articles else "serials")
+        save_in(tx, {site: rules}, "taught", context.now())
+
+
+def undo(context: Context, host: str) -> Rules:
+    """Goes one change back, and returns the rules that then hold."""
+    site = typed_site(host)
+    with context.write() as tx:
+        history = [UNTAUGHT, *rule_records.versions(tx, site)]
+        if (newest := history[-1]).undoes_to is None:
+            raise InputError(f"There is no change to undo for {site}.")
+        restored = next((each for each in history if each.id == newest.undoes_to), UNTAUGHT)
+        rule_records.add_version(tx, site, restored.rules, "undo", context.now(), newest, restored.undoes_to)
+        regroup(tx, [site])
+        return restored.rules

@@ -1,0 +1,104 @@
+"""Sites' rules and overrides as a file that readers can pass to each other."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from serialist.core.rules.codec import decode_rules, encode_rules
+from serialist.core.rules.forms import Rules
+from serialist.core.rules.url_inference import is_one_page
+from serialist.library.captures.rules.saving import save_in
+from serialist.library.catalogue import rule_records
+from serialist.library.catalogue.site_pages import typed_site
+from serialist.library.context import Context
+from serialist.library.works.reextract import overrides_in, set_overrides_in
+from serialist.model.captures import site_of
+from serialist.model.errors import InputError, NotFoundError
+from serialist.model.pages import Overrides
+from serialist.model.text import storable
+from serialist.model.urls import host_of, typed_url
+
+LARGEST_FILE = 4 << 20
+_KIND = "serialist-sites"
+_FORMAT = 1
+
+
+def export_sites(context: Context, hosts: Sequence[str]) -> str:
+    """Single pages that were set aside are left out, since they would tell what the reader has opened."""
+    shared = []
+    with context.read() as tx:
+        for site in dict.fromkeys(map(typed_site, hosts)):
+            rules, overrides = rule_records.current(tx, site).rules, overrides_in(tx, site)
+            if rules == Rules() and overrides == Overrides():
+                raise NotFoundError(f"{site} has no rules or overrides to export. `serialist rules show` lists sites.")
+            rules = replace(rules, aside=tuple(shape for shape in rules.aside if not is_one_page(shape)))
+            shared.append(
+                {
+                    "host": site,
+                    "rules": None if rules == Rules() else encode_rules(rules),
+                    "overrides": None if overrides == Overrides() else asdict(overrides),
+                }
+            )
+    return json.dumps({"kind": _KIND, "format": _FORMAT, "sites": shared}, indent=2)
+
+
+def import_sites(context: Context, data: bytes, name: str) -> list[str]:
+    """Takes all of a file or none of it, and returns its sites. What the file leaves out stays as it is."""
+    rules: dict[str, Rules] = {}
+    overrides: dict[str, Overrides] = {}
+    for entry in _entries(data, name):
+        site = typed_site(entry["host"])
+        if entry.get("rules") is not None:
+            rules[site] = decode_rules(entry["rules"])
+        if entry.get("overrides") is not None:
+            overrides[site] = _overrides(entry["overrides"], site)
+    if not (rules or overrides):
+        raise InputError(f"{name} holds no rules or overrides.")
+    with context.write() as tx:
+        for site, chosen in overrides.items():
+            set_overrides_in(tx, site, chosen, context.now())
+        for site, theirs in rules.items():
+            own = (shape for shape in rule_records.current(tx, site).rules.aside if is_one_page(shape))
+            rules[site] = replace(theirs, aside=tuple(dict.fromkeys((*theirs.aside, *own))))
+        save_in(tx, rules, "imported", context.now())
+    return list({**rules, **overrides})
+
+
+def _entries(data: bytes, name: str) -> list[dict[str, Any]]:
+    refusal = InputError(f"{name} is not a file of site rules. Make one with `serialist rules export HOST`.")
+    if len(data) > LARGEST_FILE:
+        raise refusal
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{name} is not valid JSON (line {error.lineno}), so nothing was imported.") from None
+    except (ValueError, RecursionError):
+        raise refusal from None
+    if not isinstance(document, dict) or document.get("kind") != _KIND or not isinstance(document.get("format"), int):
+        raise refusal
+    if document["format"] > _FORMAT:
+        raise InputError(f"{name} was made by a newer Serialist. Upgrade, then try again.")
+    sites = document.get("sites")
+    if not isinstance(sites, list) or not all(
+        isinstance(each, dict) and isinstance(each.get("host"), str) for each in sites
+    ):
+        raise refusal
+    return sites
+
+
+def _overrides(data: object, site: str) -> Overrides:
+    refusal = InputError(f"The overrides for {site} are damaged. Export them again.")
+    if not isinstance(data, dict) or not data.keys() <= asdict(Overrides()).keys():
+        raise refusal
+    drop = data.get("drop", [])
+    if not isinstance(drop, list) or not isinstance(data.get("keep_repeated", False), bool):
+        raise refusal
+    texts = [*drop, *(data[key] for key in ("contents_url", "body", "next") if data.get(key) is not None)]
+    if not all(isinstance(text, str) and text == storable(text) for text in texts):
+        raise refusal
+    chosen = replace(Overrides(**data), drop=tuple(drop))
+    # A stranger's file must not send this machine to another host.
+    if chosen.contents_url and site_of(host_of(typed_url(chosen.contents_url))) != site:
+        raise InputError(f"The overrides for {site} name a contents page on another host, so nothing was imported.")
+    return chosen

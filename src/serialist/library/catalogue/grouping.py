@@ -1,0 +1,22 @@
+"""Rebuilds what captures, rules and the archive imply: which work each captured page is in, and where."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from serialist.model.captures import site_of
+from serialist.store import placements
+from serialist.store.transaction import Tx
+
+if TYPE_CHECKING:
+    from serialist.core.rules.projection import Projection
+
+
+def regroup(tx: Tx, hosts: Iterable[str], known: "Mapping[str, Projection] | None" = None) -> None:
+    """`known` has projections just made with sites' current rules. Each is used if its pages are still the same."""
+    sites = {site_of(host) for host in hosts}
+    readers = placements.readers(tx) if sites else []
+    if sites := {site for site in sites if readers and placements.has_pages(tx, site, readers)}:
+        # Every download comes here, and most have no use for the rules, which take a while to load.
+        from serialist.library.catalogue.placements import place_sites
+
+        place_sites(tx, sites, readers, known or {})

@@ -1,0 +1,123 @@
+"""Takes the secrets out of what an earlier release stored here, or still sends from another device."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from serialist.library import secrets as intake
+from serialist.library.catalogue.grouping import regroup
+from serialist.library.context import Context
+from serialist.library.works import reextract
+from serialist.model.captures import NewCapture
+from serialist.model.full_addresses import FullAddresses
+from serialist.model.ids import id_from
+from serialist.model.intent import Capture, Follow, Note, Place, Rating, SiteRecord
+from serialist.model.secrets import has_secret, login_of, plain_url, surely_has_secret
+from serialist.model.urls import clean_url, host_of, page_key, site_of
+from serialist.model.works import SOURCE_PREFIX
+from serialist.store import intent, rewriting, secret_chores, secrets, works
+from serialist.store.secrets import FullAddress
+from serialist.store.transaction import Tx
+
+AboutPage = Capture | Note | Rating | Place
+
+
+def sweep(context: Context, project: str) -> None:
+    """All or nothing. The replica's history is left to the next exchange, which asks for a compaction."""
+    with context.acting_as(replace(context.actor, project=project)).write() as tx:
+        if not secret_chores.take(tx, "sweep"):
+            return
+        now = context.now()
+        known = _sweep_works(tx, now)
+        moved: dict[str, str] = {}
+        for reader in rewriting.readers(tx):
+            moved |= _sweep_pages_records(replace(tx, actor=replace(tx.actor, user=reader)), known)
+        _sweep_works_records(tx, known, moved, now)
+        rewriting.rewrite_jobs(tx, lambda url: intake.take(tx, url, now), lambda text: _hidden(known, text))
+        regroup(tx, {host_of(url) for url in moved.values()})
+        if tx.changes:
+            secret_chores.add(tx, "compact")
+
+
+def _hidden(known: Sequence[FullAddresses], text: str) -> str:
+    return reduce(lambda text, each: each.hide_text(text), known, text)
+
+
+def _sweep_works(tx: Tx, now: float) -> list[FullAddresses]:
+    """Returns the secrets of every work, those that were split off before too."""
+    rows = rewriting.work_rows(tx)
+    taken = {page_key(url) for _, url, _ in rows}
+    found = [(pk, full, contents) for pk, url, contents in rows if (full := _given(url, contents))]
+    # Where another work has the plain address, a `key` is what tells the two apart.
+    found = [each for each in found if surely_has_secret(each[1]) or page_key(plain_url(each[1])) not in taken]
+    known = [FullAddresses(row.url) for row in secrets.find(tx, kind="proven") if has_secret(row.url)]
+    for (pk, _, contents), full in zip(found, intake.told_apart(full for _, full, _ in found), strict=True):
+        addresses = FullAddresses(full)
+        addresses.learn([*filter(None, [contents]), *rewriting.addresses(tx, pk)])
+
+        def page(url: str, body: bytes, addresses: FullAddresses = addresses) -> bytes:
+            addresses.learn_from(url, body)
+            return addresses.hide(body)
+
+        rewriting.rewrite_work(tx, pk, addresses.hide_text, page)
+        signed = (FullAddress.of(url, "signed", 0, pk) for url in addresses.signed.values())
+        secrets.put(tx, [FullAddress.of(full, "proven", now, pk), *signed])
+        secrets.add_sign(tx, works.by_pk(tx, pk).url, now)
+        known.append(addresses)
+    return known
+
+
+def _given(url: str, contents: str | None) -> str | None:
+    """The contents page was read last, so its log-in is the one that works."""
+    if contents and login_of(contents) not in ("", login_of(url)):
+        return contents
+    if has_secret(clean_url(url)):
+        return url
+    return contents if contents and surely_has_secret(clean_url(contents)) else None
+
+
+def _sweep_works_records(tx: Tx, known: Sequence[FullAddresses], moved: dict[str, str], now: float) -> None:
+    """`moved` has the pages' new addresses, which rules and groupings may name."""
+    names = moved | {page_key(old): page_key(new) for old, new in moved.items()}
+    for follow in intent.find(tx, Follow):
+        url, title = _hidden(known, follow.url), _hidden(known, follow.title)
+        url = intake.take(tx, url, now) if surely_has_secret(url) else url
+        if (url, title) != (follow.url, follow.title):
+            intent.put(tx, replace(follow, url=url, title=title))
+    for record in intent.find(tx, SiteRecord):
+        texts = [names.get(text, text) for text in _hidden(known, record.body).split('"')]
+        if record.kind == reextract.KIND or record.id.startswith(SOURCE_PREFIX):
+            texts = [intake.take(tx, text, now) if text.startswith("http") else text for text in texts]
+        if (body := '"'.join(texts)) != record.body:
+            intent.put(tx, replace(record, body=body))
+
+
+def _sweep_pages_records(tx: Tx, known: Sequence[FullAddresses]) -> dict[str, str]:
+    """Returns each changed address, by the old one."""
+    find = rewriting.with_query_or_login
+    found: list[AboutPage] = [*find(tx, Capture), *find(tx, Note), *find(tx, Rating), *find(tx, Place)]
+    records = [each for each in found if has_secret(each.url)]
+    seen = [NewCapture(_hidden(known, each.url), _hidden(known, getattr(each, "title", ""))) for each in records]
+    # This device may lack the chapters which show that a `key` names them, and a note must stay on its own.
+    followed = {site_of(each.url) for each in intent.find(tx, Follow)}
+    free = [row for row in seen if surely_has_secret(row.url) or site_of(row.url) not in followed]
+    plain = dict(zip(free, intake.captured(tx, free), strict=True))
+    rows = (plain.get(row, row) for row in seen)
+    changed = [(old, row) for old, row in zip(records, rows, strict=True) if row.url != old.url]
+    fresh = [_moved(old, row) for old, row in changed]
+    intent.drop(tx, *(old for (old, _), new in zip(changed, fresh, strict=True) if old.id != new.id))
+    intent.put(tx, *fresh)
+    return {old.url: row.url for old, row in changed}
+
+
+def _moved(record: AboutPage, row: NewCapture) -> AboutPage:
+    """An id that was made from the address is made again, or rating and importing again would add a second."""
+    match record:
+        case Capture(name, url, title, at):
+            is_imported = name == id_from(url, title, f"{at:.3f}")
+            return Capture(id_from(row.url, row.title, f"{at:.3f}") if is_imported else name, row.url, row.title, at)
+        case Note(name, url, text) if name == id_from(page_key(url), text):
+            return replace(record, id=id_from(page_key(row.url), text), url=row.url)
+        case Rating():
+            return replace(record, id=id_from(page_key(row.url)), url=row.url)
+    return replace(record, url=row.url)

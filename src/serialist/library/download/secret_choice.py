@@ -1,0 +1,161 @@
+"""Which secret each download goes with, and what is remembered of it afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from http import HTTPStatus
+
+from serialist.library import secrets as intake
+from serialist.library.catalogue.lookup import at_url
+from serialist.library.context import Context
+from serialist.library.works import reextract
+from serialist.model.fetching import Request, Response
+from serialist.model.full_addresses import MARK, FullAddresses, marked, may_reach
+from serialist.model.intent import Follow
+from serialist.model.secrets import has_secret, pairs_of, secret_pairs, surely_has_secret
+from serialist.model.urls import clean_url, host_of, page_key
+from serialist.model.works import Result, Work
+from serialist.store import chapters, intent, secrets, works
+from serialist.store.secrets import FullAddress
+from serialist.store.transaction import Tx
+
+_NEEDED = (
+    "This work needs its full address, with the password or token, which is never synced. "
+    "Give it on this device: run `serialist get FULL-URL`, or add that address in the app."
+)
+_REFUSED = "If the password or token is wrong or has changed, `get` the full address with the right one."
+
+
+@dataclass(slots=True)
+class Errand:
+    """One download's address, without its secret, and what goes with it."""
+
+    url: str
+    work: Work | None
+    row: FullAddress | None = None
+    secrets: FullAddresses | None = None
+    refusal: str | None = None
+    """Why the site is not to be asked."""
+    is_expected_to_have_one: bool = False
+    rival: Work | None = None
+    """The work that has this address with another token. The site must show whether this is the same."""
+    saved: dict[str, str] = field(default_factory=dict)
+
+    def landed(self, request: Request, answer: Response) -> FullAddresses | None:
+        """A short link or an invitation may lead to the address that has the secret."""
+        full = clean_url(answer.url)
+        is_new = not has_secret(request.url) and not (self.row and may_reach(self.row.url, full))
+        if request.url == self.url and answer.status == HTTPStatus.OK and is_new and surely_has_secret(full):
+            self.row, self.secrets, self.saved = FullAddress.of(full, "given", 0), FullAddresses(full), {}
+            return self.secrets
+        return None
+
+    def save_signed(self, archive: Context, work: Work | None) -> None:
+        """The site's own tokens, without which a download that was cut off could not go on."""
+        if self.secrets and work and (signed := self.secrets.signed.copy()) != self.saved:
+            fresh = [url for plain, url in signed.items() if self.saved.get(plain) != url]
+            with archive.write(durable=False) as tx:
+                if works.by_id(tx, work.id, hidden_too=True):
+                    secrets.put(tx, [FullAddress.of(url, "signed", 0, work.pk) for url in fresh])
+            self.saved = signed
+
+    def settled(self, archive: Context, result: Result) -> Result:
+        """A secret that worked replaces the work's earlier ones, and one that the site refused replaces nothing."""
+        if self.is_expected_to_have_one and result.error and not (self.refusal or self.secrets):
+            return replace(result, error=f"{result.error} {_NEEDED}")
+        if not (self.secrets or (self.is_expected_to_have_one and not result.missing)):
+            return result
+        with archive.write() as tx:
+            work = works.by_id(tx, result.work, hidden_too=True) if result.work else None
+            work = work and self._apart_from_rival(tx, work)
+            row, earlier = self.row, secrets.find(tx, work_pk=work.pk) if work else []
+            if work and not result.error and not result.interrupted:
+                # With no secret, the row says that this device does without.
+                full, at = (row.url, row.at) if row else (self.url, 0)
+                older = (each for each in earlier if each.kind != "signed" and each.at <= at)
+                secrets.drop(tx, [each for each in older if may_reach(each.url, full)])
+                secrets.put(tx, [FullAddress.of(full, "proven", at, work.pk)])
+            elif row and row.kind == "given" and result.error and self._is_replaceable(work, earlier):
+                secrets.drop(tx, [row])
+            elif row and row.kind == "given" and work:
+                secrets.put(tx, [row._replace(work_pk=work.pk)])
+            if work and row and _is_another_token(row, earlier):
+                self.rival = self.rival or work
+            if work and row and self.secrets and not result.error and _is_for(row, work.url, work.contents_url):
+                secrets.add_sign(tx, work.url, archive.now())
+        self.save_signed(archive, work)
+        is_refused = self.secrets and self.secrets.first_status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+        return replace(result, error=f"{result.error} {_REFUSED}") if result.error and is_refused else result
+
+    def _apart_from_rival(self, tx: Tx, work: Work) -> Work:
+        """One way in has led to two works. Other devices would take two with one address for one."""
+        if self.rival and self.rival.pk != work.pk and page_key(self.rival.url) == page_key(work.url):
+            url = work.contents_url or next((each.url for each in chapters.of_work(tx, work.pk)), work.url)
+            works.change(tx, work.pk, url=url)
+            intent.put(tx, *(replace(each, url=url) for each in intent.find(tx, Follow, id=work.id)))
+        return works.by_pk(tx, work.pk)
+
+    def _is_replaceable(self, work: Work | None, earlier: Sequence[FullAddress]) -> bool:
+        was_answered = self.secrets is not None and self.secrets.first_status is not None
+        return was_answered and (work is None or any(each.kind == "proven" for each in earlier))
+
+    def as_another_work(self, result: Result | None) -> str | None:
+        """The address to try if the site took a new token, but showed something else than the work that is held."""
+        if not (self.rival and self.secrets and self.row and result and result.error):
+            return None
+        if self.secrets.first_status != HTTPStatus.OK:
+            return None
+        number = next((pair.removeprefix(MARK) for pair in pairs_of(self.url) if pair.startswith(MARK)), "1")
+        return marked(self.row.url, int(number) + 1) if number.isdecimal() else None
+
+
+def errands_for(
+    context: Context, archive: Context, wanted: Sequence[tuple[str, Work | None]], *, was_typed: bool
+) -> list[Errand]:
+    """What the reader typed is kept in `archive`, which is a scratch library in a dry run."""
+    errands = [Errand(url, work) for url, work in wanted]
+    if typed := [each for each in errands if has_secret(each.url)]:
+        with archive.write() as tx:
+            for errand, url in zip(typed, intake.told_apart(each.url for each in typed), strict=True):
+                _take(tx, errand, url, archive.now())
+    with context.read() as tx:
+        rows, signs = secrets.of_readers(tx), secrets.signs(tx)
+        for errand in errands if rows or signs or typed else ():
+            errand.row = errand.row or _choose(tx, errand, rows)
+            if errand.row and has_secret(errand.row.url):
+                signed = secrets.find(tx, work_pk=errand.work.pk, kind="signed") if errand.work else []
+                errand.secrets = FullAddresses(errand.row.url, (each.url for each in signed))
+                errand.saved = errand.secrets.signed.copy()
+                work = errand.work if was_typed and errand.work and not errand.work.is_source else None
+                if work and _is_another_token(errand.row, [row for row in rows if row.work_pk == work.pk]):
+                    errand.rival, errand.work = work, None
+            elif errand.row is None and errand.work and secrets.sign_id(errand.work.url) in signs:
+                errand.is_expected_to_have_one = True
+                errand.refusal = None if was_typed else _NEEDED
+    return errands
+
+
+def _is_another_token(row: FullAddress, of_the_work: Sequence[FullAddress]) -> bool:
+    held = [secret_pairs(each.url) for each in of_the_work if each.kind == "proven"]
+    return row.kind == "given" and any(held) and secret_pairs(row.url) not in held
+
+
+def _is_for(row: FullAddress, *urls: str | None) -> bool:
+    return any(url and may_reach(row.url, url) for url in urls)
+
+
+def _take(tx: Tx, errand: Errand, url: str, now: float) -> None:
+    full = intake.full_address(tx, url)
+    errand.url = intake.take(tx, url, now)
+    if full:
+        errand.row = secrets.find(tx, id=FullAddress.of(full, "given", now).id)[0]
+        work = errand.work or at_url(tx, errand.url)
+        errand.work = work if work and (work.is_source or intent.one(tx, Follow, work.id)) else None
+
+
+def _choose(tx: Tx, errand: Errand, rows: Sequence[FullAddress]) -> FullAddress | None:
+    """The newest that was given for this work or for one of its ways in."""
+    work, listed = errand.work, reextract.overrides_in(tx, host_of(errand.url)).contents_url
+    urls = [url for url in (errand.url, listed, *((work.url, work.contents_url) if work else ())) if url]
+    keys = set(map(page_key, urls))
+    found = (row for row in rows if (row.work_pk == work.pk if work and row.work_pk else row.key in keys))
+    return next((row for row in found if _is_for(row, *urls)), None)

@@ -1,0 +1,1 @@
+"""Writes books and notes from the archive, and keeps written books current."""

@@ -1,0 +1,187 @@
+"""From the archive to what the book writers take, and choosing part of it."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from serialist.books.book import Book, Chapter, Style
+from serialist.books.formats import identifier_for
+from serialist.library.catalogue.repaired_book import repaired_book
+from serialist.model.errors import DamagedError, InputError
+from serialist.model.exports import ExportOptions
+from serialist.model.ids import id_from
+from serialist.model.text import counted
+from serialist.model.version import __version__
+from serialist.model.works import NOT_FETCHED, Work
+from serialist.store import blobs, books, works
+from serialist.store.books import ListedChapter
+from serialist.store.transaction import Tx
+
+_RANGE = re.compile(r"(\d{1,9})?(?:(-|–|\.\.|:)(\d{1,9})?)?")
+
+
+class StoredArchive:
+    def __init__(self, tx: Tx, work_pk: int) -> None:
+        self._tx = tx
+        self._work_pk = work_pk
+        self.hashes = books.image_hashes(tx, work_pk)
+
+    def body(self, chapter: Chapter) -> str:
+        with suppress(DamagedError):
+            if (html := books.body(self._tx, self._work_pk, chapter.id)) is not None:
+                return html
+        raise DamagedError(f"The stored text of {chapter.title} is damaged. Run `serialist check`.")
+
+    def image_id(self, url: str) -> str | None:
+        return self.hashes.get(id_from(url))
+
+    def image(self, image_id: str) -> bytes:
+        try:
+            return blobs.get(self._tx, image_id) or b""
+        except DamagedError:
+            return b""
+
+
+def identifiers(tx: Tx, work: Work) -> list[str]:
+    """The book's identifier, then those that it had before two works became this one."""
+    return [identifier_for(name) for name in (work.id, *sorted(works.aliases(tx, work.pk)))]
+
+
+def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
+    """The book reads from the transaction, so it must be written before that ends."""
+    rows, hidden = _listing(tx, work)
+    if all(row[9] is None for row in rows):
+        raise InputError(f"No chapter of {work.title} is stored yet. Fetch it with `serialist get {work.url}`.")
+    if all(row[9] is None or row[0] in hidden for row in rows):
+        raise InputError(f"Every stored chapter of {work.title} is hidden. Unhide one to make a book.")
+    chosen, part = _choose(tx, work, rows, hidden, options)
+    former = books.former_keys(tx, work.pk)
+    chapters = [
+        Chapter(
+            chapter_id,
+            title,
+            url,
+            (key, *former[pk]) if pk in former else (key,),
+            f"{version} {digest}",
+            volume,
+            None if version is not None else _gap(state, reason),
+        )
+        for pk, chapter_id, title, url, key, volume, _, state, reason, version, digest in chosen
+    ]
+    book = Book(
+        identifier_for(work.id),
+        work.title,
+        chapters,
+        StoredArchive(tx, work.pk),
+        author=work.author,
+        language=work.language,
+        right_to_left=work.right_to_left,
+        description=work.description,
+        source=work.contents_url or work.url,
+        cover_id=work.cover,
+        modified=work.changed_at,
+        style=Style(options.author_notes, options.images, options.eink),
+    )
+    # A part is another book, so that neither replaces the other on a shelf or in a folder.
+    return (
+        replace(book, identifier=identifier_for(f"{work.id} {part}"), title=f"{work.title} ({part})") if part else book
+    )
+
+
+def with_damage_as_gaps(book: Book) -> Book:
+    def checked(chapter: Chapter) -> Chapter:
+        try:
+            if chapter.gap is None:
+                book.archive.body(chapter)
+        except DamagedError:
+            return chapter._replace(gap=_gap("missing", "its stored text is damaged. Run `serialist check`"))
+        return chapter
+
+    return replace(book, chapters=list(map(checked, book.chapters)))
+
+
+def fingerprint(book: Book) -> str:
+    """Changes whenever the EPUB would. It starts with the time of the work's last change."""
+    images = book.archive.hashes if isinstance(book.archive, StoredArchive) else None
+    about = [book.title, book.author, book.language, book.right_to_left, book.description, book.source, book.cover_id]
+    listed = "".join(
+        [f"{c.id}{c.title}\0{c.url}\0{len(c.keys)} {c.revision}\0{c.volume}\0{c.gap}\0" for c in book.chapters]
+    )
+    return f"{book.modified} {id_from(repr((__version__, about, images)), listed)}"
+
+
+def _listing(tx: Tx, work: Work) -> tuple[list[ListedChapter], set[int]]:
+    """The rows as repaired, and which of them are hidden."""
+    rows, book = books.listing(tx, work.pk), repaired_book(tx, work.pk)
+    if book is None:
+        return rows, set()
+    by_id = {row[1]: row for row in rows}
+    repaired: list[ListedChapter] = []
+    for chapter in book.chapters:
+        row = by_id[chapter.id]
+        repaired.append((row[0], row[1], chapter.title, row[3], row[4], chapter.volume, chapter.ordinal, *row[7:]))
+    return repaired, {by_id[name][0] for name in book.hidden}
+
+
+def _gap(state: str, reason: str | None) -> str:
+    return f"This chapter is {'locked' if state == 'locked' else 'missing'}: {(reason or NOT_FETCHED).rstrip('.')}."
+
+
+def _choose(
+    tx: Tx, work: Work, rows: list[ListedChapter], hidden: set[int], options: ExportOptions
+) -> tuple[list[ListedChapter], str]:
+    """The chosen chapters, and words for the choice. Places count as in `show`, hidden chapters too."""
+    chosen, words = rows, []
+    if options.chapters is not None:
+        spans = _spans(options.chapters, len(rows))
+        chosen = [row for place, row in enumerate(rows, 1) if any(first <= place <= last for first, last in spans)]
+        words.append("chapters " + ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in spans))
+    if options.volume is not None:
+        volume = _volume(options.volume, list(dict.fromkeys(row[5] for row in rows if row[5])))
+        chosen = [row for row in chosen if row[5] == volume]
+        words.insert(0, volume)
+    if options.unread:
+        from serialist.library.reading.places import positions
+
+        if stop := positions(tx, work.pk).get(work.pk):
+            # A chapter that the reader is partway through belongs with what is left.
+            chosen = [row for row in chosen if row[6] >= stop[0].ordinal + (0 if stop[0].paragraph else 1)]
+        words.append("unread")
+    if chosen and all(row[0] in hidden for row in chosen) and not options.unread:
+        raise InputError(f"That part of {work.title} ({', '.join(words)}) is hidden, so nothing was written.")
+    chosen = [row for row in chosen if row[0] not in hidden]
+    if not chosen:
+        raise InputError(f"{work.title} has no chapters that fit ({', '.join(words)}), so nothing was written.")
+    return chosen, ", ".join(words)
+
+
+def _spans(text: str, total: int) -> list[tuple[int, int]]:
+    spans = []
+    for piece in re.split(r"[,;\s]+", re.sub(r"\s*(-|–|\.\.|:)\s*", r"\1", text).strip(" ,;")):
+        found = _RANGE.fullmatch(piece)
+        if not found or not (found[1] or found[3]):
+            raise InputError(f"{text!r} is not a range of chapters. Write it like 1-50,60,70-.")
+        first = int(found[1] or 1)
+        last = int(found[3] or max(total, first)) if found[2] else first
+        if not 1 <= first <= min(last, total):
+            raise InputError(
+                f"There are no chapters {piece}: the work has {counted(total, 'chapter')}, counted from 1."
+            )
+        spans.append((first, min(last, total)))
+    return spans
+
+
+def _volume(name: str, volumes: list[str]) -> str:
+    wanted = name.strip().casefold()
+    found = [volume for volume in volumes if volume.casefold() == wanted]
+    if not found and wanted.isdecimal() and len(wanted) < 9:
+        # "2" means the volume that is called so, even after a prologue; failing that, the second.
+        found = [volume for volume in volumes if re.findall(r"\d+", volume)[:1] == [wanted]]
+        found = found or volumes[int(wanted) - 1 : int(wanted)]
+    found = found or [volume for volume in volumes if wanted and wanted in volume.casefold()]
+    if len(found) == 1:
+        return found[0]
+    if not volumes:
+        raise InputError("This work is not divided into volumes. Choose a range of chapters instead.")
+    problem = "Several volumes match" if found else "No volume matches"
+    raise InputError(f"{problem} {name!r}. The volumes are: {'; '.join(volumes)}.")

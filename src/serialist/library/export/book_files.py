@@ -1,0 +1,154 @@
+"""Writes a book as the successor of a file, and finds what replacing that file would lose."""
+
+import zipfile
+from contextlib import ExitStack, suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from serialist.books import formats
+from serialist.books.book import Book
+from serialist.books.epub import Additions, write_edition
+from serialist.books.epub_reuse import UNREADABLE
+from serialist.library.export.assemble import identifiers
+from serialist.library.export.replacing import ANOTHER_FILE, Made, stamp_of
+from serialist.model.errors import InputError
+from serialist.model.exports import Format
+from serialist.model.text import counted
+from serialist.model.works import Work
+from serialist.store import books, works
+from serialist.store.transaction import Tx
+
+if TYPE_CHECKING:
+    from serialist.books.epub_earlier import EarlierEpub
+    from serialist.library.export.library_copies import Holdings
+
+_EDITED = "was changed by another program"
+_BUFFER = 1 << 18
+
+
+class _Earlier(NamedTuple):
+    file: BinaryIO
+    kind: Format
+    epub: "EarlierEpub | None"
+    holdings: "Holdings"
+    is_same_work: bool
+    is_from_here: bool
+    """This library wrote it, from a work that is still on the shelf."""
+    additions: Additions
+
+
+def make_book(
+    tx: Tx, work: Work, book: Book, kind: Format, draft: Path, path: Path | None, limit: int | None = None
+) -> Made:
+    """Fills the draft. `path` is the file that it is to replace."""
+    with ExitStack() as stack:
+        earlier = None
+        if path:
+            with suppress(*UNREADABLE, TypeError):
+                earlier = _read(tx, work, book, path, stack.enter_context(path.open("rb", buffering=_BUFFER)))
+        carries = earlier is not None and earlier.kind == kind and earlier.is_same_work
+        added = earlier.additions if earlier and carries else Additions()
+        checksums: dict[str, int] = {}
+        stamp = None
+        with draft.open("wb", buffering=_BUFFER) as file:
+            if kind == "epub":
+                previous = earlier.file if earlier and earlier.epub else None
+                omissions, checksums, inventory = write_edition(book, file, previous, added)
+                stamp = sha256(inventory).hexdigest()
+            else:
+                omissions = formats.write(book, kind, file, added)
+            if limit is not None and file.tell() > limit:
+                raise formats.OversizeError(file.tell())
+        if stamp is None and not added.entries:
+            stamp = stamp_of(draft)
+        if earlier is None:
+            return Made(ANOTHER_FILE if path and stamp_of(draft) != _stamp_or_none(path) else None, stamp, omissions)
+        if not carries and earlier.additions != Additions():
+            return Made(_EDITED, stamp, omissions)
+        try:
+            loss = _lost_from_epub(earlier, book, checksums) if earlier.epub else _lost(earlier, book, kind, draft)
+        except UNREADABLE:
+            loss = "can't be read to its end"
+        return Made(loss, stamp, omissions)
+
+
+def _stamp_or_none(path: Path) -> str | None:
+    with suppress(OSError):
+        return stamp_of(path)
+    return None
+
+
+def _read(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
+    """None if it is no book of ours."""
+    from serialist.books.epub_earlier import EarlierEpub, is_epub
+    from serialist.library.export.library_copies import Holdings
+
+    epub = None
+    kind: Format
+    if is_epub(file):
+        epub = EarlierEpub(file)
+        kind, identifier, stamp = "epub", epub.identifier, sha256(epub.inventory or b"").hexdigest()
+    else:
+        from serialist.books import pieces
+
+        if not (found := pieces.kind_of(file)):
+            return None
+        (kind, identifier), stamp = found, stamp_of(path)
+    written = books.written(tx, path)
+    writer = None
+    if written and written.stamp == stamp:
+        writer = work if written.work_pk == work.pk else _on_shelf(tx, written.work_pk)
+    is_same_work = writer is work or identifier == book.identifier or identifier in identifiers(tx, work)
+    owners = [work]
+    if not is_same_work:
+        owners += [writer] if writer else [each for each in works.on_shelf(tx) if identifier in identifiers(tx, each)]
+    holdings = Holdings(tx, owners)
+    additions = Additions()
+    if epub:
+        covers = (name for each in owners for name in (each.cover, works.site_cover(tx, each.pk)))
+        additions = epub.additions(book, covers, holdings.has_blob)
+    elif kind == "cbz":
+        archive = zipfile.ZipFile(file)
+        additions = Additions({name: partial(archive.read, name) for name in pieces.added_to_comic(archive)})
+    return _Earlier(file, kind, epub, holdings, is_same_work, writer is not None, additions)
+
+
+def _on_shelf(tx: Tx, work_pk: int | None) -> Work | None:
+    return next((each for each in works.on_shelf(tx) if each.pk == work_pk), None)
+
+
+def _lost_from_epub(earlier: _Earlier, book: Book, checksums: dict[str, int]) -> str | None:
+    assert earlier.epub
+    dropped, holdings = earlier.epub.dropped(book, checksums), earlier.holdings
+    if dropped.is_edited:
+        return _EDITED
+    chapters = sum(
+        not holdings.has_story(name, earlier.epub.story_of(name))
+        for name in dropped.chapters
+        if not (earlier.is_from_here and holdings.has_chapter(name))
+    )
+    images = sum(not holdings.has_image(key) for key in dropped.images)
+    lost = [counted(count, noun) for count, noun in ((chapters, "chapter"), (images, "picture")) if count]
+    return f"has {' and '.join(lost)} that this library lacks" if lost else None
+
+
+def _lost(earlier: _Earlier, book: Book, kind: Format, draft: Path) -> str | None:
+    """Looks for each line and picture in the new book, and then in all that the library could write."""
+    from serialist.books.pieces import pieces
+
+    if earlier.is_from_here and earlier.holdings.is_whole():
+        return None
+    lacking = pieces(earlier.file, earlier.kind)
+    if kind == earlier.kind:
+        with draft.open("rb") as file:
+            lacking -= pieces(file, kind)
+    for other in earlier.holdings.as_books(book) if lacking else ():
+        with TemporaryFile(dir=draft.parent) as scratch, suppress(InputError):  # A comic may have no pictures left.
+            formats.write(other, earlier.kind, scratch)
+            lacking -= pieces(scratch, earlier.kind)
+        if not lacking:
+            break
+    return "has text or pictures that this library lacks" if lacking else None

@@ -1,0 +1,45 @@
+"""Writes the reader's notes as the successor of a file, and finds whether replacing that file would lose any."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from serialist.books.markdown import write_notes
+from serialist.books.passages import squeezed
+from serialist.library.context import Context
+from serialist.library.export.replacing import ANOTHER_FILE, Made, stamp_of
+from serialist.model.works import Work
+from serialist.store import books
+from serialist.store.books import Written
+
+_START = re.compile(r"# Notes on .*\s+<!-- urn:uuid:\S+ -->")
+_CHAPTER = re.compile(r"^(## .*)\s+(<https?://\S+>)$", re.MULTILINE)
+
+
+def make_notes(
+    context: Context, work: Work, identifier: str, notes: Sequence[tuple[str, str, str]], draft: Path, path: Path | None
+) -> Made:
+    with draft.open("wb") as file:
+        write_notes(identifier, work.title, notes, file)
+    return Made(_loss(context, work, draft, path) if path else None, _stamp(draft))
+
+
+def _stamp(path: Path) -> str:
+    """Unlike a book's, so that a book never takes these notes for chapters that the library has."""
+    return f"notes {stamp_of(path)}"
+
+
+def _loss(context: Context, work: Work, draft: Path, path: Path) -> str | None:
+    with path.open(encoding="utf-8-sig", errors="backslashreplace") as file:
+        start = file.read(8192)
+        if not (found := _START.match(start)):
+            return ANOTHER_FILE
+        old = start[found.end() :] + file.read()
+    new = draft.read_text(encoding="utf-8")
+    with context.read() as tx:
+        is_from_here = books.written(tx, path) == Written(_stamp(path), work.pk)
+    if is_from_here and all(heading in new or address in new for heading, address in _CHAPTER.findall(old)):
+        return None  # The reader has only reworded them.
+    words = squeezed(new)
+    is_held = all(squeezed(line) in words for line in _CHAPTER.sub("", old).splitlines())
+    return None if is_held else "has notes that the new one lacks"

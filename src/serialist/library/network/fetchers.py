@@ -1,0 +1,71 @@
+"""Opens the one way to sites, with this library's settings and shared limits."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from urllib.request import getproxies
+
+from serialist.core.frontier.limits import Politeness
+from serialist.fetch.options import DEFAULT_USER_AGENT, FetchOptions
+from serialist.library.context import Context
+from serialist.library.network.shared_limits import SiteLedger
+from serialist.model.fetching import AddressPolicy, Fetching
+
+
+@contextmanager
+def open_fetcher(
+    context: Context,
+    *,
+    max_wait: float | None = None,
+    address_policy: AddressPolicy | None = None,
+    cookies: Path | None = None,
+) -> Iterator[Fetching]:
+    """For the context's actor: on a shared server, every request is charged to their budget."""
+    with open_raw_fetcher(context, max_wait=max_wait, address_policy=address_policy, cookies=cookies) as fetcher:
+        if not context.shared:
+            yield fetcher
+            return
+        from serialist.library.policy.metered_fetcher import governed
+
+        with governed(context, fetcher, cookies or context.settings.cookies) as charged:
+            yield charged
+
+
+def open_raw_fetcher(
+    context: Context,
+    *,
+    max_wait: float | None = None,
+    address_policy: AddressPolicy | None = None,
+    cookies: Path | None = None,
+) -> AbstractContextManager[Fetching]:
+    """Polite and guarded, but charged to nobody. A worker shares one between all tenants."""
+    from serialist.fetch.fetcher import Fetcher  # aiohttp is slow to import
+
+    settings = context.settings
+    options = FetchOptions(
+        user_agent=settings.user_agent or DEFAULT_USER_AGENT,
+        politeness=Politeness(
+            settings.min_window,
+            settings.max_window,
+            settings.egress_window,
+            settings.increase_after,
+            settings.decrease_percent,
+            None if settings.min_gap is None else round(min(settings.min_gap, 86_400) * 1000),
+        ),
+        origin_by_network=settings.origin_by_network,
+        max_wait=settings.max_wait if max_wait is None else max_wait,
+        deadline=settings.deadline,
+        address_policy=address_policy or _address_policy(context),
+        proxies=getproxies(),
+        cookie_file=cookies or settings.cookies,
+        browser=settings.browser,
+    )
+    return Fetcher(options, SiteLedger(context.database))
+
+
+def _address_policy(context: Context) -> AddressPolicy:
+    if not context.shared:
+        return AddressPolicy()
+    from serialist.library.policy import server_config
+
+    return AddressPolicy(strict=True, allowed=server_config.of(context).allowed_networks)

@@ -1,0 +1,1 @@
+"""What a reader sees and leaves: the shelf, places, notes and search."""

@@ -1,0 +1,87 @@
+"""Keeps what KOReader reports, moves the library's position with it, and tells it of reading done elsewhere."""
+
+import sys
+from dataclasses import replace
+
+from serialist.library.catalogue.repaired_book import repaired_book
+from serialist.library.context import Context
+from serialist.library.reading import places
+from serialist.library.reading.koreader import editions, pointers
+from serialist.model.text import storable
+from serialist.model.works import Position
+from serialist.store import chapters, koreader
+from serialist.store.koreader import Edition, Report
+from serialist.store.transaction import Tx
+
+DEVICE = "Serialist"
+
+
+def report(
+    context: Context, document: str, progress: str, percentage: float, device: str, device_id: str | None
+) -> Report:
+    said = Report(storable(progress), percentage, storable(device), device_id and storable(device_id), context.now())
+    with context.read() as tx:
+        edition = editions.find(tx, document)
+    with context.write() as tx:
+        before = koreader.report(tx, document)
+        if edition and (before is None or before.progress != said.progress):
+            said = said._replace(at=_follow(context, tx, edition, said, before))
+        koreader.put_report(tx, document, said)
+    return said
+
+
+def latest(context: Context, document: str) -> Report | None:
+    with context.read() as tx:
+        said, edition = koreader.report(tx, document), editions.find(tx, document)
+        position = edition and _position(tx, edition)
+        if edition and position and (said is None or position.at > said.at):
+            return _as_report(tx, edition, position) or said
+        return said
+
+
+def _position(tx: Tx, edition: Edition) -> Position | None:
+    found = places.positions(tx, edition.work_pk).get(edition.work_pk)
+    return found[0] if found else None
+
+
+def _html(tx: Tx, edition: Edition, chapter_id: str) -> str:
+    chapter = chapters.by_id(tx, edition.work_pk, chapter_id)
+    return (chapter and chapter.pk and chapter.version and chapters.html(tx, chapter.pk, chapter.version)) or ""
+
+
+def _follow(context: Context, tx: Tx, edition: Edition, said: Report, before: Report | None) -> float:
+    """Returns the report's time, which is that of the place if it sets one."""
+    index, path = pointers.parse(said.progress) or (-1, ())
+    chapter_id = edition.spine[index] if 0 <= index < len(edition.spine) else None
+    chapter = chapters.by_id(tx, edition.work_pk, chapter_id) if chapter_id else None
+    if chapter is None:
+        return said.at
+    if book := repaired_book(tx, edition.work_pk):
+        chapter = book[chapter.id]
+    paragraph, position = pointers.paragraph_at(_html(tx, edition, chapter.id), path), _position(tx, edition)
+    # Going back counts only from a place that the e-reader itself set. Otherwise it is just out of date.
+    is_its_own = position and before and position.at == before.at
+    if position is None or is_its_own or (chapter.ordinal, paragraph) > (position.ordinal, position.paragraph):
+        return places.move_in(context, tx, places.locate(tx, chapter), paragraph, said.at)
+    return said.at
+
+
+def _off_hidden_chapter(tx: Tx, edition: Edition, position: Position) -> Position:
+    """The start of the next chapter, or else the end of the book."""
+    if position.resume == position.chapter or (book := repaired_book(tx, edition.work_pk)) is None:
+        return position
+    is_onward = book.number(position.resume) > book.number(position.chapter)
+    return replace(position, chapter=position.resume, paragraph=0 if is_onward else sys.maxsize)
+
+
+def _as_report(tx: Tx, edition: Edition, position: Position) -> Report | None:
+    if position.chapter not in edition.spine:
+        position = _off_hidden_chapter(tx, edition, position)
+    if position.chapter not in edition.spine:
+        return None
+    index = edition.spine.index(position.chapter)
+    paths = pointers.paragraphs(_html(tx, edition, position.chapter)) or [()]
+    paragraph = min(position.paragraph, len(paths) - 1)
+    listed = [chapter for chapter in edition.spine if chapter]
+    share = (listed.index(position.chapter) + paragraph / len(paths)) / len(listed)
+    return Report(pointers.pointer_to(index, paths[paragraph]), round(share, 4), DEVICE, DEVICE, position.at)

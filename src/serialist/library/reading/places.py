@@ -1,0 +1,224 @@
+"""The reader's place, notes, ratings and queue. They name pages, not works, so regrouping loses none."""
+
+import platform
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from serialist.library.catalogue.lookup import resolve
+from serialist.library.catalogue.repaired_book import RepairedBook, repaired_books
+from serialist.library.context import Context
+from serialist.library.reading import chapter_marks
+from serialist.model.errors import InputError, NotFoundError
+from serialist.model.ids import id_from, new_id
+from serialist.model.intent import Note, Place, Queue, Rating
+from serialist.model.text import storable
+from serialist.model.urls import page_key
+from serialist.model.works import Chapter, Position, Work
+from serialist.store import chapters, intent, koreader, reading, works
+from serialist.store import marks as stored_marks
+from serialist.store.reading import Stop, Which
+from serialist.store.transaction import Tx
+from serialist.sync.words import merge, splices
+
+LONGEST_NOTE = 100_000
+Remark = TypeVar("Remark", Note, Rating)
+
+
+class Spot(NamedTuple):
+    """A page that the reader leaves a place, a note or a rating on."""
+
+    url: str
+    key: str
+    mark: str | None
+
+
+def move(context: Context, page: str | Chapter, paragraph: int = 0) -> None:
+    """Records that the reader is now here, whether that is ahead or back."""
+    with context.write() as tx:
+        move_in(context, tx, locate(tx, page), paragraph, context.now())
+
+
+def move_in(context: Context, tx: Tx, spot: Spot, paragraph: int, now: float) -> float:
+    """Returns the place's time. It comes after all that it replaces, even if a fast clock dated that."""
+    work = works.holding(tx, spot.key)
+    intent.drop(tx, *(reading.of_work(tx, Place, work.pk) if work else intent.find(tx, Place, key=spot.key)))
+    at = max([now, *(stop.at for stop in (reading.stops(tx, work.pk) if work else ()) if stop.device is None)])
+    koreader.date_before(tx, now)
+    _put(tx, Place(new_id(), spot.url, max(paragraph, 0), id_from(platform.node(), str(context.home)), at, spot.mark))
+    return at
+
+
+def locate(tx: Tx, page: str | Chapter, captured_as: str | None = None) -> Spot:
+    """`captured_as` is the title under which the reader has just seen the page on its site."""
+    url, key = (page, page_key(page)) if isinstance(page, str) else (page.url, page.key)
+    work = works.holding(tx, key) if isinstance(page, str) else None
+    chapter = page if isinstance(page, Chapter) else chapters.by_key(tx, work.pk, key) if work else None
+    mark = chapter_marks.mark_of(tx, chapter.pk, captured_as) if chapter and chapter.pk else None
+    return Spot(url, chapter.key if chapter and mark else key, mark)
+
+
+def prepare_for_shift(tx: Tx, work_pk: int) -> None:
+    """Marks what names a chapter by its address alone. Where an imported capture is the position, it gets a place."""
+    if (stops := reading.stops(tx, work_pk)) and (stop := _standing(stops)).device is None and stop.chapter:
+        intent.put(tx, Place(id_from(stop.key, str(stop.at)), stop.url, 0, "", stop.at))
+    chapter_marks.mark_the_rest(tx, work_pk)
+
+
+def _put(tx: Tx, record: Note | Place | Rating) -> None:
+    intent.put(tx, record)
+    chapter_marks.settle_written(tx, [record])
+
+
+def positions(
+    tx: Tx, which: Which = None, books: dict[int, RepairedBook] | None = None
+) -> dict[int, tuple[Position, int]]:
+    """For each work that was begun, where the reader stopped and how many stored chapters follow.
+
+    `books` are those works' repaired books, if the caller has them already.
+    """
+    books = repaired_books(tx, which) if books is None else books
+    by_work: dict[int, list[Stop]] = defaultdict(list)
+    for stop in reading.stops(tx, which):
+        by_work[stop.work_pk].append(_as_repaired(stop, books.get(stop.work_pk)))
+    found = {}
+    for pk, stops in by_work.items():
+        stop = _standing(stops)
+        chapter = stop.chapter or id_from(stop.key)
+        resume = books[pk].resume_at(chapter) if stop.chapter and pk in books else chapter
+        found[pk] = Position(stop.url, stop.title, chapter, stop.paragraph, stop.ordinal, stop.at, resume), stop.unread
+    return found
+
+
+def _as_repaired(stop: Stop, book: RepairedBook | None) -> Stop:
+    if book is None or stop.chapter is None:
+        return stop
+    title = book.titles.get(stop.chapter, stop.title)
+    return stop._replace(title=title, ordinal=book.ordinal(stop.chapter), unread=book.readable(after=stop.chapter))
+
+
+def _standing(stops: list[Stop]) -> Stop:
+    """Each device's last word, and of those the furthest: a device that missed a move can't drag the position back."""
+    last_move = max((stop.at for stop in stops if stop.device is not None), default=None)
+    # A capture comes with its own place, unless it was imported; the second allows for the two clock readings.
+    current = [stop for stop in stops if stop.device is not None or last_move is None or stop.at > last_move + 1]
+    latest = {stop.device: stop for stop in sorted(current, key=lambda stop: (stop.at, stop.ordinal))}
+    return max(latest.values(), key=lambda stop: (stop.ordinal, stop.paragraph, stop.at))
+
+
+def notes(context: Context, work: str) -> list[Note]:
+    return _remarks(context, work, Note)
+
+
+def _remarks(context: Context, work: str, kind: type[Remark]) -> list[Remark]:
+    """One whose address is no longer its chapter's comes with the address that the chapter has now."""
+    with context.read() as tx:
+        pk, moved = resolve(tx, work).pk, stored_marks.moved(tx, kind)
+        records = reading.of_work(tx, kind, pk)
+        for index, record in enumerate(records):
+            chapter = chapters.by_key(tx, pk, moved[record.id]) if record.id in moved else None
+            if chapter and chapter != chapters.by_key(tx, pk, page_key(record.url)):
+                records[index] = replace(record, url=chapter.url)
+        return records
+
+
+def add_note(context: Context, page: str | Chapter, text: str) -> Note:
+    with context.write() as tx:
+        return add_note_in(tx, locate(tx, page), text, context.now())
+
+
+def add_note_in(tx: Tx, spot: Spot, text: str, at: float) -> Note:
+    _put(tx, note := Note(new_id(), spot.url, _note_text(text), at, spot.mark))
+    return note
+
+
+def edit_note(context: Context, note_id: str, text: str, shown: str | None = None) -> Note:
+    """`shown` is the text that the reader began from. What has been written elsewhere since is kept."""
+    with context.write() as tx:
+        note, text = _note(tx, note_id), _note_text(text)
+        if shown is not None and (base := _as_stored(shown)) != (current := _as_stored(note.text)):
+            is_repeated = _only_adds(base, text) and _only_adds(text, current)
+            text = current if is_repeated else merge(base, text, current)
+        _put(tx, note := replace(note, text=text))
+        return note
+
+
+def delete_note(context: Context, note_id: str, shown: str | None = None) -> None:
+    with context.write() as tx:
+        note = _note(tx, note_id)
+        if shown is not None and _as_stored(shown) != _as_stored(note.text):
+            raise InputError("The note was changed elsewhere since this page was opened. Reload it, and look again.")
+        intent.drop(tx, note)
+
+
+def _note(tx: Tx, note_id: str) -> Note:
+    if note := intent.one(tx, Note, storable(note_id)):
+        return note
+    raise NotFoundError(f"There is no note {note_id!r}. `serialist show` lists a work's notes.")
+
+
+def _note_text(text: str) -> str:
+    if not text.strip():
+        raise InputError("The note is empty.")
+    if len(text) > LONGEST_NOTE:
+        raise InputError(f"The note is longer than {LONGEST_NOTE:,} characters. Split it into several.")
+    return _as_stored(text)
+
+
+def _only_adds(old: str, new: str) -> bool:
+    return all(each.start == each.end for each in splices(f" {old}", f" {new}"))
+
+
+def _as_stored(text: str) -> str:
+    return storable(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def ratings(context: Context, work: str) -> list[Rating]:
+    return _remarks(context, work, Rating)
+
+
+def rate(context: Context, page: str | Chapter, stars: int | None) -> None:
+    """None takes the rating away."""
+    with context.write() as tx:
+        rate_in(tx, locate(tx, page), stars, context.now())
+
+
+def rate_in(tx: Tx, spot: Spot, stars: int | None, at: float) -> None:
+    if stars is not None and not 1 <= stars <= 5:
+        raise InputError(f"A rating is 1 to 5 stars, not {stars}.")
+    intent.drop(tx, *intent.find(tx, Rating, key=spot.key))
+    if stars:
+        ids = (id_from(page_key(spot.url)), id_from(spot.key, spot.mark or ""), new_id())
+        _put(tx, Rating(next(each for each in ids if not intent.one(tx, Rating, each)), spot.url, stars, at, spot.mark))
+
+
+def queue(context: Context) -> list[Work]:
+    """What to read next, in the reader's order."""
+    with context.read() as tx:
+        return queued(tx)
+
+
+def queued(tx: Tx) -> list[Work]:
+    found = (works.by_id(tx, work_id) for record in intent.find(tx, Queue) for work_id in record.works)
+    return list({work.id: work for work in found if work}.values())
+
+
+def enqueue(context: Context, work: str, index: int | None = None) -> None:
+    """Puts a work at this index of the queue, or at its end."""
+    with context.write() as tx:
+        work_id = resolve(tx, work).id
+        order = [other.id for other in queued(tx) if other.id != work_id]
+        order.insert(len(order) if index is None else max(index, 0), work_id)
+        intent.put(tx, Queue(tuple(order)))
+
+
+def dequeue(context: Context, work: str) -> None:
+    with context.write() as tx:
+        work_id = resolve(tx, work).id
+        intent.put(tx, Queue(tuple(other.id for other in queued(tx) if other.id != work_id)))
+
+
+def set_queue(context: Context, order: Sequence[str]) -> None:
+    with context.write() as tx:
+        intent.put(tx, Queue(tuple(dict.fromkeys(resolve(tx, work).id for work in order))))

@@ -1,0 +1,141 @@
+"""Looking at the library, and correcting it."""
+
+from dataclasses import dataclass, replace
+
+from serialist.library.catalogue.lookup import all_chapters, resolve, resolve_chapter
+from serialist.library.catalogue.repaired_book import repaired_book, repaired_books
+from serialist.library.context import Context
+from serialist.library.reading import places
+from serialist.model.errors import InputError, NotFoundError
+from serialist.model.intent import Correction
+from serialist.model.text import storable
+from serialist.model.works import Chapter, ShelfEntry, Work
+from serialist.store import blobs, chapters, intent, sources, works
+from serialist.store import reading as stored
+from serialist.store.transaction import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class OpenChapter:
+    work: Work
+    chapter: Chapter
+    html: str | None
+    previous: Chapter | None
+    next: Chapter | None
+    number: int
+    total: int
+
+
+def shelf(context: Context) -> list[ShelfEntry]:
+    """Every work, by title."""
+    with context.read() as tx:
+        return sorted(entries_in(tx, works.on_shelf(tx), None), key=lambda entry: entry.work.title.casefold())
+
+
+def entry(context: Context, work: str) -> ShelfEntry:
+    with context.read() as tx:
+        found = resolve(tx, work)
+        return entries_in(tx, [found], found.pk)[0]
+
+
+def entries_in(tx: Tx, listed: list[Work], only: stored.Which) -> list[ShelfEntry]:
+    books = repaired_books(tx, only)
+    counts, positions = stored.chapter_counts(tx, only), places.positions(tx, only, books)
+    entries = []
+    for work in listed:
+        with_text, captured = counts[work.pk]
+        with_text = books[work.pk].readable() if work.pk in books else with_text
+        position, unread = positions.get(work.pk, (None, with_text))
+        entries.append(ShelfEntry(work, with_text or captured, unread, position))
+    return entries
+
+
+def chapter_list(
+    context: Context, work: str, *, offset: int = 0, limit: int | None = None
+) -> tuple[list[Chapter], int]:
+    """A slice of the work's chapters in reading order, hidden ones too, and how many there are in all."""
+    with context.read() as tx:
+        pk = resolve(tx, work).pk
+        archived, captured = chapters.count(tx, pk), chapters.captured(tx, pk)
+        if book := repaired_book(tx, pk):
+            listed = book.load(book.order[offset:][:limit])
+        else:
+            listed = chapters.of_work(tx, pk, offset=offset, limit=limit)
+        listed += captured[max(offset - archived, 0) :]
+        return listed[:limit], archived + len(captured)
+
+
+def open_chapter(context: Context, work: str, chapter: str) -> OpenChapter:
+    with context.read() as tx:
+        owner = resolve(tx, work)
+        book = repaired_book(tx, owner.pk)
+        found = book[chapter] if book and chapter in book else resolve_chapter(tx, owner, chapter)
+        if found.pk is None:
+            listed = all_chapters(tx, owner.pk)
+            around = [None, *(each for each in listed if not each.hidden), None]
+            at = around.index(found)
+            return OpenChapter(owner, found, None, around[at - 1], around[at + 1], listed.index(found) + 1, len(listed))
+        html = None if found.version is None else chapters.html(tx, found.pk, found.version)
+        if book:
+            previous, following = (book[each] if each else None for each in book.neighbours(found.id))
+            number, last = book.number(found.id), book.number(book.first_shown(reversed(book.order)) or found.id)
+            return OpenChapter(owner, found, html, previous, following, number, max(number, last))
+        number, total = chapters.count(tx, owner.pk, before=found.ordinal) + 1, chapters.count(tx, owner.pk)
+        return OpenChapter(owner, found, html, *chapters.neighbours(tx, owner.pk, found.ordinal), number, total)
+
+
+def image(context: Context, work: str, image_id: str) -> bytes:
+    """An image's id is `id_from(src)`. The bytes are the site's, unchecked."""
+    with context.read() as tx:
+        if data := chapters.image(tx, resolve(tx, work).pk, storable(image_id)):
+            return data
+    raise NotFoundError("That image is not in the archive.")
+
+
+def cover(context: Context, work: str) -> bytes | None:
+    with context.read() as tx:
+        name = resolve(tx, work).cover
+        return blobs.get(tx, name) if name else None
+
+
+def correct(
+    context: Context, work: str, *, title: str | None = None, author: str | None = None, cover: bytes | None = None
+) -> Work:
+    """Overrides what the site says, through every update. None leaves a field alone, and an empty value resets it."""
+    from serialist.library.export.export import keep_current
+
+    if cover:
+        _check_picture(cover)
+    with context.write() as tx:
+        found = resolve(tx, work)
+        correction = intent.one(tx, Correction, found.id) or Correction(found.id)
+        if title is not None:
+            correction = replace(correction, title=_one_line(title))
+        if author is not None:
+            correction = replace(correction, author=_one_line(author))
+        if cover is not None:
+            correction = replace(correction, cover=blobs.put(tx, [cover])[0] if cover else None)
+        intent.put(tx, correction)
+        found = works.by_pk(tx, found.pk)
+    keep_current(context, found.id)
+    return found
+
+
+def _one_line(text: str) -> str | None:
+    return " ".join(storable(text).split()) or None
+
+
+def _check_picture(data: bytes) -> None:
+    from io import BytesIO
+
+    from PIL import Image
+
+    try:
+        Image.open(BytesIO(data)).verify()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise InputError("That cover is not a picture that can be read. Give a JPEG, PNG or WebP file.") from None
+
+
+def further_sources(context: Context, work: Work) -> list[str]:
+    with context.read() as tx:
+        return [source.url for source in sources.of_work(tx, work)]

@@ -1,0 +1,122 @@
+"""What a worker does, whatever queue drives it: offer origins, run a turn on one, and clear up after the dead."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from serialist.core.policy.fairness import by_turn, share_out
+from serialist.library.context import Context
+from serialist.library.network.fetchers import open_raw_fetcher
+from serialist.library.policy import budgets, revisions, server_config
+from serialist.library.policy.leases import Lease
+from serialist.library.server import logs
+from serialist.library.server.job_slice import Slice
+from serialist.library.server.jobs import queue_due_checks, review_waits
+from serialist.model.actor import Actor
+from serialist.model.errors import InputError, StorageError
+from serialist.model.fetching import Fetching
+from serialist.model.limits import FencedError, OverLimitError
+from serialist.store.server import jobs, ledger, locks, pages, queue
+
+_LONGEST_WAIT_IN_A_TURN = 30
+_ENDED_JOBS_KEPT = 7 * 86400
+
+
+class Workshop:
+    def __init__(self, context: Context, raw: Fetching) -> None:
+        self.stopping = threading.Event()
+        """Once set, turns end as soon as their requests are answered, and no new one starts."""
+        self._context = context
+        self._raw = raw
+        self._settings = server_config.of(context)
+
+    def offers(self) -> dict[str, int]:
+        """The origins with work that could start now, each with its rank; the lowest should go first."""
+        with self._context.read() as tx:
+            now = locks.now(tx)
+            demands = sorted(jobs.demands(tx, now), key=lambda each: (each.background, each.since, each.origin))
+            if not demands:
+                return {}
+            running, revision = ledger.live_leases(tx, now), revisions.current(tx)
+        busy = Counter(running)
+        room = {}
+        for actor in {each.actor for each in demands}:
+            limits = revision.governing(revisions.scope_of(actor), self._settings.limits).limits
+            room[actor] = limits.max_in_flight_per_subject - busy[actor]
+        return share_out([(each.origin, each.actor) for each in demands], room, running)
+
+    def running_origins(self) -> set[str]:
+        with self._context.read() as tx:
+            return jobs.running_origins(tx)
+
+    def run_turn(self, origin: str) -> None:
+        """Runs one slice for whoever is next on this origin."""
+        try:
+            with self._context.read() as tx:
+                wanted = sorted(jobs.demands(tx, locks.now(tx), origin), key=lambda each: each.since)
+                waiting = by_turn((each.actor for each in wanted), jobs.last_served(tx, origin))
+            for actor in waiting:
+                if not self.stopping.is_set() and (turn := self._start(origin, actor)):
+                    turn.run()
+                    return
+        except (StorageError, FencedError) as error:
+            logs.fault("turn_not_started", error)
+
+    def _start(self, origin: str, actor: Actor) -> Slice | None:
+        context = self._context.acting_as(actor)
+        with context.database.write(actor) as tx:
+            now = locks.lock_origin(tx, origin)
+            if origin in jobs.running_origins(tx):
+                return None
+            try:
+                # Asked first, so that a thousand jobs over budget don't each take a turn to find that out.
+                budgets.forecast(tx, self._settings, actor)
+                grant = budgets.take_lease(tx, self._settings, actor)
+            except OverLimitError as refusal:
+                terms = budgets.terms_digest(self._settings, now)
+                jobs.postpone(tx, actor, origin, now + refusal.retry_after, str(refusal), terms)
+                return None
+            entry = jobs.start(tx, actor, origin, grant.id, now)
+            if entry is None:
+                ledger.drop_lease(tx, grant.id)
+                return None
+        return Slice(context, self._raw, entry, Lease(context, grant), self.stopping)
+
+    def sweep(self) -> set[str]:
+        """Frees the leases, holds and jobs of workers that died, and returns the origins that they had."""
+        with self._context.database.write(self._context.actor) as tx:
+            ledger.sweep(tx, locks.now(tx))
+            if freed := jobs.requeue_orphans(tx):
+                logs.event("jobs_requeued", count=len(freed))
+        return freed
+
+    def housekeep(self) -> None:
+        review_waits(self._context)
+        with self._context.database.write(self._context.actor, lock="housekeeping") as tx:
+            now = locks.now(tx)
+            jobs.forget_ended(tx, now - _ENDED_JOBS_KEPT)
+            pages.sweep(tx, now - max(self._settings.cache_days * 86400, self._settings.cache_seconds), now)
+        queue_due_checks(self._context)
+
+
+@contextmanager
+def open_workshop(context: Context) -> Iterator[Workshop]:
+    with suppress(StorageError):  # Housekeeping does it again.
+        review_waits(context)
+    with open_raw_fetcher(context, max_wait=min(context.settings.max_wait, _LONGEST_WAIT_IN_A_TURN)) as raw:
+        yield Workshop(context, raw)
+
+
+def prepare_queue(context: Context, schema: str) -> str:
+    """Makes sure of the job queue's tables, and returns the address at which it can connect."""
+    settings = server_config.of(context)
+    with context.database.write(context.actor) as tx:
+        if not tx.is_postgresql:
+            advice = "On SQLite, `serialist serve` runs the jobs itself; `serialist admin move` moves the library."
+            raise InputError(f"Workers need PostgreSQL. {advice}")
+        if not queue.has_tables(tx):
+            if not settings.create_table:
+                raise InputError("The job queue's tables are missing, and create_table is false in server.toml.")
+            queue.create_tables(tx, schema)
+        return queue.address(tx)

@@ -1,0 +1,84 @@
+"""Brings what is derived from intent up to date, after intent came from another device."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from serialist.library.catalogue.lookup import at_url
+from serialist.library.reading import chapter_marks
+from serialist.library.works import trash
+from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, Record, SiteRecord
+from serialist.model.secrets import has_secret, without_secrets
+from serialist.model.urls import host_of
+from serialist.model.works import Work
+from serialist.store import chapters, intent, secret_chores, work_records, works
+from serialist.store.transaction import Tx
+
+
+def refresh(tx: Tx, changes: Sequence[Change]) -> None:
+    from serialist.library.catalogue.grouping import regroup
+
+    hosts: set[str] = set()
+    repaired: set[str] = set()
+    for change in changes:
+        if isinstance(change, Put) and _holds_a_secret(change.record):
+            secret_chores.add(tx, "sweep")
+        match record := change.record:
+            case Follow():
+                if isinstance(change, Put) and (current := intent.one(tx, Follow, record.id)):
+                    _shelve(tx, current)
+                hosts.add(host_of(record.url))
+            case Capture():
+                hosts.add(host_of(record.url))
+            case SiteRecord() if work_id := work_records.work_of(record, work_records.REPAIR):
+                repaired.add(work_id)
+            case SiteRecord() if not work_records.work_of(record, work_records.TRASH, work_records.DELETED):
+                hosts.add(record.host)
+    regroup(tx, sorted(hosts))
+    chapter_marks.settle_written(
+        tx, (each.record for each in changes if isinstance(each.record, Note | Place | Rating))
+    )
+    trash.follow_other_devices(tx)
+    for work_id in repaired:
+        if work := works.by_id(tx, work_id, hidden_too=True):
+            works.hold(tx, work.pk, changed_at=time.time())  # Its kept books are now behind.
+
+
+def _holds_a_secret(record: Record) -> bool:
+    """As an earlier release may send."""
+    if isinstance(record, SiteRecord):
+        return without_secrets(record.body) != record.body
+    return has_secret(getattr(record, "url", ""))
+
+
+def _shelve(tx: Tx, follow: Follow) -> None:
+    work = works.by_id(tx, follow.id, hidden_too=True) or at_url(tx, follow.url, hidden_too=True)
+    if work is None:
+        works.create(tx, follow.id, title=follow.title, url=follow.url, now=follow.at)
+    elif work.id != follow.id:
+        unite(tx, work, follow.id)
+    elif work.url != follow.url:
+        works.change(tx, work.pk, url=follow.url, host=host_of(follow.url))
+
+
+def unite(tx: Tx, work: Work, other_id: str) -> Work:
+    """Makes one work of two ids, keeping `work`'s archive. Every device keeps the least followed id, so they agree."""
+    other = works.by_id(tx, other_id, hidden_too=True)
+    if other and other.pk != work.pk:
+        if chapters.count(tx, other.pk):
+            return work
+        for alias in works.aliases(tx, other.pk):
+            works.add_alias(tx, alias, work.pk)
+        works.delete(tx, other.pk)
+    follows = {follow.id: follow for name in (work.id, other_id) for follow in intent.find(tx, Follow, id=name)}
+    kept = min(follows, default=work.id)
+    lost = other_id if kept == work.id else work.id
+    works.change(tx, work.pk, id=kept)
+    works.add_alias(tx, lost, work.pk)
+    if lost in follows:
+        intent.drop(tx, follows[lost])
+    if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
+        intent.put(tx, replace(correction, id=kept))
+    work_records.transfer(tx, lost, kept)
+    trash.transfer(tx, lost, kept)
+    return works.by_pk(tx, work.pk)

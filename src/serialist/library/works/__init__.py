@@ -1,0 +1,1 @@
+"""Changing a work with no network: following, correcting, repairing and removing it."""

@@ -1,0 +1,1 @@
+"""The pages for browsers, one file for each part of the app."""

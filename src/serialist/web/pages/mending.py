@@ -1,0 +1,122 @@
+"""A chapter's versions, and mending a wrong extraction."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from markupsafe import Markup
+
+from serialist.library.context import Context
+from serialist.library.reading import shelf
+from serialist.library.reading.page_copy import inert_page
+from serialist.library.works import reextract, versions
+from serialist.model.errors import InputError
+from serialist.model.pages import Overrides
+from serialist.model.text import counted
+from serialist.model.urls import host_of
+from serialist.web.middleware.access import Reader
+from serialist.web.pages.reader import CHAPTER, path_of
+from serialist.web.views.rendering import redirect, render
+
+router = APIRouter(prefix=CHAPTER)
+Text = Annotated[str, Form()]
+Passage = list[tuple[str, str]]
+"""Runs of text, each marked "same", "removed" or "added"."""
+_WORD = re.compile(r"[\u3000-\u9fff]|\w+\s*|.", re.DOTALL)
+
+
+def _mend_page(
+    request: Request, context: Context, opened: shelf.OpenChapter, overrides: Overrides, error: str | None = None
+) -> Response:
+    return render(
+        request,
+        "mend.html",
+        400 if error else 200,
+        opened=opened,
+        path=path_of(opened),
+        overrides=overrides,
+        copy=Markup(inert_page(context, opened.work.id, opened.chapter.id)),
+        error=error,
+    )
+
+
+@router.get("/mend")
+def mend_page(request: Request, context: Reader, work: str, chapter: str) -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    return _mend_page(request, context, opened, reextract.overrides(context, host_of(opened.chapter.url)))
+
+
+@router.post("/mend")
+def mend(
+    request: Request,
+    context: Reader,
+    work: str,
+    chapter: str,
+    body: Text = "",
+    onward: Annotated[str, Form(alias="next")] = "",
+    drop: Text = "",
+) -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    host = host_of(opened.chapter.url)
+    chosen = replace(
+        reextract.overrides(context, host),
+        body=body.strip() or None,
+        next=onward.strip() or None,
+        drop=tuple(filter(None, map(str.strip, drop.splitlines()))),
+    )
+    try:
+        reextract.set_overrides(context, host, chosen)
+    except InputError as error:
+        return _mend_page(request, context, opened, chosen, str(error))
+    (result,) = reextract.reextract(context, [opened.work.id])
+    outcome = result.error or f"{counted(result.edited, 'chapter')} changed."
+    return redirect(path_of(opened), " ".join(("Saved.", outcome, *result.warnings)))
+
+
+def _passages(lines: list[str]) -> Iterator[Passage]:
+    """A unified diff as prose, with the changed words marked."""
+    for is_change, group in groupby(lines, lambda line: line.startswith(("-", "+"))):
+        run = list(group)
+        if not is_change:
+            yield from ([("same", "…" if line.startswith("@") else line[1:])] for line in run)
+            continue
+        old, new = (_WORD.findall("\n\n".join(line[1:] for line in run if line[0] == sign)) for sign in "-+")
+        matcher = difflib.SequenceMatcher(None, old, new)
+        # Words that two different texts share by chance would only break both up.
+        steps = matcher.get_opcodes() if matcher.ratio() > 0.6 else [("replace", 0, len(old), 0, len(new))]
+        passage: Passage = []
+        for step, old_start, old_end, new_start, new_end in steps:
+            before, after = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+            passage += [("same", before)] if step == "equal" else [("removed", before), ("added", after)]
+        yield [(kind, text) for kind, text in passage if text]
+
+
+@router.get("/versions")
+def versions_page(
+    request: Request, context: Reader, work: str, chapter: str, version: Annotated[int | None, Query(ge=2)] = None
+) -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    history = versions.history(context, opened.work.id, opened.chapter.id)
+    difference = versions.diff(context, opened.work.id, opened.chapter.id, new=version) if history[1:] else None
+    return render(
+        request,
+        "versions.html",
+        opened=opened,
+        path=path_of(opened),
+        history=history,
+        difference=difference,
+        passages=list(_passages(difference.lines[1:])) if difference else [],
+    )
+
+
+@router.post("/versions")
+def revert(context: Reader, work: str, chapter: str, version: Annotated[int, Form(ge=1)]) -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    versions.revert(context, opened.work.id, opened.chapter.id, version)
+    return redirect(
+        f"{path_of(opened)}/versions", f"Version {version} is shown, until the site edits the chapter again."
+    )

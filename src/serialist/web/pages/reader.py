@@ -1,0 +1,94 @@
+"""Reading a chapter, and what the reader leaves there: a place, notes and a rating."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from serialist.library.reading import places, shelf
+from serialist.library.reading.overview import remarks
+from serialist.model.works import Position
+from serialist.web.middleware.access import Reader
+from serialist.web.views import story
+from serialist.web.views.rendering import own_path, redirect, render
+
+router = APIRouter()
+CHAPTER = "/works/{work}/chapters/{chapter}"
+Text = Annotated[str, Form()]
+
+
+def path_of(opened: shelf.OpenChapter) -> str:
+    return CHAPTER.format(work=opened.work.id, chapter=opened.chapter.id)
+
+
+def _is_behind(opened: shelf.OpenChapter, position: Position | None) -> bool:
+    return position is not None and opened.chapter.ordinal < position.ordinal and opened.chapter.id != position.resume
+
+
+@router.get(CHAPTER)
+def chapter_page(request: Request, context: Reader, work: str, chapter: str, peek: bool = False) -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    position = shelf.entry(context, opened.work.id).position
+    said, chapter_id = remarks(context, opened.work), opened.chapter.id
+    is_current = position is not None and position.chapter == chapter_id
+    is_behind = _is_behind(opened, position)
+    return render(
+        request,
+        "chapter.html",
+        opened=opened,
+        work=opened.work,
+        chapter=opened.chapter,
+        path=path_of(opened),
+        story=None if opened.html is None else story.shown(opened.html, opened.work.id),
+        position=position,
+        is_current=is_current,
+        is_keeping=is_current or not (is_behind or peek or opened.html is None or opened.chapter.hidden),
+        notes=[each for each in said.notes if each.chapter == chapter_id],
+        stars=said.stars.get(chapter_id, 0),
+    )
+
+
+@router.post(f"{CHAPTER}/place")
+def keep_place(
+    context: Reader,
+    work: str,
+    chapter: str,
+    paragraph: Annotated[int, Form(ge=0, le=1_000_000)] = 0,
+    back: Text = "",
+) -> Response:
+    """The page's script sends no `back`. It may be a tab left open for days, so it can't go to an earlier chapter."""
+    opened = shelf.open_chapter(context, work, chapter)
+    position = shelf.entry(context, opened.work.id).position
+    if not back and _is_behind(opened, position):
+        return Response(status_code=409)
+    places.move(context, opened.chapter, paragraph)
+    return redirect(own_path(back)) if back else Response(status_code=204)
+
+
+@router.post(f"{CHAPTER}/rating")
+def rate(context: Reader, work: str, chapter: str, stars: Annotated[int, Form()]) -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    places.rate(context, opened.chapter, stars or None)
+    return redirect(f"{path_of(opened)}#notes")
+
+
+@router.post(f"{CHAPTER}/notes")
+def add_note(context: Reader, work: str, chapter: str, text: Text = "") -> Response:
+    opened = shelf.open_chapter(context, work, chapter)
+    places.add_note(context, opened.chapter, text)
+    return redirect(f"{path_of(opened)}#notes")
+
+
+@router.post("/notes/{note_id}")
+def change_note(
+    context: Reader,
+    note_id: str,
+    text: Text = "",
+    shown: Annotated[str | None, Form()] = None,
+    delete: Annotated[bool, Form()] = False,
+    back: Text = "/",
+) -> Response:
+    if delete:
+        places.delete_note(context, note_id, shown)
+    else:
+        places.edit_note(context, note_id, text, shown)
+    return redirect(own_path(back))

@@ -1,0 +1,1 @@
+"""What other software speaks: OPDS, Atom, KOReader, the sync mailbox and Prometheus."""

@@ -1,0 +1,1 @@
+"""Draws values as pages: templates, their filters and paging."""
