@@ -19,7 +19,7 @@ from sqlalchemy import func, select
 
 from serialist.library.context import open_context
 from serialist.library.sync import hosting
-from serialist.store import blobs
+from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from tests.site import Serial, Site, epub_text, markers_in
 from tests.sync.libraries import serving

@@ -6,9 +6,9 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["serialist"]):
-    from serialist.fetch.answers import Answer
     from serialist.fetch.cookie_files import parse_cookies
     from serialist.fetch.cookies import Jar, cookie_header
+    from serialist.fetch.responses import Answer
     from serialist.fetch.targets import target_of
     from serialist.model.errors import InputError
 

@@ -14,8 +14,8 @@ from serialist.model import works as inner
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError, SerialistWarning, StorageError
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
-from serialist.model.full_addresses import hidden_in
 from serialist.model.pages import PageKind, Source
+from serialist.model.secrets.full_addresses import hidden_in
 from serialist.model.text import counted
 from serialist.model.urls import typed_url
 from serialist.model.works import ChapterState, Gap

@@ -3,7 +3,8 @@
 from serialist.model.ids import id_from
 from serialist.model.intent import Follow
 from serialist.model.urls import page_key
-from serialist.store import blobs, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import blobs
 from serialist.store.tables.works import chapter_keys, chapters, images, versions
 
 

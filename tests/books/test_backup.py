@@ -12,7 +12,7 @@ from serialist.library.reading import places, shelf
 from serialist.library.reading.search import search
 from serialist.library.upkeep.backup import backup, restore
 from serialist.model.exports import FORMATS, ExportOptions
-from serialist.store import blobs
+from serialist.store.archive import blobs
 from serialist.store.tables import web
 from serialist.store.tables import works as tables
 from tests.books.samples import bitmap

@@ -14,7 +14,7 @@ import serialist
 from serialist.library.context import open_context
 from serialist.library.reading.shelf import open_chapter
 from serialist.model.exports import FORMATS
-from serialist.store import blobs
+from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from tests.books.other_programs import names
 from tests.books.samples import bitmap

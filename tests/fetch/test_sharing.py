@@ -8,12 +8,12 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from serialist.fetch import turns
+from serialist.fetch import process_claims
 from serialist.library.network.fetchers import open_fetcher
 from serialist.library.network.shared_limits import SiteLedger
 from serialist.library.network.site_status import list_sites
 from serialist.model.errors import StorageError, StoreUnavailableError
-from serialist.model.sharing import LEASE_SECONDS, Changes, LimitRecord
+from serialist.model.site_limits import LEASE_SECONDS, Changes, LimitRecord
 from tests.fetch.asking import ask, get, get_all
 from tests.site import Stall, busy
 
@@ -87,7 +87,7 @@ def test_two_processes_stay_inside_one_set_of_limits_and_take_turns(any_context,
 
 
 def test_three_fetchers_keep_one_crawl_delay_and_none_is_passed_over(context, site, start, monkeypatch):
-    monkeypatch.setattr(turns, "SLICE", 0)
+    monkeypatch.setattr(process_claims, "SLICE", 0)
     site.robots("User-agent: *\nCrawl-delay: 0.2")
     site.fallback = lambda _: "text"
     fetchers = [start(ledger=SiteLedger(context.database)) for _ in range(3)]
@@ -147,7 +147,7 @@ def test_a_request_costs_no_write_when_nobody_else_wants_the_origin(context, sit
 
 
 def test_a_turn_lasts_until_its_requests_end_and_nobody_spins_meanwhile(context, site, start, monkeypatch):
-    monkeypatch.setattr(turns, "SLICE", 0)
+    monkeypatch.setattr(process_claims, "SLICE", 0)
     first, second = WatchedLedger(context.database), WatchedLedger(context.database)
     url, started = site.put("/1", "text"), time.monotonic()
     site.fail(url, Stall(seconds=1))

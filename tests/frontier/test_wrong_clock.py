@@ -15,7 +15,7 @@ from serialist.library.network.site_status import list_sites
 from serialist.library.works import schedule
 from serialist.library.works.status import status
 from serialist.model.fetching import Response
-from serialist.model.sharing import LEASE_SECONDS, Changes
+from serialist.model.site_limits import LEASE_SECONDS, Changes
 from serialist.store.tables.fetch import site_limits
 from tests.fetch.asking import get
 from tests.site import Serial, busy

@@ -19,7 +19,7 @@ from serialist.library.reading.overview import remarks
 from serialist.library.works import following
 from serialist.model.fetching import Failure, Response
 from serialist.model.settings import Settings
-from serialist.store import chapters
+from serialist.store.archive import chapters
 from tests.kinds.living import Living
 from tests.kinds.plain import page, prose
 from tests.site import Response as Reply

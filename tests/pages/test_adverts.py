@@ -3,7 +3,7 @@
 import pytest
 
 from serialist.pages import learn_template, read_page
-from serialist.pages.clean.adverts import recurring_adverts
+from serialist.pages.clean.adverts.finder import recurring_adverts
 from tests.pages.samples import plain, prose, themed
 
 

@@ -11,7 +11,7 @@ from serialist.books.svg import clean_svg
 from serialist.pages import read_fragment, read_page
 from serialist.pages.clean.extraction import extract
 from serialist.pages.clean.lines import Lines
-from serialist.pages.find.title import Heading
+from serialist.pages.find.names.title import Heading
 from serialist.pages.parse.document import Document
 from tests.pages.samples import SITE, plain, prose, read, sentences, themed
 from tests.site import picture

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from serialist.model.labels import (
+from serialist.model.labels.chapters import (
     chapter_number,
     chapter_start,
     names_chapter,

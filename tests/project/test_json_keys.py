@@ -13,7 +13,7 @@ from serialist.cli.main import root
 from serialist.library.context import open_context
 from serialist.library.download import inspection
 from serialist.model.pages import Page
-from serialist.store import blobs
+from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from tests.imports.files import firefox_history
 from tests.library.doubting import DEAD, LATE, end_downloads_with

@@ -9,7 +9,8 @@ import serialist
 from serialist.library.reading import places
 from serialist.library.works import repairs
 from serialist.model.intent import SiteRecord
-from serialist.store import archive, intent
+from serialist.store import intent
+from serialist.store.archive import saving
 from tests.books.stock import Stock, numbered
 from tests.repairs.views import listing, numbers_in
 from tests.site import Epub, Serial, Theme, picture
@@ -54,7 +55,7 @@ def test_repairs_reach_every_book_and_can_be_undone(do, any_context, serial, tmp
     do("export", work, "--chapters", "2-4", "-o", "part.txt")
     assert numbers_in("part.txt", serial) == [1, 5]
     with any_context.read() as tx:
-        assert [entry.title for entry in archive.entries(tx, 1)] == serial.titles()
+        assert [entry.title for entry in saving.entries(tx, 1)] == serial.titles()
 
     do("chapter", "unhide", work, 3)
     do("chapter", "rename", work, "Mine", "--reset")

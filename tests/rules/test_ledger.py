@@ -1,7 +1,7 @@
 import pytest
 
 from serialist.core.rules.forms import WHOLE_TITLE
-from serialist.core.rules.ledger import Attach, Fingerprint, Held, Ledger, Preempt, Refused, Start
+from serialist.core.rules.model_budget import Attach, Fingerprint, Held, Ledger, Preempt, Refused, Start
 from serialist.core.rules.verification import Suggestion
 
 FOUND = Suggestion(WHOLE_TITLE, None)

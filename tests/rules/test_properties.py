@@ -9,8 +9,8 @@ from serialist.core.rules.codec import UnreadableRulesError, decode_rules, encod
 from serialist.core.rules.drafts import depict, texts_of
 from serialist.core.rules.editor import Editor
 from serialist.core.rules.forms import SIDES, Rules
-from serialist.core.rules.ledger import Fingerprint, Ledger, Start
 from serialist.core.rules.locating import Answer
+from serialist.core.rules.model_budget import Fingerprint, Ledger, Start
 from serialist.core.rules.projection import FAILURES, in_order, project
 from serialist.core.rules.suggesting import suggest_builtin, suggest_from
 from serialist.library.captures.recording import capture, captures

@@ -2,8 +2,8 @@
 
 import pytest
 
-from serialist.model.full_addresses import FullAddresses
-from serialist.model.secrets import plain_url, without_secrets
+from serialist.model.secrets.full_addresses import FullAddresses
+from serialist.model.secrets.url_parts import plain_url, without_secrets
 
 PAGE = "https://ink.example/read"
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 from serialist.library.context import open_context
 from serialist.library.reading import shelf
 from serialist.library.sync import devices, exchange
-from serialist.store import carried
+from serialist.store.archive import synced
 from serialist.sync.archive import sending
 from tests.history.simulator import History, name_in
 
@@ -44,7 +44,7 @@ class SharedHistory(History):
 
     def texts(self):
         with self.context.read() as tx:
-            held = carried.versions_of(tx, shelf.resolve(tx, self.work).pk)
+            held = synced.versions_of(tx, shelf.resolve(tx, self.work).pk)
         return {row.text_digest for versions in held.values() for row in versions}
 
     def sync(self):

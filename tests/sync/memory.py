@@ -10,8 +10,8 @@ from serialist.sync import state as states
 from serialist.sync.entries import Entry, Key
 from serialist.sync.keys import Keys
 from serialist.sync.replica import read_entries, record_edits
-from serialist.sync.standing import status_of
 from serialist.sync.station import Station
+from serialist.sync.status import status_of
 
 GROUP = "0123abcd"
 

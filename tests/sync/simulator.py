@@ -10,9 +10,9 @@ from serialist.model.errors import InputError
 from serialist.model.sync import DetachedError, FileError, FullError
 from serialist.sync.documents import Document
 from serialist.sync.entries import Entry
+from serialist.sync.loro_documents import Sheet
 from serialist.sync.messages import digest_of
 from serialist.sync.replica import decode_envelope
-from serialist.sync.sheets import Sheet
 from tests.sync.memory import GROUP, QUEUE, Device, MemoryFolder, follow, note, readers_of, trashed, unpacked, words
 from tests.sync.memory_archive import MemoryArchive
 

@@ -15,7 +15,7 @@ from serialist.library.reading import shelf
 from serialist.library.sync import devices, exchange, hosting
 from serialist.library.works import schedule
 from serialist.model.intent import Note
-from serialist.store import blobs
+from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from serialist.sync.archive import sending
 from tests.kinds.living import Living

@@ -10,7 +10,7 @@ from serialist.sync.files import Name, Unreadable, lock, unlock
 from serialist.sync.invitations import read_invitation
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Farewell, Parcel
-from serialist.sync.standing import has_piled_up
+from serialist.sync.status import has_piled_up
 from tests.sync.memory import GROUP, Device, group_of, note, settle, words
 
 ALICE, BOB, EVE = (Keys(bytes([seed]) * 32) for seed in range(3))

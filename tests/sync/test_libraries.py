@@ -15,7 +15,7 @@ from serialist.store import intent
 from serialist.store import sync as stored
 from serialist.sync import files, messages
 from serialist.sync.keys import Keys
-from serialist.sync.shelf import Shelf
+from serialist.sync.remote_files import Shelf
 from tests.site import Serial
 from tests.sync.libraries import form_group, rounds
 from tests.sync.memory import unpacked

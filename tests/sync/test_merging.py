@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from serialist.model.sync import DetachedError
-from serialist.sync import words as text
+from serialist.sync import word_diff as text
 from serialist.sync.entries import Entry
-from serialist.sync.sheets import ReplicaError, Sheet
+from serialist.sync.loro_documents import ReplicaError, Sheet
 from tests.sync.memory import QUEUE, Device, follow, group_of, note, settle, words
 
 prose = st.text(st.sampled_from("ab .\n章😀"), max_size=14)

@@ -12,7 +12,7 @@ from serialist.core.liveness import Reachability
 from serialist.library.auth.passwords import set_password
 from serialist.library.sync import exchange, hosting
 from serialist.model.sync import TransportError
-from serialist.sync.calls import Server
+from serialist.sync.http_client import Server
 from serialist.sync.mailbox import Mailbox
 from tests.site import Cut, Reset, Stall, busy
 from tests.sync.libraries import rounds

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from serialist.sync.progress import Progression
-from serialist.sync.sheets import ReplicaError
+from serialist.sync.apply_inbox import Progression
+from serialist.sync.loro_documents import ReplicaError
 from tests.sync import histories, trash_histories
 from tests.sync.simulator import simulate
 

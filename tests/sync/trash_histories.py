@@ -16,10 +16,11 @@ from serialist.library.reading import places, shelf
 from serialist.library.sync import devices, exchange
 from serialist.library.works import trash
 from serialist.model.intent import Note
-from serialist.store import chapters, intent
+from serialist.store import intent
 from serialist.store import sync as stored
 from serialist.store import trash as stored_trash
 from serialist.store import works as stored_works
+from serialist.store.archive import chapters
 from serialist.store.tables.works import blobs
 from tests.history.simulator import DAY, MemorySite
 from tests.kinds.living import Living

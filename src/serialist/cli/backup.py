@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from serialist.cli import shell
-from serialist.model.damage import Damage
+from serialist.model.corruption import Damage
 from serialist.model.text import counted
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from serialist.model.errors import InputError, SerialistError
-from serialist.model.secrets import without_secrets
+from serialist.model.secrets.url_parts import without_secrets
 from serialist.model.version import __version__
 
 # Heading -> command -> (module, summary).

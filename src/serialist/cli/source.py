@@ -3,7 +3,7 @@
 import click
 
 from serialist.cli import doubts, shell
-from serialist.model.secrets import without_secrets
+from serialist.model.secrets.url_parts import without_secrets
 from serialist.model.text import counted
 from serialist.model.works import Result
 

@@ -9,13 +9,13 @@ from serialist.core.frontier import robots
 from serialist.core.frontier.verdicts import Permit, Site, Ticket
 from serialist.core.liveness import ABANDONMENTS_IN_OUTAGE, RequestWatch
 from serialist.fetch import clock
-from serialist.fetch.answers import Answer, Fault
 from serialist.fetch.cookies import cookie_header
 from serialist.fetch.dispatcher import Dispatcher, forbidden_address
 from serialist.fetch.jobs import Job
-from serialist.fetch.journal import Journal
 from serialist.fetch.options import FetchOptions
-from serialist.fetch.routes import Routes
+from serialist.fetch.resolver import Routes
+from serialist.fetch.responses import Answer, Fault
+from serialist.fetch.site_events import Journal
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Outgoing, Transport
 from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Toll

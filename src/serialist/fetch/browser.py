@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from serialist.fetch import clock
-from serialist.fetch.calls import Calls
 from serialist.fetch.jobs import Job
 from serialist.fetch.options import FetchOptions
+from serialist.fetch.retries import Calls
 from serialist.fetch.targets import Target, have_one_owner, target_of
 from serialist.model.fetching import MAX_PAGE_BYTES, Failure, Outcome, Response
 

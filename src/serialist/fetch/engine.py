@@ -9,21 +9,21 @@ from serialist.core.frontier.selection import Frontier
 from serialist.core.frontier.verdicts import Claim, FetchRules, Resolve, Site, Ticket, Work
 from serialist.fetch import clock
 from serialist.fetch.attempts import Attempts
-from serialist.fetch.calls import Calls
 from serialist.fetch.cookies import Cookie, Jar
 from serialist.fetch.dispatcher import Dispatcher
 from serialist.fetch.jobs import Job
-from serialist.fetch.journal import Journal
 from serialist.fetch.options import FetchOptions
-from serialist.fetch.patience import Patience
-from serialist.fetch.routes import LookUp, Routes
+from serialist.fetch.process_claims import Turns
+from serialist.fetch.resolver import LookUp, Routes
+from serialist.fetch.retries import Calls
 from serialist.fetch.secrets import without_secrets
 from serialist.fetch.servers import Servers
+from serialist.fetch.site_events import Journal
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Transport
-from serialist.fetch.turns import Turns
+from serialist.fetch.wait_limit import Patience
 from serialist.model.fetching import Failure, Outcome, Request, Response
-from serialist.model.sharing import Changes, Ledger, RulesRecord
+from serialist.model.site_limits import Changes, Ledger, RulesRecord
 
 if TYPE_CHECKING:
     from serialist.fetch.browser import Browser

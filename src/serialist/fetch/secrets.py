@@ -9,7 +9,7 @@ from dataclasses import replace
 from serialist.fetch.jobs import Job
 from serialist.fetch.targets import Target, target_of
 from serialist.model.fetching import MAX_PAGE_BYTES, Failure, Outcome, Request
-from serialist.model.full_addresses import FullAddresses, may_reach
+from serialist.model.secrets.full_addresses import FullAddresses, may_reach
 
 
 def addressed(job: Job, target: Target, asked: Container[str]) -> Target:

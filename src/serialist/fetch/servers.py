@@ -10,7 +10,7 @@ from serialist.core.liveness import Outage, Reachability
 from serialist.fetch import clock
 from serialist.fetch.dispatcher import Dispatcher
 from serialist.fetch.jobs import Job
-from serialist.fetch.journal import Journal
+from serialist.fetch.site_events import Journal
 
 
 class _Server:

@@ -13,8 +13,8 @@ from yarl import URL
 
 from serialist.core.frontier.verdicts import Site
 from serialist.fetch import clock
-from serialist.fetch.answers import Answer, Fault
 from serialist.fetch.bodies import Body, DamagedBodyError, TooLargeError
+from serialist.fetch.responses import Answer, Fault
 from serialist.fetch.targets import Target
 
 _NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN, errno.EHOSTDOWN, errno.EADDRNOTAVAIL}

@@ -9,7 +9,7 @@ from serialist.imports.dates import Dates
 from serialist.imports.records import BadRowError, Skipped
 from serialist.model.captures import LONGEST_URL, NewCapture, captured_url
 from serialist.model.errors import InputError
-from serialist.model.secrets import without_secrets
+from serialist.model.secrets.url_parts import without_secrets
 from serialist.model.text import storable
 
 Field = Literal["url", "title", "time", "date", "note", "rating"]

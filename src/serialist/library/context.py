@@ -12,8 +12,8 @@ from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER, Actor
 from serialist.model.errors import StorageError
 from serialist.model.settings import Settings
-from serialist.store import secret_chores
 from serialist.store.database import FILE_NAME, Database
+from serialist.store.secrets import chores
 from serialist.store.transaction import Tx
 
 BOOTSTRAP_FILE = "server.toml"
@@ -108,7 +108,7 @@ def open_context(
 def sweep_secrets(context: Context) -> None:
     """Those that an earlier release stored, or has sent. Nearly always there is nothing to do."""
     with context.read() as tx:
-        projects = secret_chores.projects_with(tx, "sweep")
+        projects = chores.projects_with(tx, "sweep")
     for project in projects:
         from serialist.library.catalogue.secret_sweep import sweep
 
@@ -134,7 +134,7 @@ def _refuse_a_lost_file(home: Path, path: Path, is_checked: bool) -> None:
         raise StorageError(f"{path} is damaged: it has been emptied. {advice}, or delete the file to start afresh.")
     if not is_checked:
         return
-    from serialist.store import audit
+    from serialist.store.archive import audit
 
     if not path.exists():
         if was_used:

@@ -6,34 +6,35 @@ from dataclasses import replace
 
 from serialist.library.context import Context
 from serialist.model.captures import NewCapture, site_of
-from serialist.model.full_addresses import FullAddresses, marked, may_reach
 from serialist.model.intent import Capture
 from serialist.model.pages import Source
-from serialist.model.secrets import has_secret, plain_url, secrecy, secret_pairs, without_login
+from serialist.model.secrets.full_addresses import FullAddresses, marked, may_reach
+from serialist.model.secrets.url_parts import has_secret, plain_url, secrecy, secret_pairs, without_login
 from serialist.model.urls import clean_url, host_of, page_key
 from serialist.model.works import Work
-from serialist.store import intent, secrets, sources
-from serialist.store.secrets import FullAddress
+from serialist.store import intent, sources
+from serialist.store.secrets import full_addresses
+from serialist.store.secrets.full_addresses import FullAddress
 from serialist.store.transaction import Tx
 
 
 def full_address(tx: Tx, url: str) -> str | None:
     """The address as it is to be kept, or None if it holds no secret."""
     url = clean_url(url)
-    if not has_secret(url) or (url == without_login(url) and secrets.names_a_chapter(tx, url)):
+    if not has_secret(url) or (url == without_login(url) and full_addresses.names_a_chapter(tx, url)):
         return None
     if not secret_pairs(url):
         return url
-    return next((row.url for row in secrets.find(tx, kind="proven") if marked(row.url, 1) == url), url)
+    return next((row.url for row in full_addresses.find(tx, kind="proven") if marked(row.url, 1) == url), url)
 
 
 def take(tx: Tx, url: str, now: float, work: Work | None = None) -> str:
     """Keeps the full address, if it has a secret, and returns the plain one."""
     if (full := full_address(tx, url)) is None:
-        return url if secrets.names_a_chapter(tx, url) else plain_url(url)
+        return url if full_addresses.names_a_chapter(tx, url) else plain_url(url)
     row = FullAddress.of(full, "given", now, work.pk if work else None)
-    earlier = next(iter(secrets.find(tx, id=row.id)), row)
-    secrets.put(tx, [earlier._replace(at=now, work_pk=row.work_pk or earlier.work_pk)])
+    earlier = next(iter(full_addresses.find(tx, id=row.id)), row)
+    full_addresses.put(tx, [earlier._replace(at=now, work_pk=row.work_pk or earlier.work_pk)])
     return plain_url(full)
 
 
@@ -48,8 +49,8 @@ def give(tx: Tx, work: Work, url: str, now: float, signed: Iterable[str] = ()) -
     """Makes the secret in this address, if there is one, the work's."""
     if has_secret(url) and full_address(tx, url):
         take(tx, url, now, work)
-        secrets.put(tx, [FullAddress.of(each, "signed", 0, work.pk) for each in signed])
-        secrets.add_sign(tx, work.url, now)
+        full_addresses.put(tx, [FullAddress.of(each, "signed", 0, work.pk) for each in signed])
+        full_addresses.add_sign(tx, work.url, now)
 
 
 def told_apart(urls: Iterable[str]) -> list[str]:
@@ -71,19 +72,19 @@ def captured(tx: Tx, rows: Sequence[NewCapture]) -> list[NewCapture]:
     secret = [row for row in rows if has_secret(row.url)]
     named = _named_by_their_keys(tx, secret)
     plain: dict[NewCapture, NewCapture] = {}
-    with_chapters = secrets.hosts_with_chapters(tx) if secret else set()
+    with_chapters = full_addresses.hosts_with_chapters(tx) if secret else set()
     kept = []
     for row in secret:
         url, whole = plain_url(row.url), without_login(row.url)
-        is_named = url in named and not secrets.was_given(tx, whole)
-        if is_named or (site_of(host_of(url)) in with_chapters and secrets.names_a_chapter(tx, whole)):
+        is_named = url in named and not full_addresses.was_given(tx, whole)
+        if is_named or (site_of(host_of(url)) in with_chapters and full_addresses.names_a_chapter(tx, whole)):
             plain[row] = replace(row, url=whole)
             continue
         # A page with no title goes by its address.
         plain[row] = replace(row, url=url, title=FullAddresses(row.url).hide_text(row.title))
         if has_secret(full := clean_url(row.url)):
             kept.append(FullAddress.of(full, "captured", 0))
-    secrets.put(tx, kept)
+    full_addresses.put(tx, kept)
     return [plain.get(row, row) for row in rows] if plain else list(rows)
 
 
@@ -91,7 +92,7 @@ def handed_over(context: Context, page: Source) -> Source:
     """A page from the reader's browser, whose links may carry the token of its address or of its work's."""
     with context.write() as tx:
         [row] = captured(tx, [NewCapture(page.url)])
-        given = [each.url for each in secrets.find(tx, kind="proven") if may_reach(each.url, page.url)]
+        given = [each.url for each in full_addresses.find(tx, kind="proven") if may_reach(each.url, page.url)]
     body = page.body
     for full in filter(has_secret, [page.url] * (row.url != page.url) + given):
         body = FullAddresses(full).hide(body)
@@ -106,7 +107,7 @@ def _named_by_their_keys(tx: Tx, rows: Iterable[NewCapture]) -> set[str]:
             by_plain[plain_url(row.url)].append(row)
     named = set()
     for plain, found in by_plain.items():
-        urls = {clean_url(row.url) for row in found} | {row.url for row in secrets.find(tx, key=page_key(plain))}
+        urls = {clean_url(row.url) for row in found} | {row.url for row in full_addresses.find(tx, key=page_key(plain))}
         titles = {row.title for row in found} | {row.title for row in intent.find(tx, Capture, key=page_key(plain))}
         if len(urls) > 1 and len(titles - {""}) > 1:
             named.add(plain)
@@ -115,11 +116,11 @@ def _named_by_their_keys(tx: Tx, rows: Iterable[NewCapture]) -> set[str]:
 
 def pass_on(tx: Tx, former: Work, work: Work) -> None:
     """For a work that takes the place of another, whose row is about to go."""
-    secrets.put(tx, [row._replace(work_pk=work.pk) for row in secrets.find(tx, work_pk=former.pk)])
+    full_addresses.put(tx, [row._replace(work_pk=work.pk) for row in full_addresses.find(tx, work_pk=former.pk)])
 
 
 def forget(tx: Tx, work: Work) -> None:
     """For a work that is deleted, after its captures and before its sources. Its own full addresses go with its row."""
     for url in (work.url, *(source.url for source in sources.of_work(tx, work))):
-        secrets.drop_sign(tx, url)
-    secrets.drop_uncaptured(tx)
+        full_addresses.drop_sign(tx, url)
+    full_addresses.drop_uncaptured(tx)

@@ -1,6 +1,6 @@
 """Failures that a user can act on. Each message gives the cause and what to do."""
 
-from serialist.model.secrets import without_secrets
+from serialist.model.secrets.url_parts import without_secrets
 
 
 class SerialistError(Exception):

@@ -7,7 +7,7 @@ from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from typing import Literal, Protocol
 
-from serialist.model.full_addresses import FullAddresses
+from serialist.model.secrets.full_addresses import FullAddresses
 
 FailureKind = Literal[
     "disallowed",  # by robots.txt; the reason quotes the rule

@@ -8,7 +8,7 @@ import ada_url
 
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from
-from serialist.model.secrets import without_secrets
+from serialist.model.secrets.url_parts import without_secrets
 
 _LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
 _POST_MARK = ":~:post"  # a fragment directive, which browsers ignore

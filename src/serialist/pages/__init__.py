@@ -1,6 +1,6 @@
 """Reads what sites send: a page's bytes become a chapter or a list of chapters. docs/extraction.md has the method."""
 
-from serialist.model.labels import chapter_number
+from serialist.model.labels.chapters import chapter_number
 from serialist.pages.clean.inert import inert_copy
 from serialist.pages.clean.parts import join_parts
 from serialist.pages.clean.rendering import html_to_text, read_fragment

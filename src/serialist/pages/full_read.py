@@ -7,22 +7,22 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Page, PageKind
 from serialist.model.urls import is_above
 from serialist.pages.clean.extraction import Extract
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import kind, metadata
-from serialist.pages.find.comic import Comic, find_comic, with_words
-from serialist.pages.find.contents_links import likely_contents
+from serialist.pages.find.comics.comic import Comic, find_comic, with_words
 from serialist.pages.find.extent import Story, find_whole_story, set_aside
-from serialist.pages.find.list_extent import absent_list_doubts
-from serialist.pages.find.lists import Found, listings_of, lists_of
+from serialist.pages.find.links.contents_links import likely_contents
+from serialist.pages.find.links.site_links import site_links
+from serialist.pages.find.lists.extent import absent_list_doubts
+from serialist.pages.find.lists.listings import Found, listings_of, lists_of
+from serialist.pages.find.names.title import Heading, find_heading, page_heading, site_names
 from serialist.pages.find.signs import Signs, signs_in_boxes, signs_of
-from serialist.pages.find.site_links import site_links
 from serialist.pages.find.text_doubts import story_doubts
 from serialist.pages.find.thread import find_thread
-from serialist.pages.find.title import Heading, find_heading, page_heading, site_names
 from serialist.pages.page_builder import PageBuilder, checked, named
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box, release, survey

@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from serialist.model.pages import Overrides, Page, Source
-from serialist.pages.clean.adverts import recurring_adverts
+from serialist.pages.clean.adverts.finder import recurring_adverts
 from serialist.pages.clean.rendering import html_to_text
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.limits import UnreadablePageError

@@ -10,15 +10,15 @@ from serialist.pages.clean.extraction import Extract, extract
 from serialist.pages.clean.lines import Lines
 from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import metadata
-from serialist.pages.find.about import PageNames, describe_page
 from serialist.pages.find.dropdowns import find_dropdown
-from serialist.pages.find.navigation import complete_navigation, navigation_of
+from serialist.pages.find.links.navigation import complete_navigation, navigation_of
+from serialist.pages.find.names.about import PageNames, describe_page
+from serialist.pages.find.names.title import Heading
+from serialist.pages.find.names.title_text import without_work
 from serialist.pages.find.obstacle import choose_obstacle, reason_for
 from serialist.pages.find.scrambling import signs_in_text
 from serialist.pages.find.signs import Signs
 from serialist.pages.find.text_doubts import text_doubts
-from serialist.pages.find.title import Heading
-from serialist.pages.find.title_text import without_work
 from serialist.pages.parse.document import Document, detach
 from serialist.pages.template.edge_lines import drop_furniture
 from serialist.pages.template.template import Template

@@ -3,8 +3,8 @@
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Overrides, Page, Source
+from serialist.pages.find.names.title import heading_by_template
 from serialist.pages.find.signs import signs_of
-from serialist.pages.find.title import heading_by_template
 from serialist.pages.page_builder import PageBuilder, checked
 from serialist.pages.parse.addresses import is_index
 from serialist.pages.parse.document import Document

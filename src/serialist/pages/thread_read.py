@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from serialist.model.pages import Page, Post
 from serialist.pages.clean.rendering import Rendered
-from serialist.pages.find.navigation import follow_marks
+from serialist.pages.find.links.navigation import follow_marks
+from serialist.pages.find.names.title import Heading, page_heading
+from serialist.pages.find.names.title_text import bare_title
 from serialist.pages.find.thread import Thread
-from serialist.pages.find.title import Heading, page_heading
-from serialist.pages.find.title_text import bare_title
 from serialist.pages.page_builder import PageBuilder, named
 from serialist.pages.parse.text import text_of
 

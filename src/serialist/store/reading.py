@@ -7,7 +7,7 @@ from sqlalchemy import BindParameter, ColumnElement, Table, and_, bindparam, fun
 
 from serialist.model.intent import Capture, Note, Place, Rating
 from serialist.store import intent
-from serialist.store.chapters import UNRANKED
+from serialist.store.archive.chapters import UNRANKED
 from serialist.store.tables.intent import places
 from serialist.store.tables.works import chapter_keys, chapters, placements, works
 from serialist.store.transaction import Query, Tx

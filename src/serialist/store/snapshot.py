@@ -9,7 +9,8 @@ from typing import NamedTuple
 from sqlalchemy import URL, Connection, NullPool, Table, create_engine, exc, func, select
 
 from serialist.model.works import SOURCE_PREFIX
-from serialist.store import schema, search
+from serialist.store import schema
+from serialist.store.archive import search
 from serialist.store.tables import whole_schema
 from serialist.store.transaction import Tx
 

@@ -13,7 +13,8 @@ from serialist.model.ids import id_from
 from serialist.model.intent import SiteRecord
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import SOURCE_PREFIX, Work
-from serialist.store import chapters, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import chapters
 from serialist.store.intent import mine
 from serialist.store.tables.intent import site_records
 from serialist.store.tables.works import IS_SOURCE

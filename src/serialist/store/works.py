@@ -5,7 +5,8 @@ from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, select
 from serialist.model.errors import NotFoundError
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import blobs, trash
+from serialist.store import trash
+from serialist.store.archive import blobs
 from serialist.store.intent import mine
 from serialist.store.tables.intent import corrections, follows
 from serialist.store.tables.works import (

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from serialist.sync.entries import Edits, Entry, Key
-from serialist.sync.sheets import Sheet
-from serialist.sync.words import side_by_side
+from serialist.sync.loro_documents import Sheet
+from serialist.sync.word_diff import side_by_side
 
 
 class _Item(msgspec.Struct, array_like=True, omit_defaults=True):

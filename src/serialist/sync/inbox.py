@@ -10,8 +10,8 @@ from serialist.model.sync import StoredEnvelope
 from serialist.sync.files import Name
 from serialist.sync.keys import is_signed_by
 from serialist.sync.messages import Card, Envelope, Farewell, Parcel, Report, Request
+from serialist.sync.remote_files import Shelf
 from serialist.sync.replica import decode_envelope
-from serialist.sync.shelf import Shelf
 from serialist.sync.state import State
 
 

@@ -6,13 +6,13 @@ from serialist.core.epochs import invariants, membership
 from serialist.core.epochs.cuts import covers, join, meet
 from serialist.core.epochs.outcomes import Refusal
 from serialist.model.sync import Parting
-from serialist.sync import words
+from serialist.sync import word_diff
 from serialist.sync.entries import Disk, Edits, Entry, Key, difference
 from serialist.sync.files import Name
 from serialist.sync.inbox import is_evicted
 from serialist.sync.messages import Answer, Checkpoint
+from serialist.sync.remote_files import Shelf
 from serialist.sync.replica import Replica, read_entries
-from serialist.sync.shelf import Shelf
 from serialist.sync.state import Application, State
 
 
@@ -95,7 +95,11 @@ def _merge(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> Entr
         fields = theirs.fields | {name: value for name, value in ours.fields.items() if value != base.fields.get(name)}
     text, order = theirs.text, theirs.order
     if ours.text is not None and text is not None:
-        text = words.merge(base.text, ours.text, text) if base and base.text else words.side_by_side([text, ours.text])
+        text = (
+            word_diff.merge(base.text, ours.text, text)
+            if base and base.text
+            else word_diff.side_by_side([text, ours.text])
+        )
     if ours.order is not None and order is not None:
         known = (base.order if base else None) or ()
         kept = [member for member in order if member in ours.order or member not in known]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import msgspec
 
 from serialist.model.sync import FILE_NAME, UNKNOWN_ROOM, FullError, TransportError
-from serialist.sync.calls import Reply, Server
+from serialist.sync.http_client import Reply, Server
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from serialist.sync.entries import Disk
 from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Answer, Card, Checkpoint, Farewell, Parcel, Report, digest_of
-from serialist.sync.shelf import Shelf
+from serialist.sync.remote_files import Shelf
 from serialist.sync.state import State
 
 _PARCEL_BYTES = 4 * 2**20

@@ -12,8 +12,8 @@ from serialist.core.epochs.records import Declaration, Progress, SealRecord
 from serialist.model.sync import StoredEnvelope, StoredSheet
 from serialist.sync.documents import Document
 from serialist.sync.entries import Disk, Edits, Entry, Key, difference
+from serialist.sync.loro_documents import Sheet, Version
 from serialist.sync.messages import Envelope, Update, digest_of
-from serialist.sync.sheets import Sheet, Version
 from serialist.sync.state import State
 
 # These keep an envelope far below the size that a reader accepts, however large an import is.

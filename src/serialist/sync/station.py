@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from serialist.core.epochs import membership
 from serialist.model.errors import InputError
 from serialist.model.sync import DetachedError, Exchange, Parting, SetAside, TransportError
-from serialist.sync import doubles, joining, outbox
+from serialist.sync import clone_detection, joining, outbox
 from serialist.sync import state as states
+from serialist.sync.apply_inbox import Progression
 from serialist.sync.entries import Disk
 from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.inbox import Inbox, collect
 from serialist.sync.invitations import Invitation
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Request
-from serialist.sync.progress import Progression
+from serialist.sync.remote_files import Shelf
 from serialist.sync.replica import Replica
-from serialist.sync.shelf import Shelf
 from serialist.sync.state import FORMAT, Application, Issued, State
 from serialist.sync.transport import Transport
 
@@ -119,8 +119,8 @@ class Station:
 
         with self.transaction() as disk:
             state = states.require(disk)
-            suspects = doubles.suspects(disk, state, shelf)
-        self._stop_if_doubled(doubles.confirmed(suspects, state, shelf))
+            suspects = clone_detection.suspects(disk, state, shelf)
+        self._stop_if_doubled(clone_detection.confirmed(suspects, state, shelf))
         if unproven := sorted(shelf.out_of_reach & suspects.keys()):
             raise TransportError(
                 f"{unproven[0]} can't be read, and may show that this library is an earlier state of itself. "
@@ -130,7 +130,7 @@ class Station:
         if inbox.evicted:
             raise self._detach("evicted")
         with self.transaction() as disk:
-            evidence = doubles.witnessed(disk, states.require(disk), inbox)
+            evidence = clone_detection.witnessed(disk, states.require(disk), inbox)
         self._stop_if_doubled(evidence)
         spoilt = {*suspects, *_spoilt(shelf, state, inbox)}
         received = self._absorb(inbox, shelf)
@@ -182,7 +182,7 @@ class Station:
             raise self._detach(error.parting) from None
         return progression.received
 
-    def _stop_if_doubled(self, evidence: set[doubles.Evidence]) -> None:
+    def _stop_if_doubled(self, evidence: set[clone_detection.Evidence]) -> None:
         if evidence:
             raise self._detach("restored", forked="forked" in evidence)
 

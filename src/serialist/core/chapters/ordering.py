@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from serialist.core.chapters.reconcile import Chapter
-from serialist.model.labels import chapter_number
+from serialist.model.labels.chapters import chapter_number
 from serialist.model.sequences import merged
 
 

@@ -8,7 +8,7 @@ from typing import Generic
 
 from serialist.core.chapters.reconcile import MATCHING, SAME_CHAPTER, Chapter, Trait, alike_by
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, likeness, sentences
-from serialist.model.labels import chapter_number, split_label
+from serialist.model.labels.chapters import chapter_number, split_label
 
 _SHORT_SHARE, _FULLER = 0.6, 1.6
 _MOST_SHARERS = 3

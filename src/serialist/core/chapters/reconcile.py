@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Protocol, TypeVar
 
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, keeps_the_end, likeness
-from serialist.model.labels import chapter_number
+from serialist.model.labels.chapters import chapter_number
 
 RELATED = 0.2
 """With less in common than this, one text is no version of the other."""

@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from serialist.core.discovery.book import Slot
-from serialist.core.discovery.case import Case
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import SURE, title_of
 from serialist.core.discovery.order import successors
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.sifting import usual_length
+from serialist.core.discovery.state import Case
+from serialist.core.discovery.strays import usual_length
 from serialist.core.discovery.titles import follows, letters, names_volume, number_in, opens, quoted, steps
 from serialist.core.discovery.walks import End, Walk
 from serialist.model.doubts import Doubt
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.text import counted
 
 _REGULAR = 0.6

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from serialist.core.discovery.case import Case
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.state import Case
 from serialist.model.doubts import Doubt
 from serialist.model.urls import page_key
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from serialist.core.discovery import weights
 from serialist.core.discovery.addresses import AddressCount, UrlScope, spread
 from serialist.core.discovery.book import Book, Slot
-from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
+from serialist.core.discovery.state import Case, Via
 from serialist.core.discovery.titles import Number, TitlePattern, follows, letters, number_in, opens
 from serialist.model.choice import score
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.urls import is_above, site_of
 
 SURE = 2.0

@@ -9,7 +9,7 @@ from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, title_of
 from serialist.core.discovery.titles import Number, follows, number_in
 from serialist.model.choice import Choice, Features, choose
-from serialist.model.labels import end_of_book, with_ends_in_place
+from serialist.model.labels.chapters import end_of_book, with_ends_in_place
 from serialist.model.sequences import merged
 
 

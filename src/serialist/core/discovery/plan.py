@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from serialist.core.discovery import sifting
+from serialist.core.discovery import strays
 from serialist.core.discovery.book import Book, Slot
-from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.order import choose_order, runs_forward, successors
+from serialist.core.discovery.state import Case, Via
 from serialist.core.discovery.titles import follows, number_in, opens
 from serialist.core.discovery.walks import End, Ground, Walk
 from serialist.model.choice import Choice
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.sequences import merged
 from serialist.model.urls import page_key
 
@@ -61,10 +61,10 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     found, evidence = choice.value, case.evidence
     spine, lost = _spine(case, found)
     profile, rejected = Profile.of(case, spine, found), dict[str, float]()
-    doubles = sifting.other_edition(case, spine) if found else []
+    doubles = strays.other_edition(case, spine) if found else []
     if found:
         unwanted = set(doubles)
-        spine = sifting.without_strays(case, profile, [slot for slot in spine if slot not in unwanted], rejected)
+        spine = strays.without_strays(case, profile, [slot for slot in spine if slot not in unwanted], rejected)
     by_date = profile.is_blog and not (found and found.way in ("contents", "own"))
     is_confirmed = found is None and len(case.confirmed()) > 2 and not profile.is_blog
 
@@ -102,8 +102,8 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     _extend(plan, spine)
     if len(ground.book.by_key) > len(spine):
         plan.order = ordered(list(ground.book))
-    plan.slots = sifting.without_copies(case, plan.order.value or spine)
-    plan.notices = sifting.mark_notices(case, profile, plan.slots)
+    plan.slots = strays.without_copies(case, plan.order.value or spine)
+    plan.notices = strays.mark_notices(case, profile, plan.slots)
     return plan
 
 
@@ -129,7 +129,7 @@ def _spine(case: Case, found: ChapterList | None) -> tuple[list[Slot], set[str]]
         return kept or ([Slot(seed.url, seed.key)] if seed else list(stored.values())), set()
     unwanted = set(case.checkpoint.not_chapters if case.trusts_dead_ends else ())
     listed = [slot for slot in found.slots if slot.key not in unwanted or slot.key in stored] or found.slots
-    slots = {slot.key: slot for slot in reversed(sifting.resolved(evidence, listed))}
+    slots = {slot.key: slot for slot in reversed(strays.resolved(evidence, listed))}
     lost = {key for key, slot in stored.items() if slot.is_listed and key not in slots and found.is_whole}
     others = [key for key, slot in stored.items() if key not in lost and (slot.is_listed or key in evidence.held)]
     order = merged(list(reversed(slots)), others)

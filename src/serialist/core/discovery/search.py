@@ -15,10 +15,9 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import assert_never
 
-from serialist.core.discovery import conclusion, forum, remedies, rivals
+from serialist.core.discovery import forum, list_choice, next_evidence
 from serialist.core.discovery.addresses import parents
 from serialist.core.discovery.audit import Finding, audit
-from serialist.core.discovery.case import Case
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.core.discovery.events import (
     DownloadOptions,
@@ -32,16 +31,18 @@ from serialist.core.discovery.events import (
     Unchanged,
     Want,
 )
-from serialist.core.discovery.filling import Filling
+from serialist.core.discovery.fetch_order import Filling
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.plan import Plan, make_plan
+from serialist.core.discovery.recheck import next_checkpoint
+from serialist.core.discovery.recheck.change_check import Watch, why_for
 from serialist.core.discovery.seed import find_seed
+from serialist.core.discovery.state import Case
 from serialist.core.discovery.text_audit import chapter_doubts, text_doubts
 from serialist.core.discovery.walks import Walk
-from serialist.core.discovery.watch import Watch, why_for
 from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.urls import is_above, page_key
 
 NO_STORY = "No story was found on the page. `serialist override` can say where it is."
@@ -284,20 +285,20 @@ class Search:
             state := (case.evidence.version, len(case.places), len(case.leads), len(case.counting))
         ):
             unread = [Want(url, why_for(way), in_full=True) for url, way in case.places.items()]
-            lists = rivals.candidates(case)
+            lists = list_choice.candidates(case)
             unread += [Want(url, why_for(each.way), in_full=True) for each in lists for url in each.unread]
             if wants := self._unasked(want for want in unread if not case.evidence.is_answered(want.url)):
                 return wants
-            self._choice = rivals.choose_list(case, lists)
+            self._choice = list_choice.choose_list(case, lists)
             if case.followed and self._choice.value is None:
                 return self._list_is_lost(case.followed)
-            if not case.followed and self.has_seeded and (place := remedies.next_place(case, self._choice.value)):
+            if not case.followed and self.has_seeded and (place := next_evidence.next_place(case, self._choice.value)):
                 case.places[place[0]] = place[1]
             elif self.has_seeded and (why := self._why_not_this_work()):
                 return self._try_next_start(SearchError(why))
             else:
                 self.plan, self._planned = make_plan(case, self._choice), state
-                conclusion.note_way(case, self.plan)
+                next_checkpoint.note_way(case, self.plan)
         return Phase.FILL
 
     def _list_is_lost(self, url: str) -> Phase:
@@ -367,15 +368,15 @@ class Search:
         if not (case.options.is_preview or is_at_limit) or len(plan.slots) == 1:
             if any(each.wants_lists for each in findings) and (wants := self._seed_for_doubts(plan)):
                 return wants
-            if remedies.follow_up(case, plan, findings):
+            if next_evidence.follow_up(case, plan, findings):
                 return Phase.LISTS
-            if wants := self._unasked(filter(None, [conclusion.feed_wanted(case, plan)])):
+            if wants := self._unasked(filter(None, [next_checkpoint.feed_wanted(case, plan)])):
                 return wants
         self._refuse_a_lone_page(plan, findings)
         case.checkpoint.text_doubts = chapter_doubts(case, plan)
         self.doubts = [each.doubt for each in findings] + text_doubts(case, plan, case.checkpoint.text_doubts)
         self.doubts = list(dict.fromkeys(self.doubts))
-        conclusion.note_ends(case, plan)
+        next_checkpoint.note_ends(case, plan)
         self._conclude()
         return Phase.DONE
 

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 
 from serialist.core.discovery.addresses import filed_name, shape
-from serialist.core.discovery.case import Case
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.state import Case
 from serialist.core.discovery.titles import number_in, stem
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above, is_home, page_key, site_of
 

@@ -6,13 +6,13 @@ from itertools import groupby, pairwise, takewhile
 from statistics import quantiles
 
 from serialist.core.discovery.book import Slot
-from serialist.core.discovery.case import Case
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.sifting import same_texts, usual_length
+from serialist.core.discovery.state import Case
+from serialist.core.discovery.strays import same_texts, usual_length
 from serialist.core.discovery.titles import letters, names_volume, number_in, quoted
 from serialist.model.doubts import Doubt
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.text import counted
 
 _SETTLED = ("next_", "list_", "kind_")

@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from serialist.core.discovery.addresses import spread
-from serialist.model.labels import chapter_number, names_chapter, number_start, volume_number
-from serialist.model.numerals import CJK_NUMERALS, parse_number
+from serialist.model.labels.chapters import chapter_number, names_chapter, number_start, volume_number
+from serialist.model.labels.numerals import CJK_NUMERALS, parse_number
 
 Number = tuple[int, ...]
 _NOT_LETTERS = re.compile(r"[\W\d_]+")

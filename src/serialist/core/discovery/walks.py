@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from serialist.core.discovery.book import Book, Slot
-from serialist.core.discovery.case import Case, Via
 from serialist.core.discovery.events import Want
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import Profile, belongs, title_of
+from serialist.core.discovery.state import Case, Via
 from serialist.core.discovery.titles import Number, number_in, opens
 from serialist.model.numbered_urls import natural
 from serialist.model.urls import is_above, site_of

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from serialist.core.rules.text import IDEOGRAPHS, OPENERS, Span, brackets
-from serialist.model.numerals import CJK_NUMERALS, find_numerals, parse_number
+from serialist.model.labels.numerals import CJK_NUMERALS, find_numerals, parse_number
 
 Level = Literal["volume", "chapter", "part", "opening", "closing", "extra"]
 

@@ -8,8 +8,8 @@ from typing import Literal
 
 from serialist.core.rules.addresses import Address, address_of, read_url, read_url_layout
 from serialist.core.rules.forms import WHOLE_TITLE, Rules, Seen, UrlLayout
-from serialist.core.rules.furniture import is_furniture_address
 from serialist.core.rules.labels import find_labels
+from serialist.core.rules.non_chapter_urls import is_furniture_address
 from serialist.core.rules.ordering import Entry, reading_order
 from serialist.core.rules.routes import stem
 from serialist.core.rules.text import is_untitled, name_key, tidy

@@ -15,8 +15,8 @@ from serialist.library.archive.texts import copy_of, pages_in
 from serialist.model.pages import Page
 from serialist.model.sequences import merged
 from serialist.model.works import Gap
-from serialist.store import archive, chapters
-from serialist.store.archive import Entry, Text
+from serialist.store.archive import chapters, saving
+from serialist.store.archive.saving import Entry, Text
 
 STUBBED = "The site now shows a notice or a sample in its place."
 _MOST_NAMESAKES, _NEARBY = 5, 4
@@ -187,7 +187,7 @@ class Intake:
         if stored.is_waiting(entry):
             stored.commit()
         with stored.context.read() as tx:
-            held = archive.held_versions(tx, entry.pk)
+            held = saving.held_versions(tx, entry.pk)
             # Not the version that is shown: a reader who went back to an earlier one stays there.
             latest = next(version for version in reversed(held) if not version.is_stub or version is held[0])
             is_same = text.text_digest == latest.text_digest

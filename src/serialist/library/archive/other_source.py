@@ -19,8 +19,9 @@ from serialist.model.doubts import Doubt
 from serialist.model.sequences import merged
 from serialist.model.urls import site_of
 from serialist.model.works import SOURCE_PREFIX, Work
-from serialist.store import archive, chapters, doubts, works
-from serialist.store.archive import Entry, Text
+from serialist.store import doubts, works
+from serialist.store.archive import chapters, saving
+from serialist.store.archive.saving import Entry, Text
 from serialist.store.transaction import Tx
 
 _PICTURE = re.compile(r'<img src="([^"]+)"')
@@ -50,7 +51,7 @@ class TwoCopies:
         }
         self._sites = {key.partition("/")[0] for key in self.theirs.by_key}
         self._lent = {other: entry for other, entry in self.twins.items() if self._is_lent(entry)}
-        lengths = [words for pk in (work.pk, source.pk) for words, _ in archive.shown_texts(tx, pk).values()]
+        lengths = [words for pk in (work.pk, source.pk) for words, _ in saving.shown_texts(tx, pk).values()]
         self._usual = median_low(lengths or [0])
 
     def compare(self, *, lent_too: bool = True) -> Pairing[Entry]:
@@ -130,7 +131,7 @@ class TwoCopies:
             return False
         copy = self.theirs.copy(other)
         with self.context.read() as tx:
-            held, pages = archive.held_versions(tx, entry.pk), chapters.sources(tx, other.pk, other.version or 0)
+            held, pages = saving.held_versions(tx, entry.pk), chapters.sources(tx, other.pk, other.version or 0)
         if any(version.text_digest == copy.digest for version in held):
             return False
         title = other.title if entry.borrowed or entry.title == entry.url else entry.title
@@ -141,7 +142,7 @@ class TwoCopies:
         return bool(held)
 
     def _settle(self, tx: Tx, filled: Sequence[Entry]) -> None:
-        archive.copy_images(tx, self.source.pk, self.work.pk)
+        saving.copy_images(tx, self.source.pk, self.work.pk)
         confirm_chapters(tx, self.work.pk)
         checkpoint = Checkpoint.from_json(works.learned(tx, self.work.pk)[1])
         checkpoint.text_doubts = [each for each in checkpoint.text_doubts if self.ours.find(each.url) not in filled]

@@ -14,7 +14,7 @@ from serialist.model.sequences import merged
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED
 from serialist.pages import chapter_number
-from serialist.store.archive import Entry
+from serialist.store.archive.saving import Entry
 
 UNLISTED = "The site no longer lists it."
 

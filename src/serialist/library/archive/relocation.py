@@ -12,8 +12,9 @@ from serialist.model.intent import Follow
 from serialist.model.sequences import merged
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
-from serialist.store import archive, chapters, doubts, intent, works
-from serialist.store.archive import Entry, Text
+from serialist.store import doubts, intent, works
+from serialist.store.archive import chapters, saving
+from serialist.store.archive.saving import Entry, Text
 from serialist.store.transaction import Tx
 
 
@@ -65,7 +66,7 @@ def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work
     with context.read() as tx:
         twins = [
             other
-            for other, shared in archive.overlaps(tx, work.pk)
+            for other, shared in saving.overlaps(tx, work.pk)
             if other not in busy and 2 * shared > min(chapters.count(tx, work.pk), chapters.count(tx, other))
         ]
     if not twins:
@@ -102,8 +103,8 @@ def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None
             ours.alias_key(key, order[entry])
     ours.write(tx)
     for entry, kept in order.items():
-        held = archive.held_versions(tx, kept.pk)
-        fresh = [v for v in archive.held_versions(tx, entry.pk) if all(v.text_digest != h.text_digest for h in held)]
+        held = saving.held_versions(tx, kept.pk)
+        fresh = [v for v in saving.held_versions(tx, entry.pk) if all(v.text_digest != h.text_digest for h in held)]
         for number, version in enumerate(fresh, held[-1].number + 1 if held else 1):
             html, sources = chapters.html(tx, entry.pk, version.number), chapters.sources(tx, entry.pk, version.number)
             text = Text(entry.title, html or "", version.text_digest, version.words, (), sources)
@@ -112,4 +113,4 @@ def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None
             ours.add_version(kept, number, text, is_stub=is_lesser)
         if fresh:
             ours.write(tx)
-    archive.copy_images(tx, source.pk, target.pk)
+    saving.copy_images(tx, source.pk, target.pk)

@@ -14,12 +14,12 @@ from serialist.library.archive.page_reader import FetchedPage
 from serialist.library.archive.plan_applier import UNLISTED
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
-from serialist.model.labels import numbers_differ
+from serialist.model.labels.chapters import numbers_differ
 from serialist.model.numbered_urls import counts_by_one
 from serialist.model.pages import Page
 from serialist.model.urls import site_of
-from serialist.store import archive
-from serialist.store.archive import Entry, Text
+from serialist.store.archive import saving
+from serialist.store.archive.saving import Entry, Text
 
 _NOTICE_WORDS = 100
 
@@ -46,7 +46,7 @@ def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage]
     if stored.is_waiting(entry):
         return None
     with stored.context.read() as tx:
-        held = archive.held_versions(tx, entry.pk)
+        held = saving.held_versions(tx, entry.pk)
         if any(version.text_digest == text.text_digest for version in held):
             return None
     old, new = stored.copy(entry), copy_of(text)

@@ -11,8 +11,9 @@ from serialist.library.context import Context
 from serialist.library.reading import chapter_marks, places
 from serialist.model.ids import new_id
 from serialist.model.urls import page_key
-from serialist.store import archive, works
-from serialist.store.archive import Entry, Saved, Text
+from serialist.store import works
+from serialist.store.archive import saving
+from serialist.store.archive.saving import Entry, Saved, Text
 from serialist.store.transaction import Tx
 
 IMPORTED_MARK = "imported-chapter="
@@ -37,9 +38,9 @@ class StoredWork:
     def __init__(self, context: Context, work_pk: int, tx: Tx) -> None:
         self.context = context
         self.work_pk = work_pk
-        self.entries = archive.entries(tx, work_pk)
+        self.entries = saving.entries(tx, work_pk)
         by_pk = {entry.pk: entry for entry in self.entries}
-        self.by_key = {key: by_pk[pk] for key, pk in archive.former_keys(tx, work_pk)}
+        self.by_key = {key: by_pk[pk] for key, pk in saving.former_keys(tx, work_pk)}
         self.by_key.update((entry.key, entry) for entry in self.entries)
         self.stored = sum(entry.version is not None for entry in self.entries)
         self.has_changed = False
@@ -62,7 +63,7 @@ class StoredWork:
         """Each chapter by the digest of any version's text."""
         by_pk = {entry.pk: entry for entry in self.entries}
         with self.context.read() as tx:
-            known = {text: by_pk[pk] for text, pk in archive.text_digests(tx, self.work_pk).items() if pk in by_pk}
+            known = {text: by_pk[pk] for text, pk in saving.text_digests(tx, self.work_pk).items() if pk in by_pk}
         return known | {saved.text.text_digest: saved.entry for saved in (*self._versions, *self._rederived)}
 
     def copy(self, entry: Entry, number: int | None = None, tx: Tx | None = None) -> Copy:
@@ -72,7 +73,7 @@ class StoredWork:
             if saved.entry is entry and saved.number == number:
                 return copy_of(saved.text)
         with nullcontext(tx) if tx else self.context.read() as reading:
-            return Copy(entry.title, *archive.version_text(reading, entry.pk, number))
+            return Copy(entry.title, *saving.version_text(reading, entry.pk, number))
 
     def create(self, url: str, title: str) -> Entry:
         """A chapter that has no place yet: `insert` or `arrange` gives it one."""
@@ -151,7 +152,7 @@ class StoredWork:
     def retract(self, unwanted: Sequence[Entry]) -> None:
         """Deletes chapters with their text. Only for pages that were never shown to be in the work."""
         if unwanted:
-            self.commit(lambda tx: archive.retract(tx, self.work_pk, unwanted))
+            self.commit(lambda tx: saving.retract(tx, self.work_pk, unwanted))
             self.stored -= len(unwanted)
             for entry in unwanted:
                 entry.version = None
@@ -205,13 +206,13 @@ class StoredWork:
         works.hold(tx, self.work_pk, changed_at=now if versions else None)
         if self._is_shifting:
             places.prepare_for_shift(tx, self.work_pk)
-        archive.drop_empty(tx, dropped)
-        archive.save(tx, self.work_pk, changed)
-        archive.add_keys(tx, self.work_pk, keys)
-        archive.add_versions(tx, self.work_pk, versions, now)
-        archive.rederive(tx, self.work_pk, rederived)
+        saving.drop_empty(tx, dropped)
+        saving.save(tx, self.work_pk, changed)
+        saving.add_keys(tx, self.work_pk, keys)
+        saving.add_versions(tx, self.work_pk, versions, now)
+        saving.rederive(tx, self.work_pk, rederived)
         if self._is_shifting:
-            archive.forget_keys(tx, self.work_pk, [key for key in self._forgotten if key not in self.by_key])
+            saving.forget_keys(tx, self.work_pk, [key for key in self._forgotten if key not in self.by_key])
             chapter_marks.settle(tx, self.work_pk)
             self._forgotten, self._is_shifting = [], False
         self.has_changed |= bool(versions or rederived)

@@ -8,8 +8,9 @@ from serialist.library.archive.texts import pages_in, text_of
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
 from serialist.pages import UnreadablePageError, chapter_title, learn_template
-from serialist.store import chapters, works
-from serialist.store.archive import Entry, Text
+from serialist.store import works
+from serialist.store.archive import chapters
+from serialist.store.archive.saving import Entry, Text
 
 SAMPLES = 5
 _MOST_LESSONS = 3

@@ -9,7 +9,7 @@ from serialist.core.discovery.events import TextFacts
 from serialist.model.ids import id_from
 from serialist.model.pages import Page, Post, Source
 from serialist.pages import join_parts
-from serialist.store.archive import Text
+from serialist.store.archive.saving import Text
 
 SHEET_TYPE = "text/css"
 _SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")

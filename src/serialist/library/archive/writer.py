@@ -17,8 +17,9 @@ from serialist.library.context import Context
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import NOT_FETCHED, Work
 from serialist.pages import chapter_title, learn_template
-from serialist.store import archive, works
-from serialist.store.archive import Entry, Text
+from serialist.store import works
+from serialist.store.archive import saving
+from serialist.store.archive.saving import Entry, Text
 
 
 class Writer:
@@ -59,7 +60,7 @@ class Writer:
             return []
         self.stored.commit()
         with self.stored.context.read() as tx:
-            texts = archive.shown_texts(tx, self.stored.work_pk, entries[0].pk if len(entries) == 1 else None)
+            texts = saving.shown_texts(tx, self.stored.work_pk, entries[0].pk if len(entries) == 1 else None)
         others: dict[Entry, tuple[str, ...]] = {}
         for key, entry in self.stored.by_key.items() if len(entries) > 1 or entries is self.stored.entries else ():
             if key != entry.key:
@@ -162,7 +163,7 @@ class Writer:
     def is_known_stub(self, entry: Entry, text: Text) -> bool:
         with self.stored.context.read() as tx:
             return any(
-                each.is_stub and each.text_digest == text.text_digest for each in archive.held_versions(tx, entry.pk)
+                each.is_stub and each.text_digest == text.text_digest for each in saving.held_versions(tx, entry.pk)
             )
 
     def is_stub(self, failed: Failed) -> bool:

@@ -15,7 +15,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 from serialist.library.context import Context
 from serialist.model.errors import InputError, StorageError
-from serialist.store import credentials
+from serialist.store.web import credentials
 
 PASSWORD_FILE = "password"
 SHORTEST_PASSWORD = 8

@@ -10,9 +10,9 @@ from serialist.model.clocks import is_ahead
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import new_id
 from serialist.model.text import storable
-from serialist.store import credentials
-from serialist.store.credentials import AppPassword
 from serialist.store.transaction import Tx
+from serialist.store.web import credentials
+from serialist.store.web.credentials import AppPassword
 
 SESSION_SECONDS = 180 * 24 * 3600
 # Twenty letters that can't be mistaken for each other: 90 bits, and bearable on an e-reader's keyboard.

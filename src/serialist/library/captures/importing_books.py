@@ -19,15 +19,16 @@ from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.context import Context
 from serialist.library.works import following
-from serialist.model.full_addresses import FullAddresses
 from serialist.model.ids import id_from
 from serialist.model.pages import Page
-from serialist.model.secrets import has_secret, plain_url, surely_has_secret
+from serialist.model.secrets.full_addresses import FullAddresses
+from serialist.model.secrets.url_parts import has_secret, plain_url, surely_has_secret
 from serialist.model.urls import clean_url, join_url, page_key
 from serialist.model.works import Work
 from serialist.pages import UnreadablePageError, chapter_number, read_fragment
-from serialist.store import archive, blobs, chapters, works
-from serialist.store.archive import Entry, Text
+from serialist.store import works
+from serialist.store.archive import blobs, chapters, saving
+from serialist.store.archive.saving import Entry, Text
 from serialist.store.transaction import Tx
 
 # A name that can never resolve (RFC 2606) stands for the inside of the book.
@@ -110,7 +111,7 @@ def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
             entry.listed, entry.volume = True, entry.volume or chapter.volume
             holdings.add_version(entry, 1, text)
             for source, data in chapter.images.items():
-                archive.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
+                saving.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
         elif entry.pk:
             shared.append((entry, copy_of(text)))
     witnesses = [Witness(holdings.copy(entry, tx=tx), copy) for entry, copy in shared]

@@ -17,7 +17,8 @@ from serialist.model.intent import Follow
 from serialist.model.text import storable
 from serialist.model.urls import page_key
 from serialist.model.works import Chapter, Result, Work
-from serialist.store import chapters, intent, placements, works
+from serialist.store import intent, placements, works
+from serialist.store.archive import chapters
 from serialist.store.placements import Placement
 from serialist.store.transaction import Tx
 

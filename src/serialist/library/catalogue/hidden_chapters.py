@@ -10,7 +10,8 @@ from serialist.model.doubts import Doubt
 from serialist.model.results import other_gaps
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED, Gap, Result
-from serialist.store import chapters, repairs, works
+from serialist.store import repairs, works
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 
 

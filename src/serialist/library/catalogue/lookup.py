@@ -2,11 +2,12 @@
 
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.model.errors import InputError, NotFoundError
-from serialist.model.secrets import plain_url
+from serialist.model.secrets.url_parts import plain_url
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Chapter, Work
-from serialist.store import chapters, sources, trash, works
+from serialist.store import sources, trash, works
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 
 

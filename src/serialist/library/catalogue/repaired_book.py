@@ -10,7 +10,8 @@ from serialist.core.repairs.marks import ChapterFinder
 from serialist.core.repairs.order import Move, reorder, volumes_after_moves
 from serialist.model.repairs import ChapterMark, Repair
 from serialist.model.works import Chapter
-from serialist.store import chapters, repairs
+from serialist.store import repairs
+from serialist.store.archive import chapters
 from serialist.store.reading import Which
 from serialist.store.transaction import Tx
 

@@ -9,14 +9,15 @@ from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.library.works import reextract
 from serialist.model.captures import NewCapture
-from serialist.model.full_addresses import FullAddresses
 from serialist.model.ids import id_from
 from serialist.model.intent import Capture, Follow, Note, Place, Rating, SiteRecord
-from serialist.model.secrets import has_secret, login_of, plain_url, surely_has_secret
+from serialist.model.secrets.full_addresses import FullAddresses
+from serialist.model.secrets.url_parts import has_secret, login_of, plain_url, surely_has_secret
 from serialist.model.urls import clean_url, host_of, page_key, site_of
 from serialist.model.works import SOURCE_PREFIX
-from serialist.store import intent, rewriting, secret_chores, secrets, works
-from serialist.store.secrets import FullAddress
+from serialist.store import intent, works
+from serialist.store.secrets import chores, full_addresses, rewriting
+from serialist.store.secrets.full_addresses import FullAddress
 from serialist.store.transaction import Tx
 
 AboutPage = Capture | Note | Rating | Place
@@ -25,7 +26,7 @@ AboutPage = Capture | Note | Rating | Place
 def sweep(context: Context, project: str) -> None:
     """All or nothing. The replica's history is left to the next exchange, which asks for a compaction."""
     with context.acting_as(replace(context.actor, project=project)).write() as tx:
-        if not secret_chores.take(tx, "sweep"):
+        if not chores.take(tx, "sweep"):
             return
         now = context.now()
         known = _sweep_works(tx, now)
@@ -36,7 +37,7 @@ def sweep(context: Context, project: str) -> None:
         rewriting.rewrite_jobs(tx, lambda url: intake.take(tx, url, now), lambda text: _hidden(known, text))
         regroup(tx, {host_of(url) for url in moved.values()})
         if tx.changes:
-            secret_chores.add(tx, "compact")
+            chores.add(tx, "compact")
 
 
 def _hidden(known: Sequence[FullAddresses], text: str) -> str:
@@ -50,7 +51,7 @@ def _sweep_works(tx: Tx, now: float) -> list[FullAddresses]:
     found = [(pk, full, contents) for pk, url, contents in rows if (full := _given(url, contents))]
     # Where another work has the plain address, a `key` is what tells the two apart.
     found = [each for each in found if surely_has_secret(each[1]) or page_key(plain_url(each[1])) not in taken]
-    known = [FullAddresses(row.url) for row in secrets.find(tx, kind="proven") if has_secret(row.url)]
+    known = [FullAddresses(row.url) for row in full_addresses.find(tx, kind="proven") if has_secret(row.url)]
     for (pk, _, contents), full in zip(found, intake.told_apart(full for _, full, _ in found), strict=True):
         addresses = FullAddresses(full)
         addresses.learn([*filter(None, [contents]), *rewriting.addresses(tx, pk)])
@@ -61,8 +62,8 @@ def _sweep_works(tx: Tx, now: float) -> list[FullAddresses]:
 
         rewriting.rewrite_work(tx, pk, addresses.hide_text, page)
         signed = (FullAddress.of(url, "signed", 0, pk) for url in addresses.signed.values())
-        secrets.put(tx, [FullAddress.of(full, "proven", now, pk), *signed])
-        secrets.add_sign(tx, works.by_pk(tx, pk).url, now)
+        full_addresses.put(tx, [FullAddress.of(full, "proven", now, pk), *signed])
+        full_addresses.add_sign(tx, works.by_pk(tx, pk).url, now)
         known.append(addresses)
     return known
 

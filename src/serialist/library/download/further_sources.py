@@ -15,7 +15,8 @@ from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.works import Gap, Result, Work
-from serialist.store import archive, doubts, intent, sources, works
+from serialist.store import doubts, intent, sources, works
+from serialist.store.archive import saving
 from serialist.store.sources import Source
 from serialist.store.transaction import Tx
 
@@ -128,8 +129,8 @@ def combined(context: Context, own: Result, checked: Mapping[str, Result], *, ha
         standing = doubts.replace(tx, work.pk, found, of_sources=True)
         if new or error != own.error:
             record_check(tx, work.pk, now=context.now(), new_chapters=new, failure=error)
-        stored, gaps = archive.tally(tx, work.pk)
-        filled = {entry.url for entry in archive.entries(tx, work.pk) if entry.version} if new else set()
+        stored, gaps = saving.tally(tx, work.pk)
+        filled = {entry.url for entry in saving.entries(tx, work.pk) if entry.version} if new else set()
     earlier = {doubt.message for doubt in own.doubts}
     others = [gap for gap in own.missing if gap.reason not in earlier and gap.url not in filled]
     return replace(

@@ -19,7 +19,8 @@ from serialist.model.intent import Follow
 from serialist.model.urls import clean_url, typed_url
 from serialist.model.works import Chapter, Gap, Result, Work
 from serialist.pages import html_to_text
-from serialist.store import chapters, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import chapters
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from serialist.library.archive.stored_work import StoredWork
 from serialist.library.download.page_source import PageFailure, PageSource, refusal
 from serialist.library.download.runner import Step, Together
 from serialist.model.works import Gap
-from serialist.store import archive, blobs, works
+from serialist.store import works
+from serialist.store.archive import blobs, saving
 
 _WIDTH = 4
 
@@ -21,14 +22,14 @@ def fetch_images(site: PageSource, stored: StoredWork, *, refused_too: bool) -> 
         if isinstance(image, PageFailure):
             gaps.append(Gap(url, f"An image in {referer} is missing. {image.reason}"))
             if image.kind != "failed":
-                stored.commit(lambda tx: archive.put_image(tx, stored.work_pk, url, referer, None, image.reason))
+                stored.commit(lambda tx: saving.put_image(tx, stored.work_pk, url, referer, None, image.reason))
         else:
-            stored.commit(lambda tx: archive.put_image(tx, stored.work_pk, url, referer, image))
+            stored.commit(lambda tx: saving.put_image(tx, stored.work_pk, url, referer, image))
             stored.has_changed = True
 
     stored.commit()
     with stored.context.read() as tx:
-        wanted = archive.wanted_images(tx, stored.work_pk, refused_too=refused_too)
+        wanted = saving.wanted_images(tx, stored.work_pk, refused_too=refused_too)
     yield Together((fetch(url, referer) for url, referer in wanted), _WIDTH)
     return gaps
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from serialist.model.errors import InputError
-from serialist.model.full_addresses import hidden_in
 from serialist.model.pages import Overrides, Page, Source
+from serialist.model.secrets.full_addresses import hidden_in
 from serialist.model.urls import typed_url
 from serialist.pages import UnreadablePageError, read_page
 from serialist.pages.parse.limits import MOST_BYTES

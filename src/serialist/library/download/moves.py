@@ -7,7 +7,7 @@ from serialist.core.discovery.events import Read
 from serialist.core.discovery.plan import Plan
 from serialist.library.archive.stored_work import StoredWork
 from serialist.model.urls import page_key, site_of
-from serialist.store.archive import Entry
+from serialist.store.archive.saving import Entry
 
 Move = Callable[[str], str]
 """From an address that the work had to the one that it has."""

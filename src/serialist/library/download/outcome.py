@@ -8,7 +8,8 @@ from serialist.library.archive.writer import Writer
 from serialist.library.context import Context
 from serialist.library.works.schedule import record_check
 from serialist.model.works import Gap, Result, Work
-from serialist.store import archive, doubts, works
+from serialist.store import doubts, works
+from serialist.store.archive import saving
 
 
 def with_changes(result: Result, writer: Writer, work: Work, unasked: Container[str]) -> Result:
@@ -38,7 +39,7 @@ def recorded(
             standing = doubts.replace(tx, work.pk, search.doubts)
         else:
             standing = doubts.of_work(tx, work.pk) if checkpoint.doubted_runs else []
-        stored, gaps = archive.tally(tx, work.pk)
+        stored, gaps = saving.tally(tx, work.pk)
     losses = (Gap(doubt.url, doubt.message) for doubt in standing if doubt.is_loss)
     return replace(
         result,

@@ -12,13 +12,13 @@ from serialist.library.archive.page_reader import OBSTACLES, FetchedPage, PageRe
 from serialist.library.archive.texts import SHEET_TYPE, facts_of, text_of
 from serialist.library.download.runner import Interrupted, Step
 from serialist.model.fetching import Failure, Fetching, Outcome, Request, Response
-from serialist.model.full_addresses import FullAddresses
-from serialist.model.labels import chapter_number
+from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Page, Source
-from serialist.model.secrets import plain_url
+from serialist.model.secrets.full_addresses import FullAddresses
+from serialist.model.secrets.url_parts import plain_url
 from serialist.model.urls import clean_url, host_of, page_key
 from serialist.pages import UnreadablePageError, read_feed, read_sitemap
-from serialist.store.archive import Text
+from serialist.store.archive.saving import Text
 
 MOST_PARTS = 200
 _MOST_BOT_CHECKS = 3

@@ -30,7 +30,8 @@ from serialist.model.intent import Follow
 from serialist.model.urls import host_of, page_key, site_of
 from serialist.model.works import Gap, Progress, Result, Work
 from serialist.pages import Template
-from serialist.store import archive, doubts, intent, sources, works
+from serialist.store import doubts, intent, sources, works
+from serialist.store.archive import saving
 
 
 class _DuplicateError(Exception):
@@ -222,7 +223,7 @@ class Download:
         else:
             checkpoint = self._load(work)
             with self.context.read() as tx:
-                lacks_something = archive.lacks_something(tx, work.pk)
+                lacks_something = saving.lacks_something(tx, work.pk)
                 has_doubts = bool(checkpoint.doubted_runs and doubts.of_work(tx, work.pk))
             if options.background:
                 self._rechecks.rotate_if_due(checkpoint, now)

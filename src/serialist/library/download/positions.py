@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from serialist.core.chapters.similarity import bare
-from serialist.core.discovery import rows
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
+from serialist.core.discovery.recheck import changed_rows
 from serialist.library.archive.chapter_saver import STUBBED
 from serialist.library.archive.stored_work import StoredWork, has_no_address
-from serialist.model.labels import chapter_number
+from serialist.model.labels.chapters import chapter_number
 from serialist.model.numbered_urls import counts_by_one, natural
 from serialist.model.pages import Link
-from serialist.store.archive import Entry
+from serialist.store.archive.saving import Entry
 
 
 class Positions:
@@ -27,7 +27,7 @@ class Positions:
         self.has_only_links = bool(self._former) and not listed
         """The addresses count, and there is no list."""
         self._present = {_last_number(row.url) for row in self.rows}
-        self._steady = rows.unchanged(plan.ground.case, plan) if is_counted else set()
+        self._steady = changed_rows.unchanged(plan.ground.case, plan) if is_counted else set()
         self._titles = {bare(row.title) for row in self.rows}
 
     def is_steady(self, entry: Entry) -> bool:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from serialist.core.chapters import rechecks
-from serialist.core.discovery import rows
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.core.discovery.events import Want
+from serialist.core.discovery.recheck import changed_rows
 from serialist.core.discovery.search import Search
 from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.writer import Writer
-from serialist.store.archive import Entry
+from serialist.store.archive.saving import Entry
 
 
 @dataclass(slots=True)
@@ -49,7 +49,7 @@ class Rechecks:
         entries: list[Entry] = []
         if self.has_news:
             texts = ((entry, case.evidence.known[entry.key].text) for entry in living)
-            words, changed = {entry: text.words for entry, text in texts if text}, rows.changed(case, plan)
+            words, changed = {entry: text.words for entry, text in texts if text}, changed_rows.changed(case, plan)
             entries += [entry for entry in living if entry.key in plan.lost][-rechecks.MOST_DROPPED :]
             entries += rechecks.after_news(words, {entry for entry in living if entry.key in changed})
         if self.rotates_at:

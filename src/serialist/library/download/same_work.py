@@ -32,11 +32,11 @@ from serialist.library.download.moves import Move
 from serialist.library.download.page_source import PageSource
 from serialist.library.download.positions import Positions
 from serialist.library.download.runner import Step
-from serialist.model.labels import chapter_number
+from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of, site_of
 from serialist.model.works import Work
-from serialist.store.archive import Entry
+from serialist.store.archive.saving import Entry
 
 _MOST_TRIED = 8
 """A chapter that the site has deleted is no witness, so the one before it is tried."""

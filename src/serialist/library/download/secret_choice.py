@@ -9,13 +9,15 @@ from serialist.library.catalogue.lookup import at_url
 from serialist.library.context import Context
 from serialist.library.works import reextract
 from serialist.model.fetching import Request, Response
-from serialist.model.full_addresses import MARK, FullAddresses, marked, may_reach
 from serialist.model.intent import Follow
-from serialist.model.secrets import has_secret, pairs_of, secret_pairs, surely_has_secret
+from serialist.model.secrets.full_addresses import MARK, FullAddresses, marked, may_reach
+from serialist.model.secrets.url_parts import has_secret, pairs_of, secret_pairs, surely_has_secret
 from serialist.model.urls import clean_url, host_of, page_key
 from serialist.model.works import Result, Work
-from serialist.store import chapters, intent, secrets, works
-from serialist.store.secrets import FullAddress
+from serialist.store import intent, works
+from serialist.store.archive import chapters
+from serialist.store.secrets import full_addresses
+from serialist.store.secrets.full_addresses import FullAddress
 from serialist.store.transaction import Tx
 
 _NEEDED = (
@@ -55,7 +57,7 @@ class Errand:
             fresh = [url for plain, url in signed.items() if self.saved.get(plain) != url]
             with archive.write(durable=False) as tx:
                 if works.by_id(tx, work.id, hidden_too=True):
-                    secrets.put(tx, [FullAddress.of(url, "signed", 0, work.pk) for url in fresh])
+                    full_addresses.put(tx, [FullAddress.of(url, "signed", 0, work.pk) for url in fresh])
             self.saved = signed
 
     def settled(self, archive: Context, result: Result) -> Result:
@@ -67,21 +69,21 @@ class Errand:
         with archive.write() as tx:
             work = works.by_id(tx, result.work, hidden_too=True) if result.work else None
             work = work and self._apart_from_rival(tx, work)
-            row, earlier = self.row, secrets.find(tx, work_pk=work.pk) if work else []
+            row, earlier = self.row, full_addresses.find(tx, work_pk=work.pk) if work else []
             if work and not result.error and not result.interrupted:
                 # With no secret, the row says that this device does without.
                 full, at = (row.url, row.at) if row else (self.url, 0)
                 older = (each for each in earlier if each.kind != "signed" and each.at <= at)
-                secrets.drop(tx, [each for each in older if may_reach(each.url, full)])
-                secrets.put(tx, [FullAddress.of(full, "proven", at, work.pk)])
+                full_addresses.drop(tx, [each for each in older if may_reach(each.url, full)])
+                full_addresses.put(tx, [FullAddress.of(full, "proven", at, work.pk)])
             elif row and row.kind == "given" and result.error and self._is_replaceable(work, earlier):
-                secrets.drop(tx, [row])
+                full_addresses.drop(tx, [row])
             elif row and row.kind == "given" and work:
-                secrets.put(tx, [row._replace(work_pk=work.pk)])
+                full_addresses.put(tx, [row._replace(work_pk=work.pk)])
             if work and row and _is_another_token(row, earlier):
                 self.rival = self.rival or work
             if work and row and self.secrets and not result.error and _is_for(row, work.url, work.contents_url):
-                secrets.add_sign(tx, work.url, archive.now())
+                full_addresses.add_sign(tx, work.url, archive.now())
         self.save_signed(archive, work)
         is_refused = self.secrets and self.secrets.first_status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
         return replace(result, error=f"{result.error} {_REFUSED}") if result.error and is_refused else result
@@ -118,17 +120,17 @@ def errands_for(
             for errand, url in zip(typed, intake.told_apart(each.url for each in typed), strict=True):
                 _take(tx, errand, url, archive.now())
     with context.read() as tx:
-        rows, signs = secrets.of_readers(tx), secrets.signs(tx)
+        rows, signs = full_addresses.of_readers(tx), full_addresses.signs(tx)
         for errand in errands if rows or signs or typed else ():
             errand.row = errand.row or _choose(tx, errand, rows)
             if errand.row and has_secret(errand.row.url):
-                signed = secrets.find(tx, work_pk=errand.work.pk, kind="signed") if errand.work else []
+                signed = full_addresses.find(tx, work_pk=errand.work.pk, kind="signed") if errand.work else []
                 errand.secrets = FullAddresses(errand.row.url, (each.url for each in signed))
                 errand.saved = errand.secrets.signed.copy()
                 work = errand.work if was_typed and errand.work and not errand.work.is_source else None
                 if work and _is_another_token(errand.row, [row for row in rows if row.work_pk == work.pk]):
                     errand.rival, errand.work = work, None
-            elif errand.row is None and errand.work and secrets.sign_id(errand.work.url) in signs:
+            elif errand.row is None and errand.work and full_addresses.sign_id(errand.work.url) in signs:
                 errand.is_expected_to_have_one = True
                 errand.refusal = None if was_typed else _NEEDED
     return errands
@@ -147,7 +149,7 @@ def _take(tx: Tx, errand: Errand, url: str, now: float) -> None:
     full = intake.full_address(tx, url)
     errand.url = intake.take(tx, url, now)
     if full:
-        errand.row = secrets.find(tx, id=FullAddress.of(full, "given", now).id)[0]
+        errand.row = full_addresses.find(tx, id=FullAddress.of(full, "given", now).id)[0]
         work = errand.work or at_url(tx, errand.url)
         errand.work = work if work and (work.is_source or intent.one(tx, Follow, work.id)) else None
 

@@ -19,11 +19,12 @@ from serialist.library.export.export import keep_current
 from serialist.library.sync import apply_remote
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
-from serialist.model.labels import chapter_number
-from serialist.model.secrets import plain_url
+from serialist.model.labels.chapters import chapter_number
+from serialist.model.secrets.url_parts import plain_url
 from serialist.model.urls import clean_url, host_of, page_key, site_of, typed_url
 from serialist.model.works import Result, Work
-from serialist.store import chapters, doubts, intent, sources, works
+from serialist.store import doubts, intent, sources, works
+from serialist.store.archive import chapters
 from serialist.store.sources import Source
 from serialist.store.transaction import Tx
 

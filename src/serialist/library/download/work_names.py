@@ -13,7 +13,8 @@ from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above
 from serialist.model.works import Work
 from serialist.pages import describe_work
-from serialist.store import chapters, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 
 _MOST_SAMPLES = 8

@@ -13,8 +13,9 @@ from serialist.model.ids import id_from
 from serialist.model.text import counted
 from serialist.model.version import __version__
 from serialist.model.works import NOT_FETCHED, Work
-from serialist.store import blobs, books, works
-from serialist.store.books import ListedChapter
+from serialist.store import works
+from serialist.store.archive import blobs, books
+from serialist.store.archive.books import ListedChapter
 from serialist.store.transaction import Tx
 
 _RANGE = re.compile(r"(\d{1,9})?(?:(-|–|\.\.|:)(\d{1,9})?)?")

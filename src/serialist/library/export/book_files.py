@@ -18,7 +18,8 @@ from serialist.model.errors import InputError
 from serialist.model.exports import Format
 from serialist.model.text import counted
 from serialist.model.works import Work
-from serialist.store import books, works
+from serialist.store import works
+from serialist.store.archive import books
 from serialist.store.transaction import Tx
 
 if TYPE_CHECKING:

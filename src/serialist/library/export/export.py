@@ -28,9 +28,10 @@ from serialist.library.export.replacing import (
 from serialist.model.errors import DamagedError, InputError, StorageError
 from serialist.model.exports import FORMATS, Exported, ExportOptions, Format
 from serialist.model.works import Gap, Work
-from serialist.store import books, overview
-from serialist.store.books import Copy, Role
+from serialist.store.archive import books
+from serialist.store.archive.books import Copy, Role
 from serialist.store.transaction import Tx
+from serialist.store.web import overview
 
 SMALLEST_PART = 50_000
 _WHOLE = ExportOptions()

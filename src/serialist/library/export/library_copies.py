@@ -17,8 +17,9 @@ from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.export.assemble import StoredArchive
 from serialist.model.errors import DamagedError
 from serialist.model.works import Work
-from serialist.store import blobs, books, chapters, sources
-from serialist.store.books import HeldVersion
+from serialist.store import sources
+from serialist.store.archive import blobs, books, chapters
+from serialist.store.archive.books import HeldVersion
 from serialist.store.transaction import Tx
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")

@@ -9,8 +9,8 @@ from serialist.books.passages import squeezed
 from serialist.library.context import Context
 from serialist.library.export.replacing import ANOTHER_FILE, Made, stamp_of
 from serialist.model.works import Work
-from serialist.store import books
-from serialist.store.books import Written
+from serialist.store.archive import books
+from serialist.store.archive.books import Written
 
 _START = re.compile(r"# Notes on .*\s+<!-- urn:uuid:\S+ -->")
 _CHAPTER = re.compile(r"^(## .*)\s+(<https?://\S+>)$", re.MULTILINE)

@@ -11,8 +11,9 @@ from serialist.books.names import free_path
 from serialist.library.context import LOCKS, Context
 from serialist.model.errors import InputError, StorageError
 from serialist.model.works import Gap, Work
-from serialist.store import books, works
-from serialist.store.books import Written
+from serialist.store import works
+from serialist.store.archive import books
+from serialist.store.archive.books import Written
 from serialist.store.transaction import Tx
 
 ANOTHER_FILE = "is another file"

@@ -17,7 +17,7 @@ from serialist.model.accounts import Charge
 from serialist.model.errors import SerialistError
 from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Fetching, Outcome, Request, Response
 from serialist.model.limits import OverLimitError
-from serialist.model.sharing import EventKind
+from serialist.model.site_limits import EventKind
 from serialist.model.urls import host_of
 
 _PAUSED = Failure("over_budget", "Paused, so that others get their turn.")

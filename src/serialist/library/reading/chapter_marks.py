@@ -7,10 +7,11 @@ the chapter by that, whenever it fetched the work and however often the addresse
 from collections.abc import Iterable
 
 from serialist.library.catalogue.repaired_book import chapter_finder
-from serialist.model.labels import numbers_differ
+from serialist.model.labels.chapters import numbers_differ
 from serialist.model.repairs import ChapterMark
 from serialist.model.urls import page_key
-from serialist.store import chapters, marks, works
+from serialist.store import marks, works
+from serialist.store.archive import chapters
 from serialist.store.marks import Marked, Row
 from serialist.store.transaction import Tx
 

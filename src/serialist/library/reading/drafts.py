@@ -3,7 +3,7 @@
 from serialist.library.context import Context
 from serialist.model.ids import id_from
 from serialist.model.text import storable
-from serialist.store import drafts
+from serialist.store.web import drafts
 
 
 def keep(context: Context, page: str, text: str) -> None:

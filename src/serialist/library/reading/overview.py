@@ -7,9 +7,10 @@ from serialist.library.catalogue.repaired_book import own_titles, repaired_book,
 from serialist.library.context import Context
 from serialist.library.reading import shelf
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import chapters, reading
-from serialist.store import overview as stored
-from serialist.store.overview import Arrival, PlacedNote
+from serialist.store import reading
+from serialist.store.archive import chapters
+from serialist.store.web import overview as stored
+from serialist.store.web.overview import Arrival, PlacedNote
 
 FEED_LENGTH = 100
 FEED_CHAPTERS_A_WORK = 20

@@ -16,11 +16,13 @@ from serialist.model.intent import Note, Place, Queue, Rating
 from serialist.model.text import storable
 from serialist.model.urls import page_key
 from serialist.model.works import Chapter, Position, Work
-from serialist.store import chapters, intent, koreader, reading, works
+from serialist.store import intent, reading, works
 from serialist.store import marks as stored_marks
+from serialist.store.archive import chapters
 from serialist.store.reading import Stop, Which
 from serialist.store.transaction import Tx
-from serialist.sync.words import merge, splices
+from serialist.store.web import koreader
+from serialist.sync.word_diff import merge, splices
 
 LONGEST_NOTE = 100_000
 Remark = TypeVar("Remark", Note, Rating)

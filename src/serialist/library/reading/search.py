@@ -14,8 +14,9 @@ from serialist.model.intent import Note
 from serialist.model.search import Hit, Query, terms_of
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
-from serialist.store import chapters, intent, marks, repairs, trash, works
-from serialist.store import search as index
+from serialist.store import intent, marks, repairs, trash, works
+from serialist.store.archive import chapters
+from serialist.store.archive import search as index
 from serialist.store.transaction import Tx, in_batches
 
 BookOf = Callable[[int], RepairedBook | None]

@@ -10,8 +10,9 @@ from serialist.model.errors import InputError, NotFoundError
 from serialist.model.intent import Correction
 from serialist.model.text import storable
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import blobs, chapters, intent, sources, works
+from serialist.store import intent, sources, works
 from serialist.store import reading as stored
+from serialist.store.archive import blobs, chapters
 from serialist.store.transaction import Tx
 
 

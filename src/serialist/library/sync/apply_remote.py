@@ -8,10 +8,12 @@ from serialist.library.catalogue.lookup import at_url
 from serialist.library.reading import chapter_marks
 from serialist.library.works import trash
 from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, Record, SiteRecord
-from serialist.model.secrets import has_secret, without_secrets
+from serialist.model.secrets.url_parts import has_secret, without_secrets
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, intent, secret_chores, work_records, works
+from serialist.store import intent, work_records, works
+from serialist.store.archive import chapters
+from serialist.store.secrets import chores
 from serialist.store.transaction import Tx
 
 
@@ -22,7 +24,7 @@ def refresh(tx: Tx, changes: Sequence[Change]) -> None:
     repaired: set[str] = set()
     for change in changes:
         if isinstance(change, Put) and _holds_a_secret(change.record):
-            secret_chores.add(tx, "sweep")
+            chores.add(tx, "sweep")
         match record := change.record:
             case Follow():
                 if isinstance(change, Put) and (current := intent.one(tx, Follow, record.id)):

@@ -16,12 +16,14 @@ from serialist.model.errors import SerialistError
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import storable
 from serialist.model.works import Result
-from serialist.store import books, carried, chapters, secret_chores, works
 from serialist.store import sync as stored
+from serialist.store import works
+from serialist.store.archive import books, chapters, synced
+from serialist.store.secrets import chores
 from serialist.sync import state as states
 from serialist.sync.archive.stock import HEAD, backlog_in
-from serialist.sync.standing import status_of
 from serialist.sync.station import Station
+from serialist.sync.status import status_of
 
 
 def sync(context: Context, waiter: Waiter = READER, stop: Event | None = None) -> Exchange:
@@ -81,11 +83,11 @@ def _clear_secrets(context: Context, station: Station) -> None:
     """Those that an earlier release synced stay in the history until it is compacted."""
     sweep_secrets(context)
     with context.read() as tx:
-        is_due = bool(secret_chores.projects_with(tx, "compact")) and states.require(LibraryDisk(tx)).is_member
+        is_due = bool(chores.projects_with(tx, "compact")) and states.require(LibraryDisk(tx)).is_member
     if is_due:
         station.ask_for_compaction()
         with context.write() as tx:
-            secret_chores.take(tx, "compact")
+            chores.take(tx, "compact")
 
 
 @contextmanager
@@ -124,7 +126,7 @@ def status(context: Context) -> SyncStatus:
         if state is None:
             return SyncStatus("off")
         synced_at, trouble = stored.latest_exchange(tx)
-        size, backlog = disk.replica_bytes(), backlog_in(carried.one_of_stock(tx, state.station, HEAD))
+        size, backlog = disk.replica_bytes(), backlog_in(synced.one_of_stock(tx, state.station, HEAD))
     identity = identities.load(context.home, state.station)
     if identity is None or identities.is_copy(context.home, identity):
         state.detach("copied" if identity else "restored")

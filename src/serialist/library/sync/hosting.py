@@ -8,7 +8,7 @@ from serialist.library.context import Context
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.limits import NotLoggedInError
 from serialist.model.sync import FILE_NAME, LEAST_FILE_BYTES
-from serialist.store import mailboxes
+from serialist.store.web import mailboxes
 
 _MOST_MAILBOXES = 16
 

@@ -21,7 +21,7 @@ from serialist.model.fetching import Notice
 from serialist.model.sync import DetachedError, Parting
 from serialist.model.urls import typed_url
 from serialist.store import sync as stored
-from serialist.sync import calls
+from serialist.sync import http_client
 from serialist.sync import state as states
 from serialist.sync.entries import Disk, Edits
 from serialist.sync.folder import Folder
@@ -88,7 +88,7 @@ def alone(context: Context, waiter: Waiter = READER) -> Iterator[None]:
         raise InputError("A shared server's library doesn't sync. It can host a mailbox for personal libraries.")
     lock = FileLock(context.home / "sync.lock")
     try:
-        lock.acquire(timeout=(calls.SCREEN_DEADLINE if waiter.is_screen else 2 * calls.DEADLINE) / 1000)
+        lock.acquire(timeout=(http_client.SCREEN_DEADLINE if waiter.is_screen else 2 * http_client.DEADLINE) / 1000)
     except Timeout:
         raise SerialistError("Another sync of this library is still running. Try again when it ends.") from None
     try:
@@ -111,11 +111,11 @@ def transport_of(context: Context, identity: Identity, waiter: Waiter, user: str
             waiter.on_notice(notice)
 
     if waiter.is_reader:
-        contact.reachability.reader_asked(calls.steady())
+        contact.reachability.reader_asked(http_client.steady())
     with context.read() as tx:
         synced_at, _ = stored.latest_exchange(tx)
-    deadline = calls.SCREEN_DEADLINE if waiter.is_screen else calls.DEADLINE
-    server = calls.Server(identity.location, contact.reachability, tell, deadline, synced_at)
+    deadline = http_client.SCREEN_DEADLINE if waiter.is_screen else http_client.DEADLINE
+    server = http_client.Server(identity.location, contact.reachability, tell, deadline, synced_at)
     try:
         yield Mailbox(server, identity.group, identity.token)
     finally:

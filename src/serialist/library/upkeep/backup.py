@@ -16,9 +16,10 @@ from serialist.library.context import BOOTSTRAP_FILE, RESTORING, Context, databa
 from serialist.library.export.replacing import refuse_the_library
 from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER
-from serialist.model.damage import Damage
+from serialist.model.corruption import Damage
 from serialist.model.errors import InputError, StorageError
-from serialist.store import audit, schema, snapshot
+from serialist.store import schema, snapshot
+from serialist.store.archive import audit
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from serialist.library.context import Context
 from serialist.library.export import export
 from serialist.library.reading import search
-from serialist.model.damage import Damage
+from serialist.model.corruption import Damage
 from serialist.model.errors import SerialistError, StorageError
 from serialist.model.intent import Capture
 from serialist.model.urls import host_of
-from serialist.store import audit, books, intent, snapshot, works
-from serialist.store import search as index
+from serialist.store import intent, snapshot, works
+from serialist.store.archive import audit, books
+from serialist.store.archive import search as index
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from serialist.library.works import trash
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import id_from
 from serialist.model.intent import Follow
-from serialist.model.secrets import without_secrets
+from serialist.model.secrets.url_parts import without_secrets
 from serialist.model.text import storable
 from serialist.model.urls import clean_url, host_of, page_key, typed_url
 from serialist.model.works import Work

@@ -21,8 +21,9 @@ from serialist.model.pages import Page, Source
 from serialist.model.urls import host_of
 from serialist.model.works import Result, Work
 from serialist.pages import Template, UnreadablePageError, chapter_title, learn_template
-from serialist.store import archive, chapters, intent, works
-from serialist.store.archive import Entry
+from serialist.store import intent, works
+from serialist.store.archive import chapters, saving
+from serialist.store.archive.saving import Entry
 from serialist.store.transaction import Tx
 
 _MOST_REDESIGNS = 10
@@ -52,7 +53,7 @@ def read_archive_again(context: Context, work: Work) -> Result:
             if len(samples) >= min(len(stored), SAMPLES if reader.template else 2):
                 reader.template, lessons = learn_template(samples) or reader.template, lessons + 1
         with context.read() as tx:
-            numbers = [version.number for version in archive.held_versions(tx, entry.pk) if not version.is_stub]
+            numbers = [version.number for version in saving.held_versions(tx, entry.pk) if not version.is_stub]
         for number in numbers:
             is_shown = number == entry.version
             text = read_again(reader, entry, sources if is_shown else pages_of(entry, number), work.title)

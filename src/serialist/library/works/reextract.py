@@ -13,7 +13,8 @@ from serialist.model.intent import SiteRecord
 from serialist.model.pages import Overrides, Source
 from serialist.model.urls import typed_url
 from serialist.model.works import Result
-from serialist.store import chapters, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 
 KIND = "overrides"

@@ -16,7 +16,8 @@ from serialist.model.ids import new_id
 from serialist.model.repairs import ChapterMark, Repair
 from serialist.model.text import counted, printable
 from serialist.model.works import Chapter, Work
-from serialist.store import chapters, repairs, works
+from serialist.store import repairs, works
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 
 LONGEST_TITLE = 500

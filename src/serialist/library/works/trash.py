@@ -17,9 +17,11 @@ from serialist.model.ids import id_from
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import chapters, drafts, intent, marks, reading, search, sources, sync, trash, work_records, works
+from serialist.store import intent, marks, reading, sources, sync, trash, work_records, works
+from serialist.store.archive import chapters, search
 from serialist.store.transaction import Tx
 from serialist.store.trash import Removal
+from serialist.store.web import drafts
 
 KEPT_DAYS = 30
 _KEPT_SECONDS = KEPT_DAYS * 86_400

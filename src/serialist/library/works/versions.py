@@ -7,7 +7,8 @@ from serialist.library.catalogue.lookup import resolve, resolve_chapter
 from serialist.library.context import Context
 from serialist.model.errors import NotFoundError
 from serialist.model.works import Chapter, Version
-from serialist.store import chapters, works
+from serialist.store import works
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 
 

@@ -7,8 +7,8 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborNode
 
-from serialist.pages.clean.images import stated_size
 from serialist.pages.parse.document import ancestors
+from serialist.pages.parse.images import stated_size
 from serialist.pages.parse.text import printable
 from serialist.pages.words.patterns import Pattern
 

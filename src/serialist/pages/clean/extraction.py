@@ -8,17 +8,17 @@ from selectolax.lexbor import LexborNode
 from serialist.model.doubts import Doubt
 from serialist.model.text import counted
 from serialist.pages.clean import linked_sheets, pruning, shown
-from serialist.pages.clean.adverts import Adverts
-from serialist.pages.clean.author_notes import author_notes
+from serialist.pages.clean.adverts.finder import Adverts
 from serialist.pages.clean.counters import drop_counters
 from serialist.pages.clean.edits import Edits
-from serialist.pages.clean.footnotes import take_footnotes
 from serialist.pages.clean.lines import LineCutter, Lines
 from serialist.pages.clean.looks import looks_in
-from serialist.pages.clean.note_marks import Footnotes
+from serialist.pages.clean.notes.author_notes import author_notes
+from serialist.pages.clean.notes.footnotes import take_footnotes
+from serialist.pages.clean.notes.note_marks import Footnotes
 from serialist.pages.clean.rendering import Rendered, Renderer
+from serialist.pages.find.names.title import Heading
 from serialist.pages.find.obstacle import notices_around
-from serialist.pages.find.title import Heading
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.styles import marked_in
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from serialist.model.labels import chapter_number, split_label, volume_number
-from serialist.model.numerals import parse_number
+from serialist.model.labels.chapters import chapter_number, split_label, volume_number
+from serialist.model.labels.numerals import parse_number
 from serialist.pages.parse.text import squashed
 
 _OPENING_QUOTES = '"“「『«„'

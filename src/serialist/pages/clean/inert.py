@@ -5,7 +5,7 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Source
-from serialist.pages.find.link_roles import is_navigation
+from serialist.pages.find.links.roles import is_navigation
 from serialist.pages.parse.boxes import Box, survey
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, UNREAD_TAGS

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from serialist.model.numerals import parse_number
-from serialist.pages.clean.adverts import LONGEST_PARAGRAPH, Adverts
+from serialist.model.labels.numerals import parse_number
+from serialist.pages.clean.adverts.finder import LONGEST_PARAGRAPH, Adverts
 from serialist.pages.clean.headings import beyond_title
-from serialist.pages.find.link_roles import is_navigation_label, read_label
-from serialist.pages.find.title_text import clean_title
+from serialist.pages.find.links.roles import is_navigation_label, read_label
+from serialist.pages.find.names.title_text import clean_title
 from serialist.pages.words import clutter_words
 
 _BAR_BREAK = re.compile(r"[|\[\]]")

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.pages.clean.edits import Edits
-from serialist.pages.find.link_roles import is_navigation, is_navigation_label
+from serialist.pages.find.links.roles import is_navigation, is_navigation_label
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS

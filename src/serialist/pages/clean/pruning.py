@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborNode
 from serialist.pages.clean import link_bars
 from serialist.pages.clean.bylines import bylines
 from serialist.pages.clean.edits import Edits
-from serialist.pages.clean.images import image_url
-from serialist.pages.find.title import Heading
+from serialist.pages.find.names.title import Heading
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, ancestors, is_inside, siblings, within
+from serialist.pages.parse.images import image_url
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of
 from serialist.pages.words import clutter_words, zone_words

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from serialist.pages.clean.images import full_picture, strict_url
 from serialist.pages.clean.lines import LineCutter
 from serialist.pages.clean.looks import PROPERTIES, TAGS, Look, looks_in
 from serialist.pages.clean.whole_elements import WHOLE_TAGS, add_whole
 from serialist.pages.clean.xhtml import Fragment
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, siblings
+from serialist.pages.parse.images import full_picture, strict_url
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS, UNREAD_TAGS
 from serialist.pages.parse.styles import Attributes, marked_in
 from serialist.pages.parse.text import quoted

@@ -4,9 +4,9 @@ from selectolax.lexbor import LexborNode
 
 from serialist.pages.clean.embedded import drawing, embedded_picture
 from serialist.pages.clean.formulas import formula
-from serialist.pages.clean.images import full_picture, image_url
 from serialist.pages.clean.xhtml import Fragment
 from serialist.pages.parse.document import Document
+from serialist.pages.parse.images import full_picture, image_url
 from serialist.pages.parse.styles import Attributes
 from serialist.pages.parse.text import escape, printable, quoted, text_of, tidy
 

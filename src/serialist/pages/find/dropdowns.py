@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Link, Listing
 from serialist.pages.find.ordering import Entry, reading_order
 from serialist.pages.parse import addresses, roles

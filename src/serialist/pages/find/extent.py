@@ -8,7 +8,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import score
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.pages.find.extent_features import Place, Side, features_of, is_bar
 from serialist.pages.find.story import bars_of, choose_heart
 from serialist.pages.parse import roles

@@ -4,12 +4,12 @@ import math
 import re
 
 from serialist.model.choice import Choice, choose
-from serialist.model.labels import chapter_number, names_chapter
+from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import PageKind
-from serialist.pages.find.comic import Comic
-from serialist.pages.find.links import Navigation
-from serialist.pages.find.lists import Found
-from serialist.pages.find.pagers import other_pages
+from serialist.pages.find.comics.comic import Comic
+from serialist.pages.find.links.controls import Navigation
+from serialist.pages.find.lists.listings import Found
+from serialist.pages.find.lists.pagers import other_pages
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.weights.kind import KIND

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Choice, choose
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Obstacle, Page
 from serialist.pages.find.signs import LONGEST_TEASER, Signs
 from serialist.pages.parse import roles

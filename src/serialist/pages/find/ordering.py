@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from serialist.model.labels import chapter_number, names_chapter, volume_number, with_ends_in_place
+from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number, with_ends_in_place
 from serialist.model.pages import Link
 from serialist.model.urls import page_key
 from serialist.pages.find.dates import date_in_address, with_day_first

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Listing
 from serialist.pages.find.ordering import Entry, reading_order
 from serialist.pages.parse import addresses

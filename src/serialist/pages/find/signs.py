@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from serialist.pages.find.link_roles import role_of
+from serialist.pages.find.links.roles import role_of
 from serialist.pages.find.scrambling import is_shuffled
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from serialist.model.labels import chapter_number, chapter_start, end_of_book, names_chapter
-from serialist.model.numerals import CJK_NUMERALS, parse_number
+from serialist.model.labels.chapters import chapter_number, chapter_start, end_of_book, names_chapter
+from serialist.model.labels.numerals import CJK_NUMERALS, parse_number
 from serialist.pages.find.dates import date_in_address
 from serialist.pages.parse import addresses
 from serialist.pages.parse.text import squashed

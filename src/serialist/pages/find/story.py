@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Set
 
 from serialist.model.choice import Choice, Features, choose, score
-from serialist.pages.find.link_roles import role_of
+from serialist.pages.find.links.roles import role_of
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.pieces import LONGEST_HEADING, constant_share

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from serialist.model.doubts import Doubt
-from serialist.model.labels import chapter_number, chapter_start, names_chapter, split_label
+from serialist.model.labels.chapters import chapter_number, chapter_start, names_chapter, split_label
 from serialist.pages.find.story import find_story, own_prose
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from serialist.model.pages import Page
-from serialist.pages.find.pictures import Usual, mark_of, picture_boxes, place_of
+from serialist.pages.find.comics.pictures import Usual, mark_of, picture_boxes, place_of
 from serialist.pages.parse.boxes import release, survey
 from serialist.pages.parse.document import Document
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence, Set
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import score
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import detach
 from serialist.pages.parse.text import squashed, text_of, tidy

@@ -11,8 +11,8 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Page, Source
+from serialist.pages.find.links.navigation import navigation_of
 from serialist.pages.find.metadata import categories_of
-from serialist.pages.find.navigation import navigation_of
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, is_inside
 from serialist.pages.parse.limits import check_size

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
-from serialist.model.labels import names_chapter
+from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Page, Source
 from serialist.pages.find.extent import Story, find_whole_story
-from serialist.pages.find.title import find_heading, site_names
-from serialist.pages.find.title_text import segments
+from serialist.pages.find.names.title import find_heading, site_names
+from serialist.pages.find.names.title_text import segments
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import release, survey
 from serialist.pages.parse.document import Document

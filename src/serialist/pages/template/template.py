@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
-from serialist.pages.find.pictures import Usual
+from serialist.pages.find.comics.pictures import Usual
 from serialist.pages.parse.document import siblings
 from serialist.pages.parse.selectors import frame_of
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from serialist.model.choice import choose, score
-from serialist.model.labels import chapter_number, chapter_start, split_label, volume_number
+from serialist.model.labels.chapters import chapter_number, chapter_start, split_label, volume_number
 from serialist.model.names import Name, Role
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of, is_above
-from serialist.pages.find.name_pool import Pool
-from serialist.pages.find.title_text import bare_title, before_number, is_generic, joined, segments, without_work
+from serialist.pages.find.names.name_pool import Pool
+from serialist.pages.find.names.title_text import bare_title, before_number, is_generic, joined, segments, without_work
 from serialist.pages.parse.text import CJK, squashed
 from serialist.pages.weights import author, work_title
 

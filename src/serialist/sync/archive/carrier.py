@@ -13,7 +13,7 @@ from serialist.sync.archive.stock import NOTHING, Holder, Stock
 from serialist.sync.files import INVENTORY, Name, lock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Card, digest_of
-from serialist.sync.shelf import Shelf
+from serialist.sync.remote_files import Shelf
 from serialist.sync.state import State
 from serialist.sync.transport import Transport
 

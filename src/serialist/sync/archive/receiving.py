@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from serialist.core.epochs.cuts import covers
 from serialist.sync.archive.messages import Archive, Bundle, Piece
 from serialist.sync.archive.stock import Holder, Stock
-from serialist.sync.shelf import Shelf
+from serialist.sync.remote_files import Shelf
 from serialist.sync.state import State
 
 

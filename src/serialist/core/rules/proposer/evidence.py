@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from serialist.core.rules.addresses import address_of
 from serialist.core.rules.forms import Seen
-from serialist.core.rules.furniture import is_furniture, is_furniture_address
 from serialist.core.rules.labels import find_labels
+from serialist.core.rules.non_chapter_urls import is_furniture, is_furniture_address
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.landing_pages import landing_pages
 from serialist.core.rules.routes import OTHER_ROUTES

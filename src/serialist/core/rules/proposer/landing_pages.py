@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
-from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
+from serialist.core.rules.proposer.seo_words import PADDING_AFTER, PADDING_BEFORE
 from serialist.core.rules.proposer.url_guess import is_dated
 from serialist.core.rules.routes import is_route
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.evidence import Evidence
-from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
+from serialist.core.rules.proposer.seo_words import PADDING_AFTER, PADDING_BEFORE
 from serialist.core.rules.text import CLOSERS, OPENERS, SPACES, Span, is_balanced, overlap, squash
 from serialist.core.rules.titles import TitleMarks
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.evidence import Evidence
-from serialist.core.rules.proposer.padding import PADDING_AFTER, PADDING_BEFORE
+from serialist.core.rules.proposer.seo_words import PADDING_AFTER, PADDING_BEFORE
 from serialist.core.rules.text import OPENERS, SPACES, Span, brackets, is_balanced, overlap, trim
 from serialist.core.rules.titles import TitleMarks
 

@@ -7,8 +7,8 @@ from serialist.library.captures.rules.sharing import LARGEST_FILE, export_sites
 from serialist.library.context import Context
 from serialist.library.export.replacing import ANOTHER_FILE, Made, place, refuse_the_library, remember, stamp_of
 from serialist.model.errors import SerialistError
-from serialist.store import books
-from serialist.store.books import Written
+from serialist.store.archive import books
+from serialist.store.archive.books import Written
 
 
 def write(context: Context, text: str, path: Path) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from serialist.core.rules.describing import describe_title, describe_url
 from serialist.core.rules.forms import SIDES, Rules, Side
-from serialist.core.rules.ledger import Origin
+from serialist.core.rules.model_budget import Origin
 from serialist.core.rules.projection import FAILURES, Projection, project
 from serialist.core.rules.verification import Suggestion
 from serialist.library.captures.rules.editor_view import ProjectionView, projection_view

@@ -12,9 +12,10 @@ from serialist.books.epub import chapter_name
 from serialist.books.epub_parts import PACKAGE
 from serialist.library.catalogue.lookup import resolve
 from serialist.library.context import Context
-from serialist.store import chapters, koreader
-from serialist.store.koreader import Edition
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
+from serialist.store.web import koreader
+from serialist.store.web.koreader import Edition
 
 _SAMPLE = 1024
 _OFFSETS = (0, *(_SAMPLE << 2 * step for step in range(11)))

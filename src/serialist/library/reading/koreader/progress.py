@@ -9,9 +9,10 @@ from serialist.library.reading import places
 from serialist.library.reading.koreader import editions, pointers
 from serialist.model.text import storable
 from serialist.model.works import Position
-from serialist.store import chapters, koreader
-from serialist.store.koreader import Edition, Report
+from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
+from serialist.store.web import koreader
+from serialist.store.web.koreader import Edition, Report
 
 DEVICE = "Serialist"
 

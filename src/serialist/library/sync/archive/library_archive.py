@@ -15,8 +15,9 @@ from serialist.library.sync.archive.surveys import Survey
 from serialist.model.errors import StorageError
 from serialist.model.intent import Follow
 from serialist.model.works import Work
-from serialist.store import carried, intent, sources, trash, works
-from serialist.store.carried import Glance
+from serialist.store import intent, sources, trash, works
+from serialist.store.archive import synced
+from serialist.store.archive.synced import Glance
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding, Piece
 
@@ -42,8 +43,8 @@ class LibraryArchive:
 
     def holdings(self) -> dict[str, Holding]:
         with self.context.read() as tx:
-            ids, glances = carried_works(tx), {each.id: each for each in carried.glances(tx)}
-            earlier, images = surveys.stored_surveys(tx), carried.image_ids(tx)
+            ids, glances = carried_works(tx), {each.id: each for each in synced.glances(tx)}
+            earlier, images = surveys.stored_surveys(tx), synced.image_ids(tx)
         found = {}
         for name in sorted(ids):
             glance = glances.get(name)
@@ -70,7 +71,7 @@ class LibraryArchive:
                 return None
             earlier = surveys.stored_surveys(tx, work.pk).get(work.pk, Survey())
             survey, outline = surveys.survey(tx, work, earlier)
-            outline.neighbours = carried.neighbours(tx, work.pk, work.host)
+            outline.neighbours = synced.neighbours(tx, work.pk, work.host)
         if survey.holding.outline == token:
             return msgspec.msgpack.encode(outline)
         with self.context.write(durable=False) as tx:
@@ -95,10 +96,10 @@ class LibraryArchive:
             self.gained[name] += 0
             if part == _IMAGES:
                 storing.take_images(self.context, tx, work, pieces)
-                return _images(carried.image_ids(tx, work.pk)[work.pk])
+                return _images(synced.image_ids(tx, work.pk)[work.pk])
             if part == _COVERS:
                 storing.take_covers(self.context, tx, work, pieces)
-                return _covers(carried.glances(tx, work.pk)[0])
+                return _covers(synced.glances(tx, work.pk)[0])
             assert outline is not None
             theirs = msgspec.msgpack.decode(outline.body, type=Outline)
             if (twin := same_work.twin_of(tx, work, theirs)) and trash.ids(tx).isdisjoint((twin.id, work.id)):
@@ -136,12 +137,12 @@ class LibraryArchive:
 
     def records(self) -> dict[tuple[str, str], bytes]:
         with self.context.read() as tx:
-            return carried.stock_of(tx)
+            return synced.stock_of(tx)
 
     def save_records(self, records: Mapping[tuple[str, str], bytes | None]) -> None:
         """Durably, and with it all that was taken before: an inventory is published only after this."""
         with self.context.write() as tx:
-            carried.save_stock(tx, records)
+            synced.save_stock(tx, records)
 
 
 def _work(tx: Tx, name: str) -> Work | None:

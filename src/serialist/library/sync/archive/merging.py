@@ -23,8 +23,9 @@ from serialist.library.sync.archive.versions import united
 from serialist.model.ids import new_id
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import carried, doubts, works
-from serialist.store.archive import Entry, Text
+from serialist.store import doubts, works
+from serialist.store.archive import synced
+from serialist.store.archive.saving import Entry, Text
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -169,7 +170,7 @@ class Merge:
             stored.alias_key(key, entry)
 
     def _describe(self) -> bool:
-        ours = carried.details(self.tx, self.work.pk)
+        ours = synced.details(self.tx, self.work.pk)
         news = {
             name: value
             for name, value in self.theirs.details.items()

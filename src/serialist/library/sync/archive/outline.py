@@ -11,7 +11,8 @@ from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
 from serialist.model.works import SOURCE_PREFIX, ChapterState, Work
-from serialist.store import archive, carried, sources, works
+from serialist.store import sources, works
+from serialist.store.archive import saving, synced
 from serialist.store.transaction import Tx
 from serialist.sync.messages import digest_of
 
@@ -95,15 +96,15 @@ class Outline(Struct):
 
 def chapters_of(tx: Tx, work_pk: int) -> dict[int, Chapter]:
     """By their rows, in reading order."""
-    held, found = carried.versions_of(tx, work_pk), {}
-    for entry in archive.entries(tx, work_pk):
+    held, found = synced.versions_of(tx, work_pk), {}
+    for entry in saving.entries(tx, work_pk):
         versions = [Version(*row) for row in held[entry.pk]] if entry.version else []
         if versions and all(each.is_stub for each in versions):
             versions[0].is_stub = False
         found[entry.pk] = Chapter(
             **{name: getattr(entry, name) for name in _ROW}, versions=versions, shown=entry.version
         )
-    for key, pk in sorted(archive.former_keys(tx, work_pk)):
+    for key, pk in sorted(saving.former_keys(tx, work_pk)):
         found[pk].keys.append(key)
     return found
 
@@ -121,7 +122,7 @@ def outline_of(tx: Tx, work: Work, vouched: Container[int]) -> Outline:
     for chapter in confirmed:
         chapter.keys = respelled(chapter.keys, names)
     settled = trail if checkpoint.is_settled and first is None else None
-    return Outline(work.url, carried.details(tx, work.pk), confirmed, settled, carried.all_doubts(tx, work.pk))
+    return Outline(work.url, synced.details(tx, work.pk), confirmed, settled, synced.all_doubts(tx, work.pk))
 
 
 def source_rows(tx: Tx, work: Work) -> dict[str, str]:

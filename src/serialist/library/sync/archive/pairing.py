@@ -8,7 +8,7 @@ from functools import partial
 from serialist.core.chapters.reconcile import RELATED, alike_by, former_self, is_another_chapter
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, likeness
 from serialist.library.sync.archive.outline import Chapter
-from serialist.model.labels import chapter_number, numbers_differ
+from serialist.model.labels.chapters import chapter_number, numbers_differ
 
 _NEARBY = 4
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 from serialist.library.context import Context
 from serialist.library.sync.archive.outline import chapters_of, token_of
 from serialist.model.errors import DamagedError
-from serialist.store import blobs, carried, chapters
-from serialist.store.carried import Glance
+from serialist.store.archive import blobs, chapters, synced
+from serialist.store.archive.synced import Glance
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -44,7 +44,7 @@ def body_of(tx: Tx, chapter_pk: int, number: int) -> Body | None:
         return None
     if html is None:
         return None
-    named = carried.page_hashes(tx, chapter_pk, number)
+    named = synced.page_hashes(tx, chapter_pk, number)
     pages = [Page(url, kind, body) for url, kind, name in named if (body := _whole(tx, name)) is not None]
     return Body(html, pages if len(pages) == len(named) else [])
 
@@ -57,7 +57,7 @@ def texts(context: Context, work_pk: int, tokens: Set[int]) -> Iterator[Piece]:
         if version.token in unsent:
             with context.read() as tx:
                 # A download may have read the page again meanwhile.
-                is_same = carried.text_digest(tx, pk, version.number) == version.text_digest
+                is_same = synced.text_digest(tx, pk, version.number) == version.text_digest
                 body = body_of(tx, pk, version.number) if is_same else None
             if body:
                 unsent.remove(version.token)
@@ -66,7 +66,7 @@ def texts(context: Context, work_pk: int, tokens: Set[int]) -> Iterator[Piece]:
 
 def images(context: Context, work_pk: int, tokens: Set[int]) -> Iterator[Piece]:
     with context.read() as tx:
-        rows = [row for row in carried.images_of(tx, work_pk) if token_of(row.id) in tokens]
+        rows = [row for row in synced.images_of(tx, work_pk) if token_of(row.id) in tokens]
     for row in rows:
         with context.read() as tx:
             data = _whole(tx, row.hash)
@@ -76,7 +76,7 @@ def images(context: Context, work_pk: int, tokens: Set[int]) -> Iterator[Piece]:
 
 def covers(context: Context, work_pk: int, tokens: Set[int]) -> Iterator[Piece]:
     with context.read() as tx:
-        names = {token: name for each in carried.glances(tx, work_pk) for token, name in cover_hashes(each).items()}
+        names = {token: name for each in synced.glances(tx, work_pk) for token, name in cover_hashes(each).items()}
         found = [Piece(token, data) for token, name in names.items() if token in tokens and (data := _whole(tx, name))]
     return iter(found)
 

@@ -8,7 +8,8 @@ from serialist.library.sync.archive.outline import Outline, chapters_of
 from serialist.model.intent import Follow
 from serialist.model.urls import host_of
 from serialist.model.works import Work
-from serialist.store import carried, chapters, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import chapters, synced
 from serialist.store.transaction import Tx
 
 
@@ -16,7 +17,7 @@ def twin_of(tx: Tx, work: Work, outline: Outline) -> Work | None:
     """The work on the same site that has most of these texts, if this one has no chapter yet."""
     if work.is_source or chapters.count(tx, work.pk):
         return None
-    strangers = set(carried.neighbours(tx, work.pk, work.host)).difference(outline.neighbours)
+    strangers = set(synced.neighbours(tx, work.pk, work.host)).difference(outline.neighbours)
     surveyed, tokens = surveys.stored_surveys(tx) if strangers else {}, outline.tokens()
     for other in works.on_host(tx, work.host) if strangers else ():
         shares_some = other.pk in surveyed and not tokens.isdisjoint(surveyed[other.pk].holding.offered)
@@ -35,7 +36,7 @@ def _is_the_same(tx: Tx, work: Work, outline: Outline) -> bool:
         for text in chapter.texts[:1]
         if text.text_digest in ends
     ]
-    if carried.details(tx, work.pk)["title"] == outline.details["title"]:
+    if synced.details(tx, work.pk)["title"] == outline.details["title"]:
         return 2 * len(shared) > min(len(ours), len(theirs))
     return 2 * sum(_end(chapter.key) == end for chapter, end in shared) > max(len(ours), len(theirs))
 

@@ -11,7 +11,8 @@ from serialist.library.sync.archive.outline import Outline, respelled, source_ro
 from serialist.library.sync.archive.pieces import SITE_COVER, Image
 from serialist.model.intent import Correction
 from serialist.model.works import Work
-from serialist.store import archive, blobs, carried, intent, works
+from serialist.store import intent, works
+from serialist.store.archive import blobs, saving, synced
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding, Piece
 
@@ -28,7 +29,7 @@ def take_texts(
     they_lead = not held.outline or (outline.stamp, token) > (ours.stamp, held.outline)
     merge = Merge(context, tx, work, outline, they_lead, coming, held.passed)
     merge.run(pieces)
-    stored = {row.text_digest for versions in carried.versions_of(tx, work.pk).values() for row in versions}
+    stored = {row.text_digest for versions in synced.versions_of(tx, work.pk).values() for row in versions}
     kept = {each.token for chapter in outline.chapters for each in chapter.versions if each.text_digest in stored}
     held = msgspec.structs.replace(held, passed=held.passed | kept.difference(coming))
     if not coming:
@@ -42,7 +43,7 @@ def take_texts(
 def take_images(context: Context, tx: Tx, work: Work, pieces: Sequence[Piece]) -> None:
     for piece in pieces:
         image = msgspec.msgpack.decode(piece.body, type=Image)
-        archive.put_image(tx, work.pk, image.url, image.referer, image.data)
+        saving.put_image(tx, work.pk, image.url, image.referer, image.data)
     works.hold(tx, work.pk, changed_at=context.now())
 
 

@@ -7,7 +7,8 @@ from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library.sync.archive.outline import Outline, outline_of, token_of
 from serialist.model.ids import id_from
 from serialist.model.works import Work
-from serialist.store import carried, checks, works
+from serialist.store import checks, works
+from serialist.store.archive import synced
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding
 
@@ -23,11 +24,11 @@ class Survey(Struct, frozen=True):
 
 
 def stored_surveys(tx: Tx, work_pk: int | None = None) -> dict[int, Survey]:
-    return {pk: msgspec.msgpack.decode(body, type=Survey) for pk, body in carried.surveys_of(tx, work_pk).items()}
+    return {pk: msgspec.msgpack.decode(body, type=Survey) for pk, body in synced.surveys_of(tx, work_pk).items()}
 
 
 def save(tx: Tx, work_pk: int, survey: Survey) -> None:
-    carried.save_survey(tx, work_pk, msgspec.msgpack.encode(survey))
+    synced.save_survey(tx, work_pk, msgspec.msgpack.encode(survey))
 
 
 def survey(tx: Tx, work: Work, earlier: Survey, *, is_merge: bool = False) -> tuple[Survey, Outline]:
@@ -44,10 +45,10 @@ def survey(tx: Tx, work: Work, earlier: Survey, *, is_merge: bool = False) -> tu
     token = token_of(id_from(digest, repr(stamp))) if outline.chapters else 0
     merged = [each for each in dict.fromkeys((before.outline, *before.merged)) if each not in (0, token)]
     holding = Holding(offered, known - offered, token, tuple(merged[:_MOST_MERGED]))
-    return Survey(carried.glances(tx, work.pk)[0].fingerprint, digest, stamp, holding), outline
+    return Survey(synced.glances(tx, work.pk)[0].fingerprint, digest, stamp, holding), outline
 
 
 def current(tx: Tx, work: Work) -> Survey:
     earlier = stored_surveys(tx, work.pk).get(work.pk, Survey())
-    is_fresh = earlier.fingerprint == carried.glances(tx, work.pk)[0].fingerprint
+    is_fresh = earlier.fingerprint == synced.glances(tx, work.pk)[0].fingerprint
     return earlier if is_fresh else survey(tx, work, earlier)[0]

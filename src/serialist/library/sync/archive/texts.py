@@ -10,8 +10,8 @@ from serialist.core.chapters.similarity import Copy
 from serialist.library.sync.archive.outline import Chapter, Version
 from serialist.library.sync.archive.pieces import Body, body_of
 from serialist.model.pages import Source
-from serialist.store import archive, carried
-from serialist.store.archive import Entry, Saved, Text
+from serialist.store.archive import saving, synced
+from serialist.store.archive.saving import Entry, Saved, Text
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -56,11 +56,11 @@ def store_history(
     """Numbers the versions in their order. No stored text is changed."""
     for version, number in reversed(numbers_of(history, new).items()):
         if version not in new:
-            carried.renumber(tx, entry.pk, version.number, number, is_stub=version.is_stub)
+            synced.renumber(tx, entry.pk, version.number, number, is_stub=version.is_stub)
             continue
         if not (takes_images or version.is_stub):
-            carried.decline_images(tx, work_pk, new[version].images, entry.url, DECLINED)
-        archive.add_versions(tx, work_pk, [Saved(entry, number, new[version], version.is_stub)], version.fetched_at)
+            synced.decline_images(tx, work_pk, new[version].images, entry.url, DECLINED)
+        saving.add_versions(tx, work_pk, [Saved(entry, number, new[version], version.is_stub)], version.fetched_at)
 
 
 def numbers_of(history: Sequence[Version], new: Mapping[Version, Text]) -> dict[Version, int]:

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable
 
 from serialist.core.schedule.rhythm import Rhythm
 from serialist.library.context import Context
-from serialist.store import chapters, checks, works
+from serialist.store import checks, works
+from serialist.store.archive import chapters
 from serialist.store.checks import Check
 from serialist.store.transaction import Tx
 

@@ -10,7 +10,7 @@ from typing import assert_never
 
 from serialist.core.rules.bounds import BOUNDS, Bounds
 from serialist.core.rules.forms import SIDES, Seen, Side
-from serialist.core.rules.ledger import (
+from serialist.core.rules.model_budget import (
     Attach,
     Attempt,
     Ending,

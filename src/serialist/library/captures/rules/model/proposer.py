@@ -9,8 +9,8 @@ from contextlib import AbstractContextManager, nullcontext
 from serialist.core.rules import prompting
 from serialist.core.rules.bounds import Bounds
 from serialist.core.rules.forms import Rules, Seen, Side
-from serialist.core.rules.furniture import is_furniture
-from serialist.core.rules.ledger import Ending
+from serialist.core.rules.model_budget import Ending
+from serialist.core.rules.non_chapter_urls import is_furniture
 from serialist.core.rules.suggesting import suggest_from
 from serialist.core.rules.text import is_untitled, tidy
 from serialist.core.rules.verification import Suggestion

@@ -1,0 +1,1 @@
+"""Tells in a request or two whether a known work has changed."""

@@ -1,0 +1,1 @@
+"""Tells the site's adverts from the author's lines."""

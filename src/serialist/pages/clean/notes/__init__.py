@@ -1,0 +1,1 @@
+"""Footnotes and the author's notes, wherever the page keeps them."""

@@ -1,0 +1,76 @@
+"""Comics whose pictures are not in the page's markup: listed in a script, made up by one, or drawn on a canvas."""
+
+import re
+from itertools import pairwise
+
+from serialist.pages.find.names.name_pool import class_words
+from serialist.pages.parse import addresses
+from serialist.pages.parse.document import Document
+from serialist.pages.parse.images import stated_size
+from serialist.pages.words import picture_words
+from serialist.pages.words.patterns import Pattern
+
+_QUOTED_PICTURE = Pattern(
+    r"""(?<=["'])[^"'<>\n]{1,400}?\.(?:jpe?g|png|webp|avif|gif)(?:\?[^"'\s]{0,300})?(?=\\?["'])""", re.I
+)
+_COMPUTED_PICTURE = Pattern(r"""(?:\+\s*["']|\$\{[^{}]{1,80}\})[\w)-]{0,12}\.(?:jpe?g|png|webp)["'`]""", re.IGNORECASE)
+_MOST_CODE = 500_000
+_WIDEST_GAP = 150
+
+
+def listed_pictures(document: Document) -> list[str]:
+    """The longest list of pictures that a script holds, if they are numbered or called pages."""
+    best: list[str] = []
+    code = "\n".join(document.code)[:_MOST_CODE]
+    runs: list[tuple[int, list[str]]] = []
+    end, last = -_WIDEST_GAP, ""
+    for match in _QUOTED_PICTURE.finditer(code):
+        address = re.sub(r"\\+/", "/", match[0])
+        if match.start() - end >= _WIDEST_GAP or not _goes_with(last, address):
+            runs.append((match.start(), []))
+        runs[-1][1].append(address)
+        end, last = match.end(), address
+    for start, run in runs:
+        urls = list(dict.fromkeys(filter(None, map(document.resolve, run))))
+        is_called_pages = picture_words.LIST_OF_PAGES.search(code[max(0, start - 40) : start])
+        is_counted = are_in_sequence(urls) or are_in_sequence(list(map(_name, urls)))
+        if len(urls) > max(1, len(best)) and (is_called_pages or (len(urls) > 2 and is_counted)):
+            best = urls
+    return best
+
+
+def _goes_with(before: str, address: str) -> bool:
+    """They are in one folder, or their names count on: some hosts give each picture a folder of its own."""
+    return _folder(before) == _folder(address) or are_in_sequence([_name(before), _name(address)])
+
+
+def _name(address: str) -> str:
+    return address.partition("?")[0].rpartition("/")[2]
+
+
+def _folder(address: str) -> str:
+    """Without the host, since pages are often spread over several."""
+    return re.sub(r"^(?:https?:)?//[^/]*", "", address).rpartition("/")[0]
+
+
+def are_in_sequence(urls: list[str]) -> bool:
+    """Most addresses have a number that is one more than in the address before."""
+    numbers = [addresses.numbers_in(url.partition("?")[0]) for url in urls]
+    steps = [any(after == before + 1 for before, after in zip(*pair, strict=False)) for pair in pairwise(numbers)]
+    return sum(steps) > 0.6 * len(steps)
+
+
+def computes_pictures(document: Document) -> bool:
+    """A script makes up the addresses of pages, as in `"pages/" + n + ".jpg"`."""
+    code = "\n".join(document.code)[:_MOST_CODE]
+    lines = (code[max(0, match.start() - 80) : match.end()].lower() for match in _COMPUTED_PICTURE.finditer(code))
+    return any(re.search(r"page|p[aá]gina|chapter|comic|manga|slide", line) for line in lines)
+
+
+def has_canvas(document: Document) -> bool:
+    """The page has a canvas that is named or sized as a comic's page."""
+    return any(
+        re.search(r"comic|manga|reader|viewer|\bpages?\b", class_words(node, 2))
+        or min(stated_size(node.attributes), default=0) >= 400
+        for node in document.body.css("canvas")[:10]
+    )

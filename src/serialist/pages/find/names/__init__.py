@@ -1,0 +1,1 @@
+"""What a page calls itself, its work and its author, and which picture is the cover."""

@@ -1,0 +1,1 @@
+"""Chapters, their versions and pages, and what is made from them."""

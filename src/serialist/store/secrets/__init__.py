@@ -1,0 +1,1 @@
+"""Addresses with their passwords and tokens."""

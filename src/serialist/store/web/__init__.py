@@ -1,0 +1,1 @@
+"""What only the reading app keeps or asks."""
