@@ -7,8 +7,8 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
-from serialist.library.context import open_context
 from serialist.library.export.export import keep_current, write_book
+from serialist.library.opening import open_context
 from serialist.library.reading.search import search
 from tests.books.stock import Stock
 

@@ -17,7 +17,7 @@ from unittest.mock import patch
 import zstandard
 from sqlalchemy import func, select
 
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.sync import hosting
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables

@@ -14,7 +14,7 @@ import httpx
 import psutil
 
 from benchmarks.book_writing import chapters
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.reading import places
 from serialist.library.works import following
 from tests.books.stock import Stock, numbered

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from serialist.cli.main import run
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from tests.postgres import fresh_database
 from tests.site import Site
 

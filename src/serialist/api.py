@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from serialist.library.context import Context, open_context
+from serialist.library.context import Context
+from serialist.library.opening import open_context
 from serialist.library.reading import places, shelf
 from serialist.library.works import doubts, repairs, trash
 from serialist.model import works as inner
@@ -125,10 +126,10 @@ class Library:
 
     def get(self, url: str, *, output: AnyPath | None = None, max_wait: float | None = None) -> Result:
         """Follows the work and fetches what it lacks. With `output`, a file or a folder, also writes the EPUB."""
-        from serialist.library import download
+        from serialist.library.download.get import get_works
 
         target, is_folder = destination(output)
-        [result] = download.get(
+        [result] = get_works(
             self._context, [url], target=target, is_folder=is_folder, write=output is not None, max_wait=max_wait
         )
         if result.error:
@@ -137,9 +138,9 @@ class Library:
 
     def update(self, *work: str, recheck: bool = False, max_wait: float | None = None) -> builtins.list[Result]:
         """Looks for new chapters of these works, or of all that are followed. A failed check is named in `missing`."""
-        from serialist.library import download
+        from serialist.library.download.get import update_works
 
-        return [_result(each) for each in download.update(self._context, work, recheck=recheck, max_wait=max_wait)]
+        return [_result(each) for each in update_works(self._context, work, recheck=recheck, max_wait=max_wait)]
 
     def export(self, work: str, output: AnyPath, *, format: Format | None = None) -> ExportedFile:  # noqa: A002
         """Writes the book from the archive, offline. The format follows the file's extension unless it is given.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from serialist.library.context import open_context
 from serialist.library.export.export import export
+from serialist.library.opening import open_context
 from serialist.library.reading import places, shelf
 from serialist.library.reading.search import search
 from serialist.library.upkeep.backup import backup, restore

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from serialist.library.export.export import keep_current, write_book
-from serialist.library.reading import shelf
+from serialist.library.works import corrections
 from serialist.store import works as stored_works
 from tests.books.other_programs import BOOKMARKS, PACKAGE, add_bookmarks, edit_metadata, entries, names, rewrite
 from tests.books.samples import bitmap
@@ -77,7 +77,7 @@ def test_a_book_with_additions_is_valid(context, epubcheck):
     stock.path = write_book(context, stock.id, None, is_folder=True)
     edit_metadata(stock.path, title="Mine")
     rewrite(stock.path, {"EPUB/cover.png": bitmap("PNG")})
-    shelf.correct(context, stock.id, title="Salt", author="Someone", cover=bitmap("JPEG"))
+    corrections.correct(context, stock.id, title="Salt", author="Someone", cover=bitmap("JPEG"))
     assert "sea & salt" in values(grown(stock), "subject")
     checked = subprocess.run([*epubcheck, "--failonwarnings", stock.path], capture_output=True, text=True)
     assert checked.returncode == 0, checked.stderr
@@ -101,7 +101,7 @@ def test_documents_that_were_only_laid_out_afresh_make_no_duplicate(kept):
 def test_the_readers_later_corrections_still_reach_the_book(kept):
     edit_metadata(kept.path, title="My Title")
     rewrite(kept.path, {"EPUB/cover.png": bitmap("PNG")})
-    shelf.correct(kept.context, kept.id, title="Salt", author="Someone", cover=bitmap("JPEG"))
+    corrections.correct(kept.context, kept.id, title="Salt", author="Someone", cover=bitmap("JPEG"))
     book = grown(kept)
     assert (values(book, "title"), values(book, "creator")) == (["Salt", "My Title"], ["Someone"])
     assert book.images()[0][1] == bitmap("JPEG") and bitmap("PNG") in book.files.values()

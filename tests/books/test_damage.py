@@ -11,7 +11,7 @@ import pytest
 import zstandard
 
 import serialist
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.reading.shelf import open_chapter
 from serialist.model.exports import FORMATS
 from serialist.store.archive import blobs

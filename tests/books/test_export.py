@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from serialist.library.catalogue.identity import unite
 from serialist.library.export.export import keep_current, left_behind, write_book
-from serialist.library.reading import places, shelf
-from serialist.library.sync.apply_remote import unite
+from serialist.library.reading import places
+from serialist.library.works import corrections
 from serialist.model.errors import StorageError
 from serialist.model.exports import FORMATS
 from serialist.model.intent import Follow
@@ -134,7 +135,7 @@ def test_kept_books_follow_the_archive_and_corrections(stock, tmp_path):
 
     stock.add(*numbered(9, 9))
     stock.edit(1, "<p>Text 100.</p>")
-    shelf.correct(context, stock.id, title="Salt", cover=bitmap("JPEG"))
+    corrections.correct(context, stock.id, title="Salt", cover=bitmap("JPEG"))
     keep_current(context, stock.id)
     assert numbers(kept) == numbers(got) == [100, *range(2, 10)]
     assert (Epub(kept).metadata("title"), Epub(kept).metadata("identifier")) == ("Salt", before[2])

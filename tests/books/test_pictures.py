@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from serialist.books.book import Unusable
 from serialist.books.cover import draw_cover
-from serialist.books.pictures import Unusable, prepare
+from serialist.books.pictures import prepare
 from tests.books.samples import DRAWING, bitmap
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 import serialist
-from serialist.library.context import open_context
 from serialist.library.export.export import write_book
-from serialist.library.reading import places, shelf
+from serialist.library.opening import open_context
+from serialist.library.reading import places
+from serialist.library.works import corrections
 from serialist.model.exports import FORMATS
 from serialist.model.intent import Note
 from serialist.store import intent
@@ -303,7 +304,7 @@ def test_simultaneous_books_with_one_title(context, tmp_path, monkeypatch, is_on
 
 def test_a_cover_that_the_library_lacks_is_carried_over(context, tmp_path):
     stock = Stock(context, numbered(1, 2))
-    shelf.correct(context, stock.id, cover=bitmap("JPEG"))
+    corrections.correct(context, stock.id, cover=bitmap("JPEG"))
     path = write_book(context, stock.id, None, is_folder=True)
     with open_context(tmp_path / "other") as other:
         assert write_book(other, Stock(other, numbered(1, 3)).id, None, is_folder=True) == path

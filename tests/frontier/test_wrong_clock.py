@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from serialist.library import download
+from serialist.library.download.get import get_works, update_works
 from serialist.library.network.fetchers import open_fetcher
 from serialist.library.network.shared_limits import SiteLedger
 from serialist.library.network.site_status import list_sites
@@ -86,12 +86,12 @@ def test_the_turn_of_a_fetcher_that_died_under_a_fast_clock_ends_after_one_lease
 @pytest.mark.parametrize("error", [2 * HOUR, 20 * 86400, YEAR])
 def test_a_check_that_a_fast_clock_planned_is_due_once(context, site, error):
     serial = Serial(site, 2)
-    work = download.get(replace(context, now=lambda: time.time() + error), [serial.url(1)], write=False)[0].work
+    work = get_works(replace(context, now=lambda: time.time() + error), [serial.url(1)], write=False)[0].work
     with context.read() as tx:
         assert [due.work for due in schedule.due(tx, time.time())] == [work]
     assert status(context)[0].next_check <= time.time()
     serial.add()
-    assert download.update(context, [work], background=True)[0].new == 1
+    assert update_works(context, [work], background=True)[0].new == 1
     with context.read() as tx:
         assert schedule.due(tx, time.time()) == []
 

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 from urllib.parse import urljoin, urlsplit
 from zlib import crc32
 
-from serialist.library import download
 from serialist.library.context import scratch_context
+from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places, shelf
 from serialist.library.reading.overview import remarks
 from serialist.library.works import following
@@ -75,7 +75,7 @@ class History:
         self.names = {post: name_in(post.text) for post in self.every_post}
         self.withheld, self.held, self.notes, self.place = {}, set(), {}, None
         self.ever_withheld, self.due, self.named = set(), set(), None
-        [result] = download.get(self.context, [self.serial.url(2)], write=False, fetcher=self.site)
+        [result] = get_works(self.context, [self.serial.url(2)], write=False, fetcher=self.site)
         self.work = result.work
         self.check(is_sound=True)
 
@@ -104,12 +104,12 @@ class History:
     def update(self, *, is_sound):
         self.now += self.random.expovariate(1 / 45) * DAY
         mode = self.random.choices([{"background": True}, {}, {"recheck": True}], [5, 4, 1])[0]
-        [result] = download.update(self.context, fetcher=self.site, **mode)
+        [result] = update_works(self.context, fetcher=self.site, **mode)
         self.log.append(f"update {mode}: {result.error or result.new} {[each.code for each in result.doubts]}")
         if is_sound and result.error and "serialist move" in result.error:
             # The site has left no way from the old addresses to the new ones.
             self.tell_of_move()
-            [result] = download.update(self.context, fetcher=self.site)
+            [result] = update_works(self.context, fetcher=self.site)
         if is_sound and result.error and "--same-work" in result.error:
             # Only where the newest chapters can't prove it, or the reader has named one that was never stored.
             stored = [post for post in self.serial.posts if self.names[post] in self.held]
@@ -117,7 +117,7 @@ class History:
                 result.error
             )
             self.log.append("the reader says that it is the same")
-            [result] = download.update(self.context, [self.work], same_work=True, fetcher=self.site)
+            [result] = update_works(self.context, [self.work], same_work=True, fetcher=self.site)
         assert not (is_sound and result.error), result.error
         self.check(is_sound=is_sound, result=result)
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from serialist.library import download
-from serialist.library.context import open_context
-from serialist.library.works import reextract
+from serialist.library.download.get import update_works
+from serialist.library.opening import open_context
+from serialist.library.works.hand_over import hand_over
 from tests.imports.files import other_tools_epub
 from tests.kinds.living import Living
 from tests.kinds.plain import Plain, assert_has, items, link, marks, page, prose
@@ -39,7 +39,7 @@ def assert_refused(reader, *flags, says):
 
 def bookmarklet(serial, *wanted):
     with open_context() as context:
-        return [reextract.hand_over(context, serial.url(n), serial.html(serial[n])) for n in wanted][-1].work
+        return [hand_over(context, serial.url(n), serial.html(serial[n])) for n in wanted][-1].work
 
 
 RETITLINGS = [("list", "redirect"), ("list", "serve"), ("chain", "redirect"), ("chain", "serve")]
@@ -264,7 +264,7 @@ def test_chapters_from_the_bookmarklet_read_in_order(site, reader, way, is_numbe
         post.title = post.title if is_numbered else f"The {name}"
     with open_context() as context:
         for post in (posts[number - 1] for number in order):
-            reader.work = reextract.hand_over(context, site.url(serial.path(post)), serial.html(post)).work
+            reader.work = hand_over(context, site.url(serial.path(post)), serial.html(post)).work
     assert (marks(reader.export()), len(reader.json("list"))) == (numbers(5), 1)
 
 
@@ -322,7 +322,7 @@ def test_the_schedule_goes_round_the_older_chapters_slowly(site, reader, context
     start, costs = context.now(), []
     for day in range(0, 40, 2):
         site.log.clear()
-        download.update(replace(context, now=lambda day=day: start + day * 86_400), background=True)
+        update_works(replace(context, now=lambda day=day: start + day * 86_400), background=True)
         costs.append(len(site.requests()))
     assert marks(reader.export()) == ["1", "1more", "2", "3", "4", "5", "5more"]
     assert (max(costs) <= 4, sum(cost > 2 for cost in costs) <= 4) == (True, True), costs

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from serialist.library import download
 from serialist.model.doubts import Doubt
 from serialist.model.works import Gap
 from serialist.store import doubts, works

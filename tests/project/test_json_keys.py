@@ -10,8 +10,8 @@ import click
 import pytest
 
 from serialist.cli.main import root
-from serialist.library.context import open_context
 from serialist.library.download import inspection
+from serialist.library.opening import open_context
 from serialist.model.pages import Page
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables

@@ -5,9 +5,10 @@ import pytest
 from serialist.library.captures import merging
 from serialist.library.captures.recording import add_captures, capture, captures
 from serialist.library.captures.rules import editing, saving
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.reading import places, shelf
 from serialist.library.sync import apply_remote
+from serialist.library.works import corrections
 from serialist.model.actor import OWNER
 from serialist.model.captures import NewCapture
 from serialist.model.errors import InputError
@@ -84,12 +85,12 @@ def test_a_refused_capture_stores_nothing(context):
 
 
 def test_a_rename_outlasts_a_change_of_rules_and_its_undoing(taught):
-    old_id = shelf.correct(taught, "Salt Road", title="Mine").id
+    old_id = corrections.correct(taught, "Salt Road", title="Mine").id
     saving.undo(taught, HOST)
     session = editing.open_editor(taught, HOST, prefill=False).session
     editing.mark_texts(taught, session, "title", "Salt Road", "Chapter 10: Debts")
     editing.save(taught, session)
-    shelf.correct(taught, "Night Ferry", title="Hers")
+    corrections.correct(taught, "Night Ferry", title="Hers")
     accept_all(taught)
     assert set(library_of(taught)) == {"Mine", "Hers"}
     assert shelf.entry(taught, "Mine").work.id == old_id

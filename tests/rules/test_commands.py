@@ -6,7 +6,7 @@ import pytest
 
 from serialist.library.captures.rules import editing, saving, suggestions
 from serialist.library.captures.rules.model.coordinator import coordinator_of
-from serialist.library.works import reextract
+from serialist.library.catalogue import overrides
 from serialist.model.pages import Overrides
 from tests.rules.sites import CONTENTS, FURNITURE, HOST, NOVELS, accept_all, add, library_of
 
@@ -98,7 +98,7 @@ def test_merge_and_split(cli, context):
 def shared(cli, context, tmp_path):
     accept_all(context)
     cli("rules", "teach", HOST, "--aside", f"{HOST}{NOVELS[2][1]}", "--yes")
-    reextract.set_overrides(context, HOST, Overrides(body=".story", drop=(".advert",)))
+    overrides.save(context, HOST, Overrides(body=".story", drop=(".advert",)))
     cli("rules", "export", HOST, "-o", tmp_path / "site.json")
     return tmp_path / "site.json"
 

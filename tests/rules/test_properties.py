@@ -15,7 +15,7 @@ from serialist.core.rules.projection import FAILURES, in_order, project
 from serialist.core.rules.suggesting import suggest_builtin, suggest_from
 from serialist.library.captures.recording import capture, captures
 from serialist.library.captures.rules import editing, saving
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.reading import places
 from serialist.library.reading import shelf as works
 from serialist.model.errors import InputError

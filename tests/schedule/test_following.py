@@ -9,7 +9,7 @@ import pytest
 
 from serialist.library.background.notify import announce
 from serialist.library.background.watch import watch
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.works import schedule
 from serialist.model.works import Result
 from tests.books.stock import Stock

@@ -12,7 +12,7 @@ import pytest
 
 from serialist.library.background.notify import announce_failing
 from serialist.library.background.watch import watch
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.works import following, schedule
 from serialist.store.tables.books import checks
 from tests.books.stock import Stock, numbered

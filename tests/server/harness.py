@@ -10,7 +10,7 @@ import uuid
 from contextlib import ExitStack
 
 from serialist.core.policy.document import SCHEMA
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.policy import revisions
 from serialist.library.reading import shelf
 from serialist.library.server import admin, usage

@@ -9,7 +9,7 @@ from serialist.library.policy.leases import Lease
 from serialist.library.policy.metering import model_call
 from serialist.library.server import usage
 from serialist.model.accounts import Charge
-from serialist.model.limits import FencedError, OverLimitError
+from serialist.model.errors import FencedError, OverLimitError
 from tests.server.harness import CAP, eventually
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
-from serialist.library import download
 from serialist.library.auth import sessions
 from serialist.library.captures import recording
 from serialist.library.captures.rules import editing
+from serialist.library.download.get import get_works
 from serialist.library.network.site_status import list_sites
 from serialist.library.reading import places, shelf
 from serialist.library.server.accounts import SharedAccounts
@@ -31,7 +31,7 @@ def furnish(server, ann, site):
     serial = Serial(site, 3, title=f"The {SECRET} Papers")
     serial[1].paragraphs.append(f'<img src="{site.put("/map.png", picture(), content_type="image/png")}" alt="Map">')
     serial.publish()
-    work = download.get(ann, [serial.contents_url], write=False)[0].work
+    work = get_works(ann, [serial.contents_url], write=False)[0].work
     chapter = shelf.chapter_list(ann, work)[0][0].id
     recording.capture(ann, serial.url(1), f"Chapter 1 - {serial.title}")
     note = places.add_note(ann, serial.url(1), f"A note on {SECRET}").id
@@ -98,7 +98,7 @@ def test_another_tenants_ids_lead_nowhere(any_server, site):
 def test_users_of_one_project_share_its_works_but_not_their_places_or_notes(any_server, site):
     ann, bob = any_server.user("ann", "club"), any_server.user("bob", "club")
     serial = Serial(site, 3)
-    work = download.get(ann, [serial.contents_url], write=False)[0].work
+    work = get_works(ann, [serial.contents_url], write=False)[0].work
     places.move(ann, serial.url(2))
     places.add_note(ann, serial.url(2), "Mine")
     assert (shelf.entry(ann, work).position.url, len(places.notes(ann, work))) == (serial.url(2), 1)
@@ -108,7 +108,7 @@ def test_users_of_one_project_share_its_works_but_not_their_places_or_notes(any_
 def test_a_repair_holds_for_its_project_and_no_other(any_server, site):
     ann, bob, eve = any_server.user("ann", "club"), any_server.user("bob", "club"), any_server.user("eve")
     serial = Serial(site, 3)
-    [work] = {download.get(user, [serial.contents_url], write=False)[0].work for user in (ann, eve)}
+    [work] = {get_works(user, [serial.contents_url], write=False)[0].work for user in (ann, eve)}
     repairing.hide(ann, work, ["2"])
     assert [shelf.entry(user, work).chapters for user in (ann, bob, eve)] == [2, 2, 3]
     trash.remove(eve, [work])
@@ -122,13 +122,13 @@ def test_the_sites_page_and_status_count_only_ones_own_requests(any_server, site
     asked = {}
     for seed, reader in enumerate((bob, any_server.context)):
         before = len(site.log)
-        download.get(reader, [Serial(site, 2, seed=seed).contents_url], write=False)
+        get_works(reader, [Serial(site, 2, seed=seed).contents_url], write=False)
         asked[reader.actor] = len(site.log) - before
     page = client.get("/sites").text
     assert f" {asked[bob.actor]} requests · 0 refusals" in page
 
     before = len(site.log)
-    download.get(ann, [Serial(site, 30, seed=2, paragraphs=2).contents_url], write=False)
+    get_works(ann, [Serial(site, 30, seed=2, paragraphs=2).contents_url], write=False)
     assert [each.requests for each in list_sites(ann)] == [len(site.log) - before]
     assert client.get("/sites").text == page
     assert [each["requests"] for each in cli("status", "--json").json["sites"]] == [asked[any_server.context.actor]]
@@ -136,8 +136,8 @@ def test_the_sites_page_and_status_count_only_ones_own_requests(any_server, site
 
 def test_a_refusal_is_listed_only_for_the_project_that_drew_it(server, site):
     ann, bob, serial = server.user("ann"), server.user("bob"), Serial(site, 2)
-    download.get(bob, [Serial(site, 2, seed=1).contents_url], write=False)
+    get_works(bob, [Serial(site, 2, seed=1).contents_url], write=False)
     site.fail(serial.url(2), busy(0))
-    download.get(ann, [serial.contents_url], write=False)
+    get_works(ann, [serial.contents_url], write=False)
     [anns], [bobs] = list_sites(ann), list_sites(bob)
     assert (anns.refusals, bobs.refusals, bobs.history) == (1, 0, ()) and "429" in anns.history[0].message

@@ -11,8 +11,7 @@ from serialist.library.server import usage
 from serialist.library.server.job_dispatch import open_workshop
 from serialist.library.server.jobs import SharedJobs, queue_due_checks
 from serialist.model.actor import Actor
-from serialist.model.errors import NotFoundError
-from serialist.model.limits import OverLimitError
+from serialist.model.errors import NotFoundError, OverLimitError
 from tests.library.doubting import DEAD, LATE, end_downloads_with
 from tests.server.harness import PRICE, eventually, stored
 from tests.site import Serial, Stall

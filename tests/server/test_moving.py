@@ -1,4 +1,4 @@
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from tests.library.doubting import DEAD, LATE, store
 from tests.postgres import fresh_database
 from tests.site import Serial, epub_text, markers_in

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from serialist.library import download
+from serialist.library.download.get import get_works
 from serialist.library.reading import overview, places, shelf
 from serialist.library.server.jobs import SharedJobs, queue_due_checks
 from serialist.library.works import trash
@@ -15,7 +15,7 @@ from tests.site import Serial
 
 def club(server, site):
     ann, bob, serial = server.user("ann", "club"), server.user("bob", "club"), Serial(site, 3)
-    work = download.get(ann, [serial.contents_url], write=False)[0].work
+    work = get_works(ann, [serial.contents_url], write=False)[0].work
     for user in (ann, bob):
         places.add_note(user, serial.url(2), user.actor.user)
     return ann, bob, serial, work
@@ -51,7 +51,7 @@ def test_a_user_who_adds_it_again_has_it_without_the_deleted_notes(server, site)
     ann, bob, serial, work = club(server, site)
     trash.remove(ann, [work], forever=True)
     trash.remove(bob, [work])
-    download.get(ann, [serial.url(1)], write=False)
+    get_works(ann, [serial.url(1)], write=False)
     assert (shelf.entry(ann, work).chapters, places.notes(ann, work), shelf.shelf(bob)) == (3, [], [])
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from serialist.library import download
+from serialist.library.download.get import get_works
 from serialist.library.policy import budgets, server_config
 from serialist.library.server import usage
 from serialist.library.server.job_dispatch import open_workshop
@@ -94,7 +94,7 @@ def test_a_budget_spent_under_a_fast_clock_holds_nothing_back(make_server, site,
 def test_a_contents_page_cached_under_a_fast_clock_hides_no_new_chapter(server, site, clock):
     serial = Serial(site, 2)
     clock(YEAR)
-    download.get(server.user("ann"), [serial.contents_url], write=False)
+    get_works(server.user("ann"), [serial.contents_url], write=False)
     clock(-YEAR)
     serial.add()
-    assert download.get(server.user("bob"), [serial.contents_url], write=False)[0].chapters == 3
+    assert get_works(server.user("bob"), [serial.contents_url], write=False)[0].chapters == 3

@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine, make_url
 
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.model.actor import OWNER
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, StorageError, StoreUnavailableError

@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select
 
-from serialist.library import download
+from serialist.library.catalogue import overrides
+from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places, shelf
 from serialist.library.sync import apply_remote
-from serialist.library.works import following, reextract, trash, versions
+from serialist.library.works import corrections, following, reextract, trash, versions
+from serialist.library.works.hand_over import hand_over
 from serialist.model.actor import OWNER
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Put, Queue, Rating, SiteRecord
@@ -36,7 +38,7 @@ def library(any_context):
 
 
 def got(library, serial):
-    [result] = download.get(library, [serial.url(2)], write=False)
+    [result] = get_works(library, [serial.url(2)], write=False)
     assert (result.error, result.missing) == (None, ())
     return result.work
 
@@ -101,12 +103,12 @@ def test_an_edit_keeps_the_old_version_and_a_revert_outlasts_a_recheck(library, 
     serial = Serial(site, 3)
     work, original = got(library, serial), serial[2].markers
     old, new = serial.edit(2)
-    assert download.update(library, recheck=True)[0].edited == 1
+    assert update_works(library, recheck=True)[0].edited == 1
     lines = versions.diff(library, work, "2").lines
     assert [(line[0], *markers_in(line)) for line in lines if line[0] in "+-"] == [("-", old), ("+", new)]
     versions.revert(library, work, "2")
     site.etags = False
-    assert download.update(library, recheck=True)[0].edited == 0
+    assert update_works(library, recheck=True)[0].edited == 0
     assert text(library, work, 2) == original
     versions.revert(library, work, "2", 2)
     assert text(library, work, 2) == serial[2].markers
@@ -116,10 +118,10 @@ def test_overrides_mend_the_archive_offline(library, site):
     serial = Serial(site, 3)
     work = got(library, serial)
     site.off()
-    reextract.set_overrides(library, serial.host, Overrides(drop=(".chapter-text p:first-child",)))
+    overrides.save(library, serial.host, Overrides(drop=(".chapter-text p:first-child",)))
     assert reextract.reextract(library)[0].edited == 3
     assert text(library, work, 1) == serial[1].markers[1:]
-    reextract.set_overrides(library, serial.host, Overrides())
+    overrides.save(library, serial.host, Overrides())
     reextract.reextract(library)
     assert text(library, work, 1) == serial[1].markers
 
@@ -127,12 +129,12 @@ def test_overrides_mend_the_archive_offline(library, site):
 def test_corrections_survive_an_update_and_can_be_taken_back(library, site):
     serial = Serial(site, 3)
     work = got(library, serial)
-    shelf.correct(library, work, title="  My\nName ", author="Someone")
+    corrections.correct(library, work, title="  My\nName ", author="Someone")
     serial.add()
-    assert download.update(library)[0].title == "My Name"
-    assert shelf.correct(library, work, title="").title == serial.title
+    assert update_works(library)[0].title == "My Name"
+    assert corrections.correct(library, work, title="").title == serial.title
     with pytest.raises(InputError, match="not a picture"):
-        shelf.correct(library, work, cover=b"<html>")
+        corrections.correct(library, work, cover=b"<html>")
 
 
 def test_removing_takes_one_works_archive_notes_and_queue_entry(library, site):
@@ -154,7 +156,7 @@ def test_two_follows_of_one_work_end_as_one_work(library, site):
     serial = Serial(site, 4)
     for number in (1, 3):
         following.follow(library, serial.url(number))
-    download.update(library)
+    update_works(library)
     [entry] = shelf.shelf(library)
     assert (entry.work.title, entry.chapters) == (serial.title, 4)
 
@@ -163,7 +165,7 @@ def test_a_page_handed_over_fills_its_gap(library, site):
     serial = Serial(site, 3)
     html = site.page(serial.url(3)).body
     site.put(serial.url(3), "", status=403)
-    [result] = download.get(library, [serial.url(1)], write=False)
+    [result] = get_works(library, [serial.url(1)], write=False)
     assert [gap.url for gap in result.missing] == [serial.url(3)]
-    assert reextract.hand_over(library, serial.url(3), html if isinstance(html, str) else html.decode()).new == 1
+    assert hand_over(library, serial.url(3), html if isinstance(html, str) else html.decode()).new == 1
     assert text(library, result.work, 3) == serial[3].markers

@@ -1,6 +1,6 @@
 import pytest
 
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from tests.sync.libraries import Library, serving
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.reading import shelf
 from serialist.library.sync import devices, exchange
 from serialist.store.archive import synced

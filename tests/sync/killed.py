@@ -4,7 +4,7 @@ import random
 import sys
 from pathlib import Path
 
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.reading import places
 from serialist.library.sync import exchange
 

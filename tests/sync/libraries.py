@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from serialist.library.auth.passwords import OnePassword
-from serialist.library.context import open_context
+from serialist.library.opening import open_context
 from serialist.library.sync import exchange, wiring
 from serialist.store import intent
 from serialist.web.app import create_app

@@ -9,11 +9,11 @@ import pytest
 from filelock import FileLock
 from PIL import Image
 
-from serialist.library import download
 from serialist.library.background.auto_sync import Syncer
+from serialist.library.download.get import get_works
 from serialist.library.reading import shelf
 from serialist.library.sync import devices, exchange, hosting
-from serialist.library.works import schedule
+from serialist.library.works import corrections, schedule
 from serialist.model.intent import Note
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
@@ -79,7 +79,7 @@ def test_a_second_device_reads_searches_and_exports_a_work_whose_site_is_gone(li
     old, new = serial.edit(3)
     a("update", "--recheck")
     with a.open() as context:
-        shelf.correct(context, work, cover=picture())
+        corrections.correct(context, work, cover=picture())
     site.off()
     form_group([a, b], place)
     kept = [path for name in ("shared", "host") for path in (tmp_path / name).glob("*") if path.is_file()]
@@ -215,7 +215,7 @@ def test_an_unfinished_download_sends_nothing_provisional(pair, site):
     a, b = pair
     serial, cancel = Living(site, 30, "list"), Event()
     with a.open() as context:
-        [result] = download.get(
+        [result] = get_works(
             context, [serial.url(1)], write=False, cancel=cancel, on_progress=lambda now: now.done > 5 and cancel.set()
         )
     assert result.interrupted and result.chapters

@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 from sqlalchemy import select
 
-from serialist.library import download
-from serialist.library.context import open_context
+from serialist.library.download.get import get_works
+from serialist.library.opening import open_context
 from serialist.library.reading import places, shelf
 from serialist.library.sync import devices, exchange
 from serialist.library.works import trash
@@ -70,7 +70,7 @@ class TrashHistory:
     def fetch(self, device, serial=None):
         serial = serial or self.random.choice(self.serials)
         serial.add()
-        [result] = download.get(device, [serial.contents_url], write=False, fetcher=self.site)
+        [result] = get_works(device, [serial.contents_url], write=False, fetcher=self.site)
         self.fetched[result.work] = len(serial.posts)
 
     def note(self, device):

@@ -1,9 +1,9 @@
 """A library with something on every page."""
 
-from serialist.library import download
 from serialist.library.captures import recording
-from serialist.library.reading import places, shelf
-from serialist.library.works import repairs, trash
+from serialist.library.download.get import update_works
+from serialist.library.reading import places
+from serialist.library.works import corrections, repairs, trash
 from tests.library.doubting import DEAD, LATE, store
 from tests.site import Serial, Theme, busy, picture
 
@@ -45,9 +45,9 @@ def furnish(app, site):
     main[2].paragraphs[1] = main[2].paragraphs[1].replace(" the ", " that old ", 2) + " Nobody answered."
     main.publish()
     site.remove(main.url(6))
-    download.update(context, [path[7:]], recheck=True, fetcher=app.fetcher)
+    update_works(context, [path[7:]], recheck=True, fetcher=app.fetcher)
     store(context, path[7:], LATE, DEAD)
-    shelf.correct(context, comic[7:], cover=picture(400, 600))
+    corrections.correct(context, comic[7:], cover=picture(400, 600))
     repairs.hide(context, path[7:], ["5"])
     repairs.rename(context, path[7:], "7", "The last crossing but one")
     repairs.move(context, path[7:], ["5"], "3")

@@ -11,10 +11,10 @@ import httpx
 import uvicorn
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.library import download
 from serialist.library.auth.passwords import OnePassword
 from serialist.library.background.jobs import LocalJobs
 from serialist.library.context import Context
+from serialist.library.download.get import get_works
 from serialist.library.network.fetchers import open_fetcher
 from serialist.library.reading import shelf
 from serialist.library.server.accounts import SharedAccounts
@@ -66,7 +66,7 @@ class App:
 
     def shelve(self, serial):
         """Downloads a serial, and returns the path of its work."""
-        (result,) = download.get(self.context, [serial.url(1)], write=False, fetcher=self.fetcher)
+        (result,) = get_works(self.context, [serial.url(1)], write=False, fetcher=self.fetcher)
         assert result.error is None
         return f"/works/{result.work}"
 

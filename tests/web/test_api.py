@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
-from serialist.library import download
+from serialist.library.download.get import get_works
 from serialist.library.reading import places, shelf
 from tests.site import Serial, markers_in
 from tests.web.serving import Offline, serving, until
@@ -45,7 +45,7 @@ def test_a_program_can_add_read_annotate_and_remove_a_work(app, site):
 
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(context, site):
     serial = Serial(site, 2)
-    (result,) = download.get(context, [serial.url(1)], write=False)
+    (result,) = get_works(context, [serial.url(1)], write=False)
     known = {
         "work": result.work,
         "chapter": shelf.open_chapter(context, result.work, "1").chapter.id,

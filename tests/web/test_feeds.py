@@ -1,8 +1,8 @@
 import feedparser
 from defusedxml.ElementTree import fromstring
 
-from serialist.library import download
 from serialist.library.captures import recording
+from serialist.library.download.get import update_works
 from serialist.library.reading import places
 from serialist.library.works import following
 from serialist.web.protocols import feeds
@@ -63,9 +63,9 @@ def test_the_feed_lists_new_chapters_newest_first_and_an_edit_is_not_news(any_co
         app.shelve(first), app.shelve(second)
         before = {entry.id for entry in parsed(app, "/feed.atom")[0].entries}
         first.add()
-        download.update(app.context, fetcher=app.fetcher)
+        update_works(app.context, fetcher=app.fetcher)
         second.edit(1)
-        download.update(app.context, recheck=True, fetcher=app.fetcher)
+        update_works(app.context, recheck=True, fetcher=app.fetcher)
         newest, *rest = parsed(app, "/feed.atom")[0].entries
         assert newest.title == f"{first.title}: {first[3].title}"
         assert {entry.id for entry in rest} == before

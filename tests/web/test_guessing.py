@@ -9,7 +9,7 @@ import pytest
 
 from serialist.library.auth import passwords, sessions
 from serialist.library.auth.passwords import NO_PASSWORD, OnePassword, set_password
-from serialist.model.limits import OverLimitError
+from serialist.model.errors import OverLimitError
 from serialist.web.middleware.throttle import GUESSES_IN_ALL, GUESSES_PER_CLIENT, WINDOW_SECONDS, Throttle
 from tests.web.serving import TOKEN
 

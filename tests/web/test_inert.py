@@ -6,9 +6,10 @@ import feedparser
 from defusedxml.ElementTree import fromstring
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.library import download
 from serialist.library.captures import recording
-from serialist.library.reading import places, shelf
+from serialist.library.download.get import update_works
+from serialist.library.reading import places
+from serialist.library.works import corrections
 from serialist.web.views import story
 from tests.site import Serial
 
@@ -38,8 +39,8 @@ def test_it_stays_text_on_every_page_and_in_every_feed(app, site):
     path = app.shelve(serial)
     serial[1].paragraphs[1] += escape(MARKUP)
     serial.publish()
-    download.update(app.context, recheck=True, fetcher=app.fetcher)
-    shelf.correct(app.context, path[7:], title=MARKUP, author=f"{MARKUP}\x08")
+    update_works(app.context, recheck=True, fetcher=app.fetcher)
+    corrections.correct(app.context, path[7:], title=MARKUP, author=f"{MARKUP}\x08")
     places.add_note(app.context, serial.url(1), MARKUP)
     places.move(app.context, serial.url(1))
     places.enqueue(app.context, path[7:])

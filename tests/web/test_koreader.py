@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from defusedxml.ElementTree import fromstring
 
-from serialist.library import download
 from serialist.library.auth import sessions
 from serialist.library.auth.passwords import OnePassword, set_password
+from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places
 from serialist.library.reading.koreader import pointers
 from tests.site import Serial, markers_in
@@ -85,7 +85,7 @@ def test_the_place_travels_both_ways_through_the_edition_that_the_device_holds(a
         epub = app.get(f"{path}/book.epub").content
         document = partial_md5(epub)
         serial.insert(1)
-        download.update(app.context, recheck=True, fetcher=app.fetcher)
+        update_works(app.context, recheck=True, fetcher=app.fetcher)
 
         pointer = "/body/DocFragment[4]/body/p[6]/text().17"
         assert markers_in(text_at(epub, pointer)) == [serial[2].markers[5]]
@@ -108,7 +108,7 @@ def test_the_place_travels_both_ways_through_the_edition_that_the_device_holds(a
 def test_a_book_that_get_wrote_is_known_too(app, site, tmp_path, method):
     app.client.post("/users/create", json=ACCOUNT)
     serial, book = Serial(site, 2), tmp_path / "My book.epub"
-    (result,) = download.get(app.context, [serial.url(1)], target=book, fetcher=app.fetcher)
+    (result,) = get_works(app.context, [serial.url(1)], target=book, fetcher=app.fetcher)
     document = partial_md5(book.read_bytes()) if method == "bytes" else hashlib.md5(book.name.encode()).hexdigest()
     push(app, document=document, progress="/body/DocFragment[4].0")
     assert app.position(f"/works/{result.work}") == (serial.url(2), 0)

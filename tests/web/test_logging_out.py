@@ -5,9 +5,10 @@ import base64
 import pytest
 from playwright.sync_api import expect
 
-from serialist.library import download
 from serialist.library.auth.passwords import set_password
+from serialist.library.download.get import get_works
 from serialist.library.reading import places, shelf
+from serialist.library.works import corrections
 from tests.server.harness import Server
 from tests.site import Serial, picture
 from tests.web.browsing import launched, opened
@@ -39,10 +40,10 @@ def app(readers):
 def chapter(readers, site):
     """Both tenants have this work, and so the same address for its first chapter."""
     serial = Serial(site, 2, paragraphs=3)
-    [work] = {download.get(reader, [serial.contents_url], write=False)[0].work for reader in readers[1:]}
+    [work] = {get_works(reader, [serial.contents_url], write=False)[0].work for reader in readers[1:]}
     places.add_note(readers[1], serial.url(1), "Zanzibar, saved")
-    shelf.correct(readers[1], work, title="Zanzibar Papers", cover=picture(40, 60))
-    shelf.correct(readers[2], work, cover=picture(60, 40))
+    corrections.correct(readers[1], work, title="Zanzibar Papers", cover=picture(40, 60))
+    corrections.correct(readers[2], work, cover=picture(60, 40))
     return f"/works/{work}/chapters/{shelf.chapter_list(readers[1], work)[0][0].id}"
 
 

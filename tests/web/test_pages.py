@@ -5,9 +5,9 @@ from urllib.parse import quote, unquote
 
 import pytest
 
-from serialist.library import download
 from serialist.library.background.jobs import standing_notice
 from serialist.library.captures import recording
+from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places
 from serialist.library.reading import shelf as works
 from serialist.library.works import following
@@ -93,7 +93,7 @@ def test_a_long_work_opens_at_the_readers_place_with_states_and_versions(any_con
         places.move(app.context, serial.url(5))
         old, new = serial.edit(4)
         serial.remove(6)
-        download.update(app.context, recheck=True, fetcher=app.fetcher)
+        update_works(app.context, recheck=True, fetcher=app.fetcher)
         assert texts(app.page(path), ".chapters .tag") == ["2 versions", "your place", "removed"]
         assert texts(app.page(f"{path}?page=99"), ".chapters .title") == serial.titles()[-2:]
 
@@ -183,7 +183,7 @@ def test_the_sites_page_charts_a_refusal(app, site):
 
 def test_no_page_breaks_on_odd_addresses_or_fields(context, site):
     serial = Serial(site, 2)
-    (result,) = download.get(context, [serial.url(1)], write=False)
+    (result,) = get_works(context, [serial.url(1)], write=False)
     recording.capture(context, "https://ink.example/s/1", "Chapter 1 - Salt")
     own = (capture, connect, mending, reader, search, shelf, sites, teaching, work)
     routes = [route for module in own for route in module.router.routes if "remove" not in route.path]

@@ -55,3 +55,14 @@ class Book:
     modified: float = 0.0
     """When the content last changed; never the time of writing."""
     style: Style = Style()
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    data: bytes
+    extension: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unusable:
+    reason: str

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import BinaryIO
 
 from serialist.books import fragments
-from serialist.books.book import Book
+from serialist.books.book import Book, Picture
 from serialist.books.markup import XML_DECLARATION, escape, language_tag, runs_right_to_left
-from serialist.books.pictures import Picture, omission, picture_at
+from serialist.books.pictures import omission, picture_at
 from serialist.books.zipstream import ZipStream
 from serialist.model.errors import InputError
 from serialist.model.works import Gap

@@ -9,8 +9,8 @@ from io import BytesIO
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
+from serialist.books.book import Picture
 from serialist.books.markup import XML_DECLARATION, escape, one_line
-from serialist.books.pictures import Picture
 
 _WIDTH, _HEIGHT, _MARGIN = 600, 900, 60
 _COLOURS = ((35, 61, 77), (92, 42, 52), (38, 77, 58), (66, 50, 94), (104, 66, 32), (44, 48, 58), (24, 78, 92))

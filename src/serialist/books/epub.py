@@ -6,11 +6,11 @@ from typing import BinaryIO, NamedTuple
 
 from serialist.books import epub_parts as parts
 from serialist.books import fragments
-from serialist.books.book import Book, Chapter
+from serialist.books.book import Book, Chapter, Picture, Unusable
 from serialist.books.epub_reuse import Made, Predecessor, add_inventory, cover_key, digest, finish, image_key
 from serialist.books.markup import STYLESHEET, label
 from serialist.books.navigation import sections_of
-from serialist.books.pictures import NOT_FETCHED, Picture, Unusable, cover_of, omission, prepare
+from serialist.books.pictures import NOT_FETCHED, cover_of, omission, prepare
 from serialist.books.zipstream import ZipStream
 from serialist.model.works import Gap
 

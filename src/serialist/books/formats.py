@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from serialist.books import fragments
-from serialist.books.book import Book, Chapter
+from serialist.books.book import Book, Chapter, Picture
 from serialist.books.epub import Additions, write_epub
 from serialist.books.epub_reuse import has_identifier
-from serialist.books.pictures import Picture, picture_at
+from serialist.books.pictures import picture_at
 from serialist.model.exports import Format
 from serialist.model.works import Gap
 

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO
 from markdownify import MarkdownConverter
 
 from serialist.books import fragments
-from serialist.books.book import Book
+from serialist.books.book import Book, Picture
 from serialist.books.epub import chapter_name
 from serialist.books.markup import escape, one_line
-from serialist.books.pictures import Picture, omission, picture_at
+from serialist.books.pictures import omission, picture_at
 from serialist.books.single_page import data_url
 from serialist.model.works import Gap
 

@@ -1,23 +1,10 @@
 """Images as sites serve them, turned into ones that every e-reader shows."""
 
-from dataclasses import dataclass
-
-from serialist.books.book import Book
+from serialist.books.book import Book, Picture, Unusable
 from serialist.model.works import Gap
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
 NOT_FETCHED = "the image could not be fetched"
-
-
-@dataclass(frozen=True, slots=True)
-class Picture:
-    data: bytes
-    extension: str
-
-
-@dataclass(frozen=True, slots=True)
-class Unusable:
-    reason: str
 
 
 def prepare(data: bytes, *, eink: bool = False) -> Picture | Unusable:

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from serialist.books.pictures import Picture, Unusable
+from serialist.books.book import Picture, Unusable
 
 # Pillow would otherwise hand EPS and the like to outside programs.
 _READABLE = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "BMP", "TIFF", "ICO")

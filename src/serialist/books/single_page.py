@@ -4,12 +4,12 @@ from base64 import b64encode
 from typing import BinaryIO
 
 from serialist.books import fragments
-from serialist.books.book import Book
+from serialist.books.book import Book, Picture
 from serialist.books.epub import chapter_name
 from serialist.books.epub_parts import title_block
 from serialist.books.markup import STYLESHEET, escape, label, root_attributes
 from serialist.books.navigation import contents_list, sections_of
-from serialist.books.pictures import MEDIA_TYPES, Picture, omission, picture_at
+from serialist.books.pictures import MEDIA_TYPES, omission, picture_at
 from serialist.model.works import Gap
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

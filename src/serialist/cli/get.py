@@ -8,8 +8,8 @@ import click
 
 from serialist.cli import doubts, shell
 from serialist.model.exports import destination
-from serialist.model.results import other_gaps, other_warnings
 from serialist.model.text import counted
+from serialist.model.works import other_gaps, other_warnings
 
 if TYPE_CHECKING:
     from serialist.library.context import Context
@@ -37,14 +37,14 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
     addresses = [typed_url(url) for url in urls]
 
     from serialist.cli.progress import Display
-    from serialist.library import download
+    from serialist.library.download.get import get_works
 
     context = shell.library()
     if dry_run:
         _preview(context, addresses, one_page)
     target, is_folder = destination(output)
     with Display() as display:
-        results = download.get(
+        results = get_works(
             context, addresses, target=target, is_folder=is_folder, one_page=one_page, **display.callbacks()
         )
     report(results)
@@ -60,12 +60,12 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
 def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
     """Look for new chapters of these works, or of all that are followed."""
     from serialist.cli.progress import Display
-    from serialist.library import download
     from serialist.library.background import notify
+    from serialist.library.download.get import update_works
 
     context = shell.library()
     with Display() as display:
-        results = download.update(context, names, recheck=recheck, same_work=same_work, **display.callbacks())
+        results = update_works(context, names, recheck=recheck, same_work=same_work, **display.callbacks())
     for warning in notify.announce_run(context, results):
         shell.warn(warning)
     report(results, only_changes=True)
@@ -128,11 +128,11 @@ def _complain(result: "Result", *, is_stored: bool = True) -> None:
 
 def _preview(context: "Context", urls: Sequence[str], one_page: bool) -> None:
     from serialist.cli.progress import Display
-    from serialist.library import download
+    from serialist.library.download.get import preview
     from serialist.model.works import NOT_FETCHED
 
     with Display() as display:
-        previews = [download.preview(context, url, one_page=one_page, **display.callbacks()) for url in urls]
+        previews = [preview(context, url, one_page=one_page, **display.callbacks()) for url in urls]
 
     def for_people() -> None:
         for preview in previews:

@@ -27,12 +27,12 @@ def override(
     clear: bool,
 ) -> None:
     """Show or set where a site keeps its text and links. Selectors are CSS; an empty one clears that override."""
-    from serialist.library.works import reextract as mending
+    from serialist.library.catalogue import overrides
     from serialist.model.pages import Overrides
     from serialist.model.urls import host_of, typed_url
 
     context, host = shell.library(), host_of(typed_url(site))
-    before = mending.overrides(context, host)
+    before = overrides.of_host(context, host)
     chosen = Overrides() if clear else before
     chosen = replace(
         chosen,
@@ -43,8 +43,8 @@ def override(
         keep_repeated=chosen.keep_repeated if keep_repeated is None else keep_repeated,
     )
     if is_new := chosen != before:
-        mending.set_overrides(context, host, chosen)
-        chosen = mending.overrides(context, host)
+        overrides.save(context, host, chosen)
+        chosen = overrides.of_host(context, host)
     lines = [f"{name}: {', '.join(v) if isinstance(v, tuple) else v}" for name, v in asdict(chosen).items() if v]
     lines = lines or [f"{host} has no overrides."]
     if is_new:
@@ -57,9 +57,9 @@ def override(
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 def reextract(names: tuple[str, ...]) -> None:
     """Read the archived pages of these works, or of all, again. It needs no network."""
-    from serialist.library.works import reextract as mending
+    from serialist.library.works.reextract import reextract
 
-    results = mending.reextract(shell.library(), names)
+    results = reextract(shell.library(), names)
     documents = [{"work": r.work, "title": r.title, "chapters": r.chapters, "changed": r.edited} for r in results]
     lines = [f"{r.title}: {r.edited:,} of {counted(r.chapters, 'chapter')} changed." for r in results]
     shell.answer({"works": documents}, "\n".join(lines) or "The library is empty.")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress as Bars
     from rich.progress import TaskID
 
-    from serialist.library.download import Options
+    from serialist.library.download.batch import Options
 
 _MOST_BARS = 12
 

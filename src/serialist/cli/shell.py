@@ -53,7 +53,7 @@ def flags() -> dict[str, object]:
 
 def library(*, is_checked: bool = False) -> "Context":
     """The library, open until the command ends."""
-    from serialist.library.context import open_context
+    from serialist.library.opening import open_context
 
     command = click.get_current_context()
     said: list[str] = command.meta.setdefault("warnings", [])

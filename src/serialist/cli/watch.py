@@ -8,9 +8,8 @@ import click
 
 from serialist.cli import doubts, shell
 from serialist.cli.get import result_document
-from serialist.model.results import other_gaps, other_warnings
 from serialist.model.text import counted
-from serialist.model.works import Result
+from serialist.model.works import Result, other_gaps, other_warnings
 
 
 def _report(result: Result, earlier: Result | None) -> None:

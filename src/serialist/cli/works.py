@@ -96,7 +96,7 @@ def _state(chapter: Chapter) -> str:
 @click.option("--cover", metavar="FILE", help="A picture. Empty goes back to the site's.")
 def edit(work: str, title: str | None, author: str | None, cover: str | None) -> None:
     """Correct a work's title, author or cover. Corrections survive updates."""
-    from serialist.library.reading import shelf
+    from serialist.library.works import corrections
 
     if title is None and author is None and cover is None:
         raise click.UsageError("Give --title, --author or --cover.")
@@ -104,7 +104,7 @@ def edit(work: str, title: str | None, author: str | None, cover: str | None) ->
         picture = None if cover is None else Path(cover).read_bytes() if cover else b""
     except OSError as error:
         raise click.BadParameter(f"can't read {cover!r}: {error.strerror}", param_hint="--cover") from error
-    found = shelf.correct(shell.library(), work, title=title, author=author, cover=picture)
+    found = corrections.correct(shell.library(), work, title=title, author=author, cover=picture)
     shell.answer({"work": found.id, "title": found.title, "author": found.author}, f"Saved: {found.title}.")
 
 

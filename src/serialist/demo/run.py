@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from serialist.demo.site import serve_demo
-from serialist.library import download
 from serialist.library.context import scratch_context
 from serialist.library.download.batch import Options
+from serialist.library.download.get import get_works
 from serialist.model.ids import id_from
 from serialist.model.intent import Follow
 from serialist.model.settings import Settings
@@ -26,7 +26,7 @@ def run_demo(target: Path | None, is_folder: bool, on_serving: Callable[[str], N
         with context.write() as tx:
             works.create(tx, _WORK, title="", url=url, now=context.now())
             intent.put(tx, Follow(_WORK, url, "", True, context.now()))
-        return download.get(context, [url], target=target, is_folder=is_folder, **options)
+        return get_works(context, [url], target=target, is_folder=is_folder, **options)
 
 
 @contextmanager

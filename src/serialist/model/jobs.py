@@ -5,8 +5,7 @@ from typing import Literal, Self
 
 from serialist.model.doubts import Doubt
 from serialist.model.fetching import Notice
-from serialist.model.results import other_warnings
-from serialist.model.works import Result
+from serialist.model.works import Result, other_warnings
 
 JobKind = Literal["add", "check"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]

@@ -4,13 +4,23 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from serialist.model.doubts import Doubt
-from serialist.model.names import Name
 
 PageKind = Literal["chapter", "contents", "blocked", "other"]
 Obstacle = Literal[
     "bot_check", "error_page", "login", "paywall", "script_shell", "age_gate", "placeholder", "scrambled"
 ]
 ListSource = Literal["contents", "sidebar", "dropdown", "json", "archive", "feed", "sitemap"]
+
+
+Role = Literal["work", "author"]
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str
+    role: Role
+    features: tuple[tuple[str, float], ...] = ()
+    """Where and how the page says it, for the weights of its role to judge."""
 
 
 @dataclass(frozen=True, slots=True)

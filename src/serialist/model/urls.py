@@ -1,7 +1,9 @@
 """What counts as a web address, and when two addresses are one page."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
 import ada_url
@@ -108,3 +110,18 @@ def is_home(url: str) -> bool:
 def is_above(url: str, chapter_url: str) -> bool:
     """Whether the address is a home page, or a folder that holds the chapter."""
     return is_home(url) or page_key(chapter_url).startswith(f"{page_key(url)}/")
+
+
+DIGITS = re.compile(r"([0-9]{1,18})")
+
+
+def natural(url: str) -> list[str | int]:
+    """Sorts `c9` before `c10`."""
+    return [int(piece) if at % 2 else piece for at, piece in enumerate(DIGITS.split(page_key(url)))]
+
+
+def counts_by_one(urls: Sequence[str]) -> bool:
+    """Each address has the number after the one before, so that they may count positions."""
+    numbers = [[piece for piece in natural(url) if isinstance(piece, int)] for url in urls]
+    steps = [[b - a for a, b in zip(*pair, strict=False) if a != b] for pair in pairwise(numbers)]
+    return bool(steps) and all(step == [1] for step in steps)

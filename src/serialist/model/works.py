@@ -130,3 +130,13 @@ class Progress:
     title: str
     done: int
     total: int | None
+
+
+def other_warnings(result: Result) -> list[str]:
+    messages = {doubt.message for doubt in result.doubts}
+    return [warning for warning in result.warnings if warning not in messages]
+
+
+def other_gaps(result: Result) -> list[Gap]:
+    losses = {Gap(doubt.url, doubt.message) for doubt in result.doubts}
+    return [gap for gap in result.missing if gap not in losses]

@@ -5,7 +5,7 @@ tells other devices to delete their archives. It holds nothing but the work's id
 """
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import BindParameter, ColumnElement, literal, select
 
@@ -90,3 +90,10 @@ def _decode(record: SiteRecord) -> Removal | None:
         return msgspec.convert(values, Removal) if values.get("version") == _VERSION else None
     except msgspec.DecodeError:
         return None
+
+
+def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:
+    for removal in of_project(tx):
+        if removal.work == old_work_id:
+            drop(tx, removal)
+            put(tx, replace(removal, work=new_work_id))

@@ -8,8 +8,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from serialist.model.errors import InputError, NotFoundError, SerialistError, StorageError
-from serialist.model.limits import FencedError, NotLoggedInError, OverLimitError, ReadOnlyTokenError
+from serialist.model.errors import (
+    FencedError,
+    InputError,
+    NotFoundError,
+    NotLoggedInError,
+    OverLimitError,
+    ReadOnlyTokenError,
+    SerialistError,
+    StorageError,
+)
 from serialist.web.middleware import identity
 from serialist.web.middleware.access import services_of
 from serialist.web.views.rendering import redirect, render

@@ -1,7 +1,5 @@
 """Everything that the app serves."""
 
-from dataclasses import dataclass
-
 from fastapi import APIRouter
 
 from serialist.web import api
@@ -62,22 +60,3 @@ BODY_LIMITS: dict[str, int] = {
     "/mailbox/": 129 << 20,
 }
 """Bytes by path prefix, where the default is too little."""
-
-
-@dataclass(frozen=True, slots=True)
-class MoreLink:
-    path: str
-    title: str
-    summary: str
-    shared_only: bool = False
-    personal_only: bool = False
-
-
-MORE_LINKS = [
-    MoreLink("/usage", "Usage", "What you have spent, and your limits.", shared_only=True),
-    MoreLink("/captures", "Captures and rules", "Pages that you have read, and how each site's titles are understood."),
-    MoreLink("/import", "Import", "Bring in bookmarks, history and other tools' libraries."),
-    MoreLink("/trash", "Trash", "Works that you removed in the last 30 days."),
-    MoreLink("/devices", "Devices", "Keep your library the same on several devices."),
-    MoreLink("/connect", "Connect", "The bookmarklet, e-readers, feeds and the API."),
-]

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
-from serialist.model.numbered_urls import DIGITS
-from serialist.model.urls import is_home, page_key
+from serialist.model.urls import DIGITS, is_home, page_key
 
 Item = TypeVar("Item")
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")

@@ -11,9 +11,8 @@ from serialist.core.discovery.evidence import Evidence, Sight, keys_of
 from serialist.core.discovery.titles import names_volume, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
-from serialist.model.numbered_urls import counts_by_one, natural
 from serialist.model.pages import Listing, Page
-from serialist.model.urls import is_above, page_key
+from serialist.model.urls import counts_by_one, is_above, natural, page_key
 
 MOST_LIST_PAGES = 1_000
 _DEEPEST = 3

@@ -9,8 +9,7 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.state import Case, Via
 from serialist.core.discovery.titles import Number, number_in, opens
-from serialist.model.numbered_urls import natural
-from serialist.model.urls import is_above, site_of
+from serialist.model.urls import is_above, natural, site_of
 
 _FAIRLY_SURE = 1.5
 _MOST_MISSES = 3

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from serialist.core.policy.document import Limits
-from serialist.model.limits import Limit
+from serialist.model.errors import Limit
 
 Period = Literal["hour", "day", "week", "month"] | int
 SOON = 2

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
-from serialist.model.numbered_urls import counts_by_one
 from serialist.model.repairs import ChapterMark
+from serialist.model.urls import counts_by_one
 from serialist.model.works import Chapter
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from serialist.core.discovery.addresses import shared_start
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library.archive.stored_work import StoredWork
+from serialist.library.catalogue import identity
 from serialist.library.context import Context
-from serialist.library.sync import apply_remote
 from serialist.model.intent import Follow
 from serialist.model.sequences import merged
 from serialist.model.urls import host_of, page_key
@@ -82,7 +82,7 @@ def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work
         works.change(tx, older.pk, cover=works.site_cover(tx, older.pk) or works.site_cover(tx, newer.pk))
         doubts.merge(tx, newer.pk, older.pk)
         works.delete(tx, newer.pk)
-        return apply_remote.unite(tx, older, newer.id)
+        return identity.unite(tx, older, newer.id)
 
 
 def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None:

@@ -15,9 +15,8 @@ from serialist.library.archive.plan_applier import UNLISTED
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import copy_of
 from serialist.model.labels.chapters import numbers_differ
-from serialist.model.numbered_urls import counts_by_one
 from serialist.model.pages import Page
-from serialist.model.urls import site_of
+from serialist.model.urls import counts_by_one, site_of
 from serialist.store.archive import saving
 from serialist.store.archive.saving import Entry, Text
 

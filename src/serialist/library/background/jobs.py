@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-from serialist.library import download
 from serialist.library.context import Context
+from serialist.library.download.batch import Options
+from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import shelf
-from serialist.library.secrets import taken
+from serialist.library.url_secrets import taken
 from serialist.model.errors import NotFoundError, SerialistError
 from serialist.model.fetching import Fetching, Notice
 from serialist.model.ids import new_id
@@ -174,13 +175,13 @@ class LocalJobs:
             self._change(run, work=work, title=title, done=progress.done, total=progress.total, **answered)
 
         job = run.job
-        hooks: download.Options = {
+        hooks: Options = {
             "on_progress": on_progress,
             "on_notice": on_notice,
             "cancel": run.cancel,
             "fetcher": self._fetcher,
         }
         if job.work is None:
-            return download.get(context, [job.url], write=False, **hooks)[0]
+            return get_works(context, [job.url], write=False, **hooks)[0]
         hooks["background"], hooks["screen_is_waiting"] = run.is_scheduled, not run.is_scheduled
-        return download.update(context, [job.work], **hooks)[0]
+        return update_works(context, [job.work], **hooks)[0]

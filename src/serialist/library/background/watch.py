@@ -154,9 +154,9 @@ class _Follower:
                 self._results.put(result)
 
     def _update(self, work: str) -> list[Result]:
-        from serialist.library.download import update
+        from serialist.library.download.get import update_works
 
-        return update(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True)
+        return update_works(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True)
 
     def _collect(self, on_result: Callable[[Result], None]) -> None:
         while not self._results.empty():

@@ -12,7 +12,7 @@ from serialist.core.chapters.similarity import Copy, likeness
 from serialist.imports.epubs import Book, BookChapter
 from serialist.imports.records import Skipped, UnreadableFileError
 from serialist.imports.spool import Row, spooled
-from serialist.library import secrets as intake
+from serialist.library import url_secrets
 from serialist.library.archive.stored_work import IMPORTED_MARK, StoredWork, confirm_chapters
 from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.catalogue.grouping import regroup
@@ -78,7 +78,7 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
         with context.write() as tx:
             work = _work_of(tx, book, cover, [home, *(hide(url) for url in (*urls[:3], *urls[-3:]) if url)], now)
             if secrets:
-                intake.give(tx, work, secrets.given, now, secrets.signed.values())
+                url_secrets.give(tx, work, secrets.given, now, secrets.signed.values())
             return Adopted(len(urls), _store(context, tx, work, map(_Read._make, read)), skipped)
 
 

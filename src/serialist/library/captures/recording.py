@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from serialist.library import secrets
+from serialist.library import url_secrets
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.site_pages import newest_of_each, typed_site
 from serialist.library.context import Context
@@ -47,7 +47,7 @@ def capture(
     """Records that a page was read now, and moves the position there."""
     seen = NewCapture(captured_url(url), storable(title)[:LONGEST_TITLE])
     with context.write() as tx:
-        [seen] = secrets.captured(tx, [seen])
+        [seen] = url_secrets.captured(tx, [seen])
         address, host = seen.url, host_of(seen.url)
         record = Capture(new_id(), address, seen.title, context.now())
         intent.put(tx, record)
@@ -72,7 +72,7 @@ def add_captures(context: Context, rows: Iterable[NewCapture]) -> int:
 def add_captures_in(tx: Tx, rows: Iterable[NewCapture]) -> int:
     tx.expect_many_rows()
     added, hosts, source = 0, set[str](), iter(rows)
-    while batch := secrets.captured(tx, list(islice(source, _BATCH))):
+    while batch := url_secrets.captured(tx, list(islice(source, _BATCH))):
         fresh = intent.put_new(tx, [_imported(row) for row in batch])
         added += len(fresh)
         hosts.update(map(host_of, {"/".join(each.url.split("/", 3)[:3]) for each in fresh}))

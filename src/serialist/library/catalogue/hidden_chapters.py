@@ -7,9 +7,8 @@ from html import escape
 from serialist.library.catalogue.repaired_book import RepairedBook, repaired_book, repaired_books
 from serialist.library.context import Context
 from serialist.model.doubts import Doubt
-from serialist.model.results import other_gaps
 from serialist.model.urls import page_key
-from serialist.model.works import NOT_FETCHED, Gap, Result
+from serialist.model.works import NOT_FETCHED, Gap, Result, other_gaps
 from serialist.store import repairs, works
 from serialist.store.archive import chapters
 from serialist.store.transaction import Tx

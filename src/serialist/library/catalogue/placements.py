@@ -12,9 +12,9 @@ from serialist.core.rules.forms import Rules, Seen
 from serialist.core.rules.projection import Group, Projection, Reading, in_order, project
 from serialist.core.rules.text import name_key
 from serialist.library.catalogue import rule_records
+from serialist.library.catalogue.identity import unite
 from serialist.library.catalogue.rule_records import Assignment
 from serialist.library.catalogue.site_pages import newest_of_each
-from serialist.library.sync.apply_remote import unite
 from serialist.model.ids import id_from
 from serialist.model.urls import host_of, page_key
 from serialist.store import placements, works

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from serialist.library import secrets as intake
+from serialist.library import url_secrets
+from serialist.library.catalogue import overrides
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
-from serialist.library.works import reextract
 from serialist.model.captures import NewCapture
 from serialist.model.ids import id_from
 from serialist.model.intent import Capture, Follow, Note, Place, Rating, SiteRecord
@@ -34,7 +34,7 @@ def sweep(context: Context, project: str) -> None:
         for reader in rewriting.readers(tx):
             moved |= _sweep_pages_records(replace(tx, actor=replace(tx.actor, user=reader)), known)
         _sweep_works_records(tx, known, moved, now)
-        rewriting.rewrite_jobs(tx, lambda url: intake.take(tx, url, now), lambda text: _hidden(known, text))
+        rewriting.rewrite_jobs(tx, lambda url: url_secrets.take(tx, url, now), lambda text: _hidden(known, text))
         regroup(tx, {host_of(url) for url in moved.values()})
         if tx.changes:
             chores.add(tx, "compact")
@@ -52,7 +52,7 @@ def _sweep_works(tx: Tx, now: float) -> list[FullAddresses]:
     # Where another work has the plain address, a `key` is what tells the two apart.
     found = [each for each in found if surely_has_secret(each[1]) or page_key(plain_url(each[1])) not in taken]
     known = [FullAddresses(row.url) for row in full_addresses.find(tx, kind="proven") if has_secret(row.url)]
-    for (pk, _, contents), full in zip(found, intake.told_apart(full for _, full, _ in found), strict=True):
+    for (pk, _, contents), full in zip(found, url_secrets.told_apart(full for _, full, _ in found), strict=True):
         addresses = FullAddresses(full)
         addresses.learn([*filter(None, [contents]), *rewriting.addresses(tx, pk)])
 
@@ -82,13 +82,13 @@ def _sweep_works_records(tx: Tx, known: Sequence[FullAddresses], moved: dict[str
     names = moved | {page_key(old): page_key(new) for old, new in moved.items()}
     for follow in intent.find(tx, Follow):
         url, title = _hidden(known, follow.url), _hidden(known, follow.title)
-        url = intake.take(tx, url, now) if surely_has_secret(url) else url
+        url = url_secrets.take(tx, url, now) if surely_has_secret(url) else url
         if (url, title) != (follow.url, follow.title):
             intent.put(tx, replace(follow, url=url, title=title))
     for record in intent.find(tx, SiteRecord):
         texts = [names.get(text, text) for text in _hidden(known, record.body).split('"')]
-        if record.kind == reextract.KIND or record.id.startswith(SOURCE_PREFIX):
-            texts = [intake.take(tx, text, now) if text.startswith("http") else text for text in texts]
+        if record.kind == overrides.KIND or record.id.startswith(SOURCE_PREFIX):
+            texts = [url_secrets.take(tx, text, now) if text.startswith("http") else text for text in texts]
         if (body := '"'.join(texts)) != record.body:
             intent.put(tx, replace(record, body=body))
 
@@ -102,7 +102,7 @@ def _sweep_pages_records(tx: Tx, known: Sequence[FullAddresses]) -> dict[str, st
     # This device may lack the chapters which show that a `key` names them, and a note must stay on its own.
     followed = {site_of(each.url) for each in intent.find(tx, Follow)}
     free = [row for row in seen if surely_has_secret(row.url) or site_of(row.url) not in followed]
-    plain = dict(zip(free, intake.captured(tx, free), strict=True))
+    plain = dict(zip(free, url_secrets.captured(tx, free), strict=True))
     rows = (plain.get(row, row) for row in seen)
     changed = [(old, row) for old, row in zip(records, rows, strict=True) if row.url != old.url]
     fresh = [_moved(old, row) for old, row in changed]
@@ -122,3 +122,11 @@ def _moved(record: AboutPage, row: NewCapture) -> AboutPage:
         case Rating():
             return replace(record, id=id_from(page_key(row.url)), url=row.url)
     return replace(record, url=row.url)
+
+
+def sweep_secrets(context: Context) -> None:
+    """Those that an earlier release stored, or has sent. Nearly always there is nothing to do."""
+    with context.read() as tx:
+        projects = chores.projects_with(tx, "sweep")
+    for project in projects:
+        sweep(context, project)

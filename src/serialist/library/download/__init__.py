@@ -1,6 +1,1 @@
-"""Gets whole works and keeps them current. docs/discovery.md has the method."""
-
-from serialist.library.download.batch import Options
-from serialist.library.download.get import get, preview, update
-
-__all__ = ["Options", "get", "preview", "update"]
+"""Gets whole works and keeps them current. `get.py` is the way in, and docs/discovery.md has the method."""

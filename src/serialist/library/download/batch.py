@@ -9,6 +9,7 @@ from threading import Event
 from typing import TypedDict
 
 from serialist.core.discovery.events import DownloadOptions
+from serialist.library.catalogue import overrides
 from serialist.library.context import Context
 from serialist.library.download.page_source import PageSource
 from serialist.library.download.pipeline import Download
@@ -16,7 +17,6 @@ from serialist.library.download.runner import Interrupted, Runner, Step, Togethe
 from serialist.library.download.secret_choice import Errand, errands_for
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.network.fetchers import open_fetcher
-from serialist.library.works import reextract
 from serialist.model.fetching import Fetching, Notice, Request
 from serialist.model.urls import host_of
 from serialist.model.works import Progress, Work
@@ -70,7 +70,7 @@ def _run(
         is_shared=context.shared,
         most_pages=most_pages or context.settings.max_pages,
     )
-    overrides_of = cache(lambda host: reextract.overrides(context, host))
+    overrides_of = cache(lambda host: overrides.of_host(context, host))
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
         downloads, by_host, running = [], defaultdict(list), set[int]()

@@ -32,7 +32,7 @@ class Preview:
     sample: str = ""
 
 
-def get(
+def get_works(
     context: Context,
     urls: Sequence[str],
     *,
@@ -59,7 +59,7 @@ def get(
     return [_kept_current(context, result) if context.settings.books_folder or not write else result for result in done]
 
 
-def update(
+def update_works(
     context: Context,
     names: Sequence[str] = (),
     *,

@@ -9,8 +9,8 @@ from serialist.core.discovery.recheck import changed_rows
 from serialist.library.archive.chapter_saver import STUBBED
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.labels.chapters import chapter_number
-from serialist.model.numbered_urls import counts_by_one, natural
 from serialist.model.pages import Link
+from serialist.model.urls import counts_by_one, natural
 from serialist.store.archive.saving import Entry
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
-from serialist.library import secrets as intake
+from serialist.library import url_secrets
+from serialist.library.catalogue import overrides
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.context import Context
-from serialist.library.works import reextract
 from serialist.model.fetching import Request, Response
 from serialist.model.intent import Follow
 from serialist.model.secrets.full_addresses import MARK, FullAddresses, marked, may_reach
@@ -117,7 +117,7 @@ def errands_for(
     errands = [Errand(url, work) for url, work in wanted]
     if typed := [each for each in errands if has_secret(each.url)]:
         with archive.write() as tx:
-            for errand, url in zip(typed, intake.told_apart(each.url for each in typed), strict=True):
+            for errand, url in zip(typed, url_secrets.told_apart(each.url for each in typed), strict=True):
                 _take(tx, errand, url, archive.now())
     with context.read() as tx:
         rows, signs = full_addresses.of_readers(tx), full_addresses.signs(tx)
@@ -146,8 +146,8 @@ def _is_for(row: FullAddress, *urls: str | None) -> bool:
 
 
 def _take(tx: Tx, errand: Errand, url: str, now: float) -> None:
-    full = intake.full_address(tx, url)
-    errand.url = intake.take(tx, url, now)
+    full = url_secrets.full_address(tx, url)
+    errand.url = url_secrets.take(tx, url, now)
     if full:
         errand.row = full_addresses.find(tx, id=FullAddress.of(full, "given", now).id)[0]
         work = errand.work or at_url(tx, errand.url)
@@ -156,7 +156,7 @@ def _take(tx: Tx, errand: Errand, url: str, now: float) -> None:
 
 def _choose(tx: Tx, errand: Errand, rows: Sequence[FullAddress]) -> FullAddress | None:
     """The newest that was given for this work or for one of its ways in."""
-    work, listed = errand.work, reextract.overrides_in(tx, host_of(errand.url)).contents_url
+    work, listed = errand.work, overrides.of_host_in(tx, host_of(errand.url)).contents_url
     urls = [url for url in (errand.url, listed, *((work.url, work.contents_url) if work else ())) if url]
     keys = set(map(page_key, urls))
     found = (row for row in rows if (row.work_pk == work.pk if work and row.work_pk else row.key in keys))

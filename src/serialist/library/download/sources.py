@@ -7,16 +7,16 @@ from typing import Unpack
 from serialist.core.chapters.reconcile import SAME_CHAPTER
 from serialist.core.chapters.similarity import FEW_WORDS, likeness
 from serialist.core.discovery.titles import quoted
-from serialist.library import secrets
+from serialist.library import url_secrets
 from serialist.library.archive.other_source import TwoCopies
 from serialist.library.archive.stored_work import StoredWork
+from serialist.library.catalogue import identity
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context
 from serialist.library.download import further_sources
 from serialist.library.download.batch import Options
 from serialist.library.export.export import keep_current
-from serialist.library.sync import apply_remote
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.labels.chapters import chapter_number
@@ -31,7 +31,7 @@ from serialist.store.transaction import Tx
 
 def add(context: Context, name: str, address: str, **options: Unpack[Options]) -> Result:
     """Refuses a site that has another work. Mostly a few chapters tell, and the next update reads the rest."""
-    url = secrets.taken(context, given := clean_url(typed_url(address)))
+    url = url_secrets.taken(context, given := clean_url(typed_url(address)))
     with context.read() as tx:
         work, other = resolve(tx, name), at_url(tx, url)
         source, has_text = sources.at(url, work), any(each.version for each in chapters.of_work(tx, work.pk))
@@ -50,7 +50,7 @@ def add(context: Context, name: str, address: str, **options: Unpack[Options]) -
     with context.write() as tx:
         sources.add(tx, source, context.now())
         if given != url:
-            secrets.give(tx, further_sources.copy_for(tx, source, context.now()), given, context.now())
+            url_secrets.give(tx, further_sources.copy_for(tx, source, context.now()), given, context.now())
     return Result(url, work.id, work.title)
 
 
@@ -63,7 +63,7 @@ def merge_copies(context: Context, work: Work, other: Work) -> Result:
     with context.write() as tx:
         source = sources.at(other.contents_url or other.url, work)
         further_sources.make_copy(tx, other, source)
-        work = apply_remote.unite(tx, work, other.id)
+        work = identity.unite(tx, work, other.id)
         sources.add(tx, replace(source, work=work.id), context.now())
     result = further_sources.combined(context, Result(work.url, work.id, work.title), {}, has_changed=True)
     file = keep_current(context, work.id)
@@ -98,7 +98,7 @@ def remove(context: Context, name: str, address: str, confirm: Callable[[str], N
         if is_own and copies:
             _promote(tx, copies)
         if copy and not is_own:
-            secrets.forget(tx, copy)
+            url_secrets.forget(tx, copy)
         sources.drop(tx, source)
         doubts.replace(tx, work.pk, [], of_sources=True)
         regroup(tx, sorted({work.host, host_of(source.url)}))
@@ -131,7 +131,7 @@ def _promote(tx: Tx, copies: TwoCopies) -> None:
     ours.write(tx)
     layout, _ = works.learned(tx, copy.pk)
     works.change(tx, work.pk, url=copy.url, host=copy.host, contents_url=copy.contents_url, layout=layout, trail=None)
-    secrets.pass_on(tx, copy, work)
+    url_secrets.pass_on(tx, copy, work)
     doubts.replace(tx, work.pk, [])
     intent.put(tx, *(replace(follow, url=copy.url) for follow in intent.find(tx, Follow, id=work.id)))
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from serialist.core.discovery.events import Read
 from serialist.core.discovery.search import Search
+from serialist.library.catalogue import identity
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import at_url
-from serialist.library.sync import apply_remote
 from serialist.library.works import following, trash
 from serialist.model.intent import Follow
 from serialist.model.pages import Link, Page
@@ -45,7 +45,7 @@ class Naming:
         other = other or (None if work else self._work_around(tx))
         if work and other and not chapters.count(tx, work.pk):
             # It was followed by its address alone, which has led to a work that the library has.
-            work = apply_remote.unite(tx, other, work.id)
+            work = identity.unite(tx, other, work.id)
             regroup(tx, [work.host])
         work, details = work or (other and trash.take_back(tx, other)), self._details()
         if work is None or not intent.one(tx, Follow, work.id):

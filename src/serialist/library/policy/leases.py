@@ -9,8 +9,7 @@ from serialist.library.policy import budgets, server_config
 from serialist.library.policy.budgets import Grant, Hold
 from serialist.library.server import logs
 from serialist.model.accounts import Charge
-from serialist.model.errors import StorageError
-from serialist.model.limits import FencedError
+from serialist.model.errors import FencedError, StorageError
 from serialist.store.server import ledger, locks
 from serialist.store.transaction import Tx
 

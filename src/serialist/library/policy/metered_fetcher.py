@@ -14,9 +14,8 @@ from serialist.library.policy.leases import Lease
 from serialist.library.policy.metering import Meter
 from serialist.library.policy.site_use import Tally
 from serialist.model.accounts import Charge
-from serialist.model.errors import SerialistError
+from serialist.model.errors import OverLimitError, SerialistError
 from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Fetching, Outcome, Request, Response
-from serialist.model.limits import OverLimitError
 from serialist.model.site_limits import EventKind
 from serialist.model.urls import host_of
 

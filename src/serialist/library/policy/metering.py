@@ -11,8 +11,7 @@ from serialist.library.policy import server_config
 from serialist.library.policy.budgets import Hold
 from serialist.library.policy.leases import Lease
 from serialist.model.accounts import Charge
-from serialist.model.errors import StoreUnavailableError
-from serialist.model.limits import FencedError
+from serialist.model.errors import FencedError, StoreUnavailableError
 
 Settle = Callable[[Charge], None]
 

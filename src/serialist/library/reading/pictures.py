@@ -4,7 +4,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from serialist.books.pictures import MEDIA_TYPES, Picture, prepare
+from serialist.books.book import Picture
+from serialist.books.pictures import MEDIA_TYPES, prepare
 from serialist.library.context import Context
 from serialist.library.reading import shelf
 from serialist.model.errors import NotFoundError

@@ -1,17 +1,16 @@
 """Looking at the library, and correcting it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from serialist.library.catalogue.lookup import all_chapters, resolve, resolve_chapter
 from serialist.library.catalogue.repaired_book import repaired_book, repaired_books
 from serialist.library.context import Context
 from serialist.library.reading import places
-from serialist.model.errors import InputError, NotFoundError
-from serialist.model.intent import Correction
+from serialist.model.errors import NotFoundError
 from serialist.model.text import storable
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import intent, sources, works
 from serialist.store import reading as stored
+from serialist.store import sources, works
 from serialist.store.archive import blobs, chapters
 from serialist.store.transaction import Tx
 
@@ -97,44 +96,6 @@ def cover(context: Context, work: str) -> bytes | None:
     with context.read() as tx:
         name = resolve(tx, work).cover
         return blobs.get(tx, name) if name else None
-
-
-def correct(
-    context: Context, work: str, *, title: str | None = None, author: str | None = None, cover: bytes | None = None
-) -> Work:
-    """Overrides what the site says, through every update. None leaves a field alone, and an empty value resets it."""
-    from serialist.library.export.export import keep_current
-
-    if cover:
-        _check_picture(cover)
-    with context.write() as tx:
-        found = resolve(tx, work)
-        correction = intent.one(tx, Correction, found.id) or Correction(found.id)
-        if title is not None:
-            correction = replace(correction, title=_one_line(title))
-        if author is not None:
-            correction = replace(correction, author=_one_line(author))
-        if cover is not None:
-            correction = replace(correction, cover=blobs.put(tx, [cover])[0] if cover else None)
-        intent.put(tx, correction)
-        found = works.by_pk(tx, found.pk)
-    keep_current(context, found.id)
-    return found
-
-
-def _one_line(text: str) -> str | None:
-    return " ".join(storable(text).split()) or None
-
-
-def _check_picture(data: bytes) -> None:
-    from io import BytesIO
-
-    from PIL import Image
-
-    try:
-        Image.open(BytesIO(data)).verify()
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise InputError("That cover is not a picture that can be read. Give a JPEG, PNG or WebP file.") from None
 
 
 def further_sources(context: Context, work: Work) -> list[str]:

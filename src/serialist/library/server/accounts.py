@@ -9,7 +9,7 @@ from serialist.library.auth.passwords import Matcher, hash_password
 from serialist.library.context import Context
 from serialist.library.policy import revisions
 from serialist.model.actor import Actor
-from serialist.model.limits import ReadOnlyTokenError
+from serialist.model.errors import ReadOnlyTokenError
 from serialist.model.text import storable
 from serialist.store.server import accounts
 from serialist.store.transaction import Tx

@@ -6,15 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from serialist.library import download
 from serialist.library.context import Context
+from serialist.library.download.get import get_works, update_works
 from serialist.library.policy import budgets, server_config
 from serialist.library.policy.leases import Lease
 from serialist.library.policy.metered_fetcher import GovernedFetcher
 from serialist.library.server import logs
-from serialist.model.errors import InputError, StorageError
+from serialist.model.errors import FencedError, InputError, OverLimitError, StorageError
 from serialist.model.fetching import Fetching, Notice
-from serialist.model.limits import FencedError, OverLimitError
 from serialist.model.works import Progress, Result
 from serialist.store.server import jobs, locks
 from serialist.store.server.jobs import Entry
@@ -72,8 +71,8 @@ class Slice:
         run |= {"on_progress": self._progressed, "on_notice": self._noticed}
         try:
             if job.work and (job.kind == "check" or job.done):
-                return download.update(self._context, [job.work], **run)[0]
-            return download.get(self._context, [job.url], write=False, **run)[0]
+                return update_works(self._context, [job.work], **run)[0]
+            return get_works(self._context, [job.url], write=False, **run)[0]
         except InputError as error:
             return Result(job.url, error=str(error), bad_input=True)
         except (FencedError, StorageError):

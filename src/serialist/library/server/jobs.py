@@ -5,12 +5,11 @@ import threading
 from serialist.library.catalogue import lookup
 from serialist.library.context import Context
 from serialist.library.policy import budgets, server_config
-from serialist.library.secrets import taken
+from serialist.library.url_secrets import taken
 from serialist.library.works import schedule, trash
-from serialist.model.errors import NotFoundError
+from serialist.model.errors import NotFoundError, OverLimitError
 from serialist.model.ids import id_from, new_id
 from serialist.model.jobs import Job, JobKind
-from serialist.model.limits import OverLimitError
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.model.works import Work

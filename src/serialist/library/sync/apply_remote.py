@@ -2,17 +2,15 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
+from serialist.library.catalogue.identity import unite
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.reading import chapter_marks
 from serialist.library.works import trash
-from serialist.model.intent import Capture, Change, Correction, Follow, Note, Place, Put, Rating, Record, SiteRecord
+from serialist.model.intent import Capture, Change, Follow, Note, Place, Put, Rating, Record, SiteRecord
 from serialist.model.secrets.url_parts import has_secret, without_secrets
 from serialist.model.urls import host_of
-from serialist.model.works import Work
 from serialist.store import intent, work_records, works
-from serialist.store.archive import chapters
 from serialist.store.secrets import chores
 from serialist.store.transaction import Tx
 
@@ -61,26 +59,3 @@ def _shelve(tx: Tx, follow: Follow) -> None:
         unite(tx, work, follow.id)
     elif work.url != follow.url:
         works.change(tx, work.pk, url=follow.url, host=host_of(follow.url))
-
-
-def unite(tx: Tx, work: Work, other_id: str) -> Work:
-    """Makes one work of two ids, keeping `work`'s archive. Every device keeps the least followed id, so they agree."""
-    other = works.by_id(tx, other_id, hidden_too=True)
-    if other and other.pk != work.pk:
-        if chapters.count(tx, other.pk):
-            return work
-        for alias in works.aliases(tx, other.pk):
-            works.add_alias(tx, alias, work.pk)
-        works.delete(tx, other.pk)
-    follows = {follow.id: follow for name in (work.id, other_id) for follow in intent.find(tx, Follow, id=name)}
-    kept = min(follows, default=work.id)
-    lost = other_id if kept == work.id else work.id
-    works.change(tx, work.pk, id=kept)
-    works.add_alias(tx, lost, work.pk)
-    if lost in follows:
-        intent.drop(tx, follows[lost])
-    if (correction := intent.one(tx, Correction, lost)) and not intent.one(tx, Correction, kept):
-        intent.put(tx, replace(correction, id=kept))
-    work_records.transfer(tx, lost, kept)
-    trash.transfer(tx, lost, kept)
-    return works.by_pk(tx, work.pk)

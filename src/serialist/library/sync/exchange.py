@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from threading import Event
 
-from serialist.library.context import Context, sweep_secrets
+from serialist.library.catalogue.secret_sweep import sweep_secrets
+from serialist.library.context import Context
 from serialist.library.sync import identity as identities
 from serialist.library.sync.archive.library_archive import LibraryArchive
 from serialist.library.sync.archive.turns import take_turn

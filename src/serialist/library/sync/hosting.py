@@ -5,8 +5,7 @@ import hmac
 import re
 
 from serialist.library.context import Context
-from serialist.model.errors import InputError, NotFoundError, SerialistError
-from serialist.model.limits import NotLoggedInError
+from serialist.model.errors import InputError, NotFoundError, NotLoggedInError, SerialistError
 from serialist.model.sync import FILE_NAME, LEAST_FILE_BYTES
 from serialist.store.web import mailboxes
 

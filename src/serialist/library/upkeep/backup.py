@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
-from serialist.books.files import OvertakenError, draft_for, sweep, write_failure
+from serialist.books.files import OvertakenError, draft_for, write_failure
 from serialist.books.names import free_path
-from serialist.library.context import BOOTSTRAP_FILE, RESTORING, Context, database_file, is_emptied, open_context
+from serialist.library.context import BOOTSTRAP_FILE, Context
 from serialist.library.export.replacing import refuse_the_library
+from serialist.library.opening import RESTORE_LOCK, RESTORING, database_file, is_emptied, open_context, sweep_restores
 from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER
 from serialist.model.corruption import Damage
@@ -22,8 +23,6 @@ from serialist.store import schema, snapshot
 from serialist.store.archive import audit
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
-
-_LOCK = "backup.lock"
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,15 +87,6 @@ def _why_keep(tx: Tx, path: Path, *, is_damaged: bool) -> str | None:
     return "may have what is damaged here" if is_damaged else None
 
 
-def sweep_restores(home: Path) -> None:
-    """Removes what killed restores left, unless one is running."""
-    with suppress(Timeout), FileLock(home / _LOCK, timeout=0):
-        for folder in home.glob(f"{RESTORING}*"):
-            if folder.is_dir() and all(each.name.startswith(FILE_NAME) for each in folder.iterdir()):
-                shutil.rmtree(folder, ignore_errors=True)
-        sweep(home, older_than=60)
-
-
 def restore(
     source: Path, confirm: Callable[[], None], home: Path | None = None, flags: Mapping[str, object] | None = None
 ) -> Restored:
@@ -159,7 +149,7 @@ def _opened(source: Path, home: Path) -> Iterator[Database]:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         sweep_restores(home)
-        with FileLock(home / _LOCK), TemporaryDirectory(prefix=RESTORING, dir=home) as folder:
+        with FileLock(home / RESTORE_LOCK), TemporaryDirectory(prefix=RESTORING, dir=home) as folder:
             copy = Path(shutil.copyfile(source, Path(folder) / FILE_NAME))
             _verify(copy, source)
             with closing(Database(copy)) as database:

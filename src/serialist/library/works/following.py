@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from serialist.library import secrets
+from serialist.library import url_secrets
 from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context
 from serialist.library.works import trash
@@ -52,7 +52,7 @@ def follow_all(
 
 def follow_each(tx: Tx, wanted: Sequence[tuple[str, str]], now: float) -> list[tuple[Work, bool]]:
     """Each name comes with its title, which may be empty."""
-    names = secrets.told_apart(name for name, _ in wanted)
+    names = url_secrets.told_apart(name for name, _ in wanted)
     return [follow_in(tx, name, title, now) for name, (_, title) in zip(names, wanted, strict=True)]
 
 
@@ -62,14 +62,14 @@ def follow_in(tx: Tx, name: str, title: str | None, now: float) -> tuple[Work, b
         with suppress(NotFoundError):
             work = resolve(tx, name)
     given = work.url if work else clean_url(typed_url(name))
-    url = given if work else secrets.take(tx, given, now)
+    url = given if work else url_secrets.take(tx, given, now)
     work = work or at_url(tx, url, hidden_too=True)
     work = work and trash.take_back(tx, work)
     is_new = not (work and work.following)
     if work is None or is_new:
         title = without_secrets(storable(title or "")).strip() or page_key(url)
         work = record(tx, work, url=url, home=url, title=title, now=now)
-    secrets.give(tx, work, given, now)
+    url_secrets.give(tx, work, given, now)
     return work, is_new
 
 
@@ -104,7 +104,7 @@ def move(context: Context, name: str, new_url: str) -> Work:
 
     given = clean_url(typed_url(new_url))
     with context.write() as tx:
-        work, url = resolve(tx, name), secrets.take(tx, given, context.now())
+        work, url = resolve(tx, name), url_secrets.take(tx, given, context.now())
         holdings = StoredWork(context, work.pk, tx)
         former = [work.contents_url or work.url, *(entry.url for entry in holdings.entries)]
         ending = url.rstrip("/").rpartition("/")[2]
@@ -114,5 +114,5 @@ def move(context: Context, name: str, new_url: str) -> Work:
         earlier = intent.one(tx, Follow, work.id)
         intent.put(tx, Follow(work.id, url, work.title, True, earlier.at if earlier else context.now()))
         work = works.by_pk(tx, work.pk)
-        secrets.give(tx, work, given, context.now())
+        url_secrets.give(tx, work, given, context.now())
     return absorb_twin(context, work)

@@ -1,81 +1,87 @@
-"""When Serialist guesses wrong: a site's overrides, reading the archive again, and pages handed over by a browser."""
+"""Reads archived pages again, with today's overrides and template."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from functools import cache
 
-from serialist.library import secrets
-from serialist.library.catalogue.lookup import resolve, resolve_chapter
+from serialist.library.archive.page_reader import PageReader
+from serialist.library.archive.stored_work import StoredWork
+from serialist.library.archive.template_learning import SAMPLES, read_again
+from serialist.library.archive.texts import pages_in
+from serialist.library.catalogue import overrides
+from serialist.library.catalogue.lookup import resolve
 from serialist.library.context import Context
-from serialist.model.errors import NotFoundError, StorageError
-from serialist.model.ids import id_from
-from serialist.model.intent import SiteRecord
-from serialist.model.pages import Overrides, Source
-from serialist.model.urls import typed_url
-from serialist.model.works import Result
-from serialist.store import intent, works
-from serialist.store.archive import chapters
-from serialist.store.transaction import Tx
+from serialist.library.export import export
+from serialist.model.pages import Source
+from serialist.model.urls import host_of
+from serialist.model.works import Result, Work
+from serialist.pages import Template, UnreadablePageError, learn_template
+from serialist.store import works
+from serialist.store.archive import chapters, saving
+from serialist.store.archive.saving import Entry
 
-KIND = "overrides"
-_VERSION = 1
-
-
-def overrides(context: Context, host: str) -> Overrides:
-    with context.read() as tx:
-        return overrides_in(tx, host)
-
-
-def overrides_in(tx: Tx, host: str) -> Overrides:
-    bare = host.removeprefix("www.")
-    for name in dict.fromkeys((host, bare, f"www.{bare}")):
-        if records := intent.find(tx, SiteRecord, host=name, kind=KIND):
-            values = json.loads(records[-1].body)
-            if values.pop("version") != _VERSION:
-                raise StorageError(f"The overrides for {host} were saved by a newer Serialist. Upgrade to use them.")
-            return Overrides(**values | {"drop": tuple(values["drop"])})
-    return Overrides()
-
-
-def set_overrides(context: Context, host: str, chosen: Overrides) -> None:
-    with context.write() as tx:
-        set_overrides_in(tx, host, chosen, context.now())
-
-
-def set_overrides_in(tx: Tx, host: str, chosen: Overrides, now: float) -> None:
-    from serialist.pages import check_overrides
-
-    check_overrides(chosen)
-    chosen = replace(chosen, contents_url=chosen.contents_url and secrets.take(tx, typed_url(chosen.contents_url), now))
-    before = overrides_in(tx, host)
-    body = json.dumps({"version": _VERSION, **asdict(chosen)}, sort_keys=True)
-    intent.put(tx, SiteRecord(id_from(KIND, host), host, KIND, body, now))
-    if (before.contents_url, before.next) != (chosen.contents_url, chosen.next):
-        for work in works.on_host(tx, host):
-            works.change(tx, work.pk, trail=None)
-
-
-def original_page(context: Context, work: str, chapter: str) -> Source:
-    """The chapter's first page, as it was fetched."""
-    with context.read() as tx:
-        found = resolve_chapter(tx, resolve(tx, work), chapter)
-        if sources := chapters.sources(tx, found.pk or 0, found.version or 0):
-            return sources[0]
-    raise NotFoundError(f"The archive has no page for {found.title}.")
+_MOST_REDESIGNS = 10
 
 
 def reextract(context: Context, names: Sequence[str] = ()) -> list[Result]:
     """Reads the archived pages of these works, or of all, again. `edited` counts the chapters that changed."""
-    from serialist.library.works.offline import read_archive_again
-
     with context.read() as tx:
         chosen = [resolve(tx, name) for name in names] or works.on_shelf(tx)
     return [read_archive_again(context, work) for work in chosen]
 
 
-def hand_over(context: Context, url: str, html: str) -> Result:
-    """Archives a chapter that only the reader's own browser can see."""
-    from serialist.library.works.offline import take_page
+def offline_reader(context: Context, layout: str | None = None) -> PageReader:
+    overrides_of = cache(lambda host: overrides.of_host(context, host))
+    return PageReader(lambda url: overrides_of(host_of(url)), Template.from_json(layout) if layout else None)
 
-    source = Source(typed_url(url), html.encode("utf-8", "replace"), "text/html; charset=utf-8")
-    return take_page(context, secrets.handed_over(context, source))
+
+def read_archive_again(context: Context, work: Work) -> Result:
+    with context.read() as tx:
+        holdings = StoredWork(context, work.pk, tx)
+    reader, stored = offline_reader(context), [entry for entry in holdings.entries if entry.version]
+    changed, lessons, unread = 0, 0, []
+
+    def pages_of(entry: Entry, number: int | None = None) -> list[Source]:
+        with context.read() as tx:
+            return chapters.sources(tx, entry.pk, number or entry.version or 0)
+
+    for at, entry in enumerate(stored):
+        if not (sources := pages_of(entry)):
+            continue
+        if lessons < _MOST_REDESIGNS and _needs_lesson(reader, pages_in(sources)[0]):
+            samples = [page for each in stored[at : at + SAMPLES] for page in pages_in(pages_of(each))[:1]]
+            samples = [page for page in samples if _needs_lesson(reader, page)]
+            if len(samples) >= min(len(stored), SAMPLES if reader.template else 2):
+                reader.template, lessons = learn_template(samples) or reader.template, lessons + 1
+        with context.read() as tx:
+            numbers = [version.number for version in saving.held_versions(tx, entry.pk) if not version.is_stub]
+        for number in numbers:
+            is_shown = number == entry.version
+            text = read_again(reader, entry, sources if is_shown else pages_of(entry, number), work.title)
+            if text is None:
+                unread += [entry.title] * is_shown
+            else:
+                changed += is_shown and (text.digest, text.title) != (entry.digest, entry.title)
+                holdings.rederive(entry, number, text)
+        holdings.commit_if_due()
+    layout = reader.template and reader.template.to_json()
+    holdings.commit(lambda tx: works.change(tx, work.pk, layout=layout))
+    warnings = [f"No story was found now in {title}, so it keeps its text." for title in unread]
+    file = export.keep_current(context, work.id) if changed else None
+    return Result(
+        work.url,
+        work.id,
+        work.title,
+        len(stored),
+        edited=changed,
+        warnings=(*warnings,),
+        file=str(file) if file else None,
+    )
+
+
+def _needs_lesson(reader: PageReader, source: Source) -> bool:
+    if reader.template is None or not reader.template.body:
+        return reader.template is None
+    try:
+        return not reader.read(source).fits_template
+    except UnreadablePageError:
+        return False

@@ -7,7 +7,7 @@ a work is checked and kept until the last of them has let it go.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from serialist.library import secrets
+from serialist.library import url_secrets
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import among, resolve
 from serialist.library.context import Context
@@ -142,7 +142,7 @@ def follow_other_devices(tx: Tx) -> None:
         elif intent.one(tx, Follow, work.id):
             trash.drop(tx, removal)
         elif work.id != removal.work:
-            transfer(tx, removal.work, work.id)
+            trash.transfer(tx, removal.work, work.id)
     trashed = trash.ids(tx)
     for work_id, record in trash.deletions(tx).items():
         work = works.by_id(tx, work_id, hidden_too=True)
@@ -151,17 +151,10 @@ def follow_other_devices(tx: Tx) -> None:
         elif work and (chapters.count(tx, work.pk) or not works.by_id(tx, work.id)):
             # A device that lacks the archive can't tell which of the captured pages are the work's.
             intent.drop(tx, *(each for each in _readings(tx, work) if each.at <= record.at))
-            secrets.forget(tx, work)
+            url_secrets.forget(tx, work)
             _delete_archive(tx, work)
             regroup(tx, [work.host])
             sources.delete_unused_copies(tx)
-
-
-def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:
-    for removal in trash.of_project(tx):
-        if removal.work == old_work_id:
-            trash.drop(tx, removal)
-            trash.put(tx, replace(removal, work=new_work_id))
 
 
 def _works(tx: Tx) -> list[Work]:
@@ -187,7 +180,7 @@ def _delete(context: Context, tx: Tx, work: Work) -> None:
     trash.put(tx, Removal(work.id, tx.actor.user, context.now(), is_final=True))
     removals = _removals(tx, work)
     if all(each.is_final for each in removals) and _others(context, tx, work) <= {each.reader for each in removals}:
-        secrets.forget(tx, work)
+        url_secrets.forget(tx, work)
         for source in sources.of_work(tx, work):
             sources.drop(tx, source)
         intent.drop(tx, *_changes(tx, work), *(each for name in ids for each in intent.find(tx, Follow, id=name)))

@@ -8,8 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from serialist.model.choice import choose, score
 from serialist.model.labels.chapters import chapter_number, chapter_start, split_label, volume_number
-from serialist.model.names import Name, Role
-from serialist.model.pages import Link, Page
+from serialist.model.pages import Link, Name, Page, Role
 from serialist.model.urls import host_of, is_above
 from serialist.pages.find.names.name_pool import Pool
 from serialist.pages.find.names.title_text import bare_title, before_number, is_generic, joined, segments, without_work

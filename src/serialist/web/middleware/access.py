@@ -10,7 +10,7 @@ from serialist.library.auth import sessions
 from serialist.library.auth.passwords import Accounts
 from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
-from serialist.model.limits import NotLoggedInError
+from serialist.model.errors import NotLoggedInError
 from serialist.web.middleware import identity
 from serialist.web.middleware.guard import SAFE_METHODS
 from serialist.web.middleware.presence import Presence

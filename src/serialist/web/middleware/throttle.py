@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection
 
-from serialist.model.limits import OverLimitError
+from serialist.model.errors import OverLimitError
 
 WINDOW_SECONDS = 300
 GUESSES_PER_CLIENT = 5

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
 from serialist.library.captures import recording
-from serialist.library.works import reextract
+from serialist.library.works.hand_over import hand_over
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.urls import host_of, typed_url
 from serialist.web.failures import status_of
@@ -45,7 +45,7 @@ def capture(
         if action == "archive":
             if not (page and page.size):
                 raise InputError("The page didn't arrive. Press the bookmarklet on it again.")
-            if refusal := reextract.hand_over(context, address, page.file.read().decode(errors="replace")).error:
+            if refusal := hand_over(context, address, page.file.read().decode(errors="replace")).error:
                 raise InputError(refusal)
         recorded = recording.capture(context, url, title, note=note)
     except SerialistError as error:

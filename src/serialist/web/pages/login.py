@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from serialist.library.auth import sessions
 from serialist.library.reading import drafts
-from serialist.model.limits import OverLimitError
+from serialist.model.errors import OverLimitError
 from serialist.web.middleware import identity
 from serialist.web.middleware.access import SESSION_COOKIE, Library, Reader, services_of, verify
 from serialist.web.middleware.csrf import set_cookie

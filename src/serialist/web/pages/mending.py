@@ -10,6 +10,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from markupsafe import Markup
 
+from serialist.library.catalogue import overrides
 from serialist.library.context import Context
 from serialist.library.reading import shelf
 from serialist.library.reading.page_copy import inert_page
@@ -47,7 +48,7 @@ def _mend_page(
 @router.get("/mend")
 def mend_page(request: Request, context: Reader, work: str, chapter: str) -> Response:
     opened = shelf.open_chapter(context, work, chapter)
-    return _mend_page(request, context, opened, reextract.overrides(context, host_of(opened.chapter.url)))
+    return _mend_page(request, context, opened, overrides.of_host(context, host_of(opened.chapter.url)))
 
 
 @router.post("/mend")
@@ -63,13 +64,13 @@ def mend(
     opened = shelf.open_chapter(context, work, chapter)
     host = host_of(opened.chapter.url)
     chosen = replace(
-        reextract.overrides(context, host),
+        overrides.of_host(context, host),
         body=body.strip() or None,
         next=onward.strip() or None,
         drop=tuple(filter(None, map(str.strip, drop.splitlines()))),
     )
     try:
-        reextract.set_overrides(context, host, chosen)
+        overrides.save(context, host, chosen)
     except InputError as error:
         return _mend_page(request, context, opened, chosen, str(error))
     (result,) = reextract.reextract(context, [opened.work.id])

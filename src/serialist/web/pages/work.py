@@ -9,7 +9,7 @@ from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
 from serialist.library.reading import pictures, places, shelf
 from serialist.library.reading.overview import overview, remarks, version_counts
-from serialist.library.works import doubts, following, trash
+from serialist.library.works import corrections, doubts, following, trash
 from serialist.model.errors import InputError
 from serialist.model.jobs import Job
 from serialist.model.works import Work
@@ -113,7 +113,7 @@ def edit(
     found = shelf.entry(context, work).work
     try:
         # A field that was left as it was keeps following the site.
-        shelf.correct(
+        corrections.correct(
             context,
             found.id,
             title=None if title == found.title else title,

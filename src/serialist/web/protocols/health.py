@@ -6,8 +6,7 @@ import os
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
-from serialist.model.errors import NotFoundError, StorageError
-from serialist.model.limits import NotLoggedInError
+from serialist.model.errors import NotFoundError, NotLoggedInError, StorageError
 from serialist.web.middleware.access import Library, client_of, services_of
 from serialist.web.middleware.guard import is_address, is_loopback
 

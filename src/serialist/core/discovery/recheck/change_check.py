@@ -9,8 +9,7 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import digest_of, watching
 from serialist.core.discovery.state import Case
 from serialist.model.ids import id_from
-from serialist.model.numbered_urls import counts_by_one
-from serialist.model.urls import is_above, page_key
+from serialist.model.urls import counts_by_one, is_above, page_key
 
 _TAIL_PATIENCE = 7 * 86_400
 

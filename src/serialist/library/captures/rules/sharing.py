@@ -10,9 +10,9 @@ from serialist.core.rules.forms import Rules
 from serialist.core.rules.url_inference import is_one_page
 from serialist.library.captures.rules.saving import save_in
 from serialist.library.catalogue import rule_records
+from serialist.library.catalogue.overrides import of_host_in, save_in
 from serialist.library.catalogue.site_pages import typed_site
 from serialist.library.context import Context
-from serialist.library.works.reextract import overrides_in, set_overrides_in
 from serialist.model.captures import site_of
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.pages import Overrides
@@ -29,7 +29,7 @@ def export_sites(context: Context, hosts: Sequence[str]) -> str:
     shared = []
     with context.read() as tx:
         for site in dict.fromkeys(map(typed_site, hosts)):
-            rules, overrides = rule_records.current(tx, site).rules, overrides_in(tx, site)
+            rules, overrides = rule_records.current(tx, site).rules, of_host_in(tx, site)
             if rules == Rules() and overrides == Overrides():
                 raise NotFoundError(f"{site} has no rules or overrides to export. `serialist rules show` lists sites.")
             rules = replace(rules, aside=tuple(shape for shape in rules.aside if not is_one_page(shape)))
@@ -57,7 +57,7 @@ def import_sites(context: Context, data: bytes, name: str) -> list[str]:
         raise InputError(f"{name} holds no rules or overrides.")
     with context.write() as tx:
         for site, chosen in overrides.items():
-            set_overrides_in(tx, site, chosen, context.now())
+            save_in(tx, site, chosen, context.now())
         for site, theirs in rules.items():
             own = (shape for shape in rule_records.current(tx, site).rules.aside if is_one_page(shape))
             rules[site] = replace(theirs, aside=tuple(dict.fromkeys((*theirs.aside, *own))))

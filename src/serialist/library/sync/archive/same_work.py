@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from serialist.library.sync import apply_remote
+from serialist.library.catalogue import identity
 from serialist.library.sync.archive import surveys
 from serialist.library.sync.archive.outline import Outline, chapters_of
 from serialist.model.intent import Follow
@@ -48,7 +48,7 @@ def _end(key: str) -> str:
 def unite(tx: Tx, twin: Work, work: Work, outline: Outline) -> Work:
     """It takes the address at which it was seen last."""
     url = outline.url if outline.stamp > surveys.current(tx, twin).stamp else twin.url
-    united = apply_remote.unite(tx, twin, work.id)
+    united = identity.unite(tx, twin, work.id)
     works.change(tx, united.pk, url=url, host=host_of(url))
     intent.put(tx, *(replace(each, url=url) for each in intent.find(tx, Follow, id=united.id) if each.url != url))
     return works.by_pk(tx, united.pk)

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 from serialist.model.choice import choose, score
 from serialist.model.labels.chapters import chapter_number, names_chapter
-from serialist.model.names import Name
-from serialist.model.pages import Link
+from serialist.model.pages import Link, Name
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.names.author import authors
 from serialist.pages.find.names.cover import find_cover

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, score
-from serialist.model.names import Name, Role
+from serialist.model.pages import Name, Role
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.text import squashed
