@@ -10,7 +10,7 @@ from pathlib import Path
 from serialist.library.export.export import keep_current, write_book
 from serialist.library.opening import open_context
 from serialist.library.reading.search import search
-from tests.books.stock import Stock
+from tests.support.stocked_library import Stock
 
 WORDS_A_CHAPTER = 3000
 

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.site import Serial, Site, busy
+from tests.support.site import Serial, Site, busy
 
 HOSTS, CHAPTERS, SECONDS, AT_ONCE, PAUSE = 8, 25, 0.2, 2, 2
 

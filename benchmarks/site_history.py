@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.history.simulator import simulate
+from tests.end_to_end.history.simulator import simulate
 
 
 def attempt(seed):

@@ -21,8 +21,8 @@ from serialist.library.opening import open_context
 from serialist.library.sync import hosting
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
-from tests.site import Serial, Site, epub_text, markers_in
-from tests.sync.libraries import serving
+from tests.support.site import Serial, Site, epub_text, markers_in
+from tests.support.synced_libraries import serving
 
 # A child's peak starts from its parent's size, so each reports its own.
 PROGRAM = """import re, sys

@@ -6,7 +6,8 @@ from collections import Counter
 
 import pytest
 
-from tests.sync import histories, simulator, trash_histories
+from tests.library.sync import histories, trash_histories
+from tests.sync import simulator
 from tests.sync.test_simulation import compact_on_declaration
 
 SIMULATORS = {"stations": simulator, "works": histories, "trash": trash_histories}

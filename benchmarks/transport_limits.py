@@ -10,8 +10,8 @@ import sys
 import time
 import zlib
 
-from tests.fetch.asking import get, raw_server
-from tests.site import Site
+from tests.support.asking import get, raw_server
+from tests.support.site import Site
 
 MEMORY_CAP = 300 * 2**20
 TIME_CAP = 70

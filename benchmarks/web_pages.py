@@ -17,8 +17,8 @@ from benchmarks.book_writing import chapters
 from serialist.library.opening import open_context
 from serialist.library.reading import places
 from serialist.library.works import following
-from tests.books.stock import Stock, numbered
-from tests.site import Serial, Site
+from tests.support.site import Serial, Site
+from tests.support.stocked_library import Stock, numbered
 
 WORKS = 1000
 CHAPTERS_EACH = 30

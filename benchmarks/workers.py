@@ -9,9 +9,9 @@ import psutil
 
 from serialist.library.server import usage
 from serialist.library.server.jobs import SharedJobs
-from tests.postgres import fresh_database
-from tests.server.harness import Server, eventually, stored
-from tests.site import Serial, Site
+from tests.support.postgres import fresh_database
+from tests.support.shared_server import Server, eventually, stored
+from tests.support.site import Serial, Site
 
 ORIGINS, CHAPTERS, TENANTS = 200, 2, 10
 

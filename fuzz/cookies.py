@@ -8,7 +8,7 @@ import atheris
 with atheris.instrument_imports(include=["serialist"]):
     from serialist.fetch.cookie_files import parse_cookies
     from serialist.fetch.cookies import Jar, cookie_header
-    from serialist.fetch.responses import Answer
+    from serialist.fetch.responses import WireResponse
     from serialist.fetch.targets import target_of
     from serialist.model.errors import InputError
 
@@ -35,7 +35,7 @@ def check(data):
     jar.receive(PAGE, [header], logged_in=False)
     assert min(cookie_header(jar.cookies_for(PAGE, PAGE.site.host)).encode(), default=32) >= 32
     assert not jar.cookies_for(ELSEWHERE, PAGE.site.host)
-    assert (Answer(429, {"Retry-After": header}).retry_after or 0) >= 0
+    assert (WireResponse(429, {"Retry-After": header}).retry_after or 0) >= 0
 
 
 if __name__ == "__main__":

@@ -8,8 +8,11 @@ from hypothesis import HealthCheck, settings
 
 from serialist.cli.main import run
 from serialist.library.opening import open_context
-from tests.postgres import fresh_database
-from tests.site import Site
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.postgres import fresh_database  # noqa: E402
+from tests.support.site import Site  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")

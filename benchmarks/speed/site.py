@@ -7,7 +7,7 @@ from random import Random
 
 from aiohttp import web
 
-from tests.site import prose
+from tests.support.site import prose
 
 PAGE_BYTES = 62_000
 RANDOM = Random(1)

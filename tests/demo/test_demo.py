@@ -3,7 +3,7 @@ from importlib.resources import files
 
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.site import Epub
+from tests.support.site import Epub
 
 
 def test_the_demo_leaves_the_whole_story_and_touches_no_library(cli, home, tmp_path, site, monkeypatch):

@@ -15,7 +15,7 @@ from evaluation.labels import PageLabel, SiteLabel, is_set_aside
 from evaluation.pages import judge
 from evaluation.site_server import SiteFiles, serving
 from evaluation.sites import book_fault
-from tests.site.prose import paragraph
+from tests.support.site.prose import paragraph
 
 ROOT = Path(__file__).parents[2]
 TUNING, ASIDE = "reeds.example", "moths.example"

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.fetch.asking import get
-from tests.site import Response, Site
+from tests.support.asking import get
+from tests.support.site import Response, Site
 
 STORY = "It was a long way down. " * 30
 SHELL = '<!doctype html><div id="story"></div><img src="/big.png"><script src="/app.js"></script>'

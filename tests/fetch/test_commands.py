@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.site import Response, Serial, busy
+from tests.support.site import Response, Serial, busy
 
 
 def test_eight_hostnames_lose_nothing_to_a_limit_that_the_server_never_states(cli, site):

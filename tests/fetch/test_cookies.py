@@ -7,8 +7,8 @@ from serialist.fetch.cookie_files import parse_cookies
 from serialist.fetch.cookies import Jar, cookie_header, parse_set_cookie
 from serialist.fetch.targets import target_of
 from serialist.model.errors import InputError
-from tests.fetch.asking import get
-from tests.site import Response
+from tests.support.asking import get
+from tests.support.site import Response
 
 CLEAN = (
     "# Netscape HTTP Cookie File\n\n"

@@ -5,7 +5,7 @@ from ipaddress import ip_network
 import pytest
 
 from serialist.model.fetching import AddressPolicy
-from tests.fetch.asking import get, raw_server
+from tests.support.asking import get, raw_server
 
 PUBLIC = "http://stories.example/"
 

@@ -10,12 +10,12 @@ import pytest
 
 from serialist.fetch import process_claims
 from serialist.library.network.fetchers import open_fetcher
-from serialist.library.network.shared_limits import SiteLedger
+from serialist.library.network.shared_limits import StoredLimits
 from serialist.library.network.site_status import list_sites
 from serialist.model.errors import StorageError, StoreUnavailableError
 from serialist.model.site_limits import LEASE_SECONDS, Changes, LimitRecord
-from tests.fetch.asking import ask, get, get_all
-from tests.site import Stall, busy
+from tests.support.asking import ask, get, get_all
+from tests.support.site import Stall, busy
 
 KEY = "origin:203.0.113.7"
 CHILD = """
@@ -90,7 +90,7 @@ def test_three_fetchers_keep_one_crawl_delay_and_none_is_passed_over(context, si
     monkeypatch.setattr(process_claims, "SLICE", 0)
     site.robots("User-agent: *\nCrawl-delay: 0.2")
     site.fallback = lambda _: "text"
-    fetchers = [start(ledger=SiteLedger(context.database)) for _ in range(3)]
+    fetchers = [start(ledger=StoredLimits(context.database)) for _ in range(3)]
     for number, fetcher in enumerate(fetchers):
         for _ in range(500):
             ask(fetcher, site.url(f"/{number}"))
@@ -105,7 +105,7 @@ def test_a_killed_process_leaves_its_pause_and_none_of_its_slots(context, site):
     site.fail(url, busy(1), Stall())
     with another_process(url) as child:
         site.wait_for(lambda: len(site.requests()) == 2)
-        ledger = SiteLedger(context.database, now=lambda: 0)  # no lease ever ends by this clock
+        ledger = StoredLimits(context.database, now=lambda: 0)  # no lease ever ends by this clock
         assert not ledger.exchange(Changes(claims=["origin:127.0.0.1"])).granted
         child.kill()
         child.wait()
@@ -114,7 +114,7 @@ def test_a_killed_process_leaves_its_pause_and_none_of_its_slots(context, site):
 
 def test_a_remote_worker_keeps_its_turn_until_its_lease_ends_and_then_cannot_write(any_context):
     now = 0
-    remote, local = (SiteLedger(any_context.database, lambda: now, machine) for machine in ("far", "near"))
+    remote, local = (StoredLimits(any_context.database, lambda: now, machine) for machine in ("far", "near"))
     assert KEY in remote.exchange(Changes(claims=[KEY])).granted
     assert not local.exchange(Changes(claims=[KEY])).granted
     assert remote.exchange(Changes()).contested == {KEY}
@@ -128,7 +128,7 @@ def test_a_remote_worker_keeps_its_turn_until_its_lease_ends_and_then_cannot_wri
     assert remote.exchange(Changes()).granted == {KEY: None}
 
 
-class WatchedLedger(SiteLedger):
+class WatchedLedger(StoredLimits):
     reads = writes = 0
     errors = ()
 

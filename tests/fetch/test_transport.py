@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from serialist.fetch.bodies import Body
 from serialist.model.fetching import MAX_PAGE_BYTES
-from tests.fetch.asking import get, raw_server
-from tests.site import Cut, Reset, Response, Stall
+from tests.support.asking import get, raw_server
+from tests.support.site import Cut, Reset, Response, Stall
 
 TEXT = b"<p>It was a long way down.</p>" * 500
 OK = b"HTTP/1.1 200 OK\r\nConnection: close\r\n"

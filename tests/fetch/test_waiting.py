@@ -9,8 +9,8 @@ import pytest
 from serialist.fetch.fetcher import Fetcher
 from serialist.fetch.options import FetchOptions
 from serialist.model.fetching import Failure
-from tests.fetch.asking import Notices, ask, get, get_all, raw_server
-from tests.site import Response, Stall, busy
+from tests.support.asking import Notices, ask, get, get_all, raw_server
+from tests.support.site import Response, Stall, busy
 
 
 def test_a_forbidden_page_is_never_requested_and_the_rule_is_quoted(site, start):

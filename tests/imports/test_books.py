@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.imports.files import other_tools_epub
-from tests.site import Epub, Serial, markers_in, picture
+from tests.support.import_files import other_tools_epub
+from tests.support.site import Epub, Serial, markers_in, picture
 
 TOOLS = ["FanFicFare", "WebToEpub", "lightnovel-crawler"]
 

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.imports.files import firefox_history
-from tests.site import Serial
-from tests.site import markup as m
-from tests.site.mixed import Blog
+from tests.support.import_files import firefox_history
+from tests.support.site import Serial
+from tests.support.site import markup as m
+from tests.support.site.mixed import Blog
 
 READING = [
     (f"https://www.ink.example/salt-road/chapter-{n}", f"Chapter {n} - The Salt Road | Ink", 1_700_000_000 + at)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from serialist.imports.formats import read_text
 from serialist.imports.records import Subscription, UnreadableFileError
 from serialist.model.captures import NewCapture
-from tests.imports.files import read
+from tests.support.import_files import read
 
 ONE, TWO = "https://ink.example/salt/1", "https://ink.example/salt/2?a=1,2"
 EVENING = datetime(2024, 3, 25, 18, 30).timestamp()

@@ -4,8 +4,8 @@ from sqlalchemy import Engine, event
 
 from serialist.imports import json_rows
 from serialist.library.captures import importing_books
-from tests.imports.files import other_tools_epub
-from tests.site import Serial
+from tests.support.import_files import other_tools_epub
+from tests.support.site import Serial
 
 
 def test_files_are_parsed_before_the_transaction_begins(any_context, cli, site, tmp_path, monkeypatch):

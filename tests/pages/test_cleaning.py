@@ -14,7 +14,7 @@ from serialist.pages.clean.lines import Lines
 from serialist.pages.find.names.title import Heading
 from serialist.pages.parse.document import Document
 from tests.pages.samples import SITE, plain, prose, read, sentences, themed
-from tests.site import picture
+from tests.support.site import picture
 
 NOTE = "A low dam."
 

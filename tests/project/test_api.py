@@ -6,7 +6,7 @@ from dataclasses import fields
 import pytest
 
 import serialist
-from tests.site import Serial, epub_text, markers_in
+from tests.support.site import Serial, epub_text, markers_in
 
 CALLS = {
     serialist.open_library: "home settings",

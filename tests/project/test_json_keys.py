@@ -15,11 +15,11 @@ from serialist.library.opening import open_context
 from serialist.model.pages import Page
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
-from tests.imports.files import firefox_history
-from tests.library.doubting import DEAD, LATE, end_downloads_with
-from tests.policy.documents import CAP, fields
-from tests.postgres import fresh_database
-from tests.site import Serial, busy, picture
+from tests.support.doubting import DEAD, LATE, end_downloads_with
+from tests.support.import_files import firefox_history
+from tests.support.policy_documents import CAP, fields
+from tests.support.postgres import fresh_database
+from tests.support.site import Serial, busy, picture
 
 PINNED = tomllib.loads(Path(__file__).with_name("json_keys.toml").read_text())
 KEYED_BY_DATA = {"names"}

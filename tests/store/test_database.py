@@ -15,7 +15,7 @@ from serialist.store import doubts, intent, schema, works
 from serialist.store.database import Database
 from serialist.store.tables import whole_schema
 from serialist.store.transaction import Tx
-from tests.postgres import fresh_database
+from tests.support.postgres import fresh_database
 
 
 def differences_after_migrating(url):

@@ -17,7 +17,7 @@ from serialist.model.intent import Capture, Correction, Follow, Note, Place, Put
 from serialist.model.pages import Overrides
 from serialist.store import intent
 from serialist.store.tables.works import blobs
-from tests.site import Serial, markers_in
+from tests.support.site import Serial, markers_in
 
 URL = "https://a.example/salt/1"
 RECORDS = [

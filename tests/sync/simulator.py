@@ -8,9 +8,9 @@ from itertools import compress
 
 from serialist.model.errors import InputError
 from serialist.model.sync import DetachedError, FileError, FullError
-from serialist.sync.documents import Document
+from serialist.sync.documents import ReplicaDocument
 from serialist.sync.entries import Entry
-from serialist.sync.loro_documents import Sheet
+from serialist.sync.loro_documents import LoroDocument
 from serialist.sync.messages import digest_of
 from serialist.sync.replica import decode_envelope
 from tests.sync.memory import GROUP, QUEUE, Device, MemoryFolder, follow, note, readers_of, trashed, unpacked, words
@@ -297,13 +297,17 @@ class Run:
 
     def oracle(self, cut):
         """Every envelope that the group accepted, applied to documents that keep all their history."""
-        documents = defaultdict(lambda: defaultdict(lambda: Sheet(0)))
+        documents = defaultdict(lambda: defaultdict(lambda: LoroDocument(0)))
         for (station, counter), versions in self.history.items():
             assert len(versions) == 1, "one dot was used twice"
             if counter <= cut.get(station, 0):
                 for update in decode_envelope(next(iter(versions.values())).body).updates:
                     documents[update.document][update.sheet].absorb(update.changes)
-        return {key: each for name, sheets in documents.items() for key, each in Document(name, sheets).read().items()}
+        return {
+            key: each
+            for name, sheets in documents.items()
+            for key, each in ReplicaDocument(name, sheets).read().items()
+        }
 
     def check_forgetting(self):
         """Deletes every note and empties the trash, beside something that keeps each document alive. Compacts once."""

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from serialist.model.sync import DetachedError
 from serialist.sync import word_diff as text
 from serialist.sync.entries import Entry
-from serialist.sync.loro_documents import ReplicaError, Sheet
+from serialist.sync.loro_documents import LoroDocument, ReplicaError
 from tests.sync.memory import QUEUE, Device, follow, group_of, note, settle, words
 
 prose = st.text(st.sampled_from("ab .\n章😀"), max_size=14)
@@ -32,7 +32,7 @@ def concurrently(pair, start, *edits):
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(prose, prose, orders, orders)
 def test_a_sheet_ends_up_with_exactly_what_was_written(old, new, first, second):
-    sheet = Sheet(1)
+    sheet = LoroDocument(1)
     name = sheet.add_text(old)
     sheet.write_texts({name: new})
     sheet.reorder(first)
@@ -43,13 +43,13 @@ def test_a_sheet_ends_up_with_exactly_what_was_written(old, new, first, second):
 
 def test_loros_failures_become_ours():
     with pytest.raises(ReplicaError):
-        Sheet(1, b"not a snapshot")
-    sheet = Sheet(1)
+        LoroDocument(1, b"not a snapshot")
+    sheet = LoroDocument(1)
     sheet.replace_items([], ["one"])
     version = sheet.version()
     sheet.replace_items([], ["two"])
     with pytest.raises(ReplicaError, match="history that is not here"):
-        Sheet(2).absorb(sheet.changes_since(version))
+        LoroDocument(2).absorb(sheet.changes_since(version))
 
 
 @pytest.mark.parametrize(

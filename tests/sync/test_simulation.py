@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from serialist.sync.apply_inbox import Progression
+from serialist.sync.apply_inbox import InboxApplier
 from serialist.sync.loro_documents import ReplicaError
-from tests.sync import histories, trash_histories
+from tests.library.sync import histories, trash_histories
 from tests.sync.simulator import simulate
 
 
@@ -22,14 +22,14 @@ def test_real_libraries_agree_on_the_trash_and_forget_what_is_deleted():
 
 
 def compact_on_declaration(patch):
-    offer = Progression._offer
+    offer = InboxApplier._offer
 
     def hasty(self, declaration):
         offer(self, declaration)
         if declaration.address.generation == self.ledger.generation:
             self.replica.compact(SimpleNamespace(winner=declaration, join={}))
 
-    patch.setattr(Progression, "_offer", hasty)
+    patch.setattr(InboxApplier, "_offer", hasty)
 
 
 def test_compacting_before_the_seal_fails_under_rare_edits_with_long_delays(monkeypatch):

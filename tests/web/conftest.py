@@ -1,7 +1,7 @@
 import pytest
 
+from tests.support.running_app import serving
 from tests.web.browsing import launched, opened
-from tests.web.serving import serving
 
 
 @pytest.fixture

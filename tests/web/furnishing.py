@@ -4,8 +4,8 @@ from serialist.library.captures import recording
 from serialist.library.download.get import update_works
 from serialist.library.reading import places
 from serialist.library.works import corrections, repairs, trash
-from tests.library.doubting import DEAD, LATE, store
-from tests.site import Serial, Theme, busy, picture
+from tests.support.doubting import DEAD, LATE, store
+from tests.support.site import Serial, Theme, busy, picture
 
 RUBY = "<ruby>灯台<rt>とうだい</rt></ruby>の<ruby>守<rt>まも</rt></ruby>りは、夜になると海を見た。"
 

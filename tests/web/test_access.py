@@ -13,8 +13,8 @@ from serialist.library.auth.passwords import OnePassword, set_password
 from serialist.web import failures, routers
 from serialist.web.pages import shelf
 from serialist.web.views.rendering import own_path
-from tests.site import Serial
-from tests.web.serving import until
+from tests.support.running_app import until
+from tests.support.site import Serial
 
 PASSWORD = "correct hörse"
 COMMAND = [sys.executable, "-c", "from serialist.cli.main import main; main()"]

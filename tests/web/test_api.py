@@ -5,8 +5,8 @@ from schemathesis.checks import not_a_server_error
 
 from serialist.library.download.get import get_works
 from serialist.library.reading import places, shelf
-from tests.site import Serial, markers_in
-from tests.web.serving import Offline, serving, until
+from tests.support.running_app import Offline, serving, until
+from tests.support.site import Serial, markers_in
 
 
 def every(app, address):

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from tests.library.doubting import DEAD, LATE, documents, end_downloads_with, store
-from tests.site import Serial
-from tests.web.serving import until
+from tests.support.doubting import DEAD, LATE, documents, end_downloads_with, store
+from tests.support.running_app import until
+from tests.support.site import Serial
 
 
 def texts(tree, selector):

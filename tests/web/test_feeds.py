@@ -6,8 +6,8 @@ from serialist.library.download.get import update_works
 from serialist.library.reading import places
 from serialist.library.works import following
 from serialist.web.protocols import feeds
-from tests.site import Serial, epub_text, markers_in
-from tests.web.serving import serving
+from tests.support.running_app import serving
+from tests.support.site import Serial, epub_text, markers_in
 
 
 def parsed(app, address):

@@ -11,7 +11,7 @@ from serialist.library.auth import passwords, sessions
 from serialist.library.auth.passwords import NO_PASSWORD, OnePassword, set_password
 from serialist.model.errors import OverLimitError
 from serialist.web.middleware.throttle import GUESSES_IN_ALL, GUESSES_PER_CLIENT, WINDOW_SECONDS, Throttle
-from tests.web.serving import TOKEN
+from tests.support.running_app import TOKEN
 
 PASSWORD = "correct horse"
 WAYS = {

@@ -11,7 +11,7 @@ from serialist.library.download.get import update_works
 from serialist.library.reading import places
 from serialist.library.works import corrections
 from serialist.web.views import story
-from tests.site import Serial
+from tests.support.site import Serial
 
 MARKUP = "\"'></title></textarea>]]><script>pwned()</script><img src=x onerror=pwned()><b id=pwned>{{7*7}}"
 BODY = (

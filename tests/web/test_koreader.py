@@ -12,8 +12,8 @@ from serialist.library.auth.passwords import OnePassword, set_password
 from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places
 from serialist.library.reading.koreader import pointers
-from tests.site import Serial, markers_in
-from tests.web.serving import serving
+from tests.support.running_app import serving
+from tests.support.site import Serial, markers_in
 
 ACCOUNT = {"username": "reader", "password": hashlib.md5(b"secret").hexdigest()}
 HEADERS = {"Accept": "application/vnd.koreader.v1+json", "x-auth-user": "reader", "x-auth-key": ACCOUNT["password"]}

@@ -9,10 +9,10 @@ from serialist.library.auth.passwords import set_password
 from serialist.library.download.get import get_works
 from serialist.library.reading import places, shelf
 from serialist.library.works import corrections
-from tests.server.harness import Server
-from tests.site import Serial, picture
+from tests.support.running_app import serving
+from tests.support.shared_server import Server
+from tests.support.site import Serial, picture
 from tests.web.browsing import launched, opened
-from tests.web.serving import serving
 
 PASSWORD = "long enough"
 

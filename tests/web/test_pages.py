@@ -13,10 +13,10 @@ from serialist.library.reading import shelf as works
 from serialist.library.works import following
 from serialist.model.fetching import Notice
 from serialist.web.pages import capture, connect, mending, reader, search, shelf, sites, teaching, work
-from tests.books.stock import Stock, numbered
-from tests.site import Serial, Stall, busy, markers_in, picture
+from tests.support.running_app import Offline, serving, until
+from tests.support.site import Serial, Stall, busy, markers_in, picture
+from tests.support.stocked_library import Stock, numbered
 from tests.web.furnishing import Comic
-from tests.web.serving import Offline, serving, until
 
 
 def texts(tree, selector):

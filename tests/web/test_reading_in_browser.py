@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from serialist.library.captures import recording
 from serialist.library.reading import places, shelf
-from tests.site import Response, Serial, Stall, Theme, markers_in
+from tests.support.running_app import until
+from tests.support.site import Response, Serial, Stall, Theme, markers_in
 from tests.web.browsing import opened
-from tests.web.serving import until
 
 
 def tab_to(page, name):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from serialist.library.reading import places, shelf
 from serialist.library.works import following, repairs
-from tests.books.stock import Stock, numbered
+from tests.support.stocked_library import Stock, numbered
 from tests.web.test_koreader import ACCOUNT, partial_md5, pull, push, text_at
 
 

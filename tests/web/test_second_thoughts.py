@@ -1,6 +1,6 @@
 """What a page that was left open, or a hasty click, must not destroy."""
 
-from tests.site import Serial
+from tests.support.site import Serial
 
 
 def notes(app, path):

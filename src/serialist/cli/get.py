@@ -128,11 +128,11 @@ def _complain(result: "Result", *, is_stored: bool = True) -> None:
 
 def _preview(context: "Context", urls: Sequence[str], one_page: bool) -> None:
     from serialist.cli.progress import Display
-    from serialist.library.download.get import preview
+    from serialist.library.download.get import preview_work
     from serialist.model.works import NOT_FETCHED
 
     with Display() as display:
-        previews = [preview(context, url, one_page=one_page, **display.callbacks()) for url in urls]
+        previews = [preview_work(context, url, one_page=one_page, **display.callbacks()) for url in urls]
 
     def for_people() -> None:
         for preview in previews:

@@ -11,11 +11,11 @@ from serialist.core.liveness import ABANDONMENTS_IN_OUTAGE, RequestWatch
 from serialist.fetch import clock
 from serialist.fetch.cookies import cookie_header
 from serialist.fetch.dispatcher import Dispatcher, forbidden_address
-from serialist.fetch.jobs import Job
+from serialist.fetch.jobs import FetchJob
 from serialist.fetch.options import FetchOptions
-from serialist.fetch.resolver import Routes
-from serialist.fetch.responses import Answer, Fault
-from serialist.fetch.site_events import Journal
+from serialist.fetch.resolver import Resolver
+from serialist.fetch.responses import Fault, WireResponse
+from serialist.fetch.site_events import SiteEvents
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Outgoing, Transport
 from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Toll
@@ -30,7 +30,7 @@ _Settle = Callable[[int | None], None]
 
 class Attempts:
     def __init__(
-        self, dispatcher: Dispatcher, routes: Routes, transport: Transport, journal: Journal, options: FetchOptions
+        self, dispatcher: Dispatcher, routes: Resolver, transport: Transport, journal: SiteEvents, options: FetchOptions
     ) -> None:
         self._dispatcher = dispatcher
         self._routes = routes
@@ -38,7 +38,7 @@ class Attempts:
         self._journal = journal
         self._options = options
 
-    async def make(self, job: Job, target: Target, *, first_in_line: bool) -> Answer | Fault | Failure:
+    async def make(self, job: FetchJob, target: Target, *, first_in_line: bool) -> WireResponse | Fault | Failure:
         site = target.site
         reach = await self._routes.reach_for(job.typed, site)
         if hidden := await self._routes.hidden_by_proxy(site, reach):
@@ -60,14 +60,14 @@ class Attempts:
                     # The first address gives the reason: that IPv6 has no route from here would explain nothing.
                     first_absence = first_absence or outcome
                     outcome = None if has_another else first_absence
-            elif isinstance(outcome, Answer):
+            elif isinstance(outcome, WireResponse):
                 self._routes.connected(site, permit.address)
             if outcome is not None:
                 return outcome
 
-    async def _use(self, permit: Permit, job: Job, target: Target) -> Answer | Fault | Failure | None:
+    async def _use(self, permit: Permit, job: FetchJob, target: Target) -> WireResponse | Fault | Failure | None:
         """None when a pause began while the toll was being paid."""
-        outcome: Answer | Fault | None = None
+        outcome: WireResponse | Fault | None = None
         settle: _Settle | None = None
         received: int | None = None
         try:
@@ -87,19 +87,19 @@ class Attempts:
             if settle is not None:
                 await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, settle, received))
 
-    def _complete(self, permit: Permit, site: Site, outcome: Answer | Fault | None, toll: Toll | None) -> None:
+    def _complete(self, permit: Permit, site: Site, outcome: WireResponse | Fault | None, toll: Toll | None) -> None:
         result = "cancelled" if outcome is None else outcome.result
-        retry_after = outcome.retry_after if isinstance(outcome, Answer) else None
+        retry_after = outcome.retry_after if isinstance(outcome, WireResponse) else None
         self._dispatcher.complete(permit, result, retry_after)
-        self._journal.count(permit, answered=isinstance(outcome, Answer))
-        if isinstance(outcome, Answer) and (result == "refusal" or retry_after):
+        self._journal.count(permit, answered=isinstance(outcome, WireResponse))
+        if isinstance(outcome, WireResponse) and (result == "refusal" or retry_after):
             until = self._dispatcher.frontier.limit(permit.origin).pace.paused_until or clock.now()
             message = f"{site.authority}: {outcome.reason}. Paused until {clock.time_of_day(until)}."
             self._journal.note("bot_check" if outcome.is_bot_check else "refused", message, permit.host, permit.origin)
             if toll is not None:
                 toll.refused("bot_check" if outcome.is_bot_check else "refused", message)
 
-    async def _send(self, permit: Permit, job: Job, target: Target) -> Answer | Fault:
+    async def _send(self, permit: Permit, job: FetchJob, target: Target) -> WireResponse | Fault:
         request, site, now = job.request, target.site, clock.now()
         is_short = request.screen_is_waiting and job.calls < ABANDONMENTS_IN_OUTAGE
         deadline = clock.milliseconds(self._options.screen_deadline if is_short else self._options.deadline)
@@ -130,14 +130,14 @@ class Attempts:
         finally:
             if timer is not None:
                 timer.cancel()
-        if isinstance(outcome, Answer):
+        if isinstance(outcome, WireResponse):
             job.jar.receive(target, outcome.headers.getall("Set-Cookie", ()), logged_in=logged_in)
         elif outcome.kind == "trickle" and not is_short and time_left >= deadline // 2:
             reason = f"it was still trickling in after the limit of {deadline / 1000:g} s"
             return Fault("too_large", reason, True, outcome.received)
         return outcome
 
-    def _headers(self, job: Job, target: Target) -> dict[str, str]:
+    def _headers(self, job: FetchJob, target: Target) -> dict[str, str]:
         request = job.request
         headers = {"User-Agent": self._options.user_agent, "Accept": "text/plain,*/*;q=0.5"}
         if job.errand_for is not None:
@@ -157,7 +157,7 @@ class Attempts:
         return headers | job.script_headers
 
 
-def report_state(job: Job, site: Site) -> None:
+def report_state(job: FetchJob, site: Site) -> None:
     report = job.watch.read(clock.now()) if job.watch else None
     if report is None:
         return

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from serialist.fetch import clock
-from serialist.fetch.jobs import Job
+from serialist.fetch.jobs import FetchJob
 from serialist.fetch.options import FetchOptions
-from serialist.fetch.retries import Calls
+from serialist.fetch.retries import Retries
 from serialist.fetch.targets import Target, have_one_owner, target_of
 from serialist.model.fetching import MAX_PAGE_BYTES, Failure, Outcome, Response
 
@@ -51,7 +51,7 @@ _WHY = "The page needs its scripts to be run"
 
 
 class Browser:
-    def __init__(self, calls: Calls, options: FetchOptions) -> None:
+    def __init__(self, calls: Retries, options: FetchOptions) -> None:
         self._calls = calls
         self._options = options
         self._starting = asyncio.Lock()
@@ -60,7 +60,7 @@ class Browser:
         self._chromium: async_api.Browser | None = None
         self._scripts: dict[tuple[str, str, str], Response] = {}
 
-    async def render(self, job: Job, target: Target) -> Outcome:
+    async def render(self, job: FetchJob, target: Target) -> Outcome:
         chromium = await self._start()
         if isinstance(chromium, Failure):
             return chromium
@@ -117,7 +117,9 @@ def _can_sandbox() -> bool:
 class _Rendering:
     """One page, from its shell to the document that its scripts made."""
 
-    def __init__(self, calls: Calls, job: Job, shell: Response, scripts: dict[tuple[str, str, str], Response]) -> None:
+    def __init__(
+        self, calls: Retries, job: FetchJob, shell: Response, scripts: dict[tuple[str, str, str], Response]
+    ) -> None:
         self._calls = calls
         self._job = job
         self._shell = shell
@@ -206,7 +208,7 @@ class _Rendering:
         self._asked += 1
         # Only the site's own data is waited for like a page; an advertiser's script is as dispensable as an image.
         request = replace(parent.request, url=target.url, referer=page.url, purpose="page" if is_own else "feed")
-        job = Job(request, parent.typed, parent.jar, told=parent.told)
+        job = FetchJob(request, parent.typed, parent.jar, told=parent.told)
         job.script_headers = {name.title(): value for name, value in asked.headers.items() if name not in _OURS_TO_SET}
         job.posted = (asked.post_data_buffer or b"") if asked.method == "POST" else None
         fetch = asyncio.ensure_future(self._calls.fetch(job, target))

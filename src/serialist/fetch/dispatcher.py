@@ -10,14 +10,14 @@ from serialist.core.frontier.selection import Frontier
 from serialist.core.frontier.sites import Route
 from serialist.core.frontier.verdicts import Admit, Defer, Permit, Reject, Result, Site, Ticket, Work
 from serialist.fetch import clock
-from serialist.fetch.jobs import Job
+from serialist.fetch.jobs import FetchJob
 from serialist.model.fetching import Failure
 
 _log = logging.getLogger(__name__)
 
 
 class Waiter(NamedTuple):
-    job: Job
+    job: FetchJob
     future: asyncio.Future[Permit | Failure]
 
 
@@ -27,7 +27,7 @@ class Dispatcher:
         self.waiting: dict[Site, dict[Ticket, Waiter]] = {}
         self.has_waiters = asyncio.Event()
         self.given_up: dict[Site, Failure] = {}
-        self.on_work: Callable[[Work, Ticket, Job], None] = lambda work, ticket, job: None
+        self.on_work: Callable[[Work, Ticket, FetchJob], None] = lambda work, ticket, job: None
         self.before_admitting: Callable[[], None] = lambda: None
         self._loop = asyncio.get_running_loop()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -36,7 +36,7 @@ class Dispatcher:
         self._is_stopping = False
         self._breakdown: Failure | None = None
 
-    async def acquire(self, job: Job, ticket: Ticket, *, first: bool = False) -> Permit | Failure:
+    async def acquire(self, job: FetchJob, ticket: Ticket, *, first: bool = False) -> Permit | Failure:
         """The caller must complete the permit."""
         if self._breakdown is not None:
             return self._breakdown
@@ -62,7 +62,7 @@ class Dispatcher:
         self.frontier.complete(permit, result, clock.now(), None if retry_after is None else retry_after + 1)
         self.poke()
 
-    def fail(self, site: Site, failure: Failure, only: Callable[[Ticket, Job], bool] | None = None) -> None:
+    def fail(self, site: Site, failure: Failure, only: Callable[[Ticket, FetchJob], bool] | None = None) -> None:
         """Ends the wait of a site's requests."""
         for ticket, waiter in list(self.waiting.get(site, {}).items()):
             if only is None or only(ticket, waiter.job):

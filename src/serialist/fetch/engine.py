@@ -11,43 +11,43 @@ from serialist.fetch import clock
 from serialist.fetch.attempts import Attempts
 from serialist.fetch.cookies import Cookie, Jar
 from serialist.fetch.dispatcher import Dispatcher
-from serialist.fetch.jobs import Job
+from serialist.fetch.jobs import FetchJob
 from serialist.fetch.options import FetchOptions
-from serialist.fetch.process_claims import Turns
-from serialist.fetch.resolver import LookUp, Routes
-from serialist.fetch.retries import Calls
+from serialist.fetch.process_claims import ProcessClaims
+from serialist.fetch.resolver import LookUp, Resolver
+from serialist.fetch.retries import Retries
 from serialist.fetch.secrets import without_secrets
 from serialist.fetch.servers import Servers
-from serialist.fetch.site_events import Journal
+from serialist.fetch.site_events import SiteEvents
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Transport
-from serialist.fetch.wait_limit import Patience
+from serialist.fetch.wait_limit import WaitLimit
 from serialist.model.fetching import Failure, Outcome, Request, Response
-from serialist.model.site_limits import Changes, Ledger, RulesRecord
+from serialist.model.site_limits import Changes, RulesRecord, SharedLimits
 
 if TYPE_CHECKING:
     from serialist.fetch.browser import Browser
 
 
 class Engine:
-    def __init__(self, options: FetchOptions, ledger: Ledger | None, look_up: LookUp) -> None:
+    def __init__(self, options: FetchOptions, ledger: SharedLimits | None, look_up: LookUp) -> None:
         self.frontier = Frontier(options.politeness, shared=ledger is not None)
         self.dispatcher = dispatcher = Dispatcher(self.frontier)
         self._options = options
-        self._journal = journal = Journal(self.frontier)
-        self._turns = turns = None if ledger is None else Turns(dispatcher, journal, ledger, options)
-        self._routes = Routes(self.frontier, options, look_up)
+        self._journal = journal = SiteEvents(self.frontier)
+        self._turns = turns = None if ledger is None else ProcessClaims(dispatcher, journal, ledger, options)
+        self._routes = Resolver(self.frontier, options, look_up)
         self._transport = Transport()
         self._servers = servers = Servers(dispatcher, journal, self._probe)
-        self._patience = Patience(
+        self._wait_limit = WaitLimit(
             dispatcher, servers, journal, options.max_wait, lambda: turns.trouble if turns else None
         )
         attempts = Attempts(dispatcher, self._routes, self._transport, journal, options)
-        self._calls = Calls(attempts, servers, self._patience)
+        self._calls = Retries(attempts, servers, self._wait_limit)
         self._jars: dict[tuple[str, Path | None], tuple[list[Cookie], Jar]] = {}
         self._browser: Browser | None = None
         dispatcher.on_work = self._begin
-        dispatcher.spawn(self._patience.run())
+        dispatcher.spawn(self._wait_limit.run())
         if turns is not None:
             dispatcher.before_admitting = turns.before_admitting
             dispatcher.spawn(turns.run())
@@ -62,7 +62,7 @@ class Engine:
         key = (request.visitor, request.cookie_file)
         if key not in self._jars or self._jars[key][0] != readers_cookies:
             self._jars[key] = readers_cookies, Jar(readers_cookies)
-        job = Job(request, typed.site if typed else None, self._jars[key][1])
+        job = FetchJob(request, typed.site if typed else None, self._jars[key][1])
         if not request.render:
             return await self._calls.fetch(job, target)
         if self._browser is None:
@@ -80,7 +80,7 @@ class Engine:
     def try_now(self, host: str) -> None:
         known = {*self._servers.sites_of(host), *self.dispatcher.waiting, *self.dispatcher.given_up}
         for site in sorted(site for site in known if site.host == host):
-            self._patience.renew(site, at_once=True)
+            self._wait_limit.renew(site, at_once=True)
             self._servers.asked(site, None, at_once=True)
             self.frontier.make_due(site)
         self.dispatcher.poke()
@@ -95,7 +95,7 @@ class Engine:
         if self._browser is not None:
             await self._browser.close()
 
-    def _begin(self, work: Work, ticket: Ticket, job: Job) -> None:
+    def _begin(self, work: Work, ticket: Ticket, job: FetchJob) -> None:
         match work:
             case Resolve(site):
                 self.dispatcher.spawn(self._resolve(site, job))
@@ -108,21 +108,21 @@ class Engine:
             case _:
                 assert_never(work)
 
-    async def _resolve(self, site: Site, job: Job) -> None:
+    async def _resolve(self, site: Site, job: FetchJob) -> None:
         if not await self._routes.resolve(site):
             cause = "its name could not be looked up, so this machine may be offline"
             self._servers.absent(site, job, cause)
             self.dispatcher.fail(site, Failure("unreachable", cause), lambda ticket, _: not ticket.needs_rules)
         self.dispatcher.poke()
 
-    async def _probe(self, site: Site, job: Job) -> None:
+    async def _probe(self, site: Site, job: FetchJob) -> None:
         """robots.txt is the one address that may always be asked for."""
         if not self.frontier.facts(site).fetching_rules:
             self.frontier.make_due(site)
             self.frontier.begin(FetchRules(site))
             await self._fetch_rules(site, job.errand(is_probe=True))
 
-    async def _fetch_rules(self, site: Site, errand: Job) -> None:
+    async def _fetch_rules(self, site: Site, errand: FetchJob) -> None:
         outcome = await self._calls.fetch(errand, Target(f"{site}/robots.txt", site, "/robots.txt"))
         facts = self.frontier.facts(site)
         match outcome:
@@ -151,7 +151,7 @@ class Engine:
     def _rules_failed(self, site: Site, problem: str) -> None:
         facts = self.frontier.facts(site)
         self.frontier.rules_failed(site, clock.now())
-        self._patience.rules_problems[site] = problem
+        self._wait_limit.rules_problems[site] = problem
         assert facts.rules_failing_since is not None
         self._journal.rules[site] = RulesRecord(str(site), site.host, None, clock.to_wall(facts.rules_failing_since))
         if not self._servers.outage(site):

@@ -19,7 +19,7 @@ from serialist.fetch.secrets import without_secrets
 from serialist.fetch.threads import DaemonThreads
 from serialist.model.errors import StorageError
 from serialist.model.fetching import Failure, Outcome, Request
-from serialist.model.site_limits import Ledger
+from serialist.model.site_limits import SharedLimits
 
 _log = logging.getLogger(__name__)
 _CLOSED = Failure("gave_up", "Serialist was stopped before it was fetched.")
@@ -31,7 +31,9 @@ _SECONDS_TO_CLOSE_WHEN_INTERRUPTED = 0.4
 class Fetcher:
     """A context manager. Without a ledger it shares its limits with nobody, and remembers nothing."""
 
-    def __init__(self, options: FetchOptions, ledger: Ledger | None = None, look_up: LookUp = system_look_up) -> None:
+    def __init__(
+        self, options: FetchOptions, ledger: SharedLimits | None = None, look_up: LookUp = system_look_up
+    ) -> None:
         self._options = options
         self._ledger = ledger
         self._look_up = look_up

@@ -13,11 +13,11 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True, eq=False)
-class Job:
+class FetchJob:
     request: Request
     typed: Site | None
     jar: Jar
-    errand_for: "Job | None" = None
+    errand_for: "FetchJob | None" = None
     """Set for robots.txt, which is fetched on another job's behalf."""
     is_probe: bool = False
     script_headers: dict[str, str] = field(default_factory=dict)
@@ -41,8 +41,8 @@ class Job:
         """A book is not kept waiting long for it."""
         return self.request.purpose != "page"
 
-    def errand(self, *, is_probe: bool = False) -> "Job":
-        return Job(self.request, self.typed, Jar(), self.errand_for or self, is_probe)
+    def errand(self, *, is_probe: bool = False) -> "FetchJob":
+        return FetchJob(self.request, self.typed, Jar(), self.errand_for or self, is_probe)
 
     def tell(
         self, kind: NoticeKind, site: Site, message: str, since: int | None = None, until: int | None = None

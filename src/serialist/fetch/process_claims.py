@@ -16,10 +16,10 @@ from serialist.core.frontier.verdicts import Constraint, Defer
 from serialist.fetch import clock
 from serialist.fetch.dispatcher import Dispatcher
 from serialist.fetch.options import FetchOptions
-from serialist.fetch.site_events import Journal, key_of
+from serialist.fetch.site_events import SiteEvents, key_of
 from serialist.fetch.targets import target_of
 from serialist.model.errors import StorageError
-from serialist.model.site_limits import LEASE_SECONDS, Changes, Ledger, RulesRecord, Standing
+from serialist.model.site_limits import LEASE_SECONDS, Changes, RulesRecord, SharedLimits, Standing
 
 SLICE = 1_000
 _IDLE_WHEN_WANTED = 150
@@ -39,8 +39,10 @@ class _Turn:
     """We have the latest record, and so may write the next."""
 
 
-class Turns:
-    def __init__(self, dispatcher: Dispatcher, journal: Journal, ledger: Ledger, options: FetchOptions) -> None:
+class ProcessClaims:
+    def __init__(
+        self, dispatcher: Dispatcher, journal: SiteEvents, ledger: SharedLimits, options: FetchOptions
+    ) -> None:
         self.trouble: StorageError | None = None
         self._dispatcher = dispatcher
         self._frontier = dispatcher.frontier

@@ -43,7 +43,7 @@ def _has_network() -> bool:
     )
 
 
-class Routes:
+class Resolver:
     def __init__(self, gate: Gate, options: FetchOptions, look_up: LookUp) -> None:
         self._gate = gate
         self._options = options

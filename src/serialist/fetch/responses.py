@@ -39,7 +39,7 @@ class Fault:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class WireResponse:
     status: int
     headers: CIMultiDictProxy[str]
     body: bytes = b""

@@ -7,12 +7,12 @@ from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness import retry_wait
 from serialist.fetch import clock
 from serialist.fetch.attempts import Attempts, report_state
-from serialist.fetch.jobs import Job
-from serialist.fetch.responses import Answer, Fault
+from serialist.fetch.jobs import FetchJob
+from serialist.fetch.responses import Fault, WireResponse
 from serialist.fetch.secrets import addressed
 from serialist.fetch.servers import Servers
 from serialist.fetch.targets import Target, target_of
-from serialist.fetch.wait_limit import Patience
+from serialist.fetch.wait_limit import WaitLimit
 from serialist.model.fetching import Failure, FailureKind, Outcome, Response
 from serialist.model.secrets.url_parts import plain_url, without_login
 from serialist.model.urls import join_url
@@ -27,13 +27,13 @@ _FINAL_FAULTS: dict[str, FailureKind] = {
 }
 
 
-class Calls:
-    def __init__(self, attempts: Attempts, servers: Servers, patience: Patience) -> None:
+class Retries:
+    def __init__(self, attempts: Attempts, servers: Servers, wait_limit: WaitLimit) -> None:
         self._attempts = attempts
         self._servers = servers
-        self._patience = patience
+        self._wait_limit = wait_limit
 
-    async def fetch(self, job: Job, target: Target) -> Outcome:
+    async def fetch(self, job: FetchJob, target: Target) -> Outcome:
         permanent, asked = True, set[str]()
         for hop in range(MAX_REDIRECTS + 1):
             target = addressed(job, target, asked)
@@ -57,11 +57,11 @@ class Calls:
             target = following
         return Failure("over_limit", f"It redirects more than the limit of {MAX_REDIRECTS} times, or in a loop.")
 
-    async def _insist(self, job: Job, target: Target) -> Answer | Failure:
+    async def _insist(self, job: FetchJob, target: Target) -> WireResponse | Failure:
         """Makes calls until one is answered, for as long as the longest wait allows."""
         site = target.site
         if job.errand_for is None:
-            self._patience.renew(site, at_once=job.request.screen_is_waiting)
+            self._wait_limit.renew(site, at_once=job.request.screen_is_waiting)
             if not job.request.background:
                 self._servers.asked(site, job, at_once=job.request.screen_is_waiting)
         while (outcome := await self._call(job, target)) is None:
@@ -72,20 +72,20 @@ class Calls:
             if self._servers.outage(site):
                 continue  # it waits at the frontier, for a probe to find the server
             rest = min(1000 << min(job.calls, 10), _LONGEST_REST)
-            patience = self._patience.left_for(job, site)
-            if patience > 0 and not (job.is_dispensable and job.calls >= _CALLS_FOR_DISPENSABLE):
-                until = clock.now() + min(rest, patience)
+            wait_limit = self._wait_limit.left_for(job, site)
+            if wait_limit > 0 and not (job.is_dispensable and job.calls >= _CALLS_FOR_DISPENSABLE):
+                until = clock.now() + min(rest, wait_limit)
                 message = f"{site.authority} failed: {job.problem}. Next try at {clock.time_of_day(until)}."
                 job.tell("paused", site, message, until=until)
-                await asyncio.sleep(min(rest, patience) / 1000)
+                await asyncio.sleep(min(rest, wait_limit) / 1000)
             else:
                 reason = f"{site.authority} kept failing on this address: {job.problem}."
                 return Failure("gave_up", reason, clock.to_wall(clock.now() + _LONGEST_REST))
-        if isinstance(outcome, Answer) and not job.is_probe and not outcome.is_bot_check:
-            self._patience.progressed(site)
+        if isinstance(outcome, WireResponse) and not job.is_probe and not outcome.is_bot_check:
+            self._wait_limit.progressed(site)
         return outcome
 
-    async def _call(self, job: Job, target: Target) -> Answer | Failure | None:
+    async def _call(self, job: FetchJob, target: Target) -> WireResponse | Failure | None:
         """Up to three attempts inside one deadline. None when they failed, and a later call might not."""
         site, made, was_answered, timed_out = target.site, 0, False, False
         while True:
@@ -95,10 +95,10 @@ class Calls:
                 return outcome
             made += 1
             outcome = _unless_cut(outcome, job)
-            if isinstance(outcome, Answer) or outcome.answered:
+            if isinstance(outcome, WireResponse) or outcome.answered:
                 was_answered = True
                 self._servers.answered(site)
-            if isinstance(outcome, Answer) and (outcome.is_bot_check or not outcome.is_worth_retrying):
+            if isinstance(outcome, WireResponse) and (outcome.is_bot_check or not outcome.is_worth_retrying):
                 return outcome
             job.problem = outcome.reason
             if isinstance(outcome, Fault) and outcome.kind in _FINAL_FAULTS:
@@ -110,7 +110,9 @@ class Calls:
             timed_out = isinstance(outcome, Fault) and outcome.kind == "timeout"
             assert job.watch is not None
             wait = retry_wait(made, job.watch.time_left(clock.now()), random.random())
-            is_last = job.is_probe or job.posted is not None or (timed_out and self._patience.left_for(job, site) <= 0)
+            is_last = (
+                job.is_probe or job.posted is not None or (timed_out and self._wait_limit.left_for(job, site) <= 0)
+            )
             if wait is None or is_last:
                 if isinstance(outcome, Fault):
                     self._abandon(job, site, outcome.reason, was_answered=was_answered)
@@ -120,13 +122,13 @@ class Calls:
             await asyncio.sleep(wait / 1000)
             report_state(job, site)
 
-    def _abandon(self, job: Job, site: Site, cause: str, *, was_answered: bool) -> None:
+    def _abandon(self, job: FetchJob, site: Site, cause: str, *, was_answered: bool) -> None:
         job.tell("abandoned", site, f"No answer from {site.authority} this time: {cause}.")
         if not was_answered:
             self._servers.abandoned(site, job, cause)
 
 
-def _unless_cut(outcome: Answer | Fault, job: Job) -> Answer | Fault:
+def _unless_cut(outcome: WireResponse | Fault, job: FetchJob) -> WireResponse | Fault:
     """A page may simply lack its closing tags. It is believed when it comes twice at about the same length."""
     if isinstance(outcome, Fault) or not outcome.may_be_cut or job.errand_for is not None or job.posted is not None:
         return outcome
@@ -136,7 +138,7 @@ def _unless_cut(outcome: Answer | Fault, job: Job) -> Answer | Fault:
     return Fault("reset", "its answer was cut short", answered=True)
 
 
-def _outcome_of(answer: Answer, job: Job, target: Target, *, moved_permanently: bool) -> Outcome:
+def _outcome_of(answer: WireResponse, job: FetchJob, target: Target, *, moved_permanently: bool) -> Outcome:
     if answer.is_bot_check and job.errand_for is None:
         return Failure("bot_check", f"{target.site.authority} answered with a bot check. Try again later.")
     if 300 <= answer.status < 400 and answer.status != 304 and job.errand_for is None:

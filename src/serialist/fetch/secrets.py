@@ -6,13 +6,13 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 
-from serialist.fetch.jobs import Job
+from serialist.fetch.jobs import FetchJob
 from serialist.fetch.targets import Target, target_of
 from serialist.model.fetching import MAX_PAGE_BYTES, Failure, Outcome, Request
 from serialist.model.secrets.full_addresses import FullAddresses, may_reach
 
 
-def addressed(job: Job, target: Target, asked: Container[str]) -> Target:
+def addressed(job: FetchJob, target: Target, asked: Container[str]) -> Target:
     """`asked` are the earlier hops. A site that swaps its token for a cookie redirects to the same page without it."""
     secrets = job.request.secrets
     if secrets is None or job.errand_for is not None:

@@ -9,12 +9,12 @@ from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness import Outage, Reachability
 from serialist.fetch import clock
 from serialist.fetch.dispatcher import Dispatcher
-from serialist.fetch.jobs import Job
-from serialist.fetch.site_events import Journal
+from serialist.fetch.jobs import FetchJob
+from serialist.fetch.site_events import SiteEvents
 
 
 class _Server:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: FetchJob) -> None:
         self.state = Reachability()
         self.last_job = job
         self.news = asyncio.Event()
@@ -24,7 +24,9 @@ class _Server:
 class Servers:
     """Only servers in some trouble have an entry."""
 
-    def __init__(self, dispatcher: Dispatcher, journal: Journal, probe: Callable[[Site, Job], Awaitable[None]]) -> None:
+    def __init__(
+        self, dispatcher: Dispatcher, journal: SiteEvents, probe: Callable[[Site, FetchJob], Awaitable[None]]
+    ) -> None:
         self._dispatcher = dispatcher
         self._frontier = dispatcher.frontier
         self._journal = journal
@@ -51,22 +53,22 @@ class Servers:
             job.told.pop("unreachable", None)
             job.tell("recovered", site, message)
 
-    def absent(self, site: Site, job: Job, cause: str) -> None:
+    def absent(self, site: Site, job: FetchJob, cause: str) -> None:
         if self._server(site, job).state.absent(clock.now(), cause):
             self._began(site)
 
-    def abandoned(self, site: Site, job: Job, cause: str) -> None:
+    def abandoned(self, site: Site, job: FetchJob, cause: str) -> None:
         if self._server(site, job).state.abandoned(clock.now(), cause):
             self._began(site)
 
-    def asked(self, site: Site, job: Job | None, *, at_once: bool) -> None:
+    def asked(self, site: Site, job: FetchJob | None, *, at_once: bool) -> None:
         """The reader wants this site, which starts the probing afresh."""
         if (server := self._servers.get(site)) and server.state.outage:
             server.last_job = job or server.last_job
             server.state.reader_asked(clock.now(), at_once=at_once)
             self._keep_probing(site, server)
 
-    def _server(self, site: Site, job: Job) -> _Server:
+    def _server(self, site: Site, job: FetchJob) -> _Server:
         server = self._servers.setdefault(site, _Server(job))
         server.last_job = job.errand_for or job
         return server

@@ -25,7 +25,7 @@ class _News:
     trend: list[tuple[float, int]] = field(default_factory=list)
 
 
-class Journal:
+class SiteEvents:
     def __init__(self, gate: Gate) -> None:
         self.unsaved: dict[Constraint, _News] = {}
         self.urgent: set[Constraint] = set()

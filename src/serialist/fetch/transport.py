@@ -14,7 +14,7 @@ from yarl import URL
 from serialist.core.frontier.verdicts import Site
 from serialist.fetch import clock
 from serialist.fetch.bodies import Body, DamagedBodyError, TooLargeError
-from serialist.fetch.responses import Answer, Fault
+from serialist.fetch.responses import Fault, WireResponse
 from serialist.fetch.targets import Target
 
 _NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN, errno.EHOSTDOWN, errno.EADDRNOTAVAIL}
@@ -60,7 +60,7 @@ class Transport:
     async def close(self) -> None:
         await self._session.close()
 
-    async def send(self, outgoing: Outgoing) -> Answer | Fault:
+    async def send(self, outgoing: Outgoing) -> WireResponse | Fault:
         if outgoing.proxy is not None and not outgoing.proxy.startswith(("http://", "https://")):
             return Fault("unusable", "the proxy in the environment is not an http or https proxy", received=None)
         ends_at = clock.now() + outgoing.time_left
@@ -107,8 +107,8 @@ async def _send_once(request: aiohttp.ClientRequest, handler: aiohttp.ClientHand
         raise _DroppedError from error
 
 
-async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: int) -> Answer | Fault:
-    bare = Answer(response.status, response.headers)
+async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: int) -> WireResponse | Fault:
+    bare = WireResponse(response.status, response.headers)
     # A pause must begin now, and not when the server has finished explaining it.
     if bare.is_worth_retrying or bare.is_bot_check or bare.status == 304 or bare.location is not None:
         return bare
@@ -133,10 +133,10 @@ async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: i
         if is_unproven and closed is not None and closed.done() and closed.exception():
             raise DamagedBodyError
         may_be_cut = is_unproven and bare.status == 200 and _PAGE_START.search(whole) is not None
-        return Answer(bare.status, bare.headers, whole, body.received, may_be_cut)
+        return WireResponse(bare.status, bare.headers, whole, body.received, may_be_cut)
     except TooLargeError:
         if outgoing.truncate:
-            return Answer(bare.status, bare.headers, body.so_far(), body.received)
+            return WireResponse(bare.status, bare.headers, body.so_far(), body.received)
         return Fault("too_large", f"it is larger than the limit of {outgoing.max_bytes >> 20} MiB", True, body.received)
     except TimeoutError:
         if last_heard > ends_at - outgoing.time_left // 3:

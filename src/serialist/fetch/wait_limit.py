@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from serialist.core.frontier.verdicts import Constraint, Defer, Site, Ticket
 from serialist.fetch import clock
 from serialist.fetch.dispatcher import Dispatcher
-from serialist.fetch.jobs import Job
+from serialist.fetch.jobs import FetchJob
 from serialist.fetch.servers import Servers
-from serialist.fetch.site_events import Journal
+from serialist.fetch.site_events import SiteEvents
 from serialist.model.errors import StorageError, StoreUnavailableError
 from serialist.model.fetching import Failure, FailureKind, NoticeKind
 
@@ -36,12 +36,12 @@ class _Obstacle:
         return f"{self.cause} Next try at {clock.time_of_day(self.until)}."
 
 
-class Patience:
+class WaitLimit:
     def __init__(
         self,
         dispatcher: Dispatcher,
         servers: Servers,
-        journal: Journal,
+        journal: SiteEvents,
         max_wait: float,
         store_trouble: Callable[[], StorageError | None],
     ) -> None:
@@ -60,7 +60,7 @@ class Patience:
         if route := self._frontier.facts(site).route:
             self._progress[route.origin] = now
 
-    def left_for(self, job: Job, site: Site) -> int:
+    def left_for(self, job: FetchJob, site: Site) -> int:
         """How much longer a request that keeps failing is worth trying."""
         return max(job.since, self._progress.get(site, job.since)) + self._max_wait - clock.now()
 
@@ -122,7 +122,7 @@ class Patience:
             return _Obstacle("waiting", "gave_up", cause, is_pace=True)
         return None
 
-    def _give_up_if_due(self, site: Site, obstacle: _Obstacle, jobs: list[Job], now: int) -> None:
+    def _give_up_if_due(self, site: Site, obstacle: _Obstacle, jobs: list[FetchJob], now: int) -> None:
         if not jobs:
             return
         facts = self._frontier.facts(site)
@@ -143,6 +143,6 @@ class Patience:
             self._dispatcher.fail(site, Failure(obstacle.failure, obstacle.cause, retry_at), _is_others_image)
 
 
-def _is_others_image(ticket: Ticket, job: Job) -> bool:
+def _is_others_image(ticket: Ticket, job: FetchJob) -> bool:
     """Old chapters are full of pictures on hosts that are long gone."""
     return job.is_dispensable and ticket.site != job.typed and not job.is_probe

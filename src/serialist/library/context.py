@@ -14,7 +14,7 @@ from serialist.model.settings import Settings
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
 
-BOOTSTRAP_FILE = "server.toml"
+SERVER_CONFIG_FILE = "server.toml"
 LOCKS = "locks"
 """A folder that only a library that was once opened has."""
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from serialist.library.catalogue.secret_sweep import sweep_secrets
-from serialist.library.context import BOOTSTRAP_FILE, LOCKS, Context
+from serialist.library.context import LOCKS, SERVER_CONFIG_FILE, Context
 from serialist.library.settings import default_home, load_settings
 from serialist.library.sync.journal import record_changes
 from serialist.model.errors import StorageError
@@ -28,7 +28,7 @@ def open_context(
     except OSError as error:
         raise StorageError(f"Can't keep the library in {home}: {error.strerror}. Set SERIALIST_HOME.") from error
     url = settings.database_url
-    if shared := (home / BOOTSTRAP_FILE).exists():
+    if shared := (home / SERVER_CONFIG_FILE).exists():
         from serialist.library.policy.server_config import database_url
 
         url = database_url(home, url)

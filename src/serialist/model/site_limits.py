@@ -70,7 +70,7 @@ class Standing:
     """Our lease had run out, and all earlier claims are gone."""
 
 
-class Ledger(Protocol):
+class SharedLimits(Protocol):
     """One process's place in the queues for hosts and origins. Calls block, and raise StorageError."""
 
     def exchange(self, changes: Changes) -> Standing:

@@ -5,7 +5,7 @@ import zlib
 
 from serialist.model.pages import Link, Listing, Source
 from serialist.model.urls import clean_url, join_url
-from serialist.pages.find.ordering import Entry, reading_order
+from serialist.pages.find.ordering import ListRow, reading_order
 from serialist.pages.parse.limits import MOST_BYTES, MOST_ELEMENTS, MOST_LINKS
 from serialist.pages.parse.text import tidy
 
@@ -33,7 +33,7 @@ def read_feed(source: Source) -> Listing | None:
         if url := _absolute(source, item.get("link")):
             moment = dict.get(item, "published_parsed") or dict.get(item, "updated_parsed")
             date = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*moment[:6]) if moment else ""
-            entries.append(Entry(Link(url, tidy(item.get("title")), date=dict.get(item, "updated") or date), date))
+            entries.append(ListRow(Link(url, tidy(item.get("title")), date=dict.get(item, "updated") or date), date))
     links, newest_first = reading_order(entries, newest_first=True)
     more = [
         _absolute(source, link.get("href"))

@@ -19,7 +19,7 @@ from serialist.model.errors import SerialistError
 from serialist.model.sync import DetachedError
 from serialist.sync.inbox import Arrival, Inbox
 from serialist.sync.messages import Report
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.replica import Replica
 
 _FAREWELLS_KEPT = 32
@@ -27,8 +27,8 @@ _FAREWELLS_KEPT = 32
 _REMEMBERED_SECONDS = 30 * 86400
 
 
-class Progression:
-    def __init__(self, replica: Replica, inbox: Inbox, shelf: Shelf | None = None) -> None:
+class InboxApplier:
+    def __init__(self, replica: Replica, inbox: Inbox, shelf: RemoteFiles | None = None) -> None:
         self.replica, self.inbox, self.shelf = replica, inbox, shelf
         self.state, self.ledger = replica.state, replica.ledger
         self.received = 0

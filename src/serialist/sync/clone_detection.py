@@ -11,7 +11,7 @@ from serialist.sync.entries import Disk
 from serialist.sync.files import Name
 from serialist.sync.inbox import Inbox
 from serialist.sync.messages import Parcel, Report
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.replica import digest_at
 from serialist.sync.state import State
 
@@ -19,7 +19,7 @@ Evidence = Literal["behind", "forked"]
 """Something was published that this library never wrote; `forked` if it had published that counter itself."""
 
 
-def suspects(disk: Disk, state: State, shelf: Shelf) -> dict[Name, Evidence]:
+def suspects(disk: Disk, state: State, shelf: RemoteFiles) -> dict[Name, Evidence]:
     """The files in this device's name that it doesn't know, going by their names alone."""
     me, (number, digest) = state.station, state.report
     found: dict[Name, Evidence] = {
@@ -33,7 +33,7 @@ def suspects(disk: Disk, state: State, shelf: Shelf) -> dict[Name, Evidence]:
     return found
 
 
-def confirmed(found: dict[Name, Evidence], state: State, shelf: Shelf) -> set[Evidence]:
+def confirmed(found: dict[Name, Evidence], state: State, shelf: RemoteFiles) -> set[Evidence]:
     """Only a file that this device's key signed is evidence."""
     return {
         evidence

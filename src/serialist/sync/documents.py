@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from serialist.sync.entries import Edits, Entry, Key
-from serialist.sync.loro_documents import Sheet
+from serialist.sync.loro_documents import LoroDocument
 from serialist.sync.word_diff import side_by_side
 
 
@@ -39,8 +39,8 @@ _decode = msgspec.json.Decoder(_Item).decode
 _FEW = 16
 
 
-class Document:
-    def __init__(self, name: str, sheets: dict[str, Sheet]) -> None:
+class ReplicaDocument:
+    def __init__(self, name: str, sheets: dict[str, LoroDocument]) -> None:
         self.name = name
         self.sheets = sheets
 
@@ -48,7 +48,7 @@ class Document:
         texts = self._texts()
         return {key: self._entry(found, texts) for key, found in self._index().items()}
 
-    def write(self, edits: Edits, touched: Collection[Key], stamp: int, spare: tuple[str, Sheet]) -> None:
+    def write(self, edits: Edits, touched: Collection[Key], stamp: int, spare: tuple[str, LoroDocument]) -> None:
         """Applies edits, and writes the `touched` entries again unchanged. `spare` is used if no sheet is alive."""
         keys = list({**dict.fromkeys(touched), **edits})
         index, texts = self._index(keys if len(keys) <= _FEW else None), self._texts()

@@ -10,7 +10,7 @@ from serialist.model.sync import StoredEnvelope
 from serialist.sync.files import Name
 from serialist.sync.keys import is_signed_by
 from serialist.sync.messages import Card, Envelope, Farewell, Parcel, Report, Request
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.replica import decode_envelope
 from serialist.sync.state import State
 
@@ -30,7 +30,7 @@ class Inbox:
     requests: list[tuple[Name, Request]] = field(default_factory=list)
 
 
-def collect(shelf: Shelf, state: State) -> Inbox:
+def collect(shelf: RemoteFiles, state: State) -> Inbox:
     ledger = state.membership()
     inbox = Inbox(evicted=is_evicted(shelf, state.station, [state.cards[each] for each in ledger.survivors]))
     if inbox.evicted:
@@ -51,7 +51,7 @@ def collect(shelf: Shelf, state: State) -> Inbox:
     return inbox
 
 
-def is_evicted(shelf: Shelf, station: str, members: list[Card]) -> bool:
+def is_evicted(shelf: RemoteFiles, station: str, members: list[Card]) -> bool:
     return any(
         shelf.open(name, Farewell, card) == Farewell(station)
         for card in members
@@ -59,7 +59,7 @@ def is_evicted(shelf: Shelf, station: str, members: list[Card]) -> bool:
     )
 
 
-def _collect_report(shelf: Shelf, state: State, card: Card, inbox: Inbox) -> None:
+def _collect_report(shelf: RemoteFiles, state: State, card: Card, inbox: Inbox) -> None:
     heard = state.heard.get(card.id, (0, 0))[0]
     for name in reversed(shelf.names("report", publisher=card.id)):
         if name.first >= heard and (report := shelf.open(name, Report, card)):
@@ -67,7 +67,7 @@ def _collect_report(shelf: Shelf, state: State, card: Card, inbox: Inbox) -> Non
             return
 
 
-def _collect_parcel(shelf: Shelf, state: State, name: Name, inbox: Inbox) -> None:
+def _collect_parcel(shelf: RemoteFiles, state: State, name: Name, inbox: Inbox) -> None:
     parcel = shelf.open(name, Parcel, state.cards[name.publisher])
     for stored in parcel.envelopes if parcel else ():
         dot = Dot(name.subject, stored.counter)

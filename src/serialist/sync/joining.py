@@ -11,7 +11,7 @@ from serialist.sync.entries import Disk, Edits, Entry, Key, difference
 from serialist.sync.files import Name
 from serialist.sync.inbox import is_evicted
 from serialist.sync.messages import Answer, Checkpoint
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.replica import Replica, read_entries
 from serialist.sync.state import Application, State
 
@@ -20,7 +20,9 @@ def request_name(state: State, invitation: str) -> Name:
     return Name(state.group, "request", state.station, invitation)
 
 
-def look_for_seat(shelf: Shelf, state: State, application: Application) -> tuple[Checkpoint, int] | Parting | None:
+def look_for_seat(
+    shelf: RemoteFiles, state: State, application: Application
+) -> tuple[Checkpoint, int] | Parting | None:
     """A checkpoint with the newest seal that the inviter knew, or why there will be none, or None for not yet."""
     inviter = application.inviter
     cards, newest_seal = {inviter.id: inviter}, 0

@@ -45,7 +45,7 @@ def _guarded(method: Callable[_P, _R]) -> Callable[_P, _R]:
     return call
 
 
-class Sheet:
+class LoroDocument:
     @_guarded
     def __init__(self, peer: int, snapshot: bytes | None = None) -> None:
         self._peer = peer
@@ -136,7 +136,7 @@ class Sheet:
     def snapshot_from(self, version: Version) -> bytes:
         """A snapshot without the history under a version. It is reloaded and compared before it is trusted."""
         snapshot = self._doc.export(ExportMode.ShallowSnapshot(self._doc.vv_to_frontiers(_vector(version))))
-        again = Sheet(self._peer, snapshot)
+        again = LoroDocument(self._peer, snapshot)
         if again._contents() != self._contents():
             raise ReplicaError("a shortened copy did not match")
         return snapshot

@@ -14,7 +14,7 @@ from serialist.sync.entries import Disk
 from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Answer, Card, Checkpoint, Farewell, Parcel, Report, digest_of
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.state import State
 
 _PARCEL_BYTES = 4 * 2**20
@@ -25,7 +25,7 @@ class Outbox:
     files: list[tuple[Name, object, list[Card]]] = field(default_factory=list)
     stale: list[Name] = field(default_factory=list)
 
-    def publish(self, shelf: Shelf) -> int:
+    def publish(self, shelf: RemoteFiles) -> int:
         """Gives the number of envelopes sent. The report goes last, after what it speaks of."""
         sent = 0
         for name, message, readers in self.files:
@@ -36,7 +36,7 @@ class Outbox:
         return sent
 
 
-def plan(disk: Disk, state: State, shelf: Shelf, spoilt: set[Name]) -> Outbox:
+def plan(disk: Disk, state: State, shelf: RemoteFiles, spoilt: set[Name]) -> Outbox:
     """Also numbers the report in `state`, which must be on disk before anything is published."""
     ledger, me = state.membership(), state.station
     shut_out = state.shut_out()

@@ -20,7 +20,7 @@ _REASONS: dict[Fault, str] = {
 }
 
 
-class Shelf:
+class RemoteFiles:
     def __init__(self, transport: Transport, group: str, keys: Keys) -> None:
         self.transport, self.group, self.keys = transport, group, keys
         self.copies: dict[Name, list[str]] = defaultdict(list)

@@ -10,9 +10,9 @@ from serialist.core.epochs import rounds
 from serialist.core.epochs.cuts import Cut, Dot
 from serialist.core.epochs.records import Declaration, Progress, SealRecord
 from serialist.model.sync import StoredEnvelope, StoredSheet
-from serialist.sync.documents import Document
+from serialist.sync.documents import ReplicaDocument
 from serialist.sync.entries import Disk, Edits, Entry, Key, difference
-from serialist.sync.loro_documents import Sheet, Version
+from serialist.sync.loro_documents import LoroDocument, Version
 from serialist.sync.messages import Envelope, Update, digest_of
 from serialist.sync.state import State
 
@@ -32,7 +32,7 @@ class Replica:
         self.disk, self.state, self.now = disk, state, now
         self.ledger = state.membership()
         self._peer = peer_of(state.station)
-        self._open: dict[str, Document] = {}
+        self._open: dict[str, ReplicaDocument] = {}
         self._dirty: set[tuple[str, str]] = set()
         self._incoming: dict[str, dict[str, list[bytes]]] = {}
         self._arrived: Edits = {}
@@ -49,7 +49,7 @@ class Replica:
             for offset in range(0, len(all_keys), _EDITS_PER_UPDATE):
                 batch, document = all_keys[offset : offset + _EDITS_PER_UPDATE], self._document(name)
                 versions = {sheet: document.sheets[sheet].version() for sheet in document.sheets}
-                spare = f"{self.state.station}.{self._next_dot().counter}.{offset}", Sheet(self._peer)
+                spare = f"{self.state.station}.{self._next_dot().counter}.{offset}", LoroDocument(self._peer)
                 changed = {key: edits[key] for key in batch if key in edits}
                 document.write(changed, [key for key in batch if key in touched], stamp, spare)
                 for update in self._updates(document, versions):
@@ -94,7 +94,7 @@ class Replica:
         self.settle()
         later = _starts_above(self.disk, record.winner.cut, self.ledger.delivered)
         for stored in self.disk.sheets(with_history=True):
-            sheet, starts = Sheet(self._peer, stored.snapshot), later.get((stored.document, stored.name), {})
+            sheet, starts = LoroDocument(self._peer, stored.snapshot), later.get((stored.document, stored.name), {})
             version = {**sheet.version(), **starts}
             if not starts and sheet.is_empty():
                 self.disk.drop_sheet(stored.document, stored.name)
@@ -110,7 +110,7 @@ class Replica:
             before = document.read()
             for sheet, changes in incoming.items():
                 if sheet not in document.sheets:
-                    document.sheets[sheet] = Sheet(self._peer)
+                    document.sheets[sheet] = LoroDocument(self._peer)
                 document.sheets[sheet].absorb(*changes)
                 self._dirty.add((name, sheet))
             self._arrived.update(difference(before, document.read()))
@@ -119,13 +119,13 @@ class Replica:
         self._open, self._dirty, self._incoming = {}, set(), {}
         return self._arrived
 
-    def _document(self, name: str) -> Document:
+    def _document(self, name: str) -> ReplicaDocument:
         if name not in self._open:
-            sheets = {stored.name: Sheet(self._peer, stored.snapshot) for stored in self.disk.sheets(name)}
-            self._open[name] = Document(name, sheets)
+            sheets = {stored.name: LoroDocument(self._peer, stored.snapshot) for stored in self.disk.sheets(name)}
+            self._open[name] = ReplicaDocument(name, sheets)
         return self._open[name]
 
-    def _updates(self, document: Document, versions: dict[str, Version]) -> Iterator[Update]:
+    def _updates(self, document: ReplicaDocument, versions: dict[str, Version]) -> Iterator[Update]:
         for name, sheet in document.sheets.items():
             before = versions.get(name, {})
             if sheet.version() != before:
@@ -157,15 +157,17 @@ def digest_at(disk: Disk, state: State, dot: Dot) -> str | None:
 def read_entries(disk: Disk, cut: Cut | None = None, delivered: Cut | None = None) -> dict[Key, Entry]:
     """Every entry in the replica: now, or as it was at a cut that covers the basis."""
     later = _starts_above(disk, cut or {}, delivered or {})
-    documents: dict[str, dict[str, Sheet]] = defaultdict(dict)
+    documents: dict[str, dict[str, LoroDocument]] = defaultdict(dict)
     for stored in disk.sheets():
-        sheet, starts = Sheet(0, stored.snapshot), later.get((stored.document, stored.name), {})
+        sheet, starts = LoroDocument(0, stored.snapshot), later.get((stored.document, stored.name), {})
         version = {**sheet.version(), **starts}
         if any(version.values()):
             if starts:
                 sheet.rewind(version)
             documents[stored.document][stored.name] = sheet
-    return {key: entry for name, sheets in documents.items() for key, entry in Document(name, sheets).read().items()}
+    return {
+        key: entry for name, sheets in documents.items() for key, entry in ReplicaDocument(name, sheets).read().items()
+    }
 
 
 def _starts_above(disk: Disk, cut: Cut, delivered: Cut) -> dict[tuple[str, str], Version]:

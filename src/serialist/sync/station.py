@@ -9,14 +9,14 @@ from serialist.model.errors import InputError
 from serialist.model.sync import DetachedError, Exchange, Parting, SetAside, TransportError
 from serialist.sync import clone_detection, joining, outbox
 from serialist.sync import state as states
-from serialist.sync.apply_inbox import Progression
+from serialist.sync.apply_inbox import InboxApplier
 from serialist.sync.entries import Disk
 from serialist.sync.files import ARCHIVE_KINDS, Name, lock
 from serialist.sync.inbox import Inbox, collect
 from serialist.sync.invitations import Invitation
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Request
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.replica import Replica
 from serialist.sync.state import FORMAT, Application, Issued, State
 from serialist.sync.transport import Transport
@@ -43,7 +43,7 @@ class Station:
             replica = Replica(disk, state, self.clock())
             replica.write(dict(disk.entries()))
             state.goal = replica.ledger.delivered
-            Progression(replica, Inbox()).run()
+            InboxApplier(replica, Inbox()).run()
             replica.settle()
             states.save(disk, state)
 
@@ -61,7 +61,7 @@ class Station:
         """Refuses at once what the inviter would refuse later."""
         if self.clock() > invitation.expires:
             raise InputError("That invitation has expired. Make another with `serialist sync invite`.")
-        shelf = Shelf(self.transport, invitation.group, self.keys)
+        shelf = RemoteFiles(self.transport, invitation.group, self.keys)
         if not shelf.copies:
             raise InputError(
                 "The invitation's sync group is not there. Check the folder or address; "
@@ -108,7 +108,7 @@ class Station:
             state = states.require(disk)
         if state.parting:
             raise DetachedError(state.parting)
-        shelf = Shelf(self.transport, state.group, self.keys)
+        shelf = RemoteFiles(self.transport, state.group, self.keys)
         if state.application and not self._join(shelf, state, state.application):
             with self.transaction() as disk:
                 current = states.require(disk)
@@ -149,7 +149,7 @@ class Station:
                 states.save(disk, state)
         return Exchange(sent, received, news)
 
-    def _join(self, shelf: Shelf, state: State, application: Application) -> bool:
+    def _join(self, shelf: RemoteFiles, state: State, application: Application) -> bool:
         request = joining.request_name(state, application.invitation)
         seat = joining.look_for_seat(shelf, state, application)
         if seat is None:
@@ -166,14 +166,14 @@ class Station:
             disk.apply(edits)
         return True
 
-    def _absorb(self, inbox: Inbox, shelf: Shelf) -> int:
+    def _absorb(self, inbox: Inbox, shelf: RemoteFiles) -> int:
         try:
             with self.transaction() as disk:
                 state = states.require(disk)
                 replica = Replica(disk, state, self.clock())
                 replica.ledger.keep = self.keep
                 del replica.ledger.lineage[: -self.keep]
-                progression = Progression(replica, inbox, shelf)
+                progression = InboxApplier(replica, inbox, shelf)
                 progression.run()
                 edits = replica.settle()
                 states.save(disk, state)
@@ -194,7 +194,7 @@ class Station:
         return DetachedError(parting)
 
 
-def _spoilt(shelf: Shelf, state: State, inbox: Inbox) -> set[Name]:
+def _spoilt(shelf: RemoteFiles, state: State, inbox: Inbox) -> set[Name]:
     """This device's files that must be written again. Members say so of parcels; the rest it checks for itself."""
     complaints = {
         file
@@ -215,7 +215,7 @@ def _spoilt(shelf: Shelf, state: State, inbox: Inbox) -> set[Name]:
     }
 
 
-def _note_set_aside(state: State, shelf: Shelf) -> tuple[SetAside, ...]:
+def _note_set_aside(state: State, shelf: RemoteFiles) -> tuple[SetAside, ...]:
     """Gives what is worth saying: every file that is needed, and any other the first time that it is seen."""
     known = set(state.set_aside)
     found = sorted(shelf.set_aside.values(), key=lambda each: (not each.needed, each.name))[:_LISTED_AT_MOST]

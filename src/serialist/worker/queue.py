@@ -12,7 +12,7 @@ from procrastinate.exceptions import AlreadyEnqueued
 from procrastinate.jobs import Status
 
 from serialist.library.server import logs
-from serialist.library.server.job_dispatch import Workshop
+from serialist.library.server.job_dispatch import JobDispatcher
 
 TASK = "turn"
 QUEUE = "serialist"
@@ -21,13 +21,13 @@ _PATIENCE = 4
 
 
 class Dispatcher:
-    def __init__(self, app: procrastinate.App, workshop: Workshop) -> None:
+    def __init__(self, app: procrastinate.App, dispatcher: JobDispatcher) -> None:
         self._app = app
-        self._workshop = workshop
+        self._dispatcher = dispatcher
         self._idle_sweeps: dict[int, int] = {}
 
     async def offer(self) -> None:
-        offers = await asyncio.to_thread(self._workshop.offers)
+        offers = await asyncio.to_thread(self._dispatcher.offers)
         if not offers:
             return
         queued = {entry.lock for entry in await self._app.job_manager.list_jobs_async(queue=QUEUE)}
@@ -38,9 +38,9 @@ class Dispatcher:
 
     async def sweep(self) -> None:
         """Drops each entry that holds its origin's lock with no lease at work behind it."""
-        freed = await asyncio.to_thread(self._workshop.sweep)
+        freed = await asyncio.to_thread(self._dispatcher.sweep)
         taken = await self._app.job_manager.list_jobs_async(queue=QUEUE, status="doing")
-        running = await asyncio.to_thread(self._workshop.running_origins) if taken else set()
+        running = await asyncio.to_thread(self._dispatcher.running_origins) if taken else set()
         idle = {entry.id: entry.lock for entry in taken if entry.id is not None and entry.lock not in running}
         self._idle_sweeps = {each: self._idle_sweeps.get(each, 0) + 1 for each in idle}
         for entry_id in (each for each in idle if idle[each] in freed or self._idle_sweeps[each] > _PATIENCE):

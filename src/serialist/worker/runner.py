@@ -11,7 +11,7 @@ from procrastinate.schema import SchemaManager
 
 from serialist.library.context import Context
 from serialist.library.server import logs
-from serialist.library.server.job_dispatch import Workshop, open_workshop, prepare_queue
+from serialist.library.server.job_dispatch import JobDispatcher, open_dispatcher, prepare_queue
 from serialist.worker.queue import QUEUE, TASK, Dispatcher
 
 _OFFER_EVERY = 1
@@ -25,15 +25,15 @@ def run_worker(context: Context, slots: int) -> None:
     address = prepare_queue(context, SchemaManager.get_schema())
     logs.configure()
     # Procrastinate's own threads for plain functions are fewer than eight on a small machine.
-    with open_workshop(context) as workshop, ThreadPoolExecutor(slots, "turn") as threads:
-        asyncio.run(_Runner(address, workshop, threads, slots).run())
+    with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(slots, "turn") as threads:
+        asyncio.run(_Runner(address, dispatcher, threads, slots).run())
     logs.event("worker_stopped")
 
 
 class _Runner:
-    def __init__(self, address: str, workshop: Workshop, threads: ThreadPoolExecutor, slots: int) -> None:
+    def __init__(self, address: str, dispatcher: JobDispatcher, threads: ThreadPoolExecutor, slots: int) -> None:
         self._address = address
-        self._workshop = workshop
+        self._dispatcher = dispatcher
         self._threads = threads
         self._slots = slots
         self._turn_ended = asyncio.Event()
@@ -46,7 +46,7 @@ class _Runner:
         sessions = asyncio.create_task(_repeat(self._session, _RETRY_AFTER))
         await stop.wait()
         logs.event("worker_stopping")
-        self._workshop.stopping.set()
+        self._dispatcher.stopping.set()
         # Cancelled, procrastinate takes no more entries and waits for the turns under way.
         await _end(sessions)
 
@@ -58,12 +58,12 @@ class _Runner:
         )
         app = procrastinate.App(connector=connector)
         app.task(name=TASK, queue=QUEUE)(self._turn)
-        dispatcher = Dispatcher(app, self._workshop)
+        dispatcher = Dispatcher(app, self._dispatcher)
         async with app.open_async():
             chores = [
                 asyncio.create_task(_repeat(dispatcher.offer, _OFFER_EVERY, self._turn_ended)),
                 asyncio.create_task(_repeat(dispatcher.sweep, _SWEEP_EVERY)),
-                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._workshop.housekeep), _HOUSEKEEP_EVERY)),
+                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._dispatcher.housekeep), _HOUSEKEEP_EVERY)),
             ]
             try:
                 await app.run_worker_async(
@@ -79,7 +79,7 @@ class _Runner:
 
     async def _turn(self, origin: str) -> None:
         try:
-            await asyncio.get_running_loop().run_in_executor(self._threads, self._workshop.run_turn, origin)
+            await asyncio.get_running_loop().run_in_executor(self._threads, self._dispatcher.run_turn, origin)
         finally:
             self._turn_ended.set()
 

@@ -14,7 +14,7 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import SURE, title_of
 from serialist.core.discovery.order import successors
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.strays import usual_length
 from serialist.core.discovery.titles import follows, letters, names_volume, number_in, opens, quoted, steps
 from serialist.core.discovery.walks import End, Walk
@@ -39,8 +39,8 @@ class Finding:
     """Another list might settle it."""
 
 
-def audit(case: Case, plan: Plan) -> list[Finding]:
-    book = _Audited(case, plan)
+def audit(state: SearchState, plan: Plan) -> list[Finding]:
+    book = _Audited(state, plan)
     is_cut_off = any(walk.end is End.DEAD_LINK for walk in plan.walks)
     if len(plan.slots) == 1 and not (book.has_list or book.kept or is_cut_off):
         return list(book.alone())
@@ -49,9 +49,9 @@ def audit(case: Case, plan: Plan) -> list[Finding]:
 
 
 class _Audited:
-    def __init__(self, case: Case, plan: Plan) -> None:
-        self.case, self.plan, self.slots, self.profile = case, plan, plan.slots, plan.ground.profile
-        evidence = case.evidence
+    def __init__(self, state: SearchState, plan: Plan) -> None:
+        self.state, self.plan, self.slots, self.profile = state, plan, plan.slots, plan.ground.profile
+        evidence = state.evidence
         self.sights = {slot: evidence.sights.get(slot.key) for slot in plan.slots}
         self.titles = {slot: title_of(slot, sight) for slot, sight in self.sights.items()}
         own = {slot: sight.title if sight and sight.text else self.titles[slot] for slot, sight in self.sights.items()}
@@ -75,11 +75,11 @@ class _Audited:
 
     def _is_kept(self, url: str | None) -> bool:
         """The library has the chapter that was there."""
-        return any(each.key == self.case.evidence.key(url or "") for each in self.kept)
+        return any(each.key == self.state.evidence.key(url or "") for each in self.kept)
 
     def alone(self) -> Iterator[Finding]:
         [slot] = self.slots
-        if self.case.options.one_page:
+        if self.state.options.one_page:
             return
         is_later = bool(self.numbers[slot]) and not opens(self.numbers[slot])
         message = f"{self.name(slot)} leads to no other chapter. {_GIVE_CONTENTS}"
@@ -127,7 +127,7 @@ class _Audited:
             yield Finding(Doubt("dead_link", walk.url or last.url, message))
         else:
             yield from self._unproven(last, walk, before=False)
-        if (front := self.case.evidence.at(self.case.front)) and front.is_story and not self._holds(front):
+        if (front := self.state.evidence.at(self.state.front)) and front.is_story and not self._holds(front):
             message = "The site's front page shows a chapter that the links don't reach, so some are probably missing."
             yield Finding(Doubt("unproven_end", front.url, message, True), here)
 
@@ -145,7 +145,7 @@ class _Audited:
         said = [
             doubt for doubt in (sight.text.doubts if sight and sight.text else ()) if doubt.code.startswith("next_")
         ]
-        verdict = ground.rejected.get(self.case.evidence.key(walk.url or "")) if walk else None
+        verdict = ground.rejected.get(self.state.evidence.key(walk.url or "")) if walk else None
         if sight is None or slot.gap or (sight.failure and not sight.text and not (sight.next or sight.previous)):
             why = "it could not be read"
         elif not any(ground.onward(each, back) for each in self.sights.values()) and len(self.slots) > 1:
@@ -163,7 +163,7 @@ class _Audited:
 
     def _loops(self, slot: Slot, link: str) -> bool:
         """A link from one end round to the other is an ending too."""
-        target = self.plan.ground.book.by_key.get(self.case.evidence.key(link))
+        target = self.plan.ground.book.by_key.get(self.state.evidence.key(link))
         return target is not None and target not in (self.slots[0], self.slots[-1]) and not self.profile.is_blog
 
     def _is_turned(self) -> bool:
@@ -177,7 +177,7 @@ class _Audited:
         return next((walk for walk in walks if walk.end is not End.END), walks[0] if walks else None)
 
     def _limit(self, walk: Walk) -> Finding:
-        bound = self.case.options.most_pages
+        bound = self.state.options.most_pages
         message = f"The links go on, and stop here at the limit of {bound:,} pages. Raise max_pages for more."
         return Finding(Doubt("limit", walk.url or walk.beside.url, message, True), wants_lists=False)
 
@@ -212,7 +212,7 @@ class _Audited:
                 yield Finding(Doubt("hole", other.url, message, True), ((one, False), (other, True)))
 
     def _are_joined(self, one: Slot, other: Slot) -> bool:
-        count, known = self.profile.count, self.case.evidence.known
+        count, known = self.profile.count, self.state.evidence.known
         if (one.is_listed and other.is_listed) or (other, one) in self.links or self.profile.is_blog or self.kept:
             return True
         if count and count.step(one.url, 1) == other.url:
@@ -223,7 +223,7 @@ class _Audited:
         return any(sight is None or sight.failure for sight in (self.sights[one], self.sights[other]))
 
     def the_list(self) -> Iterator[Finding]:
-        found, checkpoint, last = self.plan.found, self.case.checkpoint, self.slots[-1]
+        found, checkpoint, last = self.plan.found, self.state.checkpoint, self.slots[-1]
         url = found.page.url if found else checkpoint.list_pages[0].url if checkpoint.list_pages else last.url
         ends = ((self.slots[0], True), (last, False))
         yield from (Finding(doubt, wants_lists=False) for doubt in (found.doubts if found else ()))
@@ -239,10 +239,10 @@ class _Audited:
         if found is None:
             yield from self._unread_contents()
             return
-        if names_volume(found.page.title) and not self.is_chained and not self.case.given:
+        if names_volume(found.page.title) and not self.is_chained and not self.state.given:
             message = f"The list is only of “{found.page.title}”, and nothing leads to another volume. {_GIVE_CONTENTS}"
             yield Finding(Doubt("unproven_list", url, message))
-        if found.is_on_a_shelf and not self.case.given:
+        if found.is_on_a_shelf and not self.state.given:
             message = "The site lists this book among others in folders of their own. For all of them, give that list."
             yield Finding(Doubt("left_out", url, message), wants_lists=False)
         is_borne_out = self.is_chained or (self.is_regular and len(self.numbered) > 2)
@@ -251,7 +251,7 @@ class _Audited:
             if doubt.code.startswith("list_") and doubt.code not in _JUDGED_HERE and len(found.watched) == 1:
                 yield Finding(doubt)
         others = [
-            slot for slot in found.left_out if self.case.evidence.key(slot.url) not in self.plan.ground.book.by_key
+            slot for slot in found.left_out if self.state.evidence.key(slot.url) not in self.plan.ground.book.by_key
         ]
         if others and found.way in ("archive", "feed"):
             # Where other posts outnumber the chapters, they are plainly the rest of the blog.
@@ -282,11 +282,11 @@ class _Audited:
                 break
 
     def _unread_contents(self) -> Iterator[Finding]:
-        page = self.case.seed_page
-        if url := self.case.checkpoint.empty_list:
+        page = self.state.seed_page
+        if url := self.state.checkpoint.empty_list:
             message = "The contents page lists no chapters any more, so only the chapters' own links were followed."
             yield Finding(Doubt("list_page", url, message))
-        elif page and page.contents and (sight := self.case.evidence.at(page.contents[0])) and sight.is_unreachable:
+        elif page and page.contents and (sight := self.state.evidence.at(page.contents[0])) and sight.is_unreachable:
             message = (
                 f"The contents page could not be read, so only the chapters' own links were followed. {sight.reason}"
             )
@@ -325,8 +325,8 @@ class _Audited:
 
     def strangers(self) -> Iterator[Finding]:
         """Pages that may be wrongly in the book, or wrongly out of it."""
-        plan, evidence, first = self.plan, self.case.evidence, self.slots[0]
-        is_authored = self.has_list and (plan.found.way if plan.found else self.case.checkpoint.way) in (
+        plan, evidence, first = self.plan, self.state.evidence, self.slots[0]
+        is_authored = self.has_list and (plan.found.way if plan.found else self.state.checkpoint.way) in (
             "contents",
             "own",
             "chain",  # Its listed chapters are an imported book's, or those of a list that is gone.
@@ -339,8 +339,8 @@ class _Audited:
         if has_repeats and (self.profile.is_blog or len(self.links) < len(self.slots) - 1):
             message = f"Many chapter numbers come twice, so the book may mix two serials or editions. {_GIVE_CONTENTS}"
             yield Finding(Doubt("mixed", first.url, message))
-        elif not is_authored and (self.case.has_posts or self.has_list) and unnumbered and not self.profile.is_comic:
-            seed = self.case.seed_page
+        elif not is_authored and (self.state.has_posts or self.has_list) and unnumbered and not self.profile.is_comic:
+            seed = self.state.seed_page
             is_serial = self.profile.titles.is_numbered or (seed is not None and seed.links_say_chapter)
             if not is_filed and (self.profile.is_blog or self.has_list or not is_serial):
                 names = quoted([self.titles[slot] for slot in unnumbered])
@@ -349,7 +349,7 @@ class _Audited:
         elif doubtful := [slot for slot in unnamed if not self.numbers[slot] and slot in plan.ground.doubtful]:
             message = f"{quoted([self.titles[slot] for slot in doubtful])} may be no part of the work."
             yield Finding(Doubt("mixed", doubtful[0].url, message), wants_lists=False)
-        if plan.other_edition and self.case.given:
+        if plan.other_edition and self.state.given:
             message = "The list holds two editions, and the book has one. For the other, give one of its chapters."
             yield Finding(Doubt("two_editions", plan.other_edition[0].url, message), wants_lists=False)
         enough = 0.3 * usual_length(evidence, self.slots)

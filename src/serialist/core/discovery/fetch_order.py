@@ -6,7 +6,7 @@ from serialist.core.discovery.addresses import spread
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.events import Want
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.strays import same_texts
 
 SAMPLES = 5
@@ -17,15 +17,15 @@ _OF_SHEETS = ("hidden_line", "words_missing")
 
 
 @dataclass(slots=True)
-class Filling:
-    case: Case
+class FetchOrder:
+    state: SearchState
     retries_doubts: bool
 
     def wants(self, plan: Plan) -> list[Want]:
         """Samples from all over the book come first, so that the site's template is learned from them."""
-        evidence, options, slots = self.case.evidence, self.case.options, plan.slots
+        evidence, options, slots = self.state.evidence, self.state.options, plan.slots
         if options.is_preview:
-            seed = self.case.seed_sight
+            seed = self.state.seed_sight
             slots = [slot for slot in slots if slot in (slots[0], slots[-1]) or (seed and slot.key == seed.key)]
         lacking = self._worth_a_try([slot for slot in slots if slot.key not in evidence.held and not slot.gap])
         samples = set(spread(lacking, SAMPLES)) if len(lacking) > SAMPLES and not evidence.known else set()
@@ -35,9 +35,9 @@ class Filling:
         ]
         again: set[str] = set()
         # The page may be as it was, and its style sheet have come back.
-        unstyled = {evidence.key(each.url) for each in self.case.checkpoint.text_doubts if each.code in _OF_SHEETS}
+        unstyled = {evidence.key(each.url) for each in self.state.checkpoint.text_doubts if each.code in _OF_SHEETS}
         if self.retries_doubts:
-            doubted = sorted(self.case.checkpoint.text_doubts, key=lambda doubt: not doubt.is_loss)
+            doubted = sorted(self.state.checkpoint.text_doubts, key=lambda doubt: not doubt.is_loss)
             again.update(evidence.key(doubt.url) for doubt in doubted[:_MOST_DOUBTED])
             again.update([slot.key for twins in same_texts(evidence, slots) for slot in twins][:_MOST_DOUBTED])
         for slot in slots:
@@ -48,7 +48,7 @@ class Filling:
 
     def _worth_a_try(self, slots: list[Slot]) -> list[Slot]:
         """Paid chapters come free in order, so a routine check stops at the first ones that are still locked."""
-        evidence, options = self.case.evidence, self.case.options
+        evidence, options = self.state.evidence, self.state.options
         is_routine = not (options.retry_everything or options.recheck)
         locked = retries = 0
         chosen = []

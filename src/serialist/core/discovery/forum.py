@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.model.doubts import Doubt
 from serialist.model.urls import page_key
 
 
-def first_page(case: Case, sight: Sight) -> Want | Sight:
+def first_page(state: SearchState, sight: Sight) -> Want | Sight:
     seen = {sight.key}
     while sight.outline and (url := sight.outline.first or sight.outline.previous) and page_key(url) not in seen:
         seen.add(page_key(url))
-        if len(seen) > case.options.most_pages:
+        if len(seen) > state.options.most_pages:
             break
-        if not (earlier := case.evidence.at(url)):
+        if not (earlier := state.evidence.at(url)):
             return Want(url, "look", in_full=True)
         if earlier.failure:
             raise SearchError(f"The thread's earlier page {url} could not be read. {earlier.reason}")
@@ -29,7 +29,7 @@ def first_page(case: Case, sight: Sight) -> Want | Sight:
 class ThreadReading:
     """From one page to the thread's end."""
 
-    case: Case
+    state: SearchState
     first: Want
     last: Sight | None = None
     doubts: list[Doubt] = field(default_factory=list)
@@ -49,7 +49,7 @@ class ThreadReading:
         self.doubts += [each for each in sight.outline.doubts if each.code not in known and each.code[:5] != "next_"]
         if not sight.next or page_key(sight.next) in self._seen:
             return None
-        if len(self._seen) >= (most := self.case.options.most_pages):
+        if len(self._seen) >= (most := self.state.options.most_pages):
             message = f"The thread goes on, and stops here at the limit of {most:,} pages."
             self.doubts.append(Doubt("limit", sight.next, message, True))
             return None

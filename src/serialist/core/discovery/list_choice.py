@@ -20,7 +20,7 @@ from serialist.core.discovery.checkpoint import Way
 from serialist.core.discovery.evidence import Sight, keys_of
 from serialist.core.discovery.lists import MOST_LIST_PAGES, ChapterList, join_pages, open_volumes
 from serialist.core.discovery.membership import title_of
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import TitlePattern, letters, names_volume, number_in, opens, steps
 from serialist.model.choice import Choice, Features, choose
 from serialist.model.pages import Listing
@@ -33,22 +33,22 @@ _SHELF_TIMES = 5
 _LONGEST_PANEL = 10
 
 
-def candidates(case: Case) -> list[ChapterList]:
+def candidates(state: SearchState) -> list[ChapterList]:
     """Every list that has been seen, joined as far as its pages have been read."""
     found: dict[tuple[str, ...], ChapterList] = {}
-    for sight, listing, way in _listings(case):
-        for each in _variants(case, _joined(case, sight, listing, way)):
+    for sight, listing, way in _listings(state):
+        for each in _variants(state, _joined(state, sight, listing, way)):
             found.setdefault((each.way, *(slot.key for slot in each.slots), *each.unread), each)
     return list(found.values())
 
 
-def choose_list(case: Case, lists: list[ChapterList]) -> Choice[ChapterList]:
+def choose_list(state: SearchState, lists: list[ChapterList]) -> Choice[ChapterList]:
     """None stands for the chapters' own links."""
-    seed = case.seed_sight
-    has_links = bool(seed and (seed.next or seed.previous)) or any(each.next for each in case.confirmed()[-3:])
-    has_links &= not case.is_blog
+    seed = state.seed_sight
+    has_links = bool(seed and (seed.next or seed.previous)) or any(each.next for each in state.confirmed()[-3:])
+    has_links &= not state.is_blog
     rivals: list[tuple[ChapterList | None, Features]] = [(None, {"no_list": 1, "chapter_has_links": has_links})]
-    scored = [(each, traits) for each in lists if each.slots and (traits := _features(case, each))]
+    scored = [(each, traits) for each in lists if each.slots and (traits := _features(state, each))]
     books = [each for each, traits in scored if traits["holds_the_chapter"] and _is_a_folders_own(each)]
     for each, traits in reversed(scored):
         within = [book for book in books if _SHELF_TIMES * len(book.slots) < len(each.slots)]
@@ -74,12 +74,16 @@ def may_be_partial(found: ChapterList) -> bool:
     return is_short or is_section or is_counted or found.goes_on or names_volume(page.title)
 
 
-def _listings(case: Case) -> Iterator[tuple[Sight, Listing, Way]]:
-    for url, way in case.places.items():
-        if (sight := case.evidence.at(url)) and (page := case.evidence.outline(url)) and sight is not case.seed_sight:
+def _listings(state: SearchState) -> Iterator[tuple[Sight, Listing, Way]]:
+    for url, way in state.places.items():
+        if (
+            (sight := state.evidence.at(url))
+            and (page := state.evidence.outline(url))
+            and sight is not state.seed_sight
+        ):
             for listing in page.listings[:4]:
                 yield sight, listing, "archive" if way == "contents" and listing.source == "archive" else way
-    if (seed := case.seed_sight) and seed.outline:
+    if (seed := state.seed_sight) and seed.outline:
         for listing in seed.outline.listings[:4]:
             # A blog's panel of recent posts names the chapter too.
             is_recent_posts = listing.source == "sidebar" and (seed.by_date or seed.categories)
@@ -87,29 +91,29 @@ def _listings(case: Case) -> Iterator[tuple[Sight, Listing, Way]]:
                 yield seed, listing, "own"
 
 
-def _joined(case: Case, sight: Sight, listing: Listing, way: Way) -> ChapterList:
-    most = min(case.options.most_pages, _MOST_SITEMAPS if way in ("sitemap", "feed") else MOST_LIST_PAGES)
-    is_named = any(url and case.evidence.key(url) == sight.key for url in (case.given, case.followed))
-    category = _category_at(case, sight) if way in ("contents", "archive") else None
-    is_all_posts = way == "contents" and case.has_posts and lists_posts(sight.url, case.seed or "")
+def _joined(state: SearchState, sight: Sight, listing: Listing, way: Way) -> ChapterList:
+    most = min(state.options.most_pages, _MOST_SITEMAPS if way in ("sitemap", "feed") else MOST_LIST_PAGES)
+    is_named = any(url and state.evidence.key(url) == sight.key for url in (state.given, state.followed))
+    category = _category_at(state, sight) if way in ("contents", "archive") else None
+    is_all_posts = way == "contents" and state.has_posts and lists_posts(sight.url, state.seed or "")
     way = "archive" if category is not None or is_all_posts else way
-    found = join_pages(case.evidence, sight, listing, way, most)
+    found = join_pages(state.evidence, sight, listing, way, most)
     found.category = category
     if way == "contents":
-        open_volumes(case.evidence, found, set(case.checkpoint.volume_pages), most)
-    if found.unread and (listing.is_panel or not (is_named or way == "sitemap" or _is_promising(case, found))):
+        open_volumes(state.evidence, found, set(state.checkpoint.volume_pages), most)
+    if found.unread and (listing.is_panel or not (is_named or way == "sitemap" or _is_promising(state, found))):
         found.unread = []
     return found
 
 
-def _category_at(case: Case, sight: Sight) -> str | None:
+def _category_at(state: SearchState, sight: Sight) -> str | None:
     """The name of the blog's category or tag that this page lists, if it lists one."""
-    links = case.seed_page.links + case.seed_page.categories if case.seed_page else ()
+    links = state.seed_page.links + state.seed_page.categories if state.seed_page else ()
     labels = [link.title for link in links if page_key(link.url) == sight.key and link.title]
-    is_filed = sight.key in keys_of(case.categories) or sight.key in case.checkpoint.categories
+    is_filed = sight.key in keys_of(state.categories) or sight.key in state.checkpoint.categories
     is_posts = (
-        case.has_posts
-        or case.checkpoint.way == "archive"
+        state.has_posts
+        or state.checkpoint.way == "archive"
         or (sight.outline and sight.outline.chapters and sight.outline.listings[0].source == "archive")
     )
     if is_filed or (is_posts and filed_name(sight.url)):
@@ -117,27 +121,27 @@ def _category_at(case: Case, sight: Sight) -> str | None:
     return None
 
 
-def _is_promising(case: Case, found: ChapterList) -> bool:
+def _is_promising(state: SearchState, found: ChapterList) -> bool:
     """Whether a list that has yet to name the chapter is worth reading on."""
-    if not (seed := case.seed_sight) or not found.slots:
+    if not (seed := state.seed_sight) or not found.slots:
         return False
     scope = UrlScope.of(
         [url for url in (seed.url, seed.previous, seed.next) if url and site_of(url) == site_of(seed.url)]
     )
     near = sum(scope.holds(slot.url) or names_volume(slot.label) for slot in found.slots)
     is_long = len(found.slots) > _MOST_PAGES_ON_SPEC * max(len(found.listing.links), 1)
-    return (2 * near >= len(found.slots) and not is_long) or _held(case, found) > 0
+    return (2 * near >= len(found.slots) and not is_long) or _held(state, found) > 0
 
 
-def _variants(case: Case, found: ChapterList) -> Iterator[ChapterList]:
+def _variants(state: SearchState, found: ChapterList) -> Iterator[ChapterList]:
     """The list, and the parts of it that may be the work where it holds others too."""
-    seed, known = case.seed_sight, case.confirmed()
+    seed, known = state.seed_sight, state.confirmed()
     model = seed.url if seed else known[-1].url if known else None
     if found.way == "sitemap":
         by_url = {slot.url: slot for slot in found.slots}
         yield replace(found, slots=[by_url[url] for url in numbered_like(by_url, model or "")])
     elif found.way in ("archive", "feed") and model:
-        yield from _serials_among(case, found)
+        yield from _serials_among(state, found)
     else:
         yield found
         if model and len(groups := _works_by_folder(found.slots)) > 1:
@@ -147,9 +151,9 @@ def _variants(case: Case, found: ChapterList) -> Iterator[ChapterList]:
                     yield replace(found, slots=group, left_out=[slot for slot in found.slots if slot not in kept])
 
 
-def _serials_among(case: Case, found: ChapterList) -> Iterator[ChapterList]:
+def _serials_among(state: SearchState, found: ChapterList) -> Iterator[ChapterList]:
     """A blog's list of posts, less those whose titles show them to be something else."""
-    evidence, seed, known = case.evidence, case.seed_sight, case.confirmed()
+    evidence, seed, known = state.evidence, state.seed_sight, state.confirmed()
     titles = {slot: title_of(slot, evidence.sights.get(evidence.key(slot.url))) for slot in found.slots}
     own = next((title for slot, title in titles.items() if seed and evidence.key(slot.url) == seed.key), None)
     if known:
@@ -198,27 +202,27 @@ def _works_by_folder(slots: list[Slot]) -> list[list[Slot]]:
     )
 
 
-def _held(case: Case, found: ChapterList) -> float:
+def _held(state: SearchState, found: ChapterList) -> float:
     """1 if the list names the seed, and otherwise the share of the library's chapters that it names."""
-    keys = {case.evidence.key(slot.url) for slot in (*found.slots, *found.volume_pages)}
-    seed, page = case.seed_sight, case.seed_page
+    keys = {state.evidence.key(slot.url) for slot in (*found.slots, *found.volume_pages)}
+    seed, page = state.seed_sight, state.seed_page
     if seed and (seed.key in keys or (page and page.canonical and page_key(page.canonical) in keys)):
         return 1
-    known = case.confirmed()
+    known = state.confirmed()
     return sum(each.key in keys for each in known) / len(known) if known else 0
 
 
-def _stops_short(case: Case, found: ChapterList) -> bool:
+def _stops_short(state: SearchState, found: ChapterList) -> bool:
     """It looks like this work's list, which the author has stopped keeping."""
-    seed = case.seed_sight
+    seed = state.seed_sight
     if not seed or found.way not in ("contents", "own") or found.listing.is_panel:
         return False
-    keys = {case.evidence.key(slot.url) for slot in found.slots}
-    if not case.is_blog and any(url and case.evidence.key(url) in keys for url in (seed.previous, seed.next)):
+    keys = {state.evidence.key(slot.url) for slot in found.slots}
+    if not state.is_blog and any(url and state.evidence.key(url) in keys for url in (seed.previous, seed.next)):
         return True
     pattern = TitlePattern.of([slot.label for slot in found.slots])
     near = UrlScope.of([url for url in (seed.url, seed.previous, seed.next) if url])
-    if found.page.kind != "contents" or not (case.is_blog or all(near.holds(slot.url) for slot in found.slots[-3:])):
+    if found.page.kind != "contents" or not (state.is_blog or all(near.holds(slot.url) for slot in found.slots[-3:])):
         return False
     number = number_in(seed.title)
     is_lacking = all(number_in(slot.label) != number for slot in found.slots)
@@ -226,19 +230,19 @@ def _stops_short(case: Case, found: ChapterList) -> bool:
     return pattern.is_numbered and pattern.admits(seed.title) and is_lacking and scope.holds(seed.url)
 
 
-def _features(case: Case, found: ChapterList) -> Features | None:
+def _features(state: SearchState, found: ChapterList) -> Features | None:
     """None for a list that has nothing to do with the work."""
-    evidence, listing, held = case.evidence, found.listing, _held(case, found)
+    evidence, listing, held = state.evidence, found.listing, _held(state, found)
 
     def is_at(url: str | None) -> bool:
         return url is not None and evidence.key(url) == found.page.key and found.way != "own"
 
     is_best = found.page.outline is not None and listing is found.page.outline.listings[0]
-    is_chosen = is_at(case.options.contents_url) and (is_best or held > 0)
-    is_followed = is_at(case.followed) and (held > 0 or (is_best and _is_renamed(case, found)))
-    is_given = is_at(case.given) and (is_best or held > 0)
-    is_short = not held and _stops_short(case, found)
-    if not (held or is_short or is_chosen or is_followed or (is_given and not case.seed)):
+    is_chosen = is_at(state.options.contents_url) and (is_best or held > 0)
+    is_followed = is_at(state.followed) and (held > 0 or (is_best and _is_renamed(state, found)))
+    is_given = is_at(state.given) and (is_best or held > 0)
+    is_short = not held and _stops_short(state, found)
+    if not (held or is_short or is_chosen or is_followed or (is_given and not state.seed)):
         return None
     if len(found.slots) == 1 and found.way not in ("contents", "archive"):
         return None
@@ -246,7 +250,7 @@ def _features(case: Case, found: ChapterList) -> Features | None:
     present, size = [number for number in numbers if number], math.log(len(found.slots))
     is_posts = found.way in ("archive", "feed")
     counting = steps(sorted(set(present)) if is_posts else numbers) if len(found.slots) <= 400 else len(present)
-    is_category, title = found.category is not None, case.seed_sight.title if case.seed_sight else ""
+    is_category, title = found.category is not None, state.seed_sight.title if state.seed_sight else ""
     is_shelf = any(not number_in(slot.label) for slot in found.volume_pages)
     features = {
         "holds_the_chapter": min(2 * held, 1),
@@ -272,23 +276,23 @@ def _features(case: Case, found: ChapterList) -> Features | None:
         > 1,
         "shelves_many_works": is_shelf * max(math.log(len(listing.links) or 1) - 1.5, 0),
     }
-    return features | _cross_check(case, found)
+    return features | _cross_check(state, found)
 
 
-def _is_renamed(case: Case, found: ChapterList) -> bool:
+def _is_renamed(state: SearchState, found: ChapterList) -> bool:
     """For a followed list that names no known chapter: it has not become the site's front or a wider list."""
     page = found.page.outline
-    if not case.confirmed() or page is None:
+    if not state.confirmed() or page is None:
         return True
-    is_wider = is_home(page.url) or is_above(page.url, case.followed or "")
-    is_in_place = page_key(page.url) == page_key(case.followed or "") or not is_wider
-    is_named = letters(case.work_title) in letters(f"{page.work_title}{page.title}")
+    is_wider = is_home(page.url) or is_above(page.url, state.followed or "")
+    is_in_place = page_key(page.url) == page_key(state.followed or "") or not is_wider
+    is_named = letters(state.work_title) in letters(f"{page.work_title}{page.title}")
     return page.kind == "contents" and (is_in_place or is_named)
 
 
-def _cross_check(case: Case, found: ChapterList) -> dict[str, float]:
+def _cross_check(state: SearchState, found: ChapterList) -> dict[str, float]:
     """How the list fares against the links of those of its pages that have been read."""
-    evidence = case.evidence
+    evidence = state.evidence
     places = {evidence.key(slot.url): at for at, slot in enumerate(found.slots)}
     groups = _works_by_folder(found.slots) if found.way in ("contents", "own") else []
     folders = {evidence.key(slot.url): at for at, group in enumerate(groups) for slot in group}
@@ -300,7 +304,7 @@ def _cross_check(case: Case, found: ChapterList) -> dict[str, float]:
         close = sum(abs(places[key] - at) <= 3 for key in targets)
         near, far, unlinked = near + close, far + len(targets) - close, unlinked + (not targets)
         crossings += any(folders.get(key, folders.get(sight.key)) != folders.get(sight.key) for key in targets)
-    seed, by_date = case.seed_sight, case.is_blog or found.way in ("archive", "feed")
+    seed, by_date = state.seed_sight, state.is_blog or found.way in ("archive", "feed")
     is_linked = bool(seed and (seed.next or seed.previous)) and not by_date and len(found.slots) > 1
     return {
         "agrees_with_links": 0 if by_date else (near - far) / max(near + far, 4),

@@ -8,7 +8,7 @@ from serialist.core.discovery.addresses import AddressCount, UrlScope, spread
 from serialist.core.discovery.book import Book, Slot
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
-from serialist.core.discovery.state import Case, Via
+from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import Number, TitlePattern, follows, letters, number_in, opens
 from serialist.model.choice import score
 from serialist.model.labels.chapters import names_chapter
@@ -38,36 +38,36 @@ class Profile:
     """The dead pages that the book links to, with the chapter that does, and whether they come before it."""
 
     @classmethod
-    def of(cls, case: Case, slots: Sequence[Slot], found: ChapterList | None) -> "Profile":
-        evidence, seed = case.evidence, case.seed_sight
+    def of(cls, state: SearchState, slots: Sequence[Slot], found: ChapterList | None) -> "Profile":
+        evidence, seed = state.evidence, state.seed_sight
         sights = [sight for slot in spread(slots) if (sight := evidence.sights.get(slot.key)) and not sight.failure]
         urls = [slot.url for slot in slots]
-        if len(slots) < 3 and seed and not case.is_blog:
+        if len(slots) < 3 and seed and not state.is_blog:
             # One address alone can't tell which of its parts name the work.
             near = UrlScope.of([seed.url])
             urls += [url for url in (seed.previous, seed.next) if url and near.holds(url)]
         urls = [url for url in urls if not is_above(url, urls[len(urls) // 2 - 1]) or len(urls) < 3] or urls
         titles = [title_of(slot, evidence.sights.get(slot.key)) for slot in slots]
-        names = [case.work_title, seed and seed.work_title, found and found.page.work_title]
+        names = [state.work_title, seed and seed.work_title, found and found.page.work_title]
         return cls(
             UrlScope.of(urls),
             AddressCount.of(urls),
-            TitlePattern.of_one(titles[0], _nearby_titles(case)) if len(titles) == 1 else TitlePattern.of(titles),
+            TitlePattern.of_one(titles[0], _nearby_titles(state)) if len(titles) == 1 else TitlePattern.of(titles),
             frozenset(letters(name) for name in names if name),
             2 * sum(sight.is_comic for sight in sights) > sum(sight.is_fresh for sight in sights),
             any(slot.is_listed for slot in slots),
-            case.is_blog or (found is not None and found.way == "archive"),
-            case.checkpoint.is_on_a_shelf or (found is not None and found.is_on_a_shelf),
-            case.category_keys,
+            state.is_blog or (found is not None and found.way == "archive"),
+            state.checkpoint.is_on_a_shelf or (found is not None and found.is_on_a_shelf),
+            state.category_keys,
             frozenset(slot.key for slot in found.left_out) if found and found.way != "archive" else frozenset(),
             set(filter(None, map(number_in, titles))),
         )
 
 
-def _nearby_titles(case: Case) -> list[str]:
+def _nearby_titles(state: SearchState) -> list[str]:
     """Those of the seed's neighbours, and the labels of its links."""
-    seed, page = case.seed_sight, case.seed_page
-    sights = [case.evidence.at(url) for url in (seed.next, seed.previous)] if seed else []
+    seed, page = state.seed_sight, state.seed_page
+    sights = [state.evidence.at(url) for url in (seed.next, seed.previous)] if seed else []
     return [sight.title for sight in sights if sight] + [link.title for link in (page.links if page else ())]
 
 
@@ -77,9 +77,11 @@ def title_of(slot: Slot, sight: Sight | None) -> str:
     return own if not slot.label or (not number_in(slot.label) and number_in(own)) else slot.label
 
 
-def belongs(case: Case, profile: Profile, book: Book, page: Sight, beside: Slot, before: bool, via: Via) -> float:
+def belongs(
+    state: SearchState, profile: Profile, book: Book, page: Sight, beside: Slot, before: bool, via: Via
+) -> float:
     """Above 0 if this page, which is to stand before or after that chapter, is in the work."""
-    evidence = case.evidence
+    evidence = state.evidence
     number, other = number_in(page.title), number_in(title_of(beside, evidence.sights.get(beside.key)))
     earlier, later = (number, other) if before else (other, number)
     shared = {

@@ -9,7 +9,7 @@ from serialist.core.discovery.checkpoint import Way
 from serialist.core.discovery.list_choice import may_be_partial
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.plan import Plan, is_a_chapter
-from serialist.core.discovery.state import Case, Via
+from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import names_volume, number_in
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Page
@@ -23,95 +23,95 @@ MOST_LEADS = 24
 _MOST_COUNTS = 60
 
 
-def next_place(case: Case, best: ChapterList | None) -> tuple[str, Way] | None:
+def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] | None:
     """Where the seed itself says that its list may be, for as long as no list is convincing."""
-    page = case.seed_page
-    places: list[tuple[str, Way]] = [(url, "contents") for url in (case.options.contents_url,) if url]
+    page = state.seed_page
+    places: list[tuple[str, Way]] = [(url, "contents") for url in (state.options.contents_url,) if url]
     is_posts = best is None or best.way == "archive"
     is_unlinked = page is not None and not (page.next or page.previous)
     filed: list[tuple[str, Way]] = []
-    if is_posts and (case.has_posts or best or is_unlinked):
-        filed = [(link.url, "archive") for link in case.categories[:3]]
+    if is_posts and (state.has_posts or best or is_unlinked):
+        filed = [(link.url, "archive") for link in state.categories[:3]]
     is_own = best is not None and best.way == "own"
     if best is None or is_own or may_be_partial(best) or (is_posts and best.category is None):
-        seen = [outline for url in case.places if (outline := case.evidence.outline(url))]
+        seen = [outline for url in state.places if (outline := state.evidence.outline(url))]
         guesses = [*(page.contents if page else ()), *(url for each in seen for url in each.contents[:2])]
         # A blog's home page holds the chapter too, among every other post.
-        if filed and not any(case.evidence.at(url) for url, _ in filed):
-            guesses = [url for url in guesses if not lists_posts(url, case.seed or "")]
+        if filed and not any(state.evidence.at(url) for url, _ in filed):
+            guesses = [url for url in guesses if not lists_posts(url, state.seed or "")]
         elif filed and best:
             guesses = []
         # With no links to go by, the folder's own page is the likeliest list.
         guesses += parents(page.url)[:1] if page and is_unlinked and best is None else []
         guesses += parents(best.page.url)[:1] if best and names_volume(best.page.title) else []
-        tried = sum(way == "contents" for way in case.places.values())
+        tried = sum(way == "contents" for way in state.places.values())
         places += [(url, "contents") for url in guesses if tried < (1 if is_own else _FIRST_PLACES)]
-    return next((place for place in places + filed if _is_new(case, place[0])), None)
+    return next((place for place in places + filed if _is_new(state, place[0])), None)
 
 
-def follow_up(case: Case, plan: Plan, findings: Sequence[Finding]) -> bool:
+def follow_up(state: SearchState, plan: Plan, findings: Sequence[Finding]) -> bool:
     """Notes in the case what is worth a look next, cheapest first. False if nothing is."""
     turned = plan.slots[0] is not plan.ground.book.neighbour(None) and plan.slots[-1] is plan.ground.book.neighbour(
         None
     )
     counts = {(slot.key, before != turned) for finding in findings for slot, before in finding.count_from}
-    if _add_leads(case, plan, _contradictions(case, plan)):
+    if _add_leads(state, plan, _contradictions(state, plan)):
         return True
     wants_lists = any(finding.wants_lists for finding in findings)
-    if wants_lists and _add_places(case, _nearby_places(case, plan)):
+    if wants_lists and _add_places(state, _nearby_places(state, plan)):
         return True
-    if plan.ground.profile.count and not counts <= case.counting and len(case.counting) < _MOST_COUNTS:
-        case.counting.update(sorted(counts - case.counting)[:_MOST_COUNTS])
+    if plan.ground.profile.count and not counts <= state.counting and len(state.counting) < _MOST_COUNTS:
+        state.counting.update(sorted(counts - state.counting)[:_MOST_COUNTS])
         return True
-    return wants_lists and (_add_places(case, _indexes(case, plan)) or _add_leads(case, plan, _indexed(case, plan)))
+    return wants_lists and (_add_places(state, _indexes(state, plan)) or _add_leads(state, plan, _indexed(state, plan)))
 
 
-def _is_new(case: Case, url: str) -> bool:
-    key = case.evidence.key(url)
-    return all(case.evidence.key(each) != key for each in (*case.places, case.seed) if each)
+def _is_new(state: SearchState, url: str) -> bool:
+    key = state.evidence.key(url)
+    return all(state.evidence.key(each) != key for each in (*state.places, state.seed) if each)
 
 
-def _add_places(case: Case, places: Iterator[tuple[str, Way]]) -> bool:
-    before = len(case.places)
+def _add_places(state: SearchState, places: Iterator[tuple[str, Way]]) -> bool:
+    before = len(state.places)
     for url, way in places:
-        if len(case.places) < MOST_PLACES and _is_new(case, url):
-            case.places[url] = way
-    return len(case.places) > before
+        if len(state.places) < MOST_PLACES and _is_new(state, url):
+            state.places[url] = way
+    return len(state.places) > before
 
 
-def _add_leads(case: Case, plan: Plan, leads: Iterator[tuple[str, Via]]) -> bool:
-    evidence, book = case.evidence, plan.ground.book
-    room = MOST_LEADS - sum(evidence.key(url) not in book.by_key for url in case.leads)
-    passed = {*map(evidence.key, case.leads), *plan.ground.list_keys, *plan.lost, *evidence.known}
-    passed |= set(case.checkpoint.dead_ends if case.trusts_dead_ends else ())
-    before = len(case.leads)
+def _add_leads(state: SearchState, plan: Plan, leads: Iterator[tuple[str, Via]]) -> bool:
+    evidence, book = state.evidence, plan.ground.book
+    room = MOST_LEADS - sum(evidence.key(url) not in book.by_key for url in state.leads)
+    passed = {*map(evidence.key, state.leads), *plan.ground.list_keys, *plan.lost, *evidence.known}
+    passed |= set(state.checkpoint.dead_ends if state.trusts_dead_ends else ())
+    before = len(state.leads)
     for url, lead in leads:
         key = evidence.key(url)
-        if len(case.leads) - before < room and key not in book.by_key and key not in passed:
+        if len(state.leads) - before < room and key not in book.by_key and key not in passed:
             passed.add(key)
-            case.leads[url] = lead
-    return len(case.leads) > before
+            state.leads[url] = lead
+    return len(state.leads) > before
 
 
-def _outlines(case: Case, plan: Plan) -> list[Page]:
+def _outlines(state: SearchState, plan: Plan) -> list[Page]:
     """The pages that were read in full and that speak of this work."""
-    urls = [case.seed, plan.slots[0].url, plan.slots[-1].url, *case.places]
-    return list({page.url: page for url in urls if (page := case.evidence.outline(url))}.values())
+    urls = [state.seed, plan.slots[0].url, plan.slots[-1].url, *state.places]
+    return list({page.url: page for url in urls if (page := state.evidence.outline(url))}.values())
 
 
-def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
+def _contradictions(state: SearchState, plan: Plan) -> Iterator[tuple[str, Via]]:
     """Pages that look like chapters of this book and are not in it. A sound site has none."""
-    profile, slots, evidence = plan.ground.profile, plan.slots, case.evidence
-    for page in filter(None, (case.seed_page, evidence.outline(case.front))):
+    profile, slots, evidence = plan.ground.profile, plan.slots, state.evidence
+    for page in filter(None, (state.seed_page, evidence.outline(state.front))):
         ends = [page.first] + [page.last] * (not slots[-1].is_listed)
-        ends += [page.previous, page.canonical] if case.front and page_key(page.url) == page_key(case.front) else []
+        ends += [page.previous, page.canonical] if state.front and page_key(page.url) == page_key(state.front) else []
         yield from ((url, "linked") for url in ends if url and profile.scope.holds(url) and not is_above(url, page.url))
-    for sight in filter(None, map(evidence.at, case.places)):
+    for sight in filter(None, map(evidence.at, state.places)):
         # A page that was read for its list may be a chapter itself.
         is_placed = any(url and evidence.key(url) in plan.ground.book.by_key for url in (sight.next, sight.previous))
         if is_placed and is_a_chapter(sight):
             yield sight.url, "linked"
-    if case.front and evidence.key(slots[-1].url) == evidence.key(case.front) and len(slots) > 1 and profile.count:
+    if state.front and evidence.key(slots[-1].url) == evidence.key(state.front) and len(slots) > 1 and profile.count:
         yield from ((url, "linked") for url in [profile.count.step(slots[-2].url, 1)] if url)
     if profile.count and not profile.has_list and not profile.is_blog:
         # Both neighbours' links may skip a page, which its address still shows.
@@ -120,14 +120,14 @@ def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
         ]
         skipped = [after for after, before in counted if after and after == before]
         yield from ((url, "guessed") for url in skipped if 10 * len(skipped) <= len(slots))
-    for page in _outlines(case, plan):
+    for page in _outlines(state, plan):
         panels = {link.url for listing in page.listings if listing.is_panel for link in listing.links}
-        links = [link for link in page.links if link.url not in panels and _looks_like_a_chapter(case, plan, link)]
+        links = [link for link in page.links if link.url not in panels and _looks_like_a_chapter(state, plan, link)]
         yield from ((link.url, "merely_mentioned") for link in links)
     for slot in (slots[0], slots[-1]) if not profile.is_blog else ():
         # What only the chain's last page links to may be the way on.
         end = evidence.outline(slot.url)
-        for link in end.links if end and not slot.is_listed and len(_outlines(case, plan)) > 1 else ():
+        for link in end.links if end and not slot.is_listed and len(_outlines(state, plan)) > 1 else ():
             is_beside = page_key(link.url).count("/") == slot.key.count("/") and profile.scope.holds(link.url)
             if (
                 is_beside
@@ -137,9 +137,9 @@ def _contradictions(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
                 yield link.url, "merely_mentioned"
 
 
-def _looks_like_a_chapter(case: Case, plan: Plan, link: Link) -> bool:
+def _looks_like_a_chapter(state: SearchState, plan: Plan, link: Link) -> bool:
     profile = plan.ground.profile
-    if case.evidence.key(link.url) in plan.ground.book.by_key or not profile.scope.holds(link.url):
+    if state.evidence.key(link.url) in plan.ground.book.by_key or not profile.scope.holds(link.url):
         return False
     if profile.count and (number := profile.count.number(link.url)) is not None:
         counted = [n for slot in (plan.slots[0], plan.slots[-1]) if (n := profile.count.number(slot.url)) is not None]
@@ -152,26 +152,26 @@ def _looks_like_a_chapter(case: Case, plan: Plan, link: Link) -> bool:
     return not profile.scope.is_whole_site or page_key(link.url).count("/") == plan.slots[0].key.count("/")
 
 
-def _nearby_places(case: Case, plan: Plan) -> Iterator[tuple[str, Way]]:
-    page, url = case.seed_page, case.seed or plan.slots[-1].url
+def _nearby_places(state: SearchState, plan: Plan) -> Iterator[tuple[str, Way]]:
+    page, url = state.seed_page, state.seed or plan.slots[-1].url
     yield from ((each, "contents") for each in (page.contents[:4] if page else ()))
     yield from ((link.url, "archive") for link in (page.categories[:4] if page else ()))
     yield from ((each, "contents") for each in parents(url)[:3])
-    for outline in _outlines(case, plan):
+    for outline in _outlines(state, plan):
         yield from ((each, "contents") for each in outline.contents[:1])
 
 
-def _indexes(case: Case, plan: Plan) -> Iterator[tuple[str, Way]]:
+def _indexes(state: SearchState, plan: Plan) -> Iterator[tuple[str, Way]]:
     """The site's feeds, and its sitemap: at the root, or in the first folder, where hosts of many sites keep it."""
-    feeds = dict.fromkeys(url for page in _outlines(case, plan) for url in page.feeds[:2])
+    feeds = dict.fromkeys(url for page in _outlines(state, plan) for url in page.feeds[:2])
     yield from ((url, "feed") for url in list(feeds)[:2])
     yield from ((f"{folder}sitemap.xml", "sitemap") for folder in parents(plan.slots[0].url)[:-3:-1])
 
 
-def _indexed(case: Case, plan: Plan) -> Iterator[tuple[str, Via]]:
+def _indexed(state: SearchState, plan: Plan) -> Iterator[tuple[str, Via]]:
     """What feeds, sitemaps and front pages name beside the book's chapters."""
     profile, depth = plan.ground.profile, plan.slots[len(plan.slots) // 2].key.count("/")
-    pages = [] if profile.is_blog else filter(None, map(case.evidence.outline, case.places))
+    pages = [] if profile.is_blog else filter(None, map(state.evidence.outline, state.places))
     for listing in (page.listings[0] for page in pages if page.listings and not page.listings[0].is_panel):
         for link in listing.links:
             if profile.scope.holds(link.url) and page_key(link.url).count("/") == depth:

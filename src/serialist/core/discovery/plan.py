@@ -9,7 +9,7 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.order import choose_order, runs_forward, successors
-from serialist.core.discovery.state import Case, Via
+from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import follows, number_in, opens
 from serialist.core.discovery.walks import End, Ground, Walk
 from serialist.model.choice import Choice
@@ -44,9 +44,9 @@ class Plan:
 
         One that an earlier run kept must have lost on evidence, since the site may merely have dropped it meanwhile.
         """
-        case, found = self.ground.case, self.found
-        evidence, kept = case.evidence, {slot.key for slot in self.slots if not slot.gap}
-        has_switched = case.followed is not None and (not found or evidence.at(case.followed) is not found.page)
+        state, found = self.ground.state, self.found
+        evidence, kept = state.evidence, {slot.key for slot in self.slots if not slot.gap}
+        has_switched = state.followed is not None and (not found or evidence.at(state.followed) is not found.page)
         judged = {*self.ground.rejected, *self.ground.list_keys, *self.ground.book.by_key}
         judged |= {slot.key for slot in found.volume_pages} if found else set()
         keys = [key for key in evidence.held - kept if key not in evidence.known or has_switched or key in judged]
@@ -57,16 +57,16 @@ class Plan:
         return [walk for walk in self.walks if walk.beside is slot and walk.end is not None]
 
 
-def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
-    found, evidence = choice.value, case.evidence
-    spine, lost = _spine(case, found)
-    profile, rejected = Profile.of(case, spine, found), dict[str, float]()
-    doubles = strays.other_edition(case, spine) if found else []
+def make_plan(state: SearchState, choice: Choice[ChapterList]) -> Plan:
+    found, evidence = choice.value, state.evidence
+    spine, lost = _spine(state, found)
+    profile, rejected = Profile.of(state, spine, found), dict[str, float]()
+    doubles = strays.other_edition(state, spine) if found else []
     if found:
         unwanted = set(doubles)
-        spine = strays.without_strays(case, profile, [slot for slot in spine if slot not in unwanted], rejected)
+        spine = strays.without_strays(state, profile, [slot for slot in spine if slot not in unwanted], rejected)
     by_date = profile.is_blog and not (found and found.way in ("contents", "own"))
-    is_confirmed = found is None and len(case.confirmed()) > 2 and not profile.is_blog
+    is_confirmed = found is None and len(state.confirmed()) > 2 and not profile.is_blog
 
     def ordered(slots: list[Slot]) -> Choice[list[Slot]]:
         # Links that were stored at different times may leap over one another, as chapters are added and deleted.
@@ -78,21 +78,21 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     list_keys = {
         *rejected,
         *(slot.key for slot in doubles),
-        *(case.checkpoint.not_chapters if case.trusts_dead_ends else ()),
+        *(state.checkpoint.not_chapters if state.trusts_dead_ends else ()),
     }
-    list_keys |= {page_key(page.url) for page in (found.watched if found else case.checkpoint.list_pages)}
-    if (given := evidence.at(case.given)) and given.key not in {slot.key for slot in spine}:
+    list_keys |= {page_key(page.url) for page in (found.watched if found else state.checkpoint.list_pages)}
+    if (given := evidence.at(state.given)) and given.key not in {slot.key for slot in spine}:
         list_keys.add(given.key)
     if found and (found.way == "own" or is_a_chapter(found.page)):
         list_keys.discard(found.page.key)
-    is_archive = (found.way if found else case.checkpoint.way) == "archive"
+    is_archive = (found.way if found else state.checkpoint.way) == "archive"
     ground = Ground(
-        case,
+        state,
         Book(),
         profile,
-        _run_backwards(case, spine),
+        _run_backwards(state, spine),
         frozenset(list_keys),
-        case.options.most_pages - sum(not slot.is_listed for slot in spine),
+        state.options.most_pages - sum(not slot.is_listed for slot in spine),
         _STRANGERS_BEYOND_AN_ARCHIVE if is_archive else _MOST_STRANGERS,
         rejected=rejected,
     )
@@ -102,8 +102,8 @@ def make_plan(case: Case, choice: Choice[ChapterList]) -> Plan:
     _extend(plan, spine)
     if len(ground.book.by_key) > len(spine):
         plan.order = ordered(list(ground.book))
-    plan.slots = strays.without_copies(case, plan.order.value or spine)
-    plan.notices = strays.mark_notices(case, profile, plan.slots)
+    plan.slots = strays.without_copies(state, plan.order.value or spine)
+    plan.notices = strays.mark_notices(state, profile, plan.slots)
     return plan
 
 
@@ -112,22 +112,22 @@ def is_a_chapter(page: Sight) -> bool:
     return page.is_story and bool((page.previous and page.next) or (page.next and names_chapter(page.title)))
 
 
-def _spine(case: Case, found: ChapterList | None) -> tuple[list[Slot], set[str]]:
+def _spine(state: SearchState, found: ChapterList | None) -> tuple[list[Slot], set[str]]:
     """The list, with the library's chapters that it doesn't name; and the keys of those that it has dropped."""
-    evidence = case.evidence
+    evidence = state.evidence
     # An interrupted run's list stands until a list is read again.
     known = (
-        case.confirmed()
-        if found or case.places
+        state.confirmed()
+        if found or state.places
         else [e for e in evidence.known.values() if e.is_listed or not e.is_removed]
     )
     stored = {each.key: Slot(each.url, each.key, each.title, each.volume, each.is_listed) for each in known}
     if found is None:
         gone = {key for key in stored if (sight := evidence.sights.get(key)) and sight.failure == "gone"}
         kept = [slot for key, slot in stored.items() if slot.is_listed or (key in evidence.held and key not in gone)]
-        seed = case.seed_sight
+        seed = state.seed_sight
         return kept or ([Slot(seed.url, seed.key)] if seed else list(stored.values())), set()
-    unwanted = set(case.checkpoint.not_chapters if case.trusts_dead_ends else ())
+    unwanted = set(state.checkpoint.not_chapters if state.trusts_dead_ends else ())
     listed = [slot for slot in found.slots if slot.key not in unwanted or slot.key in stored] or found.slots
     slots = {slot.key: slot for slot in reversed(strays.resolved(evidence, listed))}
     lost = {key for key, slot in stored.items() if slot.is_listed and key not in slots and found.is_whole}
@@ -136,31 +136,31 @@ def _spine(case: Case, found: ChapterList | None) -> tuple[list[Slot], set[str]]
     return [slots.get(key) or stored[key] for key in order], lost
 
 
-def _run_backwards(case: Case, spine: Sequence[Slot]) -> bool:
+def _run_backwards(state: SearchState, spine: Sequence[Slot]) -> bool:
     """Whether "next" leads to the earlier chapter, as on some blogs."""
     places = {slot: at for at, slot in enumerate(spine)}
-    return sum(1 if places[one] > places[other] else -1 for one, other in successors(case.evidence, spine)) > 0
+    return sum(1 if places[one] > places[other] else -1 for one, other in successors(state.evidence, spine)) > 0
 
 
 def _extend(plan: Plan, spine: Sequence[Slot]) -> None:
     """Walks from every loose link, and then places the pages that no walk reaches."""
-    case, book = plan.ground.case, plan.ground.book
+    state, book = plan.ground.state, plan.ground.book
     for slot in spine:
         _walk_from(plan, slot)
-    seed = case.seed_sight
+    seed = state.seed_sight
     volumes = {slot.key for slot in plan.found.volume_pages} if plan.found else set()
     if seed and not (seed.key in book.by_key or seed.key in volumes or _is_waiting(plan) or _has_copy(plan, seed)):
         _add_island(plan, seed, None)
-    for url, lead in case.leads.items():
-        sight = case.evidence.at(url)
+    for url, lead in state.leads.items():
+        sight = state.evidence.at(url)
         if sight and _is_stray(plan, sight):
             _add_island(plan, sight, lead)
     if plan.ground.profile.is_comic:
         _fill_leaps(plan, set(spine))
-    front = case.evidence.at(case.front)
+    front = state.evidence.at(state.front)
     if front and _is_stray(plan, front):
         last, back = book.neighbour(None, before=True), plan.ground.onward(front, True)
-        if last and back and case.evidence.key(back) == last.key:
+        if last and back and state.evidence.key(back) == last.key:
             plan.ground.admit(Slot(front.url, front.key, volume=last.volume), last, False)
 
 
@@ -168,7 +168,7 @@ def _fill_leaps(plan: Plan, spine: set[Slot]) -> None:
     """A walk backwards by "previous chapter" lands on first pages, and leaps over those that follow them."""
     ground, walked = plan.ground, {(walk.beside, walk.before) for walk in plan.walks}
     for slot in [each for each in ground.book if each not in spine and (each, False) not in walked]:
-        url = ground.onward(ground.case.evidence.sights.get(slot.key), False)
+        url = ground.onward(ground.state.evidence.sights.get(slot.key), False)
         if url and ground.book.neighbour(slot) and _is_loose(ground, slot, url, False):
             plan.walks.append(walk := Walk(ground, slot, False, url))
             walk.advance()
@@ -191,11 +191,11 @@ def _has_copy(plan: Plan, sight: Sight) -> bool:
 
 
 def _walk_from(plan: Plan, slot: Slot) -> None:
-    ground, case = plan.ground, plan.ground.case
+    ground, state = plan.ground, plan.ground.state
     for before in (True, False):
-        url = ground.onward(case.evidence.sights.get(slot.key), before)
-        tail, is_last = case.checkpoint.tail, not before and ground.book.neighbour(slot) is None
-        if url and is_last and tail and case.evidence.at(url) is None and (post := case.evidence.at(tail.url)):
+        url = ground.onward(state.evidence.sights.get(slot.key), before)
+        tail, is_last = state.checkpoint.tail, not before and ground.book.neighbour(slot) is None
+        if url and is_last and tail and state.evidence.at(url) is None and (post := state.evidence.at(tail.url)):
             # The other posts between the last chapter and the tail have been passed before.
             url = post.url if ground.profile.is_blog and post.key not in ground.book.by_key else url
         if url and _is_loose(ground, slot, url, before):
@@ -211,7 +211,7 @@ def _walk_from(plan: Plan, slot: Slot) -> None:
 def _count_from(plan: Plan, slot: Slot, before: bool) -> None:
     """Tries the next address, if the audit has asked for that. Each walk that this begins may end at another such."""
     ground = plan.ground
-    while (slot.key, before) in ground.case.counting and ground.profile.count:
+    while (slot.key, before) in ground.state.counting and ground.profile.count:
         url = ground.profile.count.step(slot.url, -1 if before else 1)
         plan.walks.append(walk := Walk(ground, slot, before, url, is_counting=True))
         walk.advance()
@@ -222,7 +222,7 @@ def _count_from(plan: Plan, slot: Slot, before: bool) -> None:
 
 def _is_loose(ground: Ground, slot: Slot, url: str, before: bool) -> bool:
     """Whether a link may lead to a chapter that the book lacks."""
-    evidence, book = ground.case.evidence, ground.book
+    evidence, book = ground.state.evidence, ground.book
     if evidence.key(url) in book.by_key:
         return False
     number = number_in(title_of(slot, evidence.sights.get(slot.key)))
@@ -241,9 +241,9 @@ def _is_loose(ground: Ground, slot: Slot, url: str, before: bool) -> bool:
 
 def _add_island(plan: Plan, sight: Sight, via: Via | None) -> None:
     """Places a page by its links, its number or its address, and walks on from it. With no `via` it surely belongs."""
-    ground, case = plan.ground, plan.ground.case
+    ground, state = plan.ground, plan.ground.state
     beside, before = _place(ground, sight)
-    if via and (verdict := belongs(case, ground.profile, ground.book, sight, beside, before, via)) <= 0:
+    if via and (verdict := belongs(state, ground.profile, ground.book, sight, beside, before, via)) <= 0:
         ground.rejected[sight.key] = verdict
         return
     ground.admit(slot := Slot(sight.url, sight.key, volume=beside.volume), beside, before)
@@ -251,7 +251,7 @@ def _add_island(plan: Plan, sight: Sight, via: Via | None) -> None:
 
 
 def _place(ground: Ground, sight: Sight) -> tuple[Slot, bool]:
-    evidence, book, count = ground.case.evidence, ground.book, ground.profile.count
+    evidence, book, count = ground.state.evidence, ground.book, ground.profile.count
     for before in (False, True):
         if (url := ground.onward(sight, not before)) and (linked := book.by_key.get(evidence.key(url))):
             return linked, before

@@ -31,13 +31,13 @@ from serialist.core.discovery.events import (
     Unchanged,
     Want,
 )
-from serialist.core.discovery.fetch_order import Filling
+from serialist.core.discovery.fetch_order import FetchOrder
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.plan import Plan, make_plan
 from serialist.core.discovery.recheck import next_checkpoint
-from serialist.core.discovery.recheck.change_check import Watch, why_for
+from serialist.core.discovery.recheck.change_check import ChangeCheck, why_for
 from serialist.core.discovery.seed import find_seed
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.text_audit import chapter_doubts, text_doubts
 from serialist.core.discovery.walks import Walk
 from serialist.model.choice import Choice
@@ -98,7 +98,7 @@ class Search:
 
         With `has_work` it makes a plan even if the site has not changed.
         """
-        self.case = Case(checkpoint, options, title, front=checkpoint.front.url if checkpoint.front else None)
+        self.state = SearchState(checkpoint, options, title, front=checkpoint.front.url if checkpoint.front else None)
         self.plan: Plan | None = None
         self.doubts: list[Doubt] | None = None
         """None unless the search ran to its audit, so that the work's earlier doubts stand."""
@@ -111,9 +111,9 @@ class Search:
         is_retry = has_doubts and is_due
         self._in_full = options.recheck or is_retry or not checkpoint.is_settled
         self._has_work = self._in_full or has_work or options.retry_everything
-        self.case.trusts_dead_ends = not (options.recheck or checkpoint.doubted_runs)
-        self._filling = Filling(self.case, is_retry)
-        self._watch = Watch(self.case, now, self._in_full, self._recall)
+        self.state.trusts_dead_ends = not (options.recheck or checkpoint.doubted_runs)
+        self._filling = FetchOrder(self.state, is_retry)
+        self._watch = ChangeCheck(self.state, now, self._in_full, self._recall)
         self._starts, self._lost = [url], ""
         self._asked: set[tuple[str, str, bool]] = set()
         self._walks: dict[str, list[Walk]] = {}
@@ -148,7 +148,7 @@ class Search:
 
     def observe(self, seen: Observation) -> tuple[Take | Failed | None, Want | None]:
         """Adds an outcome to the evidence. Returns what the archive should note of it, and a page to fetch next."""
-        evidence, want = self.case.evidence, seen.want
+        evidence, want = self.state.evidence, seen.want
         seen = self._as_chapter(seen) if isinstance(seen, Read) and want.why == "story" else seen
         waiting = self._walks.pop(page_key(want.url), []) if want.why == "story" else []
         match seen:
@@ -183,15 +183,15 @@ class Search:
 
     def join(self, earlier: Checkpoint, chapters: Sequence[KnownChapter]) -> None:
         """The search has led to a work that the library may have had under another address."""
-        checkpoint = self.case.checkpoint
+        checkpoint = self.state.checkpoint
         checkpoint.text_doubts, checkpoint.notices = earlier.text_doubts, earlier.notices
         if chapters:
             self._is_new = False
-            self.case.evidence.recall(chapters)
+            self.state.evidence.recall(chapters)
 
     def compare(self, urls: Iterable[str]) -> list[Want]:
         """The wants for stored chapters that the archive needs to see again."""
-        known = [each for url in urls if (each := self.case.evidence.known.get(page_key(url)))]
+        known = [each for url in urls if (each := self.state.evidence.known.get(page_key(url)))]
         return self._unasked(Want(each.url, "story", since=each.watched, again=True) for each in known)
 
     def is_chapter(self, url: str) -> bool:
@@ -199,16 +199,20 @@ class Search:
         return self.plan is not None and page_key(url) in self.plan.ground.book.by_key
 
     def _look_for_news(self) -> list[Want] | Phase:
-        case, checkpoint = self.case, self.case.checkpoint
-        if case.options.retry_everything and case.options.contents_url and not self._follows(case.options.contents_url):
+        state, checkpoint = self.state, self.state.checkpoint
+        if (
+            state.options.retry_everything
+            and state.options.contents_url
+            and not self._follows(state.options.contents_url)
+        ):
             return self._start_again("")
         if checkpoint.way == "thread":
-            is_resumed = checkpoint.tail is not None and not case.options.recheck
+            is_resumed = checkpoint.tail is not None and not state.options.recheck
             tail = checkpoint.tail if is_resumed else None
             want = Want(tail.url if tail else self._url, "posts", since=None if self._in_full else tail)
-            self.thread = forum.ThreadReading(case, want, doubts=list(checkpoint.text_doubts if tail else ()))
+            self.thread = forum.ThreadReading(state, want, doubts=list(checkpoint.text_doubts if tail else ()))
             return Phase.THREAD
-        if case.options.is_shared and abs(self._now - checkpoint.listed_at) < _LIST_IS_FRESH:
+        if state.options.is_shared and abs(self._now - checkpoint.listed_at) < _LIST_IS_FRESH:
             self._recall()
             return Phase.LISTS
         news = self._watch.look()
@@ -220,41 +224,41 @@ class Search:
         self._recall()
         self.gone = news.gone
         for url in news.gone:
-            case.evidence.note_removal(url)
+            state.evidence.note_removal(url)
         if news.lost:
             return self._start_again(news.lost)
         if checkpoint.list_pages and (news.list_has_changed or checkpoint.doubted_runs):
-            case.followed = checkpoint.list_pages[0].url
-            case.places[case.followed] = checkpoint.way or "contents"
+            state.followed = checkpoint.list_pages[0].url
+            state.places[state.followed] = checkpoint.way or "contents"
         return Phase.LISTS
 
     def _follows(self, url: str) -> bool:
-        return any(page_key(page.url) == page_key(url) for page in self.case.checkpoint.list_pages)
+        return any(page_key(page.url) == page_key(url) for page in self.state.checkpoint.list_pages)
 
     def _start_again(self, why: str) -> Phase:
         """Finds the work afresh from its latest chapters, or else from its own address."""
         self._recall()
-        stored = [each.url for each in self.case.confirmed() if each.text and not each.is_removed]
+        stored = [each.url for each in self.state.confirmed() if each.text and not each.is_removed]
         self._starts = list(dict.fromkeys([*stored[:-3:-1], self._url] if why else [self._url, *stored[-1:]]))
-        self._lost, self.case.followed = why, None
+        self._lost, self.state.followed = why, None
         return Phase.SEED
 
     def _find_seed(self) -> list[Want] | Phase:
-        case = self.case
+        state = self.state
         if not self.has_seeded and not self._is_new and self._stored:
             self._start_again(self._lost)
         self.has_seeded = True
         try:
-            if want := find_seed(case, self._starts[0]):
+            if want := find_seed(state, self._starts[0]):
                 return [want]
         except SearchError as error:
             return self._try_next_start(error)
-        if (seed := case.seed_sight) and seed.outline and seed.outline.is_thread:
-            first = forum.first_page(case, seed)
+        if (seed := state.seed_sight) and seed.outline and seed.outline.is_thread:
+            first = forum.first_page(state, seed)
             if isinstance(first, Want):
                 return [first]
-            case.seed, self.thread = first.url, forum.ThreadReading(case, Want(first.url, "posts"))
-            case.checkpoint.way = "thread"
+            state.seed, self.thread = first.url, forum.ThreadReading(state, Want(first.url, "posts"))
+            state.checkpoint.way = "thread"
             return Phase.THREAD
         return Phase.LISTS
 
@@ -263,7 +267,7 @@ class Search:
         self._lost = self._lost or str(error)
         if self._starts:
             return Phase.SEED
-        if any(each.text for each in self.case.evidence.known.values()):
+        if any(each.text for each in self.state.evidence.known.values()):
             raise SearchError(
                 f"{self._lost} The stored chapters are safe. If the work has moved, use `serialist move`."
             )
@@ -274,60 +278,66 @@ class Search:
         if wants := self._unasked([self.thread.first]):
             return wants
         if last := self.thread.last:
-            self.case.checkpoint.tail, self.doubts = last.watched, self.thread.doubts
-            self.case.checkpoint.text_doubts = [each for each in self.doubts if each.code not in ("limit", "list_page")]
+            self.state.checkpoint.tail, self.doubts = last.watched, self.thread.doubts
+            self.state.checkpoint.text_doubts = [
+                each for each in self.doubts if each.code not in ("limit", "list_page")
+            ]
             self._conclude()
         return Phase.DONE
 
     def _read_lists(self) -> list[Want] | Phase:
-        case = self.case
+        state = self.state
         while self._planned != (
-            state := (case.evidence.version, len(case.places), len(case.leads), len(case.counting))
+            version := (state.evidence.version, len(state.places), len(state.leads), len(state.counting))
         ):
-            unread = [Want(url, why_for(way), in_full=True) for url, way in case.places.items()]
-            lists = list_choice.candidates(case)
+            unread = [Want(url, why_for(way), in_full=True) for url, way in state.places.items()]
+            lists = list_choice.candidates(state)
             unread += [Want(url, why_for(each.way), in_full=True) for each in lists for url in each.unread]
-            if wants := self._unasked(want for want in unread if not case.evidence.is_answered(want.url)):
+            if wants := self._unasked(want for want in unread if not state.evidence.is_answered(want.url)):
                 return wants
-            self._choice = list_choice.choose_list(case, lists)
-            if case.followed and self._choice.value is None:
-                return self._list_is_lost(case.followed)
-            if not case.followed and self.has_seeded and (place := next_evidence.next_place(case, self._choice.value)):
-                case.places[place[0]] = place[1]
+            self._choice = list_choice.choose_list(state, lists)
+            if state.followed and self._choice.value is None:
+                return self._list_is_lost(state.followed)
+            if (
+                not state.followed
+                and self.has_seeded
+                and (place := next_evidence.next_place(state, self._choice.value))
+            ):
+                state.places[place[0]] = place[1]
             elif self.has_seeded and (why := self._why_not_this_work()):
                 return self._try_next_start(SearchError(why))
             else:
-                self.plan, self._planned = make_plan(case, self._choice), state
-                next_checkpoint.note_way(case, self.plan)
+                self.plan, self._planned = make_plan(state, self._choice), state
+                next_checkpoint.note_way(state, self.plan)
         return Phase.FILL
 
     def _list_is_lost(self, url: str) -> Phase:
-        sight = self.case.evidence.at(url)
+        sight = self.state.evidence.at(url)
         if sight and sight.is_unreachable:
             raise SearchError(sight.reason)
-        del self.case.places[url]
+        del self.state.places[url]
         self.has_lost_its_list = True
         if sight is None or sight.failure:
             return self._start_again(sight.reason if sight else f"{url} no longer lists the chapters.")
         if page_key(sight.url) != page_key(url):
             return self._start_again(f"{url} now leads to {sight.url}, which doesn't list the chapters.")
-        self.case.checkpoint.empty_list = url
+        self.state.checkpoint.empty_list = url
         return self._start_again(f"{url} no longer lists the chapters.")
 
     def _why_not_this_work(self) -> str | None:
         """Whether what a new start has led to can stand for the work."""
-        case, found, seed = self.case, self._choice.value, self.case.seed_sight
+        state, found, seed = self.state, self._choice.value, self.state.seed_sight
         if found is None and seed is None:
             return "The page lists no chapters."
         if found is None and seed and seed.failure and not (seed.next or seed.previous):
             return seed.reason
-        known = case.confirmed()
+        known = state.confirmed()
         if not (self._lost and any(each.text for each in known)):
             return None
-        keys = [case.evidence.key(slot.url) for slot in found.slots] if found else []
+        keys = [state.evidence.key(slot.url) for slot in found.slots] if found else []
         # Without links, nothing but the list can ever announce a chapter, so it must not be given up.
-        is_blind = case.checkpoint.list_pages and not (found or any(each.next for each in known))
-        is_ours = any(key in case.evidence.known for key in (*keys, seed and seed.key))
+        is_blind = state.checkpoint.list_pages and not (found or any(each.next for each in known))
+        is_ours = any(key in state.evidence.known for key in (*keys, seed and seed.key))
         return None if is_ours and not is_blind else self._lost
 
     def _fill(self) -> list[Want] | Phase:
@@ -339,60 +349,60 @@ class Search:
 
     def _close_ends(self) -> list[Want] | Phase:
         assert self.plan is not None
-        case, evidence, last = self.case, self.case.evidence, self.plan.slots[-1]
+        state, evidence, last = self.state, self.state.evidence, self.plan.slots[-1]
         self._walks.clear()
         if wants := [want for walk in self.plan.walks if walk.end is None and (want := self._go_on(walk))]:
             return wants
-        if self.plan.ground.profile.is_comic and not last.is_listed and self.has_seeded and case.front is None:
+        if self.plan.ground.profile.is_comic and not last.is_listed and self.has_seeded and state.front is None:
             # A comic's newest strip is often on its front page alone.
             onward = self.plan.ground.onward(evidence.sights.get(last.key), False)
-            case.front = onward if onward and is_above(onward, last.url) else parents(last.url)[-1]
+            state.front = onward if onward and is_above(onward, last.url) else parents(last.url)[-1]
             self._planned = None
-        looks = [Want(url, "look", in_full=True) for url in (*case.leads, case.front) if url]
+        looks = [Want(url, "look", in_full=True) for url in (*state.leads, state.front) if url]
         looks = [want for want in looks if not evidence.is_answered(want.url)]
         # What the library remembers of the chain's end may be out of date.
         tail = evidence.sights.get(last.key)
-        is_watched = case.checkpoint.tail is not None and case.checkpoint.is_settled and not self.has_seeded
-        is_listed = last.is_listed and case.checkpoint.way != "chain"
+        is_watched = state.checkpoint.tail is not None and state.checkpoint.is_settled and not self.has_seeded
+        is_listed = last.is_listed and state.checkpoint.way != "chain"
         if tail and not tail.is_fresh and not is_listed and not is_watched:
             looks.append(Want(last.url, "links", in_full=True))
         return self._unasked(looks) or Phase.AUDIT
 
     def _audit(self) -> list[Want] | Phase:
         assert self.plan is not None
-        case, plan = self.case, self.plan
+        state, plan = self.state, self.plan
         if not self._has_paused or self._planned is None:
             return []
-        findings = audit(case, plan)
+        findings = audit(state, plan)
         is_at_limit = any(each.doubt.code == "limit" for each in findings)
-        if not (case.options.is_preview or is_at_limit) or len(plan.slots) == 1:
+        if not (state.options.is_preview or is_at_limit) or len(plan.slots) == 1:
             if any(each.wants_lists for each in findings) and (wants := self._seed_for_doubts(plan)):
                 return wants
-            if next_evidence.follow_up(case, plan, findings):
+            if next_evidence.follow_up(state, plan, findings):
                 return Phase.LISTS
-            if wants := self._unasked(filter(None, [next_checkpoint.feed_wanted(case, plan)])):
+            if wants := self._unasked(filter(None, [next_checkpoint.feed_wanted(state, plan)])):
                 return wants
         self._refuse_a_lone_page(plan, findings)
-        case.checkpoint.text_doubts = chapter_doubts(case, plan)
-        self.doubts = [each.doubt for each in findings] + text_doubts(case, plan, case.checkpoint.text_doubts)
+        state.checkpoint.text_doubts = chapter_doubts(state, plan)
+        self.doubts = [each.doubt for each in findings] + text_doubts(state, plan, state.checkpoint.text_doubts)
         self.doubts = list(dict.fromkeys(self.doubts))
-        next_checkpoint.note_ends(case, plan)
+        next_checkpoint.note_ends(state, plan)
         self._conclude()
         return Phase.DONE
 
     def _seed_for_doubts(self, plan: Plan) -> list[Want]:
         """A check has read no chapter in full, and a doubt needs one for where its lists may be."""
-        case, evidence = self.case, self.case.evidence
+        state, evidence = self.state, self.state.evidence
         stored = [
             slot.url for slot in plan.slots if slot.key in evidence.held and not evidence.sights[slot.key].failure
         ]
-        if case.seed or not stored:
+        if state.seed or not stored:
             return []
-        case.seed, self._planned = stored[len(stored) // 2], None
-        return self._unasked([Want(case.seed, "look", in_full=True)])
+        state.seed, self._planned = stored[len(stored) // 2], None
+        return self._unasked([Want(state.seed, "look", in_full=True)])
 
     def _refuse_a_lone_page(self, plan: Plan, findings: Sequence[Finding]) -> None:
-        sight = self.case.evidence.sights.get(plan.slots[0].key)
+        sight = self.state.evidence.sights.get(plan.slots[0].key)
         is_alone = any(each.doubt.code == "alone" for each in findings)
         if is_alone and self._is_new and not (sight and names_chapter(sight.title)):
             raise NotASerialError(
@@ -402,7 +412,7 @@ class Search:
             )
 
     def _conclude(self) -> None:
-        checkpoint = self.case.checkpoint
+        checkpoint = self.state.checkpoint
         checkpoint.is_settled, checkpoint.listed_at, checkpoint.provisional_from = True, 0, None
         checkpoint.tail_checked_at = checkpoint.tail_checked_at or self._now
         checkpoint.note_doubts(bool(self.doubts), self._now)
@@ -410,7 +420,7 @@ class Search:
     def _recall(self) -> None:
         if self._stored:
             stored, self._stored = self._stored, None
-            self.case.evidence.recall(stored())
+            self.state.evidence.recall(stored())
 
     def _unasked(self, wants: Iterable[Want]) -> list[Want]:
         """No page is asked for twice for one purpose, so every search ends."""
@@ -429,7 +439,7 @@ class Search:
 
     def _as_chapter(self, read: Read) -> Read | Failed:
         """A chapter that was taken down often sends its readers to the contents, the home page or another chapter."""
-        want, page, evidence = read.want, read.page, self.case.evidence
+        want, page, evidence = read.want, read.page, self.state.evidence
         asked, landed = evidence.key(want.url), evidence.key(page.url)
         if asked != landed and not want.is_walked:
             is_another = asked in evidence.held and landed in evidence.known

@@ -6,7 +6,7 @@ from collections import Counter
 from serialist.core.discovery.addresses import filed_name, shape
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import number_in, stem
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Page
@@ -16,12 +16,12 @@ _NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
 _MOST_LOOKS = 8
 
 
-def find_seed(case: Case, url: str) -> Want | None:
+def find_seed(state: SearchState, url: str) -> Want | None:
     """The page that is needed next; None once the case has its seed, or at least its list."""
-    case.seed = case.given = None
-    if not case.evidence.is_answered(url):
+    state.seed = state.given = None
+    if not state.evidence.is_answered(url):
         return _look(url)
-    first = case.evidence.at(url)
+    first = state.evidence.at(url)
     assert first is not None
     page = first.outline
     if first.failure and not (first.failure == "locked" and page):
@@ -31,8 +31,8 @@ def find_seed(case: Case, url: str) -> Want | None:
     if is_home(page.url) and not is_home(url) and page.kind != "chapter":
         raise SearchError("The site redirects it to its home page. Check the address.")
     if first.failure or page.is_thread or (page.kind == "chapter" and not _is_front_page(page)):
-        return _from_chapter(case, first, page)
-    return _from_front(case, first)
+        return _from_chapter(state, first, page)
+    return _from_front(state, first)
 
 
 def no_serial() -> SearchError:
@@ -47,16 +47,16 @@ def _look(url: str) -> Want:
     return Want(url, "look", in_full=True, from_its_start=True)
 
 
-def _from_chapter(case: Case, sight: Sight, page: Page) -> Want | None:
-    case.seed = sight.url
+def _from_chapter(state: SearchState, sight: Sight, page: Page) -> Want | None:
+    state.seed = sight.url
     before = page.previous
     is_newest = before and not page.next and (is_above(page.url, before) or _NEWEST.search(page_key(page.url)))
     if before and is_newest and not sight.failure and not page.is_thread:
         # Tomorrow this address shows another chapter, so the work is entered by the one before.
-        if not case.evidence.is_answered(before):
+        if not state.evidence.is_answered(before):
             return _look(before)
-        if (earlier := case.evidence.at(before)) and earlier.is_story:
-            case.front, case.seed = sight.url, earlier.url
+        if (earlier := state.evidence.at(before)) and earlier.is_story:
+            state.front, state.seed = sight.url, earlier.url
     return None
 
 
@@ -80,9 +80,9 @@ def _below(page: Page) -> list[str]:
     return sorted(urls, key=lambda url: -kinds[shape(url)])
 
 
-def _from_front(case: Case, first: Sight) -> Want | None:
+def _from_front(state: SearchState, first: Sight) -> Want | None:
     """Goes by way of lists, volumes and "start reading" links, trying the likeliest first."""
-    evidence, waiting, seen = case.evidence, [(first.url, first)], set[str]()
+    evidence, waiting, seen = state.evidence, [(first.url, first)], set[str]()
     while waiting and len(seen) < _MOST_LOOKS:
         url, parent = waiting.pop(0)
         if page_key(url) in seen:
@@ -95,22 +95,22 @@ def _from_front(case: Case, first: Sight) -> Want | None:
             continue
         is_listed = parent.outline is not None and any(link.url == url for link in parent.outline.chapters)
         if sight is not first and page.kind == "chapter" and (is_listed or not _is_front_page(page)):
-            return _from_chapter(case, sight, page)
+            return _from_chapter(state, sight, page)
         links = next((each.links for each in page.listings if not each.is_panel), ())
-        if links and page.kind != "other" and case.given is None:
-            case.given = sight.url
-            case.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
+        if links and page.kind != "other" and state.given is None:
+            state.given = sight.url
+            state.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
         samples = _samples(links) if page.kind != "other" else []
         onward = [
             each
             for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1], *_below(page)[:1])
             if each
         ]
-        waiting[:0] = [(each, sight) for each in samples or (onward if sight is first or not case.given else ())]
-    if case.given is None:
+        waiting[:0] = [(each, sight) for each in samples or (onward if sight is first or not state.given else ())]
+    if state.given is None:
         if first.kind != "chapter":
             raise no_serial()
-        case.seed = first.url
+        state.seed = first.url
     return None
 
 

@@ -17,7 +17,7 @@ Via = Literal["linked", "guessed", "merely_mentioned"]
 
 
 @dataclass(slots=True)
-class Case:
+class SearchState:
     checkpoint: Checkpoint
     options: DownloadOptions
     work_title: str = ""

@@ -10,7 +10,7 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, stays, title_of
 from serialist.core.discovery.order import successors
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import Number, letters, number_in
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.urls import is_above, site_of
@@ -40,14 +40,14 @@ def resolved(evidence: Evidence, listed: Sequence[Slot]) -> list[Slot]:
     return slots
 
 
-def without_strays(case: Case, profile: Profile, slots: list[Slot], left_out: dict[str, float]) -> list[Slot]:
+def without_strays(state: SearchState, profile: Profile, slots: list[Slot], left_out: dict[str, float]) -> list[Slot]:
     """Drops what a list holds beside chapters, such as an about page. `left_out` gets their scores."""
-    evidence = case.evidence
+    evidence = state.evidence
     linked = {slot for pair in successors(evidence, slots) for slot in pair}
     others_are = len(linked) >= max(0.7 * len(slots), 3) and not profile.is_blog
     site, kept = site_of(slots[len(slots) // 2].url), []
     for slot in slots:
-        if slot not in linked and slot.is_listed and not _is_sure(case, slot):
+        if slot not in linked and slot.is_listed and not _is_sure(state, slot):
             sight = evidence.sights.get(slot.key)
             if (verdict := stays(profile, slot, sight, is_linked=False, others_are=others_are, site=site)) <= 0:
                 left_out[slot.key] = verdict
@@ -56,13 +56,13 @@ def without_strays(case: Case, profile: Profile, slots: list[Slot], left_out: di
     return kept or slots
 
 
-def other_edition(case: Case, slots: list[Slot]) -> list[Slot]:
+def other_edition(state: SearchState, slots: list[Slot]) -> list[Slot]:
     """Where a list names each chapter twice, as with two translations: those that the seed's links never reach."""
-    evidence = case.evidence
+    evidence = state.evidence
     numbers = [number_in(title_of(slot, evidence.sights.get(slot.key))) for slot in slots]
     twins = [(a, b) for (a, one), (b, other) in pairwise(zip(slots, numbers, strict=True)) if one and one == other]
     labels = [letters(slot.label) + str(number) for slot, number in zip(slots, numbers, strict=True)]
-    earlier = len(case.checkpoint.not_chapters)
+    earlier = len(state.checkpoint.not_chapters)
     if 4 * (len(twins) + earlier) < len(slots):
         named: dict[str, list[Slot]] = defaultdict(list)
         for slot, label, number in zip(slots, labels, numbers, strict=True):
@@ -75,7 +75,7 @@ def other_edition(case: Case, slots: list[Slot]) -> list[Slot]:
     for one, other in successors(evidence, slots):
         around[one].append(other)
         around[other].append(one)
-    ours = _reached({slot for slot in slots if _is_sure(case, slot)}, around)
+    ours = _reached({slot for slot in slots if _is_sure(state, slot)}, around)
     taken = {number for slot, number in zip(slots, numbers, strict=True) if slot in ours}
     paired = {slot for pair in twins for slot in pair} - ours
     others = {slot for slot, number in zip(slots, numbers, strict=True) if slot in paired and number in taken}
@@ -107,27 +107,29 @@ def _in_two_languages(slots: list[Slot], numbers: Sequence[Number | None]) -> li
     return pairs if len(pairs) >= max(5, 0.9 * len(one), 0.9 * len(other)) else []
 
 
-def without_copies(case: Case, slots: list[Slot]) -> list[Slot]:
+def without_copies(state: SearchState, slots: list[Slot]) -> list[Slot]:
     """Drops a chapter's second address, such as the folder's own page where that repeats the first chapter."""
-    evidence, copies = case.evidence, set()
+    evidence, copies = state.evidence, set()
     for group in same_texts(evidence, slots):
-        first = min(group, key=lambda slot: (not _is_confirmed(case, slot), _is_front(slot, group), not slot.is_listed))
+        first = min(
+            group, key=lambda slot: (not _is_confirmed(state, slot), _is_front(slot, group), not slot.is_listed)
+        )
         title = evidence.sights[first.key].title
         for slot in group:
             labels = {each.label for each in (slot, first) if each.label}
             is_alike = evidence.sights[slot.key].title == title and len(labels) < 2 and len(group) == 2
-            if slot is not first and not _is_confirmed(case, slot) and (is_alike or _is_front(slot, group)):
+            if slot is not first and not _is_confirmed(state, slot) and (is_alike or _is_front(slot, group)):
                 copies.add(slot)
     return [slot for slot in slots if slot not in copies]
 
 
-def mark_notices(case: Case, profile: Profile, slots: Sequence[Slot]) -> set[str]:
+def mark_notices(state: SearchState, profile: Profile, slots: Sequence[Slot]) -> set[str]:
     """Makes a gap of each page that shows a notice in the place of its chapter, and returns the notices' digests.
 
     Siblings tell a notice in any language: it is short, and either stands at several addresses or lacks all else
     that they have.
     """
-    evidence, notices = case.evidence, set(case.checkpoint.notices)
+    evidence, notices = state.evidence, set(state.checkpoint.notices)
     groups = same_texts(evidence, slots, fewest_words=0)
     repeated = {slot for group in groups for slot in group}
     usual = usual_length(evidence, [slot for slot in slots if slot not in repeated])
@@ -143,7 +145,7 @@ def mark_notices(case: Case, profile: Profile, slots: Sequence[Slot]) -> set[str
     are_numbered = sum(bool(number_in(sight.title)) for sight in sights) >= max(0.7 * len(sights), 2)
     for slot in slots:
         sight = evidence.sights.get(slot.key)
-        if not (sight and sight.text and not sight.failure) or _is_confirmed(case, slot):
+        if not (sight and sight.text and not sight.failure) or _is_confirmed(state, slot):
             continue
         is_short = sight.text.words < min(_SHORT_SHARE * usual, _NOTICE_WORDS) and not sight.text.has_images
         is_bare = are_linked and not (sight.next or sight.previous)
@@ -185,10 +187,10 @@ def _is_front(slot: Slot, group: Sequence[Slot]) -> bool:
     return any(is_above(slot.url, other.url) for other in group if other is not slot)
 
 
-def _is_confirmed(case: Case, slot: Slot) -> bool:
-    known = case.evidence.known.get(slot.key)
+def _is_confirmed(state: SearchState, slot: Slot) -> bool:
+    known = state.evidence.known.get(slot.key)
     return known is not None and known.text is not None and not known.is_provisional
 
 
-def _is_sure(case: Case, slot: Slot) -> bool:
-    return _is_confirmed(case, slot) or (case.seed is not None and case.evidence.key(case.seed) == slot.key)
+def _is_sure(state: SearchState, slot: Slot) -> bool:
+    return _is_confirmed(state, slot) or (state.seed is not None and state.evidence.key(state.seed) == slot.key)

@@ -8,7 +8,7 @@ from statistics import quantiles
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.strays import same_texts, usual_length
 from serialist.core.discovery.titles import letters, names_volume, number_in, quoted
 from serialist.model.doubts import Doubt
@@ -26,14 +26,14 @@ _MOST_SHORT_RUNS = 4
 """Short chapters in more places than this are the author's way."""
 
 
-def chapter_doubts(case: Case, plan: Plan) -> list[Doubt]:
+def chapter_doubts(state: SearchState, plan: Plan) -> list[Doubt]:
     """One for each doubt about each chapter. Those of chapters that were not read again stand."""
-    evidence = case.evidence
+    evidence = state.evidence
     earlier: dict[str, list[Doubt]] = defaultdict(list)
-    for doubt in case.checkpoint.text_doubts:
+    for doubt in state.checkpoint.text_doubts:
         earlier[evidence.key(doubt.url)].append(doubt)
     slots = [slot for slot in plan.slots if slot.key in evidence.held and not slot.gap]
-    short = dict(_short_texts(case, plan, slots))
+    short = dict(_short_texts(state, plan, slots))
     is_all_lists = 2 * sum(evidence.sights[slot.key].kind != "chapter" for slot in slots) > len(slots)
     is_plain = len(slots) > _FEWEST_SIBLINGS and usual_length(evidence, slots) > _LONGEST_TEASER
     doubts = []
@@ -61,9 +61,9 @@ def _should_have_story(slot: Slot, sight: Sight, *, is_all_lists: bool) -> bool:
     return (names_chapter(slot.label) or is_all_lists) and not (sight.next and sight.previous)
 
 
-def text_doubts(case: Case, plan: Plan, of_chapters: Sequence[Doubt]) -> list[Doubt]:
+def text_doubts(state: SearchState, plan: Plan, of_chapters: Sequence[Doubt]) -> list[Doubt]:
     """For the reader: each kind of doubt once, however many chapters have it."""
-    evidence = case.evidence
+    evidence = state.evidence
     by_code: dict[tuple[str, bool], list[Doubt]] = defaultdict(list)
     for doubt in of_chapters:
         by_code[doubt.code, doubt.is_loss].append(doubt)
@@ -78,9 +78,9 @@ def text_doubts(case: Case, plan: Plan, of_chapters: Sequence[Doubt]) -> list[Do
     return doubts
 
 
-def _short_texts(case: Case, plan: Plan, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Doubt]]:
+def _short_texts(state: SearchState, plan: Plan, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Doubt]]:
     """Chapters far shorter than the others. The more the others' lengths vary, the shorter one must be."""
-    sights = {slot: case.evidence.sights[slot.key] for slot in slots}
+    sights = {slot: state.evidence.sights[slot.key] for slot in slots}
     profile = plan.ground.profile
     # A part's opening page is followed by its sections: 3, then 3.1.
     numbers = [number_in(sight.title) or () for sight in sights.values()]

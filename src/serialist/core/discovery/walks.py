@@ -7,7 +7,7 @@ from serialist.core.discovery.book import Book, Slot
 from serialist.core.discovery.events import Want
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import Profile, belongs, title_of
-from serialist.core.discovery.state import Case, Via
+from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import Number, number_in, opens
 from serialist.model.urls import is_above, natural, site_of
 
@@ -33,7 +33,7 @@ class End(Enum):
 class Ground:
     """What all the walks of one plan share."""
 
-    case: Case
+    state: SearchState
     book: Book
     profile: Profile
     links_run_backwards: bool
@@ -55,7 +55,7 @@ class Ground:
     def admit(self, slot: Slot, beside: Slot | None, before: bool) -> None:
         self.book.add(slot, beside, before=before)
         self.rejected.pop(slot.key, None)
-        if (sight := self.case.evidence.sights.get(slot.key)) and not sight.failure:
+        if (sight := self.state.evidence.sights.get(slot.key)) and not sight.failure:
             self.profile.numbers |= {number} if (number := number_in(sight.title)) else set()
             if sight.text:
                 self.by_text.setdefault(sight.text.digest, slot)
@@ -81,7 +81,7 @@ class Walk:
 
     def advance(self) -> Want | None:
         """Goes on as far as the evidence reaches, and names the page that it needs next."""
-        ground, evidence = self.ground, self.ground.case.evidence
+        ground, evidence = self.ground, self.ground.state.evidence
         while self.end is None:
             if not self.url:
                 self._stop(End.END)
@@ -111,17 +111,17 @@ class Walk:
         if not (ground.profile.is_blog and sight.title):
             return False
         as_story = replace(sight, kind="chapter", is_fresh=False)
-        return belongs(ground.case, ground.profile, ground.book, as_story, self.beside, self.before, "linked") <= 0
+        return belongs(ground.state, ground.profile, ground.book, as_story, self.beside, self.before, "linked") <= 0
 
     def _obstacle(self, url: str) -> End | None:
         """Why this address is not worth a look."""
-        ground, case = self.ground, self.ground.case
-        key, sight = case.evidence.key(url), case.evidence.at(url)
+        ground, state = self.ground, self.ground.state
+        key, sight = state.evidence.key(url), state.evidence.at(url)
         if key in ground.book.by_key:
             return End.MET
-        if key in self._passed or key in ground.list_keys or (case.front and key == case.evidence.key(case.front)):
+        if key in self._passed or key in ground.list_keys or (state.front and key == state.evidence.key(state.front)):
             return End.END
-        if sight is None and case.trusts_dead_ends and key in case.checkpoint.dead_ends:
+        if sight is None and state.trusts_dead_ends and key in state.checkpoint.dead_ends:
             return End.NOT_A_MEMBER
         number = self._number()
         if site_of(url) != site_of(self.beside.url):
@@ -133,16 +133,16 @@ class Walk:
         return None
 
     def _consider(self, sight: Sight) -> None:
-        ground, case = self.ground, self.ground.case
+        ground, state = self.ground, self.ground.state
         via: Via = "guessed" if self.is_counting else "linked"
-        verdict = belongs(case, ground.profile, ground.book, sight, self.beside, self.before, via)
+        verdict = belongs(state, ground.profile, ground.book, sight, self.beside, self.before, via)
         if self._dead and any(
-            url and case.evidence.at(url) is self._dead[-1][0] for url in (sight.next, sight.previous)
+            url and state.evidence.at(url) is self._dead[-1][0] for url in (sight.next, sight.previous)
         ):
             verdict += 2
         if self._is_copy(sight):
             self._stop(End.MET)
-        elif verdict > 0 or (sight.key in case.evidence.known and not sight.is_fresh):
+        elif verdict > 0 or (sight.key in state.evidence.known and not sight.is_fresh):
             self._add_dead()
             self._add(Slot(sight.url, sight.key, volume=self.beside.volume))
             if 0 < verdict < _FAIRLY_SURE and sight.is_fresh:
@@ -165,7 +165,7 @@ class Walk:
             return False
         self._repeats += 1
         back = ground.onward(sight, not self.before)
-        has_own_place = back is not None and ground.case.evidence.key(back) == self.beside.key
+        has_own_place = back is not None and ground.state.evidence.key(back) == self.beside.key
         return is_above(sight.url, twin.url) or not has_own_place or self._repeats > _MOST_REPEATS
 
     def _step_over(self, sight: Sight) -> None:
@@ -202,7 +202,7 @@ class Walk:
         )
 
     def _number(self) -> Number | None:
-        return number_in(title_of(self.beside, self.ground.case.evidence.sights.get(self.beside.key)))
+        return number_in(title_of(self.beside, self.ground.state.evidence.sights.get(self.beside.key)))
 
     def _add(self, slot: Slot) -> None:
         self.ground.admit(slot, self.beside, self.before)

@@ -3,7 +3,14 @@
 Times are whole milliseconds of a steady clock, and jitter is a number from 0 to 1; the caller supplies both.
 """
 
-from serialist.core.liveness.requests import LATE_AFTER, MAX_ATTEMPTS, Report, RequestState, RequestWatch, retry_wait
+from serialist.core.liveness.requests import (
+    LATE_AFTER,
+    MAX_ATTEMPTS,
+    RequestState,
+    RequestWatch,
+    StateReport,
+    retry_wait,
+)
 from serialist.core.liveness.servers import ABANDONMENTS_IN_OUTAGE, Outage, Reachability
 
 __all__ = [
@@ -12,8 +19,8 @@ __all__ = [
     "MAX_ATTEMPTS",
     "Outage",
     "Reachability",
-    "Report",
     "RequestState",
     "RequestWatch",
+    "StateReport",
     "retry_wait",
 ]

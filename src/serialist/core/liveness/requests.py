@@ -12,7 +12,7 @@ RequestState = Literal["sent", "late", "fresh", "abandoned"]
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class StateReport:
     state: RequestState
     age: int
     stored_age: int | None
@@ -32,7 +32,7 @@ class RequestWatch:
     def is_over(self) -> bool:
         return self._state in ("fresh", "abandoned")
 
-    def read(self, now: int) -> Report | None:
+    def read(self, now: int) -> StateReport | None:
         """The state that the request has newly reached, if any."""
         age = now - self._sent_at
         if age >= self._deadline:
@@ -41,10 +41,10 @@ class RequestWatch:
             return self._reach("late", now)
         return self._reach("sent", now) if self._state is None else None
 
-    def answer(self, now: int) -> Report | None:
+    def answer(self, now: int) -> StateReport | None:
         return self._reach("fresh", now)
 
-    def abandon(self, now: int) -> Report | None:
+    def abandon(self, now: int) -> StateReport | None:
         """Ends a call whose attempts were used up before its deadline."""
         return self._reach("abandoned", now)
 
@@ -60,12 +60,12 @@ class RequestWatch:
     def until_late(self, now: int) -> int:
         return max(0, self._sent_at + LATE_AFTER - now)
 
-    def _reach(self, state: RequestState, now: int) -> Report | None:
+    def _reach(self, state: RequestState, now: int) -> StateReport | None:
         if self.is_over or state == self._state:
             return None
         self._state = state
         age = max(0, now - self._sent_at)
-        return Report(state, age, None if self._stored_age is None else self._stored_age + age)
+        return StateReport(state, age, None if self._stored_age is None else self._stored_age + age)
 
 
 def retry_wait(attempts_made: int, time_left: int, jitter: float) -> int | None:

@@ -71,7 +71,7 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class PolicyDocument:
     scope: Scope
     epoch: int
     limits: Limits
@@ -94,7 +94,7 @@ class Document:
         return {name: value for name, value in written.items() if value is not None}
 
 
-def parse_document(fields: object, resource: str) -> Document:
+def parse_document(fields: object, resource: str) -> PolicyDocument:
     """Checks decoded JSON or TOML. `resource` names it in a refusal."""
     if not isinstance(fields, Mapping):
         raise PolicyError("damaged", resource, None, "is not a table of fields")
@@ -108,7 +108,7 @@ def parse_document(fields: object, resource: str) -> Document:
         raise PolicyError("incompatible", resource, unknown[0], "is not a field that this version knows")
     tenant = _uuid(fields, "tenant_id", resource)
     project = _uuid(fields, "project_id", resource) if "project_id" in fields else None
-    return Document(Scope(tenant, project), _number(fields, "epoch", resource), parse_limits(fields, resource))
+    return PolicyDocument(Scope(tenant, project), _number(fields, "epoch", resource), parse_limits(fields, resource))
 
 
 def parse_limits(fields: Mapping[str, object], resource: str) -> Limits:
@@ -122,7 +122,7 @@ def parse_limits(fields: Mapping[str, object], resource: str) -> Limits:
     )
 
 
-def parse_stored(fields: object, resource: str, scope: Scope, epoch: int, content: str) -> Document:
+def parse_stored(fields: object, resource: str, scope: Scope, epoch: int, content: str) -> PolicyDocument:
     """Checks a document, and that it is the one which its row says it is."""
     document = parse_document(fields, resource)
     for field, found, expected in (

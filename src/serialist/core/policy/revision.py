@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from serialist.core.policy.document import Document, Limits, PolicyError, Scope
+from serialist.core.policy.document import Limits, PolicyDocument, PolicyError, Scope
 from serialist.core.policy.fence import Generation
 from serialist.core.policy.transitions import Transition, changed_limits, compare
 
@@ -14,20 +14,24 @@ BOOTSTRAP_EPOCH = 0
 @dataclass(frozen=True, slots=True)
 class Revision:
     number: int
-    documents: Mapping[Scope, Document]
+    documents: Mapping[Scope, PolicyDocument]
 
-    def governing(self, scope: Scope, bootstrap: Limits) -> Document:
+    def governing(self, scope: Scope, bootstrap: Limits) -> PolicyDocument:
         """The scope's own document, else its tenant's, else the bootstrap limits; always one of them, whole."""
         tenant = Scope(scope.tenant)
-        return self.documents.get(scope) or self.documents.get(tenant) or Document(tenant, BOOTSTRAP_EPOCH, bootstrap)
+        return (
+            self.documents.get(scope)
+            or self.documents.get(tenant)
+            or PolicyDocument(tenant, BOOTSTRAP_EPOCH, bootstrap)
+        )
 
-    def generation(self, document: Document) -> Generation:
+    def generation(self, document: PolicyDocument) -> Generation:
         return Generation(document.scope, document.epoch, self.number, document.content)
 
 
-def revision_of(number: int, documents: Iterable[tuple[str, Document]]) -> Revision:
+def revision_of(number: int, documents: Iterable[tuple[str, PolicyDocument]]) -> Revision:
     """Gathers documents, each with the name of its resource. A scope may have only one."""
-    by_scope: dict[Scope, Document] = {}
+    by_scope: dict[Scope, PolicyDocument] = {}
     for resource, document in documents:
         if document.scope in by_scope:
             field = "project_id" if document.scope.project else "tenant_id"
@@ -39,12 +43,12 @@ def revision_of(number: int, documents: Iterable[tuple[str, Document]]) -> Revis
 @dataclass(frozen=True, slots=True)
 class Change:
     scope: Scope
-    before: Document | None
-    after: Document | None
+    before: PolicyDocument | None
+    after: PolicyDocument | None
     transition: Transition
 
 
-def changes(old: Revision, new: Revision, bootstrap: Limits, withdrawn: Mapping[Scope, Document]) -> list[Change]:
+def changes(old: Revision, new: Revision, bootstrap: Limits, withdrawn: Mapping[Scope, PolicyDocument]) -> list[Change]:
     """One change for each scope with a document in either revision.
 
     Where a document comes or goes, the limits that govern its scope before and after are compared. `withdrawn` has
@@ -63,7 +67,7 @@ def changes(old: Revision, new: Revision, bootstrap: Limits, withdrawn: Mapping[
     return found
 
 
-def _handover(old: Document, new: Document) -> Transition:
+def _handover(old: PolicyDocument, new: PolicyDocument) -> Transition:
     reasons = tuple(changed_limits(old.limits, new.limits))
     both_capped = all(side.limits.namespace_budget_limit_microdollars is not None for side in (old, new))
     return Transition((*reasons, "ledger_moved") if both_capped and old.scope != new.scope else reasons)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from serialist.core.policy.document import Document, Limits
+from serialist.core.policy.document import Limits, PolicyDocument
 
 Class = Literal["live", "drain", "migration-required", "refused"]
 _MILDEST_FIRST: tuple[Class, ...] = ("live", "drain", "migration-required", "refused")
@@ -43,7 +43,7 @@ class Transition:
         return max((CLASS_OF[reason] for reason in self.reasons), key=_MILDEST_FIRST.index, default="live")
 
 
-def compare(old: Document, new: Document) -> Transition:
+def compare(old: PolicyDocument, new: PolicyDocument) -> Transition:
     if old.scope != new.scope:
         return Transition(("scope_changed",))
     if new.epoch < old.epoch:

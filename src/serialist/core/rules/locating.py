@@ -12,7 +12,7 @@ from serialist.core.rules.forms import SIDES, Rules, Seen, Side
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class GivenTexts:
     """Four texts copied from the anchor. Empty means none."""
 
     work: str = ""
@@ -33,7 +33,7 @@ def occurrences(wanted: str, texts: Sequence[str]) -> list[Spot]:
     return spots
 
 
-def locate(answer: Answer, side: Side, anchor: Seen) -> Marks:
+def locate(answer: GivenTexts, side: Side, anchor: Seen) -> Marks:
     """A text counts only if it occurs exactly once, and a chapter only beside its work."""
     wanted = (answer.work, answer.chapter) if side == "title" else (answer.url_work, answer.url_sequence)
     works, chapters = (occurrences(text, texts_of(side, anchor)) for text in wanted)
@@ -45,7 +45,7 @@ def locate(answer: Answer, side: Side, anchor: Seen) -> Marks:
     return {"work": work, "chapter": chapter}
 
 
-def assemble(answer: Answer, anchor: Seen, pages: Sequence[Seen]) -> Rules | None:
+def assemble(answer: GivenTexts, anchor: Seen, pages: Sequence[Seen]) -> Rules | None:
     """The rules that a reader would get by marking these texts; None if neither side then says which chapter it is."""
     located = {side: locate(answer, side, anchor) for side in SIDES}
     if not any("chapter" in marks for marks in located.values()):

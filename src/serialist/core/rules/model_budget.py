@@ -65,7 +65,7 @@ Decision = Held | Start | Attach | Preempt | Refused
 
 
 @dataclass(slots=True)
-class Ledger:
+class ModelBudget:
     bounds: Bounds = BOUNDS
     is_active: bool = True
     is_saving_power: bool = False

@@ -24,7 +24,7 @@ _ONE_NUMBER = re.compile(r"([^\W\d]{0,10}\.? ?#?)(\d{1,6})\D*")
 _ENOUGH_AGREEMENT = 0.75
 
 
-class Entry(NamedTuple):
+class NumberedPage(NamedTuple):
     url: str
     chapter: str | None
     sequence: str | None
@@ -36,7 +36,7 @@ class _Number(NamedTuple):
     rest: _Key = ()
 
 
-def reading_order(entries: Sequence[Entry]) -> list[int]:
+def reading_order(entries: Sequence[NumberedPage]) -> list[int]:
     """Indexes of the entries in reading order. One whose place is unknown is left out."""
     if len(entries) < 2:
         return list(range(len(entries)))
@@ -66,7 +66,7 @@ def reading_order(entries: Sequence[Entry]) -> list[int]:
     return _weave(sorted(urls, key=by_url), sorted(titles, key=by_title))
 
 
-def _plainly_numbered(entries: Sequence[Entry]) -> list[int] | None:
+def _plainly_numbered(entries: Sequence[NumberedPage]) -> list[int] | None:
     """The usual case, found quickly: every chapter has the same word, and one number of its own."""
     found = [match for entry in entries if (match := _ONE_NUMBER.fullmatch(entry.chapter or ""))]
     if len({match[1] for match in found}) != 1 or len({int(match[2]) for match in found}) != len(entries):
@@ -87,7 +87,7 @@ def _weave(leading: list[int], other: list[int]) -> list[int]:
     return [*followers.get(None, ()), *(each for index in leading for each in (index, *followers.get(index, ())))]
 
 
-def _title_keys(entries: Sequence[Entry]) -> dict[int, _Key]:
+def _title_keys(entries: Sequence[NumberedPage]) -> dict[int, _Key]:
     numbers = {index: number for index, entry in enumerate(entries) if (number := _stated_number(entry))}
     written = [number.chapter for number in numbers.values() if isinstance(number.chapter, tuple)]
     fractions = [parts[1] for parts in written if len(parts) > 1]
@@ -106,7 +106,7 @@ def _title_keys(entries: Sequence[Entry]) -> dict[int, _Key]:
     return keys
 
 
-def _stated_number(entry: Entry) -> _Number | None:
+def _stated_number(entry: NumberedPage) -> _Number | None:
     """From the chapter's text, or else from a slug such as `chapter-iv` or `prologue`."""
     if number := _number(entry.chapter) if entry.chapter else None:
         return number
@@ -146,7 +146,7 @@ def _counts(labels: Sequence[Label], rest: str) -> _Key:
     return tuple(map(float, bare.number)) if bare else ()
 
 
-def _url_key(entry: Entry, is_dated: bool) -> _Key:
+def _url_key(entry: NumberedPage, is_dated: bool) -> _Key:
     address = address_of(entry.url)
     if is_dated and (date := _DATE.search("/".join(address.parts))):
         return tuple(int(part) for part in date.groups() if part)

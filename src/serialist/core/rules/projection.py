@@ -10,7 +10,7 @@ from serialist.core.rules.addresses import Address, address_of, read_url, read_u
 from serialist.core.rules.forms import WHOLE_TITLE, Rules, Seen, UrlLayout
 from serialist.core.rules.labels import find_labels
 from serialist.core.rules.non_chapter_urls import is_furniture_address
-from serialist.core.rules.ordering import Entry, reading_order
+from serialist.core.rules.ordering import NumberedPage, reading_order
 from serialist.core.rules.routes import stem
 from serialist.core.rules.text import is_untitled, name_key, tidy
 from serialist.core.rules.titles import read_title
@@ -79,7 +79,7 @@ def project(rules: Rules, pages: Iterable[Seen], host: str) -> Projection:
 
 def in_order(readings: Sequence[Reading]) -> tuple[list[Reading], list[Reading]]:
     """One work's pages in reading order, and those whose place is unknown."""
-    order = reading_order([Entry(each.page.url, each.chapter, each.sequence) for each in readings])
+    order = reading_order([NumberedPage(each.page.url, each.chapter, each.sequence) for each in readings])
     known = set(order)
     return [readings[index] for index in order], [each for index, each in enumerate(readings) if index not in known]
 

@@ -6,11 +6,11 @@ from dataclasses import asdict, fields
 from urllib.parse import unquote
 
 from serialist.core.rules.forms import Seen
-from serialist.core.rules.locating import Answer
+from serialist.core.rules.locating import GivenTexts
 from serialist.core.rules.text import tidy
 from serialist.model.urls import clean_url
 
-_NAMES = [each.name for each in fields(Answer)]
+_NAMES = [each.name for each in fields(GivenTexts)]
 SCHEMA = {
     "type": "object",
     "properties": {name: {"type": "string"} for name in _NAMES},
@@ -26,11 +26,11 @@ _INSTRUCTIONS = (
 _EXAMPLES = (
     (
         Seen("", "https://example.org/series/salt-road/part-3", "Part 3: Ash - Salt Road | Example"),
-        Answer("Salt Road", "Part 3: Ash", "salt-road", "part-3"),
+        GivenTexts("Salt Road", "Part 3: Ash", "salt-road", "part-3"),
     ),
     (
         Seen("", "https://example.org/read?id=5512&n=8", "Example: Night Ferry / Low Tide"),
-        Answer("Night Ferry", "Low Tide", "5512", "8"),
+        GivenTexts("Night Ferry", "Low Tide", "5512", "8"),
     ),
 )
 
@@ -49,14 +49,14 @@ def halved(corpus: Sequence[Seen]) -> Sequence[Seen] | None:
     return corpus[: 1 + (len(corpus) - 1) // 2] if len(corpus) > 1 else None
 
 
-def read_answer(text: str) -> Answer | None:
+def read_answer(text: str) -> GivenTexts | None:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
         return None
     if not isinstance(data, dict) or not all(isinstance(data.get(name), str) for name in _NAMES):
         return None
-    return Answer(**{name: data[name] for name in _NAMES})
+    return GivenTexts(**{name: data[name] for name in _NAMES})
 
 
 def _listing(pages: Sequence[Seen]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from serialist.core.rules.addresses import address_of, read_url
 from serialist.core.rules.forms import SIDES, Rules, Seen, Side, TitleRule, UrlRule
 from serialist.core.rules.labels import find_labels
-from serialist.core.rules.locating import Answer, assemble
+from serialist.core.rules.locating import GivenTexts, assemble
 from serialist.core.rules.proposer.candidates import candidates
 from serialist.core.rules.text import tidy
 from serialist.core.rules.titles import read_title
@@ -25,7 +25,7 @@ def suggest_builtin(
 
 
 def suggest_from(
-    answer: Answer, anchor: Seen, host: str, pages: Sequence[Seen], stored: Rules, sides: Collection[Side] = SIDES
+    answer: GivenTexts, anchor: Seen, host: str, pages: Sequence[Seen], stored: Rules, sides: Collection[Side] = SIDES
 ) -> Suggestion | None:
     proposal = assemble(answer, anchor, pages)
     if proposal is None:

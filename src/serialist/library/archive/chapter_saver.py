@@ -16,13 +16,13 @@ from serialist.model.pages import Page
 from serialist.model.sequences import merged
 from serialist.model.works import Gap
 from serialist.store.archive import chapters, saving
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 
 STUBBED = "The site now shows a notice or a sample in its place."
 _MOST_NAMESAKES, _NEARBY = 5, 4
 
 
-class Intake:
+class ChapterSaver:
     def __init__(self, reader: PageReader, stored: StoredWork, work_title: str) -> None:
         self.reader, self.stored, self.work_title = reader, stored, work_title
         self.learner = Learner(reader, stored, work_title)
@@ -32,15 +32,15 @@ class Intake:
         """The reader says that the author has written it anew, so a shorter text is no stub."""
         self.notices: Container[str] = ()
         """The digests of texts that are stubs even so."""
-        self.removed: set[Entry] = set()
+        self.removed: set[StoredChapter] = set()
         self.unchecked: list[Gap] = []
         """Stored chapters that could not be compared with the site."""
-        self.locked: list[Entry] = []
+        self.locked: list[StoredChapter] = []
         """Stored chapters that the site shows only to some."""
-        self.parted: list[Entry] = []
+        self.parted: list[StoredChapter] = []
         """Stored chapters whose addresses now show others."""
-        self.rewritten: list[Entry] = []
-        self.renamed: list[tuple[str, Entry]] = []
+        self.rewritten: list[StoredChapter] = []
+        self.renamed: list[tuple[str, StoredChapter]] = []
         """Each with the key that it had."""
         self.vanished = [
             entry
@@ -48,11 +48,11 @@ class Intake:
             if (entry.state == "removed" and not entry.listed) or has_no_address(entry)
         ]
         """Stored chapters that may turn up under another address."""
-        self._by_title: dict[str, list[Entry]] = defaultdict(list)
+        self._by_title: dict[str, list[StoredChapter]] = defaultdict(list)
         for entry in stored.entries:
             self._by_title[entry.title] += [entry] * bool(entry.version)
 
-    def take_pages(self, entry: Entry, page: Page, parts: Sequence[FetchedPage], text: Text) -> None:
+    def take_pages(self, entry: StoredChapter, page: Page, parts: Sequence[FetchedPage], text: Text) -> None:
         """`page` has the whole chapter's links."""
         was_empty, first = entry.version is None, parts[0]
         taken = self.take(entry, text, page)
@@ -82,13 +82,13 @@ class Intake:
             )
         return remarks
 
-    def retract(self, entries: Sequence[Entry]) -> None:
+    def retract(self, entries: Sequence[StoredChapter]) -> None:
         """Takes out provisional chapters that have turned out to be no part of the work."""
         self.new -= sum((entry.stored_at or 0) >= self.started_at for entry in entries)
         self.removed.difference_update(entries)
         self.stored.retract(entries)
 
-    def take(self, entry: Entry, text: Text, page: Page | None = None) -> Entry:
+    def take(self, entry: StoredChapter, text: Text, page: Page | None = None) -> StoredChapter:
         if entry.version is None and (former := self._renamed(entry, text, page)):
             was_borrowed, edited = former.borrowed, self.edited
             self.replace(entry, former)
@@ -103,7 +103,7 @@ class Intake:
             self._compare(entry, text)
         return entry
 
-    def replace(self, placeholder: Entry, former: Entry) -> None:
+    def replace(self, placeholder: StoredChapter, former: StoredChapter) -> None:
         """Gives a stored chapter the address and the place under which it has turned up."""
         stored, vanished = self.stored, set(self.vanished)
         # The chapters that the site has dropped stay after the one that they followed.
@@ -118,7 +118,7 @@ class Intake:
         former.listed, former.volume = placeholder.listed, placeholder.volume or former.volume
         self.vanished = [entry for entry in self.vanished if entry is not former]
 
-    def fail(self, entry: Entry, kind: FailureKind, reason: str, page: Page | None = None) -> None:
+    def fail(self, entry: StoredChapter, kind: FailureKind, reason: str, page: Page | None = None) -> None:
         if entry.version is None:
             entry.state, entry.reason = "locked" if kind == "locked" else "missing", reason
             if page and kind == "locked":
@@ -132,7 +132,7 @@ class Intake:
         else:
             self.unchecked.append(Gap(entry.url, f"It is stored, but could not be compared. {reason}"))
 
-    def unlock(self, gap: Entry) -> None:
+    def unlock(self, gap: StoredChapter) -> None:
         """Gives a locked chapter its text, if the archive has that under a former address."""
         namesakes = self._unlisted(gap.title, (gap.previous_url, gap.next_url))
         found = [each for each in namesakes if each in self.vanished or self._beside(gap, namesakes)]
@@ -141,7 +141,7 @@ class Intake:
             self.mark(former, None)
             former.previous_url, former.next_url = gap.previous_url, gap.next_url
 
-    def mark(self, entry: Entry, gone_because: str | None) -> None:
+    def mark(self, entry: StoredChapter, gone_because: str | None) -> None:
         """Notes that the site has dropped a stored chapter, or that it has it after all."""
         if entry.version is None:
             return
@@ -158,7 +158,7 @@ class Intake:
             entry.state, entry.reason = "removed" if gone_because else "stored", gone_because
             self.stored.touch(entry)
 
-    def _renamed(self, entry: Entry, text: Text, page: Page | None) -> Entry | None:
+    def _renamed(self, entry: StoredChapter, text: Text, page: Page | None) -> StoredChapter | None:
         copy, namesakes = copy_of(text), self._unlisted(text.title, (page.previous, page.next) if page else ())
         if same := next((each for each in namesakes if is_same_chapter(self.stored.copy(each), copy)), None):
             return same
@@ -169,20 +169,20 @@ class Intake:
         nearest = sorted(dict.fromkeys(candidates), key=lambda each: abs(each.ordinal - entry.ordinal))
         return former_self(copy, nearest, self.stored.copy)
 
-    def _unlisted(self, title: str, links: Sequence[str | None]) -> list[Entry]:
+    def _unlisted(self, title: str, links: Sequence[str | None]) -> list[StoredChapter]:
         """Earlier runs' chapters with this title that no list holds to their addresses, and no link names."""
         namesakes = [each for each in self._by_title.get(title, ()) if not each.listed and each.version]
         neighbours = [self.stored.find(url) for url in links]
         return [each for each in namesakes[:_MOST_NAMESAKES] if each not in neighbours]
 
-    def _beside(self, entry: Entry, namesakes: Sequence[Entry]) -> list[Entry]:
+    def _beside(self, entry: StoredChapter, namesakes: Sequence[StoredChapter]) -> list[StoredChapter]:
         """The only one with the title, if it stands where the new address does."""
         if len(namesakes) != 1 or len(self._by_title[namesakes[0].title]) > 1:
             return []
         living = [each for each in self.stored.entries if each.state != "removed" or each in (entry, *namesakes)]
         return [each for each in namesakes if abs(living.index(each) - living.index(entry)) <= _NEARBY]
 
-    def _compare(self, entry: Entry, text: Text) -> None:
+    def _compare(self, entry: StoredChapter, text: Text) -> None:
         stored = self.stored
         if stored.is_waiting(entry):
             stored.commit()
@@ -219,7 +219,7 @@ class Intake:
             self.edited += 1
             self.rewritten += [entry] * (change is Change.REWRITE and latest.words > FEW_WORDS)
 
-    def _is_dispensable(self, entry: Entry, new: Text) -> bool:
+    def _is_dispensable(self, entry: StoredChapter, new: Text) -> bool:
         """Its text is to be replaced, or was another chapter's by mistake."""
         twins = (other for other in self.stored.entries if other.digest == entry.digest and other is not entry)
         return (self.expects_rewrites and new.text_digest not in self.notices) or any(twins)

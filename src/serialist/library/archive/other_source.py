@@ -21,7 +21,7 @@ from serialist.model.urls import site_of
 from serialist.model.works import SOURCE_PREFIX, Work
 from serialist.store import doubts, works
 from serialist.store.archive import chapters, saving
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 from serialist.store.transaction import Tx
 
 _PICTURE = re.compile(r'<img src="([^"]+)"')
@@ -43,7 +43,7 @@ class TwoCopies:
     def __init__(self, context: Context, work: Work, source: Work, tx: Tx) -> None:
         self.context, self.work, self.source = context, work, source
         self.ours, self.theirs = StoredWork(context, work.pk, tx), StoredWork(context, source.pk, tx)
-        self._keys: dict[Entry, list[str]] = defaultdict(list)
+        self._keys: dict[StoredChapter, list[str]] = defaultdict(list)
         for key, other in self.theirs.by_key.items():
             self._keys[other].append(key)
         self.twins = {
@@ -54,7 +54,7 @@ class TwoCopies:
         lengths = [words for pk in (work.pk, source.pk) for words, _ in saving.shown_texts(tx, pk).values()]
         self._usual = median_low(lengths or [0])
 
-    def compare(self, *, lent_too: bool = True) -> Pairing[Entry]:
+    def compare(self, *, lent_too: bool = True) -> Pairing[StoredChapter]:
         """With `lent_too`, it looks whether the work's own site has caught up with what was borrowed."""
         again = self._lent if lent_too else {}
         known = {other: entry for other, entry in self.twins.items() if other not in again and entry.version}
@@ -62,13 +62,13 @@ class TwoCopies:
         ours = [entry for entry in self.ours.entries if entry not in lent]
         return line_up(ours, self.theirs.entries, known, self._copy, self._usual)
 
-    def is_one_work(self, pairing: Pairing[Entry]) -> bool:
+    def is_one_work(self, pairing: Pairing[StoredChapter]) -> bool:
         authors = {bare(each.author) for each in (self.work, self.source) if each.author}
         has_same_names = bare(self.work.title) == bare(self.source.title) and len(authors) < 2
         is_related = pairing.is_related(self.ours.entries, has_same_names=has_same_names)
         return is_related or bool(self._lent) or not self.ours.stored
 
-    def unused(self) -> list[Entry]:
+    def unused(self) -> list[StoredChapter]:
         """The source's texts that are not in the work."""
         return [other for other in self.theirs.entries if other.version and other not in self.twins]
 
@@ -99,23 +99,23 @@ class TwoCopies:
         done.new, done.doubts = max(ours.stored - before, 0), list(self._doubts(pairing))
         return done
 
-    def _mark(self, other: Entry) -> str:
+    def _mark(self, other: StoredChapter) -> str:
         """A key that stays with the source's chapter, as its address may not."""
         return f"{SOURCE_PREFIX}{self.source.pk}/{other.id}"
 
-    def _is_lent(self, entry: Entry) -> bool:
+    def _is_lent(self, entry: StoredChapter) -> bool:
         return entry.borrowed and site_of(entry.url) in self._sites
 
-    def _copy(self, entry: Entry) -> Copy | None:
+    def _copy(self, entry: StoredChapter) -> Copy | None:
         return self.ours.copy(entry) if entry.version else None
 
-    def _give_back(self, pairing: Pairing[Entry]) -> None:
+    def _give_back(self, pairing: Pairing[StoredChapter]) -> None:
         """A borrowed chapter goes where the work has turned out to have it, or a gap for it, under its own address."""
         doubles = [other for other in self._lent if other in pairing.pairs and other not in pairing.unsure]
         doubles = [other for other in doubles if pairing.pairs[other] is not self._lent[other]]
         self.ours.retract([self._lent.pop(other) for other in doubles])
 
-    def _place(self, in_their_order: Sequence[Entry]) -> None:
+    def _place(self, in_their_order: Sequence[StoredChapter]) -> None:
         entries = self.ours.entries
         # Each new one goes just before the next that both have.
         order = merged(entries[::-1], list(dict.fromkeys(in_their_order))[::-1])[::-1]
@@ -125,7 +125,7 @@ class TwoCopies:
                 entry.volume = before.volume if before and not entry.pk else entry.volume
             self.ours.arrange(order)
 
-    def _take(self, entry: Entry, other: Entry) -> bool:
+    def _take(self, entry: StoredChapter, other: StoredChapter) -> bool:
         """True if it is a new version of a chapter that had text."""
         if entry.digest == other.digest:
             return False
@@ -141,7 +141,7 @@ class TwoCopies:
         self.ours.commit_if_due()
         return bool(held)
 
-    def _settle(self, tx: Tx, filled: Sequence[Entry]) -> None:
+    def _settle(self, tx: Tx, filled: Sequence[StoredChapter]) -> None:
         saving.copy_images(tx, self.source.pk, self.work.pk)
         confirm_chapters(tx, self.work.pk)
         checkpoint = Checkpoint.from_json(works.learned(tx, self.work.pk)[1])
@@ -149,7 +149,7 @@ class TwoCopies:
         works.change(tx, self.work.pk, trail=checkpoint.to_json())
         regroup(tx, sorted({self.work.host, self.source.host}))
 
-    def _doubts(self, pairing: Pairing[Entry]) -> Iterator[Doubt]:
+    def _doubts(self, pairing: Pairing[StoredChapter]) -> Iterator[Doubt]:
         host = self.source.host
         if left := pairing.conflicts:
             message = f"{host} has another text for {_titles(left)}. The book keeps its own."
@@ -176,5 +176,5 @@ class TwoCopies:
                 doubts.dismiss(tx, self.source.pk, idle)
 
 
-def _titles(entries: Sequence[Entry]) -> str:
+def _titles(entries: Sequence[StoredChapter]) -> str:
     return quoted([entry.title for entry in entries])

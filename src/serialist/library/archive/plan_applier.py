@@ -7,19 +7,19 @@ from serialist.core.chapters.reconcile import namesakes
 from serialist.core.chapters.similarity import bare
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
-from serialist.library.archive.chapter_saver import Intake
+from serialist.library.archive.chapter_saver import ChapterSaver
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.pages import Link, Page
 from serialist.model.sequences import merged
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED
 from serialist.pages import chapter_number
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 
 UNLISTED = "The site no longer lists it."
 
 
-def keeps_its_place(stored: StoredWork, entry: Entry, page: Page) -> bool:
+def keeps_its_place(stored: StoredWork, entry: StoredChapter, page: Page) -> bool:
     """Whatever its text is, the page has the chapter's title, or a link to one of the others."""
     own, shown = bare(entry.title), bare(page.title)
     number = chapter_number(entry.title)
@@ -29,11 +29,11 @@ def keeps_its_place(stored: StoredWork, entry: Entry, page: Page) -> bool:
     return bool(is_titled or any(map(stored.find, (page.next, page.previous))))
 
 
-def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
+def apply_plan(saver: ChapterSaver, plan: Plan, former: Sequence[StoredChapter]) -> None:
     """A stored chapter that the plan lacks keeps its text and its place: in `former`, the order before this run."""
-    stored, sights = intake.stored, plan.ground.case.evidence.sights
-    _pair_imported(intake, [slot for slot in plan.slots if slot.is_listed])
-    planned: dict[Entry, None] = {}
+    stored, sights = saver.stored, plan.ground.state.evidence.sights
+    _pair_imported(saver, [slot for slot in plan.slots if slot.is_listed])
+    planned: dict[StoredChapter, None] = {}
     for slot in plan.slots:
         entry = stored.find(slot.url) or stored.by_key.get(slot.key) or stored.create(slot.url, slot.label or slot.url)
         if entry in planned:
@@ -43,11 +43,11 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
         if former and slot.is_listed and page_key(slot.url) != entry.key:
             stored.readdress(entry, slot.url)
         # One that comes back is fetched first, since its address may be another's by now.
-        if slot.is_listed and not entry.listed and slot.key in plan.ground.case.evidence.held:
-            intake.mark(entry, None)
-        elif entry.key in plan.lost and entry.version and entry not in intake.vanished:
+        if slot.is_listed and not entry.listed and slot.key in plan.ground.state.evidence.held:
+            saver.mark(entry, None)
+        elif entry.key in plan.lost and entry.version and entry not in saver.vanished:
             # Only a link that was stored long ago still leads to it.
-            intake.vanished.append(entry)
+            saver.vanished.append(entry)
         entry.listed, entry.volume = slot.is_listed, slot.volume or entry.volume
         sight = sights.get(slot.key)
         if entry.version is None:
@@ -55,9 +55,9 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
                 slot.label or (sight.title if sight and (slot.gap or sight.failure == "locked") else "") or entry.title
             )
             if slot.gap:
-                intake.fail(entry, *slot.gap)
+                saver.fail(entry, *slot.gap)
             elif sight and sight.failure and entry.reason == NOT_FETCHED:
-                intake.fail(entry, sight.failure, sight.reason)
+                saver.fail(entry, sight.failure, sight.reason)
                 entry.next_url, entry.previous_url = sight.next, sight.previous
         elif (
             sight
@@ -80,19 +80,19 @@ def apply_plan(intake: Intake, plan: Plan, former: Sequence[Entry]) -> None:
     for entry in stored.entries:
         if entry.listed and entry not in planned and (entry.key in plan.lost or has_no_address(entry)) and plan.found:
             entry.listed = False
-            intake.mark(entry, UNLISTED)
+            saver.mark(entry, UNLISTED)
     for gap in [entry for entry in planned if entry.state == "locked"]:
-        intake.unlock(gap)
+        saver.unlock(gap)
 
 
-def _links(entry: Entry) -> tuple[str | None, str | None]:
+def _links(entry: StoredChapter) -> tuple[str | None, str | None]:
     return entry.next_url, entry.previous_url
 
 
-def _pair_imported(intake: Intake, slots: Sequence[Slot]) -> None:
-    stored = intake.stored
+def _pair_imported(saver: ChapterSaver, slots: Sequence[Slot]) -> None:
+    stored = saver.stored
     if unpaired := dict.fromkeys(entry for entry in stored.entries if has_no_address(entry) and not entry.borrowed):
         unknown = [Link(slot.url, slot.label) for slot in slots if not stored.find(slot.url)]
         for entry, link in list(namesakes(list(unpaired), unknown)):
             stored.readdress(entry, link.url)
-        intake.vanished = [entry for entry in intake.vanished if has_no_address(entry) or entry not in unpaired]
+        saver.vanished = [entry for entry in saver.vanished if has_no_address(entry) or entry not in unpaired]

@@ -14,7 +14,7 @@ from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
 from serialist.store import doubts, intent, works
 from serialist.store.archive import chapters, saving
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 from serialist.store.transaction import Tx
 
 
@@ -88,7 +88,7 @@ def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work
 def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None:
     """Every version that the target lacks comes along."""
     theirs, ours = StoredWork(context, source.pk, tx), StoredWork(context, target.pk, tx)
-    order: dict[Entry, Entry] = {}
+    order: dict[StoredChapter, StoredChapter] = {}
     for entry in theirs.entries:
         kept = ours.find(entry.url) or ours.create(entry.url, entry.title)
         order[entry] = kept

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from serialist.core.chapters.reconcile import RELATED, is_another_chapter
 from serialist.core.chapters.similarity import likeness
-from serialist.library.archive.chapter_saver import STUBBED, Intake
+from serialist.library.archive.chapter_saver import STUBBED, ChapterSaver
 from serialist.library.archive.page_reader import FetchedPage
 from serialist.library.archive.plan_applier import UNLISTED
 from serialist.library.archive.stored_work import StoredWork
@@ -18,29 +18,31 @@ from serialist.model.labels.chapters import numbers_differ
 from serialist.model.pages import Page
 from serialist.model.urls import counts_by_one, site_of
 from serialist.store.archive import saving
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 
 _NOTICE_WORDS = 100
 
 
 @dataclass(slots=True)
 class Stray:
-    entry: Entry
+    entry: StoredChapter
     page: Page
     parts: Sequence[FetchedPage]
     text: Text
-    owner: Entry | None
+    owner: StoredChapter | None
     """The other chapter whose text this is."""
 
 
-def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage], text: Text) -> Stray | None:
+def stray(
+    saver: ChapterSaver, entry: StoredChapter, page: Page, parts: Sequence[FetchedPage], text: Text
+) -> Stray | None:
     """None if the text is plainly this chapter's own."""
-    stored = intake.stored
+    stored = saver.stored
     if text.digest == entry.digest:
         return None
     owner = stored.by_text.get(text.text_digest) if text.words > _NOTICE_WORDS else None
     if entry.version is None:
-        is_earlier = owner and (owner.stored_at or 0) < intake.started_at and owner not in intake.vanished
+        is_earlier = owner and (owner.stored_at or 0) < saver.started_at and owner not in saver.vanished
         return Stray(entry, page, parts, text, owner) if is_earlier else None
     if stored.is_waiting(entry):
         return None
@@ -55,7 +57,7 @@ def stray(intake: Intake, entry: Entry, page: Page, parts: Sequence[FetchedPage]
     return Stray(entry, page, parts, text, owner) if owner or is_unrelated else None
 
 
-def _namesake(stored: StoredWork, title: str) -> Entry | None:
+def _namesake(stored: StoredWork, title: str) -> StoredChapter | None:
     """Where addresses count, a title tells whose a notice is."""
     living = [each for each in stored.entries if each.version and (each.state == "stored" or each.reason == STUBBED)]
     named = [each for each in living if each.title == title]
@@ -74,66 +76,66 @@ def has_shifted(strays: Sequence[Stray]) -> bool:
     return bool(changed) and any(owner in changed or owner.state == "removed" for owner in owners)
 
 
-def settle(intake: Intake, strays: Sequence[Stray]) -> None:
+def settle(saver: ChapterSaver, strays: Sequence[Stray]) -> None:
     """Takes the pages as edits and repeats, or as new chapters at the addresses of old ones."""
-    stored = intake.stored
-    for each in _without_notices(intake, list({each.entry: each for each in strays}.values())):
+    stored = saver.stored
+    for each in _without_notices(saver, list({each.entry: each for each in strays}.values())):
         entry = each.entry
         if entry.version and is_another_chapter(stored.copy(entry), copy_of(each.text)):
-            entry = succeed(intake, entry)
-        intake.take_pages(entry, each.page, each.parts, each.text)
+            entry = succeed(saver, entry)
+        saver.take_pages(entry, each.page, each.parts, each.text)
 
 
-def is_reused(entry: Entry, title: str) -> bool:
+def is_reused(entry: StoredChapter, title: str) -> bool:
     """The site had taken this chapter down, and the page at its address has another's number."""
     return entry.state == "removed" and entry.reason != STUBBED and numbers_differ(entry.title, title)
 
 
-def succeed(intake: Intake, entry: Entry) -> Entry:
+def succeed(saver: ChapterSaver, entry: StoredChapter) -> StoredChapter:
     """Puts a new chapter at this one's address. Those that the site has taken down from the end stay before it."""
-    beside = None if intake.stored.is_last_living(entry) else entry
-    intake.stored.insert(successor := _vacate(intake, entry), beside)
+    beside = None if saver.stored.is_last_living(entry) else entry
+    saver.stored.insert(successor := _vacate(saver, entry), beside)
     return successor
 
 
-def free_address(intake: Intake, entry: Entry) -> None:
+def free_address(saver: ChapterSaver, entry: StoredChapter) -> None:
     """Parts a chapter from its address, which now shows another."""
     key = entry.key
-    _vacate(intake, entry)
-    intake.stored.forget([key])
+    _vacate(saver, entry)
+    saver.stored.forget([key])
 
 
-def free_all(intake: Intake, entries: Sequence[Entry]) -> None:
+def free_all(saver: ChapterSaver, entries: Sequence[StoredChapter]) -> None:
     """Parts these chapters from every address that they have had, so that each is found again by its text."""
-    stored, parted = intake.stored, set(entries)
+    stored, parted = saver.stored, set(entries)
     keys = [key for key, entry in stored.by_key.items() if entry in parted and not key.endswith(f"#{entry.id}")]
     for entry in entries:
-        _part(intake, entry)
+        _part(saver, entry)
     stored.forget([key for key in keys if site_of(f"http://{key}") == site_of(stored.by_key[key].url)])
 
 
-def _without_notices(intake: Intake, strays: Sequence[Stray]) -> list[Stray]:
+def _without_notices(saver: ChapterSaver, strays: Sequence[Stray]) -> list[Stray]:
     """One text in the place of several chapters is a notice, however long it is."""
     counts = Counter(each.text.text_digest for each in strays if each.entry.version)
     rest = []
     for each in strays:
         if each.entry.version and counts[each.text.text_digest] > 1 and not is_reused(each.entry, each.text.title):
-            intake.fail(each.entry, "gone", STUBBED)
+            saver.fail(each.entry, "gone", STUBBED)
         else:
             rest.append(each)
     return rest
 
 
-def _vacate(intake: Intake, entry: Entry) -> Entry:
+def _vacate(saver: ChapterSaver, entry: StoredChapter) -> StoredChapter:
     """Hands the chapter's address to a new one with no text yet."""
-    successor = intake.stored.create(entry.url, entry.title)
+    successor = saver.stored.create(entry.url, entry.title)
     successor.listed, successor.volume = entry.listed, entry.volume
-    _part(intake, entry)
+    _part(saver, entry)
     return successor
 
 
-def _part(intake: Intake, entry: Entry) -> None:
-    intake.stored.part(entry)
+def _part(saver: ChapterSaver, entry: StoredChapter) -> None:
+    saver.stored.part(entry)
     entry.listed, entry.next_url, entry.previous_url, entry.etag, entry.last_modified = False, None, None, None, None
-    intake.mark(entry, UNLISTED)
-    intake.parted.append(entry)
+    saver.mark(entry, UNLISTED)
+    saver.parted.append(entry)

@@ -13,7 +13,7 @@ from serialist.model.ids import new_id
 from serialist.model.urls import page_key
 from serialist.store import works
 from serialist.store.archive import saving
-from serialist.store.archive.saving import Entry, Saved, Text
+from serialist.store.archive.saving import Saved, StoredChapter, Text
 from serialist.store.transaction import Tx
 
 IMPORTED_MARK = "imported-chapter="
@@ -21,7 +21,7 @@ BATCH = 4
 """Chapters to a commit. With as many in flight, a crash costs at most eight."""
 
 
-def has_no_address(entry: Entry) -> bool:
+def has_no_address(entry: StoredChapter) -> bool:
     """None on the work's own site: it came from another source, or from a book that doesn't say where it was."""
     return entry.borrowed or IMPORTED_MARK in entry.url
 
@@ -47,26 +47,26 @@ class StoredWork:
         self.is_on_hold = False
         """The changes wait for a commit that has something else to write."""
         self._ids = {entry.id for entry in self.entries}
-        self._changed: dict[Entry, None] = {}
+        self._changed: dict[StoredChapter, None] = {}
         self._dropped: list[int] = []
-        self._keys: list[tuple[str, Entry]] = []
+        self._keys: list[tuple[str, StoredChapter]] = []
         self._forgotten: list[str] = []
         self._is_shifting = False
         self._versions: list[Saved] = []
         self._rederived: list[Saved] = []
 
-    def find(self, url: str | None) -> Entry | None:
+    def find(self, url: str | None) -> StoredChapter | None:
         return self.by_key.get(page_key(url)) if url else None
 
     @cached_property
-    def by_text(self) -> dict[str, Entry]:
+    def by_text(self) -> dict[str, StoredChapter]:
         """Each chapter by the digest of any version's text."""
         by_pk = {entry.pk: entry for entry in self.entries}
         with self.context.read() as tx:
             known = {text: by_pk[pk] for text, pk in saving.text_digests(tx, self.work_pk).items() if pk in by_pk}
         return known | {saved.text.text_digest: saved.entry for saved in (*self._versions, *self._rederived)}
 
-    def copy(self, entry: Entry, number: int | None = None, tx: Tx | None = None) -> Copy:
+    def copy(self, entry: StoredChapter, number: int | None = None, tx: Tx | None = None) -> Copy:
         """The text of one version, or of the shown one."""
         number = number or entry.version or 0
         for saved in reversed((*self._versions, *self._rederived)):
@@ -75,16 +75,16 @@ class StoredWork:
         with nullcontext(tx) if tx else self.context.read() as reading:
             return Copy(entry.title, *saving.version_text(reading, entry.pk, number))
 
-    def create(self, url: str, title: str) -> Entry:
+    def create(self, url: str, title: str) -> StoredChapter:
         """A chapter that has no place yet: `insert` or `arrange` gives it one."""
-        entry = Entry.at(url, title)
+        entry = StoredChapter.at(url, title)
         if entry.id in self._ids:
             entry.id = new_id()
         self._ids.add(entry.id)
         self.by_key[entry.key] = entry
         return entry
 
-    def insert(self, entry: Entry, beside: Entry | None, *, before: bool = False) -> None:
+    def insert(self, entry: StoredChapter, beside: StoredChapter | None, *, before: bool = False) -> None:
         """Next to another chapter, or else last."""
         order = self.entries
         if order and before and beside is order[0]:
@@ -98,7 +98,7 @@ class StoredWork:
             self.arrange([*order[:at], entry, *order[at:]])
         self.touch(entry)
 
-    def arrange(self, order: Sequence[Entry]) -> None:
+    def arrange(self, order: Sequence[StoredChapter]) -> None:
         """Sets the reading order, renumbering only the chapters that no longer fit."""
         last = None
         for entry in order:
@@ -109,23 +109,23 @@ class StoredWork:
             last = entry.ordinal
         self.entries = list(order)
 
-    def touch(self, entry: Entry) -> None:
+    def touch(self, entry: StoredChapter) -> None:
         self._changed[entry] = None
 
-    def alias(self, url: str, entry: Entry) -> None:
+    def alias(self, url: str, entry: StoredChapter) -> None:
         self.alias_key(page_key(url), entry)
 
-    def alias_key(self, key: str, entry: Entry) -> None:
+    def alias_key(self, key: str, entry: StoredChapter) -> None:
         if self.by_key.get(key) is not entry:
             self.by_key[key] = entry
             self._keys.append((key, entry))
 
-    def readdress(self, entry: Entry, url: str) -> None:
+    def readdress(self, entry: StoredChapter, url: str) -> None:
         self.alias(url, entry)
         entry.url, entry.key = url, page_key(url)
         self.touch(entry)
 
-    def part(self, entry: Entry) -> None:
+    def part(self, entry: StoredChapter) -> None:
         """Gives a chapter a key that no page has, as its address shows another now."""
         entry.key, self._is_shifting = f"{entry.key.partition('#')[0]}#{entry.id}", True
         self.alias_key(entry.key, entry)
@@ -138,7 +138,7 @@ class StoredWork:
         for key in keys:
             del self.by_key[key]
 
-    def drop(self, unwanted: Sequence[Entry]) -> None:
+    def drop(self, unwanted: Sequence[StoredChapter]) -> None:
         """Forgets chapters that never had text."""
         if gone := {entry for entry in unwanted if entry.version is None}:
             self.entries = [entry for entry in self.entries if entry not in gone]
@@ -149,7 +149,7 @@ class StoredWork:
                 self._dropped.append(entry.pk)
             self.has_changed = True
 
-    def retract(self, unwanted: Sequence[Entry]) -> None:
+    def retract(self, unwanted: Sequence[StoredChapter]) -> None:
         """Deletes chapters with their text. Only for pages that were never shown to be in the work."""
         if unwanted:
             self.commit(lambda tx: saving.retract(tx, self.work_pk, unwanted))
@@ -159,12 +159,12 @@ class StoredWork:
             self.drop(unwanted)
             vars(self).pop("by_text", None)
 
-    def is_last_living(self, entry: Entry) -> bool:
+    def is_last_living(self, entry: StoredChapter) -> bool:
         """Whether only chapters that the site has dropped come after it."""
         living = (each for each in reversed(self.entries) if each.state != "removed" or each is entry)
         return next(living, None) is entry
 
-    def add_version(self, entry: Entry, number: int, text: Text, *, is_stub: bool = False) -> None:
+    def add_version(self, entry: StoredChapter, number: int, text: Text, *, is_stub: bool = False) -> None:
         self._versions.append(Saved(entry, number, text, is_stub))
         if not is_stub:
             self.stored += entry.version is None
@@ -174,7 +174,7 @@ class StoredWork:
                 self.by_text[text.text_digest] = entry
         self.touch(entry)
 
-    def rederive(self, entry: Entry, number: int, text: Text) -> None:
+    def rederive(self, entry: StoredChapter, number: int, text: Text) -> None:
         self._rederived.append(Saved(entry, number, text))
         if number == entry.version:
             entry.digest, entry.title = text.digest, text.title
@@ -182,7 +182,7 @@ class StoredWork:
         if "by_text" in vars(self):
             self.by_text[text.text_digest] = entry
 
-    def is_waiting(self, entry: Entry) -> bool:
+    def is_waiting(self, entry: StoredChapter) -> bool:
         """Whether it has text that is not committed yet."""
         return any(saved.entry is entry for saved in (*self._versions, *self._rederived))
 

@@ -10,13 +10,13 @@ from serialist.model.urls import page_key, post_url
 from serialist.pages import UnreadablePageError, chapter_title, learn_template
 from serialist.store import works
 from serialist.store.archive import chapters
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 
 SAMPLES = 5
 _MOST_LESSONS = 3
 
 
-def read_again(reader: PageReader, entry: Entry, sources: Sequence[Source], work_title: str) -> Text | None:
+def read_again(reader: PageReader, entry: StoredChapter, sources: Sequence[Source], work_title: str) -> Text | None:
     """None if the pages give no story now, so that what was read before stands."""
     sources = pages_in(sources)
     try:
@@ -34,15 +34,15 @@ def read_again(reader: PageReader, entry: Entry, sources: Sequence[Source], work
 
 class Learner:
     def __init__(self, reader: PageReader, stored: StoredWork, work_title: str) -> None:
-        self._reader, self._holdings, self.work_title = reader, stored, work_title
-        self._samples: list[tuple[Entry, Text, Page]] = []
-        self._others: list[tuple[Entry, Text]] = []
+        self._reader, self._stored_work, self.work_title = reader, stored, work_title
+        self._samples: list[tuple[StoredChapter, Text, Page]] = []
+        self._others: list[tuple[StoredChapter, Text]] = []
         """Pages that did not look like chapters by themselves, and may by the template."""
         self._lessons = 0
-        self.revised: list[tuple[Entry, Text]] = []
+        self.revised: list[tuple[StoredChapter, Text]] = []
         """The samples as they read by what was learned from them."""
 
-    def observe(self, entry: Entry, text: Text, page: Page) -> None:
+    def observe(self, entry: StoredChapter, text: Text, page: Page) -> None:
         """Notes a chapter that was just stored."""
         template = self._reader.template
         if page.fits_template or (template and not template.body) or self._lessons >= _MOST_LESSONS:
@@ -58,11 +58,11 @@ class Learner:
         """Learns from a run that brought only a few chapters, with the latest stored ones that fit no better."""
         if not self._samples:
             return
-        self._holdings.commit()
+        self._stored_work.commit()
         fresh = {entry for entry, _, _ in self._samples}
-        earlier = [entry for entry in self._holdings.entries if entry.version and entry not in fresh]
+        earlier = [entry for entry in self._stored_work.entries if entry.version and entry not in fresh]
         for entry in earlier[-SAMPLES:][len(fresh) :] if len(earlier) >= SAMPLES else earlier:
-            with self._holdings.context.read() as tx:
+            with self._stored_work.context.read() as tx:
                 sources = pages_in(chapters.sources(tx, entry.pk, entry.version or 0))
             if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_template:
                 self._samples.append((entry, text_of(entry.title, [page], sources), page))
@@ -85,5 +85,5 @@ class Learner:
             better = read_again(self._reader, entry, text.sources, self.work_title)
             self.revised += [(entry, better)] if better else []
             if entry.version and better and (better.digest, better.title) != (entry.digest, entry.title):
-                self._holdings.rederive(entry, entry.version, better)
-        self._holdings.commit(lambda tx: works.change(tx, self._holdings.work_pk, layout=template.to_json()))
+                self._stored_work.rederive(entry, entry.version, better)
+        self._stored_work.commit(lambda tx: works.change(tx, self._stored_work.work_pk, layout=template.to_json()))

@@ -9,7 +9,7 @@ from serialist.core.discovery.events import Failed, KnownChapter, Read, Take, Te
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.search import Search
 from serialist.library.archive import plan_applier, shifted_addresses
-from serialist.library.archive.chapter_saver import STUBBED, Intake
+from serialist.library.archive.chapter_saver import STUBBED, ChapterSaver
 from serialist.library.archive.page_reader import FetchedPage, PageReader
 from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.library.archive.texts import copy_of, facts_of, text_of
@@ -19,18 +19,18 @@ from serialist.model.works import NOT_FETCHED, Work
 from serialist.pages import chapter_title, learn_template
 from serialist.store import works
 from serialist.store.archive import saving
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 
 
 class Writer:
     def __init__(self, context: Context, work: Work, reader: PageReader, checkpoint: Checkpoint) -> None:
         with context.read() as tx:
             self.stored = StoredWork(context, work.pk, tx)
-        self.intake = Intake(reader, self.stored, work.title)
+        self.saver = ChapterSaver(reader, self.stored, work.title)
         self._reader, self._checkpoint = reader, checkpoint
         self._strays: list[shifted_addresses.Stray] = []
         self._were_empty = {entry for entry in self.stored.entries if entry.version is None}
-        self._compared: list[Entry] = []
+        self._compared: list[StoredChapter] = []
         self._former = list(self.stored.entries)
         self._followed: Plan | None = None
         self._first_provisional = checkpoint.provisional_from or 1 + max((e.pk for e in self.stored.entries), default=0)
@@ -44,16 +44,16 @@ class Writer:
         self.stored.drop(self.stored.entries)
         own = [entry for entry in self.confirmed() if not has_no_address(entry)]
         if are_reused:
-            shifted_addresses.free_all(self.intake, own)
+            shifted_addresses.free_all(self.saver, own)
         for entry in own:
             entry.listed = False
-            self.intake.mark(entry, "The site has taken it down.")
+            self.saver.mark(entry, "The site has taken it down.")
             self.stored.touch(entry)
 
     def rename(self, work_title: str) -> None:
-        self.intake.work_title = self.intake.learner.work_title = work_title
+        self.saver.work_title = self.saver.learner.work_title = work_title
 
-    def known(self, entries: Sequence[Entry] | None = None) -> list[KnownChapter]:
+    def known(self, entries: Sequence[StoredChapter] | None = None) -> list[KnownChapter]:
         """The chapters as the search wants to be told of them."""
         entries = self.stored.entries if entries is None else entries
         if not entries:
@@ -61,7 +61,7 @@ class Writer:
         self.stored.commit()
         with self.stored.context.read() as tx:
             texts = saving.shown_texts(tx, self.stored.work_pk, entries[0].pk if len(entries) == 1 else None)
-        others: dict[Entry, tuple[str, ...]] = {}
+        others: dict[StoredChapter, tuple[str, ...]] = {}
         for key, entry in self.stored.by_key.items() if len(entries) > 1 or entries is self.stored.entries else ():
             if key != entry.key:
                 others[entry] = (*others.get(entry, ()), key)
@@ -95,7 +95,7 @@ class Writer:
 
     def has_left(self, url: str) -> bool:
         """The chapter that had this address has just been found at another."""
-        return (entry := self.stored.find(url)) is not None and (page_key(url), entry) in self.intake.renamed
+        return (entry := self.stored.find(url)) is not None and (page_key(url), entry) in self.saver.renamed
 
     def is_untried(self, url: str) -> bool:
         return (entry := self.stored.find(url)) is None or entry.reason == NOT_FETCHED
@@ -109,7 +109,7 @@ class Writer:
         self._followed = plan
         if is_final:
             losers = {entry for url in plan.losers() if (entry := self.stored.find(url))}
-            self.intake.retract(
+            self.saver.retract(
                 [
                     entry
                     for entry in losers
@@ -124,14 +124,14 @@ class Writer:
                 and entry.key == page_key(url)
                 and plan.ground.book.by_key.get(entry.key) is None
             ):
-                self.intake.fail(entry, "gone", "The site has taken it down.")
+                self.saver.fail(entry, "gone", "The site has taken it down.")
         search.gone = ()
         for slot in plan.slots:
-            sight = search.case.evidence.sights.get(slot.key)
+            sight = search.state.evidence.sights.get(slot.key)
             if sight and sight.is_fresh and sight.failure == "locked" and (entry := self.stored.find(slot.url)):
                 self._present_owner(entry, sight.title)
-        plan_applier.apply_plan(self.intake, plan, self._former if is_final else ())
-        if is_final and self.intake.renamed:
+        plan_applier.apply_plan(self.saver, plan, self._former if is_final else ())
+        if is_final and self.saver.renamed:
             self._checkpoint.tail = None  # The last chapter with text may be another by now.
         self.save()
 
@@ -147,11 +147,11 @@ class Writer:
             stored.readdress(entry, read.page.url)
         self._compared += [entry] * (entry.version is not None)
         label = entry.title if entry.title != entry.url else ""
-        text = replace(text, title=chapter_title(read.page, label, self.intake.work_title))
-        if stray := shifted_addresses.stray(self.intake, entry, read.page, pages, text):
+        text = replace(text, title=chapter_title(read.page, label, self.saver.work_title))
+        if stray := shifted_addresses.stray(self.saver, entry, read.page, pages, text):
             self._strays.append(stray)
         else:
-            self.intake.take_pages(entry, read.page, pages, text)
+            self.saver.take_pages(entry, read.page, pages, text)
 
     def is_stand_in(self, read: Read, text: Text) -> bool:
         """A stored chapter's address shows a page that has neither its text nor its title or links."""
@@ -160,7 +160,7 @@ class Writer:
             return False
         return text.text_digest not in self.stored.by_text and not matches(self.stored.copy(entry), copy_of(text))
 
-    def is_known_stub(self, entry: Entry, text: Text) -> bool:
+    def is_known_stub(self, entry: StoredChapter, text: Text) -> bool:
         with self.stored.context.read() as tx:
             return any(
                 each.is_stub and each.text_digest == text.text_digest for each in saving.held_versions(tx, entry.pk)
@@ -176,12 +176,12 @@ class Writer:
     def fail(self, failed: Failed) -> None:
         if (entry := self.stored.find(failed.want.url)) and not self.has_left(failed.want.url):
             entry = self._present_owner(entry, failed.page.title if failed.page else "")
-            self.intake.fail(entry, failed.kind, failed.reason, failed.page)
+            self.saver.fail(entry, failed.kind, failed.reason, failed.page)
 
-    def _present_owner(self, entry: Entry, title: str) -> Entry:
+    def _present_owner(self, entry: StoredChapter, title: str) -> StoredChapter:
         """Of this chapter's address, where the page has this title and no text."""
         if shifted_addresses.is_reused(entry, title):
-            entry = shifted_addresses.succeed(self.intake, entry)
+            entry = shifted_addresses.succeed(self.saver, entry)
             entry.title = title
         return entry
 
@@ -204,7 +204,7 @@ class Writer:
                 stored.readdress(entry, url)
             if not stored.find(fetched.url):
                 stored.alias(fetched.url, entry)
-            self.intake.take(entry, text_of(post.title or entry.title, [post], [fetched.source]))
+            self.saver.take(entry, text_of(post.title or entry.title, [post], [fetched.source]))
         checkpoint.tail, checkpoint.is_settled = fetched.watched(), False
         self.save()
 
@@ -212,7 +212,7 @@ class Writer:
         """Frees the front page's address once it shows another chapter. Its last one may turn up elsewhere."""
         entry = self.stored.find(url)
         if entry and entry.version and entry.key == page_key(url) and self.stored.by_text.get(digest) is not entry:
-            shifted_addresses.free_address(self.intake, entry)
+            shifted_addresses.free_address(self.saver, entry)
             self.stored.is_on_hold = True  # The site has yet to show that it is the same work.
 
     def suspects(self) -> list[str]:
@@ -226,8 +226,8 @@ class Writer:
     def settle(self, search: Search, *, learn: bool) -> None:
         """Ends a round: places the texts that waited, and tells the search what the template has changed."""
         strays, self._strays = self._strays, []
-        shifted_addresses.settle(self.intake, strays)
-        evidence, learner = search.case.evidence, self.intake.learner
+        shifted_addresses.settle(self.saver, strays)
+        evidence, learner = search.state.evidence, self.saver.learner
         self._tell_of_renames(search)
         for entry in self._compared:
             # Where the site now shows a stub, the book still has the text that it had.
@@ -242,21 +242,21 @@ class Writer:
         learner.revised.clear()
 
     def _tell_of_renames(self, search: Search) -> None:
-        for old_key, entry in self.intake.renamed:
-            search.case.evidence.note_rename(old_key, self.known([entry])[0])
-        for entry in self.intake.parted:
+        for old_key, entry in self.saver.renamed:
+            search.state.evidence.note_rename(old_key, self.known([entry])[0])
+        for entry in self.saver.parted:
             if entry.state == "removed" and not entry.listed:
-                search.case.evidence.note_dropped(self.known([entry])[0])
-        self.intake.renamed.clear()
-        self.intake.parted.clear()
+                search.state.evidence.note_dropped(self.known([entry])[0])
+        self.saver.renamed.clear()
+        self.saver.parted.clear()
 
     def save(self) -> None:
         trail = self._checkpoint.to_json()
         self.stored.commit(lambda tx: works.change(tx, self.stored.work_pk, trail=trail))
 
-    def confirmed(self) -> list[Entry]:
+    def confirmed(self) -> list[StoredChapter]:
         """The chapters with text that earlier runs have shown to be in the work."""
         return [entry for entry in self.stored.entries if entry.version and not self._is_provisional(entry)]
 
-    def _is_provisional(self, entry: Entry) -> bool:
+    def _is_provisional(self, entry: StoredChapter) -> bool:
         return not entry.pk or entry.pk >= self._first_provisional

@@ -28,7 +28,7 @@ from serialist.model.works import Work
 from serialist.pages import UnreadablePageError, chapter_number, read_fragment
 from serialist.store import works
 from serialist.store.archive import blobs, chapters, saving
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 from serialist.store.transaction import Tx
 
 # A name that can never resolve (RFC 2606) stands for the inside of the book.
@@ -98,31 +98,31 @@ def _without_secrets(chapter: BookChapter, secrets: FullAddresses) -> BookChapte
 
 def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
     """Returns how many chapters were new."""
-    holdings = StoredWork(context, work.pk, tx)
-    held_before, known = holdings.stored, _Namesakes(tx, holdings)
-    order: dict[Entry, None] = {}
-    shared: deque[tuple[Entry, Copy]] = deque(maxlen=MOST_WITNESSES)
+    stored_work = StoredWork(context, work.pk, tx)
+    held_before, known = stored_work.stored, _Namesakes(tx, stored_work)
+    order: dict[StoredChapter, None] = {}
+    shared: deque[tuple[StoredChapter, Copy]] = deque(maxlen=MOST_WITNESSES)
     for chapter in read:
         url, text = chapter.url, Text(chapter.title, *chapter.text)
-        entry = holdings.find(url) or known.take(chapter, text) or holdings.create(url, chapter.title)
+        entry = stored_work.find(url) or known.take(chapter, text) or stored_work.create(url, chapter.title)
         order[entry] = None
         if entry.version is None:
             # As if the site had listed it, so that an update notices if it is gone or has a new address.
             entry.listed, entry.volume = True, entry.volume or chapter.volume
-            holdings.add_version(entry, 1, text)
+            stored_work.add_version(entry, 1, text)
             for source, data in chapter.images.items():
                 saving.put_image(tx, work.pk, source, url, data, None if data else "The imported book lacks it.")
         elif entry.pk:
             shared.append((entry, copy_of(text)))
-    witnesses = [Witness(holdings.copy(entry, tx=tx), copy) for entry, copy in shared]
+    witnesses = [Witness(stored_work.copy(entry, tx=tx), copy) for entry, copy in shared]
     heard = [testimony(each, witnesses, max(each.old.words, each.new.words)) for each in witnesses]
     if refusal(heard, Signs(carries_on=True)) is Refusal.ANOTHER_STORY:
         raise UnreadableFileError(f"it has another story at the addresses of {work.title}, which stays as it is")
-    holdings.arrange(joined(holdings.entries, list(order)))
-    holdings.write(tx)
+    stored_work.arrange(joined(stored_work.entries, list(order)))
+    stored_work.write(tx)
     confirm_chapters(tx, work.pk)
     regroup(tx, [work.host])
-    return holdings.stored - held_before
+    return stored_work.stored - held_before
 
 
 def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str], now: float) -> Work:
@@ -171,11 +171,11 @@ class _Namesakes:
 
     def __init__(self, tx: Tx, stored: StoredWork) -> None:
         self._tx, self._stored = tx, stored
-        self._by_name: defaultdict[Hashable, list[Entry]] = defaultdict(list)
+        self._by_name: defaultdict[Hashable, list[StoredChapter]] = defaultdict(list)
         for entry in stored.entries:
             self._by_name[chapter_number(entry.title) or entry.title].append(entry)
 
-    def take(self, chapter: _Read, text: Text) -> Entry | None:
+    def take(self, chapter: _Read, text: Text) -> StoredChapter | None:
         candidates = self._by_name[chapter_number(chapter.title) or chapter.title]
         for entry in candidates:
             if entry.version is None:

@@ -14,7 +14,7 @@ from serialist.library.context import Context
 from serialist.library.download.page_source import PageSource
 from serialist.library.download.pipeline import Download
 from serialist.library.download.runner import Interrupted, Runner, Step, Together
-from serialist.library.download.secret_choice import Errand, errands_for
+from serialist.library.download.secret_choice import SecretChoice, choose_secrets
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.network.fetchers import open_fetcher
 from serialist.model.fetching import Fetching, Notice, Request
@@ -46,11 +46,11 @@ def run_downloads(
     """Each address is given with its work, if that is known. `archive` is the library that gets the chapters."""
     if not wanted:
         return []
-    errands = errands_for(context, archive, wanted, was_typed=mode.retry_everything)
-    downloads = _run(context, archive, errands, mode, options, most_pages)
-    for at, (errand, download) in enumerate(zip(errands, downloads, strict=True)):
-        download.result = download.result and errand.settled(archive, download.result)
-        if mode.retry_everything and (other := errand.as_another_work(download.result)):
+    secrets = choose_secrets(context, archive, wanted, was_typed=mode.retry_everything)
+    downloads = _run(context, archive, secrets, mode, options, most_pages)
+    for at, (secret, download) in enumerate(zip(secrets, downloads, strict=True)):
+        download.result = download.result and secret.settled(archive, download.result)
+        if mode.retry_everything and (other := secret.as_another_work(download.result)):
             [again] = run_downloads(context, archive, [(other, None)], mode, options, most_pages)
             downloads[at] = again if again.result and not again.result.error else download
     return downloads
@@ -59,7 +59,7 @@ def run_downloads(
 def _run(
     context: Context,
     archive: Context,
-    wanted: Sequence[Errand],
+    wanted: Sequence[SecretChoice],
     mode: DownloadOptions,
     options: Options,
     most_pages: int | None,
@@ -74,8 +74,8 @@ def _run(
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
         downloads, by_host, running = [], defaultdict(list), set[int]()
-        for errand in wanted:
-            url, work = errand.url, errand.work
+        for secret in wanted:
+            url, work = secret.url, secret.work
             request = Request(
                 url,
                 typed_url=url,
@@ -83,15 +83,15 @@ def _run(
                 screen_is_waiting=options.get("screen_is_waiting", False),
                 stored_age=context.now() - work.checked_at if work and work.checked_at else None,
                 on_notice=options.get("on_notice"),
-                secrets=errand.secrets,
+                secrets=secret.secrets,
             )
             site = PageSource(
                 lambda page_url: overrides_of(host_of(page_url)),
                 fetcher=fetcher,
                 request=request,
                 is_shared=context.shared,
-                refusal=errand.refusal,
-                on_landing=errand.landed if mode.retry_everything or work is None or not work.checked_at else None,
+                refusal=secret.refusal,
+                on_landing=secret.landed if mode.retry_everything or work is None or not work.checked_at else None,
             )
             wait = options.get("max_wait")
             lock = WorkLock(archive, request, context.settings.max_wait if wait is None else wait)
@@ -101,8 +101,8 @@ def _run(
         runner = Runner(fetcher, options.get("cancel"))
 
         def save_signed() -> None:
-            for errand, download in zip(wanted, downloads, strict=True):
-                errand.save_signed(archive, download.work)
+            for secret, download in zip(wanted, downloads, strict=True):
+                secret.save_signed(archive, download.work)
 
         runner.on_tick += [save_signed, *(download.commit for download in downloads)]
         try:

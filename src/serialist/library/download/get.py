@@ -86,7 +86,7 @@ def update_works(
     ]
 
 
-def preview(context: Context, url: str, *, one_page: bool = False, **options: Unpack[Options]) -> Preview:
+def preview_work(context: Context, url: str, *, one_page: bool = False, **options: Unpack[Options]) -> Preview:
     """What `get` would take. It runs on a scratch library, so nothing is stored."""
     wanted = [(clean_url(typed_url(url)), None)]
     with scratch_context(context.settings) as scratch:

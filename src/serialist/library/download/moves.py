@@ -7,7 +7,7 @@ from serialist.core.discovery.events import Read
 from serialist.core.discovery.plan import Plan
 from serialist.library.archive.stored_work import StoredWork
 from serialist.model.urls import page_key, site_of
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 
 Move = Callable[[str], str]
 """From an address that the work had to the one that it has."""
@@ -18,7 +18,7 @@ def landing(read: Read) -> str:
     return read.page.url if read.has_moved else read.want.url
 
 
-def hinted(stored: StoredWork, plan: Plan, entry: Entry, here: str, previous: str | None) -> str | None:
+def hinted(stored: StoredWork, plan: Plan, entry: StoredChapter, here: str, previous: str | None) -> str | None:
     """The chapter's new address by its page's link, where an old one still serves and no list tells."""
     change = Respelling.between(entry.url, here) if page_key(here) != entry.key else str
     earlier = [change(each.url) for each in stored.entries[: stored.entries.index(entry)] if each.version]
@@ -28,7 +28,7 @@ def hinted(stored: StoredWork, plan: Plan, entry: Entry, here: str, previous: st
     return url if url != here else None
 
 
-def borne_out(stored: StoredWork, plan: Plan, entry: Entry, read: Read, *, is_hinted: bool) -> Move | None:
+def borne_out(stored: StoredWork, plan: Plan, entry: StoredChapter, read: Read, *, is_hinted: bool) -> Move | None:
     """The change in the chapter's address holds for the others as far as the list agrees, or else if its links do."""
     if page_key(landing(read)) == entry.key:
         return None
@@ -37,7 +37,7 @@ def borne_out(stored: StoredWork, plan: Plan, entry: Entry, read: Read, *, is_hi
         listed = {page_key(slot.url): slot.url for slot in plan.found.slots}
         dropped = (each for each in stored.entries if each.key not in listed)
         new = {each.key: url for each in dropped if (url := listed.get(page_key(change(each.url))))}
-        if new and (followed := plan.ground.case.followed) and plan.found.page.has_moved:
+        if new and (followed := plan.ground.state.followed) and plan.found.page.has_moved:
             new[page_key(followed)] = plan.found.page.url
         return (lambda url: new.get(page_key(url), url)) if new else None
     linked = {page_key(each) for each in (read.page.previous, read.page.next) if each}

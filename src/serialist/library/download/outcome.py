@@ -14,14 +14,14 @@ from serialist.store.archive import saving
 
 def with_changes(result: Result, writer: Writer, work: Work, unasked: Container[str]) -> Result:
     """Adds what the run has stored. Trouble with chapters that nobody asked to compare is left out."""
-    intake = writer.intake
+    saver = writer.saver
     return replace(
         result,
-        new=intake.new,
-        edited=intake.edited,
-        removed=len(intake.removed),
-        missing=(*result.missing, *(gap for gap in intake.unchecked if gap.url not in unasked)),
-        warnings=(*result.warnings, *intake.remarks(work.id, unasked)),
+        new=saver.new,
+        edited=saver.edited,
+        removed=len(saver.removed),
+        missing=(*result.missing, *(gap for gap in saver.unchecked if gap.url not in unasked)),
+        warnings=(*result.warnings, *saver.remarks(work.id, unasked)),
     )
 
 
@@ -29,7 +29,7 @@ def recorded(
     context: Context, work: Work, result: Result, search: Search, writer: Writer | None, *, is_void: bool
 ) -> Result:
     """`is_void` keeps the former checkpoint, as the site may be somebody else's by now."""
-    checkpoint, now = search.case.checkpoint, context.now()
+    checkpoint, now = search.state.checkpoint, context.now()
     published = [entry.published for entry in writer.stored.entries[-30:] if entry.published] if writer else []
     with context.write(durable=False) as tx:
         works.change(tx, work.pk, checked_at=now, **({} if is_void else {"trail": checkpoint.to_json()}))

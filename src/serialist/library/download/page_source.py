@@ -36,7 +36,7 @@ class PageFailure:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class PageAnswer:
     """What the search is told, and what the archive needs to keep it."""
 
     seen: Read | Failed | Unchanged
@@ -67,7 +67,7 @@ class PageSource(PageReader):
     _sheet_requests: dict[str, Future[Outcome]] = field(default_factory=dict)
     """Several chapters may wait for the same sheet."""
 
-    def answer(self, want: Want, is_chapter: Callable[[str], bool], *, reusable: bool = False) -> Step[Answer]:
+    def answer(self, want: Want, is_chapter: Callable[[str], bool], *, reusable: bool = False) -> Step[PageAnswer]:
         """`is_chapter` tells the addresses that are no other chapter's later pages."""
         if want.why in ("feed", "sitemap"):
             first = yield from self._document(want)
@@ -77,7 +77,7 @@ class PageSource(PageReader):
             # Another tenant's copy may date from when this was the last chapter.
             first = yield from self._page(want.url, want)
         if first is None:
-            return Answer(Unchanged(want))
+            return PageAnswer(Unchanged(want))
         passed: list[Page] = []
         first = yield from self._forwarded(first, want, passed)
         if isinstance(first, FetchedPage) and want.from_its_start:
@@ -88,7 +88,7 @@ class PageSource(PageReader):
             pages = [first] if isinstance(first, FetchedPage) else first
         if isinstance(pages, PageFailure):
             post = next((page for page in passed if page.next or page.previous), None)
-            return Answer(Failed(want, pages.kind, pages.reason, post or pages.page))
+            return PageAnswer(Failed(want, pages.kind, pages.reason, post or pages.page))
         return self._described(want, pages, passed)
 
     def release(self) -> None:
@@ -109,7 +109,7 @@ class PageSource(PageReader):
             return (yield from self.fetch(replace(request, url=plain_url(secrets.given), secrets=secrets)))
         return outcome
 
-    def _described(self, want: Want, pages: list[FetchedPage], passed: list[Page]) -> Answer:
+    def _described(self, want: Want, pages: list[FetchedPage], passed: list[Page]) -> PageAnswer:
         first, last = pages[0], pages[-1]
         page = story = first.page
         is_full = want.why in ("look", "feed", "sitemap") or self.template is None
@@ -130,7 +130,7 @@ class PageSource(PageReader):
         text = text_of(page.title, [story, *(each.page for each in pages[1:])], [each.source for each in pages])
         facts = facts_of(text) if want.why != "posts" else TextFacts(0, "")
         watched = WatchedPage(post.url) if post else last.watched()
-        return Answer(Read(want, page, facts, watched, tuple(others), first.moved_permanently), tuple(pages), text)
+        return PageAnswer(Read(want, page, facts, watched, tuple(others), first.moved_permanently), tuple(pages), text)
 
     def _document(self, want: Want) -> Step[Fetched | None]:
         """A feed or a sitemap, read as if it were a contents page."""

@@ -18,12 +18,12 @@ from serialist.library.context import Context
 from serialist.library.download import outcome
 from serialist.library.download.images import fetch_cover, fetch_images
 from serialist.library.download.moves import Move
-from serialist.library.download.page_source import Answer, PageSource
+from serialist.library.download.page_source import PageAnswer, PageSource
 from serialist.library.download.rechecks import Rechecks
 from serialist.library.download.runner import Interrupted, Step, Together
 from serialist.library.download.same_work import SameWork
 from serialist.library.download.work_lock import WorkLock
-from serialist.library.download.work_names import Naming
+from serialist.library.download.work_names import WorkNames
 from serialist.library.reading import chapter_marks
 from serialist.model.errors import NotFoundError
 from serialist.model.intent import Follow
@@ -53,7 +53,7 @@ class Download:
     has_changed: bool = False
     is_over: bool = False
     _search: Search = field(init=False)
-    _naming: Naming = field(init=False)
+    _naming: WorkNames = field(init=False)
     _writer: Writer | None = None
     """None while a check has found nothing to do, and so has loaded no chapter."""
     _is_named: bool = False
@@ -127,7 +127,7 @@ class Download:
         """Makes each stored chapter wait for its text to turn up. `page` is one that the site has now."""
         self._open().lose_addresses(are_reused=are_reused)
         found = self._search.plan.found if self._search.plan else None
-        self.url = found.page.url if found else self._search.case.seed or page or self.url
+        self.url = found.page.url if found else self._search.state.seed or page or self.url
         self._relocate(lambda url: url, Checkpoint())
         self._is_named, self._has_shifted = False, self._has_shifted or are_reused
 
@@ -158,7 +158,7 @@ class Download:
         True if it has moved. The search goes by the former addresses, so it must then begin again.
         """
         search = self._search
-        checkpoint = search.case.checkpoint
+        checkpoint = search.state.checkpoint
         # An unchanged list is proof enough, and so is the run that this one resumes.
         is_needed = search.has_news or search.has_seeded or self.options.recheck or bool(self._rechecks.rotates_at)
         is_needed |= checkpoint.is_settled and not checkpoint.list_pages
@@ -187,27 +187,27 @@ class Download:
         if site_of(self.work.url) != site_of(former.url):
             self._warnings.append(f"The work has moved to {self.work.host}.")
 
-    def _screened(self, answer: Answer) -> Answer:
+    def _screened(self, answer: PageAnswer) -> PageAnswer:
         """What stands at a stored chapter's address may be a stub that reads as an error, or an advert that doesn't."""
         seen = answer.seen
         if isinstance(seen, Failed) and seen.page and self.work and self._open().is_stub(seen):
-            return Answer(replace(seen, kind="locked", reason=STUBBED))
+            return PageAnswer(replace(seen, kind="locked", reason=STUBBED))
         if isinstance(seen, Read) and seen.want.again and answer.text and self._open().is_stand_in(seen, answer.text):
-            return Answer(Failed(seen.want, "failed", f"The site shows another page there, “{seen.page.title}”."))
+            return PageAnswer(Failed(seen.want, "failed", f"The site shows another page there, “{seen.page.title}”."))
         return answer
 
-    def _keep(self, verdict: Take | Failed, answer: Answer) -> None:
+    def _keep(self, verdict: Take | Failed, answer: PageAnswer) -> None:
         if isinstance(verdict, Failed):
             self._open().fail(verdict)
         elif answer.seen.want.why == "posts":
-            self._open().take_posts(answer.pages[0], self._search.case.checkpoint)
+            self._open().take_posts(answer.pages[0], self._search.state.checkpoint)
         elif isinstance(answer.seen, Read) and answer.text:
             self._open().take(verdict, answer.seen, answer.pages, answer.text)
 
     def _note(self, read: Read) -> None:
         """Acts on what a page shows of the whole work: its names, a thread's move, or a new chapter on its front."""
         self._naming.observe(read)
-        checkpoint, asked = self._search.case.checkpoint, read.want.url
+        checkpoint, asked = self._search.state.checkpoint, read.want.url
         if self.work and checkpoint.front and page_key(asked) == page_key(checkpoint.front.url) and read.page.previous:
             self._open().vacate(asked, read.text.digest)
         if self.work and read.want.why == "posts" and not self._is_proven:
@@ -238,8 +238,8 @@ class Download:
                 has_doubts=has_doubts,
             )
         if self._writer:
-            self._writer.begin_again(self._search.case.checkpoint)
-        self._naming, self._has_started = Naming(self._search), True
+            self._writer.begin_again(self._search.state.checkpoint)
+        self._naming, self._has_started = WorkNames(self._search), True
         return self._search
 
     def _load(self, work: Work) -> Checkpoint:
@@ -270,14 +270,14 @@ class Download:
             if self._leave_a_source(work):
                 self._is_named = False
                 return True
-            self._search.case.checkpoint.provisional_from = earlier.provisional_from
+            self._search.state.checkpoint.provisional_from = earlier.provisional_from
             self._search.join(earlier, self._open().known())
         self._open().rename(work.title)
         return False
 
     def _leave_a_source(self, work: Work) -> bool:
         """Goes to the work's own site, if the given page is a further source's."""
-        seed = self._search.case.seed_page if self._has_started else None
+        seed = self._search.state.seed_page if self._has_started else None
         pages = [self.url, *((seed.previous, *seed.contents[:1]) if seed else ())]
         with self.context.read() as tx:
             is_there = any(sources.has_page(tx, work, url) for url in pages if url)
@@ -287,7 +287,7 @@ class Download:
     def _open(self) -> Writer:
         if self._writer is None:
             assert self.work is not None
-            self._writer = Writer(self.context, self.work, self.site, self._search.case.checkpoint)
+            self._writer = Writer(self.context, self.work, self.site, self._search.state.checkpoint)
         return self._writer
 
     def _finish(self, writer: Writer) -> Step[None]:
@@ -308,7 +308,7 @@ class Download:
 
     def _report(self) -> None:
         if self.on_progress and self.work and self._writer:
-            stored, is_listed = self._writer.stored, self._search.case.checkpoint.way not in ("chain", "thread")
+            stored, is_listed = self._writer.stored, self._search.state.checkpoint.way not in ("chain", "thread")
             done = min(self._compared, stored.stored) if self.options.recheck else stored.stored
             total = len(stored.entries) if is_listed or self.options.recheck else None
             self.on_progress(Progress(self.url, self.work.id, self.work.title, done, total))
@@ -336,7 +336,7 @@ class Download:
             regroup(tx, [work.host])
 
     def _record(self, work: Work, result: Result, notes: Sequence[str]) -> Result:
-        checkpoint, writer = self._search.case.checkpoint, self._writer
+        checkpoint, writer = self._search.state.checkpoint, self._writer
         checkpoint.needs_browser = self.site.needs_browser
         result = replace(result, missing=tuple(self._gaps), warnings=tuple(self._warnings))
         is_void = bool(result.error or result.interrupted) and not self._is_proven

@@ -11,11 +11,11 @@ from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Link
 from serialist.model.urls import counts_by_one, natural
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 
 
 class Positions:
-    def __init__(self, stored: StoredWork, chapters: Sequence[Entry], plan: Plan) -> None:
+    def __init__(self, stored: StoredWork, chapters: Sequence[StoredChapter], plan: Plan) -> None:
         self._stored = stored
         listed = plan.found.slots if plan.found else []
         is_counted = counts_by_one([slot.url for slot in listed[-3:]])
@@ -27,21 +27,21 @@ class Positions:
         self.has_only_links = bool(self._former) and not listed
         """The addresses count, and there is no list."""
         self._present = {_last_number(row.url) for row in self.rows}
-        self._steady = changed_rows.unchanged(plan.ground.case, plan) if is_counted else set()
+        self._steady = changed_rows.unchanged(plan.ground.state, plan) if is_counted else set()
         self._titles = {bare(row.title) for row in self.rows}
 
-    def is_steady(self, entry: Entry) -> bool:
+    def is_steady(self, entry: StoredChapter) -> bool:
         """Its row reads as it did, even if the list has always counted otherwise than the pages."""
         return entry.key in self._steady
 
-    def has_changed(self, entry: Entry, url: str) -> bool:
+    def has_changed(self, entry: StoredChapter, url: str) -> bool:
         """It is now at this address, and an address has changed hands, if only under a new slug."""
         if self._stored.find(url) not in (None, entry):
             return True
         old, new = _last_number(entry.url), _last_number(url)
         return old != new and not has_no_address(entry) and (new in self._former or old in self._present)
 
-    def is_anothers(self, entry: Entry, slot: Slot | None) -> bool:
+    def is_anothers(self, entry: StoredChapter, slot: Slot | None) -> bool:
         """The row at its address has another chapter's number, and no row has its title."""
         numbers = chapter_number(entry.title), chapter_number(slot.label if slot else "")
         return bool(self.rows) and all(numbers) and numbers[0] != numbers[1] and bare(entry.title) not in self._titles

@@ -9,7 +9,7 @@ from serialist.core.discovery.recheck import changed_rows
 from serialist.core.discovery.search import Search
 from serialist.library.archive.stored_work import has_no_address
 from serialist.library.archive.writer import Writer
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 
 
 @dataclass(slots=True)
@@ -17,7 +17,7 @@ class Rechecks:
     has_news: bool = False
     rotates_at: float | None = None
     """Set if this check is also the work's turn in the rotation."""
-    unchanged: set[Entry] = field(default_factory=set)
+    unchanged: set[StoredChapter] = field(default_factory=set)
     """The chapters that need no second look in this run."""
     urls: set[str] = field(default_factory=set)
     """Those that were chosen. Nobody asked for them, so a failure to read one is no trouble."""
@@ -31,29 +31,29 @@ class Rechecks:
 
     def wants(self, search: Search, writer: Writer) -> list[Want]:
         """Only the first call has any."""
-        if self._has_chosen or search.case.options.recheck or not (self.has_news or self.rotates_at):
+        if self._has_chosen or search.state.options.recheck or not (self.has_news or self.rotates_at):
             return []
         self._has_chosen = True
         # One that is not held is about to be fetched anyway.
-        chosen = (entry for entry in self._chosen(search, writer) if entry.key in search.case.evidence.held)
+        chosen = (entry for entry in self._chosen(search, writer) if entry.key in search.state.evidence.held)
         wants = search.compare(entry.url for entry in chosen if entry not in self.unchanged)
         self.urls = {want.url for want in wants}
         return wants
 
-    def _chosen(self, search: Search, writer: Writer) -> list[Entry]:
-        case, plan = search.case, search.plan
+    def _chosen(self, search: Search, writer: Writer) -> list[StoredChapter]:
+        state, plan = search.state, search.plan
         assert plan is not None
         living = [
             each for each in writer.confirmed() if each.key in plan.ground.book.by_key and not has_no_address(each)
         ]
-        entries: list[Entry] = []
+        entries: list[StoredChapter] = []
         if self.has_news:
-            texts = ((entry, case.evidence.known[entry.key].text) for entry in living)
-            words, changed = {entry: text.words for entry, text in texts if text}, changed_rows.changed(case, plan)
+            texts = ((entry, state.evidence.known[entry.key].text) for entry in living)
+            words, changed = {entry: text.words for entry, text in texts if text}, changed_rows.changed(state, plan)
             entries += [entry for entry in living if entry.key in plan.lost][-rechecks.MOST_DROPPED :]
             entries += rechecks.after_news(words, {entry for entry in living if entry.key in changed})
         if self.rotates_at:
-            last = next((entry for entry in living if entry.id == case.checkpoint.rotated), None)
+            last = next((entry for entry in living if entry.id == state.checkpoint.rotated), None)
             entries += (turn := rechecks.in_rotation(living, last))
-            case.checkpoint.rotated, case.checkpoint.rotated_at = turn[-1].id if turn else "", self.rotates_at
+            state.checkpoint.rotated, state.checkpoint.rotated_at = turn[-1].id if turn else "", self.rotates_at
         return entries

@@ -36,7 +36,7 @@ from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of, site_of
 from serialist.model.works import Work
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 
 _MOST_TRIED = 8
 """A chapter that the site has deleted is no witness, so the one before it is tried."""
@@ -57,7 +57,7 @@ class SameWork:
     site: PageSource
     search: Search
     writer: Writer
-    unchanged: set[Entry] = field(default_factory=set)
+    unchanged: set[StoredChapter] = field(default_factory=set)
     """The chapters that the site has just said to be as they were."""
     has_new_addresses: bool = False
     """The stored ones are dead, and neither a list nor a pattern leads from them to the new ones."""
@@ -125,7 +125,9 @@ class SameWork:
             self._judge(Signs(carries_on=True, is_elsewhere=is_elsewhere))
         return Respelling.between(read.want.url, read.page.url) if is_elsewhere and read.has_moved else None
 
-    def _candidates(self, plan: Plan, chapters: list[Entry], positions: Positions) -> Iterator[tuple[Entry, list[str]]]:
+    def _candidates(
+        self, plan: Plan, chapters: list[StoredChapter], positions: Positions
+    ) -> Iterator[tuple[StoredChapter, list[str]]]:
         """The newest chapters that the site may still have, each with the addresses to try."""
         rows = positions.rows or self._unknown(plan)
         pairs = namesakes(chapters, rows) if rows else ()
@@ -133,9 +135,9 @@ class SameWork:
         moved = {entry for entry, link in elsewhere.items() if positions.has_changed(entry, link.url)}
         self.has_shifted = bool(positions.rows and moved)
         # Those that the search has read already cost no request.
-        sights = self.search.case.evidence.sights
+        sights = self.search.state.evidence.sights
         at_hand = [entry for entry in chapters if (seen := sights.get(entry.key)) and seen.is_fresh and seen.is_story]
-        at_seed = [entry for entry, link in elsewhere.items() if link.url == self.search.case.seed]
+        at_seed = [entry for entry, link in elsewhere.items() if link.url == self.search.state.seed]
         living = [entry for entry in reversed(chapters) if entry.state != "removed"]
         for entry in dict.fromkeys([*at_seed, *reversed(at_hand), *living, *reversed(chapters)]):
             slot = plan.ground.book.by_key.get(entry.key)
@@ -150,17 +152,17 @@ class SameWork:
 
     def _unknown(self, plan: Plan) -> list[Link]:
         """The chapters that the site shows at addresses which the work never had."""
-        case, stored = self.search.case, self.writer.stored
-        sights = ((slot, case.evidence.sights.get(slot.key)) for slot in plan.slots)
+        state, stored = self.search.state, self.writer.stored
+        sights = ((slot, state.evidence.sights.get(slot.key)) for slot in plan.slots)
         links = {slot.key: Link(slot.url, slot.label or (seen.title if seen else "")) for slot, seen in sights}
-        if (seed := case.seed_sight) and seed.is_story:
+        if (seed := state.seed_sight) and seed.is_story:
             links.setdefault(seed.key, Link(seed.url, seed.title))
         return [link for key, link in links.items() if key not in stored.by_key]
 
-    def _ask(self, entry: Entry, url: str) -> Step[Read | Failed | Unchanged]:
+    def _ask(self, entry: StoredChapter, url: str) -> Step[Read | Failed | Unchanged]:
         is_own = url == entry.url
         want = Want(url, "links", since=WatchedPage(url, "", entry.etag, entry.last_modified) if is_own else None)
-        if is_own and entry.key in self.search.case.evidence.unchanged:
+        if is_own and entry.key in self.search.state.evidence.unchanged:
             return Unchanged(want)
         answer = yield from self.site.answer(want, self.search.is_chapter)
         if isinstance(answer.seen, Unchanged):
@@ -179,11 +181,11 @@ class SameWork:
             self._trouble = answer.seen.reason
         return answer.seen
 
-    def _is_withheld(self, entry: Entry, failed: Failed) -> bool:
+    def _is_withheld(self, entry: StoredChapter, failed: Failed) -> bool:
         is_locked = failed.kind == "locked" and failed.page and keeps_its_place(self.writer.stored, entry, failed.page)
         return bool(is_locked) or self.writer.is_stub(failed)
 
-    def _is_own(self, entry: Entry) -> bool:
+    def _is_own(self, entry: StoredChapter) -> bool:
         last = self._witnesses[-1]
         return matches(last.old, last.new) or self.writer.stored.by_text.get(last.new.digest) is entry
 
@@ -193,7 +195,7 @@ class SameWork:
         owner = self.writer.stored.by_text.get(new.digest)
         return owner is not None and (new.words > FEW_WORDS or new.is_pictures or owner.title == new.title)
 
-    def _is_displaced(self, entry: Entry, page: Page) -> bool:
+    def _is_displaced(self, entry: StoredChapter, page: Page) -> bool:
         """Its address shows another of this work's chapters, if titles can be believed."""
         last, others = self._witnesses[-1], (each for each in self.writer.stored.entries if each is not entry)
         if last.new.title != entry.title and any(each.title == last.new.title for each in others):
@@ -201,7 +203,7 @@ class SameWork:
         is_numbered = chapter_number(entry.title) and chapter_number(last.new.title)
         return bool(is_numbered or self._has_our_title(page.work_title)) and is_another_chapter(last.old, last.new)
 
-    def _move(self, plan: Plan, entry: Entry, read: Read) -> Step[Move | None]:
+    def _move(self, plan: Plan, entry: StoredChapter, read: Read) -> Step[Move | None]:
         if has_no_address(entry):
             return None
         if url := moves.hinted(self.writer.stored, plan, entry, moves.landing(read), read.page.previous):
@@ -210,9 +212,9 @@ class SameWork:
                 return moves.borne_out(self.writer.stored, plan, entry, seen, is_hinted=True)
         return moves.borne_out(self.writer.stored, plan, entry, read, is_hinted=False)
 
-    def _signs(self, plan: Plan, chapters: list[Entry]) -> Signs:
-        found, evidence = plan.found, self.search.case.evidence
-        page: Page | None = found.page.outline if found else self.search.case.seed_page
+    def _signs(self, plan: Plan, chapters: list[StoredChapter]) -> Signs:
+        found, evidence = plan.found, self.search.state.evidence
+        page: Page | None = found.page.outline if found else self.search.state.seed_page
         self._landings += [page.url] if page else []
         ours = {site_of(url) for url in (self.work.url, *(entry.url for entry in chapters))}
         fresh = [link.title for link in self._unknown(plan)]
@@ -230,20 +232,20 @@ class SameWork:
         return bare(title or "") == bare(self.work.title)
 
     def _judge(self, signs: Signs) -> None:
-        witnesses, checkpoint = self._witnesses, self.search.case.checkpoint
-        known = self.search.case.evidence.known.values()
+        witnesses, checkpoint = self._witnesses, self.search.state.checkpoint
+        known = self.search.state.evidence.known.values()
         usual = median_low([each.text.words for each in known if each.text] or [0])
         heard = [testimony(each, witnesses, usual) for each in witnesses]
         why = refusal([*heard, *[Testimony.NOTICE] * self._has_stubs], signs)
         if why is Refusal.UNPROVEN and self._trouble:
             raise SearchError(self._trouble)
-        if why and not self.search.case.options.is_same_work:
+        if why and not self.search.state.options.is_same_work:
             host = next((host for host in map(host_of, self._landings) if host != self.work.host), self.work.host)
             title = next((each.new.title for each in witnesses), "")
             raise SearchError(_REFUSALS[why].format(host=host, title=title, work=self.work.id, safe=_SAFE))
-        self.writer.intake.expects_rewrites = why is Refusal.ANOTHER_STORY
+        self.writer.saver.expects_rewrites = why is Refusal.ANOTHER_STORY
         # The same page may stand for a new chapter too.
         notices = (Testimony.NOTICE, Testimony.STAND_IN)
         shown = (each.new for each, said in zip(witnesses, heard, strict=True) if said in notices)
         checkpoint.notices += [each.digest for each in shown if not each.is_pictures]
-        self.writer.intake.notices = checkpoint.notices
+        self.writer.saver.notices = checkpoint.notices

@@ -28,7 +28,7 @@ _REFUSED = "If the password or token is wrong or has changed, `get` the full add
 
 
 @dataclass(slots=True)
-class Errand:
+class SecretChoice:
     """One download's address, without its secret, and what goes with it."""
 
     url: str
@@ -110,30 +110,30 @@ class Errand:
         return marked(self.row.url, int(number) + 1) if number.isdecimal() else None
 
 
-def errands_for(
+def choose_secrets(
     context: Context, archive: Context, wanted: Sequence[tuple[str, Work | None]], *, was_typed: bool
-) -> list[Errand]:
+) -> list[SecretChoice]:
     """What the reader typed is kept in `archive`, which is a scratch library in a dry run."""
-    errands = [Errand(url, work) for url, work in wanted]
-    if typed := [each for each in errands if has_secret(each.url)]:
+    secrets = [SecretChoice(url, work) for url, work in wanted]
+    if typed := [each for each in secrets if has_secret(each.url)]:
         with archive.write() as tx:
-            for errand, url in zip(typed, url_secrets.told_apart(each.url for each in typed), strict=True):
-                _take(tx, errand, url, archive.now())
+            for secret, url in zip(typed, url_secrets.told_apart(each.url for each in typed), strict=True):
+                _take(tx, secret, url, archive.now())
     with context.read() as tx:
         rows, signs = full_addresses.of_readers(tx), full_addresses.signs(tx)
-        for errand in errands if rows or signs or typed else ():
-            errand.row = errand.row or _choose(tx, errand, rows)
-            if errand.row and has_secret(errand.row.url):
-                signed = full_addresses.find(tx, work_pk=errand.work.pk, kind="signed") if errand.work else []
-                errand.secrets = FullAddresses(errand.row.url, (each.url for each in signed))
-                errand.saved = errand.secrets.signed.copy()
-                work = errand.work if was_typed and errand.work and not errand.work.is_source else None
-                if work and _is_another_token(errand.row, [row for row in rows if row.work_pk == work.pk]):
-                    errand.rival, errand.work = work, None
-            elif errand.row is None and errand.work and full_addresses.sign_id(errand.work.url) in signs:
-                errand.is_expected_to_have_one = True
-                errand.refusal = None if was_typed else _NEEDED
-    return errands
+        for secret in secrets if rows or signs or typed else ():
+            secret.row = secret.row or _choose(tx, secret, rows)
+            if secret.row and has_secret(secret.row.url):
+                signed = full_addresses.find(tx, work_pk=secret.work.pk, kind="signed") if secret.work else []
+                secret.secrets = FullAddresses(secret.row.url, (each.url for each in signed))
+                secret.saved = secret.secrets.signed.copy()
+                work = secret.work if was_typed and secret.work and not secret.work.is_source else None
+                if work and _is_another_token(secret.row, [row for row in rows if row.work_pk == work.pk]):
+                    secret.rival, secret.work = work, None
+            elif secret.row is None and secret.work and full_addresses.sign_id(secret.work.url) in signs:
+                secret.is_expected_to_have_one = True
+                secret.refusal = None if was_typed else _NEEDED
+    return secrets
 
 
 def _is_another_token(row: FullAddress, of_the_work: Sequence[FullAddress]) -> bool:
@@ -145,19 +145,19 @@ def _is_for(row: FullAddress, *urls: str | None) -> bool:
     return any(url and may_reach(row.url, url) for url in urls)
 
 
-def _take(tx: Tx, errand: Errand, url: str, now: float) -> None:
+def _take(tx: Tx, secret: SecretChoice, url: str, now: float) -> None:
     full = url_secrets.full_address(tx, url)
-    errand.url = url_secrets.take(tx, url, now)
+    secret.url = url_secrets.take(tx, url, now)
     if full:
-        errand.row = full_addresses.find(tx, id=FullAddress.of(full, "given", now).id)[0]
-        work = errand.work or at_url(tx, errand.url)
-        errand.work = work if work and (work.is_source or intent.one(tx, Follow, work.id)) else None
+        secret.row = full_addresses.find(tx, id=FullAddress.of(full, "given", now).id)[0]
+        work = secret.work or at_url(tx, secret.url)
+        secret.work = work if work and (work.is_source or intent.one(tx, Follow, work.id)) else None
 
 
-def _choose(tx: Tx, errand: Errand, rows: Sequence[FullAddress]) -> FullAddress | None:
+def _choose(tx: Tx, secret: SecretChoice, rows: Sequence[FullAddress]) -> FullAddress | None:
     """The newest that was given for this work or for one of its ways in."""
-    work, listed = errand.work, overrides.of_host_in(tx, host_of(errand.url)).contents_url
-    urls = [url for url in (errand.url, listed, *((work.url, work.contents_url) if work else ())) if url]
+    work, listed = secret.work, overrides.of_host_in(tx, host_of(secret.url)).contents_url
+    urls = [url for url in (secret.url, listed, *((work.url, work.contents_url) if work else ())) if url]
     keys = set(map(page_key, urls))
     found = (row for row in rows if (row.work_pk == work.pk if work and row.work_pk else row.key in keys))
     return next((row for row in found if _is_for(row, *urls)), None)

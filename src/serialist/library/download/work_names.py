@@ -22,7 +22,7 @@ _MOST_OTHERS = 20
 
 
 @dataclass(slots=True)
-class Naming:
+class WorkNames:
     search: Search
     cover: str | None = None
     _chapters: dict[str, Page] = field(default_factory=dict)
@@ -33,13 +33,13 @@ class Naming:
         page = read.page
         pages, most = (self._chapters, _MOST_SAMPLES) if page.kind == "chapter" else (self._others, _MOST_OTHERS)
         if not page.fits_template and (page.title or page.work_title) and len(pages) < most:
-            pages.setdefault(self.search.case.evidence.key(page.url), page)
+            pages.setdefault(self.search.state.evidence.key(page.url), page)
 
     def find_work(self, tx: Tx, url: str, work: Work | None, now: float) -> Work:
         """The work that the search has led to, followed and described. It is made if the library has none."""
-        case, plan = self.search.case, self.search.plan
+        state, plan = self.search.state, self.search.plan
         listed = [slot.url for slot in plan.slots if slot.is_listed] if plan else []
-        places = [self._contents_url(), case.seed, *listed[len(listed) // 2 :][:1]]
+        places = [self._contents_url(), state.seed, *listed[len(listed) // 2 :][:1]]
         known = (at_url(tx, place, hidden_too=True) for place in places if place)
         other = next((each for each in known if each and not (work and each.pk == work.pk)), None)
         other = other or (None if work else self._work_around(tx))
@@ -49,7 +49,7 @@ class Naming:
             regroup(tx, [work.host])
         work, details = work or (other and trash.take_back(tx, other)), self._details()
         if work is None or not intent.one(tx, Follow, work.id):
-            home = self._contents_url() or next(iter(listed), case.seed or url)
+            home = self._contents_url() or next(iter(listed), state.seed or url)
             work = following.record(tx, work, url=url, home=home, title=str(details["title"]), now=now)
         # A work that has chapters keeps its names until the site is shown to have it still.
         if not chapters.count(tx, work.pk):
@@ -58,8 +58,8 @@ class Naming:
 
     def _work_around(self, tx: Tx) -> Work | None:
         """The work that has the seed's neighbours, where the seed is new or under an address of long ago."""
-        case = self.search.case
-        if (page := case.seed_page) is None or case.is_blog:
+        state = self.search.state
+        if (page := state.seed_page) is None or state.is_blog:
             return None
         around = [work for url in (page.previous, page.next) if url and (work := at_url(tx, url))]
         is_between = len(around) == 2 and around[0].pk == around[1].pk
@@ -76,7 +76,7 @@ class Naming:
     def _contents_url(self) -> str | None:
         search = self.search
         if search.thread:
-            return search.case.seed
+            return search.state.seed
         found = search.plan.found if search.plan else None
         if found and found.way in ("contents", "archive"):
             return found.watched[0].url
@@ -85,29 +85,29 @@ class Naming:
 
     def _front_page(self) -> Page | None:
         """The page that stands for the whole work: its list's, or else one that its chapters lead up to."""
-        case, plan = self.search.case, self.search.plan
+        state, plan = self.search.state, self.search.plan
         found, pages = plan.found if plan else None, self._chapters | self._others
         if found and found.way in ("contents", "archive") and found.page.key in pages:
             return pages[found.page.key]
         book = plan.ground.book.by_key if plan else {}
-        for page in filter(None, (pages.get(case.evidence.key(url)) for url in (case.given, *case.places) if url)):
-            lists_it = any(case.evidence.key(link.url) in book for link in page.chapters)
+        for page in filter(None, (pages.get(state.evidence.key(url)) for url in (state.given, *state.places) if url)):
+            lists_it = any(state.evidence.key(link.url) in book for link in page.chapters)
             if (lists_it and page.kind == "contents") or (
-                case.seed and is_above(page.url, case.seed) and not case.is_blog
+                state.seed and is_above(page.url, state.seed) and not state.is_blog
             ):
                 return page
         return None
 
     def _details(self) -> dict[str, object]:
         """The work's columns, from the pages that know each best."""
-        case, plan = self.search.case, self.search.plan
+        state, plan = self.search.state, self.search.plan
         found, front = plan.found if plan else None, self._front_page()
         keys = {slot.key for slot in plan.slots if not slot.gap} if plan else self._chapters.keys()
         samples = [page for key, page in self._chapters.items() if key in keys and page is not front][:5]
-        samples = samples or [page for page in (case.seed_page,) if page]
+        samples = samples or [page for page in (state.seed_page,) if page]
         links = [Link(slot.url, slot.label, slot.volume) for slot in found.slots] if found else []
         if not (samples or front):
-            front = Page(found.page.url if found else case.seed or "", "contents")
+            front = Page(found.page.url if found else state.seed or "", "contents")
         about = describe_work(samples, front, links, found.category or None if found else None)
         pages, self.cover = [*samples, *filter(None, [front])], about.cover
         values = {

@@ -24,7 +24,7 @@ from serialist.store.transaction import Tx
 
 if TYPE_CHECKING:
     from serialist.books.epub_earlier import EarlierEpub
-    from serialist.library.export.library_copies import Holdings
+    from serialist.library.export.library_copies import LibraryCopies
 
 _EDITED = "was changed by another program"
 _BUFFER = 1 << 18
@@ -34,7 +34,7 @@ class _Earlier(NamedTuple):
     file: BinaryIO
     kind: Format
     epub: "EarlierEpub | None"
-    holdings: "Holdings"
+    copies: "LibraryCopies"
     is_same_work: bool
     is_from_here: bool
     """This library wrote it, from a work that is still on the shelf."""
@@ -85,7 +85,7 @@ def _stamp_or_none(path: Path) -> str | None:
 def _read(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
     """None if it is no book of ours."""
     from serialist.books.epub_earlier import EarlierEpub, is_epub
-    from serialist.library.export.library_copies import Holdings
+    from serialist.library.export.library_copies import LibraryCopies
 
     epub = None
     kind: Format
@@ -106,15 +106,15 @@ def _read(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlie
     owners = [work]
     if not is_same_work:
         owners += [writer] if writer else [each for each in works.on_shelf(tx) if identifier in identifiers(tx, each)]
-    holdings = Holdings(tx, owners)
+    copies = LibraryCopies(tx, owners)
     additions = Additions()
     if epub:
         covers = (name for each in owners for name in (each.cover, works.site_cover(tx, each.pk)))
-        additions = epub.additions(book, covers, holdings.has_blob)
+        additions = epub.additions(book, covers, copies.has_blob)
     elif kind == "cbz":
         archive = zipfile.ZipFile(file)
         additions = Additions({name: partial(archive.read, name) for name in pieces.added_to_comic(archive)})
-    return _Earlier(file, kind, epub, holdings, is_same_work, writer is not None, additions)
+    return _Earlier(file, kind, epub, copies, is_same_work, writer is not None, additions)
 
 
 def _on_shelf(tx: Tx, work_pk: int | None) -> Work | None:
@@ -123,15 +123,15 @@ def _on_shelf(tx: Tx, work_pk: int | None) -> Work | None:
 
 def _lost_from_epub(earlier: _Earlier, book: Book, checksums: dict[str, int]) -> str | None:
     assert earlier.epub
-    dropped, holdings = earlier.epub.dropped(book, checksums), earlier.holdings
+    dropped, copies = earlier.epub.dropped(book, checksums), earlier.copies
     if dropped.is_edited:
         return _EDITED
     chapters = sum(
-        not holdings.has_story(name, earlier.epub.story_of(name))
+        not copies.has_story(name, earlier.epub.story_of(name))
         for name in dropped.chapters
-        if not (earlier.is_from_here and holdings.has_chapter(name))
+        if not (earlier.is_from_here and copies.has_chapter(name))
     )
-    images = sum(not holdings.has_image(key) for key in dropped.images)
+    images = sum(not copies.has_image(key) for key in dropped.images)
     lost = [counted(count, noun) for count, noun in ((chapters, "chapter"), (images, "picture")) if count]
     return f"has {' and '.join(lost)} that this library lacks" if lost else None
 
@@ -140,13 +140,13 @@ def _lost(earlier: _Earlier, book: Book, kind: Format, draft: Path) -> str | Non
     """Looks for each line and picture in the new book, and then in all that the library could write."""
     from serialist.books.pieces import pieces
 
-    if earlier.is_from_here and earlier.holdings.is_whole():
+    if earlier.is_from_here and earlier.copies.is_whole():
         return None
     lacking = pieces(earlier.file, earlier.kind)
     if kind == earlier.kind:
         with draft.open("rb") as file:
             lacking -= pieces(file, kind)
-    for other in earlier.holdings.as_books(book) if lacking else ():
+    for other in earlier.copies.as_books(book) if lacking else ():
         with TemporaryFile(dir=draft.parent) as scratch, suppress(InputError):  # A comic may have no pictures left.
             formats.write(other, earlier.kind, scratch)
             lacking -= pieces(scratch, earlier.kind)

@@ -34,7 +34,7 @@ class _EveryVersion(StoredArchive):
         return books.whole_text(self._tx, self._versions[int(chapter.revision)]) or ""
 
 
-class Holdings:
+class LibraryCopies:
     """Of the works that a file may be a book of. Nothing is read until it is asked for."""
 
     def __init__(self, tx: Tx, works: Sequence[Work]) -> None:

@@ -8,7 +8,7 @@ from urllib.request import getproxies
 from serialist.core.frontier.limits import Politeness
 from serialist.fetch.options import DEFAULT_USER_AGENT, FetchOptions
 from serialist.library.context import Context
-from serialist.library.network.shared_limits import SiteLedger
+from serialist.library.network.shared_limits import StoredLimits
 from serialist.model.fetching import AddressPolicy, Fetching
 
 
@@ -25,9 +25,9 @@ def open_fetcher(
         if not context.shared:
             yield fetcher
             return
-        from serialist.library.policy.metered_fetcher import governed
+        from serialist.library.policy.metered_fetcher import metered
 
-        with governed(context, fetcher, cookies or context.settings.cookies) as charged:
+        with metered(context, fetcher, cookies or context.settings.cookies) as charged:
             yield charged
 
 
@@ -60,7 +60,7 @@ def open_raw_fetcher(
         cookie_file=cookies or settings.cookies,
         browser=settings.browser,
     )
-    return Fetcher(options, SiteLedger(context.database))
+    return Fetcher(options, StoredLimits(context.database))
 
 
 def _address_policy(context: Context) -> AddressPolicy:

@@ -22,7 +22,7 @@ from serialist.store.server import locks
 from serialist.store.transaction import Tx
 
 
-class SiteLedger:
+class StoredLimits:
     def __init__(self, database: Database, now: Callable[[], float] | None = None, machine: str | None = None) -> None:
         """Without `now`, leases go by the database's clock, which is the same for every machine."""
         self._database = database

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from serialist.core.policy.admission import Balance, Denial, deny_hold, deny_lease, period_at
-from serialist.core.policy.document import Document, Scope
+from serialist.core.policy.document import PolicyDocument, Scope
 from serialist.core.policy.fence import Fence, Generation
 from serialist.core.policy.revision import BOOTSTRAP_EPOCH
 from serialist.library.policy import revisions
-from serialist.library.policy.server_config import Bootstrap
+from serialist.library.policy.server_config import ServerConfig
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
 from serialist.model.errors import FencedError, OverLimitError
@@ -68,19 +68,19 @@ def _refuse(denial: Denial | None, now: float) -> None:
     )
 
 
-def terms_digest(settings: Bootstrap, now: float) -> str:
+def terms_digest(settings: ServerConfig, now: float) -> str:
     """Of all that a refusal rests on, besides the published policy and the ledger."""
     return id_from(repr((settings.limits, settings.prices, period_at(settings.period, int(now)))))
 
 
-def _fence(tx: Tx, settings: Bootstrap, actor: Actor) -> Fence:
+def _fence(tx: Tx, settings: ServerConfig, actor: Actor) -> Fence:
     if stored := policies.fence(tx, revisions.scope_of(actor)):
         return stored
     scope = Scope(actor.tenant)
-    return Fence(Generation(scope, BOOTSTRAP_EPOCH, 0, Document(scope, BOOTSTRAP_EPOCH, settings.limits).content))
+    return Fence(Generation(scope, BOOTSTRAP_EPOCH, 0, PolicyDocument(scope, BOOTSTRAP_EPOCH, settings.limits).content))
 
 
-def _terms(tx: Tx, settings: Bootstrap, actor: Actor) -> tuple[Document, Generation]:
+def _terms(tx: Tx, settings: ServerConfig, actor: Actor) -> tuple[PolicyDocument, Generation]:
     revision = revisions.current(tx)
     document = revision.governing(revisions.scope_of(actor), settings.limits)
     generation = revision.generation(document)
@@ -89,7 +89,9 @@ def _terms(tx: Tx, settings: Bootstrap, actor: Actor) -> tuple[Document, Generat
     return document, generation
 
 
-def _require_room(tx: Tx, settings: Bootstrap, actor: Actor, document: Document, amount: int, now: float) -> int:
+def _require_room(
+    tx: Tx, settings: ServerConfig, actor: Actor, document: PolicyDocument, amount: int, now: float
+) -> int:
     period, end = period_at(settings.period, int(now))
     scope, limits = document.scope, document.limits
     spent = ledger.spent(tx, scope, actor.user, period).microdollars
@@ -101,7 +103,7 @@ def _require_room(tx: Tx, settings: Bootstrap, actor: Actor, document: Document,
     return period
 
 
-def forecast(tx: Tx, settings: Bootstrap, actor: Actor) -> None:
+def forecast(tx: Tx, settings: ServerConfig, actor: Actor) -> None:
     """Raises the refusal that a new job would meet now. It takes nothing."""
     now = locks.lock_tenant(tx, actor.tenant)
     document, _ = _terms(tx, settings, actor)
@@ -109,7 +111,7 @@ def forecast(tx: Tx, settings: Bootstrap, actor: Actor) -> None:
     _refuse(deny_lease(document.limits, ledger.in_flight(tx, document.scope, actor.user, now)), now)
 
 
-def take_lease(tx: Tx, settings: Bootstrap, actor: Actor) -> Grant:
+def take_lease(tx: Tx, settings: ServerConfig, actor: Actor) -> Grant:
     now = locks.lock_tenant(tx, actor.tenant)
     document, generation = _terms(tx, settings, actor)
     _refuse(deny_lease(document.limits, ledger.in_flight(tx, document.scope, actor.user, now)), now)
@@ -125,7 +127,7 @@ def _life_left(tx: Tx, grant: Grant, now: float) -> float:
     return expires - now
 
 
-def check(tx: Tx, settings: Bootstrap, grant: Grant) -> None:
+def check(tx: Tx, settings: ServerConfig, grant: Grant) -> None:
     """Lets this transaction write only under a live lease and the generation in force."""
     # A process that is stopped in mid-transaction must not be able to commit once its lease is over.
     locks.end_if_idle(tx, _life_left(tx, grant, locks.now(tx)))
@@ -133,12 +135,12 @@ def check(tx: Tx, settings: Bootstrap, grant: Grant) -> None:
         raise FencedError(refusal)
 
 
-def adopt(tx: Tx, settings: Bootstrap, grant: Grant) -> Grant:
+def adopt(tx: Tx, settings: ServerConfig, grant: Grant) -> Grant:
     """The same lease, with its old life, under the revision in force."""
     return replace(grant, generation=_terms(tx, settings, grant.actor)[1])
 
 
-def reserve(tx: Tx, settings: Bootstrap, grant: Grant, amount: int) -> Hold:
+def reserve(tx: Tx, settings: ServerConfig, grant: Grant, amount: int) -> Hold:
     """Each hold is a new admission, so the latest policy binds it, whenever the lease was given."""
     actor = grant.actor
     now = locks.lock_tenant(tx, actor.tenant)
@@ -153,7 +155,7 @@ def reserve(tx: Tx, settings: Bootstrap, grant: Grant, amount: int) -> Hold:
     return hold
 
 
-def settle(tx: Tx, settings: Bootstrap, hold: Hold, cost: Charge) -> None:
+def settle(tx: Tx, settings: ServerConfig, hold: Hold, cost: Charge) -> None:
     """Turns a hold into spending, once, and never for more than was held. An older generation is honoured."""
     now = locks.lock_tenant(tx, hold.actor.tenant)
     fence = _fence(tx, settings, hold.actor)

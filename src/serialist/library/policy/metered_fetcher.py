@@ -12,7 +12,7 @@ from serialist.library.context import Context
 from serialist.library.policy import page_cache, server_config
 from serialist.library.policy.leases import Lease
 from serialist.library.policy.metering import Meter
-from serialist.library.policy.site_use import Tally
+from serialist.library.policy.site_use import SiteUseCounter
 from serialist.model.accounts import Charge
 from serialist.model.errors import OverLimitError, SerialistError
 from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Fetching, Outcome, Request, Response
@@ -28,7 +28,7 @@ class _Call:
 
     request: Request
     charge: Callable[["_Call"], Failure | Callable[[int | None], None]]
-    tally: Tally
+    tally: SiteUseCounter
     answer: Future[Outcome] = field(default_factory=Future)
 
     def admit(self) -> Failure | Callable[[int | None], None]:
@@ -42,7 +42,7 @@ class _Call:
             self.answer.set_result(outcome)
 
 
-class GovernedFetcher:
+class MeteredFetcher:
     def __init__(
         self,
         context: Context,
@@ -60,7 +60,7 @@ class GovernedFetcher:
         self._raw = raw
         self._resumed = resumed
         self._meter = Meter(context, lease)
-        self._tally = Tally(context)
+        self._tally = SiteUseCounter(context)
         own_cookies = context.home / "cookies" / f"{context.actor.user}.txt"
         self._cookies = cookies or (own_cookies if own_cookies.exists() else None)
         self._lock = threading.Lock()
@@ -174,8 +174,8 @@ class GovernedFetcher:
 
 
 @contextmanager
-def governed(context: Context, raw: Fetching, cookies: Path | None = None) -> Iterator[Fetching]:
-    fetcher = GovernedFetcher(context, raw, cookies)
+def metered(context: Context, raw: Fetching, cookies: Path | None = None) -> Iterator[Fetching]:
+    fetcher = MeteredFetcher(context, raw, cookies)
     try:
         yield fetcher
     finally:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from serialist.core.policy.document import Document, PolicyError, parse_document
+from serialist.core.policy.document import PolicyDocument, PolicyError, parse_document
 from serialist.core.policy.transitions import Transition, compare
 
 _SUFFIXES = (".json", ".toml")
@@ -44,11 +44,11 @@ def read_fields(path: Path) -> object:
         raise PolicyError("damaged", str(path), None, f"is not TOML ({error})") from None
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> PolicyDocument:
     return parse_document(read_fields(path), str(path))
 
 
-def read_documents(paths: Iterable[Path]) -> Iterator[tuple[str, Document]]:
+def read_documents(paths: Iterable[Path]) -> Iterator[tuple[str, PolicyDocument]]:
     """Each document with its file's name. A folder stands for its JSON and TOML files."""
     for path in paths:
         files = [path]

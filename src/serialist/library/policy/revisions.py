@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from serialist.core.policy.admission import period_at
-from serialist.core.policy.document import Document, PolicyError, Scope, parse_stored
+from serialist.core.policy.document import PolicyDocument, PolicyError, Scope, parse_stored
 from serialist.core.policy.fence import Fence, Generation
 from serialist.core.policy.revision import Change, Revision, changes, overall, revision_of
 from serialist.core.policy.transitions import CLASS_OF, Class, Transition
@@ -32,7 +32,7 @@ class Plan:
     published: bool = False
 
 
-def _parsed(rows: Iterable[tuple[Generation, str]]) -> list[tuple[str, Document]]:
+def _parsed(rows: Iterable[tuple[Generation, str]]) -> list[tuple[str, PolicyDocument]]:
     found = []
     for row, body in rows:
         resource = f"The document for {row.scope.key} in revision {row.revision}"
@@ -66,7 +66,7 @@ def scope_of(actor: Actor) -> Scope:
     return Scope(actor.tenant, actor.project)
 
 
-def governing(tx: Tx, context: Context, actor: Actor) -> Document:
+def governing(tx: Tx, context: Context, actor: Actor) -> PolicyDocument:
     return current(tx).governing(scope_of(actor), server_config.of(context).limits)
 
 
@@ -136,7 +136,7 @@ def _reconcile(tx: Tx, revision: Revision, period: int, now: float) -> int:
     return len(capped)
 
 
-def _require_scopes(tx: Tx, documents: list[tuple[str, Document]]) -> None:
+def _require_scopes(tx: Tx, documents: list[tuple[str, PolicyDocument]]) -> None:
     for resource, document in documents:
         scope = document.scope
         if accounts.tenant(tx, scope.tenant) is None:

@@ -62,7 +62,7 @@ minimum_token_epoch = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Bootstrap:
+class ServerConfig:
     backend: str | None
     dsn_env: str | None
     create_table: bool
@@ -77,12 +77,12 @@ class Bootstrap:
     limits: Limits
 
 
-def of(context: "Context") -> Bootstrap:
+def of(context: "Context") -> ServerConfig:
     return load(context.home)
 
 
 @lru_cache(maxsize=16)
-def load(home: Path) -> Bootstrap:
+def load(home: Path) -> ServerConfig:
     """Read once a process, so that a half-saved edit can't reach a running server."""
     path = home / FILE_NAME
     if not path.exists():
@@ -108,12 +108,12 @@ def database_url(home: Path, configured: str | None) -> str | None:
     return url
 
 
-def _parse(fields: dict[str, Any]) -> Bootstrap:
+def _parse(fields: dict[str, Any]) -> ServerConfig:
     prices = _table(fields["prices"], "[prices]", _PRICES)
     period = fields["budget_period"]
     if period not in _PERIODS and (type(period) is not int or not 0 < period <= _LARGEST):
         raise ValueError(f"budget_period must be {', '.join(_PERIODS)} or a number of seconds")
-    return Bootstrap(
+    return ServerConfig(
         backend=_choice(fields, "backend", (None, "sqlite", "postgresql")),
         dsn_env=_variable(fields, "dsn_env"),
         create_table=_choice(fields, "create_table", (True, False)),

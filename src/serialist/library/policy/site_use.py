@@ -13,7 +13,7 @@ from serialist.store.server.site_use import Use
 _SAVE_EVERY = 2
 
 
-class Tally:
+class SiteUseCounter:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._lock = threading.Lock()

@@ -70,7 +70,7 @@ def update_index(
     return len(behind)
 
 
-def _text(tx: Tx, entry: index.Entry) -> str:
+def _text(tx: Tx, entry: index.IndexEntry) -> str:
     """As it reads: emphasis splits no word, ruby is left out, and a comic's title text counts."""
     html = _RUBY_TEXT.sub("", chapters.html(tx, entry.pk, entry.version) or "")
     html = _IMAGE.sub(lambda tag: f" {' '.join(_IMAGE_WORDS.findall(tag[0]))} ", html)
@@ -89,11 +89,13 @@ def _in_chapters(tx: Tx, query: Query, only: int | None, shelf: dict[int, Work],
                 yield Hit("chapter", work.id, work.title, entry.title, entry.url, entry.id, snippet)
 
 
-def _as_repaired(query: Query, work_pk: int, book: RepairedBook, candidates: list[index.Entry]) -> list[index.Entry]:
+def _as_repaired(
+    query: Query, work_pk: int, book: RepairedBook, candidates: list[index.IndexEntry]
+) -> list[index.IndexEntry]:
     """The index has only the site's titles, so a chapter whose new title has one of the words is a candidate too."""
     ids = {entry.id for entry in candidates}
     return [
-        index.Entry(work_pk, each.pk, each.id, each.url, each.title, each.version, "")
+        index.IndexEntry(work_pk, each.pk, each.id, each.url, each.title, each.version, "")
         for each in book.chapters
         if each.pk and each.version and not each.hidden
         if each.id in ids or (each.site_title is not None and not terms_of(each.title).isdisjoint(query.terms))

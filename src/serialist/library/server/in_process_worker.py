@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from serialist.library.context import Context
 from serialist.library.server import logs
-from serialist.library.server.job_dispatch import open_workshop
+from serialist.library.server.job_dispatch import open_dispatcher
 
 _SLOTS = 8
 _TICK = 0.25
@@ -14,20 +14,20 @@ _HOUSEKEEPING = 60
 
 
 def take_turns(context: Context, stop: threading.Event) -> None:
-    with open_workshop(context) as workshop, ThreadPoolExecutor(_SLOTS, "turn") as pool:
+    with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(_SLOTS, "turn") as pool:
         turns: dict[str, Future[None]] = {}
         housekeeping_at = 0.0
         while not stop.wait(_TICK):
             turns = {origin: turn for origin, turn in turns.items() if not turn.done()}
             try:
-                workshop.sweep()
-                offers = workshop.offers()
+                dispatcher.sweep()
+                offers = dispatcher.offers()
                 for origin in sorted(offers, key=offers.__getitem__):
                     if origin not in turns and len(turns) < _SLOTS:
-                        turns[origin] = pool.submit(workshop.run_turn, origin)
+                        turns[origin] = pool.submit(dispatcher.run_turn, origin)
                 if time.monotonic() >= housekeeping_at:
                     housekeeping_at = time.monotonic() + _HOUSEKEEPING
-                    workshop.housekeep()
+                    dispatcher.housekeep()
             except Exception as error:
                 logs.fault("dispatch_failed", error)
-        workshop.stopping.set()
+        dispatcher.stopping.set()

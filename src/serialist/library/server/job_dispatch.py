@@ -22,7 +22,7 @@ _LONGEST_WAIT_IN_A_TURN = 30
 _ENDED_JOBS_KEPT = 7 * 86400
 
 
-class Workshop:
+class JobDispatcher:
     def __init__(self, context: Context, raw: Fetching) -> None:
         self.stopping = threading.Event()
         """Once set, turns end as soon as their requests are answered, and no new one starts."""
@@ -100,11 +100,11 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(context: Context) -> Iterator[Workshop]:
+def open_dispatcher(context: Context) -> Iterator[JobDispatcher]:
     with suppress(StorageError):  # Housekeeping does it again.
         review_waits(context)
     with open_raw_fetcher(context, max_wait=min(context.settings.max_wait, _LONGEST_WAIT_IN_A_TURN)) as raw:
-        yield Workshop(context, raw)
+        yield JobDispatcher(context, raw)
 
 
 def prepare_queue(context: Context, schema: str) -> str:

@@ -10,13 +10,13 @@ from serialist.library.context import Context
 from serialist.library.download.get import get_works, update_works
 from serialist.library.policy import budgets, server_config
 from serialist.library.policy.leases import Lease
-from serialist.library.policy.metered_fetcher import GovernedFetcher
+from serialist.library.policy.metered_fetcher import MeteredFetcher
 from serialist.library.server import logs
 from serialist.model.errors import FencedError, InputError, OverLimitError, StorageError
 from serialist.model.fetching import Fetching, Notice
 from serialist.model.works import Progress, Result
 from serialist.store.server import jobs, locks
-from serialist.store.server.jobs import Entry
+from serialist.store.server.jobs import QueuedJob
 from serialist.store.transaction import Tx
 
 MOST_SETBACKS = 5
@@ -27,13 +27,15 @@ _BUSY_SITE_WAIT = 60
 
 
 class Slice:
-    def __init__(self, context: Context, raw: Fetching, entry: Entry, lease: Lease, stopping: threading.Event) -> None:
+    def __init__(
+        self, context: Context, raw: Fetching, entry: QueuedJob, lease: Lease, stopping: threading.Event
+    ) -> None:
         self._context = context.guarded(self._fence)
         self._entry = entry
         self._job = entry.job
         self._lease = lease
         self._stopping = stopping
-        self._fetcher = GovernedFetcher(context, raw, lease=lease, resumed=entry.job.work is not None)
+        self._fetcher = MeteredFetcher(context, raw, lease=lease, resumed=entry.job.work is not None)
         self._notice: Notice | None = None
         self._done_at_first: int | None = None
         self._has_gained = False

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from serialist.books.files import OvertakenError, draft_for, write_failure
 from serialist.books.names import free_path
-from serialist.library.context import BOOTSTRAP_FILE, Context
+from serialist.library.context import SERVER_CONFIG_FILE, Context
 from serialist.library.export.replacing import refuse_the_library
 from serialist.library.opening import RESTORE_LOCK, RESTORING, database_file, is_emptied, open_context, sweep_restores
 from serialist.library.settings import default_home, load_settings
@@ -171,7 +171,7 @@ def _verify(copy: Path, source: Path) -> None:
 
 def _set_aside_if_damaged(home: Path, flags: Mapping[str, object], confirm: Callable[[], None]) -> Path | None:
     url = load_settings(home, flags).database_url
-    if (home / BOOTSTRAP_FILE).exists():
+    if (home / SERVER_CONFIG_FILE).exists():
         from serialist.library.policy.server_config import database_url
 
         url = database_url(home, url)

@@ -105,11 +105,11 @@ def move(context: Context, name: str, new_url: str) -> Work:
     given = clean_url(typed_url(new_url))
     with context.write() as tx:
         work, url = resolve(tx, name), url_secrets.take(tx, given, context.now())
-        holdings = StoredWork(context, work.pk, tx)
-        former = [work.contents_url or work.url, *(entry.url for entry in holdings.entries)]
+        stored_work = StoredWork(context, work.pk, tx)
+        former = [work.contents_url or work.url, *(entry.url for entry in stored_work.entries)]
         ending = url.rstrip("/").rpartition("/")[2]
         twin = next((old for old in former if old.rstrip("/").rpartition("/")[2] == ending), former[0])
-        work = relocate(tx, work, holdings, Checkpoint(), new_start(twin, url))
+        work = relocate(tx, work, stored_work, Checkpoint(), new_start(twin, url))
         works.change(tx, work.pk, url=url, host=host_of(url), contents_url=None)
         earlier = intent.one(tx, Follow, work.id)
         intent.put(tx, Follow(work.id, url, work.title, True, earlier.at if earlier else context.now()))

@@ -4,7 +4,7 @@ from serialist.core.chapters.ordering import with_chapter
 from serialist.core.chapters.similarity import bare
 from serialist.core.discovery.addresses import parents
 from serialist.library import url_secrets
-from serialist.library.archive.chapter_saver import Intake
+from serialist.library.archive.chapter_saver import ChapterSaver
 from serialist.library.archive.page_reader import OBSTACLES, FetchedPage
 from serialist.library.archive.stored_work import StoredWork, confirm_chapters
 from serialist.library.archive.texts import text_of
@@ -21,7 +21,7 @@ from serialist.model.urls import host_of, typed_url
 from serialist.model.works import Result, Work
 from serialist.pages import chapter_title
 from serialist.store import intent, works
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 from serialist.store.transaction import Tx
 
 
@@ -44,20 +44,22 @@ def take_page(context: Context, source: Source) -> Result:
             work = following.record(tx, work, url=page.url, home=home, title=title, now=context.now())
             works.change(tx, work.pk, author=page.author, language=page.language, is_comic=page.is_comic)
         confirm_chapters(tx, work.pk)
-        holdings, (layout, _) = StoredWork(context, work.pk, tx), works.learned(tx, work.pk)
+        stored_work, (layout, _) = StoredWork(context, work.pk, tx), works.learned(tx, work.pk)
     reader = offline_reader(context, layout)
-    if not (entry := holdings.find(page.url)):
-        entry = holdings.create(page.url, page.title)
+    if not (entry := stored_work.find(page.url)):
+        entry = stored_work.create(page.url, page.title)
         entry.next_url, entry.previous_url = page.next, page.previous
-        holdings.arrange(with_chapter(holdings.entries, entry, _links(holdings, entry), lambda each: each.listed))
-    intake, by_template = Intake(reader, holdings, work.title), reader.read(source)
+        stored_work.arrange(
+            with_chapter(stored_work.entries, entry, _links(stored_work, entry), lambda each: each.listed)
+        )
+    saver, by_template = ChapterSaver(reader, stored_work, work.title), reader.read(source)
     page = by_template if by_template.html else page
     text = text_of(chapter_title(page, entry.title, work.title), [page], [source])
-    intake.take_pages(entry, page, [FetchedPage(source, page)], text)
-    intake.learner.finish()
-    holdings.commit(lambda tx: regroup(tx, [host_of(page.url)]))
+    saver.take_pages(entry, page, [FetchedPage(source, page)], text)
+    saver.learner.finish()
+    stored_work.commit(lambda tx: regroup(tx, [host_of(page.url)]))
     export.keep_current(context, work.id)
-    return Result(page.url, work.id, work.title, holdings.stored, intake.new, intake.edited)
+    return Result(page.url, work.id, work.title, stored_work.stored, saver.new, saver.edited)
 
 
 def _work_of(tx: Tx, page: Page) -> Work | None:
@@ -70,7 +72,7 @@ def _work_of(tx: Tx, page: Page) -> Work | None:
     return next((each for each in namesakes if parents(each.url)[:1] == folder and works.by_id(tx, each.id)), None)
 
 
-def _links(stored: StoredWork, new: Entry) -> dict[Entry, Entry]:
+def _links(stored: StoredWork, new: StoredChapter) -> dict[StoredChapter, StoredChapter]:
     """The chapter after each, as either of the two says."""
     entries = [*stored.entries, new]
     back = {earlier: each for each in entries if (earlier := stored.find(each.previous_url))}

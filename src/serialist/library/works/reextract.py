@@ -17,7 +17,7 @@ from serialist.model.works import Result, Work
 from serialist.pages import Template, UnreadablePageError, learn_template
 from serialist.store import works
 from serialist.store.archive import chapters, saving
-from serialist.store.archive.saving import Entry
+from serialist.store.archive.saving import StoredChapter
 
 _MOST_REDESIGNS = 10
 
@@ -36,11 +36,11 @@ def offline_reader(context: Context, layout: str | None = None) -> PageReader:
 
 def read_archive_again(context: Context, work: Work) -> Result:
     with context.read() as tx:
-        holdings = StoredWork(context, work.pk, tx)
-    reader, stored = offline_reader(context), [entry for entry in holdings.entries if entry.version]
+        stored_work = StoredWork(context, work.pk, tx)
+    reader, stored = offline_reader(context), [entry for entry in stored_work.entries if entry.version]
     changed, lessons, unread = 0, 0, []
 
-    def pages_of(entry: Entry, number: int | None = None) -> list[Source]:
+    def pages_of(entry: StoredChapter, number: int | None = None) -> list[Source]:
         with context.read() as tx:
             return chapters.sources(tx, entry.pk, number or entry.version or 0)
 
@@ -61,10 +61,10 @@ def read_archive_again(context: Context, work: Work) -> Result:
                 unread += [entry.title] * is_shown
             else:
                 changed += is_shown and (text.digest, text.title) != (entry.digest, entry.title)
-                holdings.rederive(entry, number, text)
-        holdings.commit_if_due()
+                stored_work.rederive(entry, number, text)
+        stored_work.commit_if_due()
     layout = reader.template and reader.template.to_json()
-    holdings.commit(lambda tx: works.change(tx, work.pk, layout=layout))
+    stored_work.commit(lambda tx: works.change(tx, work.pk, layout=layout))
     warnings = [f"No story was found now in {title}, so it keeps its text." for title in unread]
     file = export.keep_current(context, work.id) if changed else None
     return Result(

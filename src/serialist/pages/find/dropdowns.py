@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Link, Listing
-from serialist.pages.find.ordering import Entry, reading_order
+from serialist.pages.find.ordering import ListRow, reading_order
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import text_of, tidy
@@ -36,7 +36,7 @@ def find_dropdown(document: Document) -> Listing | None:
             best = links
     if not best:
         return None
-    ordered, newest_first = reading_order([Entry(link) for link in best])
+    ordered, newest_first = reading_order([ListRow(link) for link in best])
     return Listing("dropdown", ordered, (), newest_first)
 
 

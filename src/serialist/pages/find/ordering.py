@@ -13,7 +13,7 @@ from serialist.pages.parse.addresses import numbers_in, post_in
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListRow:
     link: Link
     date: str = ""
     """The date beside the link, if there is one, as text that sorts."""
@@ -23,7 +23,7 @@ class Entry:
     """The number that its row has before the link."""
 
 
-def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
+def reading_order(entries: Sequence[ListRow], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
     """The links, and whether they were printed newest first. The argument says which to assume without evidence."""
     entries = _in_number_order(_each_once(entries))
     volumes = [list(group) for _, group in groupby(entries, key=lambda entry: entry.link.volume)]
@@ -39,7 +39,7 @@ def reading_order(entries: Sequence[Entry], *, newest_first: bool = False) -> tu
     return tuple(with_ends_in_place(links, lambda link: link.title)), backwards or outer < 0
 
 
-def trend(pairs: Sequence[tuple[Entry, Entry]]) -> int:
+def trend(pairs: Sequence[tuple[ListRow, ListRow]]) -> int:
     """1 if the pairs run forwards, -1 if backwards, 0 if nothing tells."""
     titles = _steps([(chapter_number(a.link.title), chapter_number(b.link.title)) for a, b in pairs])
     if len(titles) >= 0.3 * len(pairs) and abs(sum(titles)) > 0.3 * len(titles):
@@ -65,7 +65,7 @@ def _steps(
     return [1 if tuple(a) < tuple(b) else -1 for a, b in pairs if a and b and a != b]
 
 
-def _volume_trend(volumes: list[list[Entry]]) -> int:
+def _volume_trend(volumes: list[list[ListRow]]) -> int:
     labels = [volume[0].link.volume or "" for volume in volumes]
     steps = _steps(list(pairwise(map(_place_of_volume, labels))))
     if steps and abs(sum(steps)) > 0.5 * len(steps):
@@ -78,7 +78,7 @@ def _place_of_volume(label: str) -> tuple[int, ...] | None:
     return (int(label),) if len(label) == 4 and label.isdecimal() else volume_number(label) or chapter_number(label)
 
 
-def _in_number_order(entries: list[Entry]) -> list[Entry]:
+def _in_number_order(entries: list[ListRow]) -> list[ListRow]:
     """Mends a table that is read down its columns, titles that are sorted as text (1, 10, 11, 2), and a shuffle."""
     found = [chapter_number(entry.link.title) for entry in entries[:5000]]
     places = [place for place, number in enumerate(found) if number and len(number) == 1]
@@ -102,9 +102,9 @@ def _in_number_order(entries: list[Entry]) -> list[Entry]:
     return mended
 
 
-def _with_ties_by_number(entries: list[Entry]) -> list[Entry]:
+def _with_ties_by_number(entries: list[ListRow]) -> list[ListRow]:
     """A blog lists the posts of one day in any order."""
-    ordered: list[Entry] = []
+    ordered: list[ListRow] = []
     for date, group in groupby(entries, key=lambda entry: entry.date[:10]):
         run = list(group)
         is_post = bool(date) and date == date_in_address(run[0].link.url)
@@ -115,11 +115,11 @@ def _with_ties_by_number(entries: list[Entry]) -> list[Entry]:
     return ordered
 
 
-def _key(entry: Entry) -> str:
+def _key(entry: ListRow) -> str:
     return entry.key or page_key(entry.link.url) + post_in(entry.link.fragment)
 
 
-def _each_once(entries: Sequence[Entry]) -> list[Entry]:
+def _each_once(entries: Sequence[ListRow]) -> list[ListRow]:
     """Of a chapter that is listed twice, keeps the mention that leaves the list in one piece."""
     if len(set(map(_key, entries))) == len(entries):
         return list(entries)

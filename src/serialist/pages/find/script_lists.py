@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Listing
-from serialist.pages.find.ordering import Entry, reading_order
+from serialist.pages.find.ordering import ListRow, reading_order
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_data import ELSEWHERE, ID_KEYS, TITLE_KEYS, URL_KEYS, Record, records, string
@@ -110,7 +110,7 @@ def _are_chapters(key: str, items: list[Record]) -> bool:
     return bool(items) and (is_titled or (_LIST_KEY.search(key) is not None and key != "itemListElement"))
 
 
-def _entries(document: Document, rows: Rows) -> list[Entry]:
+def _entries(document: Document, rows: Rows) -> list[ListRow]:
     template = _template(document, [item for item, _ in rows])
     has_volumes = len({volume for _, volume in rows}) > 1
     entries = []
@@ -119,7 +119,7 @@ def _entries(document: Document, rows: Rows) -> list[Entry]:
         url = document.link(string(item, *URL_KEYS, "item") or built)
         if url and document.is_on_site(url) and not addresses.is_file(url):
             locked = any(item.get(key) is True for key in _LOCK_KEYS)
-            entries.append(Entry(Link(url, string(item, *TITLE_KEYS), volume if has_volumes else None, locked)))
+            entries.append(ListRow(Link(url, string(item, *TITLE_KEYS), volume if has_volumes else None, locked)))
     return entries
 
 

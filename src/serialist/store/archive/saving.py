@@ -19,7 +19,7 @@ from serialist.store.transaction import Tx, in_batches
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class StoredChapter:
     """A chapter's row, to be changed in memory and saved."""
 
     id: str
@@ -45,7 +45,7 @@ class Entry:
     """0 until it is saved."""
 
     @classmethod
-    def at(cls, url: str, title: str, ordinal: int = 0) -> "Entry":
+    def at(cls, url: str, title: str, ordinal: int = 0) -> "StoredChapter":
         key = page_key(url)
         return cls(id_from(key), url, key, title, ordinal)
 
@@ -75,21 +75,21 @@ class Held(NamedTuple):
 
 
 class Saved(NamedTuple):
-    entry: Entry
+    entry: StoredChapter
     number: int
     text: Text
     is_stub: bool = False
 
 
-_COLUMNS = [column.name for column in fields(Entry) if column.name != "pk"]
+_COLUMNS = [column.name for column in fields(StoredChapter) if column.name != "pk"]
 _VALUES = attrgetter(*_COLUMNS)
 _UPDATE = chapters.update().where(chapters.c.pk == bindparam("row"))
 _UPDATE_EMPTY = _UPDATE.where(chapters.c.version.is_(None))
 
 
-def entries(tx: Tx, work_pk: int) -> list[Entry]:
+def entries(tx: Tx, work_pk: int) -> list[StoredChapter]:
     query = select(*chapters.c[(*_COLUMNS, "pk")]).where(chapters.c.work_pk == work_pk)
-    return [Entry(*row) for row in tx.sql.execute(query.order_by(chapters.c.ordinal, chapters.c.pk))]
+    return [StoredChapter(*row) for row in tx.sql.execute(query.order_by(chapters.c.ordinal, chapters.c.pk))]
 
 
 def former_keys(tx: Tx, work_pk: int) -> list[tuple[str, int]]:
@@ -125,7 +125,7 @@ def held_versions(tx: Tx, chapter_pk: int) -> list[Held]:
     return [Held(*row) for row in tx.sql.execute(query)]
 
 
-def save(tx: Tx, work_pk: int, changed: Sequence[Entry]) -> None:
+def save(tx: Tx, work_pk: int, changed: Sequence[StoredChapter]) -> None:
     """Inserts or updates the rows. A new one gets its `pk`, also when another process has just added it."""
     if old := [entry for entry in changed if entry.pk]:
         # A stale row in memory must not hide text that another process has stored meanwhile.
@@ -144,7 +144,7 @@ def save(tx: Tx, work_pk: int, changed: Sequence[Entry]) -> None:
         add_keys(tx, work_pk, [(entry.key, entry) for entry in batch])
 
 
-def add_keys(tx: Tx, work_pk: int, keys: Iterable[tuple[str, Entry]]) -> None:
+def add_keys(tx: Tx, work_pk: int, keys: Iterable[tuple[str, StoredChapter]]) -> None:
     rows = {key: {"key": key, "work_pk": work_pk, "chapter_pk": entry.pk} for key, entry in keys}
     tx.upsert(chapter_keys, list(rows.values()))
 
@@ -160,7 +160,7 @@ def drop_empty(tx: Tx, chapter_pks: Sequence[int]) -> None:
         tx.sql.execute(chapters.delete().where(chapters.c.pk.in_(batch), chapters.c.version.is_(None)))
 
 
-def retract(tx: Tx, work_pk: int, unwanted: Sequence[Entry]) -> None:
+def retract(tx: Tx, work_pk: int, unwanted: Sequence[StoredChapter]) -> None:
     """Deletes chapters that were stored provisionally, with the pages and the images that only they have."""
     names: list[str] = []
     pictures: dict[str, str] = {}
@@ -258,7 +258,7 @@ def copy_images(tx: Tx, source_pk: int, target_pk: int) -> None:
     tx.upsert(images, [{**row, "work_pk": target_pk} for row in rows])
 
 
-def _row(entry: Entry) -> dict[str, object]:
+def _row(entry: StoredChapter) -> dict[str, object]:
     return dict(zip(_COLUMNS, _VALUES(entry), strict=True))
 
 

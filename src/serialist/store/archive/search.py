@@ -30,7 +30,7 @@ _POSTGRESQL = (
 )
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     work_pk: int
     pk: int
     id: str
@@ -66,7 +66,7 @@ def _among(tx: Tx, work_pk: int | None) -> ColumnElement[bool]:
     return and_(mine(tx, works), chapters.c.version.is_not(None), *one_work)
 
 
-def behind(tx: Tx, work_pk: int | None) -> list[Entry]:
+def behind(tx: Tx, work_pk: int | None) -> list[IndexEntry]:
     """The chapters that are not indexed as they now stand."""
     differs = or_(
         _documents.c.chapter_pk.is_(None),
@@ -74,10 +74,10 @@ def behind(tx: Tx, work_pk: int | None) -> list[Entry]:
         _documents.c.title != chapters.c.title,
     )
     query = _ENTRIES.outerjoin(_documents, _documents.c.chapter_pk == chapters.c.pk).where(_among(tx, work_pk), differs)
-    return [Entry(*row) for row in tx.sql.execute(query)]
+    return [IndexEntry(*row) for row in tx.sql.execute(query)]
 
 
-def add(tx: Tx, entries: Sequence[tuple[Entry, str]]) -> None:
+def add(tx: Tx, entries: Sequence[tuple[IndexEntry, str]]) -> None:
     """Each chapter comes with its terms, parted by spaces."""
     pks = [entry.pk for entry, _ in entries]
     still_there = set(tx.sql.scalars(select(chapters.c.pk).where(chapters.c.pk.in_(pks))))
@@ -94,7 +94,7 @@ def add(tx: Tx, entries: Sequence[tuple[Entry, str]]) -> None:
             tx.sql.execute(text(f"INSERT INTO {_TERMS} (rowid, terms) VALUES (last_insert_rowid(), :terms)"), row)
 
 
-def candidates(tx: Tx, terms: Sequence[str], work_pk: int | None) -> list[Entry]:
+def candidates(tx: Tx, terms: Sequence[str], work_pk: int | None) -> list[IndexEntry]:
     """The chapters that hold all these terms, which are letters and digits only."""
     if tx.is_postgresql:
         holds = text(f"{_DOCUMENTS}.terms @> string_to_array(:terms, ' ')").bindparams(terms=" ".join(terms))
@@ -102,4 +102,4 @@ def candidates(tx: Tx, terms: Sequence[str], work_pk: int | None) -> list[Entry]
         holds = text(f"{_DOCUMENTS}.id IN (SELECT rowid FROM {_TERMS} WHERE {_TERMS} MATCH :terms)")
         holds = holds.bindparams(terms=" ".join(f'"{term}"' for term in terms))
     query = _ENTRIES.join(_documents, _documents.c.chapter_pk == chapters.c.pk).where(_among(tx, work_pk), holds)
-    return [Entry(*row) for row in tx.sql.execute(query)]
+    return [IndexEntry(*row) for row in tx.sql.execute(query)]

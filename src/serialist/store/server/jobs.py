@@ -39,7 +39,7 @@ _PLAIN = (
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class QueuedJob:
     job: Job
     actor: Actor
     background: bool
@@ -144,14 +144,14 @@ def any_due(tx: Tx, now: float) -> bool:
     return tx.sql.execute(select(_job.id).where(_is_due(now)).limit(1)).first() is not None
 
 
-def start(tx: Tx, actor: Actor, origin: str, lease: str, now: float) -> Entry | None:
+def start(tx: Tx, actor: Actor, origin: str, lease: str, now: float) -> QueuedJob | None:
     """Marks as running the actor's job that has waited longest on this origin."""
     query = select(server_jobs).where(_of(actor), _job.origin == origin, _is_due(now))
     row = tx.sql.execute(query.order_by(_job.background, _job.due, _job.id).limit(1).with_for_update()).first()
     if row is None:
         return None
     started = update(server_jobs).where(_job.id == row.id).values(state="running", lease=lease, served=now, message="")
-    return Entry(_value(tx.sql.execute(started.returning(server_jobs)).one()), actor, row.background, row.setbacks)
+    return QueuedJob(_value(tx.sql.execute(started.returning(server_jobs)).one()), actor, row.background, row.setbacks)
 
 
 def runs_under(tx: Tx, job_id: str, lease: str) -> bool:

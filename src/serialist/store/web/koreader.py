@@ -23,7 +23,7 @@ class Edition(NamedTuple):
     """The chapter's id for each document of the book; None for the cover and the like."""
 
 
-class Report(NamedTuple):
+class ReportedProgress(NamedTuple):
     progress: str
     percentage: float
     device: str
@@ -51,7 +51,7 @@ def kept_books(tx: Tx) -> list[tuple[int, Path]]:
     return [(work_pk, Path(os.fsdecode(unquote_to_bytes(path)))) for work_pk, path in tx.sql.execute(query)]
 
 
-def put_report(tx: Tx, document: str, said: Report) -> None:
+def put_report(tx: Tx, document: str, said: ReportedProgress) -> None:
     owner = {"project": tx.actor.project, "reader": tx.actor.user, "document": document}
     tx.upsert(koreader_progress, [owner | said._asdict()])
 
@@ -62,6 +62,8 @@ def date_before(tx: Tx, now: float) -> None:
     tx.sql.execute(ahead.values(at=now - 1))
 
 
-def report(tx: Tx, document: str) -> Report | None:
-    query = select(*koreader_progress.c[Report._fields]).where(mine(tx, koreader_progress))
-    return next((Report(*row) for row in tx.sql.execute(query.where(koreader_progress.c.document == document))), None)
+def report(tx: Tx, document: str) -> ReportedProgress | None:
+    query = select(*koreader_progress.c[ReportedProgress._fields]).where(mine(tx, koreader_progress))
+    return next(
+        (ReportedProgress(*row) for row in tx.sql.execute(query.where(koreader_progress.c.document == document))), None
+    )

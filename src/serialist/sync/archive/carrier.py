@@ -13,7 +13,7 @@ from serialist.sync.archive.stock import NOTHING, Holder, Stock
 from serialist.sync.files import INVENTORY, Name, lock
 from serialist.sync.keys import Keys
 from serialist.sync.messages import Card, digest_of
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.state import State
 from serialist.sync.transport import Transport
 
@@ -46,7 +46,7 @@ class Carrier:
     def turn(self) -> Turn:
         state = self.state()
         members = _members(state)
-        stock, shelf = Stock(self.archive, state.station, members), Shelf(self.transport, state.group, self.keys)
+        stock, shelf = Stock(self.archive, state.station, members), RemoteFiles(self.transport, state.group, self.keys)
         shelf.set_aside.clear()  # The station speaks of foreign files.
         me = stock.me
         for member in members:
@@ -78,7 +78,7 @@ class Carrier:
             frozenset(lot for lot in holdings if are_all_known and all(_has_none(each, lot) for each in others)),
         )
 
-    def _publish(self, stock: Stock, shelf: Shelf) -> None:
+    def _publish(self, stock: Stock, shelf: RemoteFiles) -> None:
         state, head, news = self.state(), stock.me.head, stock.news()
         members = _members(state)
         name = Name(state.group, INVENTORY, state.station, state.station, head.number)
@@ -100,14 +100,14 @@ def _members(state: State) -> list[str]:
     return sorted(set(state.membership().roster) - {state.station, *state.shut_out()})
 
 
-def _hear(stock: Stock, shelf: Shelf, member: str, card: Card) -> None:
+def _hear(stock: Stock, shelf: RemoteFiles, member: str, card: Card) -> None:
     for name in reversed(shelf.names(INVENTORY, publisher=member)):
         if name.first > stock.last_number(member) and (inventory := shelf.open(name, Inventory, card)):
             stock.hear(member, name.first, inventory)
             return
 
 
-def _was_set_back(stock: Stock, shelf: Shelf, state: State) -> bool:
+def _was_set_back(stock: Stock, shelf: RemoteFiles, state: State) -> bool:
     """Whether this library has forgotten inventories that it wrote, so that the others overrate what it has."""
     head = stock.me.head
     later = [name for name in shelf.names(INVENTORY, publisher=state.station) if name.first > head.number]

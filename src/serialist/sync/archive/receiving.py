@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from serialist.core.epochs.cuts import covers
 from serialist.sync.archive.messages import Archive, Bundle, Piece
 from serialist.sync.archive.stock import Holder, Stock
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.state import State
 
 
@@ -13,7 +13,7 @@ from serialist.sync.state import State
 class Receiving:
     archive: Archive
     stock: Stock
-    shelf: Shelf
+    shelf: RemoteFiles
     state: State
     lots: set[str]
     """Those that belong here."""

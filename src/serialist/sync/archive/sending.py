@@ -8,7 +8,7 @@ from serialist.model.sync import LEAST_FILE_BYTES, MAX_FILE_BYTES, FullError, Se
 from serialist.sync.archive.messages import Archive, Bundle, Piece
 from serialist.sync.archive.stock import Holder, Stock
 from serialist.sync.files import BUNDLE, Name, lock
-from serialist.sync.remote_files import Shelf
+from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.state import State
 
 _TEXT_BYTES, _OTHER_BYTES = 8 * 2**20, 2 * 2**20
@@ -27,7 +27,7 @@ class _NoRoomError(Exception):
 class Sending:
     archive: Archive
     stock: Stock
-    shelf: Shelf
+    shelf: RemoteFiles
     state: Callable[[], State]
     """As it is now: a device may be evicted while this runs."""
     most_waiting: int

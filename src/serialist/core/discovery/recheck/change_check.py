@@ -7,7 +7,7 @@ from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.events import SearchError, Want, Why
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.lists import digest_of, watching
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.model.ids import id_from
 from serialist.model.urls import counts_by_one, is_above, page_key
 
@@ -49,10 +49,10 @@ def is_taken_down(sight: Sight, url: str) -> bool:
     return sight.failure == "gone" or (is_elsewhere and (is_above(landed, url) or sight.kind != "chapter"))
 
 
-class Watch:
-    def __init__(self, case: Case, now: float, in_full: bool, recall: Callable[[], None]) -> None:
-        self._case, self._now, self._in_full, self._recall = case, now, in_full, recall
-        checkpoint = case.checkpoint
+class ChangeCheck:
+    def __init__(self, state: SearchState, now: float, in_full: bool, recall: Callable[[], None]) -> None:
+        self._state, self._now, self._in_full, self._recall = state, now, in_full, recall
+        checkpoint = state.checkpoint
         # A list that the author stops keeping would otherwise hide every later chapter.
         is_overdue = abs(now - checkpoint.tail_checked_at) > _TAIL_PATIENCE and len(checkpoint.list_pages) == 1
         self._looks_at_tail = not checkpoint.list_pages or checkpoint.outruns_list or is_overdue
@@ -63,12 +63,12 @@ class Watch:
         if want := self._list(news) or (self._looks_at_tail and (self._chain(news) or self._front(news))):
             return want
         if self._looks_at_tail:
-            self._case.checkpoint.tail_checked_at = self._now
+            self._state.checkpoint.tail_checked_at = self._now
         return news
 
     def _ask(self, page: WatchedPage, why: Why, *, in_full: bool = True) -> Want | Sight | None:
         """None if the page has not changed."""
-        evidence = self._case.evidence
+        evidence = self._state.evidence
         if page_key(page.url) in evidence.unchanged:
             return None
         if (sight := evidence.at(page.url)) and sight.is_fresh:
@@ -76,7 +76,7 @@ class Watch:
         return Want(page.url, why, since=None if self._in_full else page, in_full=in_full)
 
     def _list(self, news: News) -> Want | None:
-        checkpoint = self._case.checkpoint
+        checkpoint = self._state.checkpoint
         pages = checkpoint.list_pages
         # Two requests in all: where the chain's end needs one, the list's last page gets the other.
         for page in pages[:1] if self._in_full else pages[-1:] if checkpoint.outruns_list else pages:
@@ -92,14 +92,14 @@ class Watch:
         return None
 
     def _chain(self, news: News) -> Want | None:
-        case, checkpoint = self._case, self._case.checkpoint
+        state, checkpoint = self._state, self._state.checkpoint
         if checkpoint.feed and not self._in_full:
             seen = self._ask(checkpoint.feed, "feed")
             if isinstance(seen, Want) or seen is None or _is_as_before(seen, checkpoint.feed):
                 return seen if isinstance(seen, Want) else None
         if (tail := checkpoint.tail) is None:
             self._recall()
-            stored = [each for each in case.confirmed() if each.text and not each.is_removed]
+            stored = [each for each in state.confirmed() if each.text and not each.is_removed]
             if not stored:
                 news.lost = None if checkpoint.list_pages else "No chapter of it is stored."
                 return None
@@ -119,35 +119,35 @@ class Watch:
                 news.chain_has_changed = news.is_real = True
         elif seen and (seen.has_moved or _has_changed(seen, tail) or self._in_full):
             news.is_real |= seen.has_moved or _has_changed(seen, tail)
-            news.chain_has_changed, case.seed = True, seen.url if checkpoint.way == "own" else None
+            news.chain_has_changed, state.seed = True, seen.url if checkpoint.way == "own" else None
             return None
         elif seen and seen.watched:
             tail.etag, tail.last_modified = seen.watched.etag, seen.watched.last_modified
         # Some sites link to the next chapter before it exists, so an unchanged page may lead somewhere now.
-        if tail.next_url and (onward := case.evidence.at(tail.next_url)) is None:
+        if tail.next_url and (onward := state.evidence.at(tail.next_url)) is None:
             return Want(tail.next_url, "look", in_full=True)
         news.chain_has_changed |= bool(tail.next_url and onward and onward.failure != "gone")
         return None
 
     def _last_living(self, news: News, gone_url: str, gone: Sight) -> Want | None:
         """Finds the latest chapter that the site still has: ever longer strides back, and then by halves."""
-        case = self._case
+        state = self._state
         self._recall()
-        stored = [each for each in case.confirmed() if each.text and not each.is_removed]
-        low, high = 0, len(stored) - (bool(stored) and stored[-1].key == case.evidence.key(gone_url))
+        stored = [each for each in state.confirmed() if each.text and not each.is_removed]
+        low, high = 0, len(stored) - (bool(stored) and stored[-1].key == state.evidence.key(gone_url))
         stride, is_alive = 1, False
         while low < high:
             at = (low + high) // 2 if is_alive else max(low, high - stride)
-            sight = case.evidence.at(url := stored[at].url)
+            sight = state.evidence.at(url := stored[at].url)
             if sight is None or not sight.is_fresh:
-                return Want(url, "links", in_full=case.checkpoint.way == "own")
+                return Want(url, "links", in_full=state.checkpoint.way == "own")
             if is_taken_down(sight, url):
                 high, stride = at, stride * 2
             elif sight.is_unreachable:
                 raise SearchError(sight.reason)
             else:
                 low, is_alive = at + 1, True
-                case.seed = url if case.checkpoint.way == "own" else None
+                state.seed = url if state.checkpoint.way == "own" else None
         if is_alive:
             news.gone = tuple(each.url for each in stored[high:])
         else:
@@ -155,7 +155,7 @@ class Watch:
         return None
 
     def _front(self, news: News) -> Want | None:
-        if (front := self._case.checkpoint.front) is None:
+        if (front := self._state.checkpoint.front) is None:
             return None
         seen = self._ask(front, "look")
         if isinstance(seen, Want):

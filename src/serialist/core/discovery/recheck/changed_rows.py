@@ -4,35 +4,35 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from serialist.core.discovery.plan import Plan
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.model.urls import page_key
 
 _WIDTH = 6
 
 
-def digests(case: Case, plan: Plan) -> str:
-    return "".join(mark for _, mark in _rows(case, plan))
+def digests(state: SearchState, plan: Plan) -> str:
+    return "".join(mark for _, mark in _rows(state, plan))
 
 
-def changed(case: Case, plan: Plan) -> set[str]:
+def changed(state: SearchState, plan: Plan) -> set[str]:
     """Their keys, with those of new rows."""
-    marks = _former(case)
-    return {key for key, mark in _rows(case, plan) if mark not in marks} if marks else set()
+    marks = _former(state)
+    return {key for key, mark in _rows(state, plan) if mark not in marks} if marks else set()
 
 
-def unchanged(case: Case, plan: Plan) -> set[str]:
-    marks = _former(case)
-    return {key for key, mark in _rows(case, plan) if mark in marks}
+def unchanged(state: SearchState, plan: Plan) -> set[str]:
+    marks = _former(state)
+    return {key for key, mark in _rows(state, plan) if mark in marks}
 
 
-def _former(case: Case) -> set[str]:
-    rows = case.checkpoint.rows
+def _former(state: SearchState) -> set[str]:
+    rows = state.checkpoint.rows
     return {rows[at : at + _WIDTH] for at in range(0, len(rows), _WIDTH)}
 
 
-def _rows(case: Case, plan: Plan) -> Iterator[tuple[str, str]]:
+def _rows(state: SearchState, plan: Plan) -> Iterator[tuple[str, str]]:
     rows = [(slot.key, slot.label, slot.date) for slot in plan.found.slots] if plan.found else []
-    if case.checkpoint.feed and (feed := case.evidence.outline(case.checkpoint.feed.url)):
+    if state.checkpoint.feed and (feed := state.evidence.outline(state.checkpoint.feed.url)):
         rows += [(page_key(link.url), link.title, link.date) for link in feed.chapters]
     for row in rows:
         yield row[0], f"{crc32(' '.join(row).encode(errors='replace')):08x}"[:_WIDTH]

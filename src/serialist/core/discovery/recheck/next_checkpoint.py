@@ -8,48 +8,48 @@ from serialist.core.discovery.lists import watching
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.recheck import changed_rows
 from serialist.core.discovery.recheck.change_check import links_digest
-from serialist.core.discovery.state import Case
+from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.walks import End
 from serialist.model.urls import page_key
 
 
-def note_way(case: Case, plan: Plan) -> None:
+def note_way(state: SearchState, plan: Plan) -> None:
     """Notes what leads to the chapters, so that an interrupted run can carry on."""
-    checkpoint, found = case.checkpoint, plan.found
+    checkpoint, found = state.checkpoint, plan.found
     checkpoint.by_date = plan.ground.profile.is_blog
     checkpoint.is_on_a_shelf = plan.ground.profile.is_on_a_shelf
-    checkpoint.categories = sorted(case.category_keys)
+    checkpoint.categories = sorted(state.category_keys)
     if found:
         checkpoint.way, checkpoint.empty_list = found.way, None
         checkpoint.list_pages = [] if found.way == "own" else list(found.watched)
         if (
             checkpoint.list_pages
-            and case.followed
-            and case.evidence.at(case.followed) is found.page
+            and state.followed
+            and state.evidence.at(state.followed) is found.page
             and not found.page.has_moved
         ):
-            checkpoint.list_pages[0] = replace(checkpoint.list_pages[0], url=case.followed)
+            checkpoint.list_pages[0] = replace(checkpoint.list_pages[0], url=state.followed)
         checkpoint.volume_pages = [slot.key for slot in found.volume_pages]
         checkpoint.stated_count, checkpoint.goes_on = found.listing.stated_count, found.goes_on
         if found.category is not None:
             checkpoint.categories = [found.page.key]
-    elif case.places or checkpoint.way is None:
+    elif state.places or checkpoint.way is None:
         checkpoint.way, checkpoint.list_pages, checkpoint.volume_pages = "chain", [], []
         checkpoint.stated_count, checkpoint.goes_on = None, False
 
 
-def feed_wanted(case: Case, plan: Plan) -> Want | None:
+def feed_wanted(state: SearchState, plan: Plan) -> Want | None:
     """A feed that names the newest chapter spares later checks from downloading that chapter again."""
-    page = case.seed_page
-    if page is None or plan.slots[-1].is_listed or case.checkpoint.feed or _feed(case, plan):
+    page = state.seed_page
+    if page is None or plan.slots[-1].is_listed or state.checkpoint.feed or _feed(state, plan):
         return None
-    return next((Want(url, "feed") for url in page.feeds[:2] if not case.evidence.is_answered(url)), None)
+    return next((Want(url, "feed") for url in page.feeds[:2] if not state.evidence.is_answered(url)), None)
 
 
-def note_ends(case: Case, plan: Plan) -> None:
+def note_ends(state: SearchState, plan: Plan) -> None:
     """Notes what to watch for new chapters, and which links need not be tried again."""
-    checkpoint, evidence = case.checkpoint, case.evidence
-    front = evidence.at(case.front)
+    checkpoint, evidence = state.checkpoint, state.evidence
+    front = evidence.at(state.front)
     if front and front.is_fresh:
         shows_a_chapter = front.is_story and front.previous and plan.ground.profile.scope.holds_path(front.previous)
         checkpoint.front = (
@@ -73,7 +73,7 @@ def note_ends(case: Case, plan: Plan) -> None:
         untried = tail.next if tail.next and page_key(tail.next) == page_key(knocked or "") else None
         untried = None if evidence.at(untried) else untried
         checkpoint.tail.next_url = next((walk.url for walk in walks if walk.end is End.DEAD_LINK), untried)
-    if feed := _feed(case, plan):
+    if feed := _feed(state, plan):
         checkpoint.feed = feed
     elif checkpoint.feed and evidence.is_answered(checkpoint.feed.url):
         seen = evidence.at(checkpoint.feed.url)
@@ -81,19 +81,19 @@ def note_ends(case: Case, plan: Plan) -> None:
             watching(seen, seen.outline.listings[0]) if seen and seen.outline and seen.outline.listings else None
         )
     ends = {evidence.key(walk.url) for walk in plan.walks if walk.url and walk.end in (End.DEAD_LINK, End.NOT_A_MEMBER)}
-    ends |= {*plan.ground.rejected, *map(page_key, case.leads)}
-    ends |= set(checkpoint.dead_ends if case.trusts_dead_ends else ())
+    ends |= {*plan.ground.rejected, *map(page_key, state.leads)}
+    ends |= set(checkpoint.dead_ends if state.trusts_dead_ends else ())
     checkpoint.dead_ends = sorted(ends - {slot.key for slot in plan.slots})
     if plan.found:
         listed = {slot.key for slot in plan.found.slots}
         checkpoint.not_chapters = sorted(listed - {page_key(slot.url) for slot in plan.slots} - evidence.known.keys())
     checkpoint.notices = sorted(plan.notices)
-    checkpoint.rows = changed_rows.digests(case, plan) or checkpoint.rows
+    checkpoint.rows = changed_rows.digests(state, plan) or checkpoint.rows
 
 
-def _feed(case: Case, plan: Plan) -> WatchedPage | None:
-    for url in case.seed_page.feeds[:2] if case.seed_page and not plan.slots[-1].is_listed else ():
-        sight, page = case.evidence.at(url), case.evidence.outline(url)
-        if sight and page and any(case.evidence.key(link.url) == plan.slots[-1].key for link in page.chapters):
+def _feed(state: SearchState, plan: Plan) -> WatchedPage | None:
+    for url in state.seed_page.feeds[:2] if state.seed_page and not plan.slots[-1].is_listed else ():
+        sight, page = state.evidence.at(url), state.evidence.outline(url)
+        if sight and page and any(state.evidence.key(link.url) == plan.slots[-1].key for link in page.chapters):
             return watching(sight, page.listings[0])
     return None

@@ -10,7 +10,8 @@ from serialist.core.rules.forms import Rules
 from serialist.core.rules.url_inference import is_one_page
 from serialist.library.captures.rules.saving import save_in
 from serialist.library.catalogue import rule_records
-from serialist.library.catalogue.overrides import of_host_in, save_in
+from serialist.library.catalogue.overrides import of_host_in
+from serialist.library.catalogue.overrides import save_in as save_overrides_in
 from serialist.library.catalogue.site_pages import typed_site
 from serialist.library.context import Context
 from serialist.model.captures import site_of
@@ -57,7 +58,7 @@ def import_sites(context: Context, data: bytes, name: str) -> list[str]:
         raise InputError(f"{name} holds no rules or overrides.")
     with context.write() as tx:
         for site, chosen in overrides.items():
-            save_in(tx, site, chosen, context.now())
+            save_overrides_in(tx, site, chosen, context.now())
         for site, theirs in rules.items():
             own = (shape for shape in rule_records.current(tx, site).rules.aside if is_one_page(shape))
             rules[site] = replace(theirs, aside=tuple(dict.fromkeys((*theirs.aside, *own))))

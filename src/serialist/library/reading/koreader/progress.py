@@ -12,15 +12,17 @@ from serialist.model.works import Position
 from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
 from serialist.store.web import koreader
-from serialist.store.web.koreader import Edition, Report
+from serialist.store.web.koreader import Edition, ReportedProgress
 
 DEVICE = "Serialist"
 
 
 def report(
     context: Context, document: str, progress: str, percentage: float, device: str, device_id: str | None
-) -> Report:
-    said = Report(storable(progress), percentage, storable(device), device_id and storable(device_id), context.now())
+) -> ReportedProgress:
+    said = ReportedProgress(
+        storable(progress), percentage, storable(device), device_id and storable(device_id), context.now()
+    )
     with context.read() as tx:
         edition = editions.find(tx, document)
     with context.write() as tx:
@@ -31,7 +33,7 @@ def report(
     return said
 
 
-def latest(context: Context, document: str) -> Report | None:
+def latest(context: Context, document: str) -> ReportedProgress | None:
     with context.read() as tx:
         said, edition = koreader.report(tx, document), editions.find(tx, document)
         position = edition and _position(tx, edition)
@@ -50,7 +52,9 @@ def _html(tx: Tx, edition: Edition, chapter_id: str) -> str:
     return (chapter and chapter.pk and chapter.version and chapters.html(tx, chapter.pk, chapter.version)) or ""
 
 
-def _follow(context: Context, tx: Tx, edition: Edition, said: Report, before: Report | None) -> float:
+def _follow(
+    context: Context, tx: Tx, edition: Edition, said: ReportedProgress, before: ReportedProgress | None
+) -> float:
     """Returns the report's time, which is that of the place if it sets one."""
     index, path = pointers.parse(said.progress) or (-1, ())
     chapter_id = edition.spine[index] if 0 <= index < len(edition.spine) else None
@@ -75,7 +79,7 @@ def _off_hidden_chapter(tx: Tx, edition: Edition, position: Position) -> Positio
     return replace(position, chapter=position.resume, paragraph=0 if is_onward else sys.maxsize)
 
 
-def _as_report(tx: Tx, edition: Edition, position: Position) -> Report | None:
+def _as_report(tx: Tx, edition: Edition, position: Position) -> ReportedProgress | None:
     if position.chapter not in edition.spine:
         position = _off_hidden_chapter(tx, edition, position)
     if position.chapter not in edition.spine:
@@ -85,4 +89,4 @@ def _as_report(tx: Tx, edition: Edition, position: Position) -> Report | None:
     paragraph = min(position.paragraph, len(paths) - 1)
     listed = [chapter for chapter in edition.spine if chapter]
     share = (listed.index(position.chapter) + paragraph / len(paths)) / len(listed)
-    return Report(pointers.pointer_to(index, paths[paragraph]), round(share, 4), DEVICE, DEVICE, position.at)
+    return ReportedProgress(pointers.pointer_to(index, paths[paragraph]), round(share, 4), DEVICE, DEVICE, position.at)

@@ -25,7 +25,7 @@ from serialist.model.urls import host_of
 from serialist.model.works import Work
 from serialist.store import doubts, works
 from serialist.store.archive import synced
-from serialist.store.archive.saving import Entry, Text
+from serialist.store.archive.saving import StoredChapter, Text
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -43,10 +43,10 @@ class Merge:
     """Those that this device once had, and has replaced or taken out."""
     new_chapters: int = 0
     _stored: StoredWork = field(init=False)
-    _own: dict[Entry, Chapter] = field(init=False)
+    _own: dict[StoredChapter, Chapter] = field(init=False)
     """Our chapters as they were."""
-    _placed: dict[Chapter, Entry] = field(default_factory=dict)
-    _histories: dict[Entry, tuple[list[Version], dict[Version, Text]]] = field(default_factory=dict)
+    _placed: dict[Chapter, StoredChapter] = field(default_factory=dict)
+    _histories: dict[StoredChapter, tuple[list[Version], dict[Version, Text]]] = field(default_factory=dict)
 
     def run(self, pieces: Sequence[Piece]) -> None:
         tx, pk = self.tx, self.work.pk
@@ -88,7 +88,7 @@ class Merge:
                 # Repairs and notes name a chapter by its id first.
                 name = new_id() if chapter.id in ids else chapter.id
                 ids.add(name)
-                self._placed[chapter] = Entry(name, chapter.url, chapter.key, chapter.title, 0)
+                self._placed[chapter] = StoredChapter(name, chapter.url, chapter.key, chapter.title, 0)
 
     def _is_coming(self, chapter: Chapter) -> bool:
         return any(version.token in self.coming for version in chapter.versions)
@@ -100,7 +100,7 @@ class Merge:
         is_unwanted = all(version.token in self.unwanted for version in chapter.texts)
         return self.they_lead and not is_unwanted and chapter.key not in in_question
 
-    def _take(self, chapter: Chapter, entry: Entry, texts: Texts) -> None:
+    def _take(self, chapter: Chapter, entry: StoredChapter, texts: Texts) -> None:
         own = self._own.get(entry)
         held = own.versions if own else []
         latest, stubs = own.texts[:1] if own else [], [each for each in held if each.is_stub]
@@ -198,8 +198,8 @@ class Merge:
         doubts.dismiss(tx, pk, [doubt for doubt, is_dismissed in self.theirs.doubts if is_dismissed])
 
 
-def _row(entry: Entry) -> tuple[object, ...]:
-    return tuple(getattr(entry, name) for name in Entry.__slots__ if name != "ordinal")
+def _row(entry: StoredChapter) -> tuple[object, ...]:
+    return tuple(getattr(entry, name) for name in StoredChapter.__slots__ if name != "ordinal")
 
 
 def _shown_by(chapter: Chapter) -> str | None:

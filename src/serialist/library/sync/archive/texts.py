@@ -11,7 +11,7 @@ from serialist.library.sync.archive.outline import Chapter, Version
 from serialist.library.sync.archive.pieces import Body, body_of
 from serialist.model.pages import Source
 from serialist.store.archive import saving, synced
-from serialist.store.archive.saving import Entry, Saved, Text
+from serialist.store.archive.saving import Saved, StoredChapter, Text
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -51,7 +51,13 @@ class Texts:
 
 
 def store_history(
-    tx: Tx, work_pk: int, entry: Entry, history: Sequence[Version], new: Mapping[Version, Text], *, takes_images: bool
+    tx: Tx,
+    work_pk: int,
+    entry: StoredChapter,
+    history: Sequence[Version],
+    new: Mapping[Version, Text],
+    *,
+    takes_images: bool,
 ) -> None:
     """Numbers the versions in their order. No stored text is changed."""
     for version, number in reversed(numbers_of(history, new).items()):

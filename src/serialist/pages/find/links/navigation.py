@@ -13,7 +13,7 @@ from serialist.pages.find.links.controls import Control, Navigation, find_contro
 from serialist.pages.find.links.forwarding import find_forwarding
 from serialist.pages.find.links.hints import hinted_controls, numbered_controls
 from serialist.pages.find.links.labels import Direction
-from serialist.pages.find.links.neighbours import Context, choose_neighbour, is_by_date, is_reversed
+from serialist.pages.find.links.neighbours import Surroundings, choose_neighbour, is_by_date, is_reversed
 from serialist.pages.find.links.parts import find_part
 from serialist.pages.find.links.script_links import is_scripted, scripted_controls
 from serialist.pages.find.steps import counted
@@ -96,7 +96,7 @@ def _decide(document: Document, navigation: Navigation, title: str, next_selecto
     controls = navigation.controls
     if navigation.hinted:
         controls = sorted(controls + navigation.hinted, key=lambda control: -control.role.strength)
-    context = Context(document, title, controls)
+    context = Surroundings(document, title, controls)
     choices = [choose_neighbour(context, direction) for direction in _STEPS]
     chosen = [choice.value for choice in choices]
     navigation.is_plain = all(c and c.role.is_bare and c.role.unit != "post" for c in chosen)
@@ -168,7 +168,7 @@ def _reason(direction: Direction, part: Control | None, choice: Choice[Control])
     return f"No link leads to a {direction} chapter."
 
 
-def _doubts(context: Context, choice: Choice[Control], backward: Control | None) -> list[Doubt]:
+def _doubts(context: Surroundings, choice: Choice[Control], backward: Control | None) -> list[Doubt]:
     if choice.value is not None and choice.confidence >= _LIKELY:
         return []
     url = context.document.url

@@ -32,7 +32,7 @@ _CHRONOLOGICAL = Pattern(r"newer|older", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class Surroundings:
     """What the candidates of one page are judged against."""
 
     document: Document
@@ -48,7 +48,7 @@ class Context:
         }
 
 
-def choose_neighbour(context: Context, direction: Direction) -> Choice[Control]:
+def choose_neighbour(context: Surroundings, direction: Direction) -> Choice[Control]:
     """Each distinct target is a candidate, and is given as its strongest control."""
     pooled: dict[str, list[Control]] = {}
     is_off = False
@@ -77,7 +77,7 @@ def choose_neighbour(context: Context, direction: Direction) -> Choice[Control]:
     return choose([(None, {"none": 1, "switched_off": is_off}), *candidates], WEIGHTS)
 
 
-def _is_beyond_doubt(context: Context, direction: Direction, only: Control) -> bool:
+def _is_beyond_doubt(context: Surroundings, direction: Direction, only: Control) -> bool:
     """A plain clue and an address beside this page's need no weighing, and most pages have both."""
     key, document = page_key(only.url or ""), context.document
     if only.role.strength < 7 or only.is_in_widget or only.is_hidden or "/" not in key or "/" not in document.key:
@@ -88,7 +88,7 @@ def _is_beyond_doubt(context: Context, direction: Direction, only: Control) -> b
     return is_beside and is_story and key not in context.keys("contents", least=8)
 
 
-def _has_opposite(context: Context, control: Control) -> bool:
+def _has_opposite(context: Surroundings, control: Control) -> bool:
     """A control of its kind leads the other way, to a page beside this one."""
     folder = context.document.key.rpartition("/")[0]
     kinds = _ARROWS if control.role.clue in _ARROWS else (control.role.clue,)
@@ -116,7 +116,7 @@ def _of_controls(best: Control, controls: list[Control]) -> dict[str, float]:
     }
 
 
-def _of_target(context: Context, direction: Direction, best: Control, controls: list[Control]) -> dict[str, float]:
+def _of_target(context: Surroundings, direction: Direction, best: Control, controls: list[Control]) -> dict[str, float]:
     document, url, sign = context.document, best.url or "", 1 if direction == "next" else -1
     here, key = document.url, page_key(url)
     by_title = sign * next((step for control in controls[:4] if (step := _title_step(context, control))), 0)
@@ -148,7 +148,7 @@ def _of_target(context: Context, direction: Direction, best: Control, controls: 
     }
 
 
-def _counts_chapters(context: Context, control: Control) -> bool:
+def _counts_chapters(context: Surroundings, control: Control) -> bool:
     """The number in this page's address is its place in the work, and not the id of one work among others."""
     url = context.document.url
     own, numbers = chapter_number(context.title), counted(url)[1]
@@ -178,7 +178,7 @@ def _is_aside(control: Control) -> bool:
     )
 
 
-def _title_step(context: Context, control: Control) -> int:
+def _title_step(context: Surroundings, control: Control) -> int:
     """How the title that the control gives for its target lies from this page's."""
     texts = [control.title]
     if (node := control.node) is not None and context.title:
@@ -200,7 +200,7 @@ def _without_direction(label: str) -> str:
     return label.strip(f" {link_words.NEXT_ARROWS}{link_words.PREVIOUS_ARROWS}")
 
 
-def is_reversed(context: Context, forward: Control | None, backward: Control | None) -> bool:
+def is_reversed(context: Surroundings, forward: Control | None, backward: Control | None) -> bool:
     """What the page calls "next" is the earlier chapter."""
     kept, turned = defaultdict(float, as_labelled=1.0), defaultdict[str, float](float)
     document = context.document

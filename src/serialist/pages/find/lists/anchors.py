@@ -9,7 +9,7 @@ from serialist.model.urls import host_of, page_key
 from serialist.pages.find.dates import AGE_MARK, date_in_address, printed_date
 from serialist.pages.find.links.controls import fragment_of, is_disabled, target_of
 from serialist.pages.find.links.roles import is_navigation, read_label, role_of
-from serialist.pages.find.ordering import Entry
+from serialist.pages.find.ordering import ListRow
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
@@ -178,7 +178,7 @@ def number_of(anchor: Anchor) -> tuple[int, ...] | None:
     return chapter_number(anchor.title)
 
 
-def entry_of(anchor: Anchor, volume: str | None) -> Entry:
+def entry_of(anchor: Anchor, volume: str | None) -> ListRow:
     """The link with the date and the lock that its row shows."""
     row = _row_of(anchor)
     date, locked = "", bool(link_words.LOCK_MARK.search(anchor.title.lower()))
@@ -196,4 +196,4 @@ def entry_of(anchor: Anchor, volume: str | None) -> Entry:
         date = printed_date(beside)
         number = int(match[1]) if not date and (match := _ROW_NUMBER.match(beside)) else None
     link = Link(anchor.url, anchor.title, volume, locked, fragment_of(anchor.box.node), date * (date[:1] != AGE_MARK))
-    return Entry(link, date or date_in_address(anchor.url), anchor.key, number)
+    return ListRow(link, date or date_in_address(anchor.url), anchor.key, number)

@@ -8,7 +8,7 @@ from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Link, Listing
 from serialist.model.urls import page_key
 from serialist.pages.find.lists.anchors import anchor_at, is_upcoming
-from serialist.pages.find.ordering import Entry, trend
+from serialist.pages.find.ordering import ListRow, trend
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
@@ -30,7 +30,7 @@ def _of_numbers(links: tuple[Link, ...]) -> Iterator[tuple[str, str]]:
     numbered = [(number, link) for link in links if (number := chapter_number(link.title))]
     steps = [(later[-1] - earlier[-1], link) for (earlier, _), (later, link) in pairwise(numbered)]
     if 2 * len(numbered) < len(links) or sum(step == 1 for step, _ in steps) < _REGULAR * len(steps):
-        pairs = list(pairwise(map(Entry, links[:50])))
+        pairs = list(pairwise(map(ListRow, links[:50])))
         if len(links) > 2 and not trend(pairs) and any(addresses.numbers_in(link.url) for link in links):
             yield "list_order", f"Nothing shows which way the list runs. It was taken to start at “{links[0].title}”."
         return

@@ -10,7 +10,7 @@ from serialist.model.pages import Link, Listing
 from serialist.pages.find.lists.anchors import Anchor, number_of
 from serialist.pages.find.lists.features import is_in_prose, is_latest
 from serialist.pages.find.lists.link_groups import is_set_apart
-from serialist.pages.find.ordering import Entry, trend
+from serialist.pages.find.ordering import ListRow, trend
 from serialist.pages.find.steps import address_step
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
@@ -125,4 +125,4 @@ def _list_of(anchor: Anchor) -> int:
 
 
 def _trend(anchors: list[Anchor]) -> int:
-    return trend(list(pairwise(Entry(Link(anchor.url, anchor.title)) for anchor in anchors)))
+    return trend(list(pairwise(ListRow(Link(anchor.url, anchor.title)) for anchor in anchors)))

@@ -16,7 +16,7 @@ from serialist.core.rules.model_budget import (
     Ending,
     Fingerprint,
     Held,
-    Ledger,
+    ModelBudget,
     Origin,
     Preempt,
     Refused,
@@ -63,7 +63,7 @@ class Coordinator:
     """One for each reader of an open library. Safe to call from any thread."""
 
     def __init__(self, bounds: Bounds = BOUNDS, sense: Callable[[], Strain] = strain) -> None:
-        self._ledger = Ledger(bounds)
+        self._ledger = ModelBudget(bounds)
         self._sense = sense
         self._changed = threading.Condition()
         self._running: dict[Attempt, _Running] = {}

@@ -1,0 +1,179 @@
+import re
+
+import pytest
+
+from serialist.core.rules.forms import Rules
+from serialist.core.rules.projection import FAILURES, in_order, project
+from serialist.core.rules.suggesting import suggest_builtin
+from tests.support.captured_sites import CONTENTS, FURNITURE, HOST, NOVELS, OPAQUE, pages_of, shelves, suggested
+
+LATIN = [
+    ("The Salt Road", "the-salt-road"),
+    ("Paper, Ink and Bone", "paper-ink-and-bone"),
+    ("86 Winters", "86-winters"),
+]
+JAPANESE = [("塩の道を行く少女", "shio"), ("雨の日の図書館", "ame"), ("猫と魔王", "neko")]
+CHINESE = [("盐路行者", "yan"), ("九州灯塔录", "jiu"), ("青山不改", "qing")]
+KOREAN = [("소금길의 여행자", "sogeum"), ("검은 강", "gang"), ("별의 요리사", "byeol")]
+NAMES = {
+    "latin": iter(("Ash", "The Ford", "Two Rats", "Smoke", "Debts", "Low Tide", "Fog", "Homecoming", "Old Friends")),
+    "wide": iter(("出会い", "灰色", "約束", "秘密", "嵐の前", "帰郷", "仲間", "王都", "夜明け")),
+}
+NAMES = {script: list(names) for script, names in NAMES.items()}
+AUTHORS = ["quillfeather", "Tern", "Mira Vale"]
+
+LAYOUTS = [
+    (LATIN, "{work} - Chapter {n}: {name} | Tales", "/read/{id}-{slug}/chapter/{page}/"),
+    (LATIN, "{name} - {work} | Tales", "/fiction/{id}/{slug}/chapter/{page}/x"),
+    (LATIN, "{work} - {name} - Tales", "/{page}-{slug}-x"),
+    (LATIN, "Read {work} :: Episode {n} | Tales Comics", "/episode/{page}"),
+    (LATIN, "Ep. {n} - {name} | {work}", "/en/drama/{slug}/ep-{n}/viewer?title_no={id}&episode_no={n}"),
+    (LATIN, "Read {work} Chapter {n} {name} online for free - Tales", "/{slug}/chapter-{n}.html"),
+    (LATIN, "{work} Chapter {n} - Tales", "/{slug}-chapter-{n}/"),
+    (LATIN, "{work} Chapter {n}: {name}, a sea fanfic | Tales", "/s/{id}/{n}/{slug}"),
+    (LATIN, "{work} - Chapter {n} - {author} - The Sea [Tales]", "/works/{id}/chapters/{page}"),
+    (LATIN, "{work} by {author}", "/viewstory.php?sid={id}&chapter={n}"),
+    (LATIN, "{work} – Chapter {n} – Moonlit Translations", "/2020/03/{n}/{slug}-chapter-{n}/"),
+    (LATIN, "Chapter {n}: {name} – {work} – Quill Press", "/?p={page}"),
+    (LATIN, "Read {work} Online", "/series/{slug}/chapter-{n}"),
+    (LATIN, "{name} of {work} #{n}", "/read?story={id}&part={n}"),
+    (JAPANESE, "{work} - {name}", "/n{id}ab/{n}/"),
+    (JAPANESE, "第{n}話　{name} - {work}（{author}） - 物語", "/works/{id}/episodes/{page}"),
+    (JAPANESE, "[第{n}話]{work} - {author} | 週刊まんが", "/episode/{page}"),
+    (JAPANESE, "{work} - {author} / 第{n}話 {name} | まんが館", "/episode/{page}"),
+    (JAPANESE, "【連載】{work} ({n}) {name} | 技術 | 日報", "/column/{slug}/0{n}/"),
+    (CHINESE, "第{n}章 {name}_{work}_书阁", "/12_{id}/{page}.html"),
+    (CHINESE, "第{n}章 {name} _《{work}》小说在线阅读 - 中文网", "/chapter/{id}/{page}/"),
+    (CHINESE, "{work}第{n}章 {name}在线免费阅读_小说官网", "/reader/{page}"),
+    (KOREAN, "{work} - {n}화 :: 웹툰", "/webtoon/detail?titleId={id}&no={n}&week=mon"),
+]
+
+
+def rows_of(works, title, path):
+    names = NAMES["latin" if works is LATIN else "wide"]
+    expected, rows = {}, []
+    for index, (work, slug) in enumerate(works):
+        for place, n in enumerate((2, 9, 10)):
+            work_id = 41237 + 1013 * index
+            values = {"work": work, "slug": slug, "id": work_id, "n": n, "page": work_id * 1000 + n}
+            values |= {"name": names[3 * index + place], "author": AUTHORS[index]}
+            rows.append((title.format(**values), path.format(**values)))
+            expected.setdefault(work, []).append(rows[-1][1])
+    return rows[::-1], expected
+
+
+@pytest.mark.parametrize(("works", "title", "path"), LAYOUTS, ids=[layout[1] for layout in LAYOUTS])
+@pytest.mark.parametrize("count", [1, 3])
+def test_common_layouts_give_the_works_in_order(works, title, path, count):
+    rows, expected = rows_of(works, title, path)
+    rows = rows[-3 * count :]
+    pages = pages_of(rows + FURNITURE)
+    groups = project(suggested(rows + FURNITURE), pages, HOST).groups
+    found = {
+        g.name: [each.page.url.removeprefix(f"https://{HOST}") for each in in_order(g.readings)[0]] for g in groups
+    }
+    assert found == dict(list(expected.items())[:count])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Seed 1.9 | Salt Road", "/2012/01/03/seed-1-9/"), ("Root 2.1 | Salt Road", "/2012/02/03/root-2-1/")],
+        [("1.05 | Salt Road", "/2017/03/03/1-05/"), ("Interlude – Rats | Salt Road", "/2017/04/03/interlude-rats/")],
+        [("Salt Road: Names", "/9/"), ("Salt Road: Compiling", "/302/")],
+        [("Salt Road", "/view.php?comic=9"), ("Salt Road", "/view.php?comic=302")],
+        [("Intro :: Salt Road", "/00_intro.html"), ("Functions :: Salt Road", "/03_functions.html")],
+    ],
+)
+def test_a_site_that_is_one_work(rows):
+    host = "saltroad.example"
+    assert shelves(suggested(rows, host), pages_of(rows[::-1], host), host) == {
+        "Salt Road": [title for title, _ in rows]
+    }
+
+
+def test_home_search_profile_and_contents_pages_neither_veto_nor_become_works():
+    rows = [*NOVELS, *FURNITURE, *CONTENTS, ("Unread Book | Tales", "/series/unread-book"), ("Best | Tales", "/best")]
+    projection = project(suggested(rows), pages_of(rows), HOST)
+    assert [each.status for each in projection.readings] == ["placed"] * 5 + ["aside"] * 6
+
+
+def test_a_blogs_announcements_are_set_aside():
+    rows = [
+        (f"{w} – Chapter {n} – Moon", f"/2020/0{n}/11/{w.lower()}-{n}/") for w in ("Salt", "Ferry") for n in (1, 2, 3)
+    ]
+    rows += [("Hiatus – Moon", "/2020/05/05/hiatus/"), ("March 2020 – Moon", "/2020/03/")]
+    assert {name: len(titles) for name, titles in shelves(suggested(rows), pages_of(rows)).items()} == {
+        "Salt": 3,
+        "Ferry": 3,
+    }
+
+
+def test_a_one_shot_is_a_work_of_one_chapter():
+    rows = [
+        ("Salt - Chapter 1 - mira - Sea [Tales]", "/works/11111/chapters/555551"),
+        ("Salt - Chapter 2 - mira - Sea [Tales]", "/works/11111/chapters/555559?adult=true"),
+        ("Ash - A Tale - Chapter 4 - oak - Sky [Tales]", "/works/33333/chapters/777771"),
+        ("Fog - tern - Sky - All Media [Tales]", "/works/22222"),
+        ("Rain - mira - Sea [Tales]", "/works/44444"),
+    ]
+    assert set(shelves(suggested(rows), pages_of(rows))) == {"Salt", "Ash - A Tale", "Fog", "Rain"}
+
+
+def test_an_older_title_format_joins_the_same_work():
+    rows = [*NOVELS, ("Salt Road: Chapter 1", "/series/salt-road/chapter-1")]
+    assert shelves(suggested(rows), pages_of(rows))["Salt Road"][1] == "Salt Road: Chapter 1"
+
+
+def test_the_address_settles_a_name_that_holds_the_delimiter():
+    rows = [*NOVELS, ("Chapter 1 - Tide - A Saga | Tales", "/series/tide-a-saga/chapter-1")]
+    assert "Tide - A Saga" in shelves(suggested(rows), pages_of(rows))
+
+
+def test_an_error_pages_title_is_placed_by_its_address():
+    rows = [*NOVELS, ("Just a moment...", "/series/salt-road/chapter-11"), ("", "/series/salt-road/chapter-12")]
+    projection = project(suggested(rows), pages_of(rows), HOST)
+    assert [each.name for each in projection.readings[-2:]] == ["Salt Road"] * 2
+    assert not projection.count(*FAILURES)
+
+
+TOPICS = ["Heat", "Salt", "Top 10 ferries", "Rain"]
+
+
+@pytest.mark.parametrize(
+    ("title", "path"),
+    [
+        ("{topic} | World | Daily Post", "/world/2021/may/0{n}/{slug}"),
+        ("{topic} - Daily News", "/news/world-1234567{n}"),
+        ("{topic} · Issue #{n} · mira/tool · Forge", "/mira/tool/issues/{n}"),
+        ("{topic} - Encyclopedia", "/wiki/{slug}"),
+        ("{topic} - Tube", "/watch?v=x{n}yz"),
+        ("{topic} – Mira's Blog", "/2020/0{n}/11/{slug}/"),
+        ("{topic} (199{n}) - Films", "/title/tt012345{n}/"),
+        ("{topic} - Bank", "/{slug}"),
+    ],
+)
+def test_sites_that_hold_no_serial_get_no_suggestion(title, path):
+    values = [{"topic": topic, "slug": topic.lower().replace(" ", "-"), "n": n} for n, topic in enumerate(TOPICS, 1)]
+    assert suggested([(title.format(**each), path.format(**each)) for each in values]) is None
+
+
+def test_nothing_is_suggested_without_evidence_or_for_articles():
+    assert suggested(OPAQUE) is None
+    assert suggested(FURNITURE) is None
+    assert suggest_builtin(HOST, pages_of(NOVELS), Rules(mode="articles")) is None
+
+
+def test_a_large_untidy_history_is_judged_rightly_from_a_sample():
+    rows, expected = [(f"Search {n} | Tales", f"/fictions/search?title=a{n}") for n in range(80)], {}
+    for index in range(120):
+        work = f"{NAMES['latin'][index % 9]} Saga{index}{('', '', ' - A Tale', ' (Book 2)', ': Reborn')[index % 5]}"
+        base = f"/fiction/{1000 + index}/{'-'.join(re.findall(r'[a-z0-9]+', work.lower()))}"
+        form = ("Chapter {n} - {name}", "{n}. {name}", "Book 1: Chapter {n}", "B2 | Chapter {n}")[index % 4]
+        rows.append((f"{work} | Tales", base))
+        for n in range(1, (0, 1, 0, 5, 0, 30, 2)[index % 7] + 1):
+            rows.append(
+                (f"{form.format(n=n, name=NAMES['latin'][n % 9])} - {work} | Tales", f"{base}/chapter/{index}{n}/x")
+            )
+            expected.setdefault(work, []).append(rows[-1][0])
+    assert shelves(suggested(rows), pages_of(rows)) == expected

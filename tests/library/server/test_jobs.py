@@ -1,0 +1,153 @@
+"""Jobs, with the test itself taking the turns that workers would."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from serialist.core.policy.fairness import by_turn, share_out
+from serialist.library.reading import shelf
+from serialist.library.server import usage
+from serialist.library.server.job_dispatch import open_dispatcher
+from serialist.library.server.jobs import SharedJobs, queue_due_checks
+from serialist.model.actor import Actor
+from serialist.model.errors import NotFoundError, OverLimitError
+from tests.support.doubting import DEAD, LATE, end_downloads_with
+from tests.support.shared_server import PRICE, eventually, stored
+from tests.support.site import Serial, Stall
+
+jobs = SharedJobs()
+ANN, BOB, CY = Actor("club", "p", "ann"), Actor("club", "p", "bob"), Actor("family", "q", "cy")
+
+
+def work_off(server):
+    with open_dispatcher(server.context) as dispatcher:
+        while offers := dispatcher.offers():
+            dispatcher.run_turn(min(offers, key=offers.get))
+
+
+def test_a_tenant_gets_no_more_turns_for_having_more_users():
+    assert by_turn([ANN, BOB, CY], {ANN: 2, CY: 1}) == [CY, BOB, ANN]
+
+
+def test_a_tenant_with_many_origins_does_not_go_ahead_of_one_with_few():
+    wanted = [(f"site-{number}", ANN) for number in range(1000)] + [("blog", CY), ("site-2", CY)]
+    assert share_out(wanted, {ANN: 3, CY: 4}, [BOB]) == {"site-0": 1, "site-1": 2, "site-2": 1, "blog": 0}
+
+
+def test_two_tenants_get_a_work_that_the_site_serves_once(any_server, site):
+    serial, readers = Serial(site, 5), [any_server.user("ann"), any_server.user("bob")]
+    for reader in readers:
+        assert jobs.add(reader, serial.contents_url) == jobs.add(reader, serial.contents_url)
+    work_off(any_server)
+    for reader in readers:
+        (job,) = jobs.recent(reader)
+        assert (job.state, job.title, job.new, stored(reader)) == ("done", serial.title, 5, serial.urls())
+    assert [len(site.requests(url)) for url in (serial.contents_url, *serial.urls())] == [1] * 6
+    assert any_server.charged() == len(site.log)
+
+
+def test_a_finished_job_keeps_its_warnings_and_doubts(any_server, site, monkeypatch):
+    end_downloads_with(monkeypatch, LATE, DEAD, warning="The cover is a guess.")
+    ann = any_server.user("ann")
+    jobs.add(ann, Serial(site, 2).contents_url)
+    work_off(any_server)
+    (job,) = jobs.recent(ann)
+    assert (job.state, job.message, job.doubts, job.missing) == ("done", "The cover is a guess.", (LATE, DEAD), 1)
+
+
+def test_over_budget_a_job_waits_and_loses_nothing(server, site):
+    serial, ann = Serial(site, 12), server.user("ann")
+    server.publish(ann, budget_limit_microdollars=7 * PRICE)
+    jobs.add(ann, serial.contents_url)
+    work_off(server)
+    (job,) = jobs.recent(ann)
+    assert job.state == "queued" and "budget has no room" in job.message
+    assert len(site.log) <= 7 and 0 < len(stored(ann)) < 12
+    with pytest.raises(OverLimitError, match="is queued"):
+        jobs.add(ann, Serial(site, 2, seed=1).contents_url)
+    server.publish(ann, budget_limit_microdollars=1000)
+    work_off(server)
+    assert [(job.state, job.new) for job in jobs.recent(ann)] == [("done", 2), ("done", 12)]
+    assert [len(site.requests(url)) for url in serial.urls()] == [1] * 12
+
+
+def test_a_long_import_gives_way_to_another_tenant(make_server, site):
+    server = make_server(slice_seconds=0)
+    ann, bob, long, short = (
+        server.user("ann"),
+        server.user("bob"),
+        Serial(site, 400, paragraphs=3),
+        Serial(site, 2, seed=1),
+    )
+    site.delay = 0.05
+    jobs.add(ann, long.contents_url)
+    jobs.add(bob, short.contents_url)
+    with open_dispatcher(server.context) as dispatcher:
+        while jobs.recent(bob)[0].is_active:
+            dispatcher.run_turn(site.host)
+    assert stored(bob) == short.urls() and jobs.recent(ann)[0].state == "queued"
+    assert 0 < len(stored(ann)) < 400
+    assert all(len(site.requests(url)) <= 1 for url in long.urls())
+
+
+def test_a_running_job_can_be_cancelled_by_its_owner_alone(server, site):
+    serial, ann, bob = Serial(site, 3), server.user("ann", "club"), server.user("bob", "club")
+    site.fail(serial.url(3), Stall())
+    job = jobs.add(ann, serial.contents_url)
+    with ThreadPoolExecutor() as pool:
+        turns = pool.submit(work_off, server)
+        site.wait_for(lambda: site.requests(serial.url(3)))
+        queue_due_checks(server.context)
+        with pytest.raises(NotFoundError):
+            jobs.cancel(bob, job.id)
+        jobs.cancel(ann, job.id)
+        turns.result(60)
+    assert usage.figures(server.context).jobs == {"cancelled": 1}
+    assert (jobs.recent(ann)[0].state, jobs.recent(bob), usage.of(ann).in_flight) == ("cancelled", [], 0)
+
+
+def test_a_worker_whose_lease_ran_out_stores_nothing_more(any_server, site, clock):
+    serial, ann = Serial(site, 3), any_server.user("ann")
+    site.fail(serial.url(3), Stall())
+    jobs.add(ann, serial.contents_url)
+    with ThreadPoolExecutor() as pool, open_dispatcher(any_server.context) as dispatcher:
+        turn = pool.submit(dispatcher.run_turn, site.host)
+        site.wait_for(lambda: site.requests(serial.url(3)))
+        clock(121)
+        site.release()
+        turn.result(60)
+        assert serial.url(3) not in stored(ann)
+        dispatcher.sweep()
+        dispatcher.run_turn(site.host)
+    assert (jobs.recent(ann)[0].state, stored(ann)) == ("done", serial.urls())
+
+
+def test_followed_works_are_checked_when_due(server, site):
+    serial, ann = Serial(site, 3), server.user("ann")
+    jobs.add(ann, serial.contents_url)
+    work_off(server)
+    serial.add(1)
+    for _ in range(2):
+        queue_due_checks(replace(server.context, now=lambda: 4e9))
+    assert usage.figures(server.context).jobs == {"done": 1, "queued": 1}
+    work_off(server)
+    assert stored(ann) == serial.urls() and len(shelf.shelf(ann)) == 1
+
+
+def test_a_page_that_is_no_work_fails_with_its_reason(server, site):
+    ann = server.user("ann")
+    own = SharedJobs()
+    own.run_here(server.context)
+    server.callback(own.close)
+    own.add(ann, site.url("/nothing"))
+    eventually(lambda: not own.recent(ann)[0].is_active)
+    assert own.recent(ann)[0].state == "failed" and "404" in own.recent(ann)[0].message
+
+
+def test_the_command_line_is_bound_by_the_budget_too(server, site, cli):
+    assert cli("admin", "init").status == 0
+    server.publish(server.context, budget_limit_microdollars=4 * PRICE)
+    done = cli("get", Serial(site, 8).contents_url)
+    assert done.status != 0 and "budget" in done.out + done.err
+    assert len(site.log) == server.charged() <= 4
