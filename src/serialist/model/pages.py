@@ -156,3 +156,10 @@ class Page:
     @property
     def chapters(self) -> tuple[Link, ...]:
         return self.listings[0].links if self.listings else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    html: str = ""
+    text: str = ""
+    images: tuple[str, ...] = ()

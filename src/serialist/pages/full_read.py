@@ -8,10 +8,9 @@ from selectolax.lexbor import LexborNode
 from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, names_chapter
-from serialist.model.pages import Page, PageKind
+from serialist.model.pages import Page, PageKind, Rendered
 from serialist.model.urls import is_above
 from serialist.pages.clean.extraction import Extract
-from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import kind, metadata
 from serialist.pages.find.comics.comic import Comic, find_comic, with_words
 from serialist.pages.find.extent import Story, find_whole_story, set_aside

@@ -5,10 +5,9 @@ from dataclasses import replace
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
-from serialist.model.pages import Overrides, Page
+from serialist.model.pages import Overrides, Page, Rendered
 from serialist.pages.clean.extraction import Extract, extract
 from serialist.pages.clean.lines import Lines
-from serialist.pages.clean.rendering import Rendered
 from serialist.pages.find import metadata
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.links.navigation import complete_navigation, navigation_of

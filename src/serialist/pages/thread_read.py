@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from serialist.model.pages import Page, Post
-from serialist.pages.clean.rendering import Rendered
+from serialist.model.pages import Page, Post, Rendered
 from serialist.pages.find.links.navigation import follow_marks
 from serialist.pages.find.names.title import Heading, page_heading
 from serialist.pages.find.names.title_text import bare_title

@@ -99,10 +99,10 @@ def run(context: Context, announce: Callable[[str], None], warn: Callable[[str],
         listener = stack.enter_context(_listen(family, address, settings.port))
         accounts: Accounts
         if context.shared:
-            from serialist.library.server import logs
+            from serialist.library import server_log
             from serialist.library.server.services import shared_services
 
-            logs.configure()
+            server_log.configure()
             accounts, jobs = shared_services(context)
             stack.callback(jobs.close)
         else:

@@ -11,7 +11,7 @@ import procrastinate
 from procrastinate.exceptions import AlreadyEnqueued
 from procrastinate.jobs import Status
 
-from serialist.library.server import logs
+from serialist.library import server_log
 from serialist.library.server.job_dispatch import JobDispatcher
 
 TASK = "turn"
@@ -47,4 +47,4 @@ class Dispatcher:
             # Another worker's sweep may be first.
             with suppress(procrastinate.exceptions.ConnectorException):
                 await self._app.job_manager.finish_job_by_id_async(entry_id, Status.FAILED, delete_job=True)
-                logs.event("stalled_entry_dropped", entry=entry_id)
+                server_log.event("stalled_entry_dropped", entry=entry_id)

@@ -9,8 +9,8 @@ from contextlib import suppress
 import procrastinate
 from procrastinate.schema import SchemaManager
 
+from serialist.library import server_log
 from serialist.library.context import Context
-from serialist.library.server import logs
 from serialist.library.server.job_dispatch import JobDispatcher, open_dispatcher, prepare_queue
 from serialist.worker.queue import QUEUE, TASK, Dispatcher
 
@@ -23,11 +23,11 @@ _LEAST_REST = 0.2
 
 def run_worker(context: Context, slots: int) -> None:
     address = prepare_queue(context, SchemaManager.get_schema())
-    logs.configure()
+    server_log.configure()
     # Procrastinate's own threads for plain functions are fewer than eight on a small machine.
     with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(slots, "turn") as threads:
         asyncio.run(_Runner(address, dispatcher, threads, slots).run())
-    logs.event("worker_stopped")
+    server_log.event("worker_stopped")
 
 
 class _Runner:
@@ -42,10 +42,10 @@ class _Runner:
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        logs.event("worker_started", slots=self._slots)
+        server_log.event("worker_started", slots=self._slots)
         sessions = asyncio.create_task(_repeat(self._session, _RETRY_AFTER))
         await stop.wait()
-        logs.event("worker_stopping")
+        server_log.event("worker_stopping")
         self._dispatcher.stopping.set()
         # Cancelled, procrastinate takes no more entries and waits for the turns under way.
         await _end(sessions)
@@ -91,7 +91,7 @@ async def _repeat(chore: Callable[[], Awaitable[None]], every: float, sooner: as
         try:
             await chore()
         except Exception as error:
-            logs.fault("chore_failed", error)
+            server_log.fault("chore_failed", error)
         await asyncio.sleep(_LEAST_REST)
         with suppress(TimeoutError):
             async with asyncio.timeout(every):

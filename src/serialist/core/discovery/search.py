@@ -307,7 +307,7 @@ class Search:
             elif self.has_seeded and (why := self._why_not_this_work()):
                 return self._try_next_start(SearchError(why))
             else:
-                self.plan, self._planned = make_plan(state, self._choice), state
+                self.plan, self._planned = make_plan(state, self._choice), version
                 next_checkpoint.note_way(state, self.plan)
         return Phase.FILL
 

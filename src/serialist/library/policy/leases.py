@@ -4,10 +4,10 @@ import threading
 import time
 from contextlib import suppress
 
+from serialist.library import server_log
 from serialist.library.context import Context
 from serialist.library.policy import budgets, server_config
 from serialist.library.policy.budgets import Grant, Hold
-from serialist.library.server import logs
 from serialist.model.accounts import Charge
 from serialist.model.errors import FencedError, StorageError
 from serialist.store.server import ledger, locks
@@ -58,7 +58,7 @@ class Lease:
             with self._context.database.write(self._context.actor) as tx:
                 budgets.settle(tx, self._settings, hold, cost)
         except FencedError as refusal:
-            logs.event("settlement_refused", lease=self.grant.id, reason=refusal.reason)
+            server_log.event("settlement_refused", lease=self.grant.id, reason=refusal.reason)
         except StorageError:
             with self._changed:
                 self._holds[hold] = cost

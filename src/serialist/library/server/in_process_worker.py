@@ -4,8 +4,8 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from serialist.library import server_log
 from serialist.library.context import Context
-from serialist.library.server import logs
 from serialist.library.server.job_dispatch import open_dispatcher
 
 _SLOTS = 8
@@ -29,5 +29,5 @@ def take_turns(context: Context, stop: threading.Event) -> None:
                     housekeeping_at = time.monotonic() + _HOUSEKEEPING
                     dispatcher.housekeep()
             except Exception as error:
-                logs.fault("dispatch_failed", error)
+                server_log.fault("dispatch_failed", error)
         dispatcher.stopping.set()

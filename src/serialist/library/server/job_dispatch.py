@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from serialist.core.policy.fairness import by_turn, share_out
+from serialist.library import server_log
 from serialist.library.context import Context
 from serialist.library.network.fetchers import open_raw_fetcher
 from serialist.library.policy import budgets, revisions, server_config
 from serialist.library.policy.leases import Lease
-from serialist.library.server import logs
 from serialist.library.server.job_slice import Slice
 from serialist.library.server.jobs import queue_due_checks, review_waits
 from serialist.model.actor import Actor
@@ -60,7 +60,7 @@ class JobDispatcher:
                     turn.run()
                     return
         except (StorageError, FencedError) as error:
-            logs.fault("turn_not_started", error)
+            server_log.fault("turn_not_started", error)
 
     def _start(self, origin: str, actor: Actor) -> Slice | None:
         context = self._context.acting_as(actor)
@@ -87,7 +87,7 @@ class JobDispatcher:
         with self._context.database.write(self._context.actor) as tx:
             ledger.sweep(tx, locks.now(tx))
             if freed := jobs.requeue_orphans(tx):
-                logs.event("jobs_requeued", count=len(freed))
+                server_log.event("jobs_requeued", count=len(freed))
         return freed
 
     def housekeep(self) -> None:

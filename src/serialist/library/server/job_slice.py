@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from serialist.library import server_log
 from serialist.library.context import Context
 from serialist.library.download.get import get_works, update_works
 from serialist.library.policy import budgets, server_config
 from serialist.library.policy.leases import Lease
 from serialist.library.policy.metered_fetcher import MeteredFetcher
-from serialist.library.server import logs
 from serialist.model.errors import FencedError, InputError, OverLimitError, StorageError
 from serialist.model.fetching import Fetching, Notice
 from serialist.model.works import Progress, Result
@@ -56,7 +56,7 @@ class Slice:
                 self._lease.finish_settling()
             self._record(result)
         except (FencedError, StorageError) as error:
-            logs.event("slice_cut_short", job=self._job.id, reason=getattr(error, "reason", type(error).__name__))
+            server_log.event("slice_cut_short", job=self._job.id, reason=getattr(error, "reason", type(error).__name__))
         finally:
             self._lease.release()
 
@@ -80,7 +80,7 @@ class Slice:
         except (FencedError, StorageError):
             raise
         except Exception as error:
-            logs.fault("slice_failed", error, job=job.id)
+            server_log.fault("slice_failed", error, job=job.id)
             return Result(job.url, error="This is a fault in Serialist. The server's log has the details.")
 
     def _progressed(self, progress: Progress) -> None:
@@ -138,4 +138,6 @@ class Slice:
             terms = budgets.terms_digest(server_config.of(self._context), now) if is_over_limit else None
             jobs.save(tx, job, self._lease.grant.id, due=now + wait, setbacks=setbacks, refused_under=terms)
         actor = self._context.actor
-        logs.event("slice_ended", job=job.id, tenant=actor.tenant, user=actor.user, state=job.state, new=result.new)
+        server_log.event(
+            "slice_ended", job=job.id, tenant=actor.tenant, user=actor.user, state=job.state, new=result.new
+        )

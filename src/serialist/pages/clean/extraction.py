@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
+from serialist.model.pages import Rendered
 from serialist.model.text import counted
 from serialist.pages.clean import linked_sheets, pruning, shown
 from serialist.pages.clean.adverts.finder import Adverts
@@ -16,7 +17,7 @@ from serialist.pages.clean.looks import looks_in
 from serialist.pages.clean.notes.author_notes import author_notes
 from serialist.pages.clean.notes.footnotes import take_footnotes
 from serialist.pages.clean.notes.note_marks import Footnotes
-from serialist.pages.clean.rendering import Rendered, Renderer
+from serialist.pages.clean.rendering import Renderer
 from serialist.pages.find.names.title import Heading
 from serialist.pages.find.obstacle import notices_around
 from serialist.pages.parse.document import Document

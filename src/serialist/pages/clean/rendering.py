@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.pages import Rendered
 from serialist.pages.clean.lines import LineCutter
 from serialist.pages.clean.looks import PROPERTIES, TAGS, Look, looks_in
 from serialist.pages.clean.whole_elements import WHOLE_TAGS, add_whole
@@ -33,13 +34,6 @@ _SENTENCE_END = tuple('.!?…"”’。！？」』')
 _NOTE = ' class="author-note"'
 
 _PLAIN: Look = {}
-
-
-@dataclass(frozen=True, slots=True)
-class Rendered:
-    html: str = ""
-    text: str = ""
-    images: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -10,8 +10,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from serialist.library import server_log
 from serialist.library.context import Context
-from serialist.library.server import logs, usage
+from serialist.library.server import usage
 from serialist.model.errors import StorageError
 
 _OWN = CollectorRegistry()
@@ -43,7 +44,7 @@ class RequestMetrics:
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             _REQUESTS.labels(method, route, status).inc()
             _SECONDS.observe(seconds)
-            logs.event("request", method=method, route=route, status=status, milliseconds=round(seconds * 1000))
+            server_log.event("request", method=method, route=route, status=status, milliseconds=round(seconds * 1000))
 
 
 class _Stored(Collector):

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from serialist.model.choice import Features, choose, score
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number
-from serialist.pages.clean.rendering import Rendered
+from serialist.model.pages import Rendered
 from serialist.pages.find.comics.pictures import Picture, Usual, find_pictures
 from serialist.pages.find.comics.rows import bonus_panels, rows_of
 from serialist.pages.find.comics.scripts import are_in_sequence, computes_pictures, has_canvas, listed_pictures
