@@ -3,17 +3,18 @@
 import logging
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
 from serialist.model.actor import OWNER, Actor
 from serialist.model.settings import Settings
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
 
+T = TypeVar("T")
 SERVER_CONFIG_FILE = "server.toml"
 LOCKS = "locks"
 """A folder that only a library that was once opened has."""
@@ -37,6 +38,13 @@ class Context:
     guards: tuple[Callable[[Tx], None], ...] = ()
     warn: Callable[[str], None] = _log_warning
     """Tells the user of a file that was kept beside a new one, whichever use case wrote it."""
+    _kept: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def kept(self, make: Callable[[], T], *key: Hashable) -> T:
+        """The one `make()` that this open library has for the key, whoever acts. It is made on first use."""
+        if (name := (make, *key)) not in self._kept:
+            self._kept.setdefault(name, make())
+        return cast(T, self._kept[name])
 
     def read(self) -> AbstractContextManager[Tx]:
         return self.database.read(self.actor)
