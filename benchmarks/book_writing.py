@@ -7,7 +7,8 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
-from serialist.library.export.export import keep_current, write_book
+from serialist.library.export.export import write_book
+from serialist.library.export.kept_copies import keep_current
 from serialist.library.opening import open_context
 from serialist.library.reading.search import search
 from tests.support.stocked_library import Stock

@@ -50,6 +50,7 @@ def export(
 ) -> None:
     """Write a book from the archive, offline. WORK is its id, one of its URLs, or part of its title."""
     from serialist.library.export import export as exporting
+    from serialist.library.export.note_files import export_notes
     from serialist.library.works.doubts import doubted_works
 
     options = ExportOptions(
@@ -67,7 +68,7 @@ def export(
     target, is_folder = destination(output)
     context = shell.library()
     if notes:
-        done = exporting.export_notes(context, work, target, is_folder=is_folder)
+        done = export_notes(context, work, target, is_folder=is_folder)
     else:
         done = exporting.export(context, work, target, options, is_folder=is_folder)
     for gaps in (done.missing, done.missing_images):

@@ -2,12 +2,11 @@
 
 from fastapi import APIRouter
 
-from serialist.web import api
+from serialist.web import api, files
 from serialist.web.pages import (
     capture,
     connect,
     devices,
-    downloads,
     importing,
     login,
     mending,
@@ -30,7 +29,7 @@ PAGES: list[APIRouter] = [
     reader.router,
     mending.router,
     repairs.router,
-    downloads.router,
+    files.router,
     search.router,
     sites.router,
     teaching.router,

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from serialist.library.export.export import keep_current, write_book
+from serialist.library.export.export import write_book
+from serialist.library.export.kept_copies import keep_current
 from serialist.library.works import corrections
 from serialist.store import works as stored_works
 from tests.books.samples import bitmap

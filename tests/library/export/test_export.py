@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from serialist.library.catalogue.identity import unite
-from serialist.library.export.export import keep_current, left_behind, write_book
+from serialist.library.export.export import write_book
+from serialist.library.export.kept_copies import keep_current, left_behind
 from serialist.library.reading import places
 from serialist.library.works import corrections
 from serialist.model.errors import StorageError

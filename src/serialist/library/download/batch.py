@@ -8,21 +8,25 @@ from functools import cache
 from threading import Event
 from typing import TypedDict
 
-from serialist.core.discovery.events import DownloadOptions
+from serialist.core.discovery.events import DownloadOptions, SearchError
 from serialist.library.catalogue import overrides
 from serialist.library.context import Context
+from serialist.library.download.download import Download
+from serialist.library.download.locating import DuplicateError
+from serialist.library.download.outcome import conclude
 from serialist.library.download.page_source import PageSource
-from serialist.library.download.pipeline import Download
 from serialist.library.download.runner import Interrupted, Runner, Step, Together
 from serialist.library.download.secret_choice import SecretChoice, choose_secrets
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.network.fetchers import open_fetcher
+from serialist.model.errors import NotFoundError
 from serialist.model.fetching import Fetching, Notice, Request
 from serialist.model.urls import host_of
 from serialist.model.works import Progress, Work
 
 _WORKS_PER_HOST = 4
 _HOSTS = 500
+Pipeline = Callable[[Download], Step[None]]
 
 
 class Options(TypedDict, total=False):
@@ -35,7 +39,8 @@ class Options(TypedDict, total=False):
     screen_is_waiting: bool
 
 
-def run_downloads(
+def run(
+    pipeline: Pipeline,
     context: Context,
     archive: Context,
     wanted: Sequence[tuple[str, Work | None]],
@@ -43,20 +48,21 @@ def run_downloads(
     options: Options,
     most_pages: int | None = None,
 ) -> list[Download]:
-    """Each address is given with its work, if that is known. `archive` is the library that gets the chapters."""
+    """Runs the pipeline for each address with the secret that it needs, and again if that leads to another work."""
     if not wanted:
         return []
     secrets = choose_secrets(context, archive, wanted, was_typed=mode.retry_everything)
-    downloads = _run(context, archive, secrets, mode, options, most_pages)
+    downloads = _run(pipeline, context, archive, secrets, mode, options, most_pages)
     for at, (secret, download) in enumerate(zip(secrets, downloads, strict=True)):
         download.result = download.result and secret.settled(archive, download.result)
         if mode.retry_everything and (other := secret.as_another_work(download.result)):
-            [again] = run_downloads(context, archive, [(other, None)], mode, options, most_pages)
+            [again] = run(pipeline, context, archive, [(other, None)], mode, options, most_pages)
             downloads[at] = again if again.result and not again.result.error else download
     return downloads
 
 
 def _run(
+    pipeline: Pipeline,
     context: Context,
     archive: Context,
     wanted: Sequence[SecretChoice],
@@ -107,12 +113,17 @@ def _run(
         runner.on_tick += [save_signed, *(download.commit for download in downloads)]
         try:
             runner.run(
-                _together([_together([each.steps() for each in group], _WORKS_PER_HOST) for group in by_host.values()])
+                _together(
+                    [
+                        _together([_to_its_end(pipeline, each) for each in group], _WORKS_PER_HOST)
+                        for group in by_host.values()
+                    ]
+                )
             )
         except Interrupted as stop:
             for download in downloads:
                 if not download.is_over:
-                    download.conclude(stop)
+                    conclude(download, stop)
         except KeyboardInterrupt:
             with suppress(Exception):
                 save_signed()
@@ -120,6 +131,21 @@ def _run(
                     download.commit()
             raise
     return downloads
+
+
+def _to_its_end(pipeline: Pipeline, download: Download) -> Step[None]:
+    try:
+        try:
+            yield from pipeline(download)
+        except (SearchError, Interrupted) as problem:
+            conclude(download, problem)
+        else:
+            conclude(download, None)
+    except (NotFoundError, DuplicateError):
+        # The work was removed meanwhile, or has turned out to be one that another download reports on.
+        download.opened = None
+    download.lock.release()
+    download.is_over = True
 
 
 def _together(steps: Sequence[Step[None]], width: int = _HOSTS) -> Step[None]:

@@ -9,7 +9,8 @@ from serialist.library.archive.other_source import TwoCopies
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context, scratch_context
-from serialist.library.download.batch import Options, run_downloads
+from serialist.library.download.batch import Options
+from serialist.library.download.pipeline import download_works
 from serialist.library.works.schedule import record_check
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError
@@ -29,7 +30,7 @@ def with_sources(
     """Checks the sources of these works, which have just been checked at their own sites."""
     copies = _copies_of(context, results)
     wanted = [(copy.url, copy) for group in copies.values() for copy in group]
-    downloads = run_downloads(context, context, wanted, mode, options)
+    downloads = download_works(context, context, wanted, mode, options)
     checked = {each.result.work: each.result for each in downloads if each.result and each.result.work}
     whole = []
     for own in results:
@@ -52,7 +53,7 @@ def _audited_again(context: Context, result: Result, checked: Mapping[str, Resul
 
 def check(context: Context, work: Work, options: Options) -> Result:
     """Fetches all that one site has."""
-    [download] = run_downloads(context, context, [(work.url, work)], DownloadOptions(retry_everything=True), options)
+    [download] = download_works(context, context, [(work.url, work)], DownloadOptions(retry_everything=True), options)
     return download.result or Result(work.url, error="It was removed meanwhile.")
 
 
@@ -60,7 +61,7 @@ def sampled(context: Context, url: str, options: Options) -> tuple[Work, list[Co
     """The work at this address and a few of its chapters, with nothing stored."""
     with scratch_context(context.settings) as scratch:
         mode = DownloadOptions(is_preview=True)
-        [download] = run_downloads(context, scratch, [(url, None)], mode, options, _SAMPLED_PAGES)
+        [download] = download_works(context, scratch, [(url, None)], mode, options, _SAMPLED_PAGES)
         result = download.result or Result(url)
         if result.error or download.work is None:
             raise (InputError if result.bad_input else SerialistError)(f"{url} could not be read. {result.error}")

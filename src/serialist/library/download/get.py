@@ -10,9 +10,11 @@ from serialist.library.catalogue.hidden_chapters import without_hidden
 from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context, scratch_context
 from serialist.library.download import further_sources
-from serialist.library.download.batch import Options, run_downloads
-from serialist.library.download.pipeline import Download
+from serialist.library.download.batch import Options
+from serialist.library.download.download import Download
+from serialist.library.download.pipeline import download_works
 from serialist.library.export import export
+from serialist.library.export.kept_copies import keep_current, left_behind
 from serialist.library.works import trash
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
@@ -79,7 +81,7 @@ def update_works(
     wanted = [(work.url, work) for work in {work.id: work for work in chosen}.values()]
     mode = DownloadOptions(recheck=recheck or same_work, is_same_work=same_work)
     results, changed = _download(context, wanted, mode, options)
-    stale = changed | export.left_behind(context)
+    stale = changed | left_behind(context)
     return [
         _kept_current(context, result) if result.work in stale or context.settings.books_folder else result
         for result in results
@@ -90,7 +92,7 @@ def preview_work(context: Context, url: str, *, one_page: bool = False, **option
     """What `get` would take. It runs on a scratch library, so nothing is stored."""
     wanted = [(clean_url(typed_url(url)), None)]
     with scratch_context(context.settings) as scratch:
-        [download] = run_downloads(
+        [download] = download_works(
             context, scratch, wanted, DownloadOptions(one_page=one_page, is_preview=True), options
         )
         result = download.result or Result(url)
@@ -110,7 +112,7 @@ def _download(
     context: Context, wanted: Sequence[tuple[str, Work | None]], mode: DownloadOptions, options: Options
 ) -> tuple[list[Result], set[str | None]]:
     """Each work from its own site, and then from its further sources. Also returns the ids of those that changed."""
-    downloads = run_downloads(context, context, wanted, mode, options)
+    downloads = download_works(context, context, wanted, mode, options)
     changed = {each.result.work for each in downloads if each.result and each.has_changed}
     results = further_sources.with_sources(context, _results(context, downloads), changed, mode, options)
     return without_hidden(context, results), changed | {each.work for each in results if each.new or each.edited}
@@ -150,7 +152,7 @@ def _kept_current(context: Context, result: Result) -> Result:
         return result
     said: list[str] = []
     try:
-        path = export.keep_current(context.warning_to(said.append), result.work)
+        path = keep_current(context.warning_to(said.append), result.work)
     except SerialistError as error:
         result = _warned(result, said)
         return replace(result, missing=(*result.missing, Gap(result.url, f"Its book was not rewritten. {error}")))

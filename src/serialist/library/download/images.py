@@ -4,6 +4,7 @@ from dataclasses import replace
 from http import HTTPStatus
 
 from serialist.library.archive.stored_work import StoredWork
+from serialist.library.download.download import Download
 from serialist.library.download.page_source import PageFailure, PageSource, refusal
 from serialist.library.download.runner import Step, Together
 from serialist.model.works import Gap
@@ -13,7 +14,21 @@ from serialist.store.archive import blobs, saving
 _WIDTH = 4
 
 
-def fetch_images(site: PageSource, stored: StoredWork, *, refused_too: bool) -> Step[list[Gap]]:
+def fetch_pictures(download: Download) -> Step[None]:
+    """Fetches the chapters' images that the archive lacks, and a cover if the work has none."""
+    work, stored, options = download.work, download.writer().stored, download.options
+    assert work is not None
+    refused_too = options.retry_everything or options.recheck
+    download.gaps += yield from _fetch_images(download.site, stored, refused_too=refused_too)
+    if (cover := download.names.cover) and not (work.cover or work.is_source):
+        image = yield from _picture(download.site, cover, work.contents_url or work.url)
+        if isinstance(image, PageFailure):
+            download.warnings.append(f"The cover {cover} could not be had, so one is drawn. {image.reason}")
+        else:
+            stored.commit(lambda tx: works.change(tx, stored.work_pk, cover=blobs.put(tx, [image])[0]))
+
+
+def _fetch_images(site: PageSource, stored: StoredWork, *, refused_too: bool) -> Step[list[Gap]]:
     """Returns those that could not be had."""
     gaps = []
 
@@ -32,15 +47,6 @@ def fetch_images(site: PageSource, stored: StoredWork, *, refused_too: bool) -> 
         wanted = saving.wanted_images(tx, stored.work_pk, refused_too=refused_too)
     yield Together((fetch(url, referer) for url, referer in wanted), _WIDTH)
     return gaps
-
-
-def fetch_cover(site: PageSource, stored: StoredWork, url: str, referer: str) -> Step[str | None]:
-    """Returns a warning if it could not be had."""
-    image = yield from _picture(site, url, referer)
-    if isinstance(image, PageFailure):
-        return f"The cover {url} could not be had, so one is drawn. {image.reason}"
-    stored.commit(lambda tx: works.change(tx, stored.work_pk, cover=blobs.put(tx, [image])[0]))
-    return None
 
 
 def _picture(site: PageSource, url: str, referer: str) -> Step[bytes | PageFailure]:

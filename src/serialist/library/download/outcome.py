@@ -1,18 +1,71 @@
 """Ends a download: notes the check, keeps its doubts, and says what the work has and lacks."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from serialist.core.discovery.search import Search
+from serialist.core.discovery.events import SearchError
+from serialist.core.discovery.search import NotASerialError, Search
+from serialist.library.archive import relocation
 from serialist.library.archive.writer import Writer
+from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
+from serialist.library.download.download import Download
+from serialist.library.download.runner import Interrupted
+from serialist.library.reading import chapter_marks
 from serialist.library.works.schedule import record_check
+from serialist.model.intent import Follow
+from serialist.model.urls import host_of
 from serialist.model.works import Gap, Result, Work
-from serialist.store import doubts, works
+from serialist.store import doubts, intent, works
 from serialist.store.archive import saving
 
 
-def with_changes(result: Result, writer: Writer, work: Work, unasked: Container[str]) -> Result:
+def conclude(download: Download, problem: Exception | None) -> None:
+    """Stores what is left, and makes the result."""
+    download.site.release()
+    is_interrupted = isinstance(problem, Interrupted)
+    error = str(problem) if problem and not is_interrupted else None
+    bad_input = isinstance(problem, SearchError) and problem.bad_input
+    download.result = Result(download.url, error=error, bad_input=bad_input, interrupted=is_interrupted)
+    if download.work and isinstance(problem, NotASerialError):
+        _withdraw(download, download.work)
+    elif download.work and download.has_started:
+        download.running.discard(download.work.pk)
+        download.result = _record(download, download.work, download.result, [str(problem)] * is_interrupted)
+    elif download.work and is_interrupted:
+        download.result = replace(download.result, work=download.work.id, title=download.work.title, error=str(problem))
+    download.opened = None
+
+
+def _withdraw(download: Download, work: Work) -> None:
+    with download.context.write() as tx:
+        intent.drop(tx, *intent.find(tx, Follow, id=work.id))
+        works.delete(tx, work.pk)
+        regroup(tx, [work.host])
+
+
+def _record(download: Download, work: Work, result: Result, notes: Sequence[str]) -> Result:
+    checkpoint, writer = download.search.state.checkpoint, download.opened
+    checkpoint.needs_browser = download.site.needs_browser
+    result = replace(result, missing=tuple(download.gaps), warnings=tuple(download.warnings))
+    is_void = bool(result.error or result.interrupted) and not download.is_proven
+    if writer and not is_void:
+        if result.interrupted and checkpoint.way and not checkpoint.is_settled:
+            checkpoint.listed_at = checkpoint.listed_at or download.context.now()
+        writer.save()
+        result = _with_changes(result, writer, work, download.rechecks.urls)
+        download.has_changed = writer.stored.has_changed or download.has_moved
+    if writer and download.has_changed and not work.is_source:
+        work = work if result.interrupted else relocation.absorb_twin(download.context, work, busy=download.running)
+        hosts = {work.host, host_of(download.url), *(host_of(each.url) for each in writer.stored.entries[-1:])}
+        with download.context.write(durable=False) as tx:
+            regroup(tx, sorted(hosts))
+            chapter_marks.settle(tx, work.pk)
+    result = replace(result, warnings=(*result.warnings, *notes))
+    return _recorded(download.context, work, result, download.search, writer, is_void=is_void)
+
+
+def _with_changes(result: Result, writer: Writer, work: Work, unasked: Container[str]) -> Result:
     """Adds what the run has stored. Trouble with chapters that nobody asked to compare is left out."""
     saver = writer.saver
     return replace(
@@ -25,7 +78,7 @@ def with_changes(result: Result, writer: Writer, work: Work, unasked: Container[
     )
 
 
-def recorded(
+def _recorded(
     context: Context, work: Work, result: Result, search: Search, writer: Writer | None, *, is_void: bool
 ) -> Result:
     """`is_void` keeps the former checkpoint, as the site may be somebody else's by now."""

@@ -16,7 +16,7 @@ from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context
 from serialist.library.download import further_sources
 from serialist.library.download.batch import Options
-from serialist.library.export.export import keep_current
+from serialist.library.export.kept_copies import keep_current
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.labels.chapters import chapter_number

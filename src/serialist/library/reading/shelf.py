@@ -1,5 +1,6 @@
-"""Looking at the library, and correcting it."""
+"""The works in the library, and their chapters, as a reader sees them."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from serialist.library.catalogue.lookup import all_chapters, resolve, resolve_chapter
@@ -8,7 +9,7 @@ from serialist.library.context import Context
 from serialist.library.reading import places
 from serialist.model.errors import NotFoundError
 from serialist.model.text import storable
-from serialist.model.works import Chapter, ShelfEntry, Work
+from serialist.model.works import Chapter, Position, ShelfEntry, Work
 from serialist.store import reading as stored
 from serialist.store import sources, works
 from serialist.store.archive import blobs, chapters
@@ -25,11 +26,21 @@ class OpenChapter:
     number: int
     total: int
 
+    def is_behind(self, position: Position | None) -> bool:
+        """Whether the reader has read on past this chapter."""
+        return position is not None and self.chapter.ordinal < position.ordinal and self.chapter.id != position.resume
+
 
 def shelf(context: Context) -> list[ShelfEntry]:
     """Every work, by title."""
     with context.read() as tx:
         return sorted(entries_in(tx, works.on_shelf(tx), None), key=lambda entry: entry.work.title.casefold())
+
+
+def queued(context: Context) -> list[ShelfEntry]:
+    """The works to read next, in the reader's order."""
+    entries = {entry.work.id: entry for entry in shelf(context)}
+    return [entries[work.id] for work in places.queue(context) if work.id in entries]
 
 
 def entry(context: Context, work: str) -> ShelfEntry:
@@ -101,3 +112,19 @@ def cover(context: Context, work: str) -> bytes | None:
 def further_sources(context: Context, work: Work) -> list[str]:
     with context.read() as tx:
         return [source.url for source in sources.of_work(tx, work)]
+
+
+def being_read(entries: list[ShelfEntry]) -> list[ShelfEntry]:
+    begun = (entry for entry in entries if entry.position)
+    return sorted(begun, key=lambda entry: -entry.position.at if entry.position else 0)
+
+
+def _plain(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+
+
+def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
+    """Those with every word of the query in their title, author or site."""
+    words = _plain(query).replace('"', " ").split()
+    named = ((entry, _plain(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
+    return [entry for entry, name in named if all(word in name for word in words)]

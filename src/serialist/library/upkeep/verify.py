@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from serialist.library.context import Context
-from serialist.library.export import export
+from serialist.library.export.kept_copies import keep_current
 from serialist.library.reading import search
 from serialist.model.corruption import Damage
 from serialist.model.errors import SerialistError, StorageError
@@ -43,7 +43,7 @@ def check(context: Context) -> Checked:
         try:
             search.update_index(context, work.pk)
             if work.id not in waiting:
-                export.keep_current(context, work.id)
+                keep_current(context, work.id)
         except StorageError as error:
             warnings.append(f"{work.title}: {error}")
     return Checked(*totals, tuple(text for text in texts if text not in left), (*left, *blobs), tuple(warnings))

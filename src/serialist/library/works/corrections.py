@@ -16,7 +16,7 @@ def correct(
     context: Context, work: str, *, title: str | None = None, author: str | None = None, cover: bytes | None = None
 ) -> Work:
     """Overrides what the site says, through every update. None leaves a field alone, and an empty value resets it."""
-    from serialist.library.export.export import keep_current
+    from serialist.library.export.kept_copies import keep_current
 
     if cover:
         _check_picture(cover)

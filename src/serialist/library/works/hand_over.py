@@ -11,7 +11,7 @@ from serialist.library.archive.texts import text_of
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.context import Context
-from serialist.library.export import export
+from serialist.library.export.kept_copies import keep_current
 from serialist.library.works import following
 from serialist.library.works.reextract import offline_reader
 from serialist.model.errors import InputError
@@ -58,7 +58,7 @@ def take_page(context: Context, source: Source) -> Result:
     saver.take_pages(entry, page, [FetchedPage(source, page)], text)
     saver.learner.finish()
     stored_work.commit(lambda tx: regroup(tx, [host_of(page.url)]))
-    export.keep_current(context, work.id)
+    keep_current(context, work.id)
     return Result(page.url, work.id, work.title, stored_work.stored, saver.new, saver.edited)
 
 

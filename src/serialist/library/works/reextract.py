@@ -10,7 +10,7 @@ from serialist.library.archive.texts import pages_in
 from serialist.library.catalogue import overrides
 from serialist.library.catalogue.lookup import resolve
 from serialist.library.context import Context
-from serialist.library.export import export
+from serialist.library.export.kept_copies import keep_current
 from serialist.model.pages import Source
 from serialist.model.urls import host_of
 from serialist.model.works import Result, Work
@@ -66,7 +66,7 @@ def read_archive_again(context: Context, work: Work) -> Result:
     layout = reader.template and reader.template.to_json()
     stored_work.commit(lambda tx: works.change(tx, work.pk, layout=layout))
     warnings = [f"No story was found now in {title}, so it keeps its text." for title in unread]
-    file = export.keep_current(context, work.id) if changed else None
+    file = keep_current(context, work.id) if changed else None
     return Result(
         work.url,
         work.id,

@@ -47,7 +47,7 @@ def diff(context: Context, work: str, chapter: str, old: int | None = None, new:
 
 def revert(context: Context, work: str, chapter: str, number: int | None = None) -> Version:
     """Shows this version, by default the one before the current, until the site edits the chapter again."""
-    from serialist.library.export.export import keep_current
+    from serialist.library.export.kept_copies import keep_current
 
     with context.write() as tx:
         owner = resolve(tx, work)

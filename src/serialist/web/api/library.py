@@ -13,8 +13,8 @@ from serialist.model import intent
 from serialist.model import works as model
 from serialist.model.errors import NotFoundError
 from serialist.web.api.shapes import Doubt, Page, Window, moment
+from serialist.web.files import MEDIA_TYPES, download_book
 from serialist.web.middleware.access import Reader
-from serialist.web.pages.downloads import MEDIA_TYPES, download_book
 from serialist.web.views import story
 
 router = APIRouter(tags=["library"])

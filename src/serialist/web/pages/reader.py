@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, Request, Response
 
 from serialist.library.reading import places, shelf
 from serialist.library.reading.overview import remarks
-from serialist.model.works import Position
 from serialist.web.middleware.access import Reader
 from serialist.web.views import story
 from serialist.web.views.rendering import own_path, redirect, render
@@ -20,17 +19,13 @@ def path_of(opened: shelf.OpenChapter) -> str:
     return CHAPTER.format(work=opened.work.id, chapter=opened.chapter.id)
 
 
-def _is_behind(opened: shelf.OpenChapter, position: Position | None) -> bool:
-    return position is not None and opened.chapter.ordinal < position.ordinal and opened.chapter.id != position.resume
-
-
 @router.get(CHAPTER)
 def chapter_page(request: Request, context: Reader, work: str, chapter: str, peek: bool = False) -> Response:
     opened = shelf.open_chapter(context, work, chapter)
     position = shelf.entry(context, opened.work.id).position
     said, chapter_id = remarks(context, opened.work), opened.chapter.id
     is_current = position is not None and position.chapter == chapter_id
-    is_behind = _is_behind(opened, position)
+    is_behind = opened.is_behind(position)
     return render(
         request,
         "chapter.html",
@@ -58,7 +53,7 @@ def keep_place(
     """The page's script sends no `back`. It may be a tab left open for days, so it can't go to an earlier chapter."""
     opened = shelf.open_chapter(context, work, chapter)
     position = shelf.entry(context, opened.work.id).position
-    if not back and _is_behind(opened, position):
+    if not back and opened.is_behind(position):
         return Response(status_code=409)
     places.move(context, opened.chapter, paragraph)
     return redirect(own_path(back)) if back else Response(status_code=204)

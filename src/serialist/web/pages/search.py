@@ -1,13 +1,10 @@
 """Searching titles, authors, chapters and notes."""
 
-import unicodedata
-
 from fastapi import APIRouter, Request, Response
 
 from serialist.library.reading import shelf
 from serialist.library.reading.search import search
 from serialist.model.errors import InputError
-from serialist.model.works import ShelfEntry
 from serialist.web.middleware.access import Reader
 from serialist.web.views.paging import PageNumber, paging
 from serialist.web.views.rendering import render
@@ -16,21 +13,10 @@ router = APIRouter()
 HITS_A_PAGE = 30
 
 
-def _plain(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
-
-
-def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
-    """Those with every word of the query in their title, author or site."""
-    words = _plain(query).replace('"', " ").split()
-    named = ((entry, _plain(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
-    return [entry for entry, name in named if all(word in name for word in words)]
-
-
 @router.get("/search")
 def search_page(request: Request, context: Reader, q: str = "", page: PageNumber = 1) -> Response:
     offset, error = (page - 1) * HITS_A_PAGE, None
-    entries = named_like(shelf.shelf(context), q) if q.strip() and page == 1 else []
+    entries = shelf.named_like(shelf.shelf(context), q) if q.strip() and page == 1 else []
     try:
         hits = search(context, q, limit=HITS_A_PAGE + 1, offset=offset) if q.strip() else []
     except InputError as refusal:

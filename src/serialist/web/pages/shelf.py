@@ -4,14 +4,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
+from serialist.library.background import job_actions
 from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
 from serialist.library.reading import overview, places, shelf
-from serialist.library.works import doubts, following
+from serialist.library.works import doubts
 from serialist.model.errors import SerialistError
-from serialist.model.jobs import Job
-from serialist.model.urls import host_of
-from serialist.model.works import ShelfEntry
 from serialist.web.failures import headers_of, status_of
 from serialist.web.middleware.access import Background, Reader, services_of
 from serialist.web.views.paging import PageNumber, paging
@@ -22,26 +20,13 @@ View = Literal["recent", "unread", "title"]
 Back = Annotated[str, Form()]
 WORKS_A_PAGE = 40
 CARDS = 3
-_SHOWN_SECONDS = {"done": 60, "cancelled": 20, "failed": 300}
-
-
-def _downloads(context: Context, jobs: Jobs) -> list[Job]:
-    """The latest download of each address, while it runs and for a little after."""
-    latest = {job.url: job for job in reversed(jobs.recent(context)) if job.kind == "add"}
-    now = context.now()
-    return [job for job in latest.values() if job.is_active or now - (job.ended or 0) < _SHOWN_SECONDS[job.state]]
-
-
-def being_read(entries: list[ShelfEntry]) -> list[ShelfEntry]:
-    begun = (entry for entry in entries if entry.position)
-    return sorted(begun, key=lambda entry: -entry.position.at if entry.position else 0)
 
 
 def _library(
     request: Request, context: Context, jobs: Jobs, view: View, page: int, status: int = 200, **values: object
 ) -> Response:
     # Jobs first: the shelf must not be older than the stage that the page reports for them.
-    downloads = _downloads(context, jobs)
+    downloads = job_actions.downloads(context, jobs)
     total = overview.shelf_size(context)
     if view == "recent":
         pages = paging(request, page, total, WORKS_A_PAGE, "/")
@@ -57,7 +42,7 @@ def _library(
         "library.html",
         status,
         total=total,
-        continuing=being_read(entries)[:CARDS] if pages.number == 1 else [],
+        continuing=shelf.being_read(entries)[:CARDS] if pages.number == 1 else [],
         entries=shown,
         doubts=doubts.by_row(context, (entry.work for entry in shown)),
         paging=pages,
@@ -88,37 +73,24 @@ def add(request: Request, context: Reader, jobs: Background, url: Annotated[str,
 
 @router.get("/jobs")
 def downloads(request: Request, context: Reader, jobs: Background) -> Response:
-    return render(request, "jobs.html", jobs=_downloads(context, jobs))
+    return render(request, "jobs.html", jobs=job_actions.downloads(context, jobs))
 
 
 @router.post("/jobs/{job_id}/cancel")
 def cancel(context: Reader, jobs: Background, job_id: str, back: Back = "/") -> Response:
-    jobs.cancel(context, job_id)
-    job = next((job for job in jobs.recent(context) if job.id == job_id), None)
-    # Otherwise the follower would take up again the very download that the reader stopped.
-    if job and job.kind == "add" and job.work and shelf.entry(context, job.work).work.added_at >= job.created:
-        following.unfollow(context, [job.work])
+    job_actions.cancel(context, jobs, job_id)
     return redirect(own_path(back))
 
 
 @router.post("/jobs/{job_id}/try-now")
 def try_now(context: Reader, jobs: Background, job_id: str, back: Back = "/") -> Response:
-    """Wakes a job that waits for its site, or starts again one that gave up."""
-    job = next((job for job in jobs.recent(context) if job.id == job_id), None)
-    if job:
-        jobs.try_now(context, job.notice.host if job.notice else host_of(job.url))
-        if job.kind == "check" and job.work:
-            jobs.check(context, job.work)
-        else:
-            jobs.add(context, job.url)
+    job_actions.try_now(context, jobs, job_id)
     return redirect(own_path(back))
 
 
 @router.get("/queue")
 def queue(request: Request, context: Reader) -> Response:
-    entries = {entry.work.id: entry for entry in shelf.shelf(context)}
-    queued = [entries[work.id] for work in places.queue(context) if work.id in entries]
-    return render(request, "queue.html", entries=queued)
+    return render(request, "queue.html", entries=shelf.queued(context))
 
 
 @router.post("/queue/{work}")

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from serialist.library.background import job_actions
 from serialist.library.network.site_status import SiteStatus, list_sites
-from serialist.library.reading import shelf
-from serialist.model.errors import NotFoundError
 from serialist.web.middleware.access import Background, Reader
 from serialist.web.views.paging import PageNumber, paging
 from serialist.web.views.rendering import redirect, render
@@ -55,12 +54,5 @@ def sites_page(request: Request, context: Reader, page: PageNumber = 1) -> Respo
 
 @router.post("/sites/try-now")
 def try_site(context: Reader, jobs: Background, origin: Annotated[str, Form()]) -> Response:
-    site = next((site for site in list_sites(context) if site.origin == origin), None)
-    if site is None:
-        raise NotFoundError("There is no such site.")
-    for host in site.hosts:
-        jobs.try_now(context, host)
-    # With nothing waiting for the site, only a check would find out that it is back.
-    if work := next((entry.work for entry in shelf.shelf(context) if entry.work.host in site.hosts), None):
-        jobs.check(context, work.id)
-    return redirect("/sites", f"Trying {site.hosts[0]} now.")
+    host = job_actions.try_site(context, jobs, origin)
+    return redirect("/sites", f"Trying {host} now.")

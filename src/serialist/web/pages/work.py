@@ -5,14 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
-from serialist.library.background.jobs import Jobs
-from serialist.library.context import Context
-from serialist.library.reading import pictures, places, shelf
+from serialist.library.background import job_actions
+from serialist.library.reading import places, shelf
 from serialist.library.reading.overview import overview, remarks, version_counts
-from serialist.library.works import corrections, doubts, following, trash
+from serialist.library.works import corrections, doubts, following
 from serialist.model.errors import InputError
-from serialist.model.jobs import Job
-from serialist.model.works import Work
 from serialist.web.middleware.access import Background, Reader
 from serialist.web.views.paging import paging
 from serialist.web.views.rendering import redirect, render
@@ -21,15 +18,6 @@ router = APIRouter(prefix="/works/{work}")
 CHAPTERS_A_PAGE = 100
 STALE_SECONDS = 15 * 60
 """Opening a followed work checks its site when the last check is older than this."""
-_KEPT_A_DAY = {"Cache-Control": "private, max-age=86400"}
-_INERT = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
-
-
-def _job_of(context: Context, jobs: Jobs, work: Work) -> Job | None:
-    own = [job for job in jobs.recent(context) if job.work == work.id]
-    job = next((job for job in own if job.is_active), own[0] if own else None)
-    # A failure is old news once a later check, such as the follower's, got through.
-    return None if job and job.ended and job.ended < (work.checked_at or 0) <= context.now() else job
 
 
 @router.get("")
@@ -42,7 +30,7 @@ def work_page(
 ) -> Response:
     entry = shelf.entry(context, work)
     found = entry.work
-    job = _job_of(context, jobs, found)
+    job = job_actions.job_of(context, jobs, found)
     about, said = overview(context, entry), remarks(context, found)
     pages = paging(request, page or about.place_index // CHAPTERS_A_PAGE + 1, about.listed, CHAPTERS_A_PAGE)
     chapters, _ = shelf.chapter_list(context, found.id, offset=pages.offset, limit=pages.size)
@@ -67,7 +55,7 @@ def work_page(
 @router.get("/status")
 def status(request: Request, context: Reader, jobs: Background, work: str) -> Response:
     found = shelf.entry(context, work).work
-    job = _job_of(context, jobs, found)
+    job = job_actions.job_of(context, jobs, found)
     return render(request, "status.html", work=found, job=job, doubts=doubts.of_work(context, found), is_stale=False)
 
 
@@ -128,18 +116,5 @@ def edit(
 @router.post("/remove")
 def remove(context: Reader, jobs: Background, work: str) -> Response:
     found = shelf.entry(context, work).work
-    if (job := _job_of(context, jobs, found)) and job.is_active:
-        jobs.cancel(context, job.id)
-    trash.remove(context, [found.id])
+    job_actions.remove(context, jobs, found)
     return redirect("/", f"Removed {found.title}. You can restore it from the trash, under More.")
-
-
-@router.get("/cover")
-def cover(context: Reader, work: str) -> Response:
-    return Response(pictures.thumbnail(context, work), headers=_KEPT_A_DAY, media_type="image/jpeg")
-
-
-@router.get("/images/{image_id}")
-def image(context: Reader, work: str, image_id: str) -> Response:
-    data, media_type = pictures.illustration(context, work, image_id)
-    return Response(data, headers=_KEPT_A_DAY | _INERT, media_type=media_type)

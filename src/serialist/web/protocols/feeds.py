@@ -3,15 +3,12 @@
 from fastapi import APIRouter, Request, Response
 
 from serialist.library.context import Context
-from serialist.library.reading import places, shelf
+from serialist.library.reading import shelf
 from serialist.library.reading.overview import new_chapters, with_text
 from serialist.model.errors import NotFoundError
 from serialist.model.works import ShelfEntry
+from serialist.web.files import cover, download_book
 from serialist.web.middleware.access import Reader
-from serialist.web.pages.downloads import download_book
-from serialist.web.pages.search import named_like
-from serialist.web.pages.shelf import being_read
-from serialist.web.pages.work import cover
 from serialist.web.views.paging import PageNumber, paging
 from serialist.web.views.rendering import render_xml
 
@@ -75,7 +72,7 @@ def search_description(request: Request, context: Reader) -> Response:
 
 @router.get("/opds/search")
 def search_books(request: Request, context: Reader, q: str = "", page: PageNumber = 1) -> Response:
-    return _books(request, context, f"Search: {q}", named_like(shelf.shelf(context), q), page)
+    return _books(request, context, f"Search: {q}", shelf.named_like(shelf.shelf(context), q), page)
 
 
 @router.get("/opds/{name}")
@@ -84,12 +81,11 @@ def books(request: Request, context: Reader, name: str, page: PageNumber = 1) ->
         raise NotFoundError("The catalogue has no such shelf.")
     entries = shelf.shelf(context)
     if name == "reading":
-        entries = being_read(entries)
+        entries = shelf.being_read(entries)
     elif name == "new":
         entries.sort(key=lambda entry: -entry.work.changed_at)
     elif name == "queue":
-        by_id = {entry.work.id: entry for entry in entries}
-        entries = [by_id[work.id] for work in places.queue(context) if work.id in by_id]
+        entries = shelf.queued(context)
     return _books(request, context, SHELVES[name][0], entries, page)
 
 

@@ -1,7 +1,7 @@
-"""Writes a book as the successor of a file, and finds what replacing that file would lose."""
+"""Reads the file that a new book is to replace, and finds what replacing it would lose."""
 
 import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from serialist.books import formats
 from serialist.books.book import Book
-from serialist.books.epub import Additions, write_edition
+from serialist.books.epub import Additions
 from serialist.books.epub_reuse import UNREADABLE
 from serialist.library.export.assemble import identifiers
-from serialist.library.export.replacing import ANOTHER_FILE, Made, stamp_of
+from serialist.library.export.replacing import stamp_of
 from serialist.model.errors import InputError
 from serialist.model.exports import Format
 from serialist.model.text import counted
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from serialist.library.export.library_copies import LibraryCopies
 
 _EDITED = "was changed by another program"
-_BUFFER = 1 << 18
 
 
 class _Earlier(NamedTuple):
@@ -40,49 +39,22 @@ class _Earlier(NamedTuple):
     """This library wrote it, from a work that is still on the shelf."""
     additions: Additions
 
-
-def make_book(
-    tx: Tx, work: Work, book: Book, kind: Format, draft: Path, path: Path | None, limit: int | None = None
-) -> Made:
-    """Fills the draft. `path` is the file that it is to replace."""
-    with ExitStack() as stack:
-        earlier = None
-        if path:
-            with suppress(*UNREADABLE, TypeError):
-                earlier = _read(tx, work, book, path, stack.enter_context(path.open("rb", buffering=_BUFFER)))
-        carries = earlier is not None and earlier.kind == kind and earlier.is_same_work
-        added = earlier.additions if earlier and carries else Additions()
-        checksums: dict[str, int] = {}
-        stamp = None
-        with draft.open("wb", buffering=_BUFFER) as file:
-            if kind == "epub":
-                previous = earlier.file if earlier and earlier.epub else None
-                omissions, checksums, inventory = write_edition(book, file, previous, added)
-                stamp = sha256(inventory).hexdigest()
-            else:
-                omissions = formats.write(book, kind, file, added)
-            if limit is not None and file.tell() > limit:
-                raise formats.OversizeError(file.tell())
-        if stamp is None and not added.entries:
-            stamp = stamp_of(draft)
-        if earlier is None:
-            return Made(ANOTHER_FILE if path and stamp_of(draft) != _stamp_or_none(path) else None, stamp, omissions)
-        if not carries and earlier.additions != Additions():
-            return Made(_EDITED, stamp, omissions)
-        try:
-            loss = _lost_from_epub(earlier, book, checksums) if earlier.epub else _lost(earlier, book, kind, draft)
-        except UNREADABLE:
-            loss = "can't be read to its end"
-        return Made(loss, stamp, omissions)
+    def carries_into(self, kind: Format) -> bool:
+        """Whether a new book of this kind takes over what other programs added."""
+        return self.kind == kind and self.is_same_work
 
 
-def _stamp_or_none(path: Path) -> str | None:
-    with suppress(OSError):
-        return stamp_of(path)
-    return None
+def loss_of(earlier: _Earlier, book: Book, kind: Format, draft: Path, checksums: dict[str, int]) -> str | None:
+    """What only the earlier file has, in words, or None if the draft may replace it."""
+    if not earlier.carries_into(kind) and earlier.additions != Additions():
+        return _EDITED
+    try:
+        return _lost_from_epub(earlier, book, checksums) if earlier.epub else _lost(earlier, book, kind, draft)
+    except UNREADABLE:
+        return "can't be read to its end"
 
 
-def _read(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
+def read_earlier(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
     """None if it is no book of ours."""
     from serialist.books.epub_earlier import EarlierEpub, is_epub
     from serialist.library.export.library_copies import LibraryCopies

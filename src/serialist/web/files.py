@@ -1,4 +1,4 @@
-"""Books as files, written from the archive when they are asked for."""
+"""A work's book, cover and images as files, made from the archive when they are asked for."""
 
 import shutil
 import tempfile
@@ -9,11 +9,14 @@ from fastapi.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from serialist.library.export.export import export_once
+from serialist.library.reading import pictures
 from serialist.library.reading.koreader import editions
 from serialist.model.exports import Format
 from serialist.web.middleware.access import Reader
 
 router = APIRouter()
+_KEPT_A_DAY = {"Cache-Control": "private, max-age=86400"}
+_INERT = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
 MEDIA_TYPES: dict[Format, str] = {
     "epub": "application/epub+zip",
     "cbz": "application/vnd.comicbook+zip",
@@ -45,3 +48,14 @@ def download_book(context: Reader, work: str, extension: Format) -> Response:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     return _PassingFile(path, media_type=MEDIA_TYPES[extension], filename=path.name)
+
+
+@router.get("/works/{work}/cover")
+def cover(context: Reader, work: str) -> Response:
+    return Response(pictures.thumbnail(context, work), headers=_KEPT_A_DAY, media_type="image/jpeg")
+
+
+@router.get("/works/{work}/images/{image_id}")
+def image(context: Reader, work: str, image_id: str) -> Response:
+    data, media_type = pictures.illustration(context, work, image_id)
+    return Response(data, headers=_KEPT_A_DAY | _INERT, media_type=media_type)

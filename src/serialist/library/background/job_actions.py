@@ -1,0 +1,64 @@
+"""What a reader sees of background jobs, and does with them."""
+
+from serialist.library.background.jobs import Jobs
+from serialist.library.context import Context
+from serialist.library.network.site_status import list_sites
+from serialist.library.reading import shelf
+from serialist.library.works import following, trash
+from serialist.model.errors import NotFoundError
+from serialist.model.jobs import Job
+from serialist.model.urls import host_of
+from serialist.model.works import Work
+
+_SHOWN_SECONDS = {"done": 60, "cancelled": 20, "failed": 300}
+
+
+def downloads(context: Context, jobs: Jobs) -> list[Job]:
+    """The latest download of each address, while it runs and for a little after."""
+    latest = {job.url: job for job in reversed(jobs.recent(context)) if job.kind == "add"}
+    now = context.now()
+    return [job for job in latest.values() if job.is_active or now - (job.ended or 0) < _SHOWN_SECONDS[job.state]]
+
+
+def job_of(context: Context, jobs: Jobs, work: Work) -> Job | None:
+    """The work's running job, or else its last one unless a later check, such as the follower's, got through."""
+    own = [job for job in jobs.recent(context) if job.work == work.id]
+    job = next((job for job in own if job.is_active), own[0] if own else None)
+    return None if job and job.ended and job.ended < (work.checked_at or 0) <= context.now() else job
+
+
+def cancel(context: Context, jobs: Jobs, job_id: str) -> None:
+    """Stops the job, and unfollows a work that it added, or the follower would take the download up again."""
+    jobs.cancel(context, job_id)
+    job = next((job for job in jobs.recent(context) if job.id == job_id), None)
+    if job and job.kind == "add" and job.work and shelf.entry(context, job.work).work.added_at >= job.created:
+        following.unfollow(context, [job.work])
+
+
+def try_now(context: Context, jobs: Jobs, job_id: str) -> None:
+    """Wakes a job that waits for its site, or starts again one that gave up."""
+    if job := next((job for job in jobs.recent(context) if job.id == job_id), None):
+        jobs.try_now(context, job.notice.host if job.notice else host_of(job.url))
+        if job.kind == "check" and job.work:
+            jobs.check(context, job.work)
+        else:
+            jobs.add(context, job.url)
+
+
+def try_site(context: Context, jobs: Jobs, origin: str) -> str:
+    """Wakes what waits for the site, and checks one of its works in case nothing does. Returns its first host."""
+    site = next((site for site in list_sites(context) if site.origin == origin), None)
+    if site is None:
+        raise NotFoundError("There is no such site.")
+    for host in site.hosts:
+        jobs.try_now(context, host)
+    if work := next((entry.work for entry in shelf.shelf(context) if entry.work.host in site.hosts), None):
+        jobs.check(context, work.id)
+    return site.hosts[0]
+
+
+def remove(context: Context, jobs: Jobs, work: Work) -> None:
+    """Stops the work's job, and puts the work in the trash."""
+    if (job := job_of(context, jobs, work)) and job.is_active:
+        jobs.cancel(context, job.id)
+    trash.remove(context, [work.id])
