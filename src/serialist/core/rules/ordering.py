@@ -10,9 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from serialist.core.rules.addresses import address_of
-from serialist.core.rules.labels import Label, bare_number, find_labels
+from serialist.core.rules.labels import bare_number, find_labels
 from serialist.core.rules.routes import CHAPTER_NAME, PAGE_NAME, stem
 from serialist.core.rules.text import segments
+from serialist.model.labels.parser import Label
 
 _Key = tuple[float, ...]
 _FIRST, _LAST = -1.0, float("inf")
@@ -32,7 +33,7 @@ class NumberedPage(NamedTuple):
 
 class _Number(NamedTuple):
     volume: float | None
-    chapter: tuple[str, ...] | float
+    chapter: tuple[int, ...] | float
     rest: _Key = ()
 
 
@@ -92,7 +93,7 @@ def _title_keys(entries: Sequence[NumberedPage]) -> dict[int, _Key]:
     written = [number.chapter for number in numbers.values() if isinstance(number.chapter, tuple)]
     fractions = [parts[1] for parts in written if len(parts) > 1]
     # Among whole numbers, 12.25 comes before 12.5. Among 1.8, 1.9 and 1.10, the dot parts two counts.
-    decimal = 2 * len(fractions) <= len(written) + 1 and all(len(part) == 1 or part[-1] == "5" for part in fractions)
+    decimal = 2 * len(fractions) <= len(written) + 1 and all(part < 10 or part % 10 == 5 for part in fractions)
     decimal &= all(len(parts) < 3 for parts in written)
     volumes = [number.volume for number in numbers.values() if number.volume is not None]
     runs_on = len(volumes) < len(written) and len(set(written)) == len(written)
@@ -101,7 +102,7 @@ def _title_keys(entries: Sequence[NumberedPage]) -> dict[int, _Key]:
         if isinstance(chapter, float):
             keys[index] = (chapter if volume is None or runs_on else volume, chapter, *rest)
             continue
-        counts = (float(".".join(chapter[:2])),) if decimal else tuple(map(float, chapter))
+        counts = (float(".".join(map(str, chapter[:2]))),) if decimal else tuple(map(float, chapter))
         keys[index] = (0 if runs_on else 1 if volume is None else volume, *counts, _FIRST, *rest)
     return keys
 
@@ -118,32 +119,32 @@ def _number(text: str) -> _Number | None:
     labels = find_labels(text)
     volume = next((label for label in labels if label.level == "volume"), None)
     others = [label for label in labels if label is not volume]
-    in_volume = float(volume.number[0]) if volume else None
+    in_volume = float(volume.numbers[0]) if volume else None
     if not others or others[0].level == "part" or (others[0].start and others[0].level == "chapter"):
         rest = text[volume.end :].lstrip(" \u3000,.:-–") if volume and not volume.start else text
         bare = next(filter(None, (bare_number(rest[start:end]) for start, end in segments(rest))), None)
         if bare and (not others or (not bare.start and rest[:1].isdecimal())):
-            return _Number(in_volume if rest is not text else None, bare.number, _counts(others, rest[bare.end :]))
+            return _Number(in_volume if rest is not text else None, bare.numbers, _counts(others, rest[bare.end :]))
     if not others:
-        return _Number(in_volume, volume.number[1:] or ("0",)) if volume else None
+        return _Number(in_volume, volume.numbers[1:] or (0,)) if volume else None
     main = next((label for label in others if label.level == "chapter"), others[0])
     if others[0].level == "extra":
         return None
     if main.level in ("opening", "closing"):
         return _Number(in_volume, _FIRST if main.level == "opening" else _LAST, _counts(others, text[main.end :]))
     if volume is None and others[0].level == "part" and others[0] is not main:
-        in_volume = float(others[0].number[0])
+        in_volume = float(others[0].numbers[0])
     return _Number(
-        in_volume, main.number, _counts([each for each in others if each.start > main.start], text[main.end :])
+        in_volume, main.numbers, _counts([each for each in others if each.start > main.start], text[main.end :])
     )
 
 
 def _counts(labels: Sequence[Label], rest: str) -> _Key:
     """The numbers after the chapter's own, which order its parts."""
-    if counts := tuple(float(part) for label in labels for part in label.number):
+    if counts := tuple(float(part) for label in labels for part in label.numbers):
         return counts
     bare = bare_number(rest) if rest else None
-    return tuple(map(float, bare.number)) if bare else ()
+    return tuple(map(float, bare.numbers)) if bare else ()
 
 
 def _url_key(entry: NumberedPage, is_dated: bool) -> _Key:

@@ -2,14 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal
 
 from serialist.model.labels.number_words import FILLERS, LOCAL_VALUES, MULTIPLIERS, THAI_VALUES, VALUES
-
-Notation = Literal["digits", "roman", "cjk", "words"]
 
 _CJK_DIGITS = {
     character: value
@@ -24,7 +20,6 @@ CJK_NUMERALS = "".join((*_CJK_DIGITS, *_CJK_UNITS, *_CJK_SCORES))
 
 _ROMAN = re.compile(r"M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
-_TOKEN = re.compile(rf"(\d+)|([{CJK_NUMERALS}]+)|([A-Za-zÀ-ÖØ-öø-ɏЀ-ӿḀ-ỿⅠ-ⅿ]+)")
 _WORD_GAP = re.compile(r"[\s\-‐‑]+")
 _GERMAN_PIECE = re.compile(
     r"tausend|hundert|und|(?:zwan|vier|fünf|sech|sieb|acht|neun)zig|dreißig|(?:drei|vier|fünf|sech|sieb|acht|neun)?zehn"
@@ -33,17 +28,6 @@ _GERMAN_PIECE = re.compile(
 _GERMAN_ORDINAL = re.compile(r"(?<=[zß]ig)ste[rs]?$")
 THAI_NUMERAL = "|".join(THAI_VALUES)
 _LONGEST_DIGITS = 18
-_MOST_WORDS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Numeral:
-    """A number and where it stands in a text."""
-
-    value: int
-    start: int
-    end: int
-    notation: Notation
 
 
 @lru_cache(maxsize=4096)
@@ -57,25 +41,6 @@ def parse_number(text: str) -> int | None:
     if not text.strip(CJK_NUMERALS):
         return _cjk(text) if len(text) <= _LONGEST_DIGITS else None
     return parse_roman(text) or _words(_WORD_GAP.split(text.lower()))
-
-
-def find_numerals(text: str) -> Iterator[Numeral]:
-    """Everything that could be a number, left to right. "I", "one" and "一" are words too: the caller judges."""
-    tokens = list(_TOKEN.finditer(text))
-    done = 0
-    for index, token in enumerate(tokens):
-        if token.start() < done or (value := parse_number(token[0])) is None:
-            continue
-        if token[3] is None:
-            yield Numeral(value, token.start(), token.end(), "digits" if token[1] else "cjk")
-        elif parse_roman(unicodedata.normalize("NFKC", token[0])):
-            yield Numeral(value, token.start(), token.end(), "roman")
-        else:
-            for last in reversed(tokens[index : index + _MOST_WORDS]):
-                if (longer := parse_number(text[token.start() : last.end()])) is not None:
-                    done = last.end()
-                    yield Numeral(longer, token.start(), done, "words")
-                    break
 
 
 def parse_words(words: list[str], *, is_english: bool) -> int | None:

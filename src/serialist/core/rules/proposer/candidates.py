@@ -118,7 +118,7 @@ def _numbering_restarts(evidence: Evidence) -> bool:
     """Several folders each have their own chapter of one number."""
     folders: dict[object, set[str | None]] = {}
     for clue in evidence.sample:
-        if labels := tuple((label.level, label.number) for label in find_labels(clue.title)):
+        if labels := tuple((label.level, label.numbers) for label in find_labels(clue.title)):
             folders.setdefault(labels, set()).add(clue.kin)
     repeats = sum(len(each) - 1 for each in folders.values())
     return None not in evidence.kin and repeats > 0 and 5 * repeats >= len(evidence.sample)

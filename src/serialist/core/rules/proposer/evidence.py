@@ -89,7 +89,7 @@ class Evidence:
         numbers = Counter(
             (found, tuple(clue.title[slice(*span)] for span in clue.numbers))
             for clue in self.sample
-            if (found := tuple((label.level, label.number) for label in find_labels(clue.title)))
+            if (found := tuple((label.level, label.numbers) for label in find_labels(clue.title)))
         )
         return 4 * (sum(numbers.values()) - len(numbers)) >= len(self.sample)
 
