@@ -84,7 +84,6 @@ class PageBuilder:
         """The page as a chapter, with all that is cheap to know."""
         document, navigation = self.document, self.navigation
         language = self.template.language or metadata.language_of(document, story.text)
-        given = [self.overrides.contents_url] if self.overrides.contents_url else []
         return Page(
             url=document.url,
             kind="chapter",
@@ -109,7 +108,7 @@ class PageBuilder:
             previous_is_part=navigation.previous_is_part,
             links_by_date=navigation.by_date,
             links_say_chapter=navigation.says_chapter,
-            contents=tuple(dict.fromkeys([*given, *navigation.contents, *self.template.contents])),
+            contents=tuple(dict.fromkeys([*navigation.contents, *self.template.contents])),
             categories=self.categories,
             fits_template=fits,
             reasons=(*navigation.reasons, *self.reasons),

@@ -230,6 +230,21 @@ def _stops_short(state: SearchState, found: ChapterList) -> bool:
     return pattern.is_numbered and pattern.admits(seed.title) and is_lacking and scope.holds(seed.url)
 
 
+def _may_hold(state: SearchState, found: ChapterList) -> bool:
+    """Whether a list that lacks the seed's address may be its work's. An override is for a whole host."""
+    seed, page = state.seed_sight, state.seed_page
+    if not (seed and page):
+        given = state.given or found.page.url
+        return not state.confirmed() and (is_home(given) or found.page.key == state.evidence.key(given))
+    keys = {state.evidence.key(slot.url) for slot in found.slots}
+    if is_home(seed.url) or any(url and state.evidence.key(url) in keys for url in (seed.previous, seed.next)):
+        return True
+    # The list's links may be short ones that lead to the chapters.
+    titles = {letters(each.work_title) for each in (page, found.page.outline) if each and each.work_title}
+    rows = (slot for slot in found.slots if slot.key.count("/") != seed.key.count("/"))
+    return len(titles) < 2 and any(letters(slot.label) == letters(seed.title) for slot in rows)
+
+
 def _features(state: SearchState, found: ChapterList) -> Features | None:
     """None for a list that has nothing to do with the work."""
     evidence, listing, held = state.evidence, found.listing, _held(state, found)
@@ -238,10 +253,10 @@ def _features(state: SearchState, found: ChapterList) -> Features | None:
         return url is not None and evidence.key(url) == found.page.key and found.way != "own"
 
     is_best = found.page.outline is not None and listing is found.page.outline.listings[0]
-    is_chosen = is_at(state.options.contents_url) and (is_best or held > 0)
     is_followed = is_at(state.followed) and (held > 0 or (is_best and _is_renamed(state, found)))
     is_given = is_at(state.given) and (is_best or held > 0)
     is_short = not held and _stops_short(state, found)
+    is_chosen = is_at(state.options.contents_url) and (held > 0 or (is_best and (is_short or _may_hold(state, found))))
     if not (held or is_short or is_chosen or is_followed or (is_given and not state.seed)):
         return None
     if len(found.slots) == 1 and found.way not in ("contents", "archive"):
