@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from serialist.library.context import Context
-from serialist.model.captures import NewCapture, site_of
+from serialist.model.captures import NewCapture
 from serialist.model.intent import Capture
 from serialist.model.pages import Source
 from serialist.model.secrets.full_addresses import FullAddresses, marked, may_reach
 from serialist.model.secrets.url_parts import has_secret, plain_url, secrecy, secret_pairs, without_login
-from serialist.model.urls import clean_url, host_of, page_key
+from serialist.model.urls import clean_url, host_of, page_key, without_www
 from serialist.model.works import Work
 from serialist.store import intent, sources
 from serialist.store.secrets import full_addresses
@@ -77,7 +77,7 @@ def captured(tx: Tx, rows: Sequence[NewCapture]) -> list[NewCapture]:
     for row in secret:
         url, whole = plain_url(row.url), without_login(row.url)
         is_named = url in named and not full_addresses.was_given(tx, whole)
-        if is_named or (site_of(host_of(url)) in with_chapters and full_addresses.names_a_chapter(tx, whole)):
+        if is_named or (without_www(host_of(url)) in with_chapters and full_addresses.names_a_chapter(tx, whole)):
             plain[row] = replace(row, url=whole)
             continue
         # A page with no title goes by its address.

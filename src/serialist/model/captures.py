@@ -24,11 +24,6 @@ class NewCapture:
     rating: int | None = None
 
 
-def site_of(host: str) -> str:
-    """A host and its `www.` are one site, as their pages are the same pages."""
-    return host.removeprefix("www.")
-
-
 def captured_url(url: str) -> str:
     """An address fit to be stored: as it was given, if that was already whole."""
     if len(url) <= LONGEST_URL and _PLAIN_URL.fullmatch(url) and "/." not in url and "%2e" not in url.lower():

@@ -1,4 +1,4 @@
-"""What counts as a web address, and when two addresses are one page."""
+"""What counts as a web address, when two addresses are one page, and how one lies to another."""
 
 import re
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ _NOISE = re.compile(
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/index\.(?:s?html?|php)$")
+DIGITS = re.compile(r"([0-9]{1,18})")
+_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _PLAIN_HOST = re.compile(r"https?://([a-z0-9.-]+)(?::\d*)?(?:[/?#]|$)")
 _LOCAL_NAME = re.compile(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
@@ -112,9 +114,6 @@ def is_above(url: str, chapter_url: str) -> bool:
     return is_home(url) or page_key(chapter_url).startswith(f"{page_key(url)}/")
 
 
-DIGITS = re.compile(r"([0-9]{1,18})")
-
-
 def natural(url: str) -> list[str | int]:
     """Sorts `c9` before `c10`."""
     return [int(piece) if at % 2 else piece for at, piece in enumerate(DIGITS.split(page_key(url)))]
@@ -125,3 +124,28 @@ def counts_by_one(urls: Sequence[str]) -> bool:
     numbers = [[piece for piece in natural(url) if isinstance(piece, int)] for url in urls]
     steps = [[b - a for a, b in zip(*pair, strict=False) if a != b] for pair in pairwise(numbers)]
     return bool(steps) and all(step == [1] for step in steps)
+
+
+@lru_cache(maxsize=1024)
+def stem_of(url: str) -> str:
+    """The page's key without an extension such as `.html`."""
+    return _EXTENSION.sub("", page_key(url))
+
+
+def is_folder_of(url: str, below: str) -> bool:
+    """Whether `below` lies under the address, as `/tale/2` does under `/tale` and under `/tale.html`."""
+    return stem_of(below).startswith(stem_of(url) + "/")
+
+
+def numbers_in(url: str) -> tuple[int, ...]:
+    return tuple(int(digits) for digits in re.findall(r"\d{1,18}", re.sub(r"%\w\w", "", url.split("/", 3)[-1])))
+
+
+def without_www(host: str) -> str:
+    """The name under which a host and its `www.` count as one site."""
+    return host.removeprefix("www.")
+
+
+def without_numbers(url: str) -> str:
+    """The address without its numbers."""
+    return DIGITS.sub("#", page_key(url))

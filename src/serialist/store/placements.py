@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, Table, and_, bindparam, exists, func, or_, select
 
-from serialist.model.captures import site_of
+from serialist.model.urls import without_www
 from serialist.store.intent import mine
 from serialist.store.tables.intent import captures, follows
 from serialist.store.tables.works import IS_SOURCE, chapter_keys, chapters, placements, work_aliases, works
@@ -197,7 +197,7 @@ def work_rows(tx: Tx, sites: Collection[str], pks: Collection[int] = (), ids: Co
     wanted += [works.c.pk.in_(batch) for batch in in_batches(list(pks))]
     rows: Sequence[Any] = tx.sql.execute(query.where(or_(*wanted))).all()
     return [
-        WorkRow(pk, work_id, title, url, site_of(host), bool(is_followed or last), last)
+        WorkRow(pk, work_id, title, url, without_www(host), bool(is_followed or last), last)
         for pk, work_id, title, url, host, is_followed, last in rows
     ]
 

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, select, union
 
 from serialist.model.errors import NotFoundError
-from serialist.model.urls import host_of
+from serialist.model.urls import host_of, without_www
 from serialist.model.works import Work
 from serialist.store import trash
 from serialist.store.archive import blobs
@@ -77,7 +77,7 @@ def holding(tx: Tx, key: str, *, hidden_too: bool = False) -> Work | None:
 
 def on_host(tx: Tx, host: str) -> list[Work]:
     """Hidden works too."""
-    bare = host.removeprefix("www.")
+    bare = without_www(host)
     return _load(tx, works.c.host.in_([bare, f"www.{bare}"]), ~IS_SOURCE)
 
 

@@ -140,11 +140,6 @@ def parents(url: str) -> list[str]:
     return ["/".join(pieces[:end]) + "/" for end in range(max(len(pieces) - 1, 3), 2, -1)]
 
 
-def shape(url: str) -> str:
-    """The address without its numbers."""
-    return DIGITS.sub("#", page_key(url))
-
-
 def numbered_like(urls: Iterable[str], model: str) -> list[str]:
     """The addresses that differ from the model only in its last number and the words after it, in that order."""
     key = page_key(model)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
-from serialist.core.discovery.addresses import UrlScope, shape
+from serialist.core.discovery.addresses import UrlScope
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.checkpoint import WatchedPage, Way
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
@@ -12,7 +12,7 @@ from serialist.core.discovery.titles import names_volume, quoted
 from serialist.model.doubts import Doubt
 from serialist.model.ids import id_from
 from serialist.model.pages import Listing, Page
-from serialist.model.urls import counts_by_one, is_above, natural, page_key
+from serialist.model.urls import counts_by_one, is_above, natural, page_key, without_numbers
 
 MOST_LIST_PAGES = 1_000
 _DEEPEST = 3
@@ -198,7 +198,11 @@ def _continuation(sight: Sight, first: Listing, first_page: Page | None) -> List
     common = keys_of(first_page.links if first_page else ()) | {page_key(url) for url in first.more}
     scope, depths = UrlScope.of([link.url for link in first.links]), {key.count("/") for key in keys_of(first.links)}
     fresh = [link for link in page.links if page_key(link.url) not in common and scope.holds(link.url)]
-    rows = [link for link in fresh if page_key(link.url).count("/") in depths and shape(link.url) != shape(page.url)]
+    rows = [
+        link
+        for link in fresh
+        if page_key(link.url).count("/") in depths and without_numbers(link.url) != without_numbers(page.url)
+    ]
     rows = [link for link in rows if not is_above(link.url, first.links[0].url)]
     if rows and len(rows) <= len(first.links):
         return replace(first, links=tuple(rows[::-1] if first.newest_first else rows), more=(), goes_on=False)
@@ -207,7 +211,7 @@ def _continuation(sight: Sight, first: Listing, first_page: Page | None) -> List
 
 def _in_pager_order(urls: list[str]) -> list[str]:
     """A pager names far pages before near ones, so its numbers decide where it has them."""
-    shapes = [shape(url) for url in urls]
+    shapes = [without_numbers(url) for url in urls]
     usual = max(reversed(shapes), key=shapes.count)
     numbered = [url for url, each in zip(urls, shapes, strict=True) if each == usual]
     if len(urls) - len(numbered) > 1:

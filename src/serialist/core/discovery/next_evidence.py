@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from serialist.core.discovery.addresses import lists_posts, parents, shape
+from serialist.core.discovery.addresses import lists_posts, parents
 from serialist.core.discovery.audit import Finding
 from serialist.core.discovery.checkpoint import Way
 from serialist.core.discovery.list_choice import may_be_partial
@@ -13,7 +13,7 @@ from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import names_volume, number_in
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Page
-from serialist.model.urls import is_above, page_key
+from serialist.model.urls import is_above, page_key, without_numbers
 
 _FIRST_PLACES = 4
 MOST_PLACES = 16
@@ -132,7 +132,7 @@ def _contradictions(state: SearchState, plan: Plan) -> Iterator[tuple[str, Via]]
             if (
                 is_beside
                 and evidence.mentions[page_key(link.url)] == 1
-                and shape(link.url)[-4:] == shape(slot.url)[-4:]
+                and without_numbers(link.url)[-4:] == without_numbers(slot.url)[-4:]
             ):
                 yield link.url, "merely_mentioned"
 

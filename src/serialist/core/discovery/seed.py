@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 
-from serialist.core.discovery.addresses import filed_name, shape
+from serialist.core.discovery.addresses import filed_name
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import number_in, stem
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Page
-from serialist.model.urls import is_above, is_home, page_key, site_of
+from serialist.model.urls import is_above, is_home, page_key, site_of, without_numbers
 
 _NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
 _MOST_LOOKS = 8
@@ -68,7 +68,7 @@ def _is_front_page(page: Page) -> bool:
     is_hub = len(_below(page)) > 1 or filed_name(page.url) is not None
     if names_chapter(page.title) or page.is_comic:
         return is_hub and not page.next
-    if len(links) > 1 and all(shape(link.url) != shape(page.url) for link in links):
+    if len(links) > 1 and all(without_numbers(link.url) != without_numbers(page.url) for link in links):
         return is_hub or not page.next
     return (not page.next or page.next_is_part) and (is_hub or page.first is not None)
 
@@ -76,8 +76,8 @@ def _is_front_page(page: Page) -> bool:
 def _below(page: Page) -> list[str]:
     """The pages in this one's folder that it links to, the commonest kind of address first."""
     urls = [link.url for link in page.links if page_key(link.url).startswith(f"{page_key(page.url)}/")]
-    kinds = Counter(map(shape, urls))
-    return sorted(urls, key=lambda url: -kinds[shape(url)])
+    kinds = Counter(map(without_numbers, urls))
+    return sorted(urls, key=lambda url: -kinds[without_numbers(url)])
 
 
 def _from_front(state: SearchState, first: Sight) -> Want | None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from serialist.core.discovery.addresses import shape
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.evidence import Evidence
 from serialist.core.discovery.membership import Profile, stays, title_of
@@ -13,7 +12,7 @@ from serialist.core.discovery.order import successors
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import Number, letters, number_in
 from serialist.model.labels.chapters import names_chapter
-from serialist.model.urls import is_above, site_of
+from serialist.model.urls import is_above, site_of, without_numbers
 
 _SHORT_SHARE = 0.4
 _NOTICE_WORDS = 150
@@ -99,7 +98,7 @@ def _in_two_languages(slots: list[Slot], numbers: Sequence[Number | None]) -> li
     series: dict[tuple[str, str], dict[Number, Slot]] = defaultdict(dict)
     for slot, number in zip(slots, numbers, strict=True):
         if number and names_chapter(slot.label):
-            series[letters(slot.label.split()[0]), shape(slot.url)][number] = slot
+            series[letters(slot.label.split()[0]), without_numbers(slot.url)][number] = slot
     if len(series) != 2 or any(len(set(parts)) < 2 for parts in zip(*series, strict=True)):
         return []
     one, other = series.values()

@@ -15,6 +15,7 @@ from serialist.core.rules.routes import stem
 from serialist.core.rules.text import is_untitled, name_key, tidy
 from serialist.core.rules.titles import read_title
 from serialist.core.rules.url_inference import is_one_page
+from serialist.model.urls import without_www
 
 Status = Literal[
     "placed",
@@ -165,6 +166,6 @@ def _name(key: str, readings: Sequence[Reading], host: str, is_taught: bool) -> 
     if names and (is_taught or not is_slug or (len(names) == 1 and not find_labels(next(iter(names))))):
         return min(names, key=lambda name: (-names[name], len(name), name))
     if key == ONE_WORK:
-        return host.removeprefix("www.")
+        return without_www(host)
     words = re.sub(r"[-_+]+", " ", stem(key.partition(":")[2])).strip()
-    return words.title() if any(map(str.isalpha, words)) else f"{host.removeprefix('www.')} {words}"
+    return words.title() if any(map(str.isalpha, words)) else f"{without_www(host)} {words}"

@@ -10,12 +10,11 @@ from serialist.library.catalogue import rule_records
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import all_chapters, resolve, resolve_chapter
 from serialist.library.context import Context
-from serialist.model.captures import site_of
 from serialist.model.errors import InputError
 from serialist.model.ids import new_id
 from serialist.model.intent import Follow
 from serialist.model.text import storable
-from serialist.model.urls import page_key
+from serialist.model.urls import page_key, without_www
 from serialist.model.works import Chapter, Result, Work
 from serialist.store import intent, placements, works
 from serialist.store.archive import chapters
@@ -115,5 +114,5 @@ def _chapter(tx: Tx, work: Work, everything: Sequence[Chapter], name: str) -> Ch
 def _by_site(rows: Iterable[Placement]) -> dict[str, list[Placement]]:
     by_site = defaultdict(list)
     for row in rows:
-        by_site[site_of(row.host)].append(row)
+        by_site[without_www(row.host)].append(row)
     return by_site

@@ -11,12 +11,12 @@ from serialist.library.catalogue.site_pages import newest_of_each, typed_site
 from serialist.library.context import Context
 from serialist.library.reading import places
 from serialist.library.works import trash
-from serialist.model.captures import NewCapture, captured_url, site_of
+from serialist.model.captures import NewCapture, captured_url
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from, new_id
 from serialist.model.intent import Capture, Note, Rating
 from serialist.model.text import storable
-from serialist.model.urls import host_of, page_key
+from serialist.model.urls import host_of, page_key, without_www
 from serialist.store import intent, placements, works
 from serialist.store import trash as removed
 from serialist.store.transaction import Tx
@@ -60,7 +60,7 @@ def capture(
         if rating is not None:
             places.rate_in(tx, spot, rating, record.at)
         places.move_in(context, tx, spot, 0, record.at)
-        return _pages(tx, site_of(host))[page_key(address)]
+        return _pages(tx, without_www(host))[page_key(address)]
 
 
 def add_captures(context: Context, rows: Iterable[NewCapture]) -> int:
@@ -101,7 +101,7 @@ def readings(context: Context, host: str | None = None) -> list[tuple[NewCapture
 
 
 def _sites(tx: Tx, host: str | None) -> list[str]:
-    return [typed_site(host)] if host else sorted({site_of(each.host) for each in placements.activity(tx)})
+    return [typed_site(host)] if host else sorted({without_www(each.host) for each in placements.activity(tx)})
 
 
 def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:

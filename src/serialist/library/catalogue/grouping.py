@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from serialist.model.captures import site_of
+from serialist.model.urls import without_www
 from serialist.store import placements
 from serialist.store.transaction import Tx
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def regroup(tx: Tx, hosts: Iterable[str], known: "Mapping[str, Projection] | None" = None) -> None:
     """`known` has projections just made with sites' current rules. Each is used if its pages are still the same."""
-    sites = {site_of(host) for host in hosts}
+    sites = {without_www(host) for host in hosts}
     readers = placements.readers(tx) if sites else []
     if sites := {site for site in sites if readers and placements.has_pages(tx, site, readers)}:
         # Every download comes here, and most have no use for the rules, which take a while to load.

@@ -9,7 +9,7 @@ from serialist.model.errors import StorageError
 from serialist.model.ids import id_from
 from serialist.model.intent import SiteRecord
 from serialist.model.pages import Overrides
-from serialist.model.urls import typed_url
+from serialist.model.urls import typed_url, without_www
 from serialist.store import intent, works
 from serialist.store.transaction import Tx
 
@@ -25,7 +25,7 @@ def of_host(context: Context, host: str) -> Overrides:
 
 
 def of_host_in(tx: Tx, host: str) -> Overrides:
-    bare = host.removeprefix("www.")
+    bare = without_www(host)
     for name in dict.fromkeys((host, bare, f"www.{bare}")):
         if records := intent.find(tx, SiteRecord, host=name, kind=KIND):
             values = json.loads(records[-1].body)

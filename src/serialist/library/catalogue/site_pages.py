@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.text import is_untitled
-from serialist.model.captures import site_of
 from serialist.model.errors import InputError, NotFoundError
-from serialist.model.urls import host_of, typed_url
+from serialist.model.urls import host_of, typed_url, without_www
 from serialist.store import placements
 from serialist.store.placements import Visit
 from serialist.store.transaction import Tx
@@ -16,7 +15,7 @@ def typed_site(text: str) -> str:
     """The site that a person means by a host name or by any address there."""
     name = text.strip()
     try:
-        return site_of(host_of(typed_url(name if "://" in name else f"http://{name}")))
+        return without_www(host_of(typed_url(name if "://" in name else f"http://{name}")))
     except InputError:
         raise InputError(f"{name[:200]!r} is not a host name. `serialist rules show` lists the sites.") from None
 

@@ -20,7 +20,7 @@ from serialist.model.intent import (
     Record,
     SiteRecord,
 )
-from serialist.model.urls import host_of
+from serialist.model.urls import host_of, without_www
 from serialist.sync.entries import Edits, Entry, Key
 
 KINDS: dict[str, type[Record]] = {
@@ -51,7 +51,7 @@ def key_of(record: Record) -> Key:
         case Capture() | Note() | Rating() | Place():
             document = f"site:{host_of(record.url).removeprefix('www.')}"
         case SiteRecord():
-            document = f"site:{record.host.removeprefix('www.')}"
+            document = f"site:{without_www(record.host)}"
         case Queue():
             document = "queue"
         case _:

@@ -6,6 +6,7 @@ import re
 from serialist.model.choice import Choice, choose
 from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import PageKind
+from serialist.model.urls import is_home, stem_of
 from serialist.pages.find.comics.comic import Comic
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.lists.listings import Found
@@ -47,7 +48,7 @@ def _in_a_sequence(document: Document, navigation: Navigation, best: Found, titl
 
 
 def _blanked(url: str) -> str:
-    return re.sub(r"\d+", "#", addresses.stem_of(url))
+    return re.sub(r"\d+", "#", stem_of(url))
 
 
 def _as_a_chapter(navigation: Navigation, best: Found, prose: int, comic: float) -> dict[str, float]:
@@ -76,7 +77,7 @@ def _as_contents(document: Document, navigation: Navigation, best: Found, title:
         "blog_archive": listing.source == "archive",
         "titled_as_contents": _announces_contents(title.lower()),
         "address_of_an_index": addresses.is_index(document.url),
-        "home_page": addresses.is_home(document.url),
+        "home_page": is_home(document.url),
         "chapters_lie_below_it": sum(addresses.belongs_to(link.url, document.url) for link in sample) / len(sample),
         "leads_to_the_first_chapter": navigation.next == links[0].url and not navigation.previous,
         "states_a_count": (listing.stated_count or 0) > 1,

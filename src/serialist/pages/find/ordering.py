@@ -6,10 +6,10 @@ from itertools import groupby, pairwise
 
 from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number, with_ends_in_place
 from serialist.model.pages import Link
-from serialist.model.urls import page_key
+from serialist.model.urls import numbers_in, page_key
 from serialist.pages.find.dates import date_in_address, with_day_first
 from serialist.pages.find.steps import address_step
-from serialist.pages.parse.addresses import numbers_in, post_in
+from serialist.pages.parse.addresses import post_in
 
 
 @dataclass(frozen=True, slots=True)

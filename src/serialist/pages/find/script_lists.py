@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Listing
+from serialist.model.urls import is_home
 from serialist.pages.find.ordering import ListRow, reading_order
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
@@ -142,5 +143,5 @@ def _template(document: Document, items: list[Record]) -> tuple[str, str, str] |
                 if match and match[1] in values:
                     return field, url[: match.start(1)], url[match.end(1) :]
     guess = next((field for field in ID_KEYS[:2] if field in items[0]), None)
-    is_folder = "." not in document.url.partition("?")[0].rpartition("/")[2] and not addresses.is_home(document.url)
+    is_folder = "." not in document.url.partition("?")[0].rpartition("/")[2] and not is_home(document.url)
     return (guess, document.url.partition("?")[0].rstrip("/") + "/", "") if guess and is_folder else None

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from serialist.model.labels.chapters import chapter_number, chapter_start, end_of_book, names_chapter
 from serialist.model.labels.numerals import CJK_NUMERALS, parse_number
+from serialist.model.urls import stem_of
 from serialist.pages.find.dates import date_in_address
-from serialist.pages.parse import addresses
 from serialist.pages.parse.text import squashed
 
 _NUMBER = re.compile(r"(\d{1,12})")
@@ -70,7 +70,7 @@ def date_step(here: str, there: str) -> int:
 @lru_cache(maxsize=512)
 def counted(url: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """The address as the text between its numbers, and those numbers."""
-    host, _, path = addresses.stem_of(url).partition("/")
+    host, _, path = stem_of(url).partition("/")
     pieces = _NUMBER.split(unquote(path[:500]))
     return (host, *pieces[::2]), tuple(map(int, pieces[1::2]))
 

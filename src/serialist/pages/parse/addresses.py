@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from serialist.model.urls import page_key
+from serialist.model.urls import is_folder_of, is_home, stem_of
 
 _PAGED = re.compile(
     r"(?P<stem>.*?)(?:(?P<named>[?&](?:page|paged|pg|pn|pageno|page_?num|pagina|seite|toc|start|offset|part|p)="
@@ -11,7 +11,6 @@ _PAGED = re.compile(
     r"|(?P<bare>[_/-]))(?P<number>\d{1,5})(?P<rest>&.*)?",
     re.IGNORECASE,
 )
-_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
 _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|svg|pdf|epub|mobi|azw3|zip|rar|gz|mp[34]|css|js|json|xml|rss|atom|txt)$", re.IGNORECASE
 )
@@ -31,11 +30,6 @@ _INDEX = re.compile(
     r"(?:/|/(?:index|default|toc|contents?|table-of-contents|catalog|chapters|archives?)(?:\.[\w.-]+|/)?)$",
     re.IGNORECASE,
 )
-
-
-@lru_cache(maxsize=1024)
-def stem_of(url: str) -> str:
-    return _EXTENSION.sub("", page_key(url))
 
 
 @lru_cache(maxsize=1024)
@@ -65,10 +59,6 @@ def is_page_mark(mark: str, url: str) -> bool:
     return len(mark) > 1 and not (mark == "?p=" and is_home(url.partition("?")[0]))
 
 
-def is_above(url: str, below: str) -> bool:
-    return stem_of(below).startswith(stem_of(url) + "/")
-
-
 def belongs_to(url: str, work: str) -> bool:
     """The address lies below the work's page, or carries the work's id or name."""
     if is_home(work):
@@ -79,16 +69,12 @@ def belongs_to(url: str, work: str) -> bool:
     name = next((name for name in reversed(names) if re.search(r"\d{3}|\w-\w", name)), None)
     if names and len(names[-1]) > 3 and stem_of(url).rpartition("/")[2].startswith(f"{names[-1]}-"):
         return True
-    return is_above(work, url) or (name is not None and name in re.split(r"[/?&=]", stem_of(url))[1:-1])
+    return is_folder_of(work, url) or (name is not None and name in re.split(r"[/?&=]", stem_of(url))[1:-1])
 
 
 def post_in(fragment: str) -> str:
     """The fragment if it names a forum post, which is a chapter of its own. Otherwise nothing."""
     return fragment if re.fullmatch(r"#(?:post|pid|msg|message|p)[-_]?\d+", fragment) else ""
-
-
-def is_home(url: str) -> bool:
-    return not re.search(r"[/?]", page_key(url))
 
 
 def is_file(url: str) -> bool:
@@ -112,10 +98,6 @@ def shape_of(url: str) -> str:
     folders = address.rstrip("/").split("/")[1:]
     shape = "/".join("#" if folder[:1].isdigit() else folder for folder in folders[:-1])
     return f"{shape}/*{len(folders)}?{'&'.join(sorted(pair.partition('=')[0] for pair in query.split('&')))}"
-
-
-def numbers_in(url: str) -> tuple[int, ...]:
-    return tuple(int(digits) for digits in re.findall(r"\d{1,18}", re.sub(r"%\w\w", "", url.split("/", 3)[-1])))
 
 
 def scripted_target(code: str) -> str | None:

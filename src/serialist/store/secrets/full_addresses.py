@@ -11,7 +11,7 @@ from sqlalchemy import exists, select
 from serialist.model.ids import id_from
 from serialist.model.intent import SiteRecord
 from serialist.model.secrets.url_parts import plain_url, secret_pairs
-from serialist.model.urls import clean_url, host_of, page_key
+from serialist.model.urls import clean_url, host_of, page_key, without_www
 from serialist.store import intent
 from serialist.store.intent import mine
 from serialist.store.tables.intent import captures
@@ -74,7 +74,7 @@ def was_given(tx: Tx, url: str) -> bool:
 
 def hosts_with_chapters(tx: Tx) -> set[str]:
     query = select(works.c.host).where(mine(tx, works), exists().where(chapter_keys.c.work_pk == works.c.pk))
-    return {host.removeprefix("www.") for host in tx.sql.scalars(query)}
+    return {without_www(host) for host in tx.sql.scalars(query)}
 
 
 def names_a_chapter(tx: Tx, url: str) -> bool:

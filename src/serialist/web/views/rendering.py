@@ -15,7 +15,7 @@ from serialist.library.reading import drafts
 from serialist.web.middleware import csrf, identity
 from serialist.web.views import wording
 
-STATIC = Path(__file__).with_name("static")
+STATIC = Path(__file__).parents[1] / "static"
 _FLASH = "serialist_flash"
 _HIDDEN = Markup('<input type="hidden" name="{}" value="{}">')
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

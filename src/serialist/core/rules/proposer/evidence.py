@@ -15,6 +15,7 @@ from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.landing_pages import landing_pages
 from serialist.core.rules.routes import OTHER_ROUTES
 from serialist.core.rules.text import Span, is_untitled, segments, squash, tidy
+from serialist.model.urls import without_www
 
 SAMPLE_SIZE = 21
 _SPREAD = 36
@@ -75,7 +76,7 @@ class Evidence:
 
     @cached_property
     def _host_labels(self) -> list[str]:
-        labels = [squash(label) for label in self.host.removeprefix("www.").split(".")]
+        labels = [squash(label) for label in without_www(self.host).split(".")]
         return [label for label in (*labels[:-1], "".join(labels)) if len(label) > 3]
 
     @cached_property

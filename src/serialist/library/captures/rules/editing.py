@@ -8,7 +8,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from serialist.core.rules.addresses import Spot
 from serialist.core.rules.drafts import Marks, depict, texts_of
@@ -19,7 +19,7 @@ from serialist.core.rules.projection import project
 from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.verification import Suggestion
 from serialist.library.captures.rules.editor_view import EditorView, view_of
-from serialist.library.captures.rules.model.coordinator import Coordinator, Snapshot, coordinator_of
+from serialist.library.captures.rules.model.coordinator import Snapshot, coordinator_of
 from serialist.library.captures.rules.saving import save_in
 from serialist.library.captures.rules.suggestions import refuse_articles
 from serialist.library.catalogue import rule_records
@@ -31,7 +31,7 @@ from serialist.model.text import counted, storable
 from serialist.model.urls import page_key
 
 NO_SUGGESTION = "No suggestion available."
-_MOST_SESSIONS = 64
+_MOST_SESSIONS = 16
 _SIDE_NAMES = {"title": "title", "url": "address"}
 
 
@@ -46,8 +46,12 @@ class _Session:
     pending: Future[Suggestion | None] | None = None
 
 
-_sessions: OrderedDict[tuple[Coordinator, str], _Session] = OrderedDict()
-_lock = threading.RLock()
+@dataclass(slots=True)
+class _Sessions:
+    """One reader's open editors, the longest unused first."""
+
+    by_id: OrderedDict[str, _Session] = field(default_factory=OrderedDict)
+    lock: threading.RLock = field(default_factory=threading.RLock)
 
 
 def open_editor(context: Context, host: str, url: str | None = None, *, prefill: bool = True) -> EditorView:
@@ -62,12 +66,12 @@ def open_editor(context: Context, host: str, url: str | None = None, *, prefill:
     editor = Editor.open(site, snapshot.pages, page, snapshot.version.rules, now, coordinator.dismissed(site))
     pending = coordinator.from_model(context, snapshot, sides, "open") if sides and not found else None
     session_id = new_id()
-    with _lock:
-        _sessions[coordinator_of(context), session_id] = _Session(
-            editor.offer(found, now) if found else editor, snapshot.version.id, pending
-        )
-        while len(_sessions) > _MOST_SESSIONS:
-            _sessions.popitem(last=False)
+    sessions = _sessions_of(context)
+    with sessions.lock:
+        offered = editor.offer(found, now) if found else editor
+        sessions.by_id[session_id] = _Session(offered, snapshot.version.id, pending)
+        while len(sessions.by_id) > _MOST_SESSIONS:
+            sessions.by_id.popitem(last=False)
     return view(context, session_id)
 
 
@@ -160,7 +164,7 @@ def save(context: Context, session: str, *, acknowledged: bool = False) -> Edito
 
 
 def _act(context: Context, session: str, change: Callable[[Editor], Editor], message: str | None = None) -> EditorView:
-    with _lock:
+    with _sessions_of(context).lock:
         state = _session(context, session)
         before = state.editor
         editor = change(before)
@@ -175,12 +179,16 @@ def _act(context: Context, session: str, change: Callable[[Editor], Editor], mes
 
 
 def _session(context: Context, session: str) -> _Session:
-    key = coordinator_of(context), session
-    with _lock:
-        if key not in _sessions:
+    sessions = _sessions_of(context)
+    with sessions.lock:
+        if session not in sessions.by_id:
             raise NotFoundError("This editor is no longer open. Open it again.")
-        _sessions.move_to_end(key)
-        return _sessions[key]
+        sessions.by_id.move_to_end(session)
+        return sessions.by_id[session]
+
+
+def _sessions_of(context: Context) -> _Sessions:
+    return context.kept(_Sessions, context.actor.project, context.actor.user)
 
 
 def _page(pages: tuple[Seen, ...], url: str) -> Seen:

@@ -10,9 +10,9 @@ from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.rule_records import UNTAUGHT, Source, Version
 from serialist.library.catalogue.site_pages import own_pages, typed_site
 from serialist.library.context import Context
-from serialist.model.captures import site_of
 from serialist.model.errors import InputError
 from serialist.model.intent import SiteRecord
+from serialist.model.urls import without_www
 from serialist.store import intent, placements
 from serialist.store.transaction import Tx
 
@@ -39,7 +39,7 @@ def sites(context: Context) -> list[SiteEntry]:
         taught = {record.host for record in intent.find(tx, SiteRecord, kind="rules")}
         found: dict[str, SiteEntry] = {}
         for host, count, last_read in placements.activity(tx):
-            if known := found.get(site := site_of(host)):
+            if known := found.get(site := without_www(host)):
                 found[site] = replace(known, captures=known.captures + count)
             else:
                 rules = rule_records.current(tx, site).rules if site in taught else Rules()

@@ -14,11 +14,10 @@ from serialist.library.catalogue.overrides import of_host_in
 from serialist.library.catalogue.overrides import save_in as save_overrides_in
 from serialist.library.catalogue.site_pages import typed_site
 from serialist.library.context import Context
-from serialist.model.captures import site_of
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.pages import Overrides
 from serialist.model.text import storable
-from serialist.model.urls import host_of, typed_url
+from serialist.model.urls import host_of, typed_url, without_www
 
 LARGEST_FILE = 4 << 20
 _KIND = "serialist-sites"
@@ -100,6 +99,6 @@ def _overrides(data: object, site: str) -> Overrides:
         raise refusal
     chosen = replace(Overrides(**data), drop=tuple(drop))
     # A stranger's file must not send this machine to another host.
-    if chosen.contents_url and site_of(host_of(typed_url(chosen.contents_url))) != site:
+    if chosen.contents_url and without_www(host_of(typed_url(chosen.contents_url))) != site:
         raise InputError(f"The overrides for {site} name a contents page on another host, so nothing was imported.")
     return chosen

@@ -14,8 +14,8 @@ from serialist.library.captures.rules.saving import save_in, sites
 from serialist.library.catalogue import rule_records
 from serialist.library.catalogue.site_pages import own_pages, typed_site
 from serialist.library.context import Context
-from serialist.model.captures import site_of
 from serialist.model.errors import InputError
+from serialist.model.urls import without_www
 from serialist.store import placements
 
 _PAGES_A_TRANSACTION = 10_000
@@ -47,7 +47,7 @@ def suggest_all(context: Context) -> Iterator[Offer]:
     for entry in sites(context):
         if not entry.captures or entry.rules.mode == "articles":
             continue
-        snapshot = coordinator.look(context, site_of(entry.host))
+        snapshot = coordinator.look(context, without_www(entry.host))
         sides, version = snapshot.untaught, snapshot.version
         if version.source == "suggested" and project(version.rules, snapshot.pages, snapshot.site).count(*FAILURES):
             sides = SIDES
@@ -57,7 +57,7 @@ def suggest_all(context: Context) -> Iterator[Offer]:
 
 
 def preview(context: Context, offer: Offer) -> ProjectionView:
-    site = site_of(offer.host)
+    site = without_www(offer.host)
     with context.read() as tx:
         return projection_view(project(offer.rules, own_pages(tx, site), site))
 
@@ -82,10 +82,10 @@ def _save(context: Context, offers: Collection[Offer]) -> None:
     with context.write() as tx:
         tx.expect_many_rows()
         for offer in offers:
-            if rule_records.current(tx, site_of(offer.host)).id != offer.over_version:
+            if rule_records.current(tx, without_www(offer.host)).id != offer.over_version:
                 raise InputError(f"The rules for {offer.host} were changed meanwhile. Ask for a suggestion again.")
-        known = {site_of(offer.host): offer.projection for offer in offers if offer.projection}
-        save_in(tx, {site_of(offer.host): offer.rules for offer in offers}, "suggested", context.now(), known)
+        known = {without_www(offer.host): offer.projection for offer in offers if offer.projection}
+        save_in(tx, {without_www(offer.host): offer.rules for offer in offers}, "suggested", context.now(), known)
 
 
 def activate(context: Context) -> None:
@@ -100,7 +100,7 @@ def deactivate(context: Context) -> None:
 
 def has_suggestion(context: Context, host: str) -> bool:
     """A sweep found one, and the reader hasn't dismissed it."""
-    coordinator, site = coordinator_of(context), site_of(host)
+    coordinator, site = coordinator_of(context), without_www(host)
     if coordinator.held(site):
         coordinator.observe(context, site)
     held = coordinator.held(site)

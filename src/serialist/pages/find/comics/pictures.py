@@ -7,6 +7,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from serialist.model.choice import score
+from serialist.model.urls import is_home, numbers_in, stem_of
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.links.roles import is_navigation_label, role_of
 from serialist.pages.parse import addresses, roles
@@ -36,7 +37,7 @@ class Picture:
 
     @property
     def stem(self) -> str:
-        return stem_of(self.url)
+        return file_stem(self.url)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ class Usual:
     """Where their own pictures stand."""
 
 
-def stem_of(url: str) -> str:
+def file_stem(url: str) -> str:
     """The file's name without its extension."""
     name = unquote(url.partition("?")[0].rpartition("/")[2][:200])
     return name.rpartition(".")[0] or name
@@ -116,10 +117,10 @@ class _PageFacts:
     def __init__(self, document: Document, boxes: list[Box], navigation: Navigation) -> None:
         self._document = document
         self._title = squashed(document.title)
-        self._stated = stem_of(document.stated("og:image", "twitter:image") or "")
+        self._stated = file_stem(document.stated("og:image", "twitter:image") or "")
         self._stated_url = document.resolve(document.stated("og:image"))
-        self._slug = squashed(unquote(addresses.stem_of(document.url).rpartition("/")[2]))
-        self._number = addresses.numbers_in(document.url)[-1:]
+        self._slug = squashed(unquote(stem_of(document.url).rpartition("/")[2]))
+        self._number = numbers_in(document.url)[-1:]
         self._onward = {control.url for control in navigation.controls if control.role.direction == "next"}
         self._onward.add(navigation.next)
         steps = [each.node for each in navigation.controls if each.node and each.role.direction in ("next", "previous")]
@@ -151,7 +152,7 @@ class _PageFacts:
         }
 
     def _file(self, url: str) -> dict[str, float]:
-        stem, path = stem_of(url), "/" + url.partition("?")[0].split("/", 3)[-1][-300:]
+        stem, path = file_stem(url), "/" + url.partition("?")[0].split("/", 3)[-1][-300:]
         numbers = [int(digits) for digits in re.findall(r"(?<![\da-zA-Z])[a-zA-Z]{0,8}(\d{1,6})(?![\da-zA-Z])", stem)]
         return {
             "filed_as_a_comic": bool(picture_words.ART_FOLDER.search(path)),
@@ -194,7 +195,7 @@ class _PageFacts:
         if target in self._onward:
             return {"next_button" if is_button else "leads_onward": 1}
         # A home page shows the latest strip, which links to its lasting address or to the one before.
-        is_latest = addresses.is_home(document.url) and document.is_on_site(target) and not is_button
+        is_latest = is_home(document.url) and document.is_on_site(target) and not is_button
         return {"leads_from_the_home_page" if is_latest else "leads_elsewhere": 1}
 
 

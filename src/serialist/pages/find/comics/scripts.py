@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
+from serialist.model.urls import numbers_in
 from serialist.pages.find.names.name_pool import class_words
-from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.images import stated_size
 from serialist.pages.words import picture_words
@@ -55,7 +55,7 @@ def _folder(address: str) -> str:
 
 def are_in_sequence(urls: list[str]) -> bool:
     """Most addresses have a number that is one more than in the address before."""
-    numbers = [addresses.numbers_in(url.partition("?")[0]) for url in urls]
+    numbers = [numbers_in(url.partition("?")[0]) for url in urls]
     steps = [any(after == before + 1 for before, after in zip(*pair, strict=False)) for pair in pairwise(numbers)]
     return sum(steps) > 0.6 * len(steps)
 

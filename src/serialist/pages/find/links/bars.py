@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.urls import is_folder_of
 from serialist.pages.find.links.controls import Control, control_at
 from serialist.pages.find.links.labels import Direction
 from serialist.pages.find.links.roles import Role, role_of
@@ -54,5 +55,5 @@ def _from_bar(document: Document, bar: LexborNode, *, is_marked: bool) -> Iterat
 
 def _leads_to_contents(document: Document, link: LexborNode) -> bool:
     label, url = text_of(link).lower(), document.link(link.attributes.get("href"))
-    is_up = url is not None and (addresses.is_above(url, document.url) or addresses.is_index(url))
+    is_up = url is not None and (is_folder_of(url, document.url) or addresses.is_index(url))
     return bool(is_up or link_words.CONTENTS.search(label) or link_words.HOME.search(label))

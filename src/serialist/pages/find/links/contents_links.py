@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from serialist.model.choice import score
 from serialist.model.labels.chapters import names_chapter
-from serialist.model.urls import page_key
+from serialist.model.urls import is_home, page_key, stem_of
 from serialist.pages.find.links.controls import Control, Navigation, target_of
 from serialist.pages.find.links.forwarding import menu_frames
 from serialist.pages.find.links.script_links import script_variable
@@ -53,7 +53,7 @@ def likely_contents(document: Document, navigation: Navigation) -> list[str]:
         if document.is_on_site(url) and not (document.is_here(url) or is_neighbour or addresses.is_file(url)):
             urls.setdefault(page_key(url), url)
             found = features.setdefault(
-                page_key(url), {"is_front_page": addresses.is_home(url), "is_profile": _PROFILE.search(url) is not None}
+                page_key(url), {"is_front_page": is_home(url), "is_profile": _PROFILE.search(url) is not None}
             )
             found[name] = max(value, found.get(name, 0))
     ranked = sorted(features, key=lambda key: -score(features[key], WEIGHTS))
@@ -75,13 +75,13 @@ def _clues(document: Document, navigation: Navigation) -> Iterator[tuple[str, st
 
 
 def _of_links(document: Document) -> Iterator[tuple[str, str, float]]:
-    title, stem = squashed(document.title), addresses.stem_of(document.url)
+    title, stem = squashed(document.title), stem_of(document.url)
     links = document.body.css("a[href],button[onclick]")
     for node in links if len(links) < 500 else links[:400] + links[-100:]:
         url = target_of(document, node)
         if url is None or not document.is_on_site(url):
             continue
-        other, label = addresses.stem_of(url), text_of(node)[:200].lower()
+        other, label = stem_of(url), text_of(node)[:200].lower()
         if stem.startswith((f"{other}/", f"{other}-", f"{other}?")):
             yield url, "share_of_address", len(other) / len(stem)
         if len(label) < 40 and link_words.HOME.search(label) and not names_chapter(label):

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, choose
 from serialist.model.labels.chapters import chapter_number, names_chapter
+from serialist.model.urls import is_folder_of, is_home, numbers_in
 from serialist.pages.find.links.roles import Role, role_of
 from serialist.pages.find.steps import address_step
 from serialist.pages.parse import addresses, roles
@@ -72,9 +73,9 @@ def _is_long(node: LexborNode) -> bool:
 def _leads_on(document: Document, url: str) -> bool:
     """An error page sends the reader up or home, and a gate or a bot check back to the same page."""
     address = url.partition("?")[0]
-    is_same = address == document.url.partition("?")[0] and "?" not in document.url and not addresses.is_home(address)
+    is_same = address == document.url.partition("?")[0] and "?" not in document.url and not is_home(address)
     is_same = is_same or url.startswith(f"{document.url}&")
-    is_out = addresses.is_home(url) or addresses.is_above(url, document.url)
+    is_out = is_home(url) or is_folder_of(url, document.url)
     return not (is_same or is_out or document.is_here(url) or addresses.is_file(url) or "/cdn-cgi/" in url)
 
 
@@ -126,7 +127,7 @@ def _announced(document: Document, title: str, scope: LexborNode, amount: int, n
         "none": 1,
         "hundreds_of_letters": max(0, amount - 200) / 100,
         "has_picture": scope.css_first("img:not(a img)") is not None,
-        "is_front_page": addresses.is_home(document.url),
+        "is_front_page": is_home(document.url),
         "title_is_no_chapters": chapter_number(title) is None and not names_chapter(title),
     }
     announces = forwarding_words.ANNOUNCES.search(f"{title} {text_of(scope)}".lower()) is not None
@@ -196,7 +197,7 @@ def _features(title: str, url: str, node: LexborNode) -> dict[str, float]:
         "names_this_chapter": is_this or (len(name) > 3 and name in squashed(label)),
         "names_a_chapter": bool(named) and not own,
         "names_another_chapter": bool(own and named and not is_this) or is_section,
-        "address_has_this_number": bool(own and own[-1] in addresses.numbers_in(url)[-2:]),
+        "address_has_this_number": bool(own and own[-1] in numbers_in(url)[-2:]),
         "address_has_this_title": len(name) > 3 and name.isalpha() and name in squashed(path),
         "leads_back": link_words.HOME.search(label) is not None and not is_this,
         "no_label": not label,

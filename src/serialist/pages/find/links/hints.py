@@ -7,13 +7,13 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.urls import stem_of
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.links.bars import bar_controls
 from serialist.pages.find.links.controls import Control, beside_this_page, control_at, target_of
 from serialist.pages.find.links.labels import Direction, leaning_of
 from serialist.pages.find.links.roles import Role, read_label, role_of
 from serialist.pages.find.steps import CHAPTER_IN_ADDRESS, address_step, counted, title_step
-from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words
@@ -66,7 +66,7 @@ def _loose_links(document: Document) -> list[LexborNode]:
 
 def _from_list(document: Document, title: str) -> Iterator[Control]:
     """The links on either side of this page's own in a list of chapters, if their numbers tell which way it runs."""
-    name = re.findall(r"[A-Za-z0-9_-]+", addresses.stem_of(document.url).rpartition("/")[2])
+    name = re.findall(r"[A-Za-z0-9_-]+", stem_of(document.url).rpartition("/")[2])
     named = document.body.css(f'a[href*="{name[-1]}"],a[href="./"],a[href="."]' if name else "a[href]")[:_MOST_LINKS]
     own = (node for node in named if (node.attributes.get("href") or "#")[0] != "#" and _is_here(document, node))
     for link in islice(own, 4):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from serialist.model.choice import Choice, Features, choose
 from serialist.model.labels.chapters import chapter_number, names_chapter
-from serialist.model.urls import page_key
+from serialist.model.urls import is_folder_of, is_home, page_key, stem_of
 from serialist.pages.find.dates import date_in_address
 from serialist.pages.find.links.controls import Control
 from serialist.pages.find.links.labels import Direction
@@ -123,7 +123,7 @@ def _of_target(context: Surroundings, direction: Direction, best: Control, contr
     by_address = sign * address_step(here, url)
     (pattern, numbers), (own_pattern, own_numbers) = counted(url), counted(here)
     is_back = best.role.evidence.lower().rstrip("'").endswith(("back", "назад", "zurück"))
-    is_above = addresses.is_above(url, here) and (direction == "next" or is_back or best.role.strength < _SURE)
+    is_above = is_folder_of(url, here) and (direction == "next" or is_back or best.role.strength < _SURE)
     return {
         "title_is_adjacent": by_title == 1,
         "title_names_chapter": best.role.strength < 3 and best.node is not None and names_chapter(text_of(best.node)),
@@ -142,9 +142,8 @@ def _of_target(context: Surroundings, direction: Direction, best: Control, contr
         "off_site": not document.is_on_site(url),
         "is_site_page": best.role.strength < 8 and (_is_site_page(url) or addresses.is_service(url, here)),
         "is_an_end": best.role.strength < _SURE and key in context.keys("first", "last"),
-        "pages_the_front_page": addresses.is_home(here)
-        and bool(_LATER_PAGE.search(url) and context.keys("previous") - {key}),
-        "leads_out": addresses.is_home(url) or is_above or key in context.keys("contents", least=8),
+        "pages_the_front_page": is_home(here) and bool(_LATER_PAGE.search(url) and context.keys("previous") - {key}),
+        "leads_out": is_home(url) or is_above or key in context.keys("contents", least=8),
     }
 
 
@@ -166,7 +165,7 @@ def _counts_chapters(context: Surroundings, control: Control) -> bool:
 
 
 def _is_site_page(url: str) -> bool:
-    return link_words.SITE_PAGE.fullmatch(addresses.stem_of(url).rpartition("/")[2].lower()) is not None
+    return link_words.SITE_PAGE.fullmatch(stem_of(url).rpartition("/")[2].lower()) is not None
 
 
 def _is_aside(control: Control) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from serialist.model.choice import choose
+from serialist.model.urls import stem_of
 from serialist.pages.find.dropdowns import options_of
 from serialist.pages.find.links.controls import Control
 from serialist.pages.find.links.labels import Direction
@@ -63,7 +64,7 @@ def _is_part(document: Document, control: Control, pages: tuple[str, int, int], 
     url, mark, unit = control.url or "", pages[0], control.role.unit
     mine, theirs = addresses.paging(document.url), addresses.paging(url)
     is_suffix = 1 in pages[1:] and (mine or ("",))[0] != (theirs or ("",))[0]
-    stem = theirs[0] if theirs and not is_suffix else min(map(addresses.stem_of, (document.url, url)), key=len)
+    stem = theirs[0] if theirs and not is_suffix else min(map(stem_of, (document.url, url)), key=len)
     is_numbered = stem[-1:].isdigit() and "/" in stem
     is_after_id = is_suffix or (re.search(r"/\d+$", stem) is not None and pages[2] < 10 and unit != "chapter")
     part = {

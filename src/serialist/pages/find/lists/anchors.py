@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from serialist.model.labels.chapters import chapter_number, chapter_start, names_chapter
 from serialist.model.pages import Link
-from serialist.model.urls import host_of, page_key
+from serialist.model.urls import host_of, is_home, page_key, stem_of
 from serialist.pages.find.dates import AGE_MARK, date_in_address, printed_date
 from serialist.pages.find.links.controls import fragment_of, is_disabled, target_of
 from serialist.pages.find.links.roles import is_navigation, read_label, role_of
@@ -41,7 +41,7 @@ class Anchor:
     @property
     def is_site_page(self) -> bool:
         """Its title or its address is that of a page such as "About"."""
-        names = (re.sub(r"^\W+", "", self.title.lower()), addresses.stem_of(self.url).rpartition("/")[2])
+        names = (re.sub(r"^\W+", "", self.title.lower()), stem_of(self.url).rpartition("/")[2])
         return not self.is_chapter and any(len(name) < 25 and link_words.SITE_PAGE.fullmatch(name) for name in names)
 
 
@@ -60,7 +60,7 @@ def anchor_at(document: Document, box: Box) -> Anchor | None:
     is_off_site = not (is_on_site or document.is_kin(url))
     if is_off_site:
         shape = f"{host_of(url)} {shape}"
-    if not is_on_site and addresses.is_home(url):
+    if not is_on_site and is_home(url):
         return None
     if not is_chapter and (addresses.is_service(url, document.url) or _counts_comments(own)):
         return None

@@ -11,8 +11,9 @@ from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number
 from serialist.model.pages import Listing
 from serialist.model.text import counted
+from serialist.model.urls import is_folder_of
 from serialist.pages.find.links.controls import target_of
-from serialist.pages.parse import addresses, roles
+from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.parse.text import text_of, tidy
@@ -115,7 +116,7 @@ def continuation(document: Document, holder: LexborNode, first_row: LexborNode, 
             numbered += url is None and node.tag in ("a", "button") and int(label[:6]) in (2, 3)
         elif url is None:
             goes_on = goes_on or node.css_first("a[href],[data-url],[hx-get]") in (None, node)
-        elif document.is_on_site(url) and not (names_chapter(label) or addresses.is_above(url, document.url)):
+        elif document.is_on_site(url) and not (names_chapter(label) or is_folder_of(url, document.url)):
             more.append(url)
     goes_on = goes_on or numbered > 1 or _is_filled_on_scroll(document, rows)
     return Continuation(tuple(dict.fromkeys(more)), goes_on and not more)

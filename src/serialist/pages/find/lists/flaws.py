@@ -6,7 +6,7 @@ from itertools import pairwise
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Link, Listing
-from serialist.model.urls import page_key
+from serialist.model.urls import numbers_in, page_key
 from serialist.pages.find.lists.anchors import anchor_at, is_upcoming
 from serialist.pages.find.ordering import ListRow, trend
 from serialist.pages.parse import addresses, roles
@@ -31,7 +31,7 @@ def _of_numbers(links: tuple[Link, ...]) -> Iterator[tuple[str, str]]:
     steps = [(later[-1] - earlier[-1], link) for (earlier, _), (later, link) in pairwise(numbered)]
     if 2 * len(numbered) < len(links) or sum(step == 1 for step, _ in steps) < _REGULAR * len(steps):
         pairs = list(pairwise(map(ListRow, links[:50])))
-        if len(links) > 2 and not trend(pairs) and any(addresses.numbers_in(link.url) for link in links):
+        if len(links) > 2 and not trend(pairs) and any(numbers_in(link.url) for link in links):
             yield "list_order", f"Nothing shows which way the list runs. It was taken to start at “{links[0].title}”."
         return
     plain = [(a[0], b[0], link) for (a, _), (b, link) in pairwise(numbered) if len(a) == len(b) == 1]

@@ -6,6 +6,7 @@ from serialist.model.choice import Features, choose, score
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, volume_number
 from serialist.model.pages import Link, Listing, ListSource
+from serialist.model.urls import is_folder_of
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.lists.anchors import Anchor, entry_of, is_upcoming
@@ -150,7 +151,7 @@ def _rows(document: Document, anchors: list[Anchor], *, with_this_page: bool) ->
         a
         for a in anchors
         if (with_this_page or a.key != document.key)
-        and (a.shape == "post" or len(a.key) > len(document.key) + 5 or not addresses.is_above(a.url, document.url))
+        and (a.shape == "post" or len(a.key) > len(document.key) + 5 or not is_folder_of(a.url, document.url))
     ]
     while len(rows) > 1 and is_upcoming(rows[-1]):
         rows.pop()

@@ -73,7 +73,6 @@ class _Places:
     def __init__(self, texts: list[tuple[LexborNode, str]], heading: Heading) -> None:
         self._order = {node.mem_id: index for index, (node, _) in enumerate(texts)}
         self._heading = self._index(heading.node) if heading.node is not None else None
-        self._zones: dict[int, int] = {}
 
     def _index(self, node: LexborNode) -> int | None:
         inner = islice(node.traverse(include_text=True), 30) if node.is_element_node else [node]

@@ -15,6 +15,7 @@ from serialist.model.labels.chapters import (
     split_label,
     volume_number,
 )
+from serialist.model.urls import is_folder_of, is_home, numbers_in
 from serialist.pages.find.names.heading_lines import (
     LONGEST_LINE,
     could_be_a_name,
@@ -26,7 +27,7 @@ from serialist.pages.find.names.heading_lines import (
 )
 from serialist.pages.find.names.name_pool import class_words, zone_of
 from serialist.pages.find.names.title_text import SEPARATOR, clean_title, is_generic, joined, segments
-from serialist.pages.parse import addresses, roles
+from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, ancestors, is_inside
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.styles import hides_itself
@@ -118,7 +119,7 @@ def _from_tab(document: Document, names: set[str]) -> Iterator[tuple[Heading, Fe
     for index, piece in enumerate(pieces):
         features = {"from_the_tab": 1, "later_in_the_tab": index, "a_links_text": piece in links and len(pieces) > 1}
         features |= {"numbered": chapter_number(piece) is not None, "site_name": squashed(piece) in names}
-        features |= {"tab_of_the_home_page": addresses.is_home(document.url)}
+        features |= {"tab_of_the_home_page": is_home(document.url)}
         yield Heading(piece.strip()), features
 
 
@@ -130,10 +131,8 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
     is_link = link is not None and target is not None and len(link.text()) > 0.6 * len(text)
     # A home page shows the latest post, whose heading links to its lasting address.
     is_own = document.is_here(target or document.url) or (
-        not addresses.is_home(target or "")
-        and (
-            addresses.is_home(document.url) or (numbers is not None and addresses.is_above(target or "", document.url))
-        )
+        not is_home(target or "")
+        and (is_home(document.url) or (numbers is not None and is_folder_of(target or "", document.url)))
     )
     is_work = _is_works_title(document, node, text, names)
     stated = title_from_head(document, names)
@@ -151,7 +150,7 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
         "opens_tab": len(key) > 1 and tab.startswith(key),
         "names_a_chapter": names_chapter(text),
         "numbered": numbers is not None,
-        "numbered_as_the_address": numbers is not None and numbers[-1] in addresses.numbers_in(document.url)[-2:],
+        "numbered_as_the_address": numbers is not None and numbers[-1] in numbers_in(document.url)[-2:],
         "named_as_a_title": bool(roles.hints_of(node.tag or "", node.attributes) & roles.TITLE),
         "named_as_the_posts_title": is_posts,
         "site_name": key in names and not names_chapter(text) and not (is_posts and node.tag == "h1"),
@@ -172,7 +171,7 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
         "leads_elsewhere": is_link and not is_own,
         "permalink_on_the_home_page": is_link
         and is_own
-        and addresses.is_home(document.url)
+        and is_home(document.url)
         and not document.is_here(target or ""),
         "in_clutter": bool(zone_of(node, 2) & roles.CLUTTER),
         "about_comments": bool(

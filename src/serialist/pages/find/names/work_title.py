@@ -16,12 +16,12 @@ from serialist.model.labels.chapters import (
     volume_number,
 )
 from serialist.model.pages import Link
-from serialist.model.urls import page_key
+from serialist.model.urls import is_folder_of, is_home, page_key
 from serialist.pages.find.names.heading_lines import heading_text
 from serialist.pages.find.names.name_pool import Pool, class_words, zone_of
 from serialist.pages.find.names.title import Heading
 from serialist.pages.find.names.title_text import bare_title, before_number, is_generic, segments, trimmed
-from serialist.pages.parse import addresses, roles
+from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, ancestors, within
 from serialist.pages.parse.json_data import embedded_work, records, string
 from serialist.pages.parse.text import squashed, text_of, tidy, weight
@@ -131,15 +131,15 @@ def _add_links(pool: Pool, document: Document, contents: list[str]) -> None:
         if url is None or not document.is_on_site(url) or document.is_here(url):
             continue
         folder = re.sub(r"/(?:index|default)\.\w+$", "/", url)
-        is_home, is_contents = addresses.is_home(folder), page_key(url) in keys
-        is_above = addresses.is_above(folder, document.url)
-        if is_home or is_contents or is_above or (len(key := squashed(text)) > 1 and key in tab):
+        leads_home, is_contents = is_home(folder), page_key(url) in keys
+        is_above = is_folder_of(folder, document.url)
+        if leads_home or is_contents or is_above or (len(key := squashed(text)) > 1 and key in tab):
             pool.add(
                 bare_title(_first_line(node)),
-                links_home=is_home,
-                links_to_contents=is_contents and not is_home,
-                links_above=is_above and not is_home,
-                is_a_link=not is_home and not _FILING.search(url[-300:]),
+                links_home=leads_home,
+                links_to_contents=is_contents and not leads_home,
+                links_above=is_above and not leads_home,
+                is_a_link=not leads_home and not _FILING.search(url[-300:]),
             )
     trail = next((node for node in document.body.css(_CRUMBS)[:3] if not zone_of(node, 3) & roles.COMMENTS), None)
     crumbs = [

@@ -31,8 +31,8 @@ from serialist.library.catalogue import rule_records
 from serialist.library.catalogue.rule_records import Version
 from serialist.library.catalogue.site_pages import own_pages
 from serialist.library.context import Context
-from serialist.model.captures import site_of
 from serialist.model.errors import SerialistError
+from serialist.model.urls import without_www
 from serialist.store import placements
 from serialist.store.transaction import Tx
 
@@ -204,7 +204,7 @@ class Coordinator:
                 if state() == "stopped":
                     break
                 if entry.captures and entry.rules.mode == "serials" and None in map(entry.rules.side, SIDES):
-                    self._sweep_site(context, site_of(entry.host), state)
+                    self._sweep_site(context, without_www(entry.host), state)
         except SerialistError as error:
             _log.info("The sweep ended early: %s", error)
         finally:
@@ -226,9 +226,5 @@ class Coordinator:
                 self._changed.wait_for(lambda: result.done() or state() == "stopped")
 
 
-_coordinators: dict[tuple[str, str, str], Coordinator] = {}
-
-
 def coordinator_of(context: Context) -> Coordinator:
-    key = context.database.name, context.actor.project, context.actor.user
-    return _coordinators.get(key) or _coordinators.setdefault(key, Coordinator())
+    return context.kept(Coordinator, context.actor.project, context.actor.user)
