@@ -14,7 +14,7 @@ class DamagedBodyError(Exception):
 
 
 class Body:
-    """aiohttp's own decoder takes half a gzip stream for a whole body, so we unpack for ourselves."""
+    """Unpacks a response's body as it arrives, because aiohttp's decoder takes half a gzip stream for a whole one."""
 
     ENCODINGS = "gzip, deflate"
 
@@ -68,7 +68,7 @@ class Body:
 
 
 def _format_of(start: bytes) -> int:
-    """Servers send gzip, zlib and bare streams under either name, so the first two bytes decide."""
+    """zlib's `wbits` for a stream, by its first two bytes: servers send any of three formats under either name."""
     if start.startswith(_GZIP_MAGIC):
         return zlib.MAX_WBITS | 16
     is_zlib = start[0] & 0x0F == 8 and int.from_bytes(start[:2]) % 31 == 0

@@ -110,7 +110,7 @@ class Browser:
 
 
 def _can_sandbox() -> bool:
-    """Chromium refuses to start its sandbox as root."""
+    """Whether Chromium's sandbox can start. It refuses to as root."""
     return not hasattr(os, "geteuid") or os.geteuid() != 0
 
 
@@ -157,7 +157,7 @@ class _Rendering:
         )
 
     async def _settle(self, page: "async_api.Page") -> None:
-        """Until neither requests nor text have changed for a while. Time spent on our fetches is not counted."""
+        """Waits until requests and text have stopped changing. Time spent on our fetches is not counted."""
         from playwright.async_api import Error
 
         length = 0

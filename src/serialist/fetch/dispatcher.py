@@ -37,7 +37,7 @@ class Dispatcher:
         self._breakdown: Failure | None = None
 
     async def acquire(self, job: FetchJob, ticket: Ticket, *, first: bool = False) -> Permit | Failure:
-        """The caller must complete the permit."""
+        """Waits until the frontier admits or rejects the request. The caller must complete the permit."""
         if self._breakdown is not None:
             return self._breakdown
         verdict = self.frontier.judge(ticket, clock.now())
@@ -69,14 +69,14 @@ class Dispatcher:
                 self._answer(ticket, failure)
 
     def verdict_for(self, site: Site, now: int) -> Route | Defer | Reject:
-        """What a site's waiting requests face. While they wait for robots.txt, that is what robots.txt faces."""
+        """The verdict on a site's first waiting request, or on its robots.txt while it waits for that."""
         verdict = self.frontier.judge(next(iter(self.waiting[site])), now)
         if isinstance(verdict, Defer) and verdict.kind == "rules_not_fetched":
             return self.frontier.judge(Ticket(site, "/robots.txt", needs_rules=False), now)
         return verdict
 
     def poke(self) -> None:
-        """Looks again after this turn of the loop, so that a refusal that has already arrived is counted first."""
+        """Looks at the queue after this turn of the loop, so that a refusal that has arrived is counted first."""
         if not self._is_poked:
             self._is_poked = True
             self._loop.call_soon(self._pump)

@@ -116,7 +116,7 @@ class Engine:
         self.dispatcher.poke()
 
     async def _probe(self, site: Site, job: FetchJob) -> None:
-        """robots.txt is the one address that may always be asked for."""
+        """Asks an unreachable site for its robots.txt, the one address that may always be asked for."""
         if not self.frontier.facts(site).fetching_rules:
             self.frontier.make_due(site)
             self.frontier.begin(FetchRules(site))

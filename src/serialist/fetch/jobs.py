@@ -38,7 +38,7 @@ class FetchJob:
 
     @property
     def is_dispensable(self) -> bool:
-        """A book is not kept waiting long for it."""
+        """Whether it is for anything but a page, such as an image. A book is not kept waiting long for those."""
         return self.request.purpose != "page"
 
     def errand(self, *, is_probe: bool = False) -> "FetchJob":
@@ -47,7 +47,7 @@ class FetchJob:
     def tell(
         self, kind: NoticeKind, site: Site, message: str, since: int | None = None, until: int | None = None
     ) -> None:
-        """Says each thing once."""
+        """Passes a notice to the request's listener, without repeating one."""
         if self.errand_for is not None:
             if not self.is_probe:
                 self.errand_for.tell(kind, site, message, since, until)

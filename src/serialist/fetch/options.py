@@ -38,5 +38,5 @@ class FetchOptions:
 
     @property
     def robots_names(self) -> tuple[str, ...]:
-        """A changed User-Agent never escapes the rules that a site wrote for Serialist."""
+        """Our names in robots.txt. Serialist's is first, so that a changed User-Agent never escapes its rules."""
         return "serialist", self.user_agent.split()[0].partition("/")[0]

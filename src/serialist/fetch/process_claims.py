@@ -69,7 +69,7 @@ class ProcessClaims:
             self._wake.set()
 
     def before_admitting(self) -> None:
-        """A process that was stopped, or cut off from the database, must assume that others have taken its turns."""
+        """Gives up our turns if their lease is nearly out: after a freeze or an outage, others may have taken them."""
         if self._turns and abs(time.time() - self._renewed_at) > LEASE_SECONDS * 0.8:
             for turn in self._turns.values():
                 if turn.state == "held":

@@ -60,7 +60,7 @@ class WireResponse:
 
     @property
     def is_bot_check(self) -> bool:
-        """Some checks declare themselves in a header; the others are known by their text, later."""
+        """Whether a header declares a bot check. Other checks are known by their text, later."""
         headers = self.headers
         return headers.get("cf-mitigated") == "challenge" or headers.get("x-amzn-waf-action") in (
             "challenge",
@@ -74,7 +74,7 @@ class WireResponse:
 
     @property
     def retry_after(self) -> int | None:
-        """In milliseconds. A date is read against the server's own clock."""
+        """The wait that `Retry-After` asks for, in milliseconds. A date is read against the server's own clock."""
         text = self.headers.get("Retry-After", "").strip() if self.status >= 300 else ""
         if not text:
             return None
@@ -95,7 +95,7 @@ class WireResponse:
         return "cache_hit" if self.status == 304 or self._is_from_cache() else "success"
 
     def text_header(self, name: str) -> str | None:
-        """None unless the value is fit to store and to send back."""
+        """A header's value, or None unless it is fit to store and to send back."""
         value = self.headers.get(name)
         return value if value and value.isprintable() and len(value) <= 1024 else None
 

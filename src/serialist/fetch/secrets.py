@@ -13,7 +13,7 @@ from serialist.model.secrets.full_addresses import FullAddresses, may_reach
 
 
 def addressed(job: FetchJob, target: Target, asked: Container[str]) -> Target:
-    """`asked` are the earlier hops. A site that swaps its token for a cookie redirects to the same page without it."""
+    """Adds the work's secret, but no token to an earlier hop in `asked`: that site has swapped it for a cookie."""
     secrets = job.request.secrets
     if secrets is None or job.errand_for is not None:
         return target

@@ -62,7 +62,7 @@ class Servers:
             self._began(site)
 
     def asked(self, site: Site, job: FetchJob | None, *, at_once: bool) -> None:
-        """The reader wants this site, which starts the probing afresh."""
+        """Starts probing an unreachable site afresh, because the reader wants it."""
         if (server := self._servers.get(site)) and server.state.outage:
             server.last_job = job or server.last_job
             server.state.reader_asked(clock.now(), at_once=at_once)

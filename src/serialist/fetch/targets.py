@@ -24,7 +24,7 @@ class Target:
 
 
 def target_of(url: str) -> Target | None:
-    """None unless it is an http or https address."""
+    """Parses a URL. None unless it is an http or https address."""
     try:
         whole = ada_url.normalize_url(url).partition("#")[0]
     except ValueError:

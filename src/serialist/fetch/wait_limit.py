@@ -65,7 +65,7 @@ class WaitLimit:
         return max(job.since, self._progress.get(site, job.since)) + self._max_wait - clock.now()
 
     def renew(self, site: Site, *, at_once: bool) -> None:
-        """A site stays given up for a minute, so that the rest of a book doesn't wait all over again."""
+        """Lets a given-up site be tried again. That takes a minute, so that the rest of a book doesn't wait anew."""
         if site in self._given_up_until and (at_once or clock.now() >= self._given_up_until[site]):
             del self._given_up_until[site]
             self._frontier.set_abandoned(site, None)
@@ -100,7 +100,7 @@ class WaitLimit:
                     job.tell("waiting", site, f"Waiting for {whose} at {site.authority}.")
 
     def _obstacle(self, site: Site, verdict: Defer, now: int) -> _Obstacle | None:
-        """Queueing behind requests that are moving is no obstacle."""
+        """What keeps the site's requests waiting, if anything. Queueing behind moving requests doesn't count."""
         name, until = site.authority, verdict.resume_at if verdict.resume_at > now else None
         if outage := self._servers.outage(site):
             cause = f"{name} can't be reached: {outage.cause}."
@@ -144,5 +144,5 @@ class WaitLimit:
 
 
 def _is_others_image(ticket: Ticket, job: FetchJob) -> bool:
-    """Old chapters are full of pictures on hosts that are long gone."""
+    """Whether it is an image or a feed on another site. Old chapters are full of pictures on hosts long gone."""
     return job.is_dispensable and ticket.site != job.typed and not job.is_probe

@@ -96,7 +96,7 @@ def failing(tx: Tx) -> list[Failing]:
 
 
 def mark_told(tx: Tx, told: Sequence[Failing], now: float) -> None:
-    """Leaves out a work that has recovered meanwhile."""
+    """Records that the reader was notified of these failures, except for works that have recovered meanwhile."""
     still_failing = _CHANGE.where(checks.c.failure.is_not(None)).values(told_at=now)
     tx.sql.execute(still_failing, [{"work": work.work_pk} for work in told])
 

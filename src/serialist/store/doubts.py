@@ -21,7 +21,7 @@ _CLEAR = table.delete().where(_OF_WORK)
 
 
 def of_work(tx: Tx, work_pk: int) -> list[Doubt]:
-    """Those that are not dismissed, in the order in which they were given."""
+    """The work's doubts that are not dismissed, in the order in which they were given."""
     return [Doubt(*row) for row in tx.sql.execute(_STANDING_OF_WORK, {"work": work_pk})]
 
 

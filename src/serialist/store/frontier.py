@@ -57,7 +57,7 @@ def release(tx: Tx, fetcher: str, keys: Sequence[str]) -> None:
 
 
 def rivalries(tx: Tx, fetcher: str) -> tuple[set[str], set[str]]:
-    """The fetcher's keys at which another is ahead of it, and those at which another is behind."""
+    """The hosts and origins where another fetcher is queued ahead of this one, and those where one is behind."""
     rows = tx.sql.execute(_RIVALS, {"who": fetcher}).all()
     return {key for key, is_ahead in rows if is_ahead}, {key for key, is_ahead in rows if not is_ahead}
 
@@ -93,7 +93,7 @@ def _encode(record: LimitRecord) -> str:
 
 
 def _decode(key: str, text: str) -> LimitRecord | None:
-    """A record that can't be read is learned again, which costs less than refusing to fetch."""
+    """Parses a stored limit. None if it can't be read: learning it again costs less than refusing to fetch."""
     try:
         figures = json.loads(text)
         if figures.pop("format") != _FORMAT:

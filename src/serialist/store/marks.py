@@ -54,7 +54,7 @@ def rows_of(tx: Tx, work_ids: Sequence[str]) -> Iterator[Row]:
 
 
 def records_of(tx: Tx, work_ids: Sequence[str]) -> list[Marked]:
-    """The actor's."""
+    """The actor's notes, ratings and places on these works."""
     return [record for kind in _KINDS for record in intent.matching(tx, kind, _names(kind, work_ids))]
 
 
@@ -63,7 +63,7 @@ def _names(kind: type[Marked], work_ids: Sequence[str]) -> ColumnElement[bool]:
 
 
 def unmarked(tx: Tx, work_pk: int) -> Iterator[Unmarked]:
-    """Those at the addresses of the work's stored chapters."""
+    """The notes, ratings and places that have no mark yet, at the addresses of the work's stored chapters."""
     for kind in _KINDS:
         table = intent.TABLES[kind]
         same_reading = and_(*(captures.c[name] == table.c[name] for name in ("project", "reader", "key", "at")))
@@ -79,7 +79,7 @@ def unmarked(tx: Tx, work_pk: int) -> Iterator[Unmarked]:
 
 
 def set_mark(tx: Tx, row: Row, mark: str) -> None:
-    """The actor's other devices get it too."""
+    """Stores a record's chapter mark. If the record is the actor's, the change syncs."""
     _change(tx, row, mark=mark)
     if row.reader == tx.actor.user:
         records: list[Marked] = intent.find(tx, row.kind, id=row.id)

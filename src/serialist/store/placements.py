@@ -100,7 +100,7 @@ def on_site(tx: Tx, site: str, of: Sequence[str]) -> list[Placement]:
 
 
 def of_work(tx: Tx, work_pk: int) -> list[Placement]:
-    """Every reader's."""
+    """Every reader's captured pages that are placed in the work."""
     query = select(*placements.c[Placement._fields]).where(placements.c.work_pk == work_pk)
     return list(map(Placement._make, tx.sql.execute(query).all()))
 

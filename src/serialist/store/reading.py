@@ -71,7 +71,7 @@ def stops(tx: Tx, which: Which = None) -> list[Stop]:
 
 @cache
 def _stop_queries(only_some: bool) -> tuple[Query, ...]:
-    """Built once, since that costs more than running them."""
+    """The queries that find where a reader left off. Building them costs more than running them, so it is done once."""
     among = _among(only_some)
     place = (places.c.paragraph, places.c.device, places.c.at)
     in_archive = (

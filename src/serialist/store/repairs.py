@@ -29,7 +29,7 @@ _SOME_TEXTS = _TEXTS.where(chapters.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def of_work(tx: Tx, work_pk: int) -> list[Repair]:
-    """Oldest first, in the same order on every device. One that only a newer Serialist can read is left alone."""
+    """The work's repairs, oldest first and alike on every device. Skips any that only a newer Serialist can read."""
     found = (_decode(*row) for row in tx.sql.execute(_REPAIRS, {"work": work_pk}).all())
     return sorted(filter(None, found), key=lambda repair: (repair.at, repair.id))
 

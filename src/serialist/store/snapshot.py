@@ -83,13 +83,13 @@ def is_empty(tx: Tx) -> bool:
 
 
 def work_ids(tx: Tx) -> set[str]:
-    """Former ones too."""
+    """The ids of all works, former ids too."""
     tables = whole_schema().tables
     return {*tx.sql.scalars(select(tables["works"].c.id)), *tx.sql.scalars(select(tables["work_aliases"].c.alias))}
 
 
 def contents_of(path: Path) -> Contents | None:
-    """None unless it is a backup that this version can read. A library is none: it keeps a write-ahead log."""
+    """What a backup holds; None if this version can't read it. A library, with its write-ahead log, is no backup."""
     with path.open("rb") as file:
         if file.read(20)[18:] != b"\1\1":
             return None
@@ -108,7 +108,7 @@ def contents_of(path: Path) -> Contents | None:
 
 
 def totals(tx: Tx) -> tuple[int, int]:
-    """Works, and chapters that have text."""
+    """How many works there are, and how many chapters that have text."""
     tables = whole_schema().tables
     works, chapters = tables["works"], tables["chapters"]
     books = select(works.c.pk).where(~works.c.id.startswith(SOURCE_PREFIX))

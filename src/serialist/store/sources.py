@@ -38,7 +38,7 @@ def at(url: str, work: Work) -> Source:
 
 
 def of_project(tx: Tx) -> list[Source]:
-    """Oldest first. One that only a newer Serialist can read is left alone."""
+    """The project's further sources, oldest first. Skips any that only a newer Serialist can read."""
     query = select(*site_records.c["id", "kind", "body"]).where(mine(tx, site_records))
     query = query.where(site_records.c.kind.startswith(SOURCE)).order_by(site_records.c.at, site_records.c.id)
     found = []
@@ -79,7 +79,7 @@ def drop(tx: Tx, source: Source) -> None:
 
 
 def delete_unused_copies(tx: Tx) -> None:
-    """Those whose sources another device has dropped."""
+    """Deletes the chapters kept for sources that another device has removed."""
     unused = select(works_table.c.pk).where(mine(tx, works_table), IS_SOURCE)
     for pk in tx.sql.scalars(unused.where(works_table.c.id.not_in(select(site_records.c.id)))).all():
         works.delete(tx, pk)

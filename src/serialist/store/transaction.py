@@ -50,7 +50,7 @@ class Tx:
             self.sql.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
 
     def expect_many_rows(self) -> None:
-        """With SQLite's small default cache, a bulk insert writes and rereads its index pages again and again."""
+        """Enlarges SQLite's cache. With the default, a bulk insert writes and rereads its index pages many times."""
         if not self.is_postgresql:
             self.sql.exec_driver_sql("PRAGMA cache_size=-64000")
 
@@ -63,7 +63,7 @@ class Tx:
         self._insert(table, rows, overwrite=False)
 
     def run(self, statement: Update | Query, rows: Sequence[Row]) -> CursorResult[Any]:
-        """For a statement that runs for every chapter, and has only plain columns and named parameters."""
+        """Runs a statement with less overhead than `execute`. It must have only plain columns and named parameters."""
         if self.is_postgresql:
             return self.sql.execute(statement, rows)
         text, names = _compiled(statement, tuple(rows[0]))
@@ -89,7 +89,7 @@ def _compiled(statement: Update | Query, columns: tuple[str, ...]) -> tuple[str,
 
 @cache
 def _insertion(database: str, table: Table, columns: tuple[str, ...], overwrite: bool) -> Any:
-    """Plain SQL where SQLite takes the values as they are: preparing each row costs more than storing it."""
+    """An INSERT that skips or overwrites. Plain SQL on SQLite where it can be, as preparing rows costs the most."""
     dialect = importlib.import_module(f"sqlalchemy.dialects.{database}")
     insert, keys = dialect.insert(table), table.primary_key.columns.keys()
     if overwrite:

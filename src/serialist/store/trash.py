@@ -40,7 +40,7 @@ def has_it(reader: str | BindParameter[str]) -> ColumnElement[bool]:
 
 
 def of_project(tx: Tx) -> list[Removal]:
-    """Oldest first. One that only a newer Serialist can read is left alone."""
+    """Every reader's removals, oldest first. Skips any that only a newer Serialist can read."""
     return [removal for record in _records(tx, TRASH) if (removal := _decode(record))]
 
 
@@ -49,7 +49,7 @@ def of_actor(tx: Tx) -> list[Removal]:
 
 
 def ids(tx: Tx) -> set[str]:
-    """Of the works in the actor's trash."""
+    """The ids of the works in the actor's trash."""
     return {each.work for each in of_actor(tx)}
 
 
@@ -69,7 +69,7 @@ def note_deleted(tx: Tx, work_id: str, at: float) -> None:
 
 
 def deletions(tx: Tx) -> dict[str, SiteRecord]:
-    """By the work's id."""
+    """The records of works that were deleted for ever, by the work's id."""
     return {record.kind.removeprefix(DELETED): record for record in _records(tx, DELETED)}
 
 

@@ -20,7 +20,7 @@ def work_of(record: Record, *prefixes: str) -> str | None:
 
 
 def about(tx: Tx, work_id: str) -> list[SiteRecord]:
-    """Its repairs and sources."""
+    """The records of a work's repairs and sources."""
     return [record for prefix in (REPAIR, SOURCE) for record in intent.find(tx, SiteRecord, kind=prefix + work_id)]
 
 

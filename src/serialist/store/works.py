@@ -76,7 +76,7 @@ def holding(tx: Tx, key: str, *, hidden_too: bool = False) -> Work | None:
 
 
 def on_host(tx: Tx, host: str) -> list[Work]:
-    """Hidden works too."""
+    """The works on a host or its `www.`, hidden ones too."""
     bare = host.removeprefix("www.")
     return _load(tx, works.c.host.in_([bare, f"www.{bare}"]), ~IS_SOURCE)
 
@@ -105,7 +105,7 @@ def site_cover(tx: Tx, work_pk: int) -> str | None:
 
 
 def learned(tx: Tx, work_pk: int) -> tuple[str | None, str | None]:
-    """The work's layout, and the trail by which its chapters were found, both as JSON."""
+    """The work's page template, and the checkpoint of its last search for chapters, both as JSON."""
     layout, trail = tx.sql.execute(_LEARNED, {"row": work_pk}).first() or (None, None)
     return layout, trail
 

@@ -9,7 +9,7 @@ from serialist.model.sequences import merged
 
 
 def joined(held: Sequence[Chapter], others: Sequence[Chapter]) -> list[Chapter]:
-    """The first order stands. The others go beside their neighbours in it, or else where their numbers fit."""
+    """Merges `others` into `held`, whose order stands: beside their neighbours there, or else by their numbers."""
     if not others or not set(held).isdisjoint(others):
         return merged(held, others)
     first, last = chapter_number(others[0].title), chapter_number(others[-1].title)

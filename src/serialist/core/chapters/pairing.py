@@ -33,7 +33,7 @@ class Pairing(Generic[Chapter]):
     """The pairs that their texts prove."""
 
     def is_related(self, ours: Sequence[Chapter], *, has_same_names: bool) -> bool:
-        """Where the copies are pictures, or don't overlap, only the work's names and the chapters' can tell."""
+        """Whether both are one work: by their texts, or by names where they are pictures or don't overlap."""
         if self.matches or self.conflicts:
             return self.matches > len(self.conflicts)
         are_numbered = all(any(chapter_number(each.title) for each in side) for side in (ours, self.additions))
@@ -47,7 +47,7 @@ def line_up(
     copy_of: Callable[[Chapter], Copy | None],
     usual_words: int,
 ) -> Pairing[Chapter]:
-    """`known` has the pairs of earlier runs, which are not compared again. `copy_of` gives None for a gap."""
+    """Pairs their chapters with ours. Those in `known` are not compared again. `copy_of` gives None for a gap."""
     pairer = _Pairer(ours, theirs, Pairing(dict(known), matches=len(known)), lru_cache(64)(copy_of), usual_words)
     for mine, others, beside in list(pairer.stretches()):
         pairer.pair_by_text([*beside, *mine], others)
@@ -138,7 +138,7 @@ class _Pairer(Generic[Chapter]):
         return 0
 
     def _judge(self, chapter: Chapter, other: Chapter) -> None:
-        """Two that stand in one place, whose texts have not shown them to be one."""
+        """Decides about two chapters that stand in one place, but whose texts have not shown them to be one."""
         old, new = self.copy_of(chapter), self.copy_of(other)
         if old and new and likeness(old, new) >= MATCHING:
             self._pair(chapter, other)
@@ -177,5 +177,5 @@ def _marks(copy: Copy | None) -> set[int]:
 
 
 def _name(title: str) -> str:
-    """Without its number, which may differ between sites."""
+    """A title's letters without its number, which may differ between sites."""
     return bare(split_label(title)[1])

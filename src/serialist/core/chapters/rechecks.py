@@ -15,7 +15,7 @@ _MOST_RELABELLED = 10
 
 
 def after_news(words: dict[Item, int], relabelled: Container[Item] = ()) -> list[Item]:
-    """The newest, the unusually short, and those whose row has changed. `words` is in reading order."""
+    """The chapters to compare after a change: the newest, the short and the relabelled. `words` is in reading order."""
     newest_first = list(reversed(words))
     bound = _SHORT_SHARE * median_low(words.values() or [0])
     short = [each for each in newest_first[:_SHORT_WITHIN] if words[each] < bound]
@@ -26,7 +26,7 @@ def after_news(words: dict[Item, int], relabelled: Container[Item] = ()) -> list
 
 
 def in_rotation(chapters: Sequence[Item], last: Item | None) -> list[Item]:
-    """The newest chapter, and one older: the one before that of the last turn."""
+    """The chapters to compare on the schedule: the newest, and the one before the `last` that was compared."""
     older = chapters[:-1]
     at = older.index(last) if last is not None and last in older else 0
     return [*chapters[-1:], *([older[at - 1]] if older else ())]

@@ -28,7 +28,7 @@ class Copy:
 
 
 def count_words(plain: str) -> int:
-    """Roughly. Two characters count as a word in scripts that have no spaces."""
+    """Counts words roughly. Two characters count as a word in scripts that have no spaces."""
     spaces = plain.count(" ") + plain.count("\n")
     return spaces + 1 if spaces * 12 > len(plain) else len(plain) // 2
 

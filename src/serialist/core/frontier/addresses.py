@@ -31,13 +31,13 @@ def parse_address(text: str) -> IPv4Address | IPv6Address | None:
 
 
 def is_localhost(name: str) -> bool:
-    """RFC 6761: these names are loopback without a look-up."""
+    """Whether a name is `localhost` or under it, and so loopback without a look-up (RFC 6761)."""
     return f".{name.rstrip('.')}".endswith(".localhost")
 
 
 @lru_cache(maxsize=4096)
 def classify(address_or_name: str) -> AddressClass:
-    """A name, which only a proxy can resolve, is judged by its spelling."""
+    """Whether an address is public, private and so on. A name that only a proxy can resolve goes by its spelling."""
     address = parse_address(address_or_name)
     if address is None:
         name = address_or_name.rstrip(".")
@@ -66,7 +66,7 @@ def origin_of(address: str, *, by_network: bool = False) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Reach:
-    """How far the address that the user typed vouches for the requests made on its behalf."""
+    """Which addresses a request may go to, given the address that the user typed."""
 
     policy: AddressPolicy
     typed_class: Callable[[], AddressClass] = lambda: "public"

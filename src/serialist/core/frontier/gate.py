@@ -43,7 +43,7 @@ class Gate:
         return len(self._outstanding)
 
     def slots_held(self, kind: str) -> int:
-        """In all hosts, in all origins, or in the egress."""
+        """How many requests are open, summed over all hosts, over all origins, or for the whole process."""
         if kind == "egress":
             return len(self._outstanding)
         return sum(limit.held for constraint, limit in self._limits.items() if constraint.kind == kind)
@@ -120,7 +120,7 @@ class Gate:
             self._changed(constraint)
 
     def found_bot_check(self, site: Site, now: int) -> list[Constraint]:
-        """Charges a refusal for an answer whose permit is already completed, and says to what."""
+        """Counts an answer that turned out to be a bot check as a refusal. Returns the host and origin charged."""
         facts = self.facts(site)
         charged = [facts.host, facts.route.origin] if facts.route else [facts.host]
         for constraint in charged:
@@ -128,7 +128,7 @@ class Gate:
         return charged
 
     def begin(self, work: Work) -> None:
-        """Takes up a prerequisite, so that it is not offered again."""
+        """Notes that a look-up, a fetch of robots.txt or a claim has begun, so that it is not offered again."""
         match work:
             case Resolve(site):
                 self.facts(site).looking_up = True
@@ -168,12 +168,12 @@ class Gate:
         self._changed(facts.host)
 
     def rules_not_tried(self, site: Site) -> None:
-        """The fetch that was begun ended without a word on the rules, so it is offered again."""
+        """Offers the fetch of robots.txt again, because the one that was begun ended with no result."""
         self.facts(site).fetching_rules = False
         self._changed(self.facts(site).host)
 
     def rules_failed_earlier(self, site: Site, since: int) -> None:
-        """Another process could not fetch them. That counts towards the 30 days once we have failed too."""
+        """Notes since when another process has failed to get robots.txt. It counts once we have failed too."""
         facts = self.facts(site)
         if facts.rules is None and facts.rules_failing_since is None:
             facts.rules_failing_since = since
@@ -193,7 +193,7 @@ class Gate:
         self._changed(self.facts(site).host)
 
     def set_suspended(self, site: Site, suspended: bool) -> None:
-        """While a server is unreachable, only probes go out."""
+        """Stops or resumes a site's requests. While a server is unreachable, only probes go out."""
         self.facts(site).suspended = suspended
         self._changed(self.facts(site).host)
 
@@ -205,7 +205,7 @@ class Gate:
         self._changed(constraint)
 
     def end_turn(self, constraint: Constraint, *, may_claim: bool) -> None:
-        """Admits no more. The next turn may be claimed once the outstanding permits are in."""
+        """Ends our turn at a host or origin. The next may be claimed once the open requests have finished."""
         self.limit(constraint).turn = "unclaimed" if may_claim else "awaited"
         self._changed(constraint)
 
@@ -217,7 +217,7 @@ class Gate:
         self._changed(facts.host)
 
     def _changed(self, constraint: Constraint) -> None:
-        """Requests that this constraint held back may now be judged otherwise."""
+        """Tells a subclass that the requests which this host or origin held back may now be judged otherwise."""
 
 
 def _longest(*holds: Defer | None) -> Defer | None:

@@ -11,7 +11,7 @@ _LONGEST_ASKED_PAUSE = 30 * 86_400_000
 
 
 def as_of(record: LimitRecord, now: float) -> LimitRecord:
-    """Nothing in it happened after `now`, and a pause has no more to run than it had when it was saved."""
+    """Corrects a record that is dated after `now`. A pause keeps the time that it had left when it was saved."""
     pace, now_ms = dict(record.pace), round(now * 1000)
     # Without its date, a record is as late as the last thing that it tells of.
     saved_at = pace.get(SAVED_AT) or max([pace.get("last_start") or 0, *(int(e.at * 1000) for e in record.history)])

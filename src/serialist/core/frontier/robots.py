@@ -27,7 +27,7 @@ class _Rule(NamedTuple):
     line: bytes
 
     def matches(self, path: bytes) -> bool:
-        """Taking each piece at its earliest place is always right, so no pattern can make this backtrack."""
+        """Whether the pattern matches a path. Each piece is taken at its earliest place, so nothing backtracks."""
         pieces = self.pieces
         if not path.startswith(pieces[0]):
             return False
@@ -113,7 +113,7 @@ def _rule(pattern: bytes, allows: bool, line: bytes) -> _Rule:
 
 
 def _one_spelling(text: bytes) -> bytes:
-    """Section 2.2.2: unreserved characters are compared bare, and all that is unsafe is compared escaped."""
+    """Normalises a path by section 2.2.2: unreserved characters bare, and all that is unsafe escaped."""
     return _RESPELLED.sub(_respell, text)
 
 

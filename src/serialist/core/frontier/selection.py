@@ -90,7 +90,7 @@ class Frontier(Gate):
         return verdict
 
     def select(self, now: int) -> Step | None:
-        """Only tidies the index: until the step is acted on, asking again gives it again."""
+        """The next step that can be taken, if any. Until it is acted on, asking again gives it again."""
         while self._timers and self._timers[0][0] <= now:
             due, constraint = heappop(self._timers)
             if self._timer_of.get(constraint) == due:

@@ -46,7 +46,7 @@ class Ticket:
 
 @dataclass(frozen=True, slots=True)
 class Permit:
-    """Records the slots that it took, so that they are freed whatever the name resolves to by then."""
+    """Leave to send one request. It names its slots, so that they are freed whatever the name resolves to later."""
 
     number: int
     host: Constraint

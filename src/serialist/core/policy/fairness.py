@@ -7,7 +7,7 @@ from serialist.model.actor import Actor
 
 
 def by_turn(actors: Iterable[Actor], served: Mapping[Actor, float]) -> list[Actor]:
-    """The tenant that has waited longest goes first, however many users and jobs it has; then the same by user."""
+    """Orders users: first the tenant that has waited longest, however many users it has, and then likewise by user."""
     tenant_served: dict[str, float] = {}
     for actor, when in served.items():
         tenant_served[actor.tenant] = max(when, tenant_served.get(actor.tenant, 0))

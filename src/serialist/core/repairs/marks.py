@@ -28,7 +28,7 @@ class ChapterFinder:
         self._known_texts, self._site = set(known_texts), site
 
     def mark(self, chapter_id: str, text: str | None) -> ChapterMark:
-        """A text or title that two chapters share is left out, or hiding a repeat could hide the original elsewhere."""
+        """Names a chapter for any device. A shared text or title is left out, or hiding a copy could hide both."""
         chapter = self._by_id[chapter_id]
         return ChapterMark(
             chapter.id,

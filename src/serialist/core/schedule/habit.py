@@ -28,7 +28,7 @@ def _counts(hours: list[int], period: int) -> list[float]:
 
 
 def _chance(count: float, releases: int, period: int) -> float:
-    """Relative to an even spread."""
+    """The chance of a release in an hour that has had `count` of them, relative to an even spread."""
     return _SURPRISE + (1 - _SURPRISE) * count * period / releases
 
 

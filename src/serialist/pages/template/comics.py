@@ -28,7 +28,7 @@ def may_be_comics(pages: Sequence[Page]) -> bool:
 
 
 def usual_pictures(documents: Sequence[Document], pages: Sequence[Page]) -> Usual | None:
-    """None unless most of the pages have a picture of their own."""
+    """Learns which pictures all pages have, and where the comic is. None unless most have one of their own."""
     samples = list(map(_pictures_in, documents))
     marks = Counter(mark for sample in samples for mark in {each.mark for each in sample})
     fixtures = frozenset(mark for mark, count in marks.items() if count > max(1, len(samples) / 2))

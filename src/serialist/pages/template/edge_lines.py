@@ -21,7 +21,7 @@ _VOICE = re.compile(r"[\"“‘«„「『—–\[【]")
 
 
 def furniture_lines(stories: Sequence[LexborNode], site_names: Set[str]) -> tuple[str, ...]:
-    """The lines at one edge of every sample that are not a refrain."""
+    """The site's own lines: those at one edge of every sample that are not the story's refrain."""
     found: list[str] = []
     for forward in (True, False):
         edges = [{text_of(node): node for node in _edge(story, forward=forward)} for story in stories]
@@ -62,7 +62,7 @@ def _edge(story: LexborNode, *, forward: bool, depth: int = 3) -> Iterator[Lexbo
 
 
 def _is_whole_line(node: LexborNode) -> bool:
-    """It is no word or phrase in a longer line."""
+    """Whether the element is a line by itself, and no word or phrase in a longer one."""
     return node.tag in roles.BLOCK_TAGS or all(
         other is None or other.tag == "br" or other.tag in roles.BLOCK_TAGS or not tidy(other.text())
         for other in (node.prev, node.next)

@@ -106,7 +106,7 @@ def _candidates(parent: LexborNode, story: LexborNode, depth: int) -> Iterator[L
 
 
 def _start_tag(source: Source, document: Document, node: LexborNode) -> str | None:
-    """As the site wrote it, if it writes no other so."""
+    """The element's start tag as the site wrote it. None unless that is unique in the page."""
     name = node.tag or ""
     elements = [each.mem_id for each in document.tree.tags(name)]
     written: list[bytes] = re.findall(rb"<%s(?:\s[^<>]{0,300})?>" % re.escape(name.encode()), source.body)

@@ -66,7 +66,7 @@ def shared_template(samples: Sequence[tuple[Source, Page]]) -> Template:
 def _with_story(
     template: Template, body: str, sources: list[Source], documents: list[Document], stories: list[Story | None]
 ) -> Template:
-    """Only the samples whose story is just that element tell what is usual around it, so a broken one does no harm."""
+    """Adds the story's selector, and what is usual around it. Samples that it misses are ignored, as maybe broken."""
     matches = [document.tree.css(body) for document in documents]
     found = [(nodes[0], story) for nodes, story in zip(matches, stories, strict=True) if story and len(nodes) == 1]
     exact = [story for node, story in found if node.mem_id == story.box.node.mem_id]

@@ -70,7 +70,7 @@ def chapter_title(page: Page, label: str, work_title: str) -> str:
 
 
 def _is_only_a_name(name: str, label: str) -> bool:
-    """A list's label may go on with a date, a count or a summary."""
+    """Whether the end of a list's label is a chapter's name, and not a date, a count or a summary."""
     is_set_off = any(mark in label.removesuffix(name) for mark in ":：.-–—") or not name.isascii()
     return is_set_off and len(name) <= 80 and not any(map(str.isdigit, name))
 
@@ -176,7 +176,7 @@ def _pooled(
 
 
 def _names(page: Page, role: Role) -> list[Name]:
-    """A thread or a feed has no candidates, only its answer."""
+    """The page's candidates for the work's name or the author's. A thread or a feed has only its one answer."""
     if page.names:
         return [name for name in page.names if name.role == role]
     text, feature = (page.work_title, "stated_as_the_work") if role == "work" else (page.author, "stated_for_the_work")

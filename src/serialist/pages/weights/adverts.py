@@ -1,4 +1,4 @@
-"""Is a line or a sentence the site's advert? See pages/clean/adverts.py. A doubtful one is kept."""
+"""Is a line or a sentence the site's advert? See pages/clean/adverts. A doubtful one is kept."""
 
 WEIGHTS = {
     "is_story": 4.0,

@@ -18,7 +18,7 @@ _DAMAGED = "A stored page is damaged. Run `serialist check`."
 
 @lru_cache(maxsize=8)
 def _compressor(_thread: int) -> zstandard.ZstdCompressor:
-    """Making one costs as much as a page does, and threads can't share one."""
+    """This thread's compressor. Making one costs as much as a page does, and threads can't share one."""
     return zstandard.ZstdCompressor(level=1, write_checksum=True)
 
 
@@ -34,7 +34,7 @@ def unpack(packed: bytes) -> bytes:
 
 
 def verified(packed: bytes, digest: str) -> bytes:
-    """`digest` is the start of the data's hash. Damaged data may unpack without complaint."""
+    """Unpacks data, and checks that its hash starts with `digest`, since damaged data may unpack without complaint."""
     data = unpack(packed)
     if not hash_of(data).startswith(digest):
         raise DamagedError(_DAMAGED)

@@ -63,7 +63,7 @@ class Written(NamedTuple):
 
 
 def listing(tx: Tx, work_pk: int) -> list[ListedChapter]:
-    """Plain rows in reading order, since a long work is listed for each new chapter."""
+    """The chapters in reading order, as plain tuples for speed: a long work is listed for each new chapter."""
     return [tuple(row) for row in tx.sql.execute(_LISTING, {"work": work_pk}).all()]
 
 
@@ -80,7 +80,7 @@ def body(tx: Tx, work_pk: int, chapter_id: str) -> str | None:
 
 
 def every_version(tx: Tx, work_pk: int) -> list[HeldVersion]:
-    """Hidden chapters and older versions too."""
+    """Every version of each of the work's chapters, hidden ones too."""
     columns = (*chapters.c["pk", "id", "url", "title", "volume"], *versions.c["number", "title"])
     query = select(*columns).join(versions).where(chapters.c.work_pk == work_pk)
     return [HeldVersion(*row) for row in tx.sql.execute(query.order_by(chapters.c.ordinal, versions.c.number))]
@@ -93,7 +93,7 @@ def site_names(tx: Tx, work_pk: int) -> tuple[str, str | None]:
 
 
 def whole_text(tx: Tx, version: HeldVersion) -> str | None:
-    """None if it is damaged."""
+    """A version's markup, or None if it is damaged."""
     same = (versions.c.chapter_pk == version.chapter_pk, versions.c.number == version.number)
     try:
         return blobs.verified(*tx.sql.execute(select(*versions.c["html", "digest"]).where(*same)).one()).decode()
@@ -137,5 +137,5 @@ def remember_written(tx: Tx, path: Path, what: Written) -> None:
 
 
 def distrust_copies(tx: Tx) -> None:
-    """Makes every kept EPUB count as behind."""
+    """Marks every kept EPUB as out of date."""
     tx.sql.execute(book_files.update().values(fingerprint=""))

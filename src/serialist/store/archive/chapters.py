@@ -45,7 +45,7 @@ def outline(tx: Tx, work_pk: int) -> Outline:
 
 
 def volumes(tx: Tx, work_pk: int) -> dict[str, str]:
-    """By id, for the chapters that are in one."""
+    """Each chapter's volume by the chapter's id, for those that are in one."""
     query = select(chapters.c.id, chapters.c.volume).where(_OF_WORK, chapters.c.volume.is_not(None))
     return {row[0]: row[1] for row in tx.sql.execute(query, {"work": work_pk}).all()}
 
@@ -77,7 +77,7 @@ def by_id(tx: Tx, work_pk: int, chapter_id: str) -> Chapter | None:
 
 
 def by_key(tx: Tx, work_pk: int, key: str) -> Chapter | None:
-    """By any address that the chapter has had."""
+    """The chapter that has or once had this address."""
     named = select(chapter_keys.c.chapter_pk).where(chapter_keys.c.key == key, chapter_keys.c.work_pk == work_pk)
     return _first(tx, work_pk, chapters.c.pk == named.scalar_subquery())
 
@@ -128,7 +128,7 @@ def sources(tx: Tx, chapter_pk: int, number: int) -> list[Source]:
 
 
 def image(tx: Tx, work_pk: int, image_id: str) -> bytes | None:
-    """An image's id is `id_from(src)`."""
+    """The bytes of a stored image, whose id is `id_from(src)`."""
     name = tx.sql.scalar(select(images.c.hash).where(images.c.work_pk == work_pk, images.c.id == image_id))
     return blobs.get(tx, name) if name else None
 

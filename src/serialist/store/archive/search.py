@@ -78,7 +78,7 @@ def behind(tx: Tx, work_pk: int | None) -> list[IndexEntry]:
 
 
 def add(tx: Tx, entries: Sequence[tuple[IndexEntry, str]]) -> None:
-    """Each chapter comes with its terms, parted by spaces."""
+    """Indexes chapters. Each comes with its terms, separated by spaces."""
     pks = [entry.pk for entry, _ in entries]
     still_there = set(tx.sql.scalars(select(chapters.c.pk).where(chapters.c.pk.in_(pks))))
     tx.sql.execute(_documents.delete().where(_documents.c.chapter_pk.in_(pks)))

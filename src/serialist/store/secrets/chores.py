@@ -19,5 +19,5 @@ def add(tx: Tx, chore: Chore) -> None:
 
 
 def take(tx: Tx, chore: Chore) -> bool:
-    """Whether it was to be done."""
+    """Takes a chore off the list, and says whether it was there."""
     return tx.sql.execute(secret_chores.delete().filter_by(project=tx.actor.project, chore=chore)).rowcount > 0

@@ -34,7 +34,7 @@ class FullAddress(NamedTuple):
 
     @classmethod
     def of(cls, url: str, kind: Kind, at: float, work_pk: int | None = None) -> "FullAddress":
-        """A page has one row for what was captured and one for the site's link, and any number that were typed."""
+        """Makes the row for a URL. A page has one for a capture, one for the site's link, and any number typed."""
         plain = plain_url(url)
         name = id_from(url) if kind in ("given", "proven") else id_from(kind, plain, str(work_pk))
         return cls(name, page_key(plain), url, kind, at, work_pk)
@@ -53,12 +53,12 @@ def drop(tx: Tx, rows: Sequence[FullAddress]) -> None:
 
 
 def find(tx: Tx, **equal: object) -> list[FullAddress]:
-    """Newest first."""
+    """The actor's full addresses whose columns have these values, newest first."""
     return [FullAddress(*row) for row in tx.sql.execute(_ROWS.where(mine(tx, full_addresses)).filter_by(**equal))]
 
 
 def of_readers(tx: Tx) -> list[FullAddress]:
-    """All but the sites' own, newest first."""
+    """The full addresses that readers gave or captured, newest first: all but the sites' signed links."""
     query = _ROWS.where(mine(tx, full_addresses), full_addresses.c.kind != "signed")
     return [FullAddress(*row) for row in tx.sql.execute(query)]
 

@@ -36,7 +36,7 @@ def with_query_or_login(tx: Tx, kind: type[intent.Kind]) -> list[intent.Kind]:
 
 
 def addresses(tx: Tx, work_pk: int) -> list[str]:
-    """Of the work's chapters and images."""
+    """The addresses of the work's chapters and images."""
     return list(tx.sql.scalars(union(*(select(each.c.url).filter_by(work_pk=work_pk) for each in (chapters, images)))))
 
 
@@ -47,7 +47,7 @@ def rewrite_jobs(tx: Tx, address: Rewrite, text: Rewrite) -> None:
 
 
 def rewrite_work(tx: Tx, work_pk: int, text: Rewrite, page: Callable[[str, bytes], bytes]) -> None:
-    """Ids stay, so that repairs and e-readers keep their hold. The kept books are behind afterwards."""
+    """Rewrites a work's addresses, which outdates its kept books. Ids stay, since repairs and e-readers use them."""
     _pages(tx, work_pk, text, page)
     _columns(tx, works, works.c.pk == work_pk, text, "title", "url", "description", "contents_url", "layout", "trail")
     named = ("url", "key", "title", "reason", "next_url", "previous_url")
@@ -100,7 +100,7 @@ def _columns(tx: Tx, table: Table, which: ColumnElement[bool], text: Rewrite, *n
 
 
 def _rekey(tx: Tx, table: Table, work_pk: int, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
-    """Of two rows that become one, an image that is stored wins."""
+    """Rewrites the work's rows of a table, keys included. Of two that become one, an image that is stored wins."""
     rows = [change(dict(row)) for row in tx.sql.execute(select(table).filter_by(work_pk=work_pk)).mappings()]
     tx.sql.execute(table.delete().filter_by(work_pk=work_pk))
     tx.insert_new(table, sorted(rows, key=lambda row: not row.get("hash")))

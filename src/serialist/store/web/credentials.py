@@ -26,7 +26,7 @@ def add_session(tx: Tx, digest: str, subject: str, now: float, expires: float) -
 
 
 def session(tx: Tx, digest: str, now: float) -> tuple[str, float] | None:
-    """Its subject, and when it ends."""
+    """Whose session has this digest, and when it ends. None if it is unknown or over."""
     query = select(web_sessions).where(web_sessions.c.digest == digest, web_sessions.c.expires > now)
     row = tx.sql.execute(query).first()
     return (row.subject, row.expires) if row else None

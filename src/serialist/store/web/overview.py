@@ -103,7 +103,7 @@ def states(tx: Tx, work_pk: int) -> dict[str, int]:
 
 
 def version_counts(tx: Tx, chapter_pks: list[int]) -> dict[int, int]:
-    """For those that have more than one version."""
+    """How many versions each of these chapters has, for those with more than one."""
     return {row[0]: row[1] for row in _run(tx, _VERSIONS, pks=chapter_pks)}
 
 
@@ -113,7 +113,7 @@ def notes_on(tx: Tx, work_pk: int) -> list[PlacedNote]:
 
 
 def stars_on(tx: Tx, work_pk: int) -> dict[str, int]:
-    """By chapter id."""
+    """The actor's ratings on a work, by chapter id."""
     return {chapter or id_from(key): stars for key, chapter, _, stars in _run(tx, _RATINGS, work=work_pk)}
 
 
