@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from serialist.fetch.cookies import Cookie
 from serialist.fetch.targets import target_of
 from serialist.model.errors import InputError
+from serialist.model.text import decode_file
 
 MAX_FILE_BYTES = 16 * 2**20
 _FLAGS = {"TRUE": True, "FALSE": False}
@@ -33,10 +32,7 @@ def parse_cookies(data: bytes) -> list[Cookie]:
     """Errors name a place and never quote it, since any line may hold a login."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None:
-        raise InputError("it is not text")
-    text = str(decoded).replace("\ufeff", "")
+    text = decode_file(data).replace("\ufeff", "")
     is_json = re.match(r"\s*(?:\{|\[\s*[{\]])", text) is not None
     cookies = list(_from_json(text) if is_json else _from_lines(text))
     if not cookies:

@@ -10,11 +10,11 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
 
 from serialist.imports.fields import one_line, web_address
 from serialist.imports.records import BadRowError, Skipped, UnreadableFileError
 from serialist.imports.xml_trees import parse_xml
+from serialist.model.text import decode_file
 
 CONTAINER = "META-INF/container.xml"
 MAX_ENTRIES = 100_000
@@ -147,7 +147,7 @@ class Book:
         return LexborHTMLParser(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", self._text(name)))
 
     def _text(self, name: str) -> str:
-        return html_to_unicode(None, self._read(name, MAX_DOCUMENT_BYTES))[1]
+        return decode_file(self._read(name, MAX_DOCUMENT_BYTES))
 
     def _read(self, name: str, limit: int) -> bytes:
         if name not in self._names:

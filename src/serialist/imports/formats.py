@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from serialist.imports import bookmarks, json_rows, opml, tables, url_lists
 from serialist.imports.browsers import SQLITE_SIGNATURE, open_history
 from serialist.imports.bundles import histories_in
@@ -14,6 +12,7 @@ from serialist.imports.dates import DateOrder
 from serialist.imports.epubs import CONTAINER, Book
 from serialist.imports.histories import record_file
 from serialist.imports.records import RecordFile, UnreadableFileError
+from serialist.model.text import decode_file
 
 MAX_TEXT_BYTES = 256 << 20
 _KNOWN = "browser history, bookmarks HTML, OPML, CSV, TSV, JSON Lines, a list of URLs or an EPUB"
@@ -49,7 +48,7 @@ def _open(path: Path, order: DateOrder | None, encoding: str | None, opened: Exi
 
 def _decode(data: bytes, encoding: str | None) -> str:
     try:
-        return data.decode(encoding).removeprefix("\ufeff") if encoding else html_to_unicode(None, data)[1]
+        return data.decode(encoding).removeprefix("\ufeff") if encoding else decode_file(data)
     except (LookupError, UnicodeError) as error:
         raise UnreadableFileError(f"it can't be read as {encoding} ({error})") from None
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, get_args, get_origin
 
 from serialist.model.errors import InputError
 from serialist.model.settings import Settings
+from serialist.model.text import decode_file
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
 _WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -42,18 +44,11 @@ def load_settings(home: Path, chosen: Mapping[str, object]) -> Settings:
 
 def _read(path: Path) -> dict[str, object]:
     try:
-        data = path.read_bytes()
+        return {name.replace("-", "_"): value for name, value in tomllib.loads(decode_file(path.read_bytes())).items()}
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
-    import tomllib
-
-    try:
-        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-        return {name.replace("-", "_"): value for name, value in tomllib.loads(text).items()}
-    except UnicodeError:
-        raise InputError(f"{path} is not in UTF-8. Save it in that encoding.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 

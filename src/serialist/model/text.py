@@ -1,9 +1,16 @@
-"""Text from sites and users, made fit for a database or a terminal."""
+"""Text from sites and users: decoded, and made fit for a database or a terminal."""
 
 import re
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode_file(data: bytes) -> str:
+    """The text of a user's file, in the encoding that a browser would find: by its mark, as UTF-8, or by its bytes."""
+    from w3lib.encoding import html_to_unicode  # Heavy: a compiled detector, which most commands never need.
+
+    return html_to_unicode(None, data)[1]
 
 
 def storable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Policy documents and the bootstrap file, as operators write them."""
+"""Policy documents and server.toml, as operators write them."""
 
 import json
 import tomllib
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from serialist.core.policy.document import PolicyDocument, PolicyError, parse_document
 from serialist.core.policy.transitions import Transition, compare
+from serialist.model.text import decode_file
 
 _SUFFIXES = (".json", ".toml")
 
@@ -31,11 +32,9 @@ def _without_repeats(resource: str, pairs: list[tuple[str, object]]) -> dict[str
 def read_fields(path: Path) -> object:
     """A JSON or TOML file, decoded but not yet checked."""
     try:
-        data = path.read_bytes()
+        text = decode_file(path.read_bytes())
     except OSError as error:
         raise PolicyError("damaged", str(path), None, f"can't be read ({error.strerror})") from None
-    # Every name and value is ASCII, so a replaced byte is either in a comment or refused later.
-    text = data.decode(json.detect_encoding(data), errors="replace")
     if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
         return decode_json(text, str(path))
     try:

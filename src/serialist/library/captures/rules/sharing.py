@@ -17,7 +17,7 @@ from serialist.library.context import Context
 from serialist.model.captures import site_of
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.pages import Overrides
-from serialist.model.text import storable
+from serialist.model.text import decode_file, storable
 from serialist.model.urls import host_of, typed_url
 
 LARGEST_FILE = 4 << 20
@@ -71,7 +71,7 @@ def _entries(data: bytes, name: str) -> list[dict[str, Any]]:
     if len(data) > LARGEST_FILE:
         raise refusal
     try:
-        document = json.loads(data)
+        document = json.loads(decode_file(data))
     except json.JSONDecodeError as error:
         raise InputError(f"{name} is not valid JSON (line {error.lineno}), so nothing was imported.") from None
     except (ValueError, RecursionError):
