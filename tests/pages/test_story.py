@@ -189,6 +189,12 @@ def test_charsets_undeclared_or_wrongly_declared(encoding, declared):
     assert read_page(Source(SITE, body, "text/html")).text.startswith(TEXTS[encoding])
 
 
+@pytest.mark.parametrize("content_type", ["text/html; charset=iso-8859-1", "text/html; charset=utf-8", "text/html"])
+def test_a_lone_accent_at_the_end_of_a_paragraph(content_type):
+    body = f"<div>{STORY}<p>They met at the café</p></div>".encode("cp1252")
+    assert read_page(Source(SITE, body, content_type)).text.endswith("the café")
+
+
 def test_a_story_in_json():
     chapter = {"title": "Chapter 2: Ice", "content": STORY}
     data = json.dumps({"chapter": chapter, "nextChapter": {"slug": "chapter-3"}, "comments": [{"body": LONG}]})

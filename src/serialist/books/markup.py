@@ -1,5 +1,6 @@
 """Plain text made safe for XML."""
 
+import html
 import re
 
 from serialist.books.book import Book
@@ -34,7 +35,7 @@ def one_line(text: str) -> str:
 
 def escape(text: str) -> str:
     """One line, for an element or a double-quoted attribute."""
-    return one_line(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    return html.escape(one_line(text), quote=False).replace('"', "&quot;")
 
 
 def label(title: str) -> str:

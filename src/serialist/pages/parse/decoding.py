@@ -1,6 +1,7 @@
 """A page's bytes as text."""
 
 import re
+from itertools import islice
 
 from w3lib.encoding import html_to_unicode
 
@@ -20,30 +21,34 @@ _OTHER_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "appli
 _MARKUP = re.compile(
     r"<(?:!doctype|html|head|body|p|div|a|br|h[1-6]|title|table|script|meta|img|pre)[\s>/]", re.IGNORECASE
 )
-_FOREIGN_RUN = re.compile(rb"[^<>\x80-\xff]{0,20}[\x80-\xff][^<>]*")
+_FOREIGN_RUN = re.compile(rb"[^<>\x80-\xff]{0,20}+[\x80-\xff][^<>]*")
 _DENSE_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
 def decode(source: Source) -> str:
-    """The text as a browser reads it, unless the bytes contradict the charset that the site declares."""
+    """The text as a browser reads it, unless the bytes contradict the charset that the site declares.
+
+    Many sites declare the wrong one, and a detector that ignores declarations misreads pages that have it right.
+    """
     check_size(source)
     declared, text = html_to_unicode(source.content_type or None, source.body, url=source.url)
+    damage = text.count("\ufffd")
     if declared.startswith("utf-16") and "<" in text:
         return text
-    if declared == "utf-8" and "\ufffd" not in text:
+    if declared == "utf-8" and (not damage or damage * 2 <= len(text) - len(text.encode("ascii", "ignore"))):
         return text
-    damage = text.count("\ufffd")
-    # Shown the prose alone, the same detector has no declaration to believe.
-    prose = b" ".join(_FOREIGN_RUN.findall(source.body, 0, 400_000))
-    sample = prose[: prose.find(b" ", 6000)] if prose.find(b" ", 6000) > 0 else prose
-    guessed, reading = html_to_unicode(None, sample)
-    if declared == "utf-8":
-        contradicted = damage * 2 > len(text) - len(text.encode("ascii", "ignore")) and "\ufffd" not in reading
-    else:
-        contradicted = guessed == "utf-8" or damage > 8 or len(_DENSE_RUN.findall(sample)) > 20
-    if not sample or guessed == declared or not contradicted:
+    sample = _foreign_prose(source.body)
+    guessed, _ = html_to_unicode(None, sample)
+    is_contradicted = "utf-8" in (declared, guessed) or damage > 8 or len(_DENSE_RUN.findall(sample)) > 20
+    if not sample or guessed == declared or not is_contradicted:
         return text
     return html_to_unicode(f"text/html; charset={guessed}", source.body)[1]
+
+
+def _foreign_prose(body: bytes) -> bytes:
+    """The first passages that are not ASCII. Without their tags, they give the detector no declaration to believe."""
+    prose = b"".join(run[0] + b" " for run in islice(_FOREIGN_RUN.finditer(body), 50))
+    return prose[: prose.find(b" ", 6000) + 1 or None]
 
 
 def decode_html(source: Source) -> str:

@@ -1,5 +1,6 @@
 """Plain text: cleaning it, weighing it and comparing it."""
 
+import html
 import re
 import unicodedata
 
@@ -46,7 +47,7 @@ def squashed(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return html.escape(text, quote=False)
 
 
 def quoted(text: str) -> str:
