@@ -1,12 +1,14 @@
 """Settings from `config.toml`, `SERIALIST_*` variables and flags, in rising order."""
 
-import math
 import os
+import sys
 import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
+
+import msgspec
 
 from serialist.model.errors import InputError
 from serialist.model.settings import Settings
@@ -14,8 +16,20 @@ from serialist.model.text import decode_file
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
 _WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-_MAY_BE_ZERO = {"max_wait", "min_gap", "port"}
-_GREATEST = {"decrease_percent": 100, "port": 65_535}
+# What a setting may hold, and the words for it: by its name, or else by its type.
+_SECONDS = Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)], "a number from 0"
+_ALLOWED: dict[object, tuple[Any, str]] = {
+    "max_wait": _SECONDS,
+    "min_gap": _SECONDS,
+    "port": (Annotated[int, msgspec.Meta(ge=0, le=65_535)], "a whole number from 0 up to 65535"),
+    "decrease_percent": (Annotated[int, msgspec.Meta(gt=0, le=100)], "a whole number above 0 up to 100"),
+    int: (Annotated[int, msgspec.Meta(gt=0)], "a whole number above 0"),
+    float: (Annotated[float, msgspec.Meta(gt=0, le=sys.float_info.max)], "a number above 0"),
+    bool: (bool, "true or false"),
+    str: (str, "one line of text"),
+    Path: (str, "one line of text"),
+    tuple: (str | tuple[str, ...], "a list of texts"),
+}
 
 
 def default_home() -> Path:
@@ -79,25 +93,15 @@ def _checked(name: str, value: object, where: str, folder: Path) -> Any:
         advice = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(_TYPES)}."
         raise InputError(f"Unknown setting {name!r} {where}. {advice}")
     kind = _kind(name)
-    if kind is Path and isinstance(value, str | Path):
-        return folder / Path(value).expanduser() if value else None
-    if kind is tuple:
-        items = [value] if isinstance(value, str) else value
-        if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
-            return tuple(items)
-        raise InputError(f"The setting {name} {where} must be a list of texts.")
-    if kind in (int, float):
-        return _number(name, value, kind, where)
-    if type(value) is kind and not (isinstance(value, str) and not value.isprintable()):
-        return value
-    raise InputError(f"The setting {name} {where} must be {'true or false' if kind is bool else 'one line of text'}.")
-
-
-def _number(name: str, value: Any, kind: type, where: str) -> Any:
-    greatest = _GREATEST.get(name, math.inf)
-    is_number = type(value) in (kind, int) and math.isfinite(value)
-    if is_number and 0 <= value <= greatest and (value or name in _MAY_BE_ZERO):
-        return value
-    wanted = f"{'a whole' if kind is int else 'a'} number {'from' if name in _MAY_BE_ZERO else 'above'} 0"
-    limit = f" up to {greatest}" if name in _GREATEST else ""
-    raise InputError(f"The setting {name} {where} must be {wanted}{limit}, not {value!r}.")
+    allowed, words = _ALLOWED.get(name) or _ALLOWED[kind]
+    given = f", not {value!r}" if kind in (int, float) else ""  # A text may hold a password.
+    refusal = InputError(f"The setting {name} {where} must be {words}{given}.")
+    try:
+        checked = msgspec.convert(str(value) if isinstance(value, Path) else value, allowed)
+    except msgspec.ValidationError:
+        raise refusal from None
+    if kind is str and not checked.isprintable():
+        raise refusal
+    if kind is Path:
+        return folder / Path(checked).expanduser() if checked else None
+    return (checked,) if kind is tuple and isinstance(checked, str) else checked

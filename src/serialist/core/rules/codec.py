@@ -1,32 +1,63 @@
 """Rules as plain data, for storage, sync and sharing. What is read may come from anyone, so all of it is checked."""
 
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any
 
-from serialist.core.rules.forms import (
-    Joint,
-    Landmark,
-    Mode,
-    Rules,
-    Slot,
-    Step,
-    StepKind,
-    TitleLayout,
-    TitleRule,
-    UrlLayout,
-    UrlRule,
-)
+from msgspec import Meta, Struct, convert
+
+from serialist.core.rules import forms
+from serialist.core.rules.forms import Landmark, Mode, Rules, Slot, Step, StepKind, TitleLayout, UrlLayout
 from serialist.model.errors import InputError
 
 FORMAT = 1
-_MOST_LAYOUTS = 50
-_MOST_SHAPES = 5000
-_MOST_PARTS = 1000
-_LONGEST_TEXT = 8000
-_Value = TypeVar("_Value")
+StorableText = Annotated[str, Meta(max_length=8000, pattern=r"\A[^\x00\ud800-\udfff]*\Z")]
+_FEW, _MANY = Meta(max_length=50), Meta(max_length=1000)
 
 
 class UnreadableRulesError(InputError):
     """The data is damaged, or of a newer format."""
+
+
+class _Joint(Struct):
+    text: StorableText
+    before: Landmark | None = None
+    after: Landmark | None = None
+
+
+class _TitleLayout(Struct):
+    slots: Annotated[tuple[Slot, ...], _MANY]
+    joints: list[_Joint]
+    stretch: int
+
+    def __post_init__(self) -> None:
+        if len(self.slots) != len(self.joints) + 1 or not 0 <= self.stretch < len(self.slots):
+            raise ValueError("Expected one slot more than joints, and `stretch` to be one of the slots")
+
+
+class _UrlLayout(Struct):
+    path: Annotated[list[tuple[StepKind, StorableText]], _MANY]
+    query: Annotated[tuple[tuple[StorableText, StepKind, StorableText], ...], _MANY] = ()
+    open_end: bool = False
+
+
+class _TitleRule(Struct):
+    layouts: Annotated[list[_TitleLayout], _FEW]
+    one_work: StorableText | None = None
+
+
+class _UrlRule(Struct):
+    layouts: Annotated[list[_UrlLayout], _FEW]
+    one_work: bool = False
+
+
+class _Header(Struct):
+    format: int
+
+
+class _Rules(Struct):
+    title: _TitleRule | None = None
+    url: _UrlRule | None = None
+    aside: Annotated[tuple[_UrlLayout, ...], Meta(max_length=5000)] = ()
+    mode: Mode = "serials"
 
 
 def encode_rules(rules: Rules) -> dict[str, Any]:
@@ -41,20 +72,20 @@ def encode_rules(rules: Rules) -> dict[str, Any]:
 
 
 def decode_rules(data: object) -> Rules:
-    fields = _expect(data, dict, "the rules")
-    if _expect(fields.get("format"), int, "format") > FORMAT:
-        raise UnreadableRulesError("These rules were made by a newer Serialist. Upgrade, then try again.")
-    title = url = None
-    if fields.get("title") is not None:
-        side = _expect(fields["title"], dict, "title")
-        name = None if side.get("one_work") is None else _text(side["one_work"], "one_work")
-        title = TitleRule(tuple(map(_decode_title, _items(side.get("layouts"), "layouts", _MOST_LAYOUTS))), name)
-    if fields.get("url") is not None:
-        side = _expect(fields["url"], dict, "url")
-        layouts = tuple(map(_decode_url, _items(side.get("layouts"), "layouts", _MOST_LAYOUTS)))
-        url = UrlRule(layouts, _expect(side.get("one_work", False), bool, "one_work"))
-    aside = tuple(map(_decode_url, _items(fields.get("aside", []), "aside", _MOST_SHAPES)))
-    return Rules(title, url, aside, _choice(fields.get("mode", "serials"), Mode, "mode"))
+    try:
+        if convert(data, _Header).format > FORMAT:
+            raise UnreadableRulesError("These rules were made by a newer Serialist. Upgrade, then try again.")
+        read = convert(data, _Rules)
+    except ValueError as error:
+        advice = "Export them again, or teach the site anew."
+        raise UnreadableRulesError(f"The rules are damaged ({error}). {advice}") from None
+    title, url = read.title, read.url
+    return Rules(
+        None if title is None else forms.TitleRule(tuple(map(_decode_title, title.layouts)), title.one_work),
+        None if url is None else forms.UrlRule(tuple(map(_decode_url, url.layouts)), url.one_work),
+        tuple(map(_decode_url, read.aside)),
+        read.mode,
+    )
 
 
 def _encode_title(layout: TitleLayout) -> dict[str, Any]:
@@ -70,62 +101,11 @@ def _encode_url(layout: UrlLayout) -> dict[str, Any]:
     }
 
 
-def _decode_title(data: object) -> TitleLayout:
-    fields = _expect(data, dict, "layouts")
-    slots = tuple(_choice(slot, Slot, "slots") for slot in _items(fields.get("slots"), "slots"))
-    joints = tuple(map(_decode_joint, _items(fields.get("joints"), "joints")))
-    stretch = _expect(fields.get("stretch"), int, "stretch")
-    if len(slots) != len(joints) + 1 or not 0 <= stretch < len(slots):
-        raise _damaged("slots")
-    return TitleLayout(slots, joints, stretch)
+def _decode_title(read: _TitleLayout) -> TitleLayout:
+    joints = tuple(forms.Joint(each.text, each.before, each.after) for each in read.joints)
+    return TitleLayout(read.slots, joints, read.stretch)
 
 
-def _decode_joint(data: object) -> Joint:
-    fields = _expect(data, dict, "joints")
-    before, after = (
-        None if fields.get(key) is None else _choice(fields[key], Landmark, key) for key in ("before", "after")
-    )
-    return Joint(_text(fields.get("text"), "text"), before, after)
-
-
-def _decode_url(data: object) -> UrlLayout:
-    fields = _expect(data, dict, "layouts")
-    path = tuple(map(_decode_step, _items(fields.get("path"), "path")))
-    rows = [_items(row, "query", 3) for row in _items(fields.get("query", []), "query")]
-    query = tuple((_text(row[0] if row else None, "query"), _decode_step(row[1:])) for row in rows)
-    return UrlLayout(path, query, _expect(fields.get("open_end", False), bool, "open_end"))
-
-
-def _decode_step(data: object) -> Step:
-    if len(pair := _items(data, "path")) != 2:
-        raise _damaged("path")
-    return Step(_choice(pair[0], StepKind, "path"), _text(pair[1], "path"))
-
-
-def _expect(value: object, kind: type[_Value], name: str) -> _Value:
-    if not isinstance(value, kind):
-        raise _damaged(name)
-    return value
-
-
-def _text(value: object, name: str) -> str:
-    text = _expect(value, str, name)
-    if len(text) > _LONGEST_TEXT or any(each == "\0" or "\ud800" <= each <= "\udfff" for each in text):
-        raise _damaged(name)
-    return text
-
-
-def _items(value: object, name: str, most: int = _MOST_PARTS) -> list[Any]:
-    if not isinstance(value, list) or len(value) > most:
-        raise _damaged(name)
-    return value
-
-
-def _choice(value: object, literal: object, name: str) -> Any:
-    if value not in get_args(literal):
-        raise _damaged(name)
-    return value
-
-
-def _damaged(name: str) -> UnreadableRulesError:
-    return UnreadableRulesError(f"The rules are damaged at {name!r}. Export them again, or teach the site anew.")
+def _decode_url(read: _UrlLayout) -> UrlLayout:
+    query = tuple((name, Step(kind, text)) for name, kind, text in read.query)
+    return UrlLayout(tuple(Step(*step) for step in read.path), query, read.open_end)

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, Literal
 
-from serialist.core.rules.codec import decode_rules, encode_rules
+import msgspec
+
+from serialist.core.rules.codec import StorableText, decode_rules, encode_rules
 from serialist.core.rules.forms import Rules
 from serialist.core.rules.url_inference import is_one_page
 from serialist.library.captures.rules.saving import save_in
@@ -17,12 +19,31 @@ from serialist.library.context import Context
 from serialist.model.captures import site_of
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.pages import Overrides
-from serialist.model.text import decode_file, storable
+from serialist.model.text import decode_file
 from serialist.model.urls import host_of, typed_url
 
 LARGEST_FILE = 4 << 20
 _KIND = "serialist-sites"
 _FORMAT = 1
+
+
+class _Header(msgspec.Struct):
+    kind: Literal["serialist-sites"]
+    format: int
+
+
+class _Site(msgspec.Struct):
+    host: str
+    rules: Any = None
+    overrides: Any = None
+
+
+class _Overrides(msgspec.Struct, forbid_unknown_fields=True):
+    contents_url: StorableText | None = None
+    body: StorableText | None = None
+    next: StorableText | None = None
+    drop: tuple[StorableText, ...] = ()
+    keep_repeated: bool = False
 
 
 def export_sites(context: Context, hosts: Sequence[str]) -> str:
@@ -49,11 +70,11 @@ def import_sites(context: Context, data: bytes, name: str) -> list[str]:
     rules: dict[str, Rules] = {}
     overrides: dict[str, Overrides] = {}
     for entry in _entries(data, name):
-        site = typed_site(entry["host"])
-        if entry.get("rules") is not None:
-            rules[site] = decode_rules(entry["rules"])
-        if entry.get("overrides") is not None:
-            overrides[site] = _overrides(entry["overrides"], site)
+        site = typed_site(entry.host)
+        if entry.rules is not None:
+            rules[site] = decode_rules(entry.rules)
+        if entry.overrides is not None:
+            overrides[site] = _overrides(entry.overrides, site)
     if not (rules or overrides):
         raise InputError(f"{name} holds no rules or overrides.")
     with context.write() as tx:
@@ -66,39 +87,26 @@ def import_sites(context: Context, data: bytes, name: str) -> list[str]:
     return list({**rules, **overrides})
 
 
-def _entries(data: bytes, name: str) -> list[dict[str, Any]]:
+def _entries(data: bytes, name: str) -> list[_Site]:
     refusal = InputError(f"{name} is not a file of site rules. Make one with `serialist rules export HOST`.")
     if len(data) > LARGEST_FILE:
         raise refusal
     try:
         document = json.loads(decode_file(data))
+        if msgspec.convert(document, _Header).format > _FORMAT:
+            raise InputError(f"{name} was made by a newer Serialist. Upgrade, then try again.")
+        return msgspec.convert(document.get("sites"), list[_Site])
     except json.JSONDecodeError as error:
         raise InputError(f"{name} is not valid JSON (line {error.lineno}), so nothing was imported.") from None
     except (ValueError, RecursionError):
         raise refusal from None
-    if not isinstance(document, dict) or document.get("kind") != _KIND or not isinstance(document.get("format"), int):
-        raise refusal
-    if document["format"] > _FORMAT:
-        raise InputError(f"{name} was made by a newer Serialist. Upgrade, then try again.")
-    sites = document.get("sites")
-    if not isinstance(sites, list) or not all(
-        isinstance(each, dict) and isinstance(each.get("host"), str) for each in sites
-    ):
-        raise refusal
-    return sites
 
 
 def _overrides(data: object, site: str) -> Overrides:
-    refusal = InputError(f"The overrides for {site} are damaged. Export them again.")
-    if not isinstance(data, dict) or not data.keys() <= asdict(Overrides()).keys():
-        raise refusal
-    drop = data.get("drop", [])
-    if not isinstance(drop, list) or not isinstance(data.get("keep_repeated", False), bool):
-        raise refusal
-    texts = [*drop, *(data[key] for key in ("contents_url", "body", "next") if data.get(key) is not None)]
-    if not all(isinstance(text, str) and text == storable(text) for text in texts):
-        raise refusal
-    chosen = replace(Overrides(**data), drop=tuple(drop))
+    try:
+        chosen = Overrides(**msgspec.structs.asdict(msgspec.convert(data, _Overrides)))
+    except ValueError as error:
+        raise InputError(f"The overrides for {site} are damaged ({error}). Export them again.") from None
     # A stranger's file must not send this machine to another host.
     if chosen.contents_url and site_of(host_of(typed_url(chosen.contents_url))) != site:
         raise InputError(f"The overrides for {site} name a contents page on another host, so nothing was imported.")
