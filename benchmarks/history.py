@@ -43,12 +43,12 @@ def pages(count: int, rows_a_site: int) -> Iterator[tuple[str, str]]:
 def write_history(path: Path, count: int, rows_a_site: int) -> None:
     with closing(sqlite3.connect(path)) as history, history:
         history.execute("CREATE TABLE urls (id INTEGER PRIMARY KEY, url, title, last_visit_time, hidden DEFAULT 0)")
-        history.execute("CREATE TABLE visits (id INTEGER PRIMARY KEY, url INTEGER, visit_time, transition)")
+        history.execute("CREATE TABLE visits (id INTEGER PRIMARY KEY, url INTEGER, visit_time, transition, from_visit)")
         history.execute("CREATE INDEX visits_url_index ON visits (url)")
         history.execute("CREATE INDEX visits_time_index ON visits (visit_time)")
         rows = ((n, *page, _CHROMIUM_2020 + n * 60_000_000) for n, page in enumerate(pages(count, rows_a_site), 1))
         history.executemany("INSERT INTO urls (id, url, title, last_visit_time) VALUES (?, ?, ?, ?)", rows)
-        history.execute("INSERT INTO visits SELECT id, id, last_visit_time, 0x30000000 FROM urls")
+        history.execute("INSERT INTO visits SELECT id, id, last_visit_time, 0x30000000, 0 FROM urls")
 
 
 def run(home: Path, *arguments: object) -> tuple[object, float, float]:

@@ -114,3 +114,10 @@ def test_a_readers_own_list_comes_in_whole(cli, tmp_path, header):
     assert cli("import", tmp_path / "history", "--json").json["imported"] == 3
     (tmp_path / "again").write_text(cli("captures", "--json").out)
     assert cli("import", tmp_path / "again", "--json").json["found"] == 3
+
+
+def test_a_database_that_only_resembles_a_browsers_is_refused_with_what_it_lacks(cli, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "History")) as database:
+        database.executescript("CREATE TABLE urls (id, url); CREATE TABLE visits (id, url)")
+    run = cli("import", tmp_path / "History")
+    assert (run.status, "no such column" in run.err) == (2, True)

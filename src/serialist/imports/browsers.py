@@ -15,10 +15,22 @@ from serialist.model.errors import StorageError
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
 _SECONDS_FROM_1970_TO_2001 = 978_307_200
-_SAFARI_QUERY = (
-    "SELECT i.url, v.title, v.visit_time * 1e6 FROM history_visits v JOIN history_items i ON i.id = v.history_item"
-    " WHERE v.redirect_destination IS NULL ORDER BY v.visit_time"
-)
+# Each query gives (URL, title, microseconds), oldest first. What a browser hides is frames, errors and redirects.
+_FIREFOX = """
+    SELECT p.url, p.title,
+        coalesce(v.visit_date, p.last_visit_date, (SELECT min(dateAdded) FROM moz_bookmarks WHERE fk = p.id)) AS time
+    FROM moz_places p LEFT JOIN moz_historyvisits v ON v.place_id = p.id
+    WHERE p.hidden IS NOT 1 ORDER BY time"""
+# An address that a server redirected from is not hidden, and is given the title of the page that it led to.
+_CHROMIUM = """
+    SELECT u.url, u.title, coalesce(v.visit_time, u.last_visit_time) AS time
+    FROM urls u LEFT JOIN visits v ON v.url = u.id
+    WHERE u.hidden IS NOT 1
+        AND (v.id IS NULL OR v.id NOT IN (SELECT from_visit FROM visits WHERE transition & 0x80000000 AND from_visit))
+    ORDER BY time"""
+_SAFARI = """
+    SELECT i.url, v.title, v.visit_time * 1e6 FROM history_visits v JOIN history_items i ON i.id = v.history_item
+    WHERE v.redirect_destination IS NULL ORDER BY v.visit_time"""
 _COPY_ATTEMPTS = 5
 _LAST_PLAUSIBLE_TIME = 7e9
 
@@ -37,7 +49,7 @@ def open_history(path: Path) -> Iterator[RecordFile]:
 
 
 def _copy_at_rest(path: Path, copy: Path) -> None:
-    """A copy that overlaps a write may be torn, so it is taken again until nothing changed meanwhile."""
+    """Copies the database and its logs, again until nothing changed meanwhile: a write may tear a copy."""
     files = {Path(f"{path}{suffix}"): Path(f"{copy}{suffix}") for suffix in ("", "-wal", "-journal")}
     for _ in range(_COPY_ATTEMPTS):
         before = list(map(_stamp, files))
@@ -64,50 +76,15 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def _recognise(database: sqlite3.Connection) -> tuple[str, str, int]:
-    """The browser, the query for its (URL, title, microseconds) rows, and its epoch's distance from 1970."""
-    names = database.execute(
-        "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
-        " AND t.name IN ('moz_places', 'moz_historyvisits', 'moz_bookmarks', 'urls', 'visits', 'history_visits')"
-    )
-    columns = {f"{table}.{column}" for table, column in names}
-    if "moz_places.url" in columns:
-        return "Firefox history", _firefox_query(columns), 0
-    if {"urls.url", "urls.last_visit_time"} <= columns:
-        return "Chromium history", _chromium_query(columns), SECONDS_FROM_1601_TO_1970
-    if {"history_visits.history_item", "history_visits.redirect_destination"} <= columns:
-        return "Safari history", _SAFARI_QUERY, -_SECONDS_FROM_1970_TO_2001
+    """The browser, its query, and its epoch's distance from 1970."""
+    tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+    if "moz_places" in tables:
+        return "Firefox history", _FIREFOX, 0
+    if {"urls", "visits"} <= tables:
+        return "Chromium history", _CHROMIUM, SECONDS_FROM_1601_TO_1970
+    if "history_visits" in tables:
+        return "Safari history", _SAFARI, -_SECONDS_FROM_1970_TO_2001
     raise UnreadableFileError("it is an SQLite database, but not the history of Firefox, Chromium or Safari")
-
-
-# Schemas differ between releases, so each part of a query is used only where its columns exist.
-def _firefox_query(columns: set[str]) -> str:
-    times, joins, conditions = ["NULL", "NULL"], "", ["1"]
-    if "moz_bookmarks.dateAdded" in columns:
-        times.insert(0, "(SELECT min(dateAdded) FROM moz_bookmarks WHERE fk = p.id)")
-    if "moz_places.last_visit_date" in columns:
-        times.insert(0, "p.last_visit_date")
-    if "moz_historyvisits.visit_date" in columns:
-        times.insert(0, "v.visit_date")
-        joins = "LEFT JOIN moz_historyvisits v ON v.place_id = p.id"
-    if "moz_places.hidden" in columns:
-        conditions.append("p.hidden IS NOT 1")  # frames, and addresses that only redirect
-    return (
-        f"SELECT p.url, p.title, coalesce({', '.join(times)}) AS time FROM moz_places p {joins}"
-        f" WHERE {' AND '.join(conditions)} ORDER BY time"
-    )
-
-
-def _chromium_query(columns: set[str]) -> str:
-    time, joins, conditions = "u.last_visit_time", "", ["1"]
-    if "visits.visit_time" in columns:
-        time, joins = "coalesce(v.visit_time, u.last_visit_time)", "LEFT JOIN visits v ON v.url = u.id"
-    if {"visits.from_visit", "visits.transition"} <= columns:
-        # An address that a server redirected from is given the title of the page that it led to.
-        redirected = "SELECT from_visit FROM visits WHERE transition & 0x80000000 AND from_visit"
-        conditions.append(f"(v.id IS NULL OR v.id NOT IN ({redirected}))")
-    if "urls.hidden" in columns:
-        conditions.append("u.hidden IS NOT 1")  # frames and error pages
-    return f"SELECT u.url, u.title, {time} AS time FROM urls u {joins} WHERE {' AND '.join(conditions)} ORDER BY time"
 
 
 def _visits(database: sqlite3.Connection, query: str, epoch: int) -> Iterator[Record]:
@@ -128,4 +105,4 @@ def _damage_named() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        raise UnreadableFileError(f"the database is damaged ({error})") from None
+        raise UnreadableFileError(f"the database is damaged, or not as a browser writes it ({error})") from None
