@@ -69,6 +69,15 @@ def test_a_site_sets_cookies_only_for_itself(domain, kept):
     assert bool(parse_set_cookie(f"a=1; Domain={domain}", target_of("https://www.stories.co.uk/"))) == kept
 
 
+@pytest.mark.parametrize(
+    ("expires", "header"),
+    [("Thu, 01-Jan-70 00:00:01 GMT", ""), ("Fri, 31-Dec-9999 23:59:59 GMT", "a=1"), ("never", "a=1")],
+)
+def test_an_expiry_as_servers_write_it(expires, header):
+    url = "https://stories.example/"
+    assert sent([parse_set_cookie(f"a=1; Expires={expires}", target_of(url))], url) == header
+
+
 def test_the_readers_login_does_not_follow_a_redirect_to_another_site(site, start, tmp_path):
     file = tmp_path / "cookies.txt"
     file.write_text("".join(f"{host}\tFALSE\t/\tFALSE\t0\tlogin\t1\n" for host in (site.host, "b.localhost")))

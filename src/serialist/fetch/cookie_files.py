@@ -29,7 +29,7 @@ def read_cookie_file(path: Path) -> list[Cookie]:
 
 
 def parse_cookies(data: bytes) -> list[Cookie]:
-    """Errors name a place and never quote it, since any line may hold a login."""
+    """A file's cookies. Errors name a place and never quote it, since any line may hold a login."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
     text = decode_file(data).replace("\ufeff", "")
@@ -65,7 +65,7 @@ def _from_lines(text: str) -> Iterator[Cookie]:
 
 
 def _fields_of(line: str) -> list[str]:
-    """An empty value leaves no trace at a line's end. Nor does an empty expiry, once an editor made spaces of tabs."""
+    """A line's fields. An empty value leaves no trace at its end, nor an empty expiry once tabs became spaces."""
     if line.count("\t") >= 5:
         fields = [field.strip() for field in line.split("\t")]
     else:

@@ -1,10 +1,13 @@
-"""Cookies by RFC 6265: the reader's own, and those that a site sets during a run. They stay in memory."""
+"""Cookies by RFC 6265: the reader's own, and those that a site sets during a run. They stay in memory.
+
+`http.cookiejar` drops cookies that browsers keep, such as one with an empty `Domain`; aiohttp's jar rewrites values.
+"""
 
 import re
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from http.cookiejar import http2time  # type: ignore[attr-defined]
+from email.utils import parsedate_to_datetime
 
 from serialist.core.frontier.addresses import parse_address
 from serialist.fetch.targets import Target, have_one_owner
@@ -47,7 +50,7 @@ class Jar:
             self._by_domain.setdefault(cookie.domain, {})[cookie.name, cookie.path] = cookie
 
     def cookies_for(self, target: Target, typed_host: str) -> list[Cookie]:
-        """A browser's export holds every login. One site's links must not be able to spend another's."""
+        """Those to send. The reader's go only to the typed site's owner: an export holds every login."""
         if not self._by_domain:
             return []
         host, now = target.site.host, time.time()
@@ -61,7 +64,7 @@ class Jar:
         return sorted(found, key=lambda cookie: -len(cookie.path))
 
     def receive(self, target: Target, headers: Iterable[str], *, logged_in: bool) -> None:
-        """What a site sets for a reader who is logged in is as private as the login."""
+        """Keeps a response's cookies. What a site sets for a reader who is logged in is as private as the login."""
         for header in headers:
             if (cookie := parse_set_cookie(header, target)) is not None:
                 kept = self._by_domain.setdefault(cookie.domain, {})
@@ -97,7 +100,7 @@ def _expiry(attributes: dict[str, str]) -> float | None:
     try:
         if "max-age" in attributes:
             return time.time() + int(attributes["max-age"])
-        return None if (expires := http2time(attributes.get("expires", ""))) is None else float(expires)
+        return parsedate_to_datetime(attributes.get("expires", "")).timestamp()
     except (ValueError, OverflowError):
         return None
 
