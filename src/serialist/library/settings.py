@@ -97,8 +97,8 @@ def _checked(name: str, value: object, where: str, folder: Path) -> Any:
     given = f", not {value!r}" if kind in (int, float) else ""  # A text may hold a password.
     refusal = InputError(f"The setting {name} {where} must be {words}{given}.")
     try:
-        checked = msgspec.convert(str(value) if isinstance(value, Path) else value, allowed)
-    except msgspec.ValidationError:
+        checked = msgspec.convert(str(value) if kind is Path and isinstance(value, Path) else value, allowed)
+    except ValueError:
         raise refusal from None
     if kind is str and not checked.isprintable():
         raise refusal
