@@ -15,7 +15,9 @@ def test_a_flag_beats_a_variable_which_beats_the_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_reads_as_editors_save_it(tmp_path, encoding):
-    (tmp_path / "config.toml").write_text('# Réglages\nmodel-name = "né"\nnotify = "json://a"\n', encoding, newline="\r\n")
+    (tmp_path / "config.toml").write_text(
+        '# Réglages\nmodel-name = "né"\nnotify = "json://a"\n', encoding, newline="\r\n"
+    )
     settings = load_settings(tmp_path, {})
     assert (settings.model_name, settings.notify) == ("né", ("json://a",))
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Literal
@@ -40,19 +41,15 @@ class Dates:
         text = " ".join(spelling.split()).lstrip("'")
         if text.lower() in _NO_TIME:
             return None
-        try:
+        with suppress(ValueError, ArithmeticError, OSError, parser.UnknownTimezoneWarning):
             moment = _from_number(text) if _NUMBER.fullmatch(text) else self._from_words(text)
             if moment.year in _YEARS:
                 return moment.timestamp()
-        except (ValueError, ArithmeticError, OSError, parser.UnknownTimezoneWarning):
-            pass
         raise BadRowError(f"{text[:60]!r} is not a date that can be read; write it like 2024-03-25 18:30")
 
     def _from_words(self, text: str) -> datetime:
-        try:
+        with suppress(ValueError):
             return datetime.fromisoformat(text)
-        except ValueError:
-            pass
         text = _CJK_DATE.sub(r"\1-\2-\3 ", text)
         text = _THREE_NUMBERS.sub(self._year_first, text, count=1)
         # dateutil reads "GMT+2" as POSIX does, two hours behind; browsers and people mean ahead.
@@ -83,6 +80,7 @@ class Dates:
 
 
 def _readings(date: re.Match[str], stated: DateOrder | None = None) -> dict[DateOrder, str]:
+    """The day that three numbers name, in each order in which they name one."""
     first, second, last = int(date[1]), int(date[3]), int(date[4])
     year = last if len(date[4]) == 4 else _century(last)
     candidates: dict[DateOrder, tuple[int, int, int]] = {
@@ -94,10 +92,8 @@ def _readings(date: re.Match[str], stated: DateOrder | None = None) -> dict[Date
     usual: tuple[DateOrder, ...] = ("dmy",) if date[2] == "." else ("dmy", "mdy")
     readings = {}
     for order in (stated,) if stated else usual:
-        try:
+        with suppress(ValueError):
             readings[order] = datetime(*candidates[order]).date().isoformat()
-        except ValueError:
-            continue
     return readings
 
 
@@ -106,7 +102,7 @@ def _century(year: int) -> int:
 
 
 def _from_number(text: str) -> datetime:
-    """The units lie so far apart that, for the years of the web, a number's size tells which one it is in."""
+    """The time that a bare number counts. The units lie so far apart that its size tells which one it is in."""
     if text.isdigit() and len(text) in (8, 12, 14) and text.startswith(("19", "20")):
         return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S")
     number = float(text.replace(",", "."))

@@ -54,7 +54,7 @@ def bare_name(name: str) -> str:
 
 
 def time_text(values: Mapping[Field, str]) -> str:
-    """Some exports give the day and the clock a column each."""
+    """A row's time as written. Some exports give the day and the clock a column each."""
     time, date = values.get("time", "").strip(), values.get("date", "").strip()
     return f"{date} {time}" if date and _CLOCK.fullmatch(time) else time or date
 

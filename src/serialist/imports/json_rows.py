@@ -27,13 +27,13 @@ class _Row:
 
 
 def is_json(text: str) -> bool:
-    """Remarks, or one broken line, may stand first."""
+    """Whether the text starts as JSON does. Remarks, or one broken line, may stand first."""
     start = _FIRST_VALUE.search(text, 0, 4096)
     return start is not None and (text.lstrip()[0] in "{[" or "://" not in text[: start.start()])
 
 
 def keys_in(text: str) -> set[str]:
-    """At any depth, and in broken JSON too."""
+    """The names of the members, at any depth, and in broken JSON too."""
     return {key[1] for key in _KEY.finditer(text)}
 
 

@@ -14,7 +14,7 @@ def is_remark(line: str) -> bool:
 
 
 def lines_of(text: str, start: int = 0) -> Iterator[str]:
-    """Each keeps its ending."""
+    """The lines from this offset on, each with its ending."""
     return (line[0] for line in _LINE.finditer(text, start))
 
 

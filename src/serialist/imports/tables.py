@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import Any
 
 from serialist.imports.dates import DateOrder, Dates
 from serialist.imports.fields import Field, locate_fields, looks_like_url, read_row, time_text
@@ -15,6 +15,8 @@ from serialist.imports.records import BadRowError, Record, Skipped
 _DELIMITERS = "\t,;|"
 _SAMPLE_ROWS = 60
 _MAX_LINES_IN_ROW = 200
+# Unless it is strict, the reader takes all the rows after a stray quotation mark for one cell.
+_reader = partial(csv.reader, skipinitialspace=True, strict=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
         taken: list[str] = []
         cells: list[str] | None
         try:
-            cells = next(csv.reader(_row_lines(text, offset, taken), **_dialect(delimiter)))
+            cells = next(_reader(_row_lines(text, offset, taken), delimiter=delimiter))
             if len(taken) > 1 and _swallows_a_row(taken, delimiter, len(cells)):
                 raise csv.Error
         except csv.Error:
@@ -84,10 +86,6 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
         number += len(taken)
 
 
-def _dialect(delimiter: str) -> dict[str, Any]:
-    return {"delimiter": delimiter, "skipinitialspace": True, "strict": True}
-
-
 def _row_lines(text: str, offset: int, taken: list[str]) -> Iterator[str]:
     for line in islice(lines_of(text, offset), _MAX_LINES_IN_ROW):
         taken.append(line)
@@ -95,7 +93,7 @@ def _row_lines(text: str, offset: int, taken: list[str]) -> Iterator[str]:
 
 
 def _swallows_a_row(lines: list[str], delimiter: str, width: int) -> bool:
-    """Two stray quotation marks can make several whole rows pass for one long cell."""
+    """Whether these lines are whole rows, which two stray quotation marks made pass for one long cell."""
     rows = [line.split(delimiter) for line in lines]
     return all(len(cells) >= width and any(map(looks_like_url, cells)) for cells in rows if "".join(cells).strip())
 
@@ -106,7 +104,7 @@ def _loosely_quoted(line: str, delimiter: str) -> list[str] | None:
         return None
     tidy = re.sub(rf'" +(?={re.escape(delimiter)}|[\r\n]|$)', '"', line).replace('\\"', '""')
     try:
-        return next(csv.reader([tidy], **_dialect(delimiter)))
+        return next(_reader([tidy], delimiter=delimiter))
     except csv.Error:
         cells = [cell.strip() for cell in line.split(delimiter)]
         return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]
