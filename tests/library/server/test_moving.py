@@ -14,7 +14,7 @@ def test_a_library_moves_to_postgresql_whole_and_carries_on(cli, site, home, tmp
     with open_context(home) as context:
         store(context, cli("list", "--json").json[0]["work"], LATE, DEAD)
     assert cli("doubts", "dismiss", serial.title, LATE.code).status == 0
-    (home / "config.toml").write_text("# Mine\nmax_wait = 50\n", "utf-8-sig")
+    (home / "config.toml").write_text("# Réglages\nmax_wait = 50\n", "cp1252")
     views = (("list",), ("show", serial.title), ("captures",), ("doubts",), ("search", serial.markers()[0]))
     before = [cli(*view, "--json").json for view in views]
     with fresh_database() as url:

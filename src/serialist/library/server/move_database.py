@@ -10,6 +10,7 @@ from pathlib import Path
 from serialist.library.context import Context
 from serialist.library.policy import server_config
 from serialist.model.errors import InputError
+from serialist.model.text import decode_file
 from serialist.store.database import Database
 from serialist.store.server import locks, moving
 
@@ -44,8 +45,7 @@ def move_to_postgresql(context: Context, url: str) -> Moved:
 
 
 def _switch(config: Path, url: str) -> None:
-    data = config.read_bytes() if config.exists() else b""
-    kept = data.decode(json.detect_encoding(data))
+    kept = decode_file(config.read_bytes()) if config.exists() else ""
     # The URL may hold a password, and mkstemp's file is private.
     descriptor, draft = tempfile.mkstemp(dir=config.parent)
     with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as file:
