@@ -8,7 +8,8 @@ from tests.library.sync import histories, trash_histories
 from tests.sync.simulator import simulate
 
 
-@pytest.mark.parametrize("seed", range(6))
+# In 556 and 882, outlines and pieces crowd each other out of the room that there is.
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 556, 882])
 def test_devices_converge_on_the_oracle_under_faults(seed):
     assert simulate(seed)["crashes"] > 0
 

@@ -49,11 +49,14 @@ class Sending:
     def run(self) -> None:
         self._tidy()
         me, others = self._me, [each for each in self.stock.others if self.stock.is_known(each)]
+        # Pieces that wait without their outline take room and can't be used, so those outlines go first.
+        bare = {each.lot for each in self._bundles if me[each.lot].outline}
+        bare -= {each.lot for each in self._bundles if each.is_outline}
         for at, other in enumerate(others):
             needs = {lot: self._needs(other, lot) for lot in me.lots}
             try:
                 # Text comes before images, and a new chapter before a whole work.
-                for lot in sorted(needs, key=lambda lot: (me[lot].is_images, len(needs[lot]), lot)):
+                for lot in sorted(needs, key=lambda lot: (lot not in bare, me[lot].is_images, len(needs[lot]), lot)):
                     if self.allowance > 0 and (needs[lot] or self._needs_outline(other, lot)):
                         self._send(lot, needs[lot], other, others[: at + 1])
             except _NoRoomError:
