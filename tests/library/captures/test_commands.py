@@ -116,6 +116,18 @@ def test_rules_and_overrides_go_to_another_reader_without_pages(cli, shared, tmp
     assert cli("rules", "export", HOST).json == json.loads(text)
 
 
+@pytest.mark.parametrize("is_changed_since", [False, True])
+def test_undo_brings_back_the_overrides_that_an_import_replaced(cli, context, shared, is_changed_since):
+    own, later = Overrides(body=".mine", next=".onward"), Overrides(body=".later")
+    overrides.save(context, HOST, own)
+    cli("rules", "import", shared)
+    assert overrides.of_host(context, HOST).body == ".story"
+    if is_changed_since:
+        overrides.save(context, HOST, later)
+    assert cli("rules", "undo", HOST).status == 0
+    assert overrides.of_host(context, HOST) == (later if is_changed_since else own)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
+from typing import Any
 
 from serialist.library import url_secrets
 from serialist.library.context import Context
@@ -14,8 +15,6 @@ from serialist.store import intent, works
 from serialist.store.transaction import Tx
 
 KIND = "overrides"
-
-
 _VERSION = 1
 
 
@@ -31,8 +30,12 @@ def of_host_in(tx: Tx, host: str) -> Overrides:
             values = json.loads(records[-1].body)
             if values.pop("version") != _VERSION:
                 raise StorageError(f"The overrides for {host} were saved by a newer Serialist. Upgrade to use them.")
-            return Overrides(**values | {"drop": tuple(values["drop"])})
+            return from_fields(values)
     return Overrides()
+
+
+def from_fields(values: dict[str, Any]) -> Overrides:
+    return Overrides(**values | {"drop": tuple(values["drop"])})
 
 
 def save(context: Context, host: str, chosen: Overrides) -> None:

@@ -5,14 +5,16 @@ Versions are only ever added, and the newest counts, so devices agree in whateve
 
 import json
 import logging
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
 from typing import Literal, get_args
 
 from serialist.core.rules.codec import UnreadableRulesError, decode_rules, encode_rules
 from serialist.core.rules.forms import Rules
+from serialist.library.catalogue import overrides
 from serialist.model.ids import new_id
 from serialist.model.intent import SiteRecord
+from serialist.model.pages import Overrides
 from serialist.store import intent
 from serialist.store.transaction import Tx
 
@@ -30,6 +32,8 @@ class Version:
     at: float
     undoes_to: str | None
     """The version that undoing this one goes back to: empty for an untaught site, None if there is no going back."""
+    overrides: tuple[Overrides, ...] = ()
+    """The site's overrides before and after an import that changed them."""
 
 
 UNTAUGHT = Version("", Rules(), "taught", 0, None)
@@ -55,7 +59,8 @@ def versions(tx: Tx, site: str) -> list[Version]:
             body = json.loads(record.body)
             source: Source = body["source"] if body["source"] in get_args(Source) else "taught"
             back = None if body["undoes_to"] is None else str(body["undoes_to"])
-            found.append(Version(record.id, decode_rules(body["rules"]), source, record.at, back))
+            changed = tuple(map(overrides.from_fields, body.get("overrides", ())))
+            found.append(Version(record.id, decode_rules(body["rules"]), source, record.at, back, changed))
         except (ValueError, LookupError, TypeError, RecursionError, UnreadableRulesError):
             _log.warning(
                 "A version of the rules for %s can't be read, and is passed over. Try a newer Serialist.", site
@@ -68,9 +73,17 @@ def current(tx: Tx, site: str) -> Version:
 
 
 def add_version(
-    tx: Tx, site: str, rules: Rules, source: Source, now: float, after: Version, undoes_to: str | None
+    tx: Tx,
+    site: str,
+    rules: Rules,
+    source: Source,
+    now: float,
+    after: Version,
+    undoes_to: str | None,
+    changed: Sequence[Overrides] = (),
 ) -> None:
     body = {"format": _FORMAT, "rules": encode_rules(rules), "source": source, "undoes_to": undoes_to}
+    body |= {"overrides": list(map(asdict, changed))} if changed else {}
     # Another device's clock may be ahead, and this version must still be the newest.
     intent.put(tx, SiteRecord(new_id(), site, "rules", json.dumps(body), max(now, after.at + _TICK)))
 

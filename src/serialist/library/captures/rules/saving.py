@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from serialist.core.rules.forms import Rules
 from serialist.core.rules.projection import Projection, project
-from serialist.library.catalogue import rule_records
+from serialist.library.catalogue import overrides, rule_records
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.rule_records import UNTAUGHT, Source, Version
 from serialist.library.catalogue.site_pages import own_pages, typed_site
@@ -80,13 +80,17 @@ def set_articles(context: Context, host: str, is_articles: bool) -> None:
 
 
 def undo(context: Context, host: str) -> Rules:
-    """Goes one change back, and returns the rules that then hold."""
+    """Goes one change back, with any overrides that it brought, and returns the rules that then hold."""
     site = typed_site(host)
     with context.write() as tx:
         history = [UNTAUGHT, *rule_records.versions(tx, site)]
         if (newest := history[-1]).undoes_to is None:
             raise InputError(f"There is no change to undo for {site}.")
         restored = next((each for each in history if each.id == newest.undoes_to), UNTAUGHT)
-        rule_records.add_version(tx, site, restored.rules, "undo", context.now(), newest, restored.undoes_to)
+        rule_records.add_version(
+            tx, site, restored.rules, "undo", context.now(), newest, restored.undoes_to, restored.overrides
+        )
+        if newest.overrides and overrides.of_host_in(tx, site) == newest.overrides[-1]:
+            overrides.save_in(tx, site, newest.overrides[0], context.now())
         regroup(tx, [site])
         return restored.rules

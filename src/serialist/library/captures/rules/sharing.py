@@ -10,16 +10,16 @@ import msgspec
 from serialist.core.rules.codec import StorableText, decode_rules, encode_rules
 from serialist.core.rules.forms import Rules
 from serialist.core.rules.url_inference import is_one_page
-from serialist.library.captures.rules.saving import save_in
 from serialist.library.catalogue import rule_records
-from serialist.library.catalogue.overrides import of_host_in
-from serialist.library.catalogue.overrides import save_in as save_overrides_in
+from serialist.library.catalogue.grouping import regroup
+from serialist.library.catalogue.overrides import of_host_in, save_in
 from serialist.library.catalogue.site_pages import typed_site
 from serialist.library.context import Context
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.pages import Overrides
 from serialist.model.text import decode_file
 from serialist.model.urls import host_of, typed_url, without_www
+from serialist.store.transaction import Tx
 
 LARGEST_FILE = 4 << 20
 _KIND = "serialist-sites"
@@ -77,13 +77,24 @@ def import_sites(context: Context, data: bytes, name: str) -> list[str]:
     if not (rules or overrides):
         raise InputError(f"{name} holds no rules or overrides.")
     with context.write() as tx:
-        for site, chosen in overrides.items():
-            save_overrides_in(tx, site, chosen, context.now())
-        for site, theirs in rules.items():
-            own = (shape for shape in rule_records.current(tx, site).rules.aside if is_one_page(shape))
-            rules[site] = replace(theirs, aside=tuple(dict.fromkeys((*theirs.aside, *own))))
-        save_in(tx, rules, "imported", context.now())
+        for site in {**rules, **overrides}:
+            _import_site(tx, site, rules.get(site), overrides.get(site), context.now())
+        regroup(tx, rules)
     return list({**rules, **overrides})
+
+
+def _import_site(tx: Tx, site: str, theirs: Rules | None, chosen: Overrides | None, now: float) -> None:
+    """Adds one version of the rules, which `undo` takes back together with the overrides."""
+    current, before = rule_records.current(tx, site), of_host_in(tx, site)
+    rules = current.rules
+    if theirs is not None:
+        own = (shape for shape in rules.aside if is_one_page(shape))
+        rules = replace(theirs, aside=tuple(dict.fromkeys((*theirs.aside, *own))))
+    if chosen is not None:
+        save_in(tx, site, chosen, now)
+    changed = () if (after := of_host_in(tx, site)) == before else (before, after)
+    if changed or rules != current.rules:
+        rule_records.add_version(tx, site, rules, "imported", now, current, current.id, changed)
 
 
 def _entries(data: bytes, name: str) -> list[_Site]:
