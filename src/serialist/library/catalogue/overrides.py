@@ -35,7 +35,7 @@ def of_host_in(tx: Tx, host: str) -> Overrides:
 
 
 def from_fields(values: dict[str, Any]) -> Overrides:
-    return Overrides(**values | {"drop": tuple(values["drop"])})
+    return replace(Overrides(**values), drop=tuple(values["drop"]))
 
 
 def save(context: Context, host: str, chosen: Overrides) -> None:

@@ -34,7 +34,7 @@ def captured_sites(request: Request, context: Reader, page: PageNumber = 1) -> R
     sites = saving.sites(context)
     pages = paging(request, page, len(sites), ROWS_A_PAGE)
     rows = [(site, suggestions.has_suggestion(context, site.host)) for site in sites[pages.span]]
-    return render(request, "captures.html", sites=rows, paging=pages)
+    return render(request, "rules/captures.html", sites=rows, paging=pages)
 
 
 @router.post("/captures")
@@ -52,7 +52,7 @@ def captured_site(request: Request, context: Reader, host: str, page: PageNumber
     pages = paging(request, page, len(listed), ROWS_A_PAGE)
     return render(
         request,
-        "captured_site.html",
+        "rules/captured_site.html",
         site=site,
         title_rule=describe_title(site.rules.title),
         url_rule=describe_url(site.rules.url),
@@ -81,7 +81,7 @@ def open_editor(context: Reader, host: str, url: str | None = None) -> Response:
 
 
 def _draw(request: Request, view: EditorView, tool: Tool = "work", error: str | None = None) -> Response:
-    return render(request, "editor.html", 400 if error else 200, view=view, tool=tool, error=error)
+    return render(request, "rules/editor.html", 400 if error else 200, view=view, tool=tool, error=error)
 
 
 @router.get("/editor/{session}")

@@ -49,7 +49,7 @@ def _books(request: Request, context: Context, title: str, entries: list[ShelfEn
     pages = paging(request, page, len(entries), BOOKS_A_PAGE)
     return _catalogue(
         request,
-        "opds_books.xml",
+        "feeds/opds_books.xml",
         ACQUISITION,
         title,
         updated=_last_change(context, entries),
@@ -62,12 +62,12 @@ def _books(request: Request, context: Context, title: str, entries: list[ShelfEn
 @router.get("/opds")
 def catalogue(request: Request, context: Reader) -> Response:
     updated = _last_change(context, shelf.shelf(context))
-    return _catalogue(request, "opds_start.xml", NAVIGATION, "Serialist", updated=updated, shelves=SHELVES)
+    return _catalogue(request, "feeds/opds_start.xml", NAVIGATION, "Serialist", updated=updated, shelves=SHELVES)
 
 
 @router.get("/opds/search.xml")
 def search_description(request: Request, context: Reader) -> Response:
-    return render_xml(request, "opensearch.xml", "application/opensearchdescription+xml", acquisition=ACQUISITION)
+    return render_xml(request, "feeds/opensearch.xml", "application/opensearchdescription+xml", acquisition=ACQUISITION)
 
 
 @router.get("/opds/search")
@@ -99,5 +99,10 @@ def feed(request: Request, context: Reader) -> Response:
     arrivals = new_chapters(context)
     updated = arrivals[0].at if arrivals else context.now()
     return render_xml(
-        request, "feed.xml", "application/atom+xml", arrivals=arrivals, updated=updated, project=context.actor.project
+        request,
+        "feeds/atom.xml",
+        "application/atom+xml",
+        arrivals=arrivals,
+        updated=updated,
+        project=context.actor.project,
     )

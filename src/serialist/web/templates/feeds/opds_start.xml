@@ -1,4 +1,4 @@
-{% extends "opds_base.xml" %}
+{% extends "feeds/opds_base.xml" %}
 {% block entries %}
   {% for name, (heading, summary) in shelves.items() %}
   <entry>

@@ -1,4 +1,4 @@
-{% extends "opds_base.xml" %}
+{% extends "feeds/opds_base.xml" %}
 {% block entries %}
   <link rel="up" href="{{ root }}/opds" type="{{ navigation }}"/>
   {% for relation, page in [("first", 1), ("previous", paging.number - 1), ("next", paging.number + 1), ("last", paging.last)] if 1 <= page <= paging.last %}
