@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """Works and rules belong to the project; captures, notes, places and the queue to the user within it."""
+    """Who is acting. Works and rules belong to the project; captures, notes, places and the queue to its user."""
 
     tenant: str
     project: str

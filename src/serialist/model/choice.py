@@ -26,7 +26,7 @@ class Choice(Generic[Value]):
 
 
 def score(features: Features, weights: Mapping[str, float]) -> float:
-    """A feature with no weight is a mistake, and raises `KeyError`."""
+    """The sum of each feature times its weight. A feature with no weight is a mistake, and raises `KeyError`."""
     return sum(weights[name] * value for name, value in features.items())
 
 

@@ -39,13 +39,13 @@ class AddressPolicy:
 
 
 class Toll(Protocol):
-    """Is paid for each request on the wire: attempts, redirects, robots.txt. It may block, and never raises."""
+    """Meters each request on the wire: attempts, redirects, robots.txt. It may block, and never raises."""
 
     def admit(self) -> "Failure | Callable[[int | None], None]":
         """A refusal, or what to call once afterwards with the bytes received (None: nothing reached the site)."""
 
     def refused(self, kind: Literal["refused", "bot_check"], message: str) -> None:
-        """The site refused a request that was admitted. This must not block."""
+        """Notes that the site refused a request that was admitted. This must not block."""
 
 
 @dataclass(frozen=True, slots=True)

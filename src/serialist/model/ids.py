@@ -5,7 +5,7 @@ import os
 
 
 def id_from(*parts: str) -> str:
-    """The same id wherever the same facts are known."""
+    """An id hashed from these texts, so that it is the same wherever the same facts are known."""
     return hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:16]
 
 

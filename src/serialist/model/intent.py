@@ -41,12 +41,12 @@ class Note:
     text: str
     at: float
     mark: str | None = None
-    """Names the chapter in a way that outlasts its address. See `library.marks`."""
+    """Names the chapter in a way that outlasts its address. See `library.reading.chapter_marks`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Rating:
-    """One for each page: the id comes from the page's key, unless that was another chapter's before."""
+    """The reader's stars for a page. The id comes from the page's key, unless that was another chapter's before."""
 
     id: str
     url: str

@@ -91,7 +91,7 @@ class Overrides:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """Every URL is absolute, and every text is plain unless it is named `html`."""
+    """All that was read from a page. Every URL is absolute, and every text is plain unless it is named `html`."""
 
     url: str
     kind: PageKind

@@ -48,7 +48,7 @@ class Hit:
 
 
 def fold(text: str) -> str:
-    """Without case, accents or full-width forms."""
+    """The text without case, accents or full-width forms."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
@@ -100,7 +100,7 @@ def _pattern(tokens: list[str]) -> re.Pattern[str]:
 
 
 def _unfolded(text: str, place: int) -> int:
-    """The longest start of the text that folds to no more than that many characters."""
+    """The length of the longest start of the text that folds to no more than `place` characters."""
     low, high = 0, len(text)
     while low < high:
         middle = (low + high + 1) // 2

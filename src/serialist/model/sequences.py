@@ -1,4 +1,4 @@
-"""Two orders as one."""
+"""Merges two orders into one."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence

@@ -14,12 +14,12 @@ def decode_file(data: bytes) -> str:
 
 
 def storable(text: str) -> str:
-    """Without the NULs and lone surrogates that databases refuse."""
+    """The text with U+FFFD in place of the NULs and lone surrogates that databases refuse."""
     return _UNSTORABLE.sub("\ufffd", text)
 
 
 def printable(text: str) -> str:
-    """Without the characters that would steer a terminal."""
+    """The text with U+FFFD in place of the characters that would steer a terminal."""
     return _CONTROLS.sub("\ufffd", text)
 
 

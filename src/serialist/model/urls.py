@@ -115,12 +115,12 @@ def is_above(url: str, chapter_url: str) -> bool:
 
 
 def natural(url: str) -> list[str | int]:
-    """Sorts `c9` before `c10`."""
+    """A sort key for an address that puts `c9` before `c10`."""
     return [int(piece) if at % 2 else piece for at, piece in enumerate(DIGITS.split(page_key(url)))]
 
 
 def counts_by_one(urls: Sequence[str]) -> bool:
-    """Each address has the number after the one before, so that they may count positions."""
+    """Whether each address has the number after the one before, so that they may count positions."""
     numbers = [[piece for piece in natural(url) if isinstance(piece, int)] for url in urls]
     steps = [[b - a for a, b in zip(*pair, strict=False) if a != b] for pair in pairwise(numbers)]
     return bool(steps) and all(step == [1] for step in steps)
@@ -147,5 +147,5 @@ def without_www(host: str) -> str:
 
 
 def without_numbers(url: str) -> str:
-    """The address without its numbers."""
+    """The page's key with `#` in place of each number."""
     return DIGITS.sub("#", page_key(url))

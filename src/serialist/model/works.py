@@ -36,7 +36,7 @@ class Work:
 
     @property
     def is_source(self) -> bool:
-        """It only keeps the chapters of another work's further source."""
+        """Whether it only keeps the chapters of another work's further source."""
         return self.id.startswith(SOURCE_PREFIX)
 
 

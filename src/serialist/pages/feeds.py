@@ -11,8 +11,8 @@ from serialist.pages.parse.text import tidy
 
 
 def read_feed(source: Source) -> Listing | None:
-    """The entries, oldest first. None if this is no feed."""
-    import feedparser
+    """Reads an RSS or Atom feed's entries, in reading order. None if this is no feed."""
+    import feedparser  # Heavy: slow to load, and most works have no feed to read.
 
     if len(source.body) > MOST_BYTES or source.body.count(b"<") > MOST_ELEMENTS or b"<!ENTITY" in source.body:
         return None

@@ -109,7 +109,7 @@ def _read(builder: PageBuilder, boxes: list[Box]) -> Page:
 
 
 def _is_placed(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comic: bool) -> bool:
-    """Something shows the page to be one of a series. One picture may be a cover, and "Introduction" head a blurb."""
+    """Whether something shows the page to be one of a series. One picture or an "Introduction" is not enough."""
     navigation, title = builder.navigation, builder.document.title
     is_titled = names_chapter(heading.text) and (chapter_number(heading.text) is not None or names_chapter(title))
     is_strip = is_comic and (builder.template.is_comic or len(matter.comic.art.images) > 1)
@@ -145,7 +145,7 @@ def _kind_doubts(url: str, choice: Choice[PageKind]) -> list[Doubt]:
 
 
 def _lone_page_doubts(builder: PageBuilder, matter: _Matter, *, is_comic: bool) -> list[Doubt]:
-    """A short text or a picture that nothing places in a book may be a work's front page."""
+    """Doubts a short text or a picture that nothing places in a book, since it may be a work's front page."""
     is_linked = any(control.role.direction not in ("number", "up") for control in builder.navigation.controls)
     if (
         is_linked
@@ -185,7 +185,7 @@ def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) 
 
 
 def _sign_of(document: Document, best: Found | None) -> str:
-    """A list in a menu may stand beside an obstacle, but not on the page of the folder that its chapters are in."""
+    """The sign that a list gives against an obstacle. One in a menu is weak, except on its chapters' folder's page."""
     if best is None:
         return "list_aside"
     folder = re.sub(r"(?<=/)index\.\w+$", "", document.url)
@@ -216,7 +216,7 @@ def _chapter(builder: PageBuilder, matter: _Matter, heading: Heading, *, is_comi
 
 
 def _unless_empty(builder: PageBuilder, matter: _Matter, page: Page) -> Page:
-    """A page with no story, or only teasers of other pages, is no chapter."""
+    """The page as it is or, if it has no story or only teasers of other pages, marked as no chapter."""
     is_chosen = matter.story is None and matter.node is not None
     is_linked = page.next or page.previous or names_chapter(page.title) or page.fits_template or is_chosen
     is_index = matter.story is not None and matter.story.heart.zone & roles.TEASER and not matter.fits
@@ -231,7 +231,7 @@ def _unless_empty(builder: PageBuilder, matter: _Matter, page: Page) -> Page:
 
 
 def _pictures(builder: PageBuilder, matter: _Matter, heading: Heading) -> Extract:
-    """Unless the page is surely a comic's, its words may be the story, and are kept too."""
+    """Extracts a comic's pictures and, unless the page is surely a comic's, its words, which may be the story."""
     art = matter.comic.art
     builder.reasons.append(f"A comic with {len(art.images)} pictures.")
     builder.navigation.next_is_part = builder.navigation.previous_is_part = False

@@ -23,7 +23,7 @@ _KEEP_ALL = Overrides(keep_repeated=True)
 
 
 def learn_template(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Template | None:
-    """None unless at least two of the pages are different chapters, or one is a forum thread's.
+    """Learns a site's template. None unless two pages are different chapters, or one is a forum thread's.
 
     `pages` saves reading again those that were read already, with no template.
     """
@@ -42,7 +42,7 @@ def learn_template(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Tem
 
 
 def _as_comic(template: Template, samples: list[tuple[Source, Page]]) -> Template | None:
-    """What all of a site's pages have, words or pictures, is not what each is for. Without it, they may be comics."""
+    """A comic's template, if the pages are comics once the words and pictures that all have are left out."""
     sources, pages = zip(*samples, strict=True)
     documents = list(map(Document.parse, sources)) if may_be_comics(pages) else []
     if not documents or (usual := usual_pictures(documents, pages)) is None:

@@ -12,7 +12,7 @@ _NO_OVERRIDES = Overrides()
 
 
 def read_page(source: Source, *, template: Template | None = None, overrides: Overrides | None = None) -> Page:
-    """Raises `UnreadablePageError` for what is not HTML or is beyond a limit."""
+    """Reads a page's story, links and lists. Raises `UnreadablePageError` for what is not HTML or is over a limit."""
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
     source = as_page(source)

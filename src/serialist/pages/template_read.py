@@ -17,7 +17,7 @@ _LITTLE_TEXT = 150
 
 
 def read_by_template(source: Source, template: Template, overrides: Overrides) -> Page | None:
-    """None unless all that is around the story is as on the site's other chapters, and the story is long enough."""
+    """Reads a page by the template; None if its story is short, or what is around that differs from the template."""
     if template.is_shared or not template.body:
         return None
     document = lean_document(source, template.idle)
@@ -32,14 +32,14 @@ def read_by_template(source: Source, template: Template, overrides: Overrides) -
 
 
 def _needs_whole_page(builder: PageBuilder, story: LexborNode) -> bool:
-    """A link that is lacking, or the note that a mark leads to, may be in a region that was emptied."""
+    """Whether to parse the page again whole: a lacking link, or a mark's note, may be in a region that was emptied."""
     navigation = builder.navigation
     is_linked = navigation.next and navigation.previous and not builder.overrides.next
     return not is_linked or story.css_first(f"a[href*='#'],[aria-describedby],[{EMPTIED}]") is not None
 
 
 def _may_be_contents(document: Document, node: LexborNode) -> bool:
-    """The site's contents page may have the same template."""
+    """Whether the page may be the site's contents, which can have the same template as its chapters."""
     links = node.css("a[href]")
     if len(links) > 1 and (is_index(document.url) or link_words.CONTENTS.search(document.title.lower())):
         return True

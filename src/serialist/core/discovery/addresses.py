@@ -59,7 +59,7 @@ class AddressCount:
 
     @classmethod
     def of(cls, urls: Sequence[str]) -> "AddressCount | None":
-        """The count that most of these follow. Ids that merely differ are no count."""
+        """Finds the counting number that most of these addresses share, if any. Ids that merely differ are none."""
         urls = list(dict.fromkeys(urls))
         middle = max(len(urls) // 2 - 30, 0)
         sample = urls[middle : middle + 60]
@@ -97,7 +97,7 @@ def shared_start(sequences: Iterable[Sequence[str]]) -> list[str]:
 
 
 def spread(items: Sequence[Item], most: int = 60) -> Sequence[Item]:
-    """At most this many, evenly spaced, with the first and the last."""
+    """Picks at most `most` of the items, evenly spaced, with the first and the last."""
     if len(items) <= most:
         return items
     return [items[at * (len(items) - 1) // (most - 1)] for at in range(most)]

@@ -1,4 +1,4 @@
-"""The only source of "complete": a book needs evidence for its start, its end and no holes.
+"""Audits a plan: a book is "complete" only with evidence for its start, its end and no holes.
 
 Each check yields a finding: a doubt, and the evidence that might settle it. `text_audit.py` checks the texts.
 """
@@ -74,7 +74,7 @@ class _Audited:
         return f"“{self.titles[slot] or slot.url}”"
 
     def _is_kept(self, url: str | None) -> bool:
-        """The library has the chapter that was there."""
+        """Whether the library has the text of the chapter at this address, though the plan lacks it."""
         return any(each.key == self.state.evidence.key(url or "") for each in self.kept)
 
     def alone(self) -> Iterator[Finding]:
@@ -137,7 +137,7 @@ class _Audited:
         return not is_linked or (sight.text is not None and sight.text.digest in ground.by_text)
 
     def _unproven(self, slot: Slot, walk: Walk | None, *, before: bool) -> Iterator[Finding]:
-        """For an end that no list vouches for: a missing link shows an end only where other pages have one."""
+        """Doubts an unlisted end of the book. A missing link shows an end only where other pages have one."""
         ground, sight = self.plan.ground, self.sights[slot]
         side, code = ("before", "unproven_start") if before else ("after", "unproven_end")
         back = before != self._is_turned()
@@ -162,12 +162,12 @@ class _Audited:
         yield Finding(Doubt(code, slot.url, message), ((slot, before),))
 
     def _loops(self, slot: Slot, link: str) -> bool:
-        """A link from one end round to the other is an ending too."""
+        """Whether the link leads into the book's middle. One from end to end is an ending, and no loop."""
         target = self.plan.ground.book.by_key.get(self.state.evidence.key(link))
         return target is not None and target not in (self.slots[0], self.slots[-1]) and not self.profile.is_blog
 
     def _is_turned(self) -> bool:
-        """The final order is the reverse of the one that the walks went by."""
+        """Whether the final order is the reverse of the one that the walks went by."""
         places = {slot: at for at, slot in enumerate(self.plan.ground.book)}
         return places[self.slots[0]] > places[self.slots[-1]]
 
@@ -317,14 +317,14 @@ class _Audited:
         yield Finding(Doubt("order", place.url, f"{message} Check the order."), wants_lists=False)
 
     def _is_filed_as_a_work(self) -> bool:
-        """Its posts share a category, and that is not merely "Fiction" or the like, which names no work."""
+        """Whether the posts share a category that names the work, as "Fiction" or the like does not."""
         if (found := self.plan.found) is None:
             return bool(self.profile.categories and self.profile.is_blog)
         is_named = letters(found.category or "") in letters(found.page.work_title or "")
         return found.category is not None and (is_named or self.profile.titles.is_numbered)
 
     def strangers(self) -> Iterator[Finding]:
-        """Pages that may be wrongly in the book, or wrongly out of it."""
+        """Doubts the pages that may be wrongly in the book, or wrongly out of it."""
         plan, evidence, first = self.plan, self.state.evidence, self.slots[0]
         is_authored = self.has_list and (plan.found.way if plan.found else self.state.checkpoint.way) in (
             "contents",

@@ -19,7 +19,7 @@ class Slot:
 
 
 class Book:
-    """A linked list, so that a walk of any length adds each page in constant time."""
+    """The slots in order, as a linked list, so that a walk of any length adds each page in constant time."""
 
     def __init__(self, slots: Iterable[Slot] = ()) -> None:
         self.by_key: dict[str, Slot] = {}
@@ -36,7 +36,7 @@ class Book:
             slot = self._after[slot]
 
     def neighbour(self, slot: Slot | None, *, before: bool = False) -> Slot | None:
-        """None stands both before the first slot and after the last."""
+        """The slot after or before this one. None stands both before the first slot and after the last."""
         return (self._before if before else self._after)[slot]
 
     def add(self, slot: Slot, beside: Slot | None, *, before: bool = False) -> None:

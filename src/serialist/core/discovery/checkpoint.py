@@ -69,7 +69,7 @@ class Checkpoint:
     """When the schedule tries the doubts again."""
 
     rows: str = ""
-    """A short digest of the title and date in each row of the list or feed. See `rows.py`."""
+    """A short digest of the title and date in each row of the list or feed. See `recheck/changed_rows.py`."""
     empty_list: str | None = None
     """A contents page that no longer lists anything."""
     rotated_at: float = 0
@@ -77,12 +77,12 @@ class Checkpoint:
     """The id of the older chapter that the schedule last compared with the site."""
 
     def note_doubts(self, has_doubts: bool, now: float) -> None:
-        """The wait doubles each time that a search settles nothing."""
+        """Sets when to try the doubts again. The wait doubles each time that a search settles nothing."""
         self.retry_at = now + min(_DAY * 2 ** min(self.doubted_runs, 10) / 4, _LONGEST_RETRY_WAIT) if has_doubts else 0
         self.doubted_runs = self.doubted_runs + 1 if has_doubts else 0
 
     def is_retry_due(self, now: float) -> bool:
-        """A date beyond the longest wait was set by a fast clock."""
+        """Whether it is time to try the doubts again. A date beyond the longest wait was set by a fast clock."""
         return not now < self.retry_at <= now + _LONGEST_RETRY_WAIT
 
     def to_json(self) -> str:
@@ -90,7 +90,7 @@ class Checkpoint:
 
     @classmethod
     def from_json(cls, text: str | None) -> "Checkpoint":
-        """An empty one for a newer version's or a damaged one: the chapters are then looked for afresh."""
+        """Reads a checkpoint. A newer or damaged one gives an empty one, so the chapters are looked for afresh."""
         try:
             values = json.loads(text or "{}")
             if values.get("version") not in (1, _VERSION):

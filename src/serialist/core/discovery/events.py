@@ -127,7 +127,7 @@ Observation = Read | Failed | Unchanged | Recalled
 
 @dataclass(frozen=True, slots=True)
 class Take:
-    """Keep the text that was just read, provisionally."""
+    """Tells the archive to keep the text that was just read, provisionally."""
 
     url: str
     beside: str | None = None

@@ -74,7 +74,7 @@ class Evidence:
         return sight.outline if (sight := self.at(url)) and not sight.failure else None
 
     def is_answered(self, url: str) -> bool:
-        """This run has read the page in full, or has failed to."""
+        """Whether this run has read the page in full, or has failed to."""
         return (sight := self.at(url)) is not None and sight.is_fresh and bool(sight.failure or sight.outline)
 
     def recall(self, chapters: Iterable[KnownChapter]) -> None:
@@ -97,7 +97,7 @@ class Evidence:
             self.sights[key] = _refreshed(old, seen) if (seen := self.sights.get(key)) and chapter.text else seen or old
 
     def note_removal(self, url: str) -> None:
-        """The site has taken a stored chapter down, so its links are no evidence any more."""
+        """Notes that the site has taken a stored chapter down, so that its links are no evidence any more."""
         key = self.key(url)
         self.known[key] = replace(self.known[key], is_removed=True, is_listed=False)
         self.held.discard(key)
@@ -106,7 +106,7 @@ class Evidence:
             self.sights[key] = Sight(url, key, failure="gone", reason="The site has taken it down.")
 
     def note_rename(self, old_key: str, chapter: KnownChapter) -> None:
-        """A stored chapter has turned up at a new address, whole or not."""
+        """Notes that a stored chapter has turned up at a new address, whole or not."""
         self.version += 1
         new_key = chapter.key
         self.known = {(new_key if key == old_key else key): each for key, each in self.known.items()}
@@ -122,7 +122,7 @@ class Evidence:
             sight.title, sight.text = chapter.title, chapter.text
 
     def note_dropped(self, chapter: KnownChapter) -> None:
-        """A stored chapter has lost its address to another."""
+        """Notes that a stored chapter has lost its address to another."""
         self.version += 1
         if (former := self.known.get(page_key(chapter.url))) and former.title == chapter.title:
             self.known[former.key] = replace(former, title="")

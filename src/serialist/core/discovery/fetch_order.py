@@ -22,7 +22,7 @@ class FetchOrder:
     retries_doubts: bool
 
     def wants(self, plan: Plan) -> list[Want]:
-        """Samples from all over the book come first, so that the site's template is learned from them."""
+        """The chapters to fetch. Samples from all over the book come first, to learn the site's template from."""
         evidence, options, slots = self.state.evidence, self.state.options, plan.slots
         if options.is_preview:
             seed = self.state.seed_sight
@@ -47,7 +47,7 @@ class FetchOrder:
         return wants
 
     def _worth_a_try(self, slots: list[Slot]) -> list[Slot]:
-        """Paid chapters come free in order, so a routine check stops at the first ones that are still locked."""
+        """The missing chapters to try now. Paid ones come free in order, so a routine check tries only the first."""
         evidence, options = self.state.evidence, self.state.options
         is_routine = not (options.retry_everything or options.recheck)
         locked = retries = 0

@@ -27,7 +27,7 @@ def first_page(state: SearchState, sight: Sight) -> Want | Sight:
 
 @dataclass(slots=True)
 class ThreadReading:
-    """From one page to the thread's end."""
+    """Reads a thread from one page to its end, and gathers the doubts."""
 
     state: SearchState
     first: Want

@@ -43,7 +43,7 @@ def candidates(state: SearchState) -> list[ChapterList]:
 
 
 def choose_list(state: SearchState, lists: list[ChapterList]) -> Choice[ChapterList]:
-    """None stands for the chapters' own links."""
+    """Chooses the likeliest list of the work's chapters. None stands for the chapters' own links."""
     seed = state.seed_sight
     has_links = bool(seed and (seed.next or seed.previous)) or any(each.next for each in state.confirmed()[-3:])
     has_links &= not state.is_blog
@@ -60,13 +60,13 @@ def choose_list(state: SearchState, lists: list[ChapterList]) -> Choice[ChapterL
 
 
 def _is_a_folders_own(found: ChapterList) -> bool:
-    """A folder's own page lists that folder's chapters, and is not titled as a numbered part."""
+    """Whether a folder's own page lists that folder's chapters, and is not titled as a numbered part."""
     is_own = found.way == "contents" and all(is_above(found.page.url, slot.url) for slot in found.slots)
     return is_own and len(found.slots) >= _SHELF_TIMES and not (is_home(found.page.url) or number_in(found.page.title))
 
 
 def may_be_partial(found: ChapterList) -> bool:
-    """It may be a panel of the latest chapters, one volume, or one section of a larger book."""
+    """Whether the list may be only a panel of the latest chapters, one volume, or a section of a larger book."""
     first, page = number_in(found.slots[0].label), found.page
     is_section = found.way == "contents" and (page.kind == "chapter" or bool(page.previous and page.next))
     is_short = not opens(first) if first else len(found.slots) <= _LONGEST_PANEL
@@ -213,7 +213,7 @@ def _held(state: SearchState, found: ChapterList) -> float:
 
 
 def _stops_short(state: SearchState, found: ChapterList) -> bool:
-    """It looks like this work's list, which the author has stopped keeping."""
+    """Whether it looks like this work's list, which the author has stopped keeping."""
     seed = state.seed_sight
     if not seed or found.way not in ("contents", "own") or found.listing.is_panel:
         return False
@@ -246,7 +246,7 @@ def _may_hold(state: SearchState, found: ChapterList) -> bool:
 
 
 def _features(state: SearchState, found: ChapterList) -> Features | None:
-    """None for a list that has nothing to do with the work."""
+    """The features to score a list by; None for one that has nothing to do with the work."""
     evidence, listing, held = state.evidence, found.listing, _held(state, found)
 
     def is_at(url: str | None) -> bool:
@@ -295,7 +295,7 @@ def _features(state: SearchState, found: ChapterList) -> Features | None:
 
 
 def _is_renamed(state: SearchState, found: ChapterList) -> bool:
-    """For a followed list that names no known chapter: it has not become the site's front or a wider list."""
+    """Whether a followed list that names no known chapter is still the work's, and no front page or wider list."""
     page = found.page.outline
     if not state.confirmed() or page is None:
         return True

@@ -45,7 +45,7 @@ class ChapterList:
 
 
 def digest_of(listing: Listing) -> str:
-    """Changes when the list's chapters do. Where addresses count positions, only the titles may show that."""
+    """A digest that changes when the list's chapters do. It takes in the titles where addresses count positions."""
     rows = (f"{link.url}{link.locked}" for link in listing.links)
     titles = [link.title for link in listing.links] if counts_by_one([link.url for link in listing.links[-2:]]) else []
     return id_from(*rows, *listing.more, *titles)
@@ -57,7 +57,7 @@ def watching(sight: Sight, listing: Listing) -> WatchedPage:
 
 
 def join_pages(evidence: Evidence, first: Sight, listing: Listing, way: Way, most_pages: int) -> ChapterList:
-    """The list, from any of its pages."""
+    """Joins a list's pages into one list, starting from any of them, and notes those that are unread or failed."""
     found = ChapterList(way, first, listing)
     read = {first.url: (listing, first)}
     seen = {first.key, *keys_of(listing.links)}
@@ -121,7 +121,7 @@ def open_volumes(evidence: Evidence, found: ChapterList, opened_before: Containe
 
 
 def _open_short_volumes(evidence: Evidence, found: ChapterList) -> None:
-    """Where other volumes' pages only list chapters, so does one with no story, though it may link one or none."""
+    """Replaces each volume's page that has no story by the chapters it links, even if those are one or none."""
     others = (evidence.outline(slot.url) for slot in found.volume_pages)
     common = {key for page in (found.page.outline, *others) if page for key in keys_of(page.links)}
     common |= {found.page.key, *(slot.key for slot in found.slots)}
@@ -210,7 +210,7 @@ def _continuation(sight: Sight, first: Listing, first_page: Page | None) -> List
 
 
 def _in_pager_order(urls: list[str]) -> list[str]:
-    """A pager names far pages before near ones, so its numbers decide where it has them."""
+    """Sorts a list's pages by their numbers, if they have them, since a pager names far pages before near ones."""
     shapes = [without_numbers(url) for url in urls]
     usual = max(reversed(shapes), key=shapes.count)
     numbered = [url for url, each in zip(urls, shapes, strict=True) if each == usual]

@@ -65,7 +65,7 @@ class Profile:
 
 
 def _nearby_titles(state: SearchState) -> list[str]:
-    """Those of the seed's neighbours, and the labels of its links."""
+    """The titles of the seed's neighbours, and the labels of its links."""
     seed, page = state.seed_sight, state.seed_page
     sights = [state.evidence.at(url) for url in (seed.next, seed.previous)] if seed else []
     return [sight.title for sight in sights if sight] + [link.title for link in (page.links if page else ())]
@@ -80,7 +80,7 @@ def title_of(slot: Slot, sight: Sight | None) -> str:
 def belongs(
     state: SearchState, profile: Profile, book: Book, page: Sight, beside: Slot, before: bool, via: Via
 ) -> float:
-    """Above 0 if this page, which is to stand before or after that chapter, is in the work."""
+    """Scores a page that is to stand before or after the chapter `beside`: above 0 if it is in the work."""
     evidence = state.evidence
     number, other = number_in(page.title), number_in(title_of(beside, evidence.sights.get(beside.key)))
     earlier, later = (number, other) if before else (other, number)
@@ -125,7 +125,7 @@ def belongs(
 
 
 def stays(profile: Profile, slot: Slot, page: Sight | None, *, is_linked: bool, others_are: bool, site: str) -> float:
-    """Above 0 if a listed page is a chapter, and not something else that the list happens to hold."""
+    """Scores a listed page: above 0 if it is a chapter, and not something else that the list happens to hold."""
     title = title_of(slot, page)
     is_read = page is not None and not page.failure
     features = {
@@ -148,7 +148,7 @@ def _has_images(page: Sight) -> bool:
 
 
 def _is_lacking(profile: Profile, title: str) -> bool:
-    """It is titled as a chapter, and the book has no other by that number."""
+    """Whether it is titled as a chapter, and the book has no other by that number."""
     return profile.titles.counts(title) and number_in(title) not in profile.numbers
 
 

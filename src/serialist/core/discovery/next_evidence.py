@@ -1,4 +1,4 @@
-"""Where to look for a list, and what further evidence a doubt buys."""
+"""Chooses where to look for a list, and what further pages to read to settle a doubt."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -24,7 +24,7 @@ _MOST_COUNTS = 60
 
 
 def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] | None:
-    """Where the seed itself says that its list may be, for as long as no list is convincing."""
+    """The next page that may list the chapters, going by the seed's links, for as long as no list is convincing."""
     page = state.seed_page
     places: list[tuple[str, Way]] = [(url, "contents") for url in (state.options.contents_url,) if url]
     is_posts = best is None or best.way == "archive"
@@ -50,7 +50,7 @@ def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] 
 
 
 def follow_up(state: SearchState, plan: Plan, findings: Sequence[Finding]) -> bool:
-    """Notes in the case what is worth a look next, cheapest first. False if nothing is."""
+    """Notes in the search's state what is worth a look next, cheapest first. False if nothing is."""
     turned = plan.slots[0] is not plan.ground.book.neighbour(None) and plan.slots[-1] is plan.ground.book.neighbour(
         None
     )

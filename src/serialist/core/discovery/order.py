@@ -14,7 +14,7 @@ from serialist.model.sequences import merged
 
 
 def successors(evidence: Evidence, slots: Sequence[Slot]) -> set[tuple[Slot, Slot]]:
-    """Each pair of which one's link says that the second follows the first."""
+    """The pairs of chapters in which a link of either says that the second follows the first."""
     by_key = {slot.key: slot for slot in slots}
     onward, back = set(), set()
     for slot in slots:
@@ -29,13 +29,13 @@ def successors(evidence: Evidence, slots: Sequence[Slot]) -> set[tuple[Slot, Slo
 
 
 def runs_forward(evidence: Evidence, slots: Sequence[Slot]) -> bool:
-    """There are links, and each leads on to a later chapter."""
+    """Whether there are links, and each leads on to a later chapter."""
     places, links = {slot: at for at, slot in enumerate(slots)}, successors(evidence, slots)
     return bool(links) and all(places[one] < places[other] for one, other in links)
 
 
 def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_date: bool) -> Choice[list[Slot]]:
-    """`by_date` says that the slots stand as a blog posted them, and not as the author listed them."""
+    """Chooses the reading order. `by_date` says that the slots stand as a blog posted them, and not as listed."""
     links, found = successors(evidence, slots), set(pairwise(slots))
     sights = {slot: evidence.sights.get(slot.key) for slot in slots}
     titles = {slot: title_of(slot, sights[slot]) for slot in slots}
@@ -79,7 +79,7 @@ def choose_order(evidence: Evidence, profile: Profile, slots: list[Slot], *, by_
 
 
 def _by_links(slots: list[Slot], links: set[tuple[Slot, Slot]]) -> Iterator[list[Slot]]:
-    """Each run of linked chapters whole, and the runs in the order of their first chapters."""
+    """Yields the order by links: each run of linked chapters whole, and the runs in the order of their firsts."""
     places = {slot: at for at, slot in enumerate(slots)}
     after: dict[Slot, Slot] = {}
     before: dict[Slot, Slot] = {}
@@ -96,7 +96,7 @@ def _by_links(slots: list[Slot], links: set[tuple[Slot, Slot]]) -> Iterator[list
 
 
 def _by_numbers(slots: list[Slot], numbers: dict[Slot, Number | None], titles: dict[Slot, str]) -> Iterator[list[Slot]]:
-    """Only where hardly a number comes twice. A chapter with none stays after the one that it follows."""
+    """Yields the order by numbers, if hardly any comes twice. A chapter with none stays after its predecessor."""
     numbered = [slot for slot in slots if numbers[slot]]
     if 2 * len(numbered) > len(slots) and len({numbers[slot] for slot in numbered}) >= 0.85 * len(numbered):
         order = sorted(numbered, key=lambda slot: numbers[slot] or ())

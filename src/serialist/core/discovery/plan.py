@@ -108,7 +108,7 @@ def make_plan(state: SearchState, choice: Choice[ChapterList]) -> Plan:
 
 
 def is_a_chapter(page: Sight) -> bool:
-    """It has a story, and a place of its own among the chapters, whatever it lists."""
+    """Whether the page has a story and a place of its own among the chapters, whatever it lists."""
     return page.is_story and bool((page.previous and page.next) or (page.next and names_chapter(page.title)))
 
 
@@ -165,7 +165,7 @@ def _extend(plan: Plan, spine: Sequence[Slot]) -> None:
 
 
 def _fill_leaps(plan: Plan, spine: set[Slot]) -> None:
-    """A walk backwards by "previous chapter" lands on first pages, and leaps over those that follow them."""
+    """Walks forward into the pages that a walk back by a comic's "previous chapter" links has leapt over."""
     ground, walked = plan.ground, {(walk.beside, walk.before) for walk in plan.walks}
     for slot in [each for each in ground.book if each not in spine and (each, False) not in walked]:
         url = ground.onward(ground.state.evidence.sights.get(slot.key), False)
@@ -175,7 +175,7 @@ def _fill_leaps(plan: Plan, spine: set[Slot]) -> None:
 
 
 def _is_stray(plan: Plan, sight: Sight) -> bool:
-    """It has a story that the book lacks."""
+    """Whether the page has a story that the book lacks."""
     is_known = sight.key in plan.ground.book.by_key or sight.key in plan.ground.list_keys
     return sight.is_story and not is_known and not _has_copy(plan, sight)
 

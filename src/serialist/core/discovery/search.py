@@ -2,7 +2,7 @@
 
 The search holds *evidence* about pages, which only grows. From it comes a *plan*: the likeliest list, checked and
 extended by the chapters' own links. An *audit* then asks the plan for proof of its start, its end and no holes. What it
-can't prove is a doubt, which first buys more evidence, and is reported only if that settles nothing.
+can't prove is a doubt, which first calls for more evidence, and is reported only if that settles nothing.
 
 The caller works in rounds. It asks for `wants()`, fetches those in any order, and gives each outcome to `observe()`,
 which may answer with a text to keep and one more page to fetch, so that a walk along links needs no new round. Texts
@@ -72,7 +72,7 @@ _PHASES = {
     Phase.FILL: {Phase.CLOSE_ENDS},
     # Walk the links that lead out of the plan.
     Phase.CLOSE_ENDS: {Phase.AUDIT},
-    # Name what is unproven, or buy the evidence that might prove it.
+    # Name what is unproven, or fetch the evidence that might prove it.
     Phase.AUDIT: {Phase.LISTS, Phase.DONE},
 }
 
@@ -94,7 +94,7 @@ class Search:
         has_work: bool = False,
         has_doubts: bool = False,
     ) -> None:
-        """`stored` gives a known work's chapters. It is called only if the search has something to do.
+        """Starts a search. `stored` gives a known work's chapters, and is called only if there is work to do.
 
         With `has_work` it makes a plan even if the site has not changed.
         """
@@ -182,7 +182,7 @@ class Search:
         return take, next(iter(onward), None)
 
     def join(self, earlier: Checkpoint, chapters: Sequence[KnownChapter]) -> None:
-        """The search has led to a work that the library may have had under another address."""
+        """Takes over the chapters and doubts of a work that the library may have had under another address."""
         checkpoint = self.state.checkpoint
         checkpoint.text_doubts, checkpoint.notices = earlier.text_doubts, earlier.notices
         if chapters:
@@ -190,7 +190,7 @@ class Search:
             self.state.evidence.recall(chapters)
 
     def compare(self, urls: Iterable[str]) -> list[Want]:
-        """The wants for stored chapters that the archive needs to see again."""
+        """The requests for stored chapters that the archive needs to see again."""
         known = [each for url in urls if (each := self.state.evidence.known.get(page_key(url)))]
         return self._unasked(Want(each.url, "story", since=each.watched, again=True) for each in known)
 
@@ -325,7 +325,7 @@ class Search:
         return self._start_again(f"{url} no longer lists the chapters.")
 
     def _why_not_this_work(self) -> str | None:
-        """Whether what a new start has led to can stand for the work."""
+        """Why the page or list that the search has reached can't stand for the work; None if it can."""
         state, found, seed = self.state, self._choice.value, self.state.seed_sight
         if found is None and seed is None:
             return "The page lists no chapters."
@@ -391,7 +391,7 @@ class Search:
         return Phase.DONE
 
     def _seed_for_doubts(self, plan: Plan) -> list[Want]:
-        """A check has read no chapter in full, and a doubt needs one for where its lists may be."""
+        """Asks for a stored chapter in full if there is no seed, since a doubt needs one to find the lists."""
         state, evidence = self.state, self.state.evidence
         stored = [
             slot.url for slot in plan.slots if slot.key in evidence.held and not evidence.sights[slot.key].failure
@@ -423,7 +423,7 @@ class Search:
             self.state.evidence.recall(stored())
 
     def _unasked(self, wants: Iterable[Want]) -> list[Want]:
-        """No page is asked for twice for one purpose, so every search ends."""
+        """The requests not made before, now noted as made. None is made twice, so every search ends."""
         fresh = []
         for want in wants:
             if (mark := (want.why, page_key(want.url), want.again or want.is_walked)) not in self._asked:
@@ -438,7 +438,7 @@ class Search:
         return next(iter(self._unasked([want])), None)
 
     def _as_chapter(self, read: Read) -> Read | Failed:
-        """A chapter that was taken down often sends its readers to the contents, the home page or another chapter."""
+        """The read, or a failure if it has no story or was redirected to the contents, home or another chapter."""
         want, page, evidence = read.want, read.page, self.state.evidence
         asked, landed = evidence.key(want.url), evidence.key(page.url)
         if asked != landed and not want.is_walked:

@@ -1,4 +1,4 @@
-"""From any page of a work to one of its chapters, which the rest of the search starts from."""
+"""Goes from any page of a work to one of its chapters: the *seed*, which the rest of the search starts from."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _MOST_LOOKS = 8
 
 
 def find_seed(state: SearchState, url: str) -> Want | None:
-    """The page that is needed next; None once the case has its seed, or at least its list."""
+    """The page that is needed next; None once the search's state has its seed, or at least its list."""
     state.seed = state.given = None
     if not state.evidence.is_answered(url):
         return _look(url)
@@ -61,7 +61,7 @@ def _from_chapter(state: SearchState, sight: Sight, page: Page) -> Want | None:
 
 
 def _is_front_page(page: Page) -> bool:
-    """Its prose is a synopsis or a blog's latest posts: it has no predecessor, and lists or opens other pages."""
+    """Whether its prose is a synopsis or a blog's latest posts: it has no predecessor, and lists or opens pages."""
     links = [link for each in page.listings[:1] if not each.is_panel for link in each.links]
     if page.previous or any(page_key(link.url) == page_key(page.url) for link in links):
         return False
@@ -81,7 +81,7 @@ def _below(page: Page) -> list[str]:
 
 
 def _from_front(state: SearchState, first: Sight) -> Want | None:
-    """Goes by way of lists, volumes and "start reading" links, trying the likeliest first."""
+    """Seeks a seed from a front page, by way of lists, volumes and "start reading" links, the likeliest first."""
     evidence, waiting, seen = state.evidence, [(first.url, first)], set[str]()
     while waiting and len(seen) < _MOST_LOOKS:
         url, parent = waiting.pop(0)
@@ -115,7 +115,7 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
 
 
 def _samples(links: tuple[Link, ...]) -> list[str]:
-    """A middle chapter, and the first in case that fails. Among a blog's posts, those of its longest serial."""
+    """The links to try as seed: a middle one, then the first. Among a blog's posts, those of its longest serial."""
     if not links:
         return []
     [(site, _)] = Counter(site_of(link.url) for link in links).most_common(1)

@@ -52,7 +52,7 @@ class SearchState:
 
     @property
     def has_posts(self) -> bool:
-        """The seed looks like a blog's post, whatever its links are, so the site's own lists may mix other posts in."""
+        """Whether the seed looks like a blog's post, whatever its links, so that lists may mix other posts in."""
         if not (page := self.seed_page):
             return self.is_blog
         in_posts = lists_posts(parents(page.url)[0], page.url) and not is_home(parents(page.url)[0])
@@ -61,7 +61,7 @@ class SearchState:
 
     @property
     def categories(self) -> list[Link]:
-        """Those that the seed is filed under, the likeliest to be the work first."""
+        """The categories that the seed is filed under, the likeliest to be the work first."""
         if not (page := self.seed_page):
             return []
         filed = {page_key(link.url): link for link in page.categories if not link.url.endswith(".xml")}

@@ -56,7 +56,7 @@ def without_strays(state: SearchState, profile: Profile, slots: list[Slot], left
 
 
 def other_edition(state: SearchState, slots: list[Slot]) -> list[Slot]:
-    """Where a list names each chapter twice, as with two translations: those that the seed's links never reach."""
+    """The other edition's chapters, where a list names each twice: those that the seed's links never reach."""
     evidence = state.evidence
     numbers = [number_in(title_of(slot, evidence.sights.get(slot.key))) for slot in slots]
     twins = [(a, b) for (a, one), (b, other) in pairwise(zip(slots, numbers, strict=True)) if one and one == other]

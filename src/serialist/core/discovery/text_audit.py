@@ -27,7 +27,7 @@ _MOST_SHORT_RUNS = 4
 
 
 def chapter_doubts(state: SearchState, plan: Plan) -> list[Doubt]:
-    """One for each doubt about each chapter. Those of chapters that were not read again stand."""
+    """The doubts about each chapter's text. Those of chapters that were not read again stand."""
     evidence = state.evidence
     earlier: dict[str, list[Doubt]] = defaultdict(list)
     for doubt in state.checkpoint.text_doubts:
@@ -53,7 +53,7 @@ def chapter_doubts(state: SearchState, plan: Plan) -> list[Doubt]:
 
 
 def _should_have_story(slot: Slot, sight: Sight, *, is_all_lists: bool) -> bool:
-    """A part's opening page, which only lists its sections, has none."""
+    """Whether the page ought to have a story. A part's opening page, which only lists its sections, has none."""
     page = sight.outline
     has_own_list = page is not None and bool(page.listings) and page.listings[0].source == "contents"
     if not has_own_list:
@@ -62,7 +62,7 @@ def _should_have_story(slot: Slot, sight: Sight, *, is_all_lists: bool) -> bool:
 
 
 def text_doubts(state: SearchState, plan: Plan, of_chapters: Sequence[Doubt]) -> list[Doubt]:
-    """For the reader: each kind of doubt once, however many chapters have it."""
+    """The doubts about texts as the reader sees them: each kind once, however many chapters have it."""
     evidence = state.evidence
     by_code: dict[tuple[str, bool], list[Doubt]] = defaultdict(list)
     for doubt in of_chapters:
@@ -79,7 +79,7 @@ def text_doubts(state: SearchState, plan: Plan, of_chapters: Sequence[Doubt]) ->
 
 
 def _short_texts(state: SearchState, plan: Plan, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Doubt]]:
-    """Chapters far shorter than the others. The more the others' lengths vary, the shorter one must be."""
+    """Doubts the chapters far shorter than the others. The more their lengths vary, the shorter one must be."""
     sights = {slot: state.evidence.sights[slot.key] for slot in slots}
     profile = plan.ground.profile
     # A part's opening page is followed by its sections: 3, then 3.1.

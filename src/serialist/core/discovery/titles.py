@@ -43,7 +43,7 @@ class TitlePattern:
 
     @classmethod
     def of_one(cls, title: str, others: Sequence[str]) -> "TitlePattern":
-        """From one title. Unless it says "chapter", its number counts only if other titles go on from it."""
+        """The pattern of one title. Unless it says "chapter", its number counts only if others go on from it."""
         number = number_in(title)
         alike = (number_in(each) for each in others if stem(each) == stem(title))
         is_borne_out = any(follows(number, each) or follows(each, number) for each in alike)
@@ -59,7 +59,7 @@ class TitlePattern:
         return bool(self.stem and stem(title)) and not self.names_it(title)
 
     def counts(self, title: str) -> bool:
-        """The title is numbered as the serial's are, or is a prologue or the like."""
+        """Whether the title is numbered as the serial's are, or is a prologue or the like."""
         return names_chapter(title) or (bool(number_in(title)) and not self.says_chapter)
 
     def admits(self, title: str) -> bool:
@@ -116,6 +116,6 @@ def names_volume(title: str) -> bool:
 
 
 def quoted(titles: Sequence[str], most: int = 3) -> str:
-    """The first few, for a message."""
+    """Quotes the first few titles for a message, and counts the rest."""
     more = f" and {len(titles) - most:,} more" if len(titles) > most else ""
     return ", ".join(f"“{title}”" for title in titles[:most]) + more

@@ -101,12 +101,12 @@ class Walk:
         return None
 
     def _is_stand_in(self, sight: Sight) -> bool:
-        """It is where a chapter would be, and has no story, list or links: an error page, in whatever language."""
+        """Whether it is an error page, in any language: where a chapter would be, with no story, list or links."""
         is_in_place = self.ground.profile.scope.holds(sight.url) and sight.key.count("/") == self.beside.key.count("/")
         return sight.kind == "other" and not (sight.next or sight.previous) and is_in_place
 
     def _is_another_post(self, sight: Sight) -> bool:
-        """A blog's page that can't be read is no gap if its title or category shows it to be something else."""
+        """Whether a blog's unreadable page is another post by its title or category, and so is no gap."""
         ground = self.ground
         if not (ground.profile.is_blog and sight.title):
             return False
@@ -158,7 +158,7 @@ class Walk:
                 self._stop(End.NOT_A_MEMBER if sight.kind == "chapter" else End.END)
 
     def _is_copy(self, sight: Sight) -> bool:
-        """It is a chapter of the book under another address, and not a text that the book repeats."""
+        """Whether it is a chapter of the book under another address, and not a text that the book repeats."""
         ground = self.ground
         if not (sight.text and (twin := ground.by_text.get(sight.text.digest))):
             self._repeats = 0
@@ -169,7 +169,7 @@ class Walk:
         return is_above(sight.url, twin.url) or not has_own_place or self._repeats > _MOST_REPEATS
 
     def _step_over(self, sight: Sight) -> None:
-        """A page that can't be read is a gap if anything shows that the book goes through it."""
+        """Goes past an unreadable page, or stops. It is a gap if anything shows that the book goes through it."""
         ground, profile = self.ground, self.ground.profile
         is_near = profile.scope.holds_path(sight.url) or sight.failure == "failed"
         is_there = (
@@ -190,7 +190,7 @@ class Walk:
             self._stop(End.END)
 
     def _go_on(self, sight: Sight) -> None:
-        """Where a counted page has no link onward, the count that found it finds the next."""
+        """Moves on to the page's link or, where a counted page has none, to the next address in the count."""
         link = self.ground.onward(sight, self.before)
         self.is_counting &= not link
         self.url = self._counted(sight.url) if self.is_counting else link
@@ -210,7 +210,7 @@ class Walk:
         self._passed.clear()
 
     def _add_dead(self) -> None:
-        """Now that the book is known to go on, the linked pages that gave nothing are its gaps."""
+        """Adds the linked pages that gave nothing as gaps, now that the book is known to go on."""
         was_linked = any(is_linked for _, is_linked in self._dead)
         for sight, _ in self._dead if was_linked else ():
             if sight.key not in self.ground.book.by_key:

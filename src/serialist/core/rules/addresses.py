@@ -98,7 +98,7 @@ def read_url_layout(layout: UrlLayout, address: Address) -> UrlMarks | None:
 
 
 def _parting(step: Step, text: str) -> int | None:
-    """Where two fields in one component part. The sequence starts with a digit, or ends with one if it is first."""
+    """Where work and chapter part in one component. The chapter starts with a digit, or ends with one if first."""
     separator = step.text
     if step.kind == "chapter_work":
         at = text.find(separator, 1)

@@ -1,4 +1,4 @@
-"""Every bound on suggestions. They ration the model; the built-in proposer needs no rationing."""
+"""The limits on suggesting rules. They ration the model; the built-in proposer needs no rationing."""
 
 from dataclasses import dataclass
 

@@ -42,7 +42,7 @@ def finer_cuts(text: str) -> list[int]:
 def chips_of(
     text: str, part: int, cuts: Collection[tuple[int, int]], marks: dict[Field, Spot], is_title: bool
 ) -> Iterator[Chip]:
-    """One text's chips. A mark's ends are always cuts, so that any rule can be shown."""
+    """Cuts one text into chips. A mark's ends are always cuts, so that any rule can be shown."""
     gaps = delimiters(text) if is_title else ()
     edges = {0, len(text), *(edge for gap in gaps for edge in gap), *(at for each, at in cuts if each == part)}
     edges.update(edge for spot in marks.values() if spot.part == part for edge in spot[1:])

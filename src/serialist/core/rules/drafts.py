@@ -83,7 +83,7 @@ def _url_rule(base: UrlRule, marks: Marks, page: Seen, pages: Sequence[Seen], ad
 
 
 def _widened(marks: Marks, parts: Sequence[str]) -> UrlMarks:
-    """A field takes a whole component, unless it shares it with the other field."""
+    """Widens each mark to its whole component of the address, or to its side of one that both marks share."""
     wide = {name: Spot(spot.part, 0, len(parts[spot.part])) for name, spot in marks.items()}
     work, chapter = marks.get("work"), marks.get("chapter")
     if not (work and chapter and work.part == chapter.part):

@@ -19,7 +19,7 @@ Obstacle = Literal["unchanged", "no_form", "unsettled"]
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """One side."""
+    """The unsaved rule and marks of one side: the title or the address."""
 
     rules: Rules
     """Only this side of it counts."""
@@ -68,7 +68,7 @@ class Editor:
 
     @property
     def is_suggestion_ready(self) -> bool:
-        """There is a suggestion that Suggest would apply, and that isn't shown."""
+        """Whether there is a suggestion that Suggest would apply, and that isn't shown."""
         offered = self._applicable(self.suggestion) if self.suggestion else {}
         return any(draft.rules.side(side) != self.rules.side(side) for side, draft in offered.items())
 
@@ -140,7 +140,7 @@ class Editor:
         return replace(self, aside=(*self.aside, shape), restored=self.restored - {shape})
 
     def offer(self, suggestion: Suggestion, now: float) -> Self:
-        """A suggestion that the reader didn't ask for. It never moves anything under their hands."""
+        """Takes an unasked suggestion. It fills only empty, untouched sides, and only just after opening."""
         editor = replace(self, suggestion=suggestion)
         if now - self.opened_at > BOUNDS.seconds_to_apply:
             return editor
@@ -150,7 +150,7 @@ class Editor:
         return editor
 
     def apply(self, suggestion: Suggestion) -> Self:
-        """The answer to Suggest."""
+        """Shows a suggestion that the reader asked for with Suggest, in place of the drafts."""
         applied = self._applicable(suggestion)
         drafts = {**self.drafts, **applied}
         return replace(self, suggestion=suggestion, drafts=drafts, dismissed=self.dismissed.difference(applied))

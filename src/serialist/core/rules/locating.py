@@ -13,7 +13,7 @@ from serialist.core.rules.forms import SIDES, Rules, Seen, Side
 
 @dataclass(frozen=True, slots=True)
 class GivenTexts:
-    """Four texts copied from the anchor. Empty means none."""
+    """The texts of the work and the chapter, copied from one page's title and address. Empty means none."""
 
     work: str = ""
     chapter: str = ""
@@ -34,7 +34,7 @@ def occurrences(wanted: str, texts: Sequence[str]) -> list[Spot]:
 
 
 def locate(answer: GivenTexts, side: Side, anchor: Seen) -> Marks:
-    """A text counts only if it occurs exactly once, and a chapter only beside its work."""
+    """Marks the given texts on one side. Each must occur exactly once, and a chapter counts only with its work."""
     wanted = (answer.work, answer.chapter) if side == "title" else (answer.url_work, answer.url_sequence)
     works, chapters = (occurrences(text, texts_of(side, anchor)) for text in wanted)
     if len(works) != 1:

@@ -1,6 +1,6 @@
 """Who may ask the model, and what is known so far. Pure, and kept in memory only.
 
-One attempt runs at a time. The ledger only decides: its caller starts, cancels and waits, and reports each ending.
+One attempt runs at a time. The budget only decides: its caller starts, cancels and waits, and reports each ending.
 """
 
 from collections.abc import Iterable
@@ -136,7 +136,7 @@ class ModelBudget:
         self._dismissed[site] = set(sides)
 
     def begin_sweep(self) -> int:
-        """The app became active. The new sweep queues behind any other."""
+        """Starts a background pass over the sites, queued behind any other, and returns its token."""
         self.is_active = True
         self._sweeps_begun += 1
         self._sweeps[self._sweeps_begun] = 0

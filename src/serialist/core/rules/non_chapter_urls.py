@@ -21,7 +21,7 @@ _SEARCH_NAMES = word_set("q query search keyword keywords searchkey word term")
 
 
 def is_furniture(url: str) -> bool:
-    """A home, search, account, list or profile page."""
+    """Whether the address is that of a home, search, account, list or profile page."""
     return is_furniture_address(address_of(url))
 
 

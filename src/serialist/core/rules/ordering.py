@@ -68,7 +68,7 @@ def reading_order(entries: Sequence[NumberedPage]) -> list[int]:
 
 
 def _plainly_numbered(entries: Sequence[NumberedPage]) -> list[int] | None:
-    """The usual case, found quickly: every chapter has the same word, and one number of its own."""
+    """The order, found quickly, if every chapter has the same word and one number of its own; otherwise None."""
     found = [match for entry in entries if (match := _ONE_NUMBER.fullmatch(entry.chapter or ""))]
     if len({match[1] for match in found}) != 1 or len({int(match[2]) for match in found}) != len(entries):
         return None
@@ -108,7 +108,7 @@ def _title_keys(entries: Sequence[NumberedPage]) -> dict[int, _Key]:
 
 
 def _stated_number(entry: NumberedPage) -> _Number | None:
-    """From the chapter's text, or else from a slug such as `chapter-iv` or `prologue`."""
+    """The page's number, from the chapter's text or else from a slug such as `chapter-iv` or `prologue`."""
     if number := _number(entry.chapter) if entry.chapter else None:
         return number
     words = re.sub(r"(?<!\d)[-_]|[-_](?!\d)", " ", stem(entry.sequence or ""))

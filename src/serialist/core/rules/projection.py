@@ -138,7 +138,7 @@ def _read(rules: Rules, aside: Aside, page: Seen) -> Reading:
 
 
 def _join_by_name(readings: Sequence[Reading]) -> None:
-    """A page whose address names no work joins the one work of its name whose addresses do."""
+    """Puts a page whose address names no work into the one work of its name whose addresses do."""
     owners: dict[str, set[str]] = defaultdict(set)
     for group, name in {(each.group, each.name) for each in readings}:
         if group and name and group.startswith("url:"):
@@ -149,7 +149,7 @@ def _join_by_name(readings: Sequence[Reading]) -> None:
 
 
 def _settle_one_shot(group: Group) -> None:
-    """Where the rule has a layout for chapters, a work's only page without one is a one-shot, or its opening page."""
+    """Counts a work's only page with no chapter as placed: it is a one-shot, or the work's opening page."""
     bare = [reading for reading in group.readings if reading.status == "unsettled"]
     if len(bare) == 1:
         bare[0].status = "placed"
@@ -160,7 +160,7 @@ def _has_sequence(layout: UrlLayout) -> bool:
 
 
 def _name(key: str, readings: Sequence[Reading], host: str, is_taught: bool) -> str:
-    """The commonest name. Whole titles that name chapters make a worse one than the slug."""
+    """A work's name: the commonest in its titles or, if those only name chapters, one made from its slug or host."""
     names = Counter(reading.name for reading in readings if reading.name)
     is_slug = key == ONE_WORK or (key.startswith("url:") and not any(map(str.isdecimal, key)))
     if names and (is_taught or not is_slug or (len(names) == 1 and not find_labels(next(iter(names))))):

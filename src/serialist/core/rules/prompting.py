@@ -36,7 +36,7 @@ _EXAMPLES = (
 
 
 def messages(corpus: Sequence[Seen]) -> list[dict[str, str]]:
-    """`corpus` is newest first, so its first page is the anchor."""
+    """The chat messages for the model. `corpus` is newest first, and its first page is the one asked about."""
     turns = [("system", _INSTRUCTIONS)]
     for page, answer in _EXAMPLES:
         turns += [("user", _listing([page])), ("assistant", json.dumps(asdict(answer)))]
@@ -45,7 +45,7 @@ def messages(corpus: Sequence[Seen]) -> list[dict[str, str]]:
 
 
 def halved(corpus: Sequence[Seen]) -> Sequence[Seen] | None:
-    """The corpus with the older half of its context gone; None when only the anchor was left."""
+    """The pages without the older half of those that are only context; None if just the one asked about is left."""
     return corpus[: 1 + (len(corpus) - 1) // 2] if len(corpus) > 1 else None
 
 

@@ -1,4 +1,4 @@
-"""From a proposer's word to a verified suggestion."""
+"""Turns what the built-in proposer or the model says into a verified suggestion."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -17,7 +17,7 @@ from serialist.core.rules.verification import Suggestion, verify
 def suggest_builtin(
     host: str, pages: Sequence[Seen], stored: Rules, sides: Collection[Side] = SIDES
 ) -> Suggestion | None:
-    """The first candidate that holds. Only `sides` may change."""
+    """The built-in proposer's first candidate that passes verification. Only `sides` may change."""
     if stored.mode == "articles":
         return None
     verified = (verify(_only(each, sides), stored, pages, host, trusted=True) for each in candidates(host, pages))
@@ -36,7 +36,7 @@ def suggest_from(
 
 
 def _names_works(title: TitleRule, url: UrlRule | None, pages: Sequence[Seen]) -> bool:
-    """A small model often takes the chapter, or the site's name, for the work. Either would pass verification."""
+    """Whether the title rule finds works. A small model often picks the chapter or the site, which verify too."""
     names: dict[str | None, list[str]] = defaultdict(list)
     for page in pages:
         text, address = tidy(page.title), address_of(page.url)

@@ -46,7 +46,7 @@ def tidy(title: str) -> str:
 
 
 def is_untitled(title: str) -> bool:
-    """Browsers also record blank titles, the address itself, and the titles of error pages. These say nothing."""
+    """Whether the title says nothing: it is blank, the address itself, or that of an error page."""
     return _NO_TITLE.match(title) is not None
 
 
@@ -58,7 +58,7 @@ def squash(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """Equal for two spellings of one name. Accents and voicing marks count, which `squash` drops."""
+    """A key that is equal for two spellings of one name. Accents and voicing marks count, unlike in `squash`."""
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold()) or name
 
 

@@ -24,7 +24,7 @@ def read_title(rule: TitleRule, title: str, folders: Sequence[str] = ()) -> Titl
 
 
 def read_layout(layout: TitleLayout, title: str, folders: Sequence[str] = ()) -> TitleMarks | None:
-    """`folders` are those of the page's address. They settle where a name ends that holds a delimiter itself."""
+    """Marks a title by a layout; None if it doesn't fit. The address's `folders` settle where a name ends."""
     start, end = 0, len(title)
     spans: list[Span] = [(0, 0)] * len(layout.slots)
     for index in range(layout.stretch):

@@ -65,7 +65,7 @@ def _field_steps(address: Address, marks: UrlMarks) -> dict[int, Step]:
 
 
 def _is_literal(address: Address, part: int, peers: Sequence[Address]) -> bool:
-    """A route's own word. An author's or a work's name would also be constant in a short history, and must be free."""
+    """Whether this component is a route's fixed word. An author's or a work's name only seems so in few pages."""
     text = address.parts[part]
     if is_route(text):
         return True

@@ -1,4 +1,4 @@
-"""A proposal counts only if it holds for every page of the site. A wrong suggestion is worse than none."""
+"""Checks proposed rules against every page of the site, since a wrong suggestion is worse than none."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ _MOST_SHAPES_TRIED = 60  # each is held against every chapter
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """A side is None where nothing is suggested."""
+    """Verified rules to offer the reader. A side is None where nothing is suggested."""
 
     title: TitleRule | None
     url: UrlRule | None

@@ -53,7 +53,7 @@ def chapter_number(title: str) -> tuple[int, ...] | None:
 
 
 def names_chapter(title: str) -> bool:
-    """The title says that it is a chapter's, by a word and a number or as a prologue does."""
+    """Whether the title says that it is a chapter's, by a word and a number or as a prologue does."""
     if USUAL_TITLE.match(title):
         return True
     title = title[:_LONGEST]
@@ -116,7 +116,7 @@ def split_label(title: str) -> tuple[str, str]:
 
 
 def _sure_labels(title: str) -> list[Label]:
-    """Those that can't be part of the chapter's name. A mark such as `#12` counts as a part."""
+    """The labels that can't be part of the chapter's name. A mark such as `#12` counts as a part."""
     sure = (label for label in numbered_labels(title) if label.level not in ("thing", "half"))
     return [label._replace(level="part") if label.level == "mark" else label for label in sure]
 
@@ -165,6 +165,6 @@ def _is_unnumbered(title: str) -> bool:
 
 
 def numbers_differ(title: str, other: str) -> bool:
-    """Both titles have a chapter's number, and not the same."""
+    """Whether both titles have a chapter's number, and not the same."""
     numbers = chapter_number(title), chapter_number(other)
     return all(numbers) and numbers[0] != numbers[1]

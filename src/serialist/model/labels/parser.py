@@ -63,7 +63,7 @@ def _unnumbered_pattern() -> re.Pattern[str]:
 
 @lru_cache(maxsize=2048)
 def numbered_labels(title: str) -> tuple[Label, ...]:
-    """In the title's order."""
+    """The labels that have a number, such as `Chapter 12`, in the title's order."""
     labels = list(_unspaced_labels(title)) if not title.isascii() else []
     words = list(WORD.finditer(title))
     done = 0
@@ -143,7 +143,7 @@ def _words_after(title: str, words: list[re.Match[str]], start: int, *, is_engli
 
 
 def small_roman(text: str) -> int | None:
-    """Larger ones are words or initials: "di", "MIX", "DC"."""
+    """The value of a small Roman numeral, or None. Larger ones are words or initials: "di", "MIX", "DC"."""
     value = parse_roman(unicodedata.normalize("NFKC", text))
     return value if value and value < (400 if text.isupper() else 50) else None
 

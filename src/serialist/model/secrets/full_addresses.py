@@ -53,7 +53,7 @@ def marked(url: str, number: int) -> str:
 
 class FullAddresses:
     def __init__(self, given: str, signed: Iterable[str] = ()) -> None:
-        """`given` is what the reader typed. `signed` are the site's own links that had other tokens in them."""
+        """Takes the secrets from `given`, which the reader typed, and from `signed`, the site's links with tokens."""
         self.given = given
         self.signed: dict[str, str] = {}
         """Those, by their plain addresses."""
@@ -98,7 +98,7 @@ class FullAddresses:
         return self.hide(text.encode(errors="surrogatepass")).decode(errors="surrogatepass")
 
     def hide(self, data: bytes) -> bytes:
-        """Without the secrets, in any of the spellings that HTML, XML, JSON and addresses give them."""
+        """The data without the secrets, in any of the spellings that HTML, XML, JSON and addresses give them."""
         if b"@" in data:
             data = self._any_login.sub(rb"\1", data)
         data = self._without_pairs(data)
@@ -117,7 +117,7 @@ class FullAddresses:
         self.learn(filter(None, links), page_url)
 
     def learn(self, urls: Iterable[str], beside: str | None = None) -> None:
-        """Where addresses differ in a token alone, from each other or from `beside`, it names the page and stays."""
+        """Notes the tokens to hide. One that alone sets an address apart from another, or from `beside`, stays."""
         by_plain: defaultdict[str, set[str]] = defaultdict(set)
         for url in urls:
             if may_reach(self.given, url) and self._is_signed(url := clean_url(without_login(url))):
@@ -189,7 +189,7 @@ def _bytes(pair: str) -> bytes:
 
 
 def _spellings(value: str) -> list[bytes]:
-    """Longest first."""
+    """The ways in which a page may write or escape the value, longest first."""
     found = {value, quote(value, safe="")}
     with suppress(UnicodeError):
         meant = unquote(value, errors="strict")

@@ -29,7 +29,7 @@ _TYPED_LOGIN = re.compile(r"^((?:[a-z]+://)?+)[^/?#:]*:(?!\d*[/?#]).*@|^(https?:
 
 
 def secrecy(pair: str) -> Secrecy | None:
-    """Of one `name=value`."""
+    """Whether one `name=value` is surely a secret, or maybe one; None if it is not."""
     name, _, value = pair.partition("=")
     shortest = _shortest(name)
     if shortest is None or len(value := unquote(value)) < max(shortest, 1) or _PLACE.fullmatch(value):
@@ -54,7 +54,7 @@ def secret_pairs(url: str) -> list[str]:
 
 
 def login_of(url: str) -> str:
-    """`name:password@`, or nothing."""
+    """The address's `name:password@`, or an empty text."""
     start = url.find("://") + 3
     return found[0] if (found := _LOGIN.match(url, start)) else ""
 
@@ -89,12 +89,12 @@ def has_secret(url: str) -> bool:
 
 
 def surely_has_secret(url: str) -> bool:
-    """For an address that a site gave, where a `key` more likely names the page."""
+    """Whether an address has a log-in or a sure token. In one that a site gave, a `key` more likely names a page."""
     return bool(login_of(url)) or "surely" in map(secrecy, pairs_of(url))
 
 
 def without_secrets(message: str) -> str:
-    """A message that quotes what the reader typed, which may be no valid address."""
+    """The message without the log-ins and tokens of the addresses that it quotes, even of invalid ones."""
     if "@" not in message and "=" not in message:
         return message
     return _ADDRESS_IN_TEXT.sub(lambda found: _without_tokens(_TYPED_LOGIN.sub(r"\1\2", found[0])), message)

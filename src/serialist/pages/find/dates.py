@@ -31,7 +31,7 @@ def date_in_address(url: str) -> str:
 
 
 def printed_date(text: str) -> str:
-    """Empty if there is none. An age, such as "3 days ago", sorts after every date: sites give it for the newest.
+    """The date in a text, as text that sorts; empty if there is none. An age ("3 days ago") sorts as the newest.
 
     A date such as 04/05/31 is read month first, and ends in "?".
     """

@@ -1,4 +1,4 @@
-"""Finds how far the story goes: from its heart outwards, each piece on either side is story or is not."""
+"""Finds how far the story goes: from its *heart*, the element that is surest to be story, outwards piece by piece."""
 
 import math
 from collections.abc import Iterator, Set
@@ -62,7 +62,7 @@ class _Walk:
 def find_whole_story(
     document: Document, boxes: list[Box], constant: Set[int] = frozenset(), learned: LexborNode | None = None
 ) -> Story | None:
-    """`constant` hashes the lines that all the site's chapters have, and `learned` is where those have their story."""
+    """Finds the story. `constant` hashes the lines that all chapters have; `learned` is where theirs stands."""
     bars = bars_of(boxes)
     usual = next((box for box in boxes if box.node.mem_id == learned.mem_id), None) if learned else None
     choice = choose_heart(boxes, bars, constant, usual)
@@ -140,7 +140,7 @@ def _takes(walk: _Walk, piece: Piece, place: Place) -> bool:
 
 
 def _is_neutral(piece: Piece, place: Place) -> bool:
-    """It doesn't show how far the story goes: a picture, a heading, or links and clutter that cleaning will judge."""
+    """Whether it shows nothing of the story's extent: a picture, a heading, or links and clutter left to cleaning."""
     box = piece.box
     if not piece.total:
         return True
@@ -163,7 +163,7 @@ def _left_out(walk: _Walk, top: Box) -> list[Piece]:
 
 
 def _swallowed(top: Box, place: Place) -> Iterator[Piece]:
-    """A last line that has no end tag takes in the rest of the page: the closing bar, and all that follows it."""
+    """The pieces after the closing navigation bar that a last line with no end tag has taken into the story."""
     bar = next((place.boxes[index] for index in reversed(place.bars) if top.index < index <= top.last), None)
     if bar is None or top.start + top.total - bar.start > 0.3 * top.total:
         return
@@ -189,7 +189,7 @@ def _is_remark(piece: Piece) -> bool:
 
 
 def _probability(piece: Piece, points: float) -> float:
-    """Being hidden keeps a piece out of the book, but a script may well show it to the reader."""
+    """The probability that a refused piece is story. Being hidden doesn't count, since a script may show it."""
     return 1 / (1 + math.exp(EXTENT["hidden"] * (piece.box is not None and piece.box.hidden) - points))
 
 
@@ -205,7 +205,7 @@ def _title(document: Document, boxes: list[Box], core: Piece) -> Box | None:
     ]
 
     def rank(box: Box) -> tuple[float, int]:
-        """Of two that name a chapter, the later heads a section. Of two others, the earlier names the site."""
+        """Scores a heading. Ties go to the earlier if both name a chapter, and else to the later, not the site's."""
         text = text_of(box.node)
         key, is_named = squashed(text), names_chapter(text)
         points = max((len(key) > 1 and key in stated) + 1.1 * is_named, 0.5 * (box.tag == "h1"))

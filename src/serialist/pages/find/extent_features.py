@@ -52,7 +52,7 @@ class Place:
 
     @property
     def is_within(self) -> bool:
-        """The parent is the heart, or is in an element that is named as the story."""
+        """Whether the parent is the heart, or is in an element that is named as the story."""
         return self.branch is None or bool(self.parent.zone & roles.STORY and not self.left & roles.STORY)
 
     @cached_property
@@ -88,7 +88,7 @@ class Side:
 
 
 def is_bar(piece: Piece, place: Place) -> bool:
-    """It holds a link to a neighbouring chapter."""
+    """Whether the piece holds a link to a neighbouring chapter."""
     at = bisect_left(place.bars, piece.boxes[0].index) if piece.boxes else len(place.bars)
     return at < len(place.bars) and place.bars[at] <= piece.last
 

@@ -18,7 +18,7 @@ from serialist.pages.words import link_words
 
 
 def is_comic(comic: Comic, *, site_is_comic: bool, site_is_prose: bool) -> bool:
-    """What the site's other chapters are counts for more than what this page seems to be."""
+    """Whether the page is a comic's. What the site's other chapters are counts for more than what it seems."""
     return bool(comic.art.images) and (site_is_comic or comic.confidence >= (0.95 if site_is_prose else 0.5))
 
 
@@ -87,6 +87,6 @@ def _as_contents(document: Document, navigation: Navigation, best: Found, title:
 
 
 def _announces_contents(title: str) -> bool:
-    """The word opens or ends the title, as it doesn't in "Chapter 4: The Contents of the Box"."""
+    """Whether a word such as "Contents" opens or ends the title, unlike in "Chapter 4: The Contents of the Box"."""
     match = link_words.CONTENTS.search(title) or link_words.ARCHIVE.search(title)
     return match is not None and not names_chapter(title) and (match.start() < 2 or match.end() > len(title) - 2)

@@ -78,7 +78,7 @@ def published_at(document: Document, story: LexborNode | None) -> float | None:
 
 
 def categories_of(document: Document) -> tuple[Link, ...]:
-    """Categories before tags. A sidebar's list of all categories is not this post's."""
+    """The post's own categories, and then its tags. A sidebar's list of all categories is left out."""
     found: dict[str, tuple[bool, Link]] = {}
     if document.body.css_first("a[rel],a[href*='/categor']") is None:
         return ()

@@ -92,7 +92,7 @@ def notices_around(story: LexborNode, size: int) -> list[str]:
 
 
 def choose_obstacle(document: Document, page: Page, signs: Signs, around: Sequence[str]) -> Choice[Obstacle]:
-    """None is chosen for a page that is what it seems. `around` comes from `notices_around`."""
+    """Chooses what keeps the story from view, such as a paywall, or None. `around` is from `notices_around`."""
     size = weight(page.text[:6000])
     is_short = size < _LONGEST_NOTICE
     if not (is_short or around or signs) or signs == {"own_list"}:
@@ -169,7 +169,7 @@ def _where_the_story_stops(obstacle: Obstacle, around: Sequence[str]) -> Iterato
 
 
 def _is_notice(line: str, match: re.Match[str] | None) -> bool:
-    """The words are the site's own about this page: no character says them, and they are not about later chapters."""
+    """Whether the words are the site's own about this page: not a character's, and not about later chapters."""
     if match is None or len(line) > _LONGEST_LINE:
         return False
     context = line[max(0, match.start() - 80) : match.end() + 80]

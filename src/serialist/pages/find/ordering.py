@@ -24,7 +24,7 @@ class ListRow:
 
 
 def reading_order(entries: Sequence[ListRow], *, newest_first: bool = False) -> tuple[tuple[Link, ...], bool]:
-    """The links, and whether they were printed newest first. The argument says which to assume without evidence."""
+    """The links in reading order, and whether they were printed newest first, which the argument settles in doubt."""
     entries = _in_number_order(_each_once(entries))
     volumes = [list(group) for _, group in groupby(entries, key=lambda entry: entry.link.volume)]
     inner = trend([pair for volume in volumes for pair in pairwise(volume)])
@@ -74,7 +74,7 @@ def _volume_trend(volumes: list[list[ListRow]]) -> int:
 
 
 def _place_of_volume(label: str) -> tuple[int, ...] | None:
-    """An archive's headings are years."""
+    """The number to sort a volume's heading by. An archive's headings are years."""
     return (int(label),) if len(label) == 4 and label.isdecimal() else volume_number(label) or chapter_number(label)
 
 
@@ -103,7 +103,7 @@ def _in_number_order(entries: list[ListRow]) -> list[ListRow]:
 
 
 def _with_ties_by_number(entries: list[ListRow]) -> list[ListRow]:
-    """A blog lists the posts of one day in any order."""
+    """Sorts the posts of each day by their chapter numbers, since a blog lists those in any order."""
     ordered: list[ListRow] = []
     for date, group in groupby(entries, key=lambda entry: entry.date[:10]):
         run = list(group)

@@ -20,7 +20,7 @@ _WINDOW = 500
 
 
 def signs_in_text(text: str) -> Iterator[str]:
-    """Judges by three stretches of the text, so that a long chapter costs no more than a short one."""
+    """The signs of swapped letters in a text. It reads only three stretches, so a long chapter costs no more."""
     step = len(text) // 3
     sample = " ".join(text[at * step :][:_WINDOW] for at in range(3)) if step > _WINDOW else text
     if not sample.isascii() and len(set(private := _PRIVATE.findall(sample))) > 2:
@@ -34,7 +34,7 @@ def signs_in_text(text: str) -> Iterator[str]:
 
 
 def is_shuffled(document: Document, story: LexborNode) -> bool:
-    """The paragraphs carry numbers that are out of order, or a script that names the story moves them about."""
+    """Whether the paragraphs carry numbers out of order, or a script that names the story moves them about."""
     if not document.scripts:
         return False
     third = next(islice(story.iter(), 2, None), None)
@@ -58,6 +58,6 @@ def _names(code: str, names: list[str]) -> bool:
 
 
 def _is_permuted(numbers: list[int]) -> bool:
-    """They are each number of a range once, and often go down."""
+    """Whether they are each number of a range once, and often go down."""
     is_range = len(numbers) > 3 and len(set(numbers)) == len(numbers) == max(numbers) - min(numbers) + 1
     return is_range and sum(after < before for before, after in pairwise(numbers)) > 0.2 * len(numbers)

@@ -55,7 +55,7 @@ def signs_of(document: Document, story: LexborNode | None, next_url: str | None)
 
 
 def signs_in_boxes(boxes: list[Box]) -> Signs:
-    """A page whose matter is a few links, as a category's is, has not been left empty."""
+    """The sign that a page has links of its own, as a category's has, and so has not been left empty."""
     links = (
         box
         for box in boxes
@@ -117,7 +117,7 @@ def _of_signing_in(document: Document) -> Iterator[str]:
 
 
 def _is_under_the_title(document: Document, field: LexborNode) -> bool:
-    """The heading nearest to the form opens the tab's title."""
+    """Whether the heading nearest to the form opens the tab's title."""
     title = squashed(document.title)
     for outer in ancestors(field, 6):
         if outer.tag == "body" or len(text_of(outer)) > 600:
@@ -177,7 +177,7 @@ def _asks_age(node: LexborNode) -> bool:
 
 
 def _is_mount(node: LexborNode) -> bool:
-    """It is named as the place where a script puts the page, or the story."""
+    """Whether it is named as the place where a script puts the page, or the story."""
     tag = node.tag or ""
     return node.id in _MOUNTS or tag in _MOUNT_TAGS or bool(roles.hints_of(tag, node.attributes) & roles.STORY)
 

@@ -35,7 +35,7 @@ def title_step(own: str, other: str, page_title: str) -> int:
 
 
 def _step_to_end(number: tuple[int, ...], title: str) -> int:
-    """From a numbered chapter to a prologue or an epilogue."""
+    """The step from a numbered chapter to a prologue or an epilogue; 0 if the title is neither."""
     end = end_of_book(title)
     return -1 if end < 0 and max(number) <= 1 else end * _FAR
 
@@ -51,7 +51,7 @@ def _step_after_shared_words(own: str, other: str) -> int:
 
 
 def address_step(here: str, there: str) -> int:
-    """The same for addresses that differ only in their numbers, or from a "chapter-3" on."""
+    """The step, as in `title_step`, between addresses that differ only in numbers, or from a "chapter-3" on."""
     (pattern, mine), (other, theirs) = counted(here), counted(there)
     if pattern == other or not (mine and theirs):
         return number_step(mine, theirs) if pattern == other else 0
@@ -76,7 +76,7 @@ def counted(url: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
 
 
 def number_step(mine: tuple[int, ...], theirs: tuple[int, ...]) -> int:
-    """The same for two chapters' numbers."""
+    """The step between two chapters' numbers: 1 to the next, 2 to a later one, -1 and -2 likewise, 0 if equal."""
     if mine == theirs:
         return 0
     earlier, later = sorted((mine, theirs))

@@ -30,7 +30,7 @@ def find_story(boxes: list[Box]) -> Box | None:
 def choose_heart(
     boxes: list[Box], bars: list[int], constant: Set[int] = frozenset(), learned: Box | None = None
 ) -> Choice[Box]:
-    """`constant` hashes the lines that all the site's chapters have, and `learned` is where those have their story."""
+    """Chooses the likeliest run of prose. `constant` hashes lines that all chapters have; `learned` holds theirs."""
     title = next((box for box in reversed(boxes) if box.tag == "h1" and not box.zone & roles.CLUTTER), None)
     end = _last_bar(boxes, bars)
     candidates = heapq.nlargest(
@@ -76,7 +76,7 @@ def own_prose(box: Box) -> int:
 
 
 def _kind(box: Box) -> str:
-    """Lines are alike whatever their classes, since a site may give each its own."""
+    """What alike children share: their style or, for lines, just the tag, as a site may give each its own class."""
     return box.style if box.blocks or not box.prose else box.tag + " line"
 
 

@@ -20,7 +20,7 @@ _SENTENCE_END = tuple('.!?…"”’»。！？」』')
 
 
 def story_doubts(document: Document, story: Story) -> Iterator[Doubt]:
-    """Prose that was only narrowly left out, or a scrap that was taken for want of anything else."""
+    """Doubts a story where prose was only narrowly left out, or a scrap was taken for want of anything else."""
     url = document.url
     near = [piece for piece, odds in story.refused if odds > 0.25 or (odds > 0.02 and piece.prose > story.prose)]
     # Footnotes are fetched by their marks, wherever they stand.
@@ -40,7 +40,7 @@ def story_doubts(document: Document, story: Story) -> Iterator[Doubt]:
 
 
 def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle]) -> Iterator[Doubt]:
-    """A text that may be a notice, or only part of the chapter."""
+    """Doubts a text that may be a notice, or only part of the chapter."""
     size = weight(page.text[:4000])
     if obstacle.confidence < 0.6:
         message = "This may be a notice from the site and not the chapter. Compare it with the page."

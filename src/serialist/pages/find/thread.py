@@ -74,7 +74,7 @@ def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Th
 
 
 def _fill_page(boxes: list[Box], posts: list[ForumPost]) -> bool:
-    """They are not replies below an article, nor a blog's front page."""
+    """Whether the posts are what the page is for: not replies below an article, nor a blog's front page."""
     story = find_story(boxes)
     has_own_pages = all(post.box.node.css_first("h1 a,h2 a") is not None for post in posts)
     return (
@@ -186,7 +186,7 @@ def _story_posts(posts: list[ForumPost], starter: str) -> list[ForumPost]:
 
 
 def _doubts(document: Document, posts: list[ForumPost], story: list[ForumPost], starter: str) -> tuple[Doubt, ...]:
-    """Others' long posts may be story too, if they have a title or dialogue, or if few posts are anything else."""
+    """Doubts that others' long posts are replies, if they have a title or dialogue, or most posts are that long."""
     others = [post for post in posts if post.author != starter and not any(post is each for each in story)]
     enough = max(_SHORTEST_CHAPTER, min((_own_prose(post) for post in story), default=4 * _SHORTEST_CHAPTER) / 2)
     long = [post for post in others if _own_prose(post) >= enough]
@@ -220,7 +220,7 @@ def _own_prose(post: ForumPost) -> int:
 
 
 def _starters_chapters(posts: list[ForumPost], starter: str) -> list[ForumPost]:
-    """The starter also answers readers. Those posts are short, or mostly quotation."""
+    """The thread starter's chapters, without their answers to readers, which are short or mostly quotation."""
     posts = [post for post in posts if post.author == starter]
     own = {post.box.index: _own_prose(post) for post in posts}
     enough = max(_SHORTEST_CHAPTER * 0.6, min(3 * _SHORTEST_CHAPTER, 0.25 * max(own.values(), default=0)))

@@ -55,12 +55,12 @@ def page_step(here: str, there: str) -> tuple[str, int, int] | None:
 
 
 def is_page_mark(mark: str, url: str) -> bool:
-    """The number after this mark counts pages. At a site's root, `?p=` gives a post's id."""
+    """Whether the number after this mark counts pages. At a site's root, `?p=` gives a post's id."""
     return len(mark) > 1 and not (mark == "?p=" and is_home(url.partition("?")[0]))
 
 
 def belongs_to(url: str, work: str) -> bool:
-    """The address lies below the work's page, or carries the work's id or name."""
+    """Whether the address lies below the work's page, or carries the work's id or name."""
     if is_home(work):
         return False
     if (paged := paging(work)) and is_page_mark(paged[1], work):
@@ -82,13 +82,13 @@ def is_file(url: str) -> bool:
 
 
 def is_service(url: str, here: str) -> bool:
-    """The address is that of a tag, a profile, a search or the like, in a part of the site that this page is not in."""
+    """Whether it is the address of a tag, profile, search or the like, in a part of the site that `here` is not in."""
     match = _SERVICE.search(url)
     return match is not None and not here.startswith(url[: match.end()])
 
 
 def is_index(url: str) -> bool:
-    """The address is named as a table of contents would be."""
+    """Whether the address is named as a table of contents would be."""
     return _INDEX.search(url.partition("?")[0].rstrip("/")) is not None
 
 

@@ -63,7 +63,7 @@ class Box:
 
 
 def survey(document: Document) -> list[Box]:
-    """The page's elements in order."""
+    """Measures each element of the page's body, and returns their boxes in order."""
     boxes = _walk(document)
     for box in reversed(boxes):
         if (parent := box.parent) is not None:
@@ -147,7 +147,7 @@ def _style(tag: str, classes: str) -> str:
 
 
 def _unveil(boxes: list[Box]) -> None:
-    """Where nearly every line of an element is hidden, a script shows them as the reader scrolls."""
+    """Unhides the lines of an element where nearly all are hidden, since a script shows those on scrolling."""
     for box in boxes:
         lines = [child for child in box.children if child.hidden and not child.blocks] if box.blocks > 2 else []
         if len(lines) > 2 and sum(line.total for line in lines) > 0.8 * box.total:
@@ -156,7 +156,7 @@ def _unveil(boxes: list[Box]) -> None:
 
 
 def _forgive_wrappers(boxes: list[Box]) -> None:
-    """A `content-sidebar-wrap` around the main column is no sidebar."""
+    """Clears the clutter hints of elements around the main column: a `content-sidebar-wrap` is no sidebar."""
     remarks = [box.total for box in boxes if box.hints & roles.COMMENTS and box.total < 0.95 * boxes[0].total]
     whole = boxes[0].total - max(remarks, default=0)
     for box in boxes:
@@ -176,7 +176,7 @@ def _forgive_wrappers(boxes: list[Box]) -> None:
 
 
 def _mark_by_headings(boxes: list[Box]) -> None:
-    """What follows "12 comments" or "You may also like" is that, whatever its class."""
+    """Marks what follows a heading such as "12 comments" or "You may also like" as that, whatever its class."""
     for box in boxes:
         if box.tag not in HEADING_TAGS or box.tag == "h1" or box.total > 120 or box.parent is None:
             continue
@@ -218,7 +218,7 @@ def _is_one_of_several(head: Box, heading: Box) -> bool:
 
 
 def _mark_replies(boxes: list[Box]) -> None:
-    """Three or more alike blocks, each opening with a short line that has a name or a date, are readers' remarks."""
+    """Marks as readers' remarks three or more alike blocks that each open with a name or a date."""
     title = next((box for box in boxes if box.tag == "h1"), None)
     for box in boxes:
         # Right below the title, such blocks are a story told in messages.
@@ -242,7 +242,7 @@ def _mark_replies(boxes: list[Box]) -> None:
 
 
 def is_signed(boxes: list[Box], box: Box) -> bool:
-    """It has a name and a date, or a link to reply, as a reader's remark does."""
+    """Whether it has a name and a date, or a link to reply, as a reader's remark does."""
     inner = boxes[box.index + 1 : min(box.last, box.index + 12) + 1]
     if any(part.tag in HEADING_TAGS and part.linked <= 0.3 * part.total for part in inner):
         return False
@@ -261,12 +261,12 @@ def is_signed(boxes: list[Box], box: Box) -> bool:
 
 
 def _is_byline(box: Box) -> bool:
-    """A linked name beside a date, or a link to a reader's profile."""
+    """Whether it is a linked name beside a date, or a link to a reader's profile."""
     return bool(zone_words.WHEN.search(text_of(box.node).lower())) or box.node.css_first(_PROFILE) is not None
 
 
 def _mark_teasers(document: Document, boxes: list[Box]) -> None:
-    """Alike blocks that each lead to a page of their own, by their heading or a button, are about other pages."""
+    """Marks as teasers the alike blocks that each lead to a page of their own, by their heading or a button."""
     for box in boxes:
         if box.links < 2 or len(box.children) < 2:
             continue

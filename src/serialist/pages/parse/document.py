@@ -80,7 +80,7 @@ class Document:
         return cls(source.url, decode_html(source), source.sheets)
 
     def inner(self, markup: str) -> "Document":
-        """Markup that the page's scripts would put into it, with the page's styles and scripts."""
+        """Parses markup that the page's scripts would put into it, as a document with its styles and scripts."""
         inner = Document(self.url, f"<body>{markup}", tuple(self.fetched_sheets.values()))
         inner.base = self.base
         inner.scripts += self.scripts
@@ -95,7 +95,7 @@ class Document:
             detach(node)
 
     def note_cut(self, node: LexborNode) -> None:
-        """Call it before taking an element out."""
+        """Notes the `<p>` around an element and the `<br>` after it. Call it before taking the element out."""
         after, parent = node.next, node.parent
         if parent is not None and parent.tag == "p":
             self.beside_cuts.add(parent.mem_id)
@@ -106,12 +106,12 @@ class Document:
 
     @cached_property
     def styles(self) -> Styles:
-        """By the page's own CSS alone, so that what kind of page it is never depends on a sheet's arrival."""
+        """The styles by the page's own CSS alone, so that its kind never depends on a sheet's arrival."""
         return Styles(self.tree, [read_sheet(css) for css in self._css if isinstance(css, str)])
 
     @cached_property
     def full_styles(self) -> Styles:
-        """With the linked sheets that have been fetched."""
+        """The styles by the page's own CSS and the linked sheets that have been fetched."""
         if not self.fetched_sheets:
             return self.styles
         return Styles(self.tree, [sheet for _, sheet in self._sheets() if sheet is not None])
@@ -166,7 +166,7 @@ class Document:
         return _is_on_site(url.split("/", 3)[2], self.site)
 
     def is_kin(self, url: str) -> bool:
-        """Another host of the same owner, such as `read.` beside `book.`, or the site's name under an old domain."""
+        """Whether the host seems the same owner's: `read.` beside `book.`, or the site's name in another domain."""
         mine, theirs = self.site.split("."), _MOBILE_HOST.sub("", host_of(url)).split(".")
         return self.site[-1:].isalpha() and (mine[0] == theirs[0] or (len(mine) > 2 and mine[1:] == theirs[1:]))
 

@@ -56,7 +56,7 @@ def full_picture(document: Document, image: LexborNode) -> str | None:
 
 
 def image_url(document: Document, attributes: dict[str, str | None]) -> str | None:
-    """None for a placeholder or a tracking pixel."""
+    """An image's real address, from its attributes; None for a placeholder or a tracking pixel."""
     lazy = [attributes.get(name) for name in _LAZY]
     if not any(lazy) and (size := stated_size(attributes)) and max(size) <= 2:
         return None

@@ -15,7 +15,7 @@ _PAGES_KEYS = ("pages", "total_pages", "totalPages", "last_page", "pageCount")
 
 
 def as_page(source: Source) -> Source:
-    """The same source, unless it is JSON that holds links, as markup or as records."""
+    """Turns JSON that holds links, as markup or as records, into a page. Any other source comes back as it is."""
     if not source.body[:20].lstrip().startswith((b"{", b"[")) or len(source.body) > _LARGEST:
         return source
     try:

@@ -31,7 +31,7 @@ def why_for(way: Way | None) -> Why:
 
 
 def links_digest(sight: Sight) -> str:
-    """Changes when a chapter's links or its own list do. Where addresses count, its title follows after a space."""
+    """A digest of a chapter's links and its own list. Where addresses count, one of its title follows a space."""
     lists = [each for each in sight.outline.listings if not each.is_panel] if sight.outline else []
     links = id_from(sight.next or "", sight.previous or "", *map(digest_of, lists[:1]))
     # If one chapter is deleted there and another is posted, the last address has the links that it had.
@@ -67,7 +67,7 @@ class ChangeCheck:
         return news
 
     def _ask(self, page: WatchedPage, why: Why, *, in_full: bool = True) -> Want | Sight | None:
-        """None if the page has not changed."""
+        """The request for a watched page, or what this run has seen of it; None if it has not changed."""
         evidence = self._state.evidence
         if page_key(page.url) in evidence.unchanged:
             return None

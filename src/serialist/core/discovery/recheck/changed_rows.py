@@ -15,7 +15,7 @@ def digests(state: SearchState, plan: Plan) -> str:
 
 
 def changed(state: SearchState, plan: Plan) -> set[str]:
-    """Their keys, with those of new rows."""
+    """The keys of the rows that have changed or are new since the last check."""
     marks = _former(state)
     return {key for key, mark in _rows(state, plan) if mark not in marks} if marks else set()
 

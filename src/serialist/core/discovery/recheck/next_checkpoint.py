@@ -39,7 +39,7 @@ def note_way(state: SearchState, plan: Plan) -> None:
 
 
 def feed_wanted(state: SearchState, plan: Plan) -> Want | None:
-    """A feed that names the newest chapter spares later checks from downloading that chapter again."""
+    """The request for a feed to watch, if one is needed: it spares later checks from fetching the last chapter."""
     page = state.seed_page
     if page is None or plan.slots[-1].is_listed or state.checkpoint.feed or _feed(state, plan):
         return None

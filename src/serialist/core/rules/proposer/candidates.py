@@ -53,7 +53,7 @@ def _named(evidence: Evidence, title: TitleRule, chooser: TitleChooser) -> Itera
 
 
 def _unnamed(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
-    """The titles name no work, so the addresses must, or else the site is one."""
+    """Candidates for a site whose titles name no work: its addresses must, or else the site is one work."""
     signs = evidence.share(lambda clue: clue.labels or has_route(clue.address))
     if max(evidence.numbered_share, signs) < _MOST or (len(evidence.sample) < 2 and not signs):
         return
@@ -64,7 +64,7 @@ def _unnamed(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
 
 
 def _holds_serials(evidence: Evidence, names: dict[Clue, str]) -> bool:
-    """A newspaper's sections also recur in its titles, so names alone are not enough."""
+    """Whether the names are those of serials. A newspaper's sections recur in titles too, so it takes more signs."""
     works = len(set(names.values()))
     in_chapters = evidence.share(
         lambda clue: clue.marks or (clue.guess and clue.guess.is_sure) or _has_chapter_route(clue)
@@ -96,7 +96,7 @@ def _is_a_blog(evidence: Evidence) -> bool:
 
 
 def _reads_as_a_book(evidence: Evidence, name: str | None = None) -> bool:
-    """Any site puts its name after each title. One that is a work also numbers its pages, or keeps them in a tree."""
+    """Whether the site is itself a work: it numbers its pages or keeps them in a tree. Its name alone is no sign."""
     if _is_a_blog(evidence):
         return False
     is_routed = (
@@ -115,7 +115,7 @@ def _reads_as_a_book(evidence: Evidence, name: str | None = None) -> bool:
 
 
 def _numbering_restarts(evidence: Evidence) -> bool:
-    """Several folders each have their own chapter of one number."""
+    """Whether several folders each have their own chapter of one number."""
     folders: dict[object, set[str | None]] = {}
     for clue in evidence.sample:
         if labels := tuple((label.level, label.numbers) for label in find_labels(clue.title)):

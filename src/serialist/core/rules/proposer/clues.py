@@ -55,7 +55,7 @@ class Clue:
 
     @cached_property
     def kin(self) -> str | None:
-        """Equal for pages whose addresses seem to be of one work."""
+        """The part of its address that seems to name the work, and so is equal for the pages of one work."""
         return self.address.text(self.guess.spot) if self.guess else None
 
     @cached_property
@@ -64,7 +64,7 @@ class Clue:
 
     @cached_property
     def is_counted(self) -> bool:
-        """Its address holds something like a chapter number."""
+        """Whether its address holds something like a chapter number."""
         address = self.address
         for name, value in zip(address.names, address.parts[address.depth :], strict=True):
             is_page = PAGE_NAME.fullmatch(name) and len(value) < 5
@@ -73,11 +73,11 @@ class Clue:
         return _COUNTED.search("/" + "/".join(address.path).lower()) is not None
 
     def is_dotted(self, mark: Span) -> bool:
-        """A bare `3.2` or `3-2`. The name before it is more often an arc's than a work's."""
+        """Whether the mark is a bare `3.2` or `3-2`. The name before one is more often an arc's than a work's."""
         return mark in self.numbers and any(each in ".-" for each in self.title[slice(*mark)])
 
     def forget_numbers_in(self, recurs: Callable[[str], bool]) -> None:
-        """A number in a text that other pages share is part of a name: `86 Winters`."""
+        """Drops the numbers in texts that other pages share, since those are part of a name: `86 Winters`."""
 
         def is_own(number: Span) -> bool:
             text = self._around(number)

@@ -81,12 +81,12 @@ class Evidence:
 
     @cached_property
     def has_sure_works(self) -> bool:
-        """The addresses themselves say that there are several works."""
+        """Whether the addresses themselves say that there are several works."""
         return len({clue.kin for clue in self.sample if clue.guess and clue.guess.is_sure}) > 1
 
     @cached_property
     def numbers_collide(self) -> bool:
-        """Many pages claim the same chapter number, so they can hardly be one work."""
+        """Whether so many pages claim the same chapter number that they can hardly be one work."""
         numbers = Counter(
             (found, tuple(clue.title[slice(*span)] for span in clue.numbers))
             for clue in self.sample
@@ -96,13 +96,13 @@ class Evidence:
 
     @cached_property
     def has_many_works(self) -> bool:
-        """Long ids are those of a host with many works, whatever the reader has read there."""
+        """Whether the site hosts many works. Long ids say so, whatever the reader has read there."""
         is_large = self.share(lambda clue: any(_OPAQUE_ID.search(part) for part in clue.address.parts)) > 0.75
         return is_large or self.has_sure_works or self.numbers_collide
 
     @cached_property
     def has_recurring_names(self) -> bool:
-        """Several texts each head some of the pages, as works do. Arcs do too, but number their pages `3.2`."""
+        """Whether several texts each head some of the pages, as works do. Arcs, numbered `3.2`, don't count."""
         names = {
             clue: text
             for clue in self.sample
@@ -124,7 +124,7 @@ class Evidence:
 
     @cached_property
     def is_other_kind(self) -> bool:
-        """A shop, a wiki, a code host or the like."""
+        """Whether the site is a shop, a wiki, a code host or the like."""
         elsewhere = self.share(lambda clue: not OTHER_ROUTES.isdisjoint(clue.address.path[:4]))
         return (
             elsewhere > 0.4
@@ -138,7 +138,7 @@ def _is_a_ticket(clue: Clue) -> bool:
 
 
 def _has_much_furniture(pages: Sequence[Seen]) -> bool:
-    """Searches can outnumber chapters, and would then fill the sample."""
+    """Whether a quarter of the pages are searches, profiles and the like, which would crowd the sample."""
     tried = neighbours(pages, 12)
     return 4 * sum(is_furniture(page.url) for page in tried) >= len(tried)
 
@@ -155,7 +155,7 @@ def _one_of_each_look(pages: Sequence[Seen]) -> list[Seen]:
 
 
 def neighbours(items: Sequence[_Item], most: int) -> list[_Item]:
-    """An even spread in runs of three, so that pages of one work still meet in the sample."""
+    """Picks at most `most` items, evenly spread in runs of three, so that pages of one work meet in the sample."""
     if len(items) <= most:
         return list(items)
     runs = most // 3

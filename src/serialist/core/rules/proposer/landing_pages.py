@@ -47,7 +47,7 @@ def _shape(clue: Clue) -> _Shape:
 
 
 def _heads(clue: Clue, chapters: Sequence[Clue]) -> bool:
-    """Its title starts with a name that chapters have, and holds no text of its own."""
+    """Whether its title starts with a name that chapters have, and holds no text of its own."""
     if clue.kin and clue.address.names and any(each.kin == clue.kin for each in chapters):
         return True
     if clue.is_counted or not clue.segments:

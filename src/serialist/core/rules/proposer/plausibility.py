@@ -30,7 +30,7 @@ def plausibility(clue: Clue, marks: TitleMarks, evidence: Evidence) -> float:
 
 
 def is_site_name(clue: Clue, span: Span, evidence: Evidence) -> bool:
-    """It is the host's name, or it stands at the end of every title, apart from the rest."""
+    """Whether the span is the host's name, or stands at the end of every title, apart from the rest."""
     start, end = next((each for each in clue.segments if overlap(each, span)), span)
     if any(overlap(mark, (start, end)) for mark in clue.marks if not overlap(mark, span)):
         return False
@@ -93,7 +93,7 @@ class _Setting(NamedTuple):
 
 
 def _position(clue: Clue, span: Span, evidence: Evidence) -> float:
-    """A name is best when only known padding parts it from its segment's ends."""
+    """Scores where a name stands. It is best when only known padding parts it from its segment's ends."""
     title, (start, end) = clue.title, span
     text = title[start:end]
     segment = next((each for each in clue.segments if each[0] <= start < each[1]), span)
@@ -141,7 +141,7 @@ def _before_label(clue: Clue, end: int, setting: _Setting) -> float:
 
 
 def _after_label(clue: Clue, start: int, setting: _Setting) -> float:
-    """What follows a label is the chapter's own name, unless the label is a tag or already has one."""
+    """Scores a name after a label. That is the chapter's own name, unless the label is a tag or already has one."""
     title, earlier = clue.title, setting.earlier
     if earlier is None:
         return 0

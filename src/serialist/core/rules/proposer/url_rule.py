@@ -36,7 +36,7 @@ def rule_with_works(evidence: Evidence, names: Mapping[Clue, str]) -> UrlRule | 
 
 
 def rule_without_works(evidence: Evidence, clues: list[Clue], one_work: bool) -> UrlRule | None:
-    """A rule that finds the sequence alone."""
+    """A rule that finds only the chapter in an address, and no work."""
     layouts: list[UrlLayout] = []
     for clue in clues:
         if len(layouts) < _MOST_LAYOUTS and read_url(UrlRule(tuple(layouts)), clue.address) is None:
@@ -49,7 +49,7 @@ def rule_without_works(evidence: Evidence, clues: list[Clue], one_work: bool) ->
 
 
 def _may_name(clue: Clue, spot: Spot, name: str, names: Mapping[Clue, str]) -> bool:
-    """With one work, or one page of each, anything would agree with the titles, so it must spell the name."""
+    """Whether this spot may name the work. With one work, or one page of each, it must spell the name."""
     return 1 < len(set(names.values())) < len(names) or squash(clue.address.text(spot) or "") == squash(name)
 
 
@@ -64,7 +64,7 @@ def _layouts(works: Mapping[Clue, Spot], peers: list[Address]) -> list[UrlLayout
 
 
 def _agrees(rule: UrlRule, clues: list[Clue], names: Mapping[Clue, str]) -> bool:
-    """Its identities part the pages as the names do, give or take a renamed work or two of one name."""
+    """Whether the rule groups the pages as the names do, give or take a renamed work or two of one name."""
     found = ((clue, read_url(rule, clue.address)) for clue in clues)
     read = {clue: clue.address.text(marks.work) for clue, marks in found if marks and marks.work}
     if len(read) < 0.6 * len(clues):

@@ -87,7 +87,7 @@ def find_comic(
 
 
 def with_words(art: Rendered, words: Rendered) -> Rendered:
-    """The pictures among the words go too, unless the words are a chapter that they illustrate."""
+    """Joins a comic's pictures and the page's words. Pictures among the words stay only if those are a chapter."""
     own = [url for url in words.images if url not in art.images and len(words.text) >= _MUCH_PROSE]
     kept = [f"src={quoted(url)}" for url in own]
     html = re.sub(r"<img [^>]*>", lambda tag: tag[0] * any(each in tag[0] for each in kept), words.html)
@@ -103,7 +103,7 @@ def _row_features(row: list[Picture]) -> Features:
 
 
 def _stand_together(row: list[Picture]) -> bool:
-    """There is no more than a caption between one picture and the next."""
+    """Whether there is no more than a caption between one picture and the next."""
     return row[-1].box.start - row[0].box.start <= 40 * (len(row) - 1)
 
 
@@ -140,7 +140,7 @@ def _says_comic(document: Document) -> bool:
 
 
 def _is_sure(features: Features, points: float, story: Box | None) -> bool:
-    """Words that stand in the same element as a lone picture may be its text, and are kept. So are very many."""
+    """Whether the prose is surely no part of the comic. A long text, or one in a lone picture's element, may be."""
     if story and story.prose >= _MUCH_PROSE and not features["many_pictures_together"]:
         return False
     is_apart = not features["log_prose_around_the_pictures"]
@@ -184,7 +184,7 @@ def _doubts(document: Document, code: str) -> tuple[Doubt, ...]:
 
 
 def _figure(picture: Picture, row: list[Picture]) -> tuple[str, str, str]:
-    """Its address, description and caption. That is the title text, often the second joke, or the words beside it."""
+    """A picture's address, description and caption: its title text, often the second joke, or the words by it."""
     attributes = picture.box.node.attributes
     frames = [box for box in picture.box.ancestors(3) if box.tag == "figure" or len(row) > 1]
     place = bisect_left(row, picture.box.index, key=lambda each: each.box.index)

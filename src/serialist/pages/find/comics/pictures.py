@@ -66,18 +66,18 @@ def find_pictures(document: Document, boxes: list[Box], navigation: Navigation, 
 
 
 def picture_boxes(document: Document, boxes: list[Box]) -> Iterator[tuple[Box, str]]:
-    """Each with its address, in the page's order, leaving out those among readers' comments."""
+    """Each picture's box and address, in the page's order, leaving out those among readers' comments."""
     found = ((box, url) for box in boxes if not box.zone & roles.COMMENTS and (url := _url(document, box)))
     return islice(found, _MOST_PICTURES)
 
 
 def mark_of(box: Box, url: str) -> int:
-    """The same for one picture in one place, and not for its thumbnail in a strip of pages."""
+    """A hash of a picture's address and place, so that its thumbnail in a strip of pages has another."""
     return line_hash(" ".join([url[:500], *(each.style for each in (box, *box.ancestors(3)))]))
 
 
 def place_of(box: Box) -> int:
-    """A strip that links to the next page stands where the last one, which doesn't, stands."""
+    """A hash of where a picture stands. A link around it doesn't count, since the newest strip has none."""
     holder = next((outer for outer in box.ancestors(3) if outer.tag != "a"), box)
     return line_hash(f"{box.style} {holder.style} {holder.node.id}")
 

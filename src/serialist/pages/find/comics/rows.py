@@ -98,7 +98,7 @@ def _is_same_series(picture: Picture, lead: Picture) -> bool:
 
 
 def _is_marked_alike(picture: Picture, lead: Picture) -> bool:
-    """They have one class, or one width."""
+    """Whether the two pictures have the same class, or the same width."""
     mine, leads = picture.box.node.attributes, lead.box.node.attributes
     return any(mine.get(name) and mine.get(name) == leads.get(name) for name in ("class", "width"))
 
@@ -113,14 +113,14 @@ def _shape(stem: str) -> str:
 
 
 def _without_preloads(lead: Picture, row: list[Picture]) -> list[Picture]:
-    """A slider hides all but one of its pages. A strip's page hides its neighbours, to load them early."""
+    """Drops the hidden pictures, which a strip's page has to load its neighbours early, unless they are slides."""
     hidden = [picture for picture in row if "hidden" in picture.features and picture is not lead]
     is_slider = len(hidden) > 2 or all(_is_slide(picture, lead) for picture in hidden)
     return row if is_slider else [picture for picture in row if "hidden" not in picture.features or picture is lead]
 
 
 def _is_slide(picture: Picture, lead: Picture) -> bool:
-    """It is named as one, or has the number of the picture that is shown, as `7b` has beside `7a`."""
+    """Whether it is named as a slide, or has the number of the picture that is shown, as `7b` has beside `7a`."""
     names = " ".join(roles.names_of(box.node) for box in (picture.box, *picture.box.ancestors(2)))
     is_same_number = re.findall(r"\d+", picture.stem) == re.findall(r"\d+", lead.stem) != []
     return is_same_number or bool(re.search(r"slide|carousel|swiper|\bpage\b|panel", roles.words_of(names)))
@@ -143,7 +143,7 @@ def _without_copies(lead: Picture, row: list[Picture]) -> list[Picture]:
 
 
 def _are_twins(one: Picture, other: Picture) -> bool:
-    """One picture in two layouts: described and numbered alike, and set otherwise."""
+    """Whether they are one picture in two layouts: described and numbered alike, and set otherwise."""
     mine, theirs = one.box.node.attributes, other.box.node.attributes
     is_described_alike = any(len(mine.get(name) or "") > 10 and mine[name] == theirs.get(name) for name in _WORDED)
     is_numbered_alike = re.findall(r"\d+[a-z]?\b", one.stem) == re.findall(r"\d+[a-z]?\b", other.stem) != []
@@ -162,7 +162,7 @@ def _can_be_revealed(document: Document, picture: Picture, strip: Picture) -> bo
 
 
 def _has_button(document: Document, cover: Box) -> bool:
-    """A control names the element by its id, or stands right before it."""
+    """Whether a control names the element by its id, or stands right before it."""
     name, before = cover.node.id, cover.node.prev
     while before is not None and not before.is_element_node:
         before = before.prev

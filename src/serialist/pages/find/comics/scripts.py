@@ -40,7 +40,7 @@ def listed_pictures(document: Document) -> list[str]:
 
 
 def _goes_with(before: str, address: str) -> bool:
-    """They are in one folder, or their names count on: some hosts give each picture a folder of its own."""
+    """Whether two pictures are in one folder, or their names count on: some hosts give each its own folder."""
     return _folder(before) == _folder(address) or are_in_sequence([_name(before), _name(address)])
 
 
@@ -49,26 +49,26 @@ def _name(address: str) -> str:
 
 
 def _folder(address: str) -> str:
-    """Without the host, since pages are often spread over several."""
+    """The address's folder without the host, since pages are often spread over several."""
     return re.sub(r"^(?:https?:)?//[^/]*", "", address).rpartition("/")[0]
 
 
 def are_in_sequence(urls: list[str]) -> bool:
-    """Most addresses have a number that is one more than in the address before."""
+    """Whether most addresses have a number that is one more than in the address before."""
     numbers = [numbers_in(url.partition("?")[0]) for url in urls]
     steps = [any(after == before + 1 for before, after in zip(*pair, strict=False)) for pair in pairwise(numbers)]
     return sum(steps) > 0.6 * len(steps)
 
 
 def computes_pictures(document: Document) -> bool:
-    """A script makes up the addresses of pages, as in `"pages/" + n + ".jpg"`."""
+    """Whether a script makes up the addresses of pages, as in `"pages/" + n + ".jpg"`."""
     code = "\n".join(document.code)[:_MOST_CODE]
     lines = (code[max(0, match.start() - 80) : match.end()].lower() for match in _COMPUTED_PICTURE.finditer(code))
     return any(re.search(r"page|p[aá]gina|chapter|comic|manga|slide", line) for line in lines)
 
 
 def has_canvas(document: Document) -> bool:
-    """The page has a canvas that is named or sized as a comic's page."""
+    """Whether the page has a canvas that is named or sized as a comic's page."""
     return any(
         re.search(r"comic|manga|reader|viewer|\bpages?\b", class_words(node, 2))
         or min(stated_size(node.attributes), default=0) >= 400

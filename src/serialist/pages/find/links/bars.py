@@ -38,7 +38,7 @@ def _bar_around(link: LexborNode) -> LexborNode | None:
 
 
 def _from_bar(document: Document, bar: LexborNode, *, is_marked: bool) -> Iterator[Control]:
-    """Four or five pictures in a row have "first" and "last" at their ends."""
+    """The previous and next controls at a row's ends. Of four or five pictures, the outer two are first and last."""
     links = bar.css("a[href]")
     if len(links) in (4, 5) and not any(map(text_of, links)):
         links = links[1:-1]

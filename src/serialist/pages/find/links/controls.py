@@ -65,7 +65,7 @@ class Navigation:
 
 
 def find_controls(document: Document) -> list[Control]:
-    """Strongest first."""
+    """The page's controls, strongest first."""
     return sorted(_controls(document), key=lambda control: -control.role.strength)
 
 
@@ -127,7 +127,7 @@ def beside_this_page(document: Document, listing: Listing | None, clue: str, evi
 
 
 def _leads_nowhere(url: str, node: LexborNode) -> bool:
-    """It is disabled, or is marked as the current page, which a front page shows under another address."""
+    """Whether the link is disabled, a placeholder, or marked as the current page, as it may be on a front page."""
     attributes, item = node.attributes, node.parent
     if is_disabled(attributes) or _NOWHERE.search(url) or " current" in f" {attributes.get('class')}":
         return True

@@ -60,7 +60,7 @@ def menu_frames(document: Document) -> list[str]:
 
 
 def _is_long(node: LexborNode) -> bool:
-    """Reads no further than it must, since nearly every page is long."""
+    """Whether it has more text than an announcement. It reads no further than it must, as most pages are long."""
     amount = 0
     for part in node.traverse(include_text=True):
         if text := part.text_content:
@@ -71,7 +71,7 @@ def _is_long(node: LexborNode) -> bool:
 
 
 def _leads_on(document: Document, url: str) -> bool:
-    """An error page sends the reader up or home, and a gate or a bot check back to the same page."""
+    """Whether the address may be a chapter's: not up or home, as from an error page, nor back here, as from a gate."""
     address = url.partition("?")[0]
     is_same = address == document.url.partition("?")[0] and "?" not in document.url and not is_home(address)
     is_same = is_same or url.startswith(f"{document.url}&")
@@ -102,7 +102,7 @@ def _scripted(document: Document) -> str | None:
 
 
 def _framed(document: Document) -> str | None:
-    """A site's front page stands for its menu, and any other page for its main frame."""
+    """The frame to read in this page's place: the menu for a site's front page, and otherwise the main frame."""
     frames = frames_of(document)
     if not frames or document.body.css_first("img") is not None:
         return None
@@ -158,7 +158,7 @@ def _own_links(document: Document, scope: LexborNode) -> Iterator[tuple[str, Lex
 
 
 def _is_for_navigation(role: Role) -> bool:
-    """An announcement's link may say "Start reading", or have an arrow."""
+    """Whether a link is the site's navigation. An announcement's own may say "Start reading", or have an arrow."""
     return role.direction in ("contents", "up") or (role.strength >= 7 and role.direction != "first")
 
 

@@ -59,7 +59,7 @@ def numbered_controls(document: Document, title: str) -> Iterator[Control]:
 
 
 def _loose_links(document: Document) -> list[LexborNode]:
-    """Those that are neither far down a list nor in a comment."""
+    """The page's links that are neither far down a list nor in a comment."""
     links = document.body.css(":is(a[href],area[href],button[onclick]):not(li+li+li+li+li+li>a,.comment a)")
     return links if len(links) <= 2 * _MOST_LINKS else links[:_MOST_LINKS] + links[-_MOST_LINKS:]
 
@@ -107,7 +107,7 @@ def _step_to(document: Document, title: str, link: LexborNode) -> int:
 
 
 def _may_count(document: Document, link: LexborNode) -> bool:
-    """Its address has a number, and no word that this page's lacks. This spares most links a closer look."""
+    """Whether its address has a number, and no word that this page's lacks. This spares most links a closer look."""
     reference = (link.attributes.get("href") or "").partition("#")[0].partition("?")[0].split("//")[-1]
     if CHAPTER_IN_ADDRESS.search(reference):
         return True
@@ -116,7 +116,7 @@ def _may_count(document: Document, link: LexborNode) -> bool:
 
 
 def _from_pager(document: Document, controls: list[Control]) -> Iterator[Control]:
-    """In a row of numbers, this page's is the one that leads here, or the one that is no link."""
+    """The controls on either side of this page's number in a pager: the one that leads here, or is no link."""
     pager = {
         int(control.role.evidence): control
         for control in controls

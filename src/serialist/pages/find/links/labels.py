@@ -120,7 +120,7 @@ def _of_sentence(label: str, lowered: str, words: list[str]) -> Meaning | None:
 
 
 def _arrow_at_end(label: str) -> Direction | None:
-    """A title in angle quotes has a sign at each end, or closes the one that it opens."""
+    """Which way an arrow at either end of the label points. The angle quotes around a title are no arrows."""
     label = label.strip("[] \ufe0f")
     is_next = label[-1:] in link_words.NEXT_ARROWS or label[:1] in "→⇒➡⟶"
     is_previous = label[:1] in link_words.PREVIOUS_ARROWS

@@ -25,7 +25,7 @@ _ADVICE = "If the book stops here or goes astray, name the link with `serialist 
 
 
 def navigation_of(document: Document, next_selector: str | None) -> Navigation:
-    """What can be known before the story and its heading are."""
+    """Finds the page's neighbours and contents links, as far as they can be known before its story and heading."""
     found = find_controls(document)
     controls = [control for control in found if not control.is_in_widget]
     navigation = Navigation(controls=controls, contents=labelled_contents(document, controls))
@@ -64,7 +64,7 @@ def complete_navigation(
 
 
 def _title_adds(document: Document, navigation: Navigation, title: str) -> bool:
-    """The links may give titles, and the heading has a number that the page's own title didn't tell."""
+    """Whether the heading may change the choice of links: they give titles, and it says more than the tab does."""
     is_titled = any(c.role.direction in _STEPS and not c.role.is_bare for c in navigation.controls)
     return is_titled and (
         not document.title.startswith(title) or chapter_number(title) != chapter_number(document.title)
@@ -72,7 +72,7 @@ def _title_adds(document: Document, navigation: Navigation, title: str) -> bool:
 
 
 def follow_marks(document: Document, navigation: Navigation, first_post: LexborNode, last_post: LexborNode) -> None:
-    """A marked post links to the next one, past any number of pages of replies."""
+    """Takes a thread's neighbours from its marked posts, which link to each other past any pages of replies."""
     navigation.doubts.clear()
     for control in navigation.controls:
         if control.node is None or control.url is None or document.is_here(control.url):
@@ -120,7 +120,7 @@ def _decide(document: Document, navigation: Navigation, title: str, next_selecto
 
 
 def _part(document: Document, direction: Direction, controls: list[Control]) -> Control | None:
-    """The further pages of a site's front page are no parts of a chapter."""
+    """The control that leads to another page of this chapter. A site's front page has none, though it has pages."""
     return find_part(document, direction, controls) if "/" in document.key or "?" in document.key else None
 
 
@@ -146,7 +146,7 @@ def _stands_for_previous(control: Control, controls: list[Control]) -> bool:
 
 
 def _is_beside_steps(document: Document, control: Control, controls: list[Control]) -> bool:
-    """A site's menu has a "Latest" too, which is not the work's."""
+    """Whether the control belongs with the next and previous links. A site's menu has a "Latest" too."""
     if control.node is None or counted(control.url or "")[0] == counted(document.url)[0]:
         return True
     bar = next((outer for outer in ancestors(control.node, 4) if len(outer.css("a")) > 1), None)

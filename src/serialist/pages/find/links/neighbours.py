@@ -49,7 +49,7 @@ class Surroundings:
 
 
 def choose_neighbour(context: Surroundings, direction: Direction) -> Choice[Control]:
-    """Each distinct target is a candidate, and is given as its strongest control."""
+    """Chooses the next or previous chapter among the distinct targets, and returns its strongest control."""
     pooled: dict[str, list[Control]] = {}
     is_off = False
     for control in context.controls:
@@ -78,7 +78,7 @@ def choose_neighbour(context: Surroundings, direction: Direction) -> Choice[Cont
 
 
 def _is_beyond_doubt(context: Surroundings, direction: Direction, only: Control) -> bool:
-    """A plain clue and an address beside this page's need no weighing, and most pages have both."""
+    """Whether it has a plain clue and an address beside this page's. Most do, and then need no weighing."""
     key, document = page_key(only.url or ""), context.document
     if only.role.strength < 7 or only.is_in_widget or only.is_hidden or "/" not in key or "/" not in document.key:
         return False
@@ -89,7 +89,7 @@ def _is_beyond_doubt(context: Surroundings, direction: Direction, only: Control)
 
 
 def _has_opposite(context: Surroundings, control: Control) -> bool:
-    """A control of its kind leads the other way, to a page beside this one."""
+    """Whether a control of its kind leads the other way, to a page beside this one."""
     folder = context.document.key.rpartition("/")[0]
     kinds = _ARROWS if control.role.clue in _ARROWS else (control.role.clue,)
     others = (c for c in context.controls[:200] if c.role.clue in kinds and c.role.direction != control.role.direction)
@@ -148,7 +148,7 @@ def _of_target(context: Surroundings, direction: Direction, best: Control, contr
 
 
 def _counts_chapters(context: Surroundings, control: Control) -> bool:
-    """The number in this page's address is its place in the work, and not the id of one work among others."""
+    """Whether the number in this page's address is its place in the work, and not the id of one work among others."""
     url = context.document.url
     own, numbers = chapter_number(context.title), counted(url)[1]
     if (own and own[-1] in numbers[-2:]) or _COUNTS_PAGES.search(url):
@@ -200,7 +200,7 @@ def _without_direction(label: str) -> str:
 
 
 def is_reversed(context: Surroundings, forward: Control | None, backward: Control | None) -> bool:
-    """What the page calls "next" is the earlier chapter."""
+    """Whether what the page calls "next" is the earlier chapter."""
     kept, turned = defaultdict(float, as_labelled=1.0), defaultdict[str, float](float)
     document = context.document
     for control, sign in ((forward, 1), (backward, -1)):
@@ -223,13 +223,13 @@ def is_reversed(context: Surroundings, forward: Control | None, backward: Contro
 
 
 def _points_against_reading(document: Document, control: Control) -> bool:
-    """In a right-to-left page, a drawn arrow to the left leads on. A sign such as "»" keeps its sense."""
+    """Whether a drawn arrow means its opposite, as in a right-to-left page. A sign such as "»" keeps its sense."""
     is_mirrored = any(sign in control.role.evidence for sign in "<>‹›«»")
     return not is_mirrored and document.tree.css_first("html[dir=rtl i],body[dir=rtl i]") is not None
 
 
 def is_by_date(document: Document, control: Control) -> bool:
-    """It is a blog theme's link to a neighbouring post."""
+    """Whether it is a blog theme's link to a neighbouring post."""
     if _CHRONOLOGICAL.search(control.role.evidence):
         return True
     if control.role.unit in ("post", "chapter", "page"):

@@ -54,7 +54,7 @@ def _in_page_menu(document: Document, direction: Direction) -> Control | None:
 
 
 def _shows_all(document: Document, pages: int) -> bool:
-    """A reader that is set to show every picture at once keeps its drop-down."""
+    """Whether the page shows all of the chapter's pictures at once, though it keeps its drop-down of pages."""
     pictures = (node for node in document.body.css("img")[:1000] if node.parent)
     alike = Counter((node.attributes.get("class"), node.parent and node.parent.tag) for node in pictures)
     return pages > 1 and pages in alike.values()

@@ -70,7 +70,7 @@ class Role:
 
     @property
     def is_bare(self) -> bool:
-        """Its label gives the direction, and neither a title nor a number."""
+        """Whether its label gives the direction, and neither a title nor a number."""
         return (
             self.clue in ("label", "label_names_chapter")
             and not self.is_described
@@ -87,7 +87,7 @@ _roles: dict[str, Role | None] = {}
 
 
 def role_of(node: LexborNode) -> Role | None:
-    """Most of a site's links are the same on every page, so the verdict is remembered by their markup."""
+    """What a link or button is for, if anything. It is cached by markup, since most links are on every page."""
     markup = node.html or ""
     try:
         return _roles[markup]

@@ -60,7 +60,7 @@ def script_variable(document: Document, direction: Direction) -> str | None:
 
 
 def is_scripted(control: Control) -> bool:
-    """It has no address and yet is not switched off, so a script works it."""
+    """Whether a script works the control: it has no address, and yet is not switched off."""
     if control.url or control.node is None or control.is_hidden or is_disabled(attributes := control.node.attributes):
         return False
     code = _code_of(control)
@@ -76,7 +76,7 @@ def _code_of(control: Control) -> str:
 
 
 def _first_address(document: Document, pattern: Pattern, *marks: str) -> str | None:
-    """Only the scripts that hold one of the marks are searched."""
+    """The first page of this site that the pattern finds, in those scripts that hold one of the marks."""
     for code in (code[:_LONGEST_CODE] for code in document.code):
         for reference in pattern.findall(code) if any(mark in code for mark in marks) else ():
             url = document.link(reference.replace("\\/", "/"))

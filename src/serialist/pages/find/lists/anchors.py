@@ -40,13 +40,13 @@ class Anchor:
 
     @property
     def is_site_page(self) -> bool:
-        """Its title or its address is that of a page such as "About"."""
+        """Whether its title or its address is that of a page such as "About"."""
         names = (re.sub(r"^\W+", "", self.title.lower()), stem_of(self.url).rpartition("/")[2])
         return not self.is_chapter and any(len(name) < 25 and link_words.SITE_PAGE.fullmatch(name) for name in names)
 
 
 def anchor_at(document: Document, box: Box) -> Anchor | None:
-    """None unless the element leads to a page that could be a chapter."""
+    """The element as a row of a list; None unless it leads to a page that could be a chapter."""
     url = target_of(document, box.node) if _is_clicked(box) and not box.zone & roles.COMMENTS else None
     # A wiki links a chapter that is yet to be written to its editor.
     if url is None or addresses.is_file(url) or "action=edit" in url:
@@ -161,7 +161,7 @@ def _row_of(anchor: Anchor) -> Box:
 
 
 def is_upcoming(anchor: Anchor) -> bool:
-    """Its row says that the chapter is not out yet."""
+    """Whether its row says that the chapter is not out yet."""
     row = _row_of(anchor)
     if is_disabled(anchor.box.node.attributes):
         return True

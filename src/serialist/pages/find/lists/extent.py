@@ -69,7 +69,7 @@ def _is_tab(document: Document, box: Box) -> bool:
 
 
 def _count_at(box: Box) -> int | None:
-    """Reads the element's words, alone or with the value that stands beside them."""
+    """The number of chapters that the element states, alone or with the value that stands beside it."""
     own = tidy(box.node.text(separator=" ")).lower()
     if not list_words.COUNTED.search(own) or volume_number(own):
         return None
@@ -147,7 +147,7 @@ def _address_of(document: Document, node: LexborNode) -> str | None:
 
 
 def _is_filled_on_scroll(document: Document, rows: int) -> bool:
-    """A script fetches as the reader scrolls; or one is named for the list, which stops at a round number."""
+    """Whether a script fetches on scrolling, or is named for the list, and the list stops at a round number."""
     if any(_ON_SCROLL.search(code) and _FETCHES.search(code) for code in document.code if len(code) < 5000):
         return rows % 5 == 0 or rows % 12 == 0
     files = ((script.attributes.get("src") or "").rpartition("/")[2] for script in document.scripts)
@@ -155,7 +155,7 @@ def _is_filled_on_scroll(document: Document, rows: int) -> bool:
 
 
 def extent_doubts(document: Document, listing: Listing) -> list[Doubt]:
-    """Says that the page lists fewer chapters than the work has."""
+    """The doubt, if any, that the page lists fewer chapters than the work has."""
     count = len(listing.links)
     advice = "Give a page that lists them all, or install the browser extra."
     if listing.goes_on:
@@ -176,7 +176,7 @@ def extent_doubts(document: Document, listing: Listing) -> list[Doubt]:
 
 
 def absent_list_doubts(document: Document, boxes: list[Box], listings: Sequence[Listing]) -> list[Doubt]:
-    """Says that the page promises a list of chapters and has none."""
+    """The doubt, if any, that the page promises a list of chapters and has none."""
     if any(listing.confidence > 0.5 and len(listing.links) > 1 for listing in listings) or not document.scripts:
         return []
     if (stated_count(document, boxes) or 0) < 2 and not (any(map(_awaits_list, boxes)) or _has_list_button(document)):
@@ -195,7 +195,7 @@ def _has_list_button(document: Document) -> bool:
 
 
 def _awaits_list(box: Box) -> bool:
-    """It is a list's empty holder, or a tab or heading for a list, with nothing under it."""
+    """Whether it is a list's empty holder, or a tab or heading for a list, with nothing under it."""
     if box.total > 40 or box.zone & roles.COMMENTS:
         return False
     if box.tag in ("div", "ul", "ol", "tbody", "section") and not box.links:

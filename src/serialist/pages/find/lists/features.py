@@ -26,7 +26,7 @@ _SAMPLE = 40
 
 
 def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[str, float]:
-    """Those that titles and addresses alone tell."""
+    """The features of a group of links that its titles and addresses alone tell."""
     elsewhere = [link for link in links if not document.is_here(link.url)] if len(links) < 300 else links
     others = _once_each(elsewhere)
     count = len(others)
@@ -49,7 +49,7 @@ def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[st
 
 
 def _once_each(links: Sequence[Link | Anchor]) -> list[Link | Anchor]:
-    """A row's picture or date may be a link too, and its title speaks for it."""
+    """One link for each address: that with the best title, since a row's picture or date may be a link too."""
     best: dict[str, Link | Anchor] = {}
     for link in links:
         known = best.setdefault(link.url, link)
@@ -59,7 +59,7 @@ def _once_each(links: Sequence[Link | Anchor]) -> list[Link | Anchor]:
 
 
 def group_features(document: Document, group: list[Anchor], page: Box) -> dict[str, float]:
-    """Those of its links, and of where it stands on the page."""
+    """A group's features: those of its links, and of where it stands on the page."""
     features = link_features(document, group)
     sample, middle = group[:: max(1, len(group) // 12)], group[len(group) // 2]
     zone = zone_of(group)
@@ -108,14 +108,14 @@ def is_in_prose(anchor: Anchor) -> bool:
 
 
 def is_latest(anchor: Anchor) -> bool:
-    """It stands under a heading, or in an element, that is named for the newest chapters."""
+    """Whether it stands under a heading, or in an element, that is named for the newest chapters."""
     around = (box for box in anchor.box.ancestors(4) if box.links > 1 and box.tag != "body")
     names = roles.words_of(" ".join(roles.names_of(box.node) for box in around))
     return bool(link_words.LATEST.search(anchor.label.lower()) or _LATEST_NAME.search(names))
 
 
 def _how_numbered(title: str) -> float:
-    """A number at a title's end may as well be a sequel's."""
+    """How surely the title is numbered as a chapter, from 0 to 1. A number at its end may as well be a sequel's."""
     if names_chapter(title):
         return 1
     return 0 if chapter_number(title) is None else 0.8 if title.lstrip("#([ ")[:1].isdigit() else 0.6
@@ -131,7 +131,7 @@ def _names_around(box: Box) -> str:
 
 
 def _is_panel(document: Document, group: list[Anchor], features: dict[str, float]) -> bool:
-    """It is headed or named as other works are; or it is beside the page's matter, and nothing says it is chapters."""
+    """Whether it is a side panel: headed or named as other works are, or set aside with no sign of being chapters."""
     middle = group[len(group) // 2]
     # A heading is about the links that follow it at once.
     is_next_to_heading = any(anchor.place < 4 for anchor in group if anchor.label == middle.label)
@@ -166,7 +166,7 @@ def _words_before(anchor: Anchor) -> str:
 
 
 def _spans_works(group: list[Anchor]) -> bool:
-    """The same few chapter numbers recur, each time in another folder: a panel of several works' chapters."""
+    """Whether it is a panel of several works' chapters: the same few numbers recur, each time in another folder."""
     group = list({anchor.key: anchor for anchor in group}.values())
     if not 4 <= len(group) <= 100 or any(volume_number(anchor.label) for anchor in group):
         return False
@@ -183,7 +183,7 @@ def _spans_works(group: list[Anchor]) -> bool:
 
 
 def _is_archive(document: Document, anchors: list[Anchor]) -> bool:
-    """A blog's list of posts, on a page that files them: each link is an entry's heading, or is dated."""
+    """Whether it is a blog's list of posts, on a page that files them: each link is a heading, or is dated."""
     classes = (document.body.attributes.get("class") or "").split()
     is_filed = (any(map(_ARCHIVE_PAGE.fullmatch, classes)) and "single" not in classes) or _FILED.search(document.url)
     if not is_filed:

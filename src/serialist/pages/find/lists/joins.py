@@ -83,7 +83,7 @@ def _of_titles(main: list[Anchor], new: list[Anchor], numbers: set[tuple[int, ..
 
 
 def _is_ahead(anchor: Anchor, listed: list[Anchor]) -> bool:
-    """It is numbered beyond both ends of the list, as a link to the newest chapter is."""
+    """Whether it is numbered beyond both ends of the list, as a link to the newest chapter is."""
     number = number_of(anchor) if not volume_number(anchor.label) else None
     ends = [number_of(end) for end in (listed[0], listed[-1])]
     return number is not None and all(end and number > end for end in ends) and _trend(listed[:50]) > 0

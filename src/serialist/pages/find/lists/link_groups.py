@@ -46,14 +46,14 @@ def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
 
 @lru_cache(maxsize=256)
 def is_set_apart(heading: str) -> bool:
-    """What stands under it is not more of the chapters, even in the same markup."""
+    """Whether the heading announces something other than chapters, even if their markup is the same."""
     heading = heading.lower()
     kinds = (zone_words.OTHER_WORKS, list_words.PANEL, list_words.NEWS)
     return len(heading) < 40 and any(words.search(heading) for words in kinds) and not volume_number(heading)
 
 
 def _buttons(document: Document) -> dict[int, list[LexborNode]]:
-    """Buttons and an image map's areas have no boxes, so they are listed by the element that holds them."""
+    """The page's buttons and image-map areas, by the element that holds each, since they have no boxes."""
     found = defaultdict(list)
     for node in document.body.css("button:is([onclick],[data-href]),area[href]")[:3000]:
         holder = node.parent.parent if node.parent and node.parent.tag == "map" else node.parent
@@ -131,7 +131,7 @@ def _name_by_rows(group: list[Anchor]) -> None:
 
 
 def _without_controls(group: list[Anchor]) -> list[Anchor]:
-    """A chapter may be called "Beginning" or "Back". Then it is an item among many, and nothing else leads there."""
+    """Drops links such as "Next", but not a chapter called "Back": an item among many that nothing else leads to."""
     plain = [anchor for anchor in group if not anchor.is_control]
     if len(plain) < 3 or len(plain) == len(group):
         return plain
@@ -170,7 +170,7 @@ def _list_around(anchor: Anchor) -> int | None:
 
 
 def _without_row_numbers(group: list[Anchor]) -> list[Anchor]:
-    """The same few numbers beside each title count its comments, or offer other ways to read it."""
+    """Drops the same few numbers beside each title, which count its comments or offer other ways to read it."""
     numbers = Counter(anchor.title for anchor in group if anchor.title.isdecimal())
     titled = [anchor for anchor in group if not anchor.title.isdecimal()]
     common = {number for number, count in numbers.items() if count > max(3, 0.4 * len(titled))}
@@ -179,7 +179,7 @@ def _without_row_numbers(group: list[Anchor]) -> list[Anchor]:
 
 
 def _without_repeats(group: list[Anchor]) -> list[Anchor]:
-    """A label that recurs is no title, if it stands beside one or leads to another kind of address."""
+    """Drops the links whose label recurs, if they stand beside a title or lead to another kind of address."""
     repeats = Counter(anchor.title for anchor in group if not (anchor.is_chapter or anchor.title.isdecimal()))
     if max(repeats.values(), default=0) < 3:
         return group
@@ -218,7 +218,7 @@ def _of_usual_shape(group: list[Anchor]) -> list[Anchor]:
 
 
 def _without_other_sites(group: list[Anchor]) -> list[Anchor]:
-    """A chapter on another host has a row of its own, and is numbered or is one of several there."""
+    """Drops links to other hosts, unless one has a row of its own and is numbered or is one of several there."""
     if not any(anchor.is_off_site for anchor in group):
         return group
     own = [anchor for anchor in group if not anchor.is_off_site]
@@ -243,13 +243,13 @@ def _table_or_list_row(anchor: Anchor) -> Box | None:
 
 
 def _is_relative(anchor: Anchor) -> bool:
-    """A manual keeps some pages in folders beside the others."""
+    """Whether its address is relative to this folder. A manual keeps some pages in folders beside the others."""
     reference = anchor.box.node.attributes.get("href") or "/"
     return not reference.startswith(("/", "http", "../")) and "?" not in anchor.url
 
 
 def _without_site_pages(group: list[Anchor]) -> list[Anchor]:
-    """A menu may have "Home" and "About" at either end of its chapters."""
+    """Drops links such as "Home" and "About" from both ends, where a menu has them around its chapters."""
     pattern, numbers = counted(group[len(group) // 2].url) if group else ((), ())
 
     def is_stray(anchor: Anchor) -> bool:

@@ -114,7 +114,7 @@ def _of_links(document: Document, boxes: list[Box], navigation: Navigation) -> l
 
 
 def _are_rows(document: Document, groups: list[list[Anchor]], pages: dict[str, str]) -> bool:
-    """Links from "Page 1" on, with no longer list beside them, are a comic's pages and not a pager."""
+    """Whether a seeming pager is a comic's pages: links from "Page 1" on, with no longer list beside them."""
     numbered = [step for url in pages.values() if (step := addresses.page_step(document.url, url))]
     longest = max(groups, key=len, default=[])
     is_worded = sum(anchor.key in pages and not anchor.title.isdecimal() for anchor in longest) > 0.8 * len(longest)
@@ -146,7 +146,7 @@ def _listing(document: Document, anchors: list[Anchor], pages: dict[str, str], f
 
 
 def _rows(document: Document, anchors: list[Anchor], *, with_this_page: bool) -> list[Anchor]:
-    """Without the links that lead up from this page, and the chapters at the end that are yet to come."""
+    """The rows without those that lead up from this page, and the chapters at the end that are yet to come."""
     rows = [
         a
         for a in anchors
@@ -203,7 +203,7 @@ def _with_extent(document: Document, boxes: list[Box], best: Found, rivals: list
 
 
 def _is_known_whole(found: Found, count: int | None) -> bool:
-    """Then a "Show all" only uncovers rows that the page has already."""
+    """Whether the list is known to be whole, so that a "Show all" only uncovers rows that the page has already."""
     links = found.listing.links
     if count is not None:
         return count <= len(links)

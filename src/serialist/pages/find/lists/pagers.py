@@ -18,7 +18,7 @@ _MOST_PAGES = 2000
 
 
 def other_pages(document: Document, navigation: Navigation) -> dict[str, str]:
-    """Their addresses by page key, in the pager's order."""
+    """The addresses of the list's other pages, by page key, in the pager's order."""
     turning = [control for control in navigation.controls if control.url and _turns_page(document, control)]
     # "Start reading" alone is no pager, though it may lead to `p1.html`.
     is_pager = any(control.role.direction not in ("first", "last") for control in turning)

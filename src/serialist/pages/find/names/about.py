@@ -39,7 +39,7 @@ def describe_page(
     *,
     is_contents: bool,
 ) -> PageNames:
-    """`names` are the site's. Call it before extraction."""
+    """Finds the work's title, author and cover. `names` are the site's. Call it before extraction changes the page."""
     titles, people = (
         work_titles(document, heading, names, navigation.contents, categories),
         authors(document, heading, names),

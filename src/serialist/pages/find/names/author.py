@@ -39,7 +39,7 @@ _LONGEST_LINE = 120
 
 
 def authors(document: Document, heading: Heading, names: set[str]) -> Pool:
-    """`names` are the site's."""
+    """Gathers the texts that may name the author, with their features. `names` are the site's."""
     pool = Pool()
     nodes = (node for node in document.body.traverse(include_text=True) if node.is_text_node)
     texts = list(islice(((node, text) for node in nodes if (text := (node.text_content or "").strip())), _MOST_TEXTS))
@@ -79,7 +79,7 @@ class _Places:
         return next((self._order[each.mem_id] for each in inner if each.mem_id in self._order), None)
 
     def features(self, node: LexborNode) -> dict[str, float] | None:
-        """None among readers' comments and in forms, where no name is the author's."""
+        """The features of a name's place; None in readers' comments and forms, where no name is the author's."""
         zone = zone_of(node, 6)
         if zone & roles.COMMENTS or any(map(_is_field, ancestors(node, 2))):
             return None
@@ -124,14 +124,14 @@ def _add_bylines(pool: Pool, texts: list[tuple[LexborNode, str]], places: _Place
 
 
 def _is_menu_word(node: LexborNode) -> bool:
-    """The word is a link, or heads a table's column, so what follows is the next such word."""
+    """Whether the word is a link, or heads a table's column, so that what follows is no name."""
     cell = node.parent
     after = next(siblings(cell, forward=True, most=1), None) if cell is not None else None
     return cell is not None and (cell.tag == "a" or (cell.tag == "th" and (after is None or after.tag == "th")))
 
 
 def _opens_a_line(node: LexborNode) -> bool:
-    """The text doesn't go on from "Powered", "Translated" or a sentence's first half."""
+    """Whether the text starts a line, and doesn't go on from "Powered", "Translated" or a sentence's first half."""
     said, before = "", node.prev
     for _ in range(4):
         if before is None or before.tag in roles.BLOCK_TAGS or before.tag == "br":
@@ -158,7 +158,7 @@ def _add_marked(pool: Pool, document: Document, places: _Places) -> None:
 
 
 def _add_unless_listed(pool: Pool, found: list[tuple[str, str, dict[str, float]]]) -> None:
-    """Where many names are given in one way, they are other works' authors, and only the first may be this one's."""
+    """Adds the names, and marks those that are one of many given in one way, as other works' authors are."""
     distinct = list(dict.fromkeys((kind, name) for kind, name, _ in found))
     counts, firsts = Counter(kind for kind, _ in distinct), dict(reversed(distinct))
     for kind, name, place in found:
@@ -179,7 +179,7 @@ def _add_stated(pool: Pool, document: Document) -> None:
 
 
 def _name(text: str) -> str:
-    """Without the word that introduces it, and without the date or remark that follows."""
+    """The name without the word that introduces it, and without the date or remark that follows."""
     text = html.unescape(text[:_LONGEST_LINE])
     if "://" in text:
         return ""

@@ -24,7 +24,7 @@ def heading_text(node: LexborNode) -> str:
 
 
 def opens(heading: LexborNode, story: LexborNode) -> bool:
-    """No more than a menu's worth of text stands before the heading in the story's element."""
+    """Whether no more than a menu's worth of text stands before the heading in the story's element."""
     room = 600 if heading.tag == "h1" else 250
     for node in story.traverse(include_text=True):
         if node.mem_id == heading.mem_id or room < 0:
@@ -74,7 +74,7 @@ def _opening_labels(story: LexborNode) -> Iterator[LexborNode]:
 
 
 def _stands_alone(line: LexborNode, story: LexborNode) -> bool:
-    """It lies outside the story, or doesn't end as a sentence does, so it is not the story's first one."""
+    """Whether the line is not the story's first sentence: it lies outside the story, or doesn't end as one does."""
     return not is_inside(story, line) and (not is_inside(line, story) or line.text().rstrip()[-1:].isalnum())
 
 
@@ -101,7 +101,7 @@ def is_bare_label(text: str) -> bool:
 
 
 def could_be_a_name(node: LexborNode, text: str) -> bool:
-    """The line could be a chapter's name: it is no date, byline, link or other label."""
+    """Whether the line could be a chapter's name: it is no date, byline, link or other label."""
     return not (
         len(text) > LONGEST_LINE
         or split_label(text)[0]

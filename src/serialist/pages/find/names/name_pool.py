@@ -18,7 +18,7 @@ class Pool:
         self._entries: dict[str, tuple[str, dict[str, float]]] = {}
 
     def add(self, text: str, **features: float) -> None:
-        """Keeps each feature's greatest value, and the first spelling that isn't all capitals."""
+        """Adds a text. Of equal ones it keeps each feature's maximum, and the first spelling not all in capitals."""
         if not (key := squashed(text)):
             return
         spelling, known = self._entries.get(key, (text, {}))
@@ -30,11 +30,11 @@ class Pool:
         return iter([(key, text, features) for key, (text, features) in self._entries.items()])
 
     def candidates(self) -> list[tuple[str | None, Features]]:
-        """For `choose`. No name at all scores 0."""
+        """The texts with their features, for `choose`, after None for no name at all, which scores 0."""
         return [(None, {}), *self._entries.values()]
 
     def names(self, role: Role, tables: Iterable[Mapping[str, float]]) -> tuple[Name, ...]:
-        """Those that any of these tables of weights ranks highest."""
+        """The texts that any of these tables of weights ranks highest, as `Name`s."""
         tables = list(tables)
         ranked = sorted(self._entries.values(), key=lambda entry: -max(score(entry[1], table) for table in tables))
         return tuple(Name(text, role, tuple(features.items())) for text, features in ranked[:_MOST_KEPT])

@@ -183,7 +183,7 @@ def _features(document: Document, node: LexborNode, text: str, names: set[str]) 
 
 
 def _is_under_work(document: Document, node: LexborNode, names: set[str]) -> bool:
-    """The line above is the work's title. Under a masthead, which links home, stands only a slogan."""
+    """Whether the line above is the work's title. Under a masthead, which links home, stands only a slogan."""
     above = line_beside(node, forward=False)
     if above is None or above.css_first("a[href='/'],a[rel=home]") is not None:
         return False
@@ -191,7 +191,7 @@ def _is_under_work(document: Document, node: LexborNode, names: set[str]) -> boo
 
 
 def _is_works_title(document: Document, node: LexborNode, text: str, names: set[str]) -> bool:
-    """The site's names hold it, its element says so, or the tab puts it before the chapter's number."""
+    """Whether the text is the work's title: by the site's names, its element's, or its place in the tab's title."""
     if not (key := squashed(text[:_LONGEST])) or number_start(text) is not None:
         return False
     start = chapter_start(document.title)

@@ -31,7 +31,7 @@ def segments(title: str) -> list[str]:
 
 
 def clean_title(title: str, names: set[str]) -> str:
-    """Without the site's name at either end, and without a count of pages."""
+    """The title without the site's name at either end, and without a count of pages."""
     pieces = SEPARATOR.split(_PART_COUNT.sub("", title))
     while len(pieces) > 2 and squashed(pieces[-1]) in names:
         del pieces[-2:]
@@ -53,7 +53,7 @@ def without_work(title: str, work: str) -> str:
 
 
 def is_generic(text: str) -> bool:
-    """It says what kind of page this is, as "Home" and "Table of Contents" do, and names nothing."""
+    """Whether it says what kind of page this is, as "Home" and "Table of Contents" do, and names nothing."""
     words = " ".join(tokens(text))
     contents = link_words.CONTENTS.search(lowered := text.lower()) or link_words.ARCHIVE.search(lowered)
     return (
@@ -70,7 +70,7 @@ def joined(label: str, name: str) -> str:
 
 
 def bare_title(text: str) -> str:
-    """Without ornaments, quotation marks around the whole, and words such as "Read … online free"."""
+    """The title without ornaments, quotation marks around the whole, and words such as "Read … online free"."""
     text = trimmed(text[:_LONGEST])
     sides = re.split(r"\s*[:：]\s*", text)
     if len(sides) == 2 and any(link_words.CONTENTS.fullmatch(side.lower()) for side in sides):

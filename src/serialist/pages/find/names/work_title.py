@@ -41,7 +41,7 @@ _CRUMBS = "[class*=crumb i],[id*=crumb i],[aria-label*=crumb i],[itemtype*=Bread
 def work_titles(
     document: Document, heading: Heading, names: set[str], contents: list[str], categories: tuple[Link, ...]
 ) -> Pool:
-    """`names` are the site's, and `contents` is where the work's contents may be."""
+    """Gathers the texts that may be the work's title. `names` are the site's; `contents` are likely list pages."""
     pool = Pool()
     _add_stated(pool, document)
     _add_headings(pool, document, heading)
@@ -118,7 +118,7 @@ def _first_line(node: LexborNode) -> str:
 
 
 def _has_twins(document: Document, node: LexborNode) -> bool:
-    """Several elements are named as this one is, so it belongs to a list of other works."""
+    """Whether several elements are named as this one is, so that it belongs to a list of other works."""
     name = (node.attributes.get("class") or "").strip()
     return bool(re.fullmatch(r"[\w -]{1,80}", name)) and len(document.body.css(f"[class='{name}']")) > 3
 
@@ -224,7 +224,7 @@ def _describe(pool: Pool, document: Document, heading: Heading, names: set[str])
 
 
 def _slug(text: str) -> str:
-    """As an address would spell it, with no accents and no article."""
+    """The text as an address would spell it, with no accents and no article."""
     plain = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
     return squashed(re.sub(r"\.\w{3,4}$", "", plain.replace("đ", "d").replace("Đ", "d"))).removeprefix("the")
 
