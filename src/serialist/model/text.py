@@ -25,3 +25,7 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def word_set(*rows: str) -> frozenset[str]:
+    return frozenset(" ".join(rows).split())

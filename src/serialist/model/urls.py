@@ -10,7 +10,7 @@ import ada_url
 
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from
-from serialist.model.secrets.url_parts import without_secrets
+from serialist.model.secrets.url_parts import PATH_SESSION, without_secrets
 
 _LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
 _POST_MARK = ":~:post"  # a fragment directive, which browsers ignore
@@ -19,7 +19,6 @@ _NOISE = re.compile(
     r"|cfid|cftoken|replytocom)=|(?:s|sid|session)=[0-9a-z]{16,}$",
     re.IGNORECASE,
 )
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/index\.(?:s?html?|php)$")
 DIGITS = re.compile(r"([0-9]{1,18})")
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
@@ -65,7 +64,7 @@ def clean_url(url: str) -> str:
     """The address without its fragment, tracking parameters and session id."""
     address, _, query = url.partition("#")[0].partition("?")
     if ";" in address:
-        address = _PATH_SESSION.sub("", address)
+        address = PATH_SESSION.sub("", address)
     kept = [pair for pair in query.split("&") if pair and not _NOISE.match(pair)]
     return f"{address}?{'&'.join(kept)}" if kept else address
 

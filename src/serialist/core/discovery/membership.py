@@ -124,15 +124,14 @@ def belongs(
     return score(shared | features, weights.MEMBER)
 
 
-def stays(profile: Profile, slot: Slot, page: Sight | None, *, is_linked: bool, others_are: bool, site: str) -> float:
-    """Scores a listed page: above 0 if it is a chapter, and not something else that the list happens to hold."""
+def stays(profile: Profile, slot: Slot, page: Sight | None, *, others_are: bool, site: str) -> float:
+    """Scores a listed page that no chapter links to: above 0 if it is a chapter, and not some other page."""
     title = title_of(slot, page)
     is_read = page is not None and not page.failure
     features = {
         "listed": 1,
         "labelled_as_chapter": profile.titles.counts(title),
-        "linked_by_others": is_linked,
-        "unlinked_among_linked": is_read and others_are and not is_linked,
+        "unlinked_among_linked": is_read and others_are,
         "unnumbered_among_numbered": profile.titles.is_numbered and not profile.titles.counts(title),
         "outside_folder": not profile.scope.holds_path(slot.url),
         "other_site": site_of(slot.url) != site,

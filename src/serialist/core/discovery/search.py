@@ -112,7 +112,7 @@ class Search:
         self._in_full = options.recheck or is_retry or not checkpoint.is_settled
         self._has_work = self._in_full or has_work or options.retry_everything
         self.state.trusts_dead_ends = not (options.recheck or checkpoint.doubted_runs)
-        self._filling = FetchOrder(self.state, is_retry)
+        self._fetch_order = FetchOrder(self.state, is_retry)
         self._watch = ChangeCheck(self.state, now, self._in_full, self._recall)
         self._starts, self._lost = [url], ""
         self._asked: set[tuple[str, str, bool]] = set()
@@ -345,7 +345,7 @@ class Search:
         if self.has_seeded and not self._has_planned:
             self._has_planned = True
             return []
-        return self._unasked(self._filling.wants(self.plan)) or Phase.CLOSE_ENDS
+        return self._unasked(self._fetch_order.wants(self.plan)) or Phase.CLOSE_ENDS
 
     def _close_ends(self) -> list[Want] | Phase:
         assert self.plan is not None

@@ -48,7 +48,7 @@ def without_strays(state: SearchState, profile: Profile, slots: list[Slot], left
     for slot in slots:
         if slot not in linked and slot.is_listed and not _is_sure(state, slot):
             sight = evidence.sights.get(slot.key)
-            if (verdict := stays(profile, slot, sight, is_linked=False, others_are=others_are, site=site)) <= 0:
+            if (verdict := stays(profile, slot, sight, others_are=others_are, site=site)) <= 0:
                 left_out[slot.key] = verdict
                 continue
         kept.append(slot)

@@ -81,7 +81,6 @@ POST = {
 LISTED = {
     "listed": 3.5,
     "labelled_as_chapter": 3.0,
-    "linked_by_others": 4.0,
     "unlinked_among_linked": -2.0,
     "unnumbered_among_numbered": -1.0,
     "outside_folder": -1.5,

@@ -2,7 +2,7 @@
 
 from serialist.core.rules.addresses import Address, address_of
 from serialist.core.rules.routes import CHAPTER_NAME, LANGUAGE, PAGE_NAME, WORK_NAME, stem
-from serialist.core.rules.text import word_set
+from serialist.model.text import word_set
 
 # These start a whole branch of a site.
 _BRANCHES = word_set(
@@ -20,12 +20,12 @@ _LEAVES = word_set(
 _SEARCH_NAMES = word_set("q query search keyword keywords searchkey word term")
 
 
-def is_furniture(url: str) -> bool:
+def is_site_page(url: str) -> bool:
     """Whether the address is that of a home, search, account, list or profile page."""
-    return is_furniture_address(address_of(url))
+    return is_site_address(address_of(url))
 
 
-def is_furniture_address(address: Address) -> bool:
+def is_site_address(address: Address) -> bool:
     path = address.path
     if path and len(path[0]) <= 7 and LANGUAGE.fullmatch(path[0]):
         path = path[1:]

@@ -14,6 +14,7 @@ from serialist.core.rules.labels import bare_number, find_labels
 from serialist.core.rules.routes import CHAPTER_NAME, PAGE_NAME, stem
 from serialist.core.rules.text import segments
 from serialist.model.labels.parser import Label
+from serialist.model.sequences import merged
 
 _Key = tuple[float, ...]
 _FIRST, _LAST = -1.0, float("inf")
@@ -63,8 +64,8 @@ def reading_order(entries: Sequence[NumberedPage]) -> list[int]:
     if not (is_dated or restarts or sum(steps) >= _ENOUGH_AGREEMENT * len(steps)):
         return sorted(titles, key=by_title)
     if len(titles) > len(urls):
-        return _weave(sorted(titles, key=by_title), sorted(urls, key=by_url))
-    return _weave(sorted(urls, key=by_url), sorted(titles, key=by_title))
+        return merged(sorted(titles, key=by_title), sorted(urls, key=by_url))
+    return merged(sorted(urls, key=by_url), sorted(titles, key=by_title))
 
 
 def _plainly_numbered(entries: Sequence[NumberedPage]) -> list[int] | None:
@@ -73,19 +74,6 @@ def _plainly_numbered(entries: Sequence[NumberedPage]) -> list[int] | None:
     if len({match[1] for match in found}) != 1 or len({int(match[2]) for match in found}) != len(entries):
         return None
     return sorted(range(len(found)), key=lambda index: int(found[index][2]))
-
-
-def _weave(leading: list[int], other: list[int]) -> list[int]:
-    """Puts what only the other order knows after its predecessor there."""
-    known = set(leading)
-    followers: dict[int | None, list[int]] = {}
-    previous = None
-    for index in other:
-        if index in known:
-            previous = index
-        else:
-            followers.setdefault(previous, []).append(index)
-    return [*followers.get(None, ()), *(each for index in leading for each in (index, *followers.get(index, ())))]
 
 
 def _title_keys(entries: Sequence[NumberedPage]) -> dict[int, _Key]:

@@ -9,7 +9,7 @@ from typing import Literal
 from serialist.core.rules.addresses import Address, address_of, read_url, read_url_layout
 from serialist.core.rules.forms import WHOLE_TITLE, Rules, Seen, UrlLayout
 from serialist.core.rules.labels import find_labels
-from serialist.core.rules.non_chapter_urls import is_furniture_address
+from serialist.core.rules.non_chapter_urls import is_site_address
 from serialist.core.rules.ordering import NumberedPage, reading_order
 from serialist.core.rules.routes import stem
 from serialist.core.rules.text import is_untitled, name_key, tidy
@@ -114,7 +114,7 @@ def _read(rules: Rules, aside: Aside, page: Seen) -> Reading:
     if aside.holds(address):
         return Reading(page, "aside")
     in_url = read_url(rules.url, address) if rules.url else None
-    if is_furniture_address(address) and not (in_url and in_url.work and in_url.chapter and address.depth > 3):
+    if is_site_address(address) and not (in_url and in_url.work and in_url.chapter and address.depth > 3):
         return Reading(page, "aside")
     if rules.url and rules.url.layouts and in_url is None:
         return Reading(page, "url_fails")

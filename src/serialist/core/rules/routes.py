@@ -2,7 +2,7 @@
 
 import re
 
-from serialist.core.rules.text import word_set
+from serialist.model.text import word_set
 
 WORK_ROUTES = word_set(
     "series serie serial serials novel novels fiction fictions fic fanfic fanfics story stories work works book "

@@ -31,10 +31,6 @@ _NO_TITLE = re.compile(
 )
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 def tidy(title: str) -> str:
     """The title in one spelling: composed, without invisible characters, and with single spaces."""
     title = title[:LONGEST_TITLE]

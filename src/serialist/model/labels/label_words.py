@@ -2,13 +2,11 @@
 
 from typing import Literal
 
+from serialist.model.text import word_set
+
 Level = Literal["volume", "chapter", "part", "mark", "thing", "half", "opening", "closing", "extra"]
 """A mark, as in `#12`, numbers a chapter unless the title has one. A thing, as in `Case 12`, and a half, as in `前編`,
 may be only a part of the chapter's name. The last three need no number."""
-
-
-def _words(*rows: str) -> frozenset[str]:
-    return frozenset(" ".join(rows).split())
 
 
 _ENGLISH: dict[Level, str] = {
@@ -41,34 +39,34 @@ LEVELS: dict[str, Level] = {
     for level, row in table.items()
     for word in row.split()
 }
-ENGLISH = _words(*_ENGLISH.values())
-NUMBER_MAY_LEAD = _words(*_NUMBER_MAY_LEAD.values())
+ENGLISH = word_set(*_ENGLISH.values())
+NUMBER_MAY_LEAD = word_set(*_NUMBER_MAY_LEAD.values())
 # These are also everyday words: "No One Came", "Cap Two Bottles".
-DIGITS_ONLY = _words("no nr comic strip pg bob sura dio chapters file log case step stage track story")
+DIGITS_ONLY = word_set("no nr comic strip pg bob sura dio chapters file log case step stage track story")
 THAI_LEVELS: dict[str, Level] = {"ตอน": "chapter", "บท": "chapter", "เล่ม": "volume", "ภาค": "volume", "หน้า": "part"}
 
-PROLOGUE = _words(
+PROLOGUE = word_set(
     "prologue foreword preface prelude пролог предисловие передмова prólogo prologo prefacio prefácio préface"
     " prefazione prolog proloog prológus prologi vorwort voorwoord przedmowa předmluva önsöz πρόλογος פרולוג प्रस्तावना"
 )
 # Many a work's own title has one of these.
-INTRODUCTION = _words("introduction вступление introducción introdução introduzione einleitung")
+INTRODUCTION = word_set("introduction вступление introducción introdução introduzione einleitung")
 OPENING = PROLOGUE | INTRODUCTION
-CLOSING = _words(
+CLOSING = word_set(
     "epilogue afterword эпилог епілог послесловие epílogo epilogo épilogue postface epilog epiloog epilógus epilogi"
     " nachwort nawoord posłowie doslov sonsöz επίλογος אפילוג उपसंहार"
 )
-OPENING_PHRASES = _words("序章 序幕 序言 前言 楔子 引子 写在前面 プロローグ まえがき はじめに 프롤로그 บทนำ") | {
+OPENING_PHRASES = word_set("序章 序幕 序言 前言 楔子 引子 写在前面 プロローグ まえがき はじめに 프롤로그 บทนำ") | {
     "mở đầu"
 }
-CLOSING_PHRASES = _words(
+CLOSING_PHRASES = word_set(
     "终章 終章 尾声 尾聲 后记 後記 写在最后 エピローグ あとがき おわりに 最終話 最終回 最終章 에필로그 บทส่งท้าย"
 )
-EXTRA = _words("interlude intermission omake appendix интерлюдия interludio")
-EXTRA_PHRASES = _words("番外編 番外篇 番外 閑話 幕間 외전 ตอนพิเศษ 読み切り 読切") | {"side story", "ngoại truyện"}
-UNNUMBERED = OPENING | CLOSING | EXTRA | _words("extra bonus")
+EXTRA = word_set("interlude intermission omake appendix интерлюдия interludio")
+EXTRA_PHRASES = word_set("番外編 番外篇 番外 閑話 幕間 외전 ตอนพิเศษ 読み切り 読切") | {"side story", "ngoại truyện"}
+UNNUMBERED = OPENING | CLOSING | EXTRA | word_set("extra bonus")
 UNNUMBERED_PHRASES = OPENING_PHRASES | CLOSING_PHRASES | EXTRA_PHRASES
-MONTHS = _words(
+MONTHS = word_set(
     "january february march april may june july august september october november december"
     " jan feb mar apr jun jul aug sep sept oct nov dec"
     " enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
@@ -78,7 +76,7 @@ MONTHS = _words(
     " gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre tháng"
     " января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
 )
-COUNTED = _words(
+COUNTED = word_set(
     "comment comments reply replies review reviews words views likes votes chapters episodes pages parts posts min"
     " kommentare wörter comentarios comentários palabras palavras capítulos commentaires mots chapitres"
     " комментария комментариев слов глав главы chương bab yorum"

@@ -22,7 +22,7 @@ _PLACE = re.compile(
 _WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{1,14}|\d{1,9}|[a-z]{1,4}\d{1,3}|[^\0-\x7f]+)(?:[-_.+ /]|$))+")
 _TELLTALE = re.compile(r"secret|passw|token", re.IGNORECASE)
 _LOGIN = re.compile(r"(?<=://)[^/?#\s]*@")
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#]*", re.IGNORECASE)
+PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#]*", re.IGNORECASE)
 _ADDRESS_IN_TEXT = re.compile(r"(?<![^\s'\"<(])[^\s'\"<(]*[?@][^\s'\"<>]*[^\s'\"<>.,:;)]")
 # A password may hold any character, escaped or not. A name alone counts only in a web address.
 _TYPED_LOGIN = re.compile(r"^((?:[a-z]+://)?+)[^/?#:]*:(?!\d*[/?#]).*@|^(https?://)[^/?#]*@", re.IGNORECASE)
@@ -77,7 +77,7 @@ def plain_url(url: str) -> str:
 def _without_tokens(url: str) -> str:
     if "=" not in url:
         return url
-    url = _PATH_SESSION.sub("", url)
+    url = PATH_SESSION.sub("", url)
     if secret := secret_pairs(url):
         url = with_pairs(url, [pair for pair in pairs_of(url) if pair not in secret])
     rest, _, fragment = url.partition("#")

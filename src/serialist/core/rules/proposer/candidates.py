@@ -11,8 +11,9 @@ from serialist.core.rules.proposer.title_rule import TitleChooser
 from serialist.core.rules.proposer.url_guess import has_route, is_dated
 from serialist.core.rules.proposer.url_rule import rule_with_works, rule_without_works
 from serialist.core.rules.routes import CHAPTER_ROUTES
-from serialist.core.rules.text import name_key, squash, word_set
+from serialist.core.rules.text import name_key, squash
 from serialist.core.rules.titles import read_title
+from serialist.model.text import word_set
 
 _SOME, _MOST = 0.25, 0.6
 _ARTICLE_ROUTES = word_set("article articles news entry post posts blog blogs story opinion")

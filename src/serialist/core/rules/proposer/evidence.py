@@ -10,7 +10,7 @@ from typing import TypeVar
 from serialist.core.rules.addresses import address_of
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.labels import find_labels
-from serialist.core.rules.non_chapter_urls import is_furniture, is_furniture_address
+from serialist.core.rules.non_chapter_urls import is_site_address, is_site_page
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.landing_pages import landing_pages
 from serialist.core.rules.routes import OTHER_ROUTES
@@ -28,14 +28,14 @@ _TICKET = re.compile(r"#(\d+)")
 class Evidence:
     def __init__(self, host: str, pages: Sequence[Seen]) -> None:
         self.host = host
-        pages = [page for page in pages if not is_furniture(page.url)] if _has_much_furniture(pages) else pages
+        pages = [page for page in pages if not is_site_page(page.url)] if _has_much_furniture(pages) else pages
         clues = []
         ordered = sorted(pages)
         spread = neighbours(ordered, _SPREAD)
         parents = [page for page, after in pairwise(ordered) if after.key.startswith((f"{page.key}/", f"{page.key}?"))]
         for page in dict.fromkeys((*spread, *_one_of_each_look(pages), *neighbours(parents, 6))):
             address, title = address_of(page.url), tidy(page.title)
-            if not is_furniture_address(address) and not is_untitled(title) and segments(title):
+            if not is_site_address(address) and not is_untitled(title) and segments(title):
                 clues.append(Clue(page, title, address))
         landing = landing_pages(clues, set(parents))
         self.pool = [clue for clue in clues if clue not in landing]
@@ -140,7 +140,7 @@ def _is_a_ticket(clue: Clue) -> bool:
 def _has_much_furniture(pages: Sequence[Seen]) -> bool:
     """Whether a quarter of the pages are searches, profiles and the like, which would crowd the sample."""
     tried = neighbours(pages, 12)
-    return 4 * sum(is_furniture(page.url) for page in tried) >= len(tried)
+    return 4 * sum(is_site_page(page.url) for page in tried) >= len(tried)
 
 
 def _one_of_each_look(pages: Sequence[Seen]) -> list[Seen]:

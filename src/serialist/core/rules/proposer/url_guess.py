@@ -15,7 +15,7 @@ from serialist.core.rules.routes import (
     is_route,
     stem,
 )
-from serialist.core.rules.text import word_set
+from serialist.model.text import word_set
 
 _CHAPTER_WORD = "chapter|chap|ch|episode|ep|part|capitulo|chapitre|kapitel|chuong|glava|bab|issue|page|lesson"
 _DIVISION = re.compile(

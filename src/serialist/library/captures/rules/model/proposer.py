@@ -10,7 +10,7 @@ from serialist.core.rules import prompting
 from serialist.core.rules.bounds import Bounds
 from serialist.core.rules.forms import Rules, Seen, Side
 from serialist.core.rules.model_budget import Ending
-from serialist.core.rules.non_chapter_urls import is_furniture
+from serialist.core.rules.non_chapter_urls import is_site_page
 from serialist.core.rules.suggesting import suggest_from
 from serialist.core.rules.text import is_untitled, tidy
 from serialist.core.rules.verification import Suggestion
@@ -33,7 +33,7 @@ def ask_model(
 
     server = ModelServer(context.settings.model_url, context.settings.model_name)
     deadline = time.monotonic() + bounds.seconds_an_attempt
-    chapters = [page for page in pages if not is_furniture(page.url) and not is_untitled(tidy(page.title))]
+    chapters = [page for page in pages if not is_site_page(page.url) and not is_untitled(tidy(page.title))]
     corpus: Sequence[Seen] | None = chapters[: bounds.corpus_size]
     while corpus:
         seconds = max(deadline - time.monotonic(), 0)
