@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from ipaddress import ip_network
 from typing import Literal
 
 from serialist.core.frontier.addresses import AddressClass, Reach, classify, is_localhost, origin_of, parse_address
@@ -15,6 +14,7 @@ from serialist.core.frontier.verdicts import Site
 from serialist.fetch import clock
 from serialist.fetch.options import FetchOptions
 from serialist.fetch.targets import registrable_domain
+from serialist.system.proxies import proxy_for
 
 Addresses = list[str] | Literal["does_not_exist", "failed"]
 LookUp = Callable[[str], Addresses]
@@ -55,11 +55,7 @@ class Resolver:
         self._first_class: dict[str, AddressClass] = {}
 
     def proxy_for(self, site: Site) -> str | None:
-        proxies = self._options.proxies
-        proxy = proxies.get(site.scheme) or proxies.get("all")
-        if not proxy or any(_exempts(entry.strip(), site) for entry in proxies.get("no", "").lower().split(",")):
-            return None
-        return proxy if "://" in proxy else f"http://{proxy}"
+        return proxy_for(site, self._options.proxies)
 
     async def resolve(self, site: Site) -> bool:
         """Tells the gate where the site is. False when the look-up failed, and may work later."""
@@ -125,12 +121,3 @@ class Resolver:
 
     def _use(self, site: Site, address: str) -> None:
         self._gate.resolved(site, origin_of(address, by_network=self._options.origin_by_network), address, clock.now())
-
-
-def _exempts(entry: str, site: Site) -> bool:
-    """One entry of no_proxy: `*`, a network, or a domain with its subdomains and perhaps a port."""
-    if "/" in entry and (address := parse_address(site.host)) is not None:
-        with suppress(ValueError):
-            return address in ip_network(entry, strict=False)
-    domain = entry.removesuffix(f":{site.port}").lstrip("*.").strip("[]")
-    return entry == "*" or (domain != "" and f".{site.host}".endswith(f".{domain}"))
