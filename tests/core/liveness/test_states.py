@@ -3,39 +3,39 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from serialist.core.liveness import Outage, Reachability, RequestWatch, StateReport, retry_wait
+from serialist.core.liveness import Outage, Reachability, RequestWatch, retry_wait
+from serialist.core.liveness.requests import StateReport
 
 
-def test_each_state_is_reported_when_it_is_reached_with_the_stored_answers_age():
-    watch = RequestWatch(100, deadline=5_000, stored_age=7)
+def test_each_state_is_reported_when_it_is_reached():
+    watch = RequestWatch(100, deadline=5_000)
     readings = [watch.read(now) for now in (100, 499, 500, 5_099, 5_100, 9_000)]
     assert readings == [
-        StateReport("sent", 0, 7),
+        StateReport("sent", 0),
         None,
-        StateReport("late", 400, 407),
+        StateReport("late", 400),
         None,
-        StateReport("abandoned", 5_000, 5_007),
+        StateReport("abandoned", 5_000),
         None,
     ]
-    assert watch.answer(9_000) is None
 
 
 def test_a_first_reading_past_the_deadline_reports_abandoned_alone():
     watch = RequestWatch(0, deadline=5_000)
-    assert [watch.read(6_000), watch.read(6_001)] == [StateReport("abandoned", 6_000, None), None]
+    assert [watch.read(6_000), watch.read(6_001)] == [StateReport("abandoned", 6_000), None]
 
 
 def test_waiting_for_the_frontier_is_not_the_requests_age():
-    watch = RequestWatch(0, deadline=5_000, stored_age=0)
+    watch = RequestWatch(0, deadline=5_000)
     watch.postpone(60_000)
-    assert watch.answer(60_100) == StateReport("fresh", 100, 60_100)
+    assert watch.read(60_100) == StateReport("sent", 100)
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, 6_000), st.sampled_from(["read", "read", "answer", "abandon"]))))
-def test_no_state_is_repeated_or_taken_back(steps):
-    watch, order = RequestWatch(0, deadline=5_000), {"sent": 0, "late": 1, "fresh": 2, "abandoned": 2}
-    reached = [order[report.state] for now, step in steps if (report := getattr(watch, step)(now))]
+@given(st.lists(st.integers(0, 6_000)))
+def test_no_state_is_repeated_or_taken_back(moments):
+    watch, order = RequestWatch(0, deadline=5_000), {"sent": 0, "late": 1, "abandoned": 2}
+    reached = [order[report.state] for now in moments if (report := watch.read(now))]
     assert reached == sorted(set(reached))
 
 

@@ -1,4 +1,4 @@
-"""One call to a server: sent, perhaps late, and then either fresh or abandoned."""
+"""One call to a server: sent, perhaps late, and then answered or abandoned."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,29 +8,26 @@ LATE_AFTER = 400
 MAX_ATTEMPTS = 3
 _FIRST_RETRY_WAIT = 500
 
-RequestState = Literal["sent", "late", "fresh", "abandoned"]
+RequestState = Literal["sent", "late", "abandoned"]
 
 
 @dataclass(frozen=True, slots=True)
 class StateReport:
     state: RequestState
     age: int
-    stored_age: int | None
-    """How old the stored answer is by now; None when there is none."""
 
 
 class RequestWatch:
-    """Reports each state once, and never takes one back. The deadline is the transport's."""
+    """Times a call until it is answered. It reports each state once, and never takes one back."""
 
-    def __init__(self, sent_at: int, deadline: int, stored_age: int | None = None) -> None:
+    def __init__(self, sent_at: int, deadline: int) -> None:
         self._sent_at = sent_at
         self._deadline = deadline
-        self._stored_age = stored_age
         self._state: RequestState | None = None
 
     @property
     def is_over(self) -> bool:
-        return self._state in ("fresh", "abandoned")
+        return self._state == "abandoned"
 
     def read(self, now: int) -> StateReport | None:
         """The state that the request has newly reached, if any."""
@@ -41,18 +38,9 @@ class RequestWatch:
             return self._reach("late", now)
         return self._reach("sent", now) if self._state is None else None
 
-    def answer(self, now: int) -> StateReport | None:
-        return self._reach("fresh", now)
-
-    def abandon(self, now: int) -> StateReport | None:
-        """Ends a call whose attempts were used up before its deadline."""
-        return self._reach("abandoned", now)
-
     def postpone(self, waited: int) -> None:
         """Leaves our own waiting out of the age, since that is no fault of the server's."""
         self._sent_at += waited
-        if self._stored_age is not None:
-            self._stored_age += waited
 
     def time_left(self, now: int) -> int:
         return max(0, self._sent_at + self._deadline - now)
@@ -64,8 +52,7 @@ class RequestWatch:
         if self.is_over or state == self._state:
             return None
         self._state = state
-        age = max(0, now - self._sent_at)
-        return StateReport(state, age, None if self._stored_age is None else self._stored_age + age)
+        return StateReport(state, max(0, now - self._sent_at))
 
 
 def retry_wait(attempts_made: int, time_left: int, jitter: float) -> int | None:
