@@ -1,41 +1,37 @@
 """Calls to a sync server, each in one of the request states: fresh, late, abandoned or unreachable."""
 
+import asyncio
 import errno
+import io
 import random
-import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
-from http.client import HTTPConnection, HTTPException, HTTPSConnection, IncompleteRead
-from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.request import getproxies
 
+import aiohttp
+from yarl import URL
+
+from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness import Reachability, RequestWatch, retry_wait
 from serialist.model.fetching import Notice, NoticeKind
 from serialist.model.sync import MAX_FILE_BYTES, TransportError
-from serialist.model.version import __version__
+from serialist.sync.transport import DEADLINE, Reply, steady
+from serialist.system.http_session import open_session
+from serialist.system.proxies import proxy_for
 
-DEADLINE = 60_000
-SCREEN_DEADLINE = 5_000
-"""For a call that a web page is waiting on."""
-
-
-class Reply(NamedTuple):
-    status: int
-    body: bytes
-    retry_after: int = 0
-    """Milliseconds."""
-
-
-def steady() -> int:
-    return time.monotonic_ns() // 1_000_000
+_LARGEST_REPLY = MAX_FILE_BYTES + 2**20
+_PIECE = 2**18
+_Opened = tuple[asyncio.AbstractEventLoop, aiohttp.ClientSession]
 
 
 class Server:
-    """`reachability` outlives this object, so that abandonments in a row are counted across exchanges."""
+    """A connection to one sync server, through the environment's proxy. It must be closed.
+
+    `reachability` outlives it, so that abandonments in a row are counted across exchanges.
+    """
 
     def __init__(
         self,
@@ -45,24 +41,30 @@ class Server:
         deadline: int = DEADLINE,
         synced_at: float | None = None,
     ) -> None:
-        self.url, self._address = url, urlsplit(url)
+        self.url, address = url, URL(url, encoded=True)
+        self._site = Site(address.scheme, address.raw_host or "", address.port or 0)
+        self._proxy = proxy_for(self._site, getproxies())
+        if self._proxy and not self._proxy.startswith(("http://", "https://")):
+            raise TransportError("The proxy in the environment is not an http or https proxy. Nothing was sent.")
+        self._trust = ssl.create_default_context() if address.scheme == "https" else True
         self._reachability, self._on_notice = reachability, on_notice
         self._deadline, self._synced_at = deadline, synced_at
-        self._connection: HTTPConnection | None = None
+        # A thread of its own, since the caller's may be running another event loop.
+        self._closing, opened = asyncio.Event(), Future[_Opened]()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._stay_open(opened)], daemon=True)
+        self._thread.start()
+        self._loop, self._session = opened.result()
 
     def call(self, method: str, path: str, authorization: str | None, body: bytes | None = None) -> Reply:
         """An answer that is not worth retrying. Every call is safe to repeat."""
-        headers = {"User-Agent": f"Serialist/{__version__}", "Content-Type": "application/octet-stream"}
-        if authorization:
-            headers["Authorization"] = authorization
+        headers = {"Authorization": authorization} if authorization else {}
         watch, attempts = RequestWatch(steady(), self._deadline), 0
         while True:
             attempts += 1
             reply, cause = None, "it took too long"
             try:
-                reply = self._attempt(watch, method, self._address.path.rstrip("/") + path, headers, body)
-            except (OSError, HTTPException) as error:
-                self.close()
+                reply = self._attempt(watch, method, self.url.rstrip("/") + path, headers, body)
+            except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
                 cause = self._retriable_cause(error)
             if reply is not None:
                 if self._reachability.answered():
@@ -78,53 +80,73 @@ class Server:
             time.sleep(max(pause, reply.retry_after if reply else 0) / 1000)
 
     def close(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection is not None:
-            # Shutting down wakes an attempt that is still blocked in its thread.
-            with suppress(OSError):
-                if stream := connection.sock:
-                    stream.shutdown(socket.SHUT_RDWR)
-            connection.close()
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+
+    async def _stay_open(self, opened: Future[_Opened]) -> None:
+        async with open_session() as session:
+            opened.set_result((asyncio.get_running_loop(), session))
+            await self._closing.wait()
 
     def _attempt(
-        self, watch: RequestWatch, method: str, path: str, headers: dict[str, str], body: bytes | None
+        self, watch: RequestWatch, method: str, url: str, headers: dict[str, str], body: bytes | None
     ) -> Reply | None:
-        """None at the deadline. It runs in a thread, because a socket's time-out bounds neither DNS nor a drip."""
-        if self._connection is None:
-            kind = HTTPSConnection if self._address.scheme == "https" else HTTPConnection
-            self._connection = _connection(kind, self._address.hostname or "", self._address.port, self._deadline)
-        connection, outcome = self._connection, Future[Reply]()
+        """One request, which is cancelled at the deadline and then gives None."""
+        outcome = asyncio.run_coroutine_threadsafe(self._send(method, url, headers, body), self._loop)
+        try:
+            while not watch.is_over:
+                if wait([outcome], (watch.until_late(steady()) or watch.time_left(steady())) / 1000).done:
+                    return outcome.result()
+                if (report := watch.read(steady())) and report.state == "late":
+                    self._tell("late", "Still waiting for the sync server.")
+            return None
+        finally:
+            outcome.cancel()
 
-        def run() -> None:
-            try:
-                outcome.set_result(_exchange(connection, method, path, headers, body))
-            except Exception as error:
-                outcome.set_exception(error)
+    async def _send(self, method: str, url: str, headers: dict[str, str], body: bytes | None) -> Reply:
+        async with self._session.request(
+            method,
+            URL(url, encoded=True),
+            headers=headers | ({"Content-Length": str(len(body))} if body else {}),
+            data=_in_pieces(body) if body else None,
+            allow_redirects=False,  # A redirect would take the token elsewhere.
+            proxy=self._proxy,
+            ssl=self._trust,
+        ) as response:
+            if response.status == 407:
+                raise TransportError("The proxy in the environment refused with 407. Check its name and password.")
+            received = io.BytesIO()
+            while piece := await response.content.read(min(_PIECE, _LARGEST_REPLY - received.tell())):
+                received.write(piece)
+            seconds = response.headers.get("Retry-After", "")[:9]
+            return Reply(response.status, received.getvalue(), int(seconds) * 1000 if seconds.isdecimal() else 0)
 
-        threading.Thread(target=run, daemon=True).start()
-        while not watch.is_over:
-            if wait([outcome], (watch.until_late(steady()) or watch.time_left(steady())) / 1000).done:
-                return outcome.result()
-            report = watch.read(steady())
-            if report and report.state == "late":
-                self._tell("late", "Still waiting for the sync server.")
-        self.close()
-        return None
-
-    def _retriable_cause(self, error: OSError | HTTPException) -> str:
-        """Raises for the failures that another attempt can't mend."""
-        if isinstance(error, ssl.SSLCertVerificationError):
-            raise TransportError(
-                f"The sync server's certificate is not trusted ({error.verify_message}). Nothing was sent."
-            ) from None
-        if isinstance(error, socket.gaierror):
-            absence = "its name did not resolve"
-        elif isinstance(error, ConnectionRefusedError):
-            absence = "it refused the connection"
-        elif isinstance(error, OSError) and error.errno in (errno.EHOSTUNREACH, errno.ENETUNREACH):
-            absence = "there is no route to it"
-        else:
-            return "it took too long" if isinstance(error, TimeoutError) else "the connection broke"
+    def _retriable_cause(self, error: Exception) -> str:
+        """Why an attempt failed. It raises for the failures that another attempt can't mend."""
+        match error:
+            case aiohttp.ClientConnectorCertificateError():
+                why = getattr(error.certificate_error, "verify_message", "it could not be verified")
+                raise TransportError(
+                    f"The sync server's certificate is not trusted ({why}). Nothing was sent."
+                ) from None
+            case aiohttp.InvalidURL():
+                raise TransportError("The proxy in the environment has no valid address. Nothing was sent.") from None
+            case aiohttp.ClientHttpProxyError() if error.status < 500:
+                raise TransportError(f"The proxy in the environment refused with {error.status}.") from None
+            case aiohttp.ClientHttpProxyError():
+                return f"the proxy answered {error.status}"
+            case aiohttp.ClientProxyConnectionError() | aiohttp.ClientConnectorDNSError() if self._proxy:
+                absence = f"the proxy at {error.host}:{error.port} can't be reached"
+            case aiohttp.ClientConnectorDNSError():
+                absence = "its name did not resolve"
+            case aiohttp.ClientConnectorError(os_error=ConnectionRefusedError()):
+                absence = "it refused the connection"
+            case aiohttp.ClientConnectorError(errno=errno.EHOSTUNREACH | errno.ENETUNREACH):
+                absence = "there is no route to it"
+            case aiohttp.ClientConnectorError(errno=None) if type(error.os_error) is OSError:
+                absence = "each of its addresses refused the connection or has no route"
+            case _:
+                return "the connection broke"
         if not self._reachability.absent(steady(), absence):
             self._reachability.probe_failed(steady(), random.random())
         raise self._unreachable() from None
@@ -141,38 +163,19 @@ class Server:
         outage = self._reachability.outage
         assert outage is not None
         since, until = _wall(outage.since), None if outage.next_probe is None else _wall(outage.next_probe)
-        message = f"The sync server at {self._address.netloc} is unreachable: {outage.cause}. Your changes wait here."
+        message = f"The sync server at {self._site.authority} is unreachable: {outage.cause}. Your changes wait here."
         return TransportError(self._tell("unreachable", message, since, until))
 
     def _tell(self, kind: NoticeKind, message: str, since: float | None = None, until: float | None = None) -> str:
         age = None if self._synced_at is None else max(0.0, time.time() - self._synced_at)
-        self._on_notice(Notice(kind, self._address.hostname or "", message, since, until, age))
+        self._on_notice(Notice(kind, self._site.host, message, since, until, age))
         return message
 
 
-def _connection(kind: type[HTTPConnection], host: str, port: int | None, deadline: int) -> HTTPConnection:
-    connection = kind(host, port, timeout=deadline / 1000)
-    if host.endswith(".localhost"):
-        # RFC 6761: loopback without a look-up, while the Host header and the certificate keep the name.
-        connection._create_connection = lambda address, *rest: socket.create_connection(  # type: ignore[attr-defined]
-            ("127.0.0.1", address[1]), *rest
-        )
-    return connection
-
-
-def _exchange(connection: HTTPConnection, method: str, path: str, headers: dict[str, str], body: bytes | None) -> Reply:
-    # A server that refuses an upload may answer and hang up before it has all been sent.
-    with suppress(BrokenPipeError):
-        connection.request(method, path, body, headers)
-    with connection.getresponse() as response:
-        limit = MAX_FILE_BYTES + 2**20
-        received = response.read(limit)
-        if len(received) == limit:
-            connection.close()
-        elif response.length:
-            raise IncompleteRead(received)
-        retry_after = response.getheader("Retry-After", "")
-        return Reply(response.status, received, int(retry_after) * 1000 if retry_after.isdecimal() else 0)
+async def _in_pieces(body: bytes) -> AsyncIterator[memoryview]:
+    """A body as views of itself. Given whole, it would be copied on its way to the socket."""
+    for start in range(0, len(body), _PIECE):
+        yield memoryview(body)[start : start + _PIECE]
 
 
 def _wall(moment: int) -> float:

@@ -4,16 +4,20 @@ import base64
 import hashlib
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from serialist.model.sync import FILE_NAME, UNKNOWN_ROOM, FullError, TransportError
-from serialist.sync.http_client import Reply, Server
+from serialist.sync.transport import Reply
+
+if TYPE_CHECKING:
+    from serialist.sync.http_client import Server
 
 
 @dataclass(frozen=True, slots=True)
 class Mailbox:
-    server: Server
+    server: "Server"
     group: str
     token: str
 

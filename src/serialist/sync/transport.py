@@ -1,6 +1,24 @@
 """Somewhere that every device can leave files. Nothing is assumed about when, or whether, they arrive."""
 
-from typing import Protocol
+import time
+from typing import NamedTuple, Protocol
+
+DEADLINE = 60_000
+SCREEN_DEADLINE = 5_000
+"""For a call that a web page is waiting on."""
+
+
+class Reply(NamedTuple):
+    """A sync server's answer."""
+
+    status: int
+    body: bytes
+    retry_after: int = 0
+    """Milliseconds."""
+
+
+def steady() -> int:
+    return time.monotonic_ns() // 1_000_000
 
 
 class Transport(Protocol):

@@ -21,14 +21,13 @@ from serialist.model.fetching import Notice
 from serialist.model.sync import DetachedError, Parting
 from serialist.model.urls import typed_url
 from serialist.store import sync as stored
-from serialist.sync import http_client
 from serialist.sync import state as states
 from serialist.sync.entries import Disk, Edits
 from serialist.sync.folder import Folder
 from serialist.sync.keys import Keys
 from serialist.sync.mailbox import Mailbox
 from serialist.sync.station import Station
-from serialist.sync.transport import Transport
+from serialist.sync.transport import DEADLINE, SCREEN_DEADLINE, Transport, steady
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +42,17 @@ class Waiter:
 
 @dataclass(slots=True)
 class Contact:
-    """What this process knows of a library's sync server."""
+    """What an open library knows of its sync server."""
 
     reachability: Reachability = field(default_factory=Reachability)
     notice: Notice | None = None
 
 
 READER = Waiter()
-_contacts: dict[Path, Contact] = {}
 
 
 def contact_of(context: Context) -> Contact:
-    return _contacts.setdefault(context.home, Contact())
+    return context.kept(Contact)
 
 
 def is_server(location: str) -> bool:
@@ -88,7 +86,7 @@ def alone(context: Context, waiter: Waiter = READER) -> Iterator[None]:
         raise InputError("A shared server's library doesn't sync. It can host a mailbox for personal libraries.")
     lock = FileLock(context.home / "sync.lock")
     try:
-        lock.acquire(timeout=(http_client.SCREEN_DEADLINE if waiter.is_screen else 2 * http_client.DEADLINE) / 1000)
+        lock.acquire(timeout=(SCREEN_DEADLINE if waiter.is_screen else 2 * DEADLINE) / 1000)
     except Timeout:
         raise SerialistError("Another sync of this library is still running. Try again when it ends.") from None
     try:
@@ -103,6 +101,8 @@ def transport_of(context: Context, identity: Identity, waiter: Waiter, user: str
     if not is_server(identity.location):
         yield Folder(Path(identity.location), identity.station + user)
         return
+    from serialist.sync.http_client import Server  # Heavy: aiohttp, which sync through a folder never needs.
+
     contact = contact_of(context)
 
     def tell(notice: Notice) -> None:
@@ -111,11 +111,11 @@ def transport_of(context: Context, identity: Identity, waiter: Waiter, user: str
             waiter.on_notice(notice)
 
     if waiter.is_reader:
-        contact.reachability.reader_asked(http_client.steady())
+        contact.reachability.reader_asked(steady())
     with context.read() as tx:
         synced_at, _ = stored.latest_exchange(tx)
-    deadline = http_client.SCREEN_DEADLINE if waiter.is_screen else http_client.DEADLINE
-    server = http_client.Server(identity.location, contact.reachability, tell, deadline, synced_at)
+    deadline = SCREEN_DEADLINE if waiter.is_screen else DEADLINE
+    server = Server(identity.location, contact.reachability, tell, deadline, synced_at)
     try:
         yield Mailbox(server, identity.group, identity.token)
     finally:

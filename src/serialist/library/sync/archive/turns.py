@@ -9,11 +9,11 @@ from serialist.library.sync import wiring
 from serialist.library.sync.archive import waiting
 from serialist.library.sync.archive.library_archive import LibraryArchive
 from serialist.library.sync.disk import LibraryDisk
-from serialist.sync import http_client
 from serialist.sync import state as states
 from serialist.sync.archive.carrier import Carrier, Turn
 from serialist.sync.keys import Keys
 from serialist.sync.state import State
+from serialist.sync.transport import DEADLINE
 
 
 def take_turn(archive: LibraryArchive, waiter: wiring.Waiter) -> Turn:
@@ -28,7 +28,7 @@ def take_turn(archive: LibraryArchive, waiter: wiring.Waiter) -> Turn:
         return Turn()
     lock = FileLock(Path(context.home, "archive.lock"))
     try:
-        lock.acquire(timeout=http_client.DEADLINE / 1000 if waiter.is_reader else 0)
+        lock.acquire(timeout=DEADLINE / 1000 if waiter.is_reader else 0)
     except Timeout:
         return Turn()
     try:
