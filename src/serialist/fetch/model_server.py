@@ -9,10 +9,14 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.request import getproxies
 
 import aiohttp
 
-from serialist.model.version import __version__
+from serialist.core.frontier.addresses import classify
+from serialist.fetch.targets import target_of
+from serialist.system.http_session import open_session
+from serialist.system.proxies import proxy_for
 
 _LARGEST_REPLY = 1 << 20
 _CANCEL_CHECK = 0.05
@@ -76,13 +80,17 @@ class ModelServer:
         return call.result()
 
     async def _post(self, body: Mapping[str, object], seconds: float) -> Completion | NoCompletion:
-        headers = {"User-Agent": f"Serialist/{__version__}"}
+        if (target := target_of(self.endpoint)) is None:
+            return NoCompletion("failed", "the model server's address is not an http or https address")
+        # Titles leave the machine only if the setting names another one, so loopback is never asked through a proxy.
+        proxy = None if classify(target.site.host) == "loopback" else proxy_for(target.site, getproxies())
+        if proxy and not proxy.startswith(("http://", "https://")):
+            return NoCompletion("failed", "the proxy in the environment is not an http or https proxy")
         try:
-            # No redirects and no proxy: titles go to the address in the setting, and nowhere else.
             async with (
                 asyncio.timeout(seconds),
-                aiohttp.ClientSession(headers=headers) as session,
-                session.post(self.endpoint, json=body, allow_redirects=False) as response,
+                open_session() as session,
+                session.post(target.url, json=body, allow_redirects=False, proxy=proxy) as response,
             ):
                 reply = bytearray()
                 async for chunk in response.content.iter_any():
