@@ -19,7 +19,6 @@ from serialist.fetch.secrets import without_secrets
 from serialist.model.errors import StorageError
 from serialist.model.fetching import Failure, Outcome, Request
 from serialist.model.site_limits import SharedLimits
-from serialist.system.daemon_threads import DaemonThreads
 
 _log = logging.getLogger(__name__)
 _CLOSED = Failure("gave_up", "Serialist was stopped before it was fetched.")
@@ -111,9 +110,7 @@ class Fetcher:
             future.add_done_callback(lambda done: done.cancelled() and self._on_loop(task.cancel))
 
     def _run(self) -> None:
-        with asyncio.Runner() as runner:
-            runner.get_loop().set_default_executor(DaemonThreads())
-            runner.run(self._serve())
+        asyncio.run(self._serve())
 
     async def _serve(self) -> None:
         try:

@@ -16,13 +16,11 @@ from serialist.fetch import clock
 from serialist.fetch.bodies import Body, DamagedBodyError, TooLargeError
 from serialist.fetch.responses import Fault, WireResponse
 from serialist.fetch.targets import Target
+from serialist.system.http_session import open_session
 
 _NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN, errno.EHOSTDOWN, errno.EADDRNOTAVAIL}
 _COMPRESSED = ("gzip", "x-gzip", "deflate")
 _NOT_OFFERED = ("br", "zstd", "compress")
-# Below the five seconds after which common servers hang up, so that a reused connection is rarely a dead one.
-_KEEP_ALIVE = 4
-_LONGEST_HEADER = 65_536
 _PAGE_START = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 
@@ -42,20 +40,9 @@ class Outgoing:
     posted: bytes | None = None
 
 
-class _DroppedError(Exception):
-    """Stands in for the errors on which aiohttp would send the request again, behind the frontier's back."""
-
-
 class Transport:
     def __init__(self) -> None:
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_ALIVE),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            auto_decompress=False,
-            middlewares=(_send_once,),
-            max_line_size=_LONGEST_HEADER,
-            max_field_size=_LONGEST_HEADER,
-        )
+        self._session = open_session()
 
     async def close(self) -> None:
         await self._session.close()
@@ -67,7 +54,7 @@ class Transport:
         try:
             async with asyncio.timeout(outgoing.time_left / 1000):
                 response = await self._start(outgoing)
-        except (aiohttp.ClientError, OSError, ValueError, _DroppedError) as error:
+        except (aiohttp.ClientError, OSError, ValueError) as error:
             return _fault_of(error)
         try:
             return await _read(response, outgoing, ends_at)
@@ -96,15 +83,6 @@ class Transport:
             server_hostname=site.host.rstrip(".") if is_secure and outgoing.address else None,
             timeout=aiohttp.ClientTimeout(connect=silence, sock_read=silence),
         )
-
-
-async def _send_once(request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-    try:
-        return await handler(request)
-    except aiohttp.ClientConnectorError:
-        raise
-    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise _DroppedError from error
 
 
 async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: int) -> WireResponse | Fault:

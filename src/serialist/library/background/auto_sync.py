@@ -61,9 +61,9 @@ class Syncer:
     def _exchange(self) -> None:
         from serialist.library.sync import exchange, wiring
         from serialist.library.sync.disk import LibraryDisk
-        from serialist.sync import http_client
         from serialist.sync import state as states
         from serialist.sync.status import has_piled_up
+        from serialist.sync.transport import steady
 
         context, waiter = self._context, wiring.Waiter(is_reader=False)
         was_failing, self._failed = self._failed, True
@@ -78,7 +78,7 @@ class Syncer:
         finally:
             if outage := wiring.contact_of(context).reachability.outage:
                 probe = outage.next_probe
-                wait = _AFTER_PROBING_SECONDS if probe is None else (probe - http_client.steady()) / 1000
+                wait = _AFTER_PROBING_SECONDS if probe is None else (probe - steady()) / 1000
             self._due = self._steady() + wait
         # The follower here won't find these new, and this may be the only device that notifies.
         if warning := announce(context, done.new_chapters):
