@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all."""
+"""Writing the user's own files: whole or not at all, never over a change by another program, with plain errors."""
 
 import errno
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from serialist.books.names import free_path
 from serialist.model.errors import StorageError
+from serialist.system.atomic_write import atomic_write
 
 _PREFIX, _SUFFIX = ".serialist-", ".part"
 _ABANDONED_AFTER = 3600
@@ -109,32 +110,28 @@ def draft_for(path: Path, *, mode: int = 0o666) -> Iterator[Draft]:
 
     What the block finds at `path` is what is replaced: if that has changed by the end, nothing is.
     """
-    draft = None
-    try:
-        real = _real_target(path)
-        make_folder(real.parent)
-        sweep(real.parent)
-        seen = _state(real)
-        draft = Draft(_draft_in(real.parent), seen is None)
-        draft.path.touch(mode, exist_ok=False)
-        yield draft
-        with draft.path.open("r+b") as file:
-            os.fsync(file.fileno())
+
+    def put_in_place(written: Path, real: Path) -> None:
         if mode == 0o666:
             with suppress(OSError):
-                shutil.copymode(real, draft.path)
+                shutil.copymode(real, written)
         if _state(real) != seen:
             raise OvertakenError(path)
         if seen and draft.keeps_earlier:
             draft.earlier = free_path(real.parent, f"{real.stem} (earlier)", real.suffix[1:], lambda _: False)
             _take_name(real, draft.earlier)
         if seen is None or draft.earlier:
-            _take_name(draft.path, real)
+            _take_name(written, real)
         else:
-            draft.path.replace(real)
+            written.replace(real)
+
+    try:
+        real = _real_target(path)
+        make_folder(real.parent)
+        sweep(real.parent)
+        seen = _state(real)
+        draft = Draft(_draft_in(real.parent), seen is None)
+        with atomic_write(real, draft.path, mode=mode, rename=put_in_place):
+            yield draft
     except OSError as error:
         raise write_failure(path, error) from error
-    finally:
-        if draft is not None:
-            with suppress(OSError):
-                draft.path.unlink()

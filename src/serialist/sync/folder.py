@@ -5,10 +5,11 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from serialist.model.sync import MAX_FILE_BYTES, UNKNOWN_ROOM, FileError, FullError, TransportError
+from serialist.system.atomic_write import atomic_write
 
 # What file managers and folder services leave about, and their downloads in progress.
 _NOT_OURS = re.compile(r"^[.~]|\.(?:tmp|part|partial|!sync)$|^(?:desktop\.ini|thumbs\.db|icon\r)$", re.IGNORECASE)
@@ -33,14 +34,12 @@ class Folder:
                 return None
 
     def write(self, name: str, data: bytes) -> str:
+        target = self.path / f"{name}.serialist"
         with self._explained("written to"):
             self._unfinished.unlink(missing_ok=True)
-            with self._unfinished.open("wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-        with _one_file():
-            return self._unfinished.replace(self.path / f"{name}.serialist").name
+            with atomic_write(target, self._unfinished, mode=0o666, rename=_rename) as draft:
+                draft.write_bytes(data)
+        return target.name
 
     def room(self) -> int:
         with self._explained("read"):
@@ -58,13 +57,16 @@ class Folder:
             yield
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
-                with suppress(OSError):
-                    self._unfinished.unlink()
                 raise FullError(f"The sync folder {self.path} is full. Your changes wait here.") from None
             raise TransportError(
                 f"The sync folder {self.path} can't be {verb}: {error.strerror}. Your changes wait here. "
                 "If the folder has moved, run `serialist sync relocate FOLDER`."
             ) from None
+
+
+def _rename(draft: Path, target: Path) -> None:
+    with _one_file():
+        draft.replace(target)
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

@@ -2,12 +2,9 @@
 
 import hashlib
 import hmac
-import os
 import secrets
-import tempfile
 import threading
 import unicodedata
-from pathlib import Path
 from typing import Protocol
 
 from argon2 import PasswordHasher
@@ -16,6 +13,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from serialist.library.context import Context
 from serialist.model.errors import InputError, StorageError
 from serialist.store.web import credentials
+from serialist.system.atomic_write import atomic_write
 
 PASSWORD_FILE = "password"
 SHORTEST_PASSWORD = 8
@@ -128,9 +126,5 @@ def set_password(context: Context, password: str | None) -> None:
     if password is None:
         path.unlink(missing_ok=True)
         return
-    descriptor, draft = tempfile.mkstemp(dir=context.home)
-    with os.fdopen(descriptor, "w") as file:
-        file.write(hash_password(password) + "\n")
-        file.flush()
-        os.fsync(descriptor)
-    Path(draft).replace(path)
+    with atomic_write(path) as draft:
+        draft.write_text(hash_password(password) + "\n", "ascii")

@@ -1,13 +1,12 @@
 """This device's secrets. They are in a file of their own, so that no backup or export of the library carries them."""
 
-import os
 import platform
-import tempfile
 from pathlib import Path
 
 import msgspec
 
 from serialist.model.errors import StorageError
+from serialist.system.atomic_write import DRAFT_SUFFIX, atomic_write
 
 FOLDER = "sync"
 
@@ -35,13 +34,9 @@ def save(home: Path, identity: Identity) -> None:
     path = _path(home, identity.station)
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")
-        with os.fdopen(descriptor, "wb") as file:
-            here = {"machine": platform.node(), "path": path.as_uri(), "inode": os.fstat(descriptor).st_ino}
-            file.write(msgspec.json.encode(msgspec.structs.replace(identity, **here)))
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
+        with atomic_write(path) as draft:
+            here = {"machine": platform.node(), "path": path.as_uri(), "inode": draft.stat().st_ino}
+            draft.write_bytes(msgspec.json.encode(msgspec.structs.replace(identity, **here)))
     except OSError as error:
         raise StorageError(f"Can't keep this device's keys in {path.parent}: {error.strerror}.") from None
 
@@ -72,5 +67,5 @@ def originals(home: Path) -> list[Identity]:
 
 def remove_all_but(home: Path, station: str | None) -> None:
     for path in (home / FOLDER).glob("*"):
-        if path.suffix in (".key", ".draft") and path.stem != station:
+        if path.suffix in (".key", DRAFT_SUFFIX) and path.stem != station:
             path.unlink(missing_ok=True)
