@@ -1,8 +1,6 @@
 """Moves a library from SQLite to PostgreSQL."""
 
 import json
-import os
-import tempfile
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +11,7 @@ from serialist.model.errors import InputError
 from serialist.model.text import decode_file
 from serialist.store.database import Database
 from serialist.store.server import locks, moving
+from serialist.system.atomic_write import atomic_write
 
 _LONGEST_PAUSE = 3600
 
@@ -46,10 +45,5 @@ def move_to_postgresql(context: Context, url: str) -> Moved:
 
 def _switch(config: Path, url: str) -> None:
     kept = decode_file(config.read_bytes()) if config.exists() else ""
-    # The URL may hold a password, and mkstemp's file is private.
-    descriptor, draft = tempfile.mkstemp(dir=config.parent)
-    with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as file:
-        file.write(f"database_url = {json.dumps(url, ensure_ascii=False)}\n{kept}")
-        file.flush()
-        os.fsync(descriptor)
-    Path(draft).replace(config)
+    with atomic_write(config, mode=0o600) as draft:  # The URL may hold a password.
+        draft.write_bytes(f"database_url = {json.dumps(url, ensure_ascii=False)}\n{kept}".encode())
