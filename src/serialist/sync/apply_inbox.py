@@ -28,8 +28,8 @@ _REMEMBERED_SECONDS = 30 * 86400
 
 
 class InboxApplier:
-    def __init__(self, replica: Replica, inbox: Inbox, shelf: RemoteFiles | None = None) -> None:
-        self.replica, self.inbox, self.shelf = replica, inbox, shelf
+    def __init__(self, replica: Replica, inbox: Inbox, remote: RemoteFiles | None = None) -> None:
+        self.replica, self.inbox, self.remote = replica, inbox, remote
         self.state, self.ledger = replica.state, replica.ledger
         self.received = 0
 
@@ -47,10 +47,10 @@ class InboxApplier:
     def _answer_requests(self) -> None:
         state, now = self.state, self.replica.now
         for name, request in self.inbox.requests:
-            assert self.shelf is not None
+            assert self.remote is not None
             issued = state.issued[name.subject]
-            if not hmac.compare_digest(request.secret, self.shelf.keys.invitation_secret(name.subject)):
-                self.shelf.refuse(name, "it asks to join without a real invitation")
+            if not hmac.compare_digest(request.secret, self.remote.keys.invitation_secret(name.subject)):
+                self.remote.refuse(name, "it asks to join without a real invitation")
                 continue
             issued.askers.append(request.card)
             if issued.accepted is None and now <= issued.expires and request.card.id not in self.ledger.former:
@@ -134,8 +134,8 @@ class InboxApplier:
                 continue
             if not any(self.replica.contradicts(Dot(each, count), digest) for each, (count, digest) in after.items()):
                 return arrival
-            assert self.shelf is not None
-            self.shelf.refuse(arrival.source, "it builds on a copy of a device's library", needed=True)
+            assert self.remote is not None
+            self.remote.refuse(arrival.source, "it builds on a copy of a device's library", needed=True)
         return None
 
     def _offer(self, declaration: Declaration) -> None:

@@ -19,26 +19,26 @@ Evidence = Literal["behind", "forked"]
 """Something was published that this library never wrote; `forked` if it had published that counter itself."""
 
 
-def suspects(disk: Disk, state: State, shelf: RemoteFiles) -> dict[Name, Evidence]:
+def suspects(disk: Disk, state: State, remote: RemoteFiles) -> dict[Name, Evidence]:
     """The files in this device's name that it doesn't know, going by their names alone."""
     me, (number, digest) = state.station, state.report
     found: dict[Name, Evidence] = {
         name: "behind"
-        for name in shelf.names("report", publisher=me)
+        for name in remote.names("report", publisher=me)
         if name.first > number or (name.first == number and name.tag != digest)
     }
-    for name in shelf.names("parcel", publisher=me, subject=me):
+    for name in remote.names("parcel", publisher=me, subject=me):
         if evidence := _judge(disk, state, name.last, name.tag):
             found[name] = "forked" if name.first <= state.published and name.last > name.first else evidence
     return found
 
 
-def confirmed(found: dict[Name, Evidence], state: State, shelf: RemoteFiles) -> set[Evidence]:
+def confirmed(found: dict[Name, Evidence], state: State, remote: RemoteFiles) -> set[Evidence]:
     """Only a file that this device's key signed is evidence."""
     return {
         evidence
         for name, evidence in found.items()
-        if (shelf.open(name, Report, state.card) if name.kind == "report" else shelf.open(name, Parcel, state.card))
+        if (remote.open(name, Report, state.card) if name.kind == "report" else remote.open(name, Parcel, state.card))
     }
 
 

@@ -30,45 +30,45 @@ class Inbox:
     requests: list[tuple[Name, Request]] = field(default_factory=list)
 
 
-def collect(shelf: RemoteFiles, state: State) -> Inbox:
+def collect(remote: RemoteFiles, state: State) -> Inbox:
     ledger = state.membership()
-    inbox = Inbox(evicted=is_evicted(shelf, state.station, [state.cards[each] for each in ledger.survivors]))
+    inbox = Inbox(evicted=is_evicted(remote, state.station, [state.cards[each] for each in ledger.survivors]))
     if inbox.evicted:
         return inbox
     for member, card in state.cards.items():
         if member != state.station and member not in ledger.departing:
-            _collect_report(shelf, state, card, inbox)
-    for name in shelf.names("parcel"):
+            _collect_report(remote, state, card, inbox)
+    for name in remote.names("parcel"):
         known = name.publisher in state.cards and name.subject in state.cards
         if known and name.subject != state.station and not includes(ledger.delivered, Dot(name.subject, name.last)):
-            _collect_parcel(shelf, state, name, inbox)
-    for name in shelf.names("request"):
+            _collect_parcel(remote, state, name, inbox)
+    for name in remote.names("request"):
         issued = state.issued.get(name.subject)
         if issued and all(card.id != name.publisher for card in issued.askers):
-            request = shelf.open(name, Request, lambda request: request.card)
+            request = remote.open(name, Request, lambda request: request.card)
             if request:
                 inbox.requests.append((name, request))
     return inbox
 
 
-def is_evicted(shelf: RemoteFiles, station: str, members: list[Card]) -> bool:
+def is_evicted(remote: RemoteFiles, station: str, members: list[Card]) -> bool:
     return any(
-        shelf.open(name, Farewell, card) == Farewell(station)
+        remote.open(name, Farewell, card) == Farewell(station)
         for card in members
-        for name in shelf.names("farewell", publisher=card.id, subject=station)
+        for name in remote.names("farewell", publisher=card.id, subject=station)
     )
 
 
-def _collect_report(shelf: RemoteFiles, state: State, card: Card, inbox: Inbox) -> None:
+def _collect_report(remote: RemoteFiles, state: State, card: Card, inbox: Inbox) -> None:
     heard = state.heard.get(card.id, (0, 0))[0]
-    for name in reversed(shelf.names("report", publisher=card.id)):
-        if name.first >= heard and (report := shelf.open(name, Report, card)):
+    for name in reversed(remote.names("report", publisher=card.id)):
+        if name.first >= heard and (report := remote.open(name, Report, card)):
             inbox.reports[card.id] = name.first, report
             return
 
 
-def _collect_parcel(shelf: RemoteFiles, state: State, name: Name, inbox: Inbox) -> None:
-    parcel = shelf.open(name, Parcel, state.cards[name.publisher])
+def _collect_parcel(remote: RemoteFiles, state: State, name: Name, inbox: Inbox) -> None:
+    parcel = remote.open(name, Parcel, state.cards[name.publisher])
     for stored in parcel.envelopes if parcel else ():
         dot = Dot(name.subject, stored.counter)
         if includes(state.membership().delivered, dot):
@@ -79,6 +79,6 @@ def _collect_parcel(shelf: RemoteFiles, state: State, name: Name, inbox: Inbox) 
             envelope = None
         signed = is_signed_by(state.cards[name.subject], stored.signature, b"envelope", stored.body)
         if envelope is None or not signed or (envelope.dot, stored.station) != (dot, dot.station):
-            shelf.refuse(name, "it holds changes that their device did not sign", needed=True)
+            remote.refuse(name, "it holds changes that their device did not sign", needed=True)
             return
         inbox.arrivals.setdefault(dot, []).append(Arrival(name, envelope, stored))

@@ -21,23 +21,23 @@ def request_name(state: State, invitation: str) -> Name:
 
 
 def look_for_seat(
-    shelf: RemoteFiles, state: State, application: Application
+    remote: RemoteFiles, state: State, application: Application
 ) -> tuple[Checkpoint, int] | Parting | None:
     """A checkpoint with the newest seal that the inviter knew, or why there will be none, or None for not yet."""
     inviter = application.inviter
     cards, newest_seal = {inviter.id: inviter}, 0
-    for name in shelf.names("answer", publisher=inviter.id, subject=application.invitation):
-        if answer := shelf.open(name, Answer, inviter):
+    for name in remote.names("answer", publisher=inviter.id, subject=application.invitation):
+        if answer := remote.open(name, Answer, inviter):
             if answer.accepted != state.station:
                 return answer.refusal
             cards |= {card.id: card for card in answer.cards}
             newest_seal = max(newest_seal, answer.newest_seal)
     state.cards = {**state.cards, **cards}
-    if is_evicted(shelf, state.station, list(state.cards.values())):
+    if is_evicted(remote, state.station, list(state.cards.values())):
         return "evicted"
-    for name in shelf.names("checkpoint", subject=state.station):
+    for name in remote.names("checkpoint", subject=state.station):
         card = state.cards.get(name.publisher)
-        if card and name.first >= newest_seal and (checkpoint := shelf.open(name, Checkpoint, card)):
+        if card and name.first >= newest_seal and (checkpoint := remote.open(name, Checkpoint, card)):
             return checkpoint, newest_seal
     return None
 

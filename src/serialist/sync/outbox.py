@@ -1,4 +1,4 @@
-"""Works out which files this device should have on the shelf, and makes it so.
+"""Works out which files this device should have in the folder or mailbox, and makes it so.
 
 Nothing records what was sent. A file that is missing is simply written again, which also covers every crash.
 """
@@ -25,23 +25,23 @@ class Outbox:
     files: list[tuple[Name, object, list[Card]]] = field(default_factory=list)
     stale: list[Name] = field(default_factory=list)
 
-    def publish(self, shelf: RemoteFiles) -> int:
+    def publish(self, remote: RemoteFiles) -> int:
         """Gives the number of envelopes sent. The report goes last, after what it speaks of."""
         sent = 0
         for name, message, readers in self.files:
-            if shelf.write(name, lock(name, message, shelf.keys, readers)) and isinstance(message, Parcel):
+            if remote.write(name, lock(name, message, remote.keys, readers)) and isinstance(message, Parcel):
                 sent += len(message.envelopes)
         for name in self.stale:
-            shelf.delete(name)
+            remote.delete(name)
         return sent
 
 
-def plan(disk: Disk, state: State, shelf: RemoteFiles, spoilt: set[Name]) -> Outbox:
+def plan(disk: Disk, state: State, remote: RemoteFiles, spoilt: set[Name]) -> Outbox:
     """Also numbers the report in `state`, which must be on disk before anything is published."""
     ledger, me = state.membership(), state.station
     shut_out = state.shut_out()
     readers = [card for station, card in state.cards.items() if station not in shut_out]
-    sound = {name for name in shelf.copies if name.publisher == me and name not in spoilt}
+    sound = {name for name in remote.copies if name.publisher == me and name not in spoilt}
     outbox, wanted = Outbox(), set()
 
     def offer(name: Name, message: object, to: list[Card]) -> None:
@@ -56,13 +56,13 @@ def plan(disk: Disk, state: State, shelf: RemoteFiles, spoilt: set[Name]) -> Out
         wanted |= present
         for run in _missing_runs(disk, author, sealed, ledger.delivered.get(author, 0), present):
             name = Name(state.group, "parcel", me, author, run[0].counter, run[-1].counter, digest_of(run[-1].body))
-            offer(name, Parcel([_signed(each, shelf.keys) for each in run]), readers)
+            offer(name, Parcel([_signed(each, remote.keys) for each in run]), readers)
     state.published = ledger.delivered.get(me, 0)
 
     for joiner in ledger.lineage[-1].joiners if ledger.lineage else ():
         if joiner in ledger.roster and joiner not in (*shut_out, *ledger.cuts):
             name = Name(state.group, "checkpoint", me, joiner, ledger.generation - 1)
-            offer(name, None if name in sound else _checkpoint(disk, state, shelf.keys), [state.cards[joiner]])
+            offer(name, None if name in sound else _checkpoint(disk, state, remote.keys), [state.cards[joiner]])
     for invitation, issued in state.issued.items():
         if issued.askers:
             answer = Answer(issued.accepted, "invitation_used" if issued.accepted else "invitation_expired", [], 0)
@@ -78,7 +78,7 @@ def plan(disk: Disk, state: State, shelf: RemoteFiles, spoilt: set[Name]) -> Out
         state.report = state.report[0] + 1, _digest(report)
     offer(Name(state.group, "report", me, me, state.report[0], tag=state.report[1]), report, readers)
 
-    outbox.stale = [name for name in shelf.copies if name not in wanted and _is_ours_to_delete(state, name)]
+    outbox.stale = [name for name in remote.copies if name not in wanted and _is_ours_to_delete(state, name)]
     return outbox
 
 

@@ -61,13 +61,13 @@ class Station:
         """Refuses at once what the inviter would refuse later."""
         if self.clock() > invitation.expires:
             raise InputError("That invitation has expired. Make another with `serialist sync invite`.")
-        shelf = RemoteFiles(self.transport, invitation.group, self.keys)
-        if not shelf.copies:
+        remote = RemoteFiles(self.transport, invitation.group, self.keys)
+        if not remote.copies:
             raise InputError(
                 "The invitation's sync group is not there. Check the folder or address; "
                 "if the folder is still being copied to this device, try again when that is done."
             )
-        if any(each.subject == invitation.id for each in shelf.copies):
+        if any(each.subject == invitation.id for each in remote.copies):
             raise InputError("That invitation has been used already. Make another with `serialist sync invite`.")
 
     def apply_to_join(self, invitation: Invitation, name: str, retires: str | None = None) -> None:
@@ -108,56 +108,56 @@ class Station:
             state = states.require(disk)
         if state.parting:
             raise DetachedError(state.parting)
-        shelf = RemoteFiles(self.transport, state.group, self.keys)
-        if state.application and not self._join(shelf, state, state.application):
+        remote = RemoteFiles(self.transport, state.group, self.keys)
+        if state.application and not self._join(remote, state, state.application):
             with self.transaction() as disk:
                 current = states.require(disk)
                 current.cards = state.cards
-                news = _note_set_aside(current, shelf)
+                news = _note_set_aside(current, remote)
                 states.save(disk, current)
             return Exchange(set_aside=news)
 
         with self.transaction() as disk:
             state = states.require(disk)
-            suspects = clone_detection.suspects(disk, state, shelf)
-        self._stop_if_doubled(clone_detection.confirmed(suspects, state, shelf))
-        if unproven := sorted(shelf.out_of_reach & suspects.keys()):
+            suspects = clone_detection.suspects(disk, state, remote)
+        self._stop_if_doubled(clone_detection.confirmed(suspects, state, remote))
+        if unproven := sorted(remote.out_of_reach & suspects.keys()):
             raise TransportError(
                 f"{unproven[0]} can't be read, and may show that this library is an earlier state of itself. "
                 "Make the sync folder available offline. Your changes wait here."
             )
-        inbox = collect(shelf, state)
+        inbox = collect(remote, state)
         if inbox.evicted:
             raise self._detach("evicted")
         with self.transaction() as disk:
             evidence = clone_detection.witnessed(disk, states.require(disk), inbox)
         self._stop_if_doubled(evidence)
-        spoilt = {*suspects, *_spoilt(shelf, state, inbox)}
-        received = self._absorb(inbox, shelf)
+        spoilt = {*suspects, *_spoilt(remote, state, inbox)}
+        received = self._absorb(inbox, remote)
 
         with self.transaction() as disk:
             state = states.require(disk)
-            needed = sorted(name for name in shelf.unreadable if name.publisher != state.station)
-            state.unreadable = {str(name): shelf.unreadable[name] for name in needed[:_LISTED_AT_MOST]}
-            planned = outbox.plan(disk, state, shelf, spoilt)
+            needed = sorted(name for name in remote.unreadable if name.publisher != state.station)
+            state.unreadable = {str(name): remote.unreadable[name] for name in needed[:_LISTED_AT_MOST]}
+            planned = outbox.plan(disk, state, remote, spoilt)
             states.save(disk, state)
-        sent, news = planned.publish(shelf), tuple[SetAside, ...]()
-        if shelf.set_aside or state.set_aside:
+        sent, news = planned.publish(remote), tuple[SetAside, ...]()
+        if remote.set_aside or state.set_aside:
             with self.transaction() as disk:
                 state = states.require(disk)
-                news = _note_set_aside(state, shelf)
+                news = _note_set_aside(state, remote)
                 states.save(disk, state)
         return Exchange(sent, received, news)
 
-    def _join(self, shelf: RemoteFiles, state: State, application: Application) -> bool:
+    def _join(self, remote: RemoteFiles, state: State, application: Application) -> bool:
         request = joining.request_name(state, application.invitation)
-        seat = joining.look_for_seat(shelf, state, application)
+        seat = joining.look_for_seat(remote, state, application)
         if seat is None:
-            if not shelf.holds_whole(request):
-                shelf.write(request, application.request)
+            if not remote.holds_whole(request):
+                remote.write(request, application.request)
             return False
         if isinstance(seat, str):
-            shelf.delete(request)
+            remote.delete(request)
             raise self._detach(seat)
         with self.transaction() as disk:
             state = states.require(disk)
@@ -166,14 +166,14 @@ class Station:
             disk.apply(edits)
         return True
 
-    def _absorb(self, inbox: Inbox, shelf: RemoteFiles) -> int:
+    def _absorb(self, inbox: Inbox, remote: RemoteFiles) -> int:
         try:
             with self.transaction() as disk:
                 state = states.require(disk)
                 replica = Replica(disk, state, self.clock())
                 replica.ledger.keep = self.keep
                 del replica.ledger.lineage[: -self.keep]
-                progression = InboxApplier(replica, inbox, shelf)
+                progression = InboxApplier(replica, inbox, remote)
                 progression.run()
                 edits = replica.settle()
                 states.save(disk, state)
@@ -194,7 +194,7 @@ class Station:
         return DetachedError(parting)
 
 
-def _spoilt(shelf: RemoteFiles, state: State, inbox: Inbox) -> set[Name]:
+def _spoilt(remote: RemoteFiles, state: State, inbox: Inbox) -> set[Name]:
     """This device's files that must be written again. Members say so of parcels; the rest it checks for itself."""
     complaints = {
         file
@@ -205,20 +205,20 @@ def _spoilt(shelf: RemoteFiles, state: State, inbox: Inbox) -> set[Name]:
     standing = {file for _, report in inbox.reports.values() for file in report.unreadable}
     return {
         name
-        for name in shelf.copies
+        for name in remote.copies
         if name.publisher == state.station
         and name.kind not in ARCHIVE_KINDS
         and (
             str(name) in complaints
-            or ((name.kind != "parcel" or str(name) in standing) and not shelf.holds_whole(name))
+            or ((name.kind != "parcel" or str(name) in standing) and not remote.holds_whole(name))
         )
     }
 
 
-def _note_set_aside(state: State, shelf: RemoteFiles) -> tuple[SetAside, ...]:
+def _note_set_aside(state: State, remote: RemoteFiles) -> tuple[SetAside, ...]:
     """Gives what is worth saying: every file that is needed, and any other the first time that it is seen."""
     known = set(state.set_aside)
-    found = sorted(shelf.set_aside.values(), key=lambda each: (not each.needed, each.name))[:_LISTED_AT_MOST]
+    found = sorted(remote.set_aside.values(), key=lambda each: (not each.needed, each.name))[:_LISTED_AT_MOST]
     # A file's name need not be valid Unicode, and what is stored must be.
     state.set_aside = [
         SetAside(each.name.encode(errors="replace").decode(), each.reason, each.needed) for each in found

@@ -9,8 +9,8 @@ from serialist.library.sync.identity import Identity
 from serialist.library.sync.records import KINDS
 from serialist.model.fetching import Notice
 from serialist.sync import messages
+from serialist.sync.archive.inventories import Head, Listed
 from serialist.sync.archive.messages import Inventory, Piece
-from serialist.sync.archive.stock import Head, Listed
 from serialist.sync.invitations import Invitation
 from serialist.sync.state import State
 

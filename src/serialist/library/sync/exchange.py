@@ -22,7 +22,7 @@ from serialist.store import works
 from serialist.store.archive import books, chapters, synced
 from serialist.store.secrets import chores
 from serialist.sync import state as states
-from serialist.sync.archive.stock import HEAD, backlog_in
+from serialist.sync.archive.inventories import HEAD, backlog_in
 from serialist.sync.station import Station
 from serialist.sync.status import status_of
 
@@ -127,7 +127,7 @@ def status(context: Context) -> SyncStatus:
         if state is None:
             return SyncStatus("off")
         synced_at, trouble = stored.latest_exchange(tx)
-        size, backlog = disk.replica_bytes(), backlog_in(synced.one_of_stock(tx, state.station, HEAD))
+        size, backlog = disk.replica_bytes(), backlog_in(synced.inventory_record(tx, state.station, HEAD))
     identity = identities.load(context.home, state.station)
     if identity is None or identities.is_copy(context.home, identity):
         state.detach("copied" if identity else "restored")

@@ -46,18 +46,18 @@ class ImageRow(NamedTuple):
     hash: str
 
 
-def stock_of(tx: Tx) -> dict[tuple[str, str], bytes]:
+def inventory_records(tx: Tx) -> dict[tuple[str, str], bytes]:
     rows = tx.sql.execute(select(*stock.c["device", "lot", "body"]).where(mine(tx, stock)))
     return {(device, lot): body for device, lot, body in rows}
 
 
-def one_of_stock(tx: Tx, device: str, lot: str) -> bytes | None:
+def inventory_record(tx: Tx, device: str, lot: str) -> bytes | None:
     query = select(stock.c.body).where(mine(tx, stock), stock.c.device == device, stock.c.lot == lot)
     found: bytes | None = tx.sql.scalar(query)
     return found
 
 
-def save_stock(tx: Tx, records: Mapping[tuple[str, str], bytes | None]) -> None:
+def save_inventory_records(tx: Tx, records: Mapping[tuple[str, str], bytes | None]) -> None:
     rows = [
         {"project": tx.actor.project, "device": key[0], "lot": key[1], "body": body} for key, body in records.items()
     ]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from serialist.core.epochs.cuts import covers
+from serialist.sync.archive.inventories import Holder, Inventories
 from serialist.sync.archive.messages import Archive, Bundle, Piece
-from serialist.sync.archive.stock import Holder, Stock
 from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.state import State
 
@@ -12,8 +12,8 @@ from serialist.sync.state import State
 @dataclass(slots=True)
 class Receiving:
     archive: Archive
-    stock: Stock
-    shelf: RemoteFiles
+    inventories: Inventories
+    remote: RemoteFiles
     state: State
     lots: set[str]
     """Those that belong here."""
@@ -23,18 +23,18 @@ class Receiving:
 
     def run(self) -> None:
         delivered = self.state.membership().delivered
-        for giver in self.stock.others:
+        for giver in self.inventories.others:
             for bundle in giver.inventory.bundles:
                 if bundle.lot not in self.lots and covers(delivered, bundle.cut):
                     # Its publisher would do this too, but may be away for long.
-                    self.shelf.delete(bundle.name)
+                    self.remote.delete(bundle.name)
             for lot in dict.fromkeys(bundle.lot for bundle in giver.inventory.bundles):
-                if lot in self.lots and self.stock.is_known(giver) and self.allowance > 0:
+                if lot in self.lots and self.inventories.is_known(giver) and self.allowance > 0:
                     self._take(giver, lot)
 
     def _take(self, giver: Holder, lot: str) -> None:
-        me = self.stock.me
-        outline_file, bundles = giver.left_for(me.id, lot, self.shelf.copies)
+        me = self.inventories.me
+        outline_file, bundles = giver.left_for(me.id, lot, self.remote.copies)
         bundles = [each for each in bundles if each.tokens & me.wants(lot, giver)]
         if not bundles and (me.awaits(lot, giver) or me[lot].knows(giver[lot].outline)):
             return
@@ -49,7 +49,7 @@ class Receiving:
             coming = me.awaits(lot, giver) - {each.token for each in pieces}
             if (holding := self.archive.take(lot, outline, pieces, coming)) is None:
                 return
-            self.stock.hold({lot: holding})
+            self.inventories.hold({lot: holding})
             taken = len(wanted - me.wants(lot, giver))
             self.received += taken
             self.allowance -= bundle.size if bundle and taken else 0
@@ -57,4 +57,4 @@ class Receiving:
                 return
 
     def _open(self, giver: Holder, bundle: Bundle) -> list[Piece]:
-        return self.shelf.open(bundle.name, list[Piece], self.state.cards[giver.id]) or []
+        return self.remote.open(bundle.name, list[Piece], self.state.cards[giver.id]) or []

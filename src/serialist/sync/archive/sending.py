@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from serialist.model.sync import LEAST_FILE_BYTES, MAX_FILE_BYTES, FullError, SetAside
+from serialist.sync.archive.inventories import Holder, Inventories
 from serialist.sync.archive.messages import Archive, Bundle, Piece
-from serialist.sync.archive.stock import Holder, Stock
 from serialist.sync.files import BUNDLE, Name, lock
 from serialist.sync.remote_files import RemoteFiles
 from serialist.sync.state import State
@@ -26,8 +26,8 @@ class _NoRoomError(Exception):
 @dataclass(slots=True)
 class Sending:
     archive: Archive
-    stock: Stock
-    shelf: RemoteFiles
+    inventories: Inventories
+    remote: RemoteFiles
     state: Callable[[], State]
     """As it is now: a device may be evicted while this runs."""
     most_waiting: int
@@ -40,7 +40,7 @@ class Sending:
 
     @property
     def _me(self) -> Holder:
-        return self.stock.me
+        return self.inventories.me
 
     @property
     def _bundles(self) -> list[Bundle]:
@@ -48,7 +48,7 @@ class Sending:
 
     def run(self) -> None:
         self._tidy()
-        me, others = self._me, [each for each in self.stock.others if self.stock.is_known(each)]
+        me, others = self._me, [each for each in self.inventories.others if self.inventories.is_known(each)]
         # Pieces that wait without their outline take room and can't be used, so those outlines go first.
         bare = {each.lot for each in self._bundles if me[each.lot].outline}
         bare -= {each.lot for each in self._bundles if each.is_outline}
@@ -63,23 +63,23 @@ class Sending:
                 continue
 
     def _tidy(self) -> None:
-        me, members = self._me, {each.id for each in self.stock.others}
-        complaints = {name for other in self.stock.others for name in other.inventory.unreadable}
+        me, members = self._me, {each.id for each in self.inventories.others}
+        complaints = {name for other in self.inventories.others for name in other.inventory.unreadable}
         for bundle in list(self._bundles):
             is_spoilt = bundle.name in complaints and (
-                bundle.tries < _MOST_TRIES or not self.shelf.holds_whole(bundle.name)
+                bundle.tries < _MOST_TRIES or not self.remote.holds_whole(bundle.name)
             )
             if is_spoilt:
                 self._tries |= dict.fromkeys(bundle.tokens, bundle.tries)
-            is_sound = bundle.name in self.shelf.copies and members.issuperset(bundle.readers) and not is_spoilt
-            if not (is_sound and self._is_awaited(bundle, self.stock.others)):
+            is_sound = bundle.name in self.remote.copies and members.issuperset(bundle.readers) and not is_spoilt
+            if not (is_sound and self._is_awaited(bundle, self.inventories.others)):
                 self._bundles.remove(bundle)
         listed = {bundle.name for bundle in self._bundles}
-        for name in self.shelf.names(BUNDLE, publisher=me.id):
+        for name in self.remote.names(BUNDLE, publisher=me.id):
             if name not in listed:
-                self.shelf.delete(name)
+                self.remote.delete(name)
         still = {
-            lot: frozenset(token for other in self.stock.others for token in tokens & other.wants(lot, me))
+            lot: frozenset(token for other in self.inventories.others for token in tokens & other.wants(lot, me))
             for lot, tokens in me.inventory.stuck.items()
         }
         me.inventory.stuck = {lot: tokens for lot, tokens in still.items() if tokens}
@@ -98,7 +98,7 @@ class Sending:
             return needs
         readable = self._readable_by(other)
         left = [each.tokens for each in self._bundles if each.lot == lot and other.id in each.readers]
-        for giver in filter(self.stock.is_known, self.stock.others):
+        for giver in filter(self.inventories.is_known, self.inventories.others):
             left += [each.tokens & giver[lot].offered for each in giver.left_for(other.id, lot, readable)[1]]
         return needs.difference(*left)
 
@@ -109,11 +109,11 @@ class Sending:
         # While its pieces are still coming, this outline will change again.
         if other[lot].knows(me[lot].outline) or me.awaits(lot, other):
             return False
-        givers = (each for each in self.stock.others if each[lot].outline == me[lot].outline)
+        givers = (each for each in self.inventories.others if each[lot].outline == me[lot].outline)
         return not any(each.left_for(other.id, lot, self._readable_by(other))[0] for each in givers)
 
     def _readable_by(self, other: Holder) -> Set[Name]:
-        return self.shelf.copies.keys() - set(other.inventory.unreadable)
+        return self.remote.copies.keys() - set(other.inventory.unreadable)
 
     def _send(self, lot: str, needs: frozenset[int], other: Holder, urgent: Sequence[Holder]) -> None:
         """`urgent` are the devices whose bundles must not make way."""
@@ -148,7 +148,7 @@ class Sending:
         return is_alone
 
     def _is_crowded(self) -> bool:
-        return any(name.publisher != self._me.id for name in self.shelf.names(BUNDLE))
+        return any(name.publisher != self._me.id for name in self.remote.names(BUNDLE))
 
     def _leave_outline(self, lot: str, other: Holder, urgent: Sequence[Holder]) -> bool:
         earlier = [each for each in self._bundles if each.lot == lot and each.is_outline]
@@ -179,12 +179,12 @@ class Sending:
             raise _NoRoomError
         if sum(len(piece.body) for piece in pieces) > MAX_FILE_BYTES - 2**20:
             return False
-        wanting = (each.id for each in self.stock.others if is_outline or tokens & each.wants(lot, me))
+        wanting = (each.id for each in self.inventories.others if is_outline or tokens & each.wants(lot, me))
         readers = tuple(sorted(members.intersection(wanting)))
         tries = 1 + max(self._tries.get(token, 0) for token in tokens)
-        tag = self.shelf.keys.keyed_hash(repr((lot, sorted(tokens), readers, tries)).encode())
+        tag = self.remote.keys.keyed_hash(repr((lot, sorted(tokens), readers, tries)).encode())
         name = Name(state.group, BUNDLE, me.id, tag[:12], int(is_outline), tag=tag[12:28])
-        data = lock(name, pieces, self.shelf.keys, [state.cards[each] for each in readers])
+        data = lock(name, pieces, self.remote.keys, [state.cards[each] for each in readers])
         size = max(len(data), LEAST_FILE_BYTES)
         if not self._make_room(size, urgent):
             if len(pieces) > 1:
@@ -195,19 +195,19 @@ class Sending:
             if size > self._free() - _LEFT_FOR_NOTES:
                 return False
         try:
-            file = self.shelf.transport.write(str(name), data)
+            file = self.remote.transport.write(str(name), data)
         except FullError:
             self._room = size - 1
             return False
-        self.shelf.copies[name] = [file]
+        self.remote.copies[name] = [file]
         self._bundles.append(Bundle(name, lot, tokens, is_outline, readers, size, state.membership().delivered, tries))
-        self.stock.save()
+        self.inventories.save()
         self._room, self.allowance = self._free() - size, self.allowance - size
         return True
 
     def _free(self) -> int:
         if self._room is None:
-            self._room = self.shelf.transport.room()
+            self._room = self.remote.transport.room()
         return self._room
 
     def _share(self) -> int:
@@ -227,7 +227,7 @@ class Sending:
         for bundle in bundles:
             self._room = self._free() + bundle.size
             self._bundles.remove(bundle)
-            self.shelf.delete(bundle.name)
+            self.remote.delete(bundle.name)
 
     def _note_stuck(self, lot: str, tokens: frozenset[int], reason: str | None) -> None:
         stuck = self._me.inventory.stuck

@@ -137,12 +137,12 @@ class LibraryArchive:
 
     def records(self) -> dict[tuple[str, str], bytes]:
         with self.context.read() as tx:
-            return synced.stock_of(tx)
+            return synced.inventory_records(tx)
 
     def save_records(self, records: Mapping[tuple[str, str], bytes | None]) -> None:
         """Durably, and with it all that was taken before: an inventory is published only after this."""
         with self.context.write() as tx:
-            synced.save_stock(tx, records)
+            synced.save_inventory_records(tx, records)
 
 
 def _work(tx: Tx, name: str) -> Work | None:

@@ -59,7 +59,7 @@ class Holder:
         return outline, [each for each in there if not each.is_outline and (outline or not self[lot].outline)]
 
 
-class Stock:
+class Inventories:
     def __init__(self, archive: Archive, me: str, members: Collection[str]) -> None:
         self._archive, self._changed = archive, dict[tuple[str, str], bytes | None]()
         self._heads: dict[str, bytes] = {}
