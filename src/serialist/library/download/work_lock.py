@@ -29,15 +29,15 @@ class WorkLock:
         self.release()
         if self.context.shared:
             return False
-        lock, started = FileLock(self.context.home / LOCKS / str(work.pk), timeout=0), time.monotonic()
-        is_busy = not _acquire(lock)
+        self._lock, started = try_lock(self.context, work.pk), time.monotonic()
+        is_busy = self._lock is None
         if is_busy and self.request.on_notice:
             self.request.on_notice(Notice("paused", work.host, f"Waiting for another run that fetches {work.title}."))
-        while not (lock.is_locked or _acquire(lock)):
+        while self._lock is None:
             if time.monotonic() - started > self.max_wait:
                 raise Interrupted("Another run is still fetching it. Try again when that has ended.")
             yield _pause()
-        self._lock = lock
+            self._lock = try_lock(self.context, work.pk)
         return is_busy
 
     def release(self) -> None:
@@ -46,14 +46,16 @@ class WorkLock:
         self._lock = None
 
 
-def _acquire(lock: BaseFileLock) -> bool:
+def try_lock(context: Context, work_pk: int) -> BaseFileLock | None:
+    """Takes the work's lock, which the caller must release. None if another run holds it."""
+    lock = FileLock(context.home / LOCKS / str(work_pk), timeout=0)
     try:
         lock.acquire()
     except Timeout:
-        return False
+        return None
     except OSError as error:
         raise StorageError(f"Can't write {lock.lock_file}: {error.strerror}.") from error
-    return True
+    return lock
 
 
 def _pause() -> Future[None]:
