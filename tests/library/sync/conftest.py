@@ -1,7 +1,7 @@
 import pytest
 
 from serialist.library.opening import open_context
-from tests.support.synced_libraries import Library, serving
+from tests.support.synced_libraries import Library, form_group, serving
 
 
 @pytest.fixture
@@ -21,6 +21,18 @@ def server(host):
         yield address
 
 
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "shared"
+
+
+@pytest.fixture
+def pair(library, folder):
+    both = [library("a"), library("b")]
+    form_group(both, folder)
+    return both
+
+
 @pytest.fixture(params=["folder", "mailbox"])
-def place(request, tmp_path):
-    return request.getfixturevalue("server") if request.param == "mailbox" else tmp_path / "shared"
+def place(request, folder):
+    return request.getfixturevalue("server") if request.param == "mailbox" else folder

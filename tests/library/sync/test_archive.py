@@ -26,18 +26,6 @@ from tests.support.synced_libraries import form_group, rounds, serving
 from tests.sync.memory import readers_of
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "shared"
-
-
-@pytest.fixture
-def pair(library, folder):
-    both = [library("a"), library("b")]
-    form_group(both, folder)
-    return both
-
-
 def get(library, url):
     return library("get", url)["works"][0]["work"]
 

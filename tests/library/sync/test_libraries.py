@@ -42,18 +42,6 @@ def notes(library):
     return sorted(record.text for record in library.intent() if isinstance(record, Note))
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "shared"
-
-
-@pytest.fixture
-def pair(library, folder):
-    both = [library("a"), library("b")]
-    form_group(both, folder)
-    return both
-
-
 def test_every_kind_of_record_travels_and_the_place_learns_nothing(library, place, tmp_path):
     a, b = library("a"), library("b")
     put(a, *RECORDS[:4])

@@ -12,11 +12,6 @@ from tests.support.synced_libraries import form_group, rounds
 
 
 @pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "shared"
-
-
-@pytest.fixture
 def trio(library, folder):
     group = [library(name) for name in "abc"]
     form_group(group, folder)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from msgspec import Struct
 from sqlalchemy import and_, exists, func, select
 
 from serialist.model.doubts import Doubt
@@ -29,7 +30,14 @@ class Glance(NamedTuple):
     """The reader's, if this device has the picture."""
 
 
-class VersionRow(NamedTuple):
+def token_of(digest: str) -> int:
+    """The number by which devices know a piece of the archive. It is never 0, and fits 64 signed bits."""
+    return int(digest[:15], 16) + 1
+
+
+class SyncedVersion(Struct, eq=False):
+    """One text of a chapter, as a work's outline lists it. The names of the fields are a stored format."""
+
     number: int
     text_digest: str
     title: str
@@ -37,6 +45,10 @@ class VersionRow(NamedTuple):
     words: int
     is_stub: bool
     has_pages: bool
+
+    @property
+    def token(self) -> int:
+        return token_of(id_from(self.text_digest, self.title))
 
 
 class ImageRow(NamedTuple):
@@ -104,13 +116,15 @@ def details(tx: Tx, work_pk: int) -> dict[str, str | bool | None]:
     return tx.sql.execute(select(*works.c[DETAILS]).where(works.c.pk == work_pk)).one()._asdict()
 
 
-def versions_of(tx: Tx, work_pk: int) -> dict[int, list[VersionRow]]:
+def versions_of(tx: Tx, work_pk: int) -> dict[int, list[SyncedVersion]]:
     """By the chapter's row, oldest first."""
     paged = exists().where(version_pages.c.chapter_pk == chapters.c.pk, version_pages.c.number == versions.c.number)
-    query = select(chapters.c.pk, *versions.c[VersionRow._fields[:-1]], paged).join_from(chapters, versions)
+    query = select(chapters.c.pk, *versions.c[SyncedVersion.__struct_fields__[:-1]], paged).join_from(
+        chapters, versions
+    )
     found = defaultdict(list)
     for pk, *values in tx.sql.execute(query.where(chapters.c.work_pk == work_pk).order_by(versions.c.number)):
-        found[pk].append(VersionRow(*values))
+        found[pk].append(SyncedVersion(*values))
     return found
 
 

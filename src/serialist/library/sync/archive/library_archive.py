@@ -2,22 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 import msgspec
-from filelock import FileLock, Timeout
 
-from serialist.library.context import LOCKS, Context
+from serialist.library.context import Context
+from serialist.library.download.work_lock import try_lock
 from serialist.library.sync.archive import pieces, surveys
-from serialist.library.sync.archive.outline import Outline, token_of
+from serialist.library.sync.archive.outline import Outline
 from serialist.library.sync.archive.surveys import Survey
 from serialist.model.errors import StorageError
 from serialist.model.intent import Follow
 from serialist.model.works import Work
 from serialist.store import intent, sources, trash, works
 from serialist.store.archive import synced
-from serialist.store.archive.synced import Glance
+from serialist.store.archive.synced import Glance, token_of
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding, Piece
 
@@ -56,8 +56,8 @@ class LibraryArchive:
     def _texts(self, glance: Glance, earlier: Survey) -> Holding:
         if earlier.fingerprint == glance.fingerprint:
             return earlier.holding
-        with self._unless_fetching(glance.pk) as is_free:
-            if not is_free:
+        with ExitStack() as locks:
+            if not self._lock(glance.pk, locks):
                 return msgspec.structs.replace(earlier.holding, is_fetching=not earlier.holding.outline)
             with self.context.write(durable=False) as tx:
                 if (work := _work(tx, glance.id)) is None:
@@ -91,7 +91,7 @@ class LibraryArchive:
         name, _, part = lot.partition("/")
         with _explained(), ExitStack() as locks, self.context.write(durable=False) as tx:
             work = self._receiver(tx, name)
-            if work is None or not locks.enter_context(self._unless_fetching(work.pk)):
+            if work is None or not self._lock(work.pk, locks):
                 return None
             self.gained[name] += 0
             if part == _IMAGES:
@@ -103,7 +103,7 @@ class LibraryArchive:
             assert outline is not None
             theirs = msgspec.msgpack.decode(outline.body, type=Outline)
             if (twin := same_work.twin_of(tx, work, theirs)) and trash.ids(tx).isdisjoint((twin.id, work.id)):
-                if not locks.enter_context(self._unless_fetching(twin.pk)):
+                if not self._lock(twin.pk, locks):
                     return None
                 work = same_work.unite(tx, twin, work, theirs)
             holding, new = storing.take_texts(self.context, tx, work, outline.token, theirs, pieces, coming)
@@ -121,19 +121,11 @@ class LibraryArchive:
                 copy_for(tx, source, self.context.now())
         return _work(tx, name)
 
-    @contextmanager
-    def _unless_fetching(self, work_pk: int) -> Iterator[bool]:
+    def _lock(self, work_pk: int, locks: ExitStack) -> bool:
         """Holds the lock that a download takes, if it is free: a download keeps the chapters in memory."""
-        lock = FileLock(self.context.home / LOCKS / str(work_pk), timeout=0)
-        try:
-            with suppress(Timeout):
-                lock.acquire()
-        except OSError as error:
-            raise StorageError(f"Can't write {lock.lock_file}: {error.strerror}.") from error
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
+        if lock := try_lock(self.context, work_pk):
+            locks.callback(lock.release)
+        return lock is not None
 
     def records(self) -> dict[tuple[str, str], bytes]:
         with self.context.read() as tx:

@@ -16,7 +16,7 @@ from serialist.library.archive.stored_work import StoredWork, has_no_address
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.library.reading import chapter_marks
-from serialist.library.sync.archive.outline import ON_THE_SITE, Chapter, Outline, Version, chapters_of
+from serialist.library.sync.archive.outline import ON_THE_SITE, Chapter, Outline, chapters_of
 from serialist.library.sync.archive.pairing import Pairer
 from serialist.library.sync.archive.texts import Texts, numbers_of, store_history
 from serialist.library.sync.archive.versions import united
@@ -26,6 +26,7 @@ from serialist.model.works import Work
 from serialist.store import doubts, works
 from serialist.store.archive import synced
 from serialist.store.archive.saving import StoredChapter, Text
+from serialist.store.archive.synced import SyncedVersion
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -46,7 +47,7 @@ class Merge:
     _own: dict[StoredChapter, Chapter] = field(init=False)
     """Our chapters as they were."""
     _placed: dict[Chapter, StoredChapter] = field(default_factory=dict)
-    _histories: dict[StoredChapter, tuple[list[Version], dict[Version, Text]]] = field(default_factory=dict)
+    _histories: dict[StoredChapter, tuple[list[SyncedVersion], dict[SyncedVersion, Text]]] = field(default_factory=dict)
 
     def run(self, pieces: Sequence[Piece]) -> None:
         tx, pk = self.tx, self.work.pk
@@ -206,7 +207,9 @@ def _shown_by(chapter: Chapter) -> str | None:
     return next((each.text_digest for each in chapter.versions if each.number == chapter.shown), None)
 
 
-def _shown(history: Sequence[Version], own: Chapter | None, latest: Sequence[Version], theirs: Chapter) -> Version:
+def _shown(
+    history: Sequence[SyncedVersion], own: Chapter | None, latest: Sequence[SyncedVersion], theirs: Chapter
+) -> SyncedVersion:
     """The newest text, unless a reader has gone back from it. `latest` is ours from before the merge."""
     texts = [each for each in reversed(history) if not each.is_stub]
     if own and texts[0] in latest:

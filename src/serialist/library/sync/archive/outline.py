@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.model.doubts import Doubt
-from serialist.model.ids import id_from
 from serialist.model.works import SOURCE_PREFIX, ChapterState, Work
 from serialist.store import sources, works
 from serialist.store.archive import saving, synced
+from serialist.store.archive.synced import SyncedVersion
 from serialist.store.transaction import Tx
 from serialist.sync.messages import digest_of
 
@@ -21,25 +21,6 @@ ON_THE_SITE = ("volume", "listed", "borrowed", "next_url", "previous_url")
 _ROW = ("id", "url", "key", "title", "state", "reason", "stored_at", "published", "etag", "last_modified", *ON_THE_SITE)
 _COMPARED = attrgetter("url", "key", "title", "state", "reason", "keys", *ON_THE_SITE)
 _SOURCE_MARK = re.compile(rf"{SOURCE_PREFIX}[0-9a-f]+")
-
-
-def token_of(digest: str) -> int:
-    """Never 0, and small enough for a signed 64-bit number."""
-    return int(digest[:15], 16) + 1
-
-
-class Version(Struct, eq=False):
-    number: int
-    text_digest: str
-    title: str
-    fetched_at: float
-    words: int
-    is_stub: bool
-    has_pages: bool
-
-    @property
-    def token(self) -> int:
-        return token_of(id_from(self.text_digest, self.title))
 
 
 class Chapter(Struct, eq=False, omit_defaults=True):
@@ -60,11 +41,11 @@ class Chapter(Struct, eq=False, omit_defaults=True):
     previous_url: str | None = None
     keys: list[str] = []
     """Its other addresses."""
-    versions: list[Version] = []
+    versions: list[SyncedVersion] = []
     shown: int | None = None
 
     @property
-    def texts(self) -> list[Version]:
+    def texts(self) -> list[SyncedVersion]:
         """The versions that are not stubs, the newest first."""
         return [each for each in reversed(self.versions) if not each.is_stub]
 
@@ -98,7 +79,7 @@ def chapters_of(tx: Tx, work_pk: int) -> dict[int, Chapter]:
     """By their rows, in reading order."""
     held, found = synced.versions_of(tx, work_pk), {}
     for entry in saving.entries(tx, work_pk):
-        versions = [Version(*row) for row in held[entry.pk]] if entry.version else []
+        versions = held[entry.pk] if entry.version else []
         if versions and all(each.is_stub for each in versions):
             versions[0].is_stub = False
         found[entry.pk] = Chapter(

@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from serialist.library.context import Context
-from serialist.library.sync.archive.outline import chapters_of, token_of
+from serialist.library.sync.archive.outline import chapters_of
 from serialist.model.errors import DamagedError
 from serialist.store.archive import blobs, chapters, synced
-from serialist.store.archive.synced import Glance
+from serialist.store.archive.synced import Glance, token_of
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 

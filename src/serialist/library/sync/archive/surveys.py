@@ -4,11 +4,12 @@ import msgspec
 from msgspec import Struct
 
 from serialist.core.discovery.checkpoint import Checkpoint
-from serialist.library.sync.archive.outline import Outline, outline_of, token_of
+from serialist.library.sync.archive.outline import Outline, outline_of
 from serialist.model.ids import id_from
 from serialist.model.works import Work
 from serialist.store import checks, works
 from serialist.store.archive import synced
+from serialist.store.archive.synced import token_of
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Holding
 

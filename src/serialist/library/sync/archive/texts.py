@@ -7,11 +7,12 @@ from html import unescape
 import msgspec
 
 from serialist.core.chapters.similarity import Copy
-from serialist.library.sync.archive.outline import Chapter, Version
+from serialist.library.sync.archive.outline import Chapter
 from serialist.library.sync.archive.pieces import Body, body_of
 from serialist.model.pages import Source
 from serialist.store.archive import saving, synced
 from serialist.store.archive.saving import Saved, StoredChapter, Text
+from serialist.store.archive.synced import SyncedVersion
 from serialist.store.transaction import Tx
 from serialist.sync.archive.messages import Piece
 
@@ -26,7 +27,7 @@ class Texts:
         self._rows = {version: (pk, version.number) for pk, each in ours.items() for version in each.versions}
         self._by_digest = {version.text_digest: version for version in self._rows}
 
-    def body(self, version: Version) -> Body | None:
+    def body(self, version: SyncedVersion) -> Body | None:
         """A text that two chapters have is sent once, so it may be here already."""
         if version in self._rows:
             return body_of(self._tx, *self._rows[version])
@@ -35,14 +36,14 @@ class Texts:
         held = None if version.token in self._coming else self._by_digest.get(version.text_digest)
         return body_of(self._tx, *self._rows[held]) if held else None
 
-    def copy(self, version: Version) -> Copy | None:
+    def copy(self, version: SyncedVersion) -> Copy | None:
         body = self.body(version)
         return Copy(version.title, body.html, version.text_digest, version.words) if body else None
 
     def newest(self, chapter: Chapter) -> Copy | None:
         return next(filter(None, map(self.copy, chapter.texts)), None)
 
-    def text(self, version: Version) -> Text | None:
+    def text(self, version: SyncedVersion) -> Text | None:
         if (body := self.body(version)) is None:
             return None
         pictures = [unescape(url) for url in _PICTURE.findall(body.html)]
@@ -54,8 +55,8 @@ def store_history(
     tx: Tx,
     work_pk: int,
     entry: StoredChapter,
-    history: Sequence[Version],
-    new: Mapping[Version, Text],
+    history: Sequence[SyncedVersion],
+    new: Mapping[SyncedVersion, Text],
     *,
     takes_images: bool,
 ) -> None:
@@ -69,7 +70,7 @@ def store_history(
         saving.add_versions(tx, work_pk, [Saved(entry, number, new[version], version.is_stub)], version.fetched_at)
 
 
-def numbers_of(history: Sequence[Version], new: Mapping[Version, Text]) -> dict[Version, int]:
+def numbers_of(history: Sequence[SyncedVersion], new: Mapping[SyncedVersion, Text]) -> dict[SyncedVersion, int]:
     """A stored version's number can only rise."""
     numbers, last = {}, 0
     for version in history:

@@ -4,14 +4,18 @@ from collections.abc import Callable, Container, Sequence
 
 from serialist.core.chapters.reconcile import Change, change_between
 from serialist.core.chapters.similarity import Copy
-from serialist.library.sync.archive.outline import Version
+from serialist.store.archive.synced import SyncedVersion
 
 
 def united(
-    ours: Sequence[Version], theirs: Sequence[Version], copy_of: Callable[[Version], Copy | None], *, they_lead: bool
-) -> list[Version]:
+    ours: Sequence[SyncedVersion],
+    theirs: Sequence[SyncedVersion],
+    copy_of: Callable[[SyncedVersion], Copy | None],
+    *,
+    they_lead: bool,
+) -> list[SyncedVersion]:
     """Ours, with those of theirs that are new and at hand. It marks what has turned out to be a stub."""
-    twins: dict[Version, Version] = {}
+    twins: dict[SyncedVersion, SyncedVersion] = {}
     for version in theirs:
         same = (each for each in ours if each.text_digest == version.text_digest and each not in twins.values())
         if twin := next(same, None):
@@ -32,17 +36,17 @@ def united(
     return history
 
 
-def _comes_first(ours: Version, theirs: Version, *, on_a_tie: bool) -> bool:
+def _comes_first(ours: SyncedVersion, theirs: SyncedVersion, *, on_a_tie: bool) -> bool:
     """A text from an imported book counts as older than any from the site. One page read twice makes a tie."""
     ages = (ours.has_pages, ours.fetched_at), (theirs.has_pages, theirs.fetched_at)
     return on_a_tie if ages[0] == ages[1] else ages[0] < ages[1]
 
 
 def _mark_stubs(
-    history: Sequence[Version],
-    ours: Container[Version],
-    twins: dict[Version, Version],
-    copy_of: Callable[[Version], Copy | None],
+    history: Sequence[SyncedVersion],
+    ours: Container[SyncedVersion],
+    twins: dict[SyncedVersion, SyncedVersion],
+    copy_of: Callable[[SyncedVersion], Copy | None],
 ) -> None:
     """A device that came late took the site's notice for the chapter, as it had nothing to compare it with."""
     whole = None
