@@ -29,7 +29,6 @@ _LIGHTEST = 0.72
 _STYLED_BY_THE_SITE = HEADING_TAGS | {"a", "code", "pre", "kbd", "samp", "tt", "figcaption", "summary", "hr", "img"}
 _BOXES = frozenset(("div", "p", "section", "blockquote", "aside", "fieldset", "center", "ul", "dl"))
 _BOLD = Pattern(r"(?:^| )(?:bold(?:er)?|[6-9]00)(?: |$)")
-_COLOUR = Pattern(r"#\w+|(?!\w*-?gradient)[a-z]+\([^()]*\)|[a-z]+")
 
 Colour = tuple[int, int, int]
 
@@ -158,10 +157,11 @@ def _colour(value: str) -> Colour | None:
     """The first colour in a value."""
     if not value:
         return None
-    from tinycss2.color4 import parse_color  # Most stories have no colours.
+    from tinycss2 import color4, parse_component_value_list  # Heavy: most stories have no colours.
 
-    for word in _COLOUR.findall(f"#{value}" if re.fullmatch(r"[0-9a-f]{6}", value) else value[:200]):
-        found = parse_color(word)
+    tokens = parse_component_value_list(f"#{value}" if re.fullmatch(r"[0-9a-f]{6}", value) else value[:200])
+    stops = (token.arguments if token.type == "function" and "gradient" in token.name else [token] for token in tokens)
+    for found in (color4.parse_color(token) for each in stops for token in each):
         if found is None or isinstance(found, str) or found.alpha < 0.04:
             continue
         parts = [max(-1000.0, min(1000.0, part or 0.0)) for part in found.coordinates]
