@@ -75,7 +75,7 @@ def _lay_out(title: str, author: str) -> list[_Line]:
 
 
 def _bitmap(lines: list[_Line], colour: tuple[int, int, int]) -> Picture:
-    from PIL import Image, ImageDraw, ImageFont
+    from PIL import Image, ImageDraw, ImageFont  # Heavy: a rewritten book keeps its cover.
 
     image = Image.new("L", (_WIDTH, _HEIGHT), 0)
     pen = ImageDraw.Draw(image)

@@ -82,7 +82,7 @@ class EarlierEpub:
             entries[kept_as] = partial(self._zip.read, name)
         package = None
         if parts.PACKAGE in self._changed:
-            from serialist.books.epub_package import merged  # Few books need an XML parser.
+            from serialist.books.epub_package import merged  # Heavy: few books need an XML parser.
 
             data = self._zip.read(parts.PACKAGE)
             package = merged(data, self._former(), book, set(theirs), has_their_cover=cover is not None)

@@ -10,9 +10,12 @@ from typing import BinaryIO, TypeVar
 
 from serialist.books import fragments
 from serialist.books.book import Book, Chapter, Picture
+from serialist.books.cbz import write_cbz
 from serialist.books.epub import Additions, write_epub
 from serialist.books.epub_reuse import has_identifier
 from serialist.books.pictures import picture_at
+from serialist.books.plain_text import write_text
+from serialist.books.single_page import write_html
 from serialist.model.exports import Format
 from serialist.model.works import Gap
 
@@ -45,25 +48,18 @@ def is_edition(path: Path, identifier: str, kind: Format) -> bool:
 
 
 def write(book: Book, kind: Format, file: BinaryIO, additions: Additions | None = None) -> list[Gap]:
-    # Each writer is imported when needed, since `get` should pay for the EPUB alone.
     match kind:
         case "epub":
             return write_epub(book, file)
         case "html":
-            from serialist.books.single_page import write_html
-
             return write_html(book, file)
         case "md":
-            from serialist.books.markdown import write_markdown
+            from serialist.books.markdown import write_markdown  # Heavy: markdownify and Beautiful Soup.
 
             return write_markdown(book, file)
         case "txt":
-            from serialist.books.plain_text import write_text
-
             return write_text(book, file)
         case "cbz":
-            from serialist.books.cbz import write_cbz
-
             return write_cbz(book, file, additions.entries if additions else None)
 
 

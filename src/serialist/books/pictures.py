@@ -1,6 +1,7 @@
 """Images as sites serve them, turned into ones that every e-reader shows."""
 
 from serialist.books.book import Book, Picture, Unusable
+from serialist.books.cover import draw_cover
 from serialist.model.works import Gap
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
@@ -9,9 +10,8 @@ NOT_FETCHED = "the image could not be fetched"
 
 def prepare(data: bytes, *, eink: bool = False) -> Picture | Unusable:
     """The type is read from the bytes, since sites mislabel it."""
-    # Importing Pillow costs as much as a hundred chapters, and a rewritten book seldom needs it.
-    from serialist.books.raster import prepare_raster
-    from serialist.books.svg import clean_svg
+    from serialist.books.raster import prepare_raster  # Heavy: Pillow, which a rewritten book seldom needs.
+    from serialist.books.svg import clean_svg  # Heavy: an XML parser.
 
     prepared = prepare_raster(data, eink=eink)
     if prepared is not None:
@@ -31,7 +31,5 @@ def picture_at(book: Book, url: str) -> Picture | Unusable:
 
 
 def cover_of(book: Book) -> Picture:
-    from serialist.books.cover import draw_cover
-
     own = prepare(book.archive.image(book.cover_id), eink=book.style.eink) if book.cover_id else None
     return own if isinstance(own, Picture) else draw_cover(book.title, book.author)

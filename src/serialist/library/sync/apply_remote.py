@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.identity import unite
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.reading import chapter_marks
@@ -16,8 +17,6 @@ from serialist.store.transaction import Tx
 
 
 def refresh(tx: Tx, changes: Sequence[Change]) -> None:
-    from serialist.library.catalogue.grouping import regroup
-
     hosts: set[str] = set()
     repaired: set[str] = set()
     for change in changes:

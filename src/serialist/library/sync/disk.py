@@ -64,7 +64,7 @@ class LibraryDisk:
         return found | set(map(key_of, records if is_restored else ()))
 
     def apply(self, edits: Edits) -> None:
-        from serialist.library.sync import apply_remote
+        from serialist.library.sync import apply_remote  # Heavy: the catalogue, which a local edit never needs.
 
         known = sorted((key for key in edits if key.kind in KINDS), key=lambda key: key.kind)
         changes: list[Change] = [Drop(each) for each in self._records(key for key in known if edits[key] is None)]

@@ -108,7 +108,7 @@ def _books_behind(context: Context) -> set[str]:
 def _rewrite_books(context: Context, works: set[str]) -> None:
     """Those that another device's repairs or chapters have changed. The next update names one that can't be written."""
     for work in sorted(works):
-        from serialist.library.export.kept_copies import keep_current  # The book writers are slow to import.
+        from serialist.library.export.kept_copies import keep_current  # Heavy: the book writers.
 
         with suppress(SerialistError):
             keep_current(context, work)

@@ -8,6 +8,7 @@ from serialist.store.transaction import Tx
 def record_changes(context: Context, tx: Tx) -> None:
     if context.shared or stored.state(tx) is None:
         return
+    # Heavy: Loro, which a library that does not sync never needs.
     from serialist.library.sync.disk import LibraryDisk
     from serialist.library.sync.records import edits_of
     from serialist.sync import state as states

@@ -15,6 +15,7 @@ from serialist.books.names import free_path
 from serialist.library.context import SERVER_CONFIG_FILE, Context
 from serialist.library.export.replacing import refuse_the_library
 from serialist.library.opening import RESTORE_LOCK, RESTORING, database_file, is_emptied, open_context, sweep_restores
+from serialist.library.policy.server_config import database_url
 from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER
 from serialist.model.corruption import Damage
@@ -118,7 +119,7 @@ def restore(
 
 def _leave_sync_group(context: Context) -> str | None:
     """Other devices have seen this one's later changes, so it may not go on under the same name."""
-    from serialist.library.sync import devices, exchange
+    from serialist.library.sync import devices, exchange  # Heavy: Loro and cryptography.
 
     devices.mark_restored(context)
     status = None if context.shared else exchange.status(context)
@@ -172,8 +173,6 @@ def _verify(copy: Path, source: Path) -> None:
 def _set_aside_if_damaged(home: Path, flags: Mapping[str, object], confirm: Callable[[], None]) -> Path | None:
     url = load_settings(home, flags).database_url
     if (home / SERVER_CONFIG_FILE).exists():
-        from serialist.library.policy.server_config import database_url
-
         url = database_url(home, url)
     if (path := database_file(home, url)) is None or not path.exists():
         return None

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.library.export.kept_copies import keep_current
 from serialist.library.reading import search
@@ -50,7 +51,7 @@ def check(context: Context) -> Checked:
 
 
 def _mend_texts(context: Context, texts: list[Damage]) -> list[Damage]:
-    from serialist.library.works.reextract import reextract
+    from serialist.library.works.reextract import reextract  # Heavy: the page reader.
 
     for work_id in sorted({text.work for text in texts}):
         with suppress(SerialistError):  # Its page may be damaged too; what is left is reported.
@@ -60,8 +61,6 @@ def _mend_texts(context: Context, texts: list[Damage]) -> list[Damage]:
 
 
 def _rebuild(context: Context, blobs: list[Damage]) -> None:
-    from serialist.library.catalogue.grouping import regroup
-
     with context.write() as tx:
         for damage in blobs:
             if damage.blob and damage.part != "original page":

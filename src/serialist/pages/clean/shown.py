@@ -123,7 +123,7 @@ def _generated(node: LexborNode, values: Mapping[str, str]) -> str:
     """Nothing for an icon, a tooltip or an ornament."""
     if is_hidden(values) or values.get("position") in ("absolute", "fixed") or values.get("opacity") == "0":
         return ""
-    import tinycss2  # Few pages have generated text.
+    import tinycss2  # Heavy: few pages have generated text.
 
     text = ""
     for token in tinycss2.parse_component_value_list(values["content"]):

@@ -1,7 +1,8 @@
 """A style sheet cut into the rules that can bear on a story, as a desktop screen would apply them.
 
 A theme's sheet has thousands of rules, and a handful match a story. So rules are cut apart and filed by pattern, and
-only the declarations of those that match go through the CSS parser.
+only the declarations of those that match go through tinycss2. On a whole sheet it takes four times as long, and
+hundreds of megabytes for a hostile one.
 """
 
 import re
@@ -147,7 +148,7 @@ def declarations(body: str) -> tuple[Declaration, ...]:
     """Those that we use. Values are in lower case, unless they may be text."""
     if not _USED.search(body):
         return ()
-    import tinycss2  # Most stories have no styles, and need not wait for it.
+    import tinycss2  # Heavy: most stories have no styles.
 
     found = []
     try:

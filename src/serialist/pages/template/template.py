@@ -60,7 +60,7 @@ class Template:
     @classmethod
     def from_json(cls, text: str) -> "Template | None":
         """None for a later version's or a damaged one, which is then learned again."""
-        import msgspec  # Slow to import, and a first download has no stored template.
+        import msgspec  # Heavy: a first download has no stored template.
 
         try:
             fields = msgspec.json.decode(text, type=dict[str, object])

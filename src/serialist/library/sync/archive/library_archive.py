@@ -86,7 +86,7 @@ class LibraryArchive:
         return _READERS[part](self.context, work.pk, tokens) if work else iter(())
 
     def take(self, lot: str, outline: Piece | None, pieces: Sequence[Piece], coming: Set[int]) -> Holding | None:
-        from serialist.library.sync.archive import same_work, storing
+        from serialist.library.sync.archive import same_work, storing  # Heavy: the page reader.
 
         name, _, part = lot.partition("/")
         with _explained(), ExitStack() as locks, self.context.write(durable=False) as tx:
@@ -116,7 +116,7 @@ class LibraryArchive:
             return None
         for source in sources.of_project(tx):
             if name in (source.id, source.work) and not sources.copy_of(tx, source):
-                from serialist.library.download.further_sources import copy_for
+                from serialist.library.download.further_sources import copy_for  # Heavy: the downloader.
 
                 copy_for(tx, source, self.context.now())
         return _work(tx, name)
