@@ -100,13 +100,26 @@ def test_every_built_in_suggestion_holds_and_can_be_depicted(pages):
         check_depicted(suggestion, pages)
 
 
-@settings(max_examples=150)
-@given(sites(), st.data())
-def test_every_suggestion_from_four_texts_holds_and_can_be_depicted(pages, data):
-    editor = Editor.open(HOST, pages, pages[0], Rules(), 0, frozenset())
-    texts = [st.sampled_from(["", *(chip.text for chip in editor.chips(side))]) for side in SIDES for _ in range(2)]
-    if suggestion := suggest_from(GivenTexts(*map(data.draw, texts)), pages[0], HOST, pages, Rules()):
-        check_depicted(suggestion, pages)
+def test_every_suggestion_from_four_texts_holds_and_can_be_depicted():
+    reached = []
+
+    @settings(max_examples=80)
+    @given(sites(), st.randoms(use_true_random=True))
+    def check(pages, chance):
+        # Most answers give no suggestion, so each example tries until one does.
+        for anchor in chance.choices(pages, k=30):
+            texts = []
+            for side in SIDES:
+                chips = Editor.open(HOST, pages, anchor, Rules(), 0, frozenset()).chips(side)
+                words = [chip.text for chip in chips if any(map(str.isalnum, chip.text))]
+                texts += chance.sample(words, 2) if len(words) > 1 and chance.random() < 0.8 else ["", ""]
+            if suggestion := suggest_from(GivenTexts(*texts), anchor, HOST, pages, Rules()):
+                check_depicted(suggestion, pages)
+                break
+        reached.append(bool(suggestion))
+
+    check()
+    assert sum(reached) > len(reached) / 2
 
 
 @settings(max_examples=150)

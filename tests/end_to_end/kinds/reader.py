@@ -82,8 +82,9 @@ class Reader:
         return [chapter["state"] for chapter in self.chapters()]
 
     def assert_complete(self, outcome, serial, doubts=()):
-        """Every paragraph once, in order, in the right number of chapters, with nothing reported."""
+        """Every paragraph once, in order, in the right number of chapters, and no gap, doubt or warning but these."""
         assert (outcome.missing, outcome.doubts) == ({}, list(doubts)), outcome.said
+        assert outcome.result["warnings"] == [doubt["message"] for doubt in outcome.result["doubts"]]
         assert outcome.markers == serial.markers()
         assert outcome.result["chapters"] == len(serial.chapters)
         assert outcome.status == 0, outcome.said
