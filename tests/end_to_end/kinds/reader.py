@@ -81,17 +81,18 @@ class Reader:
     def states(self):
         return [chapter["state"] for chapter in self.chapters()]
 
-    def assert_complete(self, outcome, serial, doubts=()):
+    def assert_complete(self, outcome, serial, doubts=(), warnings=()):
         """Every paragraph once, in order, in the right number of chapters, and no gap, doubt or warning but these."""
         assert (outcome.missing, outcome.doubts) == ({}, list(doubts)), outcome.said
-        assert outcome.result["warnings"] == [doubt["message"] for doubt in outcome.result["doubts"]]
+        of_doubts = [doubt["message"] for doubt in outcome.result["doubts"]]
+        assert sorted(outcome.result["warnings"]) == sorted([*warnings, *of_doubts])
         assert outcome.markers == serial.markers()
         assert outcome.result["chapters"] == len(serial.chapters)
         assert outcome.status == 0, outcome.said
 
-    def assert_exact(self, outcome, serial, doubts=()):
+    def assert_exact(self, outcome, serial, doubts=(), warnings=()):
         """Complete, and each chapter is one clean heading and its own words: none lost, none of the site's."""
-        self.assert_complete(outcome, serial, doubts)
+        self.assert_complete(outcome, serial, doubts, warnings)
         for chapter, shown in zip(serial.chapters, self.chapters(), strict=True):
             assert shown["title"] in (chapter.title, chapter.name, f"{chapter.number}. {chapter.name}")
             story = "".join(LexborHTMLParser(paragraph).text() for paragraph in chapter.paragraphs)

@@ -76,7 +76,7 @@ def test_a_work_that_moves_stays_one_work_with_its_place_and_notes(site, reader,
         assert reader.cli("move", reader.work, serial.contents_url).status == 0
     serial.add()
     outcome = reader.update()
-    reader.assert_exact(outcome, serial)
+    reader.assert_exact(outcome, serial, warnings=["The work has moved to new-home.localhost."] if status else [])
     assert outcome.result["new"] == 1
     assert [work["host"] for work in reader.json("list")] == ["new-home.localhost"]
     shown = reader.json("show", serial.contents_url)
