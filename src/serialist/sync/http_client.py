@@ -176,6 +176,8 @@ async def _in_pieces(body: bytes) -> AsyncIterator[memoryview]:
     """A body as views of itself. Given whole, it would be copied on its way to the socket."""
     for start in range(0, len(body), _PIECE):
         yield memoryview(body)[start : start + _PIECE]
+        # Lets the loop read: a server that refuses an upload may answer and hang up before it has all been sent.
+        await asyncio.sleep(1e-6)
 
 
 def _wall(moment: int) -> float:
