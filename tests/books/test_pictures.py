@@ -55,6 +55,13 @@ def test_a_drawing_keeps_its_shapes_and_loses_the_rest():
     assert not any(word in data for word in (b"a()", b".example", b"gone", b"editor", b"rich"))
 
 
+@pytest.mark.parametrize("value", ["image-set('#a' 1x, '//far.example/a' 2x)", "src('//far.example/a')"])
+def test_a_drawings_style_can_name_no_other_file(value):
+    drawing = f"""<svg xmlns="http://www.w3.org/2000/svg"><rect id="a" style="fill:red;mask:{value}"/></svg>"""
+    data = prepare(drawing.encode()).data
+    assert b"fill:red" in data and b".example" not in data
+
+
 def test_a_drawing_with_growing_entities_is_unusable():
     assert isinstance(prepare(b'<!DOCTYPE svg [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><svg>&b;</svg>'), Unusable)
 

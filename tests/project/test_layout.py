@@ -45,4 +45,5 @@ def is_explained(lines):
         if re.search("# (Heavy|Optional): ", line):
             return True
         if not re.match(r"\s*(from |import |#|$)", line):
-            return False
+            break
+    return False

@@ -50,7 +50,7 @@ _REQUIRED = {"rect": "width height", "image": "width height", "circle": "r", "el
 _NEEDS_LINK = ("use", "image", "textPath")
 _HOLDS_TEXT = ("text", "tspan", "textPath")
 _EMBEDDED_BITMAP = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
-_CSS_REFERENCE = re.compile(r"""url\([\s"']*+([^()\s"']*+)""", re.IGNORECASE)
+_CSS_REFERENCE = re.compile(r"""(?:url|src|image)\([\s"']*+([^()\s"']*+)""", re.IGNORECASE)
 _CSS_RULE = re.compile(r"(?<![^{};])([^{};]++)\{([^{}]*+)\}")
 _CSS_SKIPPED = re.compile(r"/\*.*?(?:\*/|$)|@[^{};]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\}?)*+\}?)?", re.DOTALL)
 _DECLARATION = re.compile(r"\s*+([a-z][a-z-]*+)\s*+:\s*+([^{}\\]++)")
@@ -146,6 +146,7 @@ class _Writer:
             if found
             and found[1] not in ("direction", "unicode-bidi")
             and found[2].count("(") == found[2].count(")")
+            and "image-set" not in found[2].lower()
             and all(map(self._is_inside, _CSS_REFERENCE.findall(found[2])))
         )
 
