@@ -26,11 +26,11 @@ def admin() -> None:
 @shell.common
 def init() -> None:
     """Make this library a shared server. What it holds stays with the user `owner`."""
-    from serialist.library.policy import server_config
+    from serialist.library.context import SERVER_CONFIG_FILE
     from serialist.library.server import admin
 
     context = shell.library()
-    created, path = admin.make_shared(context), context.home / server_config.FILE_NAME
+    created, path = admin.make_shared(context), context.home / SERVER_CONFIG_FILE
     words = f"{'Wrote' if created else 'Kept'} {path}. Next: `serialist admin tenant add NAME`."
     shell.answer({"file": str(path), "created": created}, words)
 

@@ -4,15 +4,19 @@ import logging
 import tempfile
 import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from serialist.model.actor import OWNER, Actor
+from serialist.model.fetching import AddressPolicy, Fetching
 from serialist.model.settings import Settings
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx
+
+if TYPE_CHECKING:
+    from serialist.core.policy.server_config import ServerConfig
 
 T = TypeVar("T")
 SERVER_CONFIG_FILE = "server.toml"
@@ -24,6 +28,21 @@ def _log_warning(message: str) -> None:
     logging.getLogger("serialist").warning(message)
 
 
+class Deployment:
+    """One person's library, where nothing is charged. A shared server is opened with `SharedDeployment` instead."""
+
+    config: "ServerConfig | None" = None
+    address_policy = AddressPolicy()
+
+    def metered(self, context: "Context", raw: Fetching, cookies: Path | None) -> AbstractContextManager[Fetching]:
+        """The fetcher as the context's actor may use it."""
+        return nullcontext(raw)
+
+    def model_call(self, context: "Context", timeout_seconds: float) -> AbstractContextManager[None]:
+        """Goes around each call to a model."""
+        return nullcontext()
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
     home: Path
@@ -31,14 +50,18 @@ class Context:
     database: Database
     record_changes: Callable[["Context", Tx], None]
     """Notes a transaction's changes of intent for the other devices."""
-    shared: bool = False
-    """This is a shared server's library."""
+    deployment: Deployment = field(default_factory=Deployment)
     actor: Actor = OWNER
     now: Callable[[], float] = time.time
     guards: tuple[Callable[[Tx], None], ...] = ()
     warn: Callable[[str], None] = _log_warning
     """Tells the user of a file that was kept beside a new one, whichever use case wrote it."""
     _kept: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def shared(self) -> bool:
+        """This is a shared server's library."""
+        return self.deployment.config is not None
 
     def kept(self, make: Callable[[], T], *key: Hashable) -> T:
         """The one `make()` that this open library has for the key, whoever acts. It is made on first use."""

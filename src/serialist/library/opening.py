@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from serialist.library.catalogue.secret_sweep import sweep_secrets
-from serialist.library.context import LOCKS, SERVER_CONFIG_FILE, Context
+from serialist.library.context import LOCKS, SERVER_CONFIG_FILE, Context, Deployment
 from serialist.library.settings import default_home, load_settings
 from serialist.library.sync.journal import record_changes
 from serialist.model.errors import StorageError
@@ -27,11 +27,7 @@ def open_context(
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise StorageError(f"Can't keep the library in {home}: {error.strerror}. Set SERIALIST_HOME.") from error
-    url = settings.database_url
-    if shared := (home / SERVER_CONFIG_FILE).exists():
-        from serialist.library.policy.server_config import database_url
-
-        url = database_url(home, url)
+    deployment, url = choose_deployment(home, settings.database_url)
     if path := database_file(home, url):
         _refuse_a_lost_file(home, path, is_checked)
     database = Database(url or home / FILE_NAME)
@@ -39,10 +35,20 @@ def open_context(
         (home / LOCKS).mkdir(exist_ok=True)
         if any(home.glob(f"{RESTORING}*")):
             sweep_restores(home)
-    context = Context(home, settings, database, record_changes, shared)
+    context = Context(home, settings, database, record_changes, deployment)
     with suppress(StorageError):  # A damaged library must still open, for `check` and `restore`.
         sweep_secrets(context)
     return context
+
+
+def choose_deployment(home: Path, url: str | None) -> tuple[Deployment, str | None]:
+    """The kind of library in this folder, and its database's URL. `url` is the one in its settings."""
+    if not (path := home / SERVER_CONFIG_FILE).exists():
+        return Deployment(), url
+    from serialist.library.policy import deployment, server_config  # Heavy: only a shared server needs the ledgers.
+
+    config = server_config.load(path)
+    return deployment.SharedDeployment(config), server_config.database_url(path, config, url)
 
 
 def database_file(home: Path, url: str | None) -> Path | None:
@@ -64,7 +70,7 @@ def _refuse_a_lost_file(home: Path, path: Path, is_checked: bool) -> None:
         raise StorageError(f"{path} is damaged: it has been emptied. {advice}, or delete the file to start afresh.")
     if not is_checked:
         return
-    from serialist.store.archive import audit
+    from serialist.store.archive import audit  # Heavy: the archive's queries.
 
     if not path.exists():
         if was_used:

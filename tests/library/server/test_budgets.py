@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from serialist.core.policy.document import LARGEST, Scope
-from serialist.library.policy import budgets, revisions, server_config
+from serialist.library.policy import budgets, revisions
 from serialist.library.policy.leases import Lease
 from serialist.library.policy.metering import model_call
 from serialist.library.server import usage
@@ -15,7 +15,7 @@ from tests.support.shared_server import CAP, eventually
 
 def do(reader, step, *arguments):
     with reader.database.write(reader.actor) as tx:
-        return step(tx, server_config.of(reader), *arguments)
+        return step(tx, reader, *arguments)
 
 
 def lease(reader):

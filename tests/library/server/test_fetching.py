@@ -1,11 +1,11 @@
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import pytest
 
 from serialist.library.network.fetchers import open_fetcher, open_raw_fetcher
-from serialist.library.policy.metered_fetcher import metered
+from serialist.library.policy.metered_fetcher import MeteredFetcher
 from serialist.library.server import usage
 from serialist.model.errors import StoreUnavailableError
 from serialist.model.fetching import Request, Response
@@ -89,13 +89,13 @@ def test_a_bot_check_is_taken_out_of_the_cache(server):
             pass
 
     raw, request = Answering(), Request("http://a.localhost/", "", reusable=True)
-    with metered(server.user("ann"), raw) as fetcher:
+    with closing(MeteredFetcher(server.user("ann"), raw)) as fetcher:
         for _ in range(2):
             fetcher.report_bot_check(fetcher.submit(request).result(60).url)
     assert raw.calls == 2
 
 
-def test_loopback_is_refused_unless_the_bootstrap_file_lists_it(make_server, site):
+def test_loopback_is_refused_unless_server_toml_lists_it(make_server, site):
     ann = make_server(allowed_networks=[]).user("ann")
     for host in (site.host, "127.0.0.1"):
         assert fetch(ann, site.url("/", host)).kind == "forbidden_address"
@@ -112,9 +112,9 @@ class Away:
 
 
 @pytest.mark.parametrize(("stance", "requests"), [("deny", 0), ("allow", 1)])
-def test_without_the_ledger_the_bootstrap_file_decides(make_server, site, stance, requests):
+def test_without_the_ledger_server_toml_decides(make_server, site, stance, requests):
     ann, url = make_server(on_unavailable=stance).user("ann"), site.put("/page", "text")
-    with open_raw_fetcher(ann) as raw, metered(replace(ann, database=Away()), raw) as fetcher:
+    with open_raw_fetcher(ann) as raw, closing(MeteredFetcher(replace(ann, database=Away()), raw)) as fetcher:
         outcome = fetcher.submit(Request(url, url)).result(60)
     assert (isinstance(outcome, Response), len(site.requests())) == (bool(requests), requests)
 

@@ -3,6 +3,8 @@ import json
 import pytest
 from sqlalchemy import text
 
+from serialist.core.policy.server_config import ServerConfig
+from serialist.library.opening import open_context
 from serialist.library.policy import revisions, server_config
 from serialist.library.server import usage
 from serialist.model.errors import InputError, StorageError
@@ -105,24 +107,35 @@ def test_a_stored_revision_is_checked_when_loaded(server, cli, damage, kind, fie
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        ("budget_periode = 'day'", "budget_periode"),
-        ("budget_period = 'fortnight'", "budget_period"),
-        ("on_unavailable = true", "on_unavailable"),
-        ("allowed_networks = ['nas.lan']", "nas.lan"),
-        ("[prices]\nfetch = 0.5", "fetch"),
+        ("budget_periode = 'day'", "'budget_periode' is not a setting; the file takes backend, dsn_env"),
+        ("budget_period = 'fortnight'", "budget_period must be hour, day, week, month or a number"),
+        ("budget_period = 0", "budget_period must be hour"),
+        ("on_unavailable = true", "on_unavailable must be deny or allow"),
+        ("create_table = 'no'", "create_table must be true or false"),
+        ("slice_seconds = true", "slice_seconds must be a whole number from 0"),
+        ("metrics_token_env = '$TOKEN.x'", "metrics_token_env must be the name of an environment variable"),
+        ("allowed_networks = ['nas.lan']", "allowed_networks: 'nas.lan'"),
+        ("allowed_networks = [10]", "allowed_networks must be a list such as"),
+        ("prices = 5", "prices must be a table"),
+        ("[prices]\nfetch = 0.5", "fetch must be a whole number from 0"),
+        ("[prices]\nfetches = 5", "'fetches' is not a setting; .prices. takes fetch, megabyte"),
         ("[limits]\nbudget_limit_microdollars = 5", "reservation_ttl_seconds"),
+        ("[limits]\nepoch = 5", "'epoch' is not a setting; .limits. takes budget_limit"),
         ("backend = 'postgresql'", "postgresql"),
         ("dsn_env = 'SERIALIST_NO_SUCH_VARIABLE'", "SERIALIST_NO_SUCH_VARIABLE"),
     ],
 )
-def test_a_fault_in_the_bootstrap_file_is_named(tmp_path, content, named):
+def test_a_fault_in_server_toml_is_named_with_what_is_allowed(tmp_path, content, named):
     (tmp_path / "server.toml").write_text(content)
     with pytest.raises(InputError, match=rf"server\.toml.*{named}"):
-        server_config.database_url(tmp_path, None)
+        open_context(tmp_path)
 
 
 def test_the_template_states_the_defaults(tmp_path):
-    for name, content in (("empty", ""), ("written", server_config.TEMPLATE)):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "server.toml").write_text(content)
-    assert server_config.load(tmp_path / "empty") == server_config.load(tmp_path / "written")
+    (tmp_path / "server.toml").write_text(server_config.TEMPLATE)
+    assert server_config.load(tmp_path / "server.toml") == ServerConfig()
+
+
+def test_a_running_server_keeps_the_settings_that_it_was_opened_with(server):
+    (server.home / "server.toml").write_text("[limits")
+    assert usage.of(server.user("ann")).limit == 1_000_000

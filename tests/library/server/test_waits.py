@@ -3,7 +3,8 @@
 import pytest
 
 from serialist.library.download.get import get_works
-from serialist.library.policy import budgets, server_config
+from serialist.library.opening import open_context
+from serialist.library.policy import budgets
 from serialist.library.server import usage
 from serialist.library.server.job_dispatch import open_dispatcher
 from serialist.library.server.jobs import SharedJobs
@@ -20,7 +21,7 @@ def restart_with(server, old, new):
     path = server.home / "server.toml"
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
-    server_config.load.cache_clear()
+    server.context = server.enter_context(open_context(server.home))
 
 
 def starve(server, site, budget=5 * PRICE):
@@ -68,11 +69,11 @@ def test_the_app_drops_the_old_message_and_a_worker_that_is_replaced_leaves_no_w
 
 
 def test_jobs_leases_and_holds_from_a_fast_clock_do_not_wait_for_it(any_server, site, clock):
-    ann, settings = any_server.user("ann"), server_config.of(any_server.context)
+    ann = any_server.user("ann")
     clock(YEAR)
     jobs.add(ann, Serial(site, 2).contents_url)
     with ann.write() as tx:
-        budgets.reserve(tx, settings, budgets.take_lease(tx, settings, ann.actor), 100)
+        budgets.reserve(tx, ann, budgets.take_lease(tx, ann, ann.actor), 100)
     clock(-YEAR)
     work_off(any_server)
     assert [job.state for job in jobs.recent(ann)] == ["done"]

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from serialist.core.policy.document import Limits
 from serialist.model.errors import Limit
 
-Period = Literal["hour", "day", "week", "month"] | int
+LARGEST_COUNT = 10**9
+Count = Annotated[int, Meta(ge=0, le=LARGEST_COUNT)]
+Period = Literal["hour", "day", "week", "month"] | Annotated[int, Meta(gt=0, le=LARGEST_COUNT)]
 SOON = 2
 """When to come back if only work under way is in the way."""
 _SECONDS = {"hour": 3600, "day": 86400, "week": 7 * 86400}
@@ -18,9 +22,9 @@ _FIRST_MONDAY = 4 * 86400
 class Prices:
     """In microdollars. Each charge is rounded up."""
 
-    fetch: int
-    megabyte: int
-    model_second: int
+    fetch: Count = 100
+    megabyte: Count = 100
+    model_second: Count = 1000
 
     def of_fetch(self, size: int) -> int:
         return self.fetch + -(-size * self.megabyte // 1_000_000)

@@ -20,15 +20,12 @@ def open_fetcher(
     address_policy: AddressPolicy | None = None,
     cookies: Path | None = None,
 ) -> Iterator[Fetching]:
-    """For the context's actor: on a shared server, every request is charged to their budget."""
-    with open_raw_fetcher(context, max_wait=max_wait, address_policy=address_policy, cookies=cookies) as fetcher:
-        if not context.shared:
-            yield fetcher
-            return
-        from serialist.library.policy.metered_fetcher import metered
-
-        with metered(context, fetcher, cookies or context.settings.cookies) as charged:
-            yield charged
+    """Opens a fetcher for the context's actor. On a shared server, every request is charged to their budget."""
+    with (
+        open_raw_fetcher(context, max_wait=max_wait, address_policy=address_policy, cookies=cookies) as raw,
+        context.deployment.metered(context, raw, cookies or context.settings.cookies) as fetcher,
+    ):
+        yield fetcher
 
 
 def open_raw_fetcher(
@@ -38,8 +35,8 @@ def open_raw_fetcher(
     address_policy: AddressPolicy | None = None,
     cookies: Path | None = None,
 ) -> AbstractContextManager[Fetching]:
-    """Polite and guarded, but charged to nobody. A worker shares one between all tenants."""
-    from serialist.fetch.fetcher import Fetcher  # aiohttp is slow to import
+    """Opens a fetcher that is polite and guarded, but charged to nobody. A worker shares one between all tenants."""
+    from serialist.fetch.fetcher import Fetcher  # Heavy: aiohttp.
 
     settings = context.settings
     options = FetchOptions(
@@ -55,17 +52,9 @@ def open_raw_fetcher(
         origin_by_network=settings.origin_by_network,
         max_wait=settings.max_wait if max_wait is None else max_wait,
         deadline=settings.deadline,
-        address_policy=address_policy or _address_policy(context),
+        address_policy=address_policy or context.deployment.address_policy,
         proxies=getproxies(),
         cookie_file=cookies or settings.cookies,
         browser=settings.browser,
     )
     return Fetcher(options, StoredLimits(context.database))
-
-
-def _address_policy(context: Context) -> AddressPolicy:
-    if not context.shared:
-        return AddressPolicy()
-    from serialist.library.policy import server_config
-
-    return AddressPolicy(strict=True, allowed=server_config.of(context).allowed_networks)

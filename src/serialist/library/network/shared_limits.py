@@ -138,8 +138,8 @@ def _this_machine() -> str:
 
 
 def _has_died(pid: int) -> bool:
-    """If the id has been given to another process since, the lease still ends."""
-    import psutil
+    """Whether the process is gone. If its id has been given to another since, the lease still ends."""
+    import psutil  # Heavy: needed only when another process is fetching.
 
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE

@@ -8,8 +8,8 @@ from serialist.core.policy.admission import Balance, Denial, deny_hold, deny_lea
 from serialist.core.policy.document import PolicyDocument, Scope
 from serialist.core.policy.fence import Fence, Generation
 from serialist.core.policy.revision import BOOTSTRAP_EPOCH
-from serialist.library.policy import revisions
-from serialist.library.policy.server_config import ServerConfig
+from serialist.library.context import Context
+from serialist.library.policy import revisions, server_config
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
 from serialist.model.errors import FencedError, OverLimitError
@@ -68,31 +68,30 @@ def _refuse(denial: Denial | None, now: float) -> None:
     )
 
 
-def terms_digest(settings: ServerConfig, now: float) -> str:
-    """Of all that a refusal rests on, besides the published policy and the ledger."""
-    return id_from(repr((settings.limits, settings.prices, period_at(settings.period, int(now)))))
+def terms_digest(context: Context, now: float) -> str:
+    """A digest of all that a refusal rests on, besides the published policy and the ledger."""
+    config = server_config.of(context)
+    return id_from(repr((config.limits, config.prices, period_at(config.budget_period, int(now)))))
 
 
-def _fence(tx: Tx, settings: ServerConfig, actor: Actor) -> Fence:
+def _fence(tx: Tx, context: Context, actor: Actor) -> Fence:
     if stored := policies.fence(tx, revisions.scope_of(actor)):
         return stored
-    scope = Scope(actor.tenant)
-    return Fence(Generation(scope, BOOTSTRAP_EPOCH, 0, PolicyDocument(scope, BOOTSTRAP_EPOCH, settings.limits).content))
+    scope, limits = Scope(actor.tenant), server_config.of(context).limits
+    return Fence(Generation(scope, BOOTSTRAP_EPOCH, 0, PolicyDocument(scope, BOOTSTRAP_EPOCH, limits).content))
 
 
-def _terms(tx: Tx, settings: ServerConfig, actor: Actor) -> tuple[PolicyDocument, Generation]:
-    revision = revisions.current(tx)
-    document = revision.governing(revisions.scope_of(actor), settings.limits)
+def _terms(tx: Tx, context: Context, actor: Actor) -> tuple[PolicyDocument, Generation]:
+    revision = revisions.current(tx, context)
+    document = revision.governing(revisions.scope_of(actor), server_config.of(context).limits)
     generation = revision.generation(document)
-    if refusal := _fence(tx, settings, actor).refusal(generation):
+    if refusal := _fence(tx, context, actor).refusal(generation):
         raise FencedError(refusal)
     return document, generation
 
 
-def _require_room(
-    tx: Tx, settings: ServerConfig, actor: Actor, document: PolicyDocument, amount: int, now: float
-) -> int:
-    period, end = period_at(settings.period, int(now))
+def _require_room(tx: Tx, context: Context, actor: Actor, document: PolicyDocument, amount: int, now: float) -> int:
+    period, end = period_at(server_config.of(context).budget_period, int(now))
     scope, limits = document.scope, document.limits
     spent = ledger.spent(tx, scope, actor.user, period).microdollars
     own, shared = Balance(spent, ledger.held(tx, scope, actor.user, period, now)), Balance()
@@ -103,17 +102,17 @@ def _require_room(
     return period
 
 
-def forecast(tx: Tx, settings: ServerConfig, actor: Actor) -> None:
+def forecast(tx: Tx, context: Context, actor: Actor) -> None:
     """Raises the refusal that a new job would meet now. It takes nothing."""
     now = locks.lock_tenant(tx, actor.tenant)
-    document, _ = _terms(tx, settings, actor)
-    _require_room(tx, settings, actor, document, settings.prices.of_fetch(MAX_PAGE_BYTES), now)
+    document, _ = _terms(tx, context, actor)
+    _require_room(tx, context, actor, document, server_config.of(context).prices.of_fetch(MAX_PAGE_BYTES), now)
     _refuse(deny_lease(document.limits, ledger.in_flight(tx, document.scope, actor.user, now)), now)
 
 
-def take_lease(tx: Tx, settings: ServerConfig, actor: Actor) -> Grant:
+def take_lease(tx: Tx, context: Context, actor: Actor) -> Grant:
     now = locks.lock_tenant(tx, actor.tenant)
-    document, generation = _terms(tx, settings, actor)
+    document, generation = _terms(tx, context, actor)
     _refuse(deny_lease(document.limits, ledger.in_flight(tx, document.scope, actor.user, now)), now)
     grant = Grant(uuid.uuid4().hex, actor, generation, min(document.limits.lease_ttl_seconds, _LONGEST_LIFE))
     ledger.add_lease(tx, grant.id, actor, now, grant.life)
@@ -127,38 +126,38 @@ def _life_left(tx: Tx, grant: Grant, now: float) -> float:
     return expires - now
 
 
-def check(tx: Tx, settings: ServerConfig, grant: Grant) -> None:
+def check(tx: Tx, context: Context, grant: Grant) -> None:
     """Lets this transaction write only under a live lease and the generation in force."""
     # A process that is stopped in mid-transaction must not be able to commit once its lease is over.
     locks.end_if_idle(tx, _life_left(tx, grant, locks.now(tx)))
-    if refusal := _fence(tx, settings, grant.actor).refusal(grant.generation):
+    if refusal := _fence(tx, context, grant.actor).refusal(grant.generation):
         raise FencedError(refusal)
 
 
-def adopt(tx: Tx, settings: ServerConfig, grant: Grant) -> Grant:
+def adopt(tx: Tx, context: Context, grant: Grant) -> Grant:
     """The same lease, with its old life, under the revision in force."""
-    return replace(grant, generation=_terms(tx, settings, grant.actor)[1])
+    return replace(grant, generation=_terms(tx, context, grant.actor)[1])
 
 
-def reserve(tx: Tx, settings: ServerConfig, grant: Grant, amount: int) -> Hold:
+def reserve(tx: Tx, context: Context, grant: Grant, amount: int) -> Hold:
     """Each hold is a new admission, so the latest policy binds it, whenever the lease was given."""
     actor = grant.actor
     now = locks.lock_tenant(tx, actor.tenant)
     _life_left(tx, grant, now)
-    document, generation = _terms(tx, settings, actor)
+    document, generation = _terms(tx, context, actor)
     if Fence(generation).refusal(grant.generation) == "forked":
         raise FencedError("forked")
-    period = _require_room(tx, settings, actor, document, amount, now)
+    period = _require_room(tx, context, actor, document, amount, now)
     life = min(document.limits.reservation_ttl_seconds, _LONGEST_LIFE)
     hold = Hold(uuid.uuid4().hex, actor, generation, life, period, amount)
     ledger.add_hold(tx, hold.id, actor, period, amount, now, life)
     return hold
 
 
-def settle(tx: Tx, settings: ServerConfig, hold: Hold, cost: Charge) -> None:
+def settle(tx: Tx, context: Context, hold: Hold, cost: Charge) -> None:
     """Turns a hold into spending, once, and never for more than was held. An older generation is honoured."""
     now = locks.lock_tenant(tx, hold.actor.tenant)
-    fence = _fence(tx, settings, hold.actor)
+    fence = _fence(tx, context, hold.actor)
     if fence.refusal(hold.generation) == "forked":
         raise FencedError("forked")
     if not ledger.take_hold(tx, hold.id, now):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from serialist.library import server_log
 from serialist.library.context import Context
-from serialist.library.policy import budgets, server_config
+from serialist.library.policy import budgets
 from serialist.library.policy.budgets import Grant, Hold
 from serialist.model.accounts import Charge
 from serialist.model.errors import FencedError, StorageError
@@ -21,7 +21,6 @@ class Lease:
     def __init__(self, context: Context, grant: Grant) -> None:
         self.grant = grant
         self._context = context
-        self._settings = server_config.of(context)
         self._holds: dict[Hold, Charge | None] = {}
         """Open holds. One with a charge is waiting for the database to come back."""
         self._changed = threading.Condition()
@@ -32,22 +31,22 @@ class Lease:
     @classmethod
     def take(cls, context: Context) -> "Lease":
         with context.database.write(context.actor) as tx:
-            grant = budgets.take_lease(tx, server_config.of(context), context.actor)
+            grant = budgets.take_lease(tx, context, context.actor)
         return cls(context, grant)
 
     def check(self, tx: Tx) -> None:
         """The fence for a write. Outrun by a publication, the lease adopts it and asks again."""
         try:
-            budgets.check(tx, self._settings, self.grant)
+            budgets.check(tx, self._context, self.grant)
         except FencedError as refusal:
             if refusal.reason not in ("stale", "other_scope"):
                 raise
-            self.grant = budgets.adopt(tx, self._settings, self.grant)
-            budgets.check(tx, self._settings, self.grant)
+            self.grant = budgets.adopt(tx, self._context, self.grant)
+            budgets.check(tx, self._context, self.grant)
 
     def reserve(self, amount: int) -> Hold:
         with self._context.database.write(self._context.actor) as tx:
-            hold = budgets.reserve(tx, self._settings, self.grant, amount)
+            hold = budgets.reserve(tx, self._context, self.grant, amount)
         with self._changed:
             self._holds[hold] = None
         return hold
@@ -56,7 +55,7 @@ class Lease:
         """Never raises: while the database is away, the charge is kept and tried again."""
         try:
             with self._context.database.write(self._context.actor) as tx:
-                budgets.settle(tx, self._settings, hold, cost)
+                budgets.settle(tx, self._context, hold, cost)
         except FencedError as refusal:
             server_log.event("settlement_refused", lease=self.grant.id, reason=refusal.reason)
         except StorageError:

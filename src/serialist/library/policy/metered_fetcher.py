@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,14 +28,14 @@ class _Call:
 
     request: Request
     charge: Callable[["_Call"], Failure | Callable[[int | None], None]]
-    tally: SiteUseCounter
+    site_use: SiteUseCounter
     answer: Future[Outcome] = field(default_factory=Future)
 
     def admit(self) -> Failure | Callable[[int | None], None]:
         return self.charge(self)
 
     def refused(self, kind: EventKind, message: str) -> None:
-        self.tally.refusal(self.request.url, kind, message)
+        self.site_use.refusal(self.request.url, kind, message)
 
     def resolve(self, outcome: Outcome) -> None:
         with suppress(InvalidStateError):
@@ -60,7 +60,7 @@ class MeteredFetcher:
         self._raw = raw
         self._resumed = resumed
         self._meter = Meter(context, lease)
-        self._tally = SiteUseCounter(context)
+        self._site_use = SiteUseCounter(context)
         own_cookies = context.home / "cookies" / f"{context.actor.user}.txt"
         self._cookies = cookies or (own_cookies if own_cookies.exists() else None)
         self._lock = threading.Lock()
@@ -69,12 +69,12 @@ class MeteredFetcher:
         self._on_the_wire: set[_Call] = set()
         self._refused: list[tuple[_Call, Failure]] = []
         # Answers arrive on the fetcher's event loop, which must not wait for the database.
-        self._clerk = ThreadPoolExecutor(1, "page-cache")
+        self._cache_writer = ThreadPoolExecutor(1, "page-cache")
 
     def submit(self, request: Request) -> Future[Outcome]:
         actor = self._context.actor
         request = replace(request, visitor=f"{actor.project}/{actor.user}", cookie_file=self._cookies)
-        call = _Call(request, self._charge, self._tally)
+        call = _Call(request, self._charge, self._site_use)
         if self._is_paused:
             self._refuse(call, _PAUSED)
             return call.answer
@@ -90,7 +90,7 @@ class MeteredFetcher:
     def report_bot_check(self, url: str) -> None:
         page_cache.forget(self._context, url)
         self._raw.report_bot_check(url)
-        self._tally.refusal(url, "bot_check", f"{host_of(url)} answered with a bot check.")
+        self._site_use.refusal(url, "bot_check", f"{host_of(url)} answered with a bot check.")
 
     def try_now(self, host: str) -> None:
         self._raw.try_now(host)
@@ -109,9 +109,9 @@ class MeteredFetcher:
             left = list(self._open)
         for call in left:
             call.answer.cancel()
-        self._clerk.shutdown()
+        self._cache_writer.shutdown()
         self._meter.close()
-        self._tally.close()
+        self._site_use.close()
 
     def _charge(self, call: _Call) -> Failure | Callable[[int | None], None]:
         with self._lock:
@@ -133,14 +133,14 @@ class MeteredFetcher:
                 with self._lock:
                     self._on_the_wire.discard(call)
             if size is not None:
-                self._tally.request(call.request.url)
+                self._site_use.request(call.request.url)
             settle(Charge() if size is None else Charge(prices.of_fetch(size), 1, size))
 
         return received
 
     def _hand_over(self, call: _Call, sent: Future[Outcome]) -> None:
         with suppress(RuntimeError):  # Already closed, and nobody waits.
-            self._clerk.submit(self._finish, call, sent)
+            self._cache_writer.submit(self._finish, call, sent)
 
     def _finish(self, call: _Call, sent: Future[Outcome]) -> None:
         try:
@@ -171,12 +171,3 @@ class MeteredFetcher:
             due, self._refused = self._refused, []
         for each, failure in due:
             each.resolve(failure)
-
-
-@contextmanager
-def metered(context: Context, raw: Fetching, cookies: Path | None = None) -> Iterator[Fetching]:
-    fetcher = MeteredFetcher(context, raw, cookies)
-    try:
-        yield fetcher
-    finally:
-        fetcher.close()

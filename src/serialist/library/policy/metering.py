@@ -29,7 +29,7 @@ class Meter:
         try:
             lease, hold = self._hold(amount)
         except StoreUnavailableError:
-            if not server_config.of(self._context).allows_when_unavailable:
+            if server_config.of(self._context).on_unavailable == "deny":
                 raise
             return lambda cost: None
         return lambda cost: lease.settle(hold, cost)

@@ -20,7 +20,10 @@ from serialist.store.server.policies import Publication
 from serialist.store.transaction import Tx
 
 _NONE_YET = Revision(0, {})
-_last_loaded: tuple[Publication | None, Revision] = (None, _NONE_YET)
+
+
+class _LastLoaded:
+    pair: tuple[Publication | None, Revision] = (None, _NONE_YET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,17 +51,16 @@ def _load(tx: Tx, publication: Publication) -> Revision:
     return revision_of(publication.number, documents)
 
 
-def current(tx: Tx) -> Revision:
+def current(tx: Tx, context: Context) -> Revision:
     """The latest revision. Every admission asks, which is how a running process adopts a new one."""
-    global _last_loaded
-    publication = policies.latest(tx)
-    known, revision = _last_loaded
+    publication, last = policies.latest(tx), context.kept(_LastLoaded)
+    known, revision = last.pair
     if publication != known:
         try:
             revision = _NONE_YET if publication is None else _load(tx, publication)
         except PolicyError as error:
             raise StorageError(f"The server's policy can't be read ({error.kind}). Tell its operator.") from error
-        _last_loaded = publication, revision
+        last.pair = publication, revision
     return revision
 
 
@@ -67,7 +69,7 @@ def scope_of(actor: Actor) -> Scope:
 
 
 def governing(tx: Tx, context: Context, actor: Actor) -> PolicyDocument:
-    return current(tx).governing(scope_of(actor), server_config.of(context).limits)
+    return current(tx, context).governing(scope_of(actor), server_config.of(context).limits)
 
 
 def history(context: Context) -> list[Publication]:
@@ -93,7 +95,7 @@ def publish(
     documents = list(read_documents(paths))
     with context.database.write(context.actor) as tx:
         now = locks.lock_policy(tx)
-        period = period_at(settings.period, int(now))[0]
+        period = period_at(settings.budget_period, int(now))[0]
         _require_scopes(tx, documents)
         number, old = _last_intact(tx)
         new = revision_of(number + 1, documents)
@@ -122,7 +124,7 @@ def reconcile(context: Context) -> int:
     settings = server_config.of(context)
     with context.database.write(context.actor) as tx:
         now = locks.lock_policy(tx)
-        return _reconcile(tx, current(tx), period_at(settings.period, int(now))[0], now)
+        return _reconcile(tx, current(tx, context), period_at(settings.budget_period, int(now))[0], now)
 
 
 def _reconcile(tx: Tx, revision: Revision, period: int, now: float) -> int:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from serialist.library.auth.passwords import SHORTEST_PASSWORD, hash_password
-from serialist.library.context import Context
+from serialist.library.context import SERVER_CONFIG_FILE, Context
 from serialist.library.policy import server_config
 from serialist.library.server.accounts import TOKEN_PREFIX, mint_epoch, token_digest
 from serialist.model.accounts import Project, Tenant, Token, User
@@ -85,7 +85,7 @@ def _hashed(password: str) -> str:
 
 
 def make_shared(context: Context) -> bool:
-    """Writes the bootstrap file, unless there is one. What the library holds becomes the user `owner`'s."""
+    """Writes server.toml, unless there is one. What the library holds becomes the user `owner`'s."""
     with context.database.write(context.actor, lock="accounts") as tx:
         if accounts.tenant(tx, OWNER.tenant) is None and not (
             accounts.tenant(tx, "home") or accounts.user(tx, "owner")
@@ -96,7 +96,7 @@ def make_shared(context: Context) -> bool:
     if not context.shared:
         backend = "" if context.database.path else 'backend = "postgresql"\n'
         text = server_config.TEMPLATE.replace("budget_period", f"{backend}budget_period")
-        (context.home / server_config.FILE_NAME).write_text(text, encoding="utf-8")
+        (context.home / SERVER_CONFIG_FILE).write_text(text, encoding="utf-8")
     return not context.shared
 
 

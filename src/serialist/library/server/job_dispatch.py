@@ -37,7 +37,7 @@ class JobDispatcher:
             demands = sorted(jobs.demands(tx, now), key=lambda each: (each.background, each.since, each.origin))
             if not demands:
                 return {}
-            running, revision = ledger.live_leases(tx, now), revisions.current(tx)
+            running, revision = ledger.live_leases(tx, now), revisions.current(tx, self._context)
         busy = Counter(running)
         room = {}
         for actor in {each.actor for each in demands}:
@@ -70,10 +70,10 @@ class JobDispatcher:
                 return None
             try:
                 # Asked first, so that a thousand jobs over budget don't each take a turn to find that out.
-                budgets.forecast(tx, self._settings, actor)
-                grant = budgets.take_lease(tx, self._settings, actor)
+                budgets.forecast(tx, context, actor)
+                grant = budgets.take_lease(tx, context, actor)
             except OverLimitError as refusal:
-                terms = budgets.terms_digest(self._settings, now)
+                terms = budgets.terms_digest(context, now)
                 jobs.postpone(tx, actor, origin, now + refusal.retry_after, str(refusal), terms)
                 return None
             entry = jobs.start(tx, actor, origin, grant.id, now)

@@ -135,7 +135,7 @@ class Slice:
             self._fence(tx)
             now = locks.now(tx)
             job = job if job.is_active else replace(job, ended=now)
-            terms = budgets.terms_digest(server_config.of(self._context), now) if is_over_limit else None
+            terms = budgets.terms_digest(self._context, now) if is_over_limit else None
             jobs.save(tx, job, self._lease.grant.id, due=now + wait, setbacks=setbacks, refused_under=terms)
         actor = self._context.actor
         server_log.event(

@@ -4,7 +4,7 @@ import threading
 
 from serialist.library.catalogue import lookup
 from serialist.library.context import Context
-from serialist.library.policy import budgets, server_config
+from serialist.library.policy import budgets
 from serialist.library.url_secrets import taken
 from serialist.library.works import schedule, trash
 from serialist.model.errors import NotFoundError, OverLimitError
@@ -61,12 +61,11 @@ class SharedJobs:
         return self._start(context, "check", work.contents_url or work.url, work)
 
     def _start(self, context: Context, kind: JobKind, url: str, work: Work | None) -> Job:
-        settings = server_config.of(context)
         with context.database.write(context.actor) as tx:
             job = _queue(tx, kind, url, work)
             try:
                 if job.state == "queued":
-                    budgets.forecast(tx, settings, context.actor)
+                    budgets.forecast(tx, context, context.actor)
             except OverLimitError as error:
                 refusal = error
             else:
@@ -99,7 +98,7 @@ def review_waits(context: Context) -> None:
     """Ends the waits that no longer have a reason: server.toml has changed, or the clock was wrong."""
     with context.database.write(context.actor, lock="housekeeping") as tx:
         now = locks.now(tx)
-        jobs.wake_refused(tx, now, budgets.terms_digest(server_config.of(context), now))
+        jobs.wake_refused(tx, now, budgets.terms_digest(context, now))
         jobs.set_back(tx, now)
         ledger.set_back(tx, now)
 

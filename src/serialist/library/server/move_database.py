@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from serialist.library.context import Context
-from serialist.library.policy import server_config
 from serialist.model.errors import InputError
 from serialist.model.text import decode_file
 from serialist.store.database import Database
@@ -36,8 +35,8 @@ def move_to_postgresql(context: Context, url: str) -> Moved:
                 raise InputError(f"{database.name} already holds a library. Give an empty database.")
             locks.end_if_idle(target, _LONGEST_PAUSE)
             rows = moving.copy(source, target)
-        named_elsewhere = context.settings.database_url or (context.shared and server_config.of(context).backend)
-        if named_elsewhere or (context.shared and server_config.of(context).dsn_env):
+        config = context.deployment.config
+        if context.settings.database_url or (config and (config.backend or config.dsn_env)):
             return Moved(rows, False, "Your settings still name SQLite: give them the new URL, then restart Serialist.")
         _switch(context.home / "config.toml", url)
     return Moved(rows, True, f"Restart anything that has the library open. {old} is no longer used.")

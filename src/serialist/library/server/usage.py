@@ -44,7 +44,7 @@ def of(context: Context) -> Usage:
     settings, actor = server_config.of(context), context.actor
     with context.read() as tx:
         now = locks.now(tx)
-        start, end = period_at(settings.period, int(now))
+        start, end = period_at(settings.budget_period, int(now))
         document = revisions.governing(tx, context, actor)
         scope, limits = document.scope, document.limits
         scope_limit = limits.namespace_budget_limit_microdollars
@@ -70,11 +70,11 @@ def figures(context: Context) -> Figures:
     settings = server_config.of(context)
     with context.read() as tx:
         now, latest = locks.now(tx), policies.latest(tx)
-        spending = ledger.spending_in(tx, period_at(settings.period, int(now))[0])
+        spending = ledger.spending_in(tx, period_at(settings.budget_period, int(now))[0])
         return Figures(latest.number if latest else 0, jobs.counts(tx), ledger.live_leases(tx, now), spending)
 
 
 def check_health(context: Context) -> None:
     """Raises StorageError unless the database answers, and its policy can be read."""
     with context.read() as tx:
-        revisions.current(tx)
+        revisions.current(tx, context)
