@@ -12,10 +12,17 @@ from filelock import FileLock
 
 from serialist.books.files import OvertakenError, draft_for, write_failure
 from serialist.books.names import free_path
-from serialist.library.context import SERVER_CONFIG_FILE, Context
+from serialist.library.context import Context
 from serialist.library.export.replacing import refuse_the_library
-from serialist.library.opening import RESTORE_LOCK, RESTORING, database_file, is_emptied, open_context, sweep_restores
-from serialist.library.policy.server_config import database_url
+from serialist.library.opening import (
+    RESTORE_LOCK,
+    RESTORING,
+    choose_deployment,
+    database_file,
+    is_emptied,
+    open_context,
+    sweep_restores,
+)
 from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER
 from serialist.model.corruption import Damage
@@ -171,9 +178,7 @@ def _verify(copy: Path, source: Path) -> None:
 
 
 def _set_aside_if_damaged(home: Path, flags: Mapping[str, object], confirm: Callable[[], None]) -> Path | None:
-    url = load_settings(home, flags).database_url
-    if (home / SERVER_CONFIG_FILE).exists():
-        url = database_url(home, url)
+    _, url = choose_deployment(home, load_settings(home, flags).database_url)
     if (path := database_file(home, url)) is None or not path.exists():
         return None
     if not any(each.exists() and each.stat().st_size for each in (path, Path(f"{path}-wal"))):

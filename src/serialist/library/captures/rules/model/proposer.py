@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
 
 from serialist.core.rules import prompting
 from serialist.core.rules.bounds import Bounds
@@ -37,7 +36,7 @@ def ask_model(
     corpus: Sequence[Seen] | None = chapters[: bounds.corpus_size]
     while corpus:
         seconds = max(deadline - time.monotonic(), 0)
-        with _charged(context, seconds):
+        with context.deployment.model_call(context, seconds):
             reply = server.complete(
                 prompting.messages(corpus), prompting.SCHEMA, prompting.LONGEST_ANSWER, seconds, cancelled
             )
@@ -53,12 +52,3 @@ def ask_model(
             return ("timed_out" if reply.kind == "timed_out" else "cancelled"), None
         corpus = prompting.halved(corpus) if reply.kind == "overflow" else None
     return "answered", None
-
-
-def _charged(context: Context, seconds: float) -> AbstractContextManager[object]:
-    """On a shared server, each call is paid from the actor's budget."""
-    if not context.shared:
-        return nullcontext()
-    from serialist.library.policy.metering import model_call
-
-    return model_call(context, seconds)
