@@ -1,30 +1,22 @@
-"""Running the app: its socket, its jobs and the follower."""
+"""Opens the socket and runs the app on it."""
 
 import errno
 import ipaddress
-import logging
 import signal
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from collections.abc import Callable
 
 import uvicorn
 
-from serialist.library.auth.passwords import Accounts, OnePassword
-from serialist.library.background.jobs import Jobs, LocalJobs
-from serialist.library.background.watch import watch
+from serialist.library.auth.passwords import OnePassword
 from serialist.library.context import Context
-from serialist.library.network.fetchers import open_fetcher
+from serialist.library.server.services import open_services
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.urls import host_of
 from serialist.web.app import create_app
 from serialist.web.middleware.guard import is_loopback
 
-log = logging.getLogger(__name__)
 _GRACE_SECONDS = 5
-_RESTART_SECONDS = 60
 
 
 def _address(host: str, port: int) -> tuple[socket.AddressFamily, str]:
@@ -54,34 +46,6 @@ def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.soc
     return listener
 
 
-@contextmanager
-def _personal_jobs(context: Context, warn: Callable[[str], None]) -> Iterator[Jobs]:
-    stop = threading.Event()
-    with open_fetcher(context) as fetcher:
-        jobs = LocalJobs(fetcher)
-
-        def follow() -> None:
-            while not stop.is_set():
-                try:
-                    watch(
-                        context, stop, fetcher=fetcher, on_warning=warn, check=partial(jobs.check_on_schedule, context)
-                    )
-                except SerialistError as error:
-                    warn(str(error))
-                except Exception:
-                    log.exception("The follower failed, and will start again")
-                stop.wait(_RESTART_SECONDS)
-
-        follower = threading.Thread(target=follow, name="serialist-follower", daemon=True)
-        follower.start()
-        try:
-            yield jobs
-        finally:
-            stop.set()
-            jobs.close()
-            follower.join(_GRACE_SECONDS)
-
-
 def run(context: Context, announce: Callable[[str], None], warn: Callable[[str], None]) -> None:
     """Serves until interrupted."""
     settings = context.settings
@@ -95,18 +59,10 @@ def run(context: Context, announce: Callable[[str], None], warn: Callable[[str],
         raise InputError(f"Other machines could reach the library {where}. Set a password first: `serialist password`.")
     if not is_loopback(address):
         names += [host, socket.gethostname(), f"{socket.gethostname()}.local"]
-    with ExitStack() as stack:
-        listener = stack.enter_context(_listen(family, address, settings.port))
-        accounts: Accounts
-        if context.shared:
-            from serialist.library import server_log
-            from serialist.library.server.services import shared_services
-
-            server_log.configure()
-            accounts, jobs = shared_services(context)
-            stack.callback(jobs.close)
-        else:
-            accounts, jobs = OnePassword(context, exposed=exposed), stack.enter_context(_personal_jobs(context, warn))
+    with (
+        _listen(family, address, settings.port) as listener,
+        open_services(context, warn, exposed=exposed) as (accounts, jobs),
+    ):
         app = create_app(context, accounts, jobs, names)
         server = uvicorn.Server(
             uvicorn.Config(

@@ -79,7 +79,7 @@ class _Runner:
 
     async def _turn(self, origin: str) -> None:
         try:
-            await asyncio.get_running_loop().run_in_executor(self._threads, self._dispatcher.run_turn, origin)
+            await asyncio.get_running_loop().run_in_executor(self._threads, self._dispatcher.run_slice, origin)
         finally:
             self._turn_ended.set()
 

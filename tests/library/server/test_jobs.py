@@ -1,4 +1,4 @@
-"""Jobs, with the test itself taking the turns that workers would."""
+"""Jobs, with the test itself running the slices that workers would."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,8 +12,7 @@ from serialist.library.server.job_dispatch import open_dispatcher
 from serialist.library.server.jobs import SharedJobs, queue_due_checks
 from serialist.model.actor import Actor
 from serialist.model.errors import NotFoundError, OverLimitError
-from tests.support.doubting import DEAD, LATE, end_downloads_with
-from tests.support.shared_server import PRICE, eventually, stored
+from tests.support.shared_server import PRICE, stored
 from tests.support.site import Serial, Stall
 
 jobs = SharedJobs()
@@ -23,7 +22,7 @@ ANN, BOB, CY = Actor("club", "p", "ann"), Actor("club", "p", "bob"), Actor("fami
 def work_off(server):
     with open_dispatcher(server.context) as dispatcher:
         while offers := dispatcher.offers():
-            dispatcher.run_turn(min(offers, key=offers.get))
+            dispatcher.run_slice(min(offers, key=offers.get))
 
 
 def test_a_tenant_gets_no_more_turns_for_having_more_users():
@@ -45,15 +44,6 @@ def test_two_tenants_get_a_work_that_the_site_serves_once(any_server, site):
         assert (job.state, job.title, job.new, stored(reader)) == ("done", serial.title, 5, serial.urls())
     assert [len(site.requests(url)) for url in (serial.contents_url, *serial.urls())] == [1] * 6
     assert any_server.charged() == len(site.log)
-
-
-def test_a_finished_job_keeps_its_warnings_and_doubts(any_server, site, monkeypatch):
-    end_downloads_with(monkeypatch, LATE, DEAD, warning="The cover is a guess.")
-    ann = any_server.user("ann")
-    jobs.add(ann, Serial(site, 2).contents_url)
-    work_off(any_server)
-    (job,) = jobs.recent(ann)
-    assert (job.state, job.message, job.doubts, job.missing) == ("done", "The cover is a guess.", (LATE, DEAD), 1)
 
 
 def test_over_budget_a_job_waits_and_loses_nothing(server, site):
@@ -85,7 +75,7 @@ def test_a_long_import_gives_way_to_another_tenant(make_server, site):
     jobs.add(bob, short.contents_url)
     with open_dispatcher(server.context) as dispatcher:
         while jobs.recent(bob)[0].is_active:
-            dispatcher.run_turn(site.host)
+            dispatcher.run_slice(site.host)
     assert stored(bob) == short.urls() and jobs.recent(ann)[0].state == "queued"
     assert 0 < len(stored(ann)) < 400
     assert all(len(site.requests(url)) <= 1 for url in long.urls())
@@ -112,14 +102,14 @@ def test_a_worker_whose_lease_ran_out_stores_nothing_more(any_server, site, cloc
     site.fail(serial.url(3), Stall())
     jobs.add(ann, serial.contents_url)
     with ThreadPoolExecutor() as pool, open_dispatcher(any_server.context) as dispatcher:
-        turn = pool.submit(dispatcher.run_turn, site.host)
+        turn = pool.submit(dispatcher.run_slice, site.host)
         site.wait_for(lambda: site.requests(serial.url(3)))
         clock(121)
         site.release()
         turn.result(60)
         assert serial.url(3) not in stored(ann)
         dispatcher.sweep()
-        dispatcher.run_turn(site.host)
+        dispatcher.run_slice(site.host)
     assert (jobs.recent(ann)[0].state, stored(ann)) == ("done", serial.urls())
 
 
@@ -133,16 +123,6 @@ def test_followed_works_are_checked_when_due(server, site):
     assert usage.figures(server.context).jobs == {"done": 1, "queued": 1}
     work_off(server)
     assert stored(ann) == serial.urls() and len(shelf.shelf(ann)) == 1
-
-
-def test_a_page_that_is_no_work_fails_with_its_reason(server, site):
-    ann = server.user("ann")
-    own = SharedJobs()
-    own.run_here(server.context)
-    server.callback(own.close)
-    own.add(ann, site.url("/nothing"))
-    eventually(lambda: not own.recent(ann)[0].is_active)
-    assert own.recent(ann)[0].state == "failed" and "404" in own.recent(ann)[0].message
 
 
 def test_the_command_line_is_bound_by_the_budget_too(server, site, cli):

@@ -8,7 +8,7 @@ from serialist.library.policy import budgets
 from serialist.library.server import usage
 from serialist.library.server.job_dispatch import open_dispatcher
 from serialist.library.server.jobs import SharedJobs
-from serialist.library.server.services import shared_services
+from serialist.library.server.services import open_services
 from tests.library.server.test_jobs import work_off
 from tests.support.shared_server import PRICE, stored
 from tests.support.site import Serial
@@ -59,10 +59,10 @@ def test_the_app_drops_the_old_message_and_a_worker_that_is_replaced_leaves_no_w
     ann = starve(server, site)
     with open_dispatcher(server.context) as old:
         restart_with(server, "microdollars = 50\n", "microdollars = 5000\n")
-        shared_services(server.context)
-        assert [job.message for job in jobs.recent(ann)] == ["", ""]
+        with open_services(server.context, print):
+            assert [job.message for job in jobs.recent(ann)] == ["", ""]
         with open_dispatcher(server.context) as new:
-            old.run_turn(site.host)
+            old.run_slice(site.host)
             assert new.offers() == {}
             new.housekeep()
             assert site.host in new.offers()

@@ -41,9 +41,8 @@ class Jobs(Protocol):
     def cancel(self, context: Context, job_id: str) -> None:
         """Stops a job. What it has fetched is kept."""
 
-    def try_now(self, context: Context, host: str) -> None: ...
-
-    def close(self) -> None: ...
+    def try_now(self, context: Context, host: str) -> None:
+        """Probes an unreachable host at once. Budgets, and a pause that the site asked for, still hold."""
 
 
 def standing_notice(shown: Notice | None, news: Notice) -> Notice:

@@ -9,12 +9,12 @@ from threading import Event, Thread
 from filelock import FileLock, Timeout
 
 from serialist.library.background.auto_sync import Syncer, keep_in_sync
+from serialist.library.background.jobs import LocalJobs
 from serialist.library.background.notify import announce_run
 from serialist.library.context import Context
 from serialist.library.network.fetchers import open_fetcher
 from serialist.library.works import schedule
 from serialist.model.errors import NotFoundError, SerialistError
-from serialist.model.fetching import Fetching
 from serialist.model.works import Result
 
 _LOOK_EVERY = 10
@@ -33,26 +33,28 @@ def watch(
     context: Context,
     stop: Event,
     *,
-    fetcher: Fetching | None = None,
+    jobs: LocalJobs | None = None,
     on_result: Callable[[Result], None] | None = None,
     on_warning: Callable[[str], None] | None = None,
-    check: Callable[[str], list[Result]] | None = None,
     once: bool = False,
     tick: float = 0.5,
 ) -> None:
     """Blocks until `stop` is set or, with `once`, until what is due has been checked.
 
     A library has one follower. Another waits, and takes over when the first ends.
-    `check` is given a due work's id, in place of a plain update.
+    The checks run among `jobs`, if the process has some already.
     """
     warn = on_warning or _log.warning
     with ExitStack() as stack:
         if not _take_the_lead(context, stop, stack, warn, once, tick):
             return
         wait = min(context.settings.max_wait, _GIVE_UP_AFTER)
-        follower = _Follower(context, stop, fetcher or stack.enter_context(open_fetcher(context, max_wait=wait)), warn)
-        follower.check = check or follower.check
-        follower.run(on_result or (lambda _: None), once, tick)
+        runner = jobs or LocalJobs(stack.enter_context(open_fetcher(context, max_wait=wait)))
+        follower = _Follower(context, runner, on_result or (lambda _: None), warn)
+        stack.callback(follower.finish)
+        if jobs is None:
+            stack.callback(runner.close)  # This cancels the checks that `finish` then waits for.
+        follower.run(stop, once, tick)
 
 
 def _take_the_lead(
@@ -76,10 +78,12 @@ def _take_the_lead(
 class _Follower:
     """Each site has its own thread, so one that is dead or slow holds up only its own works."""
 
-    def __init__(self, context: Context, stop: Event, fetcher: Fetching, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, context: Context, jobs: LocalJobs, on_result: Callable[[Result], None], warn: Callable[[str], None]
+    ) -> None:
         self._context = context
-        self._stop = stop
-        self._fetcher = fetcher
+        self._jobs = jobs
+        self._on_result = on_result
         self._warn = warn
         self._sites: dict[str, Thread] = {}
         self._checked: dict[str, float] = {}
@@ -88,9 +92,8 @@ class _Follower:
         self._unannounced_since: float | None = context.now()
         """Set at the start too, for a message that an earlier run could not send."""
         self._cancel = Event()
-        self.check: Callable[[str], list[Result]] = self._update
 
-    def run(self, on_result: Callable[[Result], None], once: bool, tick: float) -> None:
+    def run(self, stop: Event, once: bool, tick: float) -> None:
         if once:
             Syncer(self._context, self._warn).look()
         else:
@@ -99,30 +102,30 @@ class _Follower:
                 target=keep_in_sync, args=(self._context, self._cancel, self._warn), name="sync", daemon=True
             ).start()
         looked = -float("inf")
-        try:
-            while not self._stop.is_set():
-                now, running = self._context.now(), len(self._sites)
-                self._sites = {host: thread for host, thread in self._sites.items() if thread.is_alive()}
-                if len(self._sites) < running or not 0 <= now - looked < _LOOK_EVERY:
-                    self._safely(self._start_due)
-                    looked = now
-                self._collect(on_result)
-                since = self._unannounced_since
-                if since is not None and (not self._sites or abs(now - since) > _LONGEST_RUN):
-                    self._safely(self._announce)
-                if once and not self._sites:
-                    break
-                self._stop.wait(tick)
-        finally:
-            self._cancel.set()
-            for thread in self._sites.values():
-                thread.join(_STOP_SECONDS)
-            self._collect(on_result)
-            if self._unannounced_since is not None:
+        while not stop.is_set():
+            now, running = self._context.now(), len(self._sites)
+            self._sites = {host: thread for host, thread in self._sites.items() if thread.is_alive()}
+            if len(self._sites) < running or not 0 <= now - looked < _LOOK_EVERY:
+                self._safely(self._start_due)
+                looked = now
+            self._collect()
+            since = self._unannounced_since
+            if since is not None and (not self._sites or abs(now - since) > _LONGEST_RUN):
                 self._safely(self._announce)
+            if once and not self._sites:
+                break
+            stop.wait(tick)
+
+    def finish(self) -> None:
+        self._cancel.set()
+        for thread in self._sites.values():
+            thread.join(_STOP_SECONDS)
+        self._collect()
+        if self._unannounced_since is not None:
+            self._safely(self._announce)
 
     def _safely(self, step: Callable[[], None]) -> None:
-        """A full disk or a fault in one work must not end the following of all."""
+        """Runs a step, and only warns if it fails. A full disk or one work's fault must not end all following."""
         try:
             step()
         except SerialistError as error:
@@ -150,21 +153,16 @@ class _Follower:
 
     def _check(self, work: str) -> None:
         with suppress(NotFoundError):  # It was removed while it waited.
-            for result in self.check(work):
+            for result in self._jobs.check_on_schedule(self._context, work):
                 self._results.put(result)
 
-    def _update(self, work: str) -> list[Result]:
-        from serialist.library.download.get import update_works
-
-        return update_works(self._context, [work], fetcher=self._fetcher, cancel=self._cancel, background=True)
-
-    def _collect(self, on_result: Callable[[Result], None]) -> None:
+    def _collect(self) -> None:
         while not self._results.empty():
             result = self._results.get()
             self._unannounced_since = self._unannounced_since or self._context.now()
             if result.new:
                 self._news.append(result)
-            on_result(result)
+            self._on_result(result)
 
     def _announce(self) -> None:
         news, self._news, self._unannounced_since = self._news, [], None

@@ -1,4 +1,4 @@
-"""On SQLite there are no workers, so the web app's own process takes the turns."""
+"""On SQLite there are no workers, so the web app's own process runs the jobs."""
 
 import threading
 import time
@@ -13,18 +13,18 @@ _TICK = 0.25
 _HOUSEKEEPING = 60
 
 
-def take_turns(context: Context, stop: threading.Event) -> None:
-    with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(_SLOTS, "turn") as pool:
-        turns: dict[str, Future[None]] = {}
+def run_jobs(context: Context, stop: threading.Event) -> None:
+    with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(_SLOTS, "slice") as pool:
+        slices: dict[str, Future[None]] = {}
         housekeeping_at = 0.0
         while not stop.wait(_TICK):
-            turns = {origin: turn for origin, turn in turns.items() if not turn.done()}
+            slices = {origin: each for origin, each in slices.items() if not each.done()}
             try:
                 dispatcher.sweep()
                 offers = dispatcher.offers()
                 for origin in sorted(offers, key=offers.__getitem__):
-                    if origin not in turns and len(turns) < _SLOTS:
-                        turns[origin] = pool.submit(dispatcher.run_turn, origin)
+                    if origin not in slices and len(slices) < _SLOTS:
+                        slices[origin] = pool.submit(dispatcher.run_slice, origin)
                 if time.monotonic() >= housekeeping_at:
                     housekeeping_at = time.monotonic() + _HOUSEKEEPING
                     dispatcher.housekeep()

@@ -1,4 +1,4 @@
-"""What a worker does, whatever queue drives it: offer origins, run a turn on one, and clear up after the dead."""
+"""What a worker does, whatever queue drives it: offer origins, run a slice on one, and clear up after the dead."""
 
 import threading
 from collections import Counter
@@ -18,14 +18,14 @@ from serialist.model.errors import FencedError, InputError, OverLimitError, Stor
 from serialist.model.fetching import Fetching
 from serialist.store.server import jobs, ledger, locks, pages, queue
 
-_LONGEST_WAIT_IN_A_TURN = 30
+_LONGEST_WAIT_IN_A_SLICE = 30
 _ENDED_JOBS_KEPT = 7 * 86400
 
 
 class JobDispatcher:
     def __init__(self, context: Context, raw: Fetching) -> None:
         self.stopping = threading.Event()
-        """Once set, turns end as soon as their requests are answered, and no new one starts."""
+        """Once set, slices end as soon as their requests are answered, and no new one starts."""
         self._context = context
         self._raw = raw
         self._settings = server_config.of(context)
@@ -49,18 +49,18 @@ class JobDispatcher:
         with self._context.read() as tx:
             return jobs.running_origins(tx)
 
-    def run_turn(self, origin: str) -> None:
+    def run_slice(self, origin: str) -> None:
         """Runs one slice for whoever is next on this origin."""
         try:
             with self._context.read() as tx:
                 wanted = sorted(jobs.demands(tx, locks.now(tx), origin), key=lambda each: each.since)
                 waiting = by_turn((each.actor for each in wanted), jobs.last_served(tx, origin))
             for actor in waiting:
-                if not self.stopping.is_set() and (turn := self._start(origin, actor)):
-                    turn.run()
+                if not self.stopping.is_set() and (started := self._start(origin, actor)):
+                    started.run()
                     return
         except (StorageError, FencedError) as error:
-            server_log.fault("turn_not_started", error)
+            server_log.fault("slice_not_started", error)
 
     def _start(self, origin: str, actor: Actor) -> Slice | None:
         context = self._context.acting_as(actor)
@@ -69,7 +69,7 @@ class JobDispatcher:
             if origin in jobs.running_origins(tx):
                 return None
             try:
-                # Asked first, so that a thousand jobs over budget don't each take a turn to find that out.
+                # Asked first, so that a thousand jobs over budget don't each need a slice to find that out.
                 budgets.forecast(tx, context, actor)
                 grant = budgets.take_lease(tx, context, actor)
             except OverLimitError as refusal:
@@ -103,7 +103,7 @@ class JobDispatcher:
 def open_dispatcher(context: Context) -> Iterator[JobDispatcher]:
     with suppress(StorageError):  # Housekeeping does it again.
         review_waits(context)
-    with open_raw_fetcher(context, max_wait=min(context.settings.max_wait, _LONGEST_WAIT_IN_A_TURN)) as raw:
+    with open_raw_fetcher(context, max_wait=min(context.settings.max_wait, _LONGEST_WAIT_IN_A_SLICE)) as raw:
         yield JobDispatcher(context, raw)
 
 

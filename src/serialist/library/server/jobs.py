@@ -1,7 +1,5 @@
 """Downloads and checks on a shared server, which wait in the database for a worker."""
 
-import threading
-
 from serialist.library.catalogue import lookup
 from serialist.library.context import Context
 from serialist.library.policy import budgets
@@ -42,16 +40,6 @@ def _queue(tx: Tx, kind: JobKind, url: str, work: Work | None, *, background: bo
 class SharedJobs:
     """Over a limit, `add` and `check` raise OverLimitError, but the job is queued and runs when there is room."""
 
-    def __init__(self) -> None:
-        self._stop = threading.Event()
-        self._runner: threading.Thread | None = None
-
-    def run_here(self, context: Context) -> None:
-        from serialist.library.server.in_process_worker import take_turns
-
-        self._runner = threading.Thread(target=take_turns, args=(context, self._stop), name="turns", daemon=True)
-        self._runner.start()
-
     def add(self, context: Context, url: str) -> Job:
         return self._start(context, "add", taken(context, typed_url(storable(url))), None)
 
@@ -87,11 +75,6 @@ class SharedJobs:
         """Makes the actor's waiting jobs on this host due. Budgets and the site's pauses still hold."""
         with context.database.write(context.actor) as tx:
             jobs.wake(tx, locks.now(tx), context.actor, _origin(storable(host)))
-
-    def close(self) -> None:
-        self._stop.set()
-        if self._runner:
-            self._runner.join()
 
 
 def review_waits(context: Context) -> None:
