@@ -94,7 +94,9 @@ class Servers:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(server.news.wait(), wait / 1000)
             else:
-                await self._probe(site, server.last_job)
+                # A job that has ended can't pay a shared server's toll.
+                waiting = (waiter.job for waiter in self._dispatcher.waiting.get(site, {}).values())
+                await self._probe(site, next(waiting, server.last_job))
                 server.state.probe_failed(clock.now(), random.random())
         server.is_probed = False
         if self._servers.get(site) is server:
