@@ -9,6 +9,16 @@ from serialist.model.works import Result, other_warnings
 
 JobKind = Literal["add", "check"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
+_GRAVITY = {"abandoned": 1, "unreachable": 2}
+
+
+def standing_notice(shown: Notice | None, news: Notice) -> Notice:
+    """The notice to show next. A retry being sent, or being late, takes back no "no answer" or "unreachable"."""
+    if shown is None or news.kind == "recovered":
+        return news
+    if news.kind == "paused" and shown.kind in _GRAVITY:
+        return replace(shown, until=news.until)
+    return news if _GRAVITY.get(news.kind, 0) >= _GRAVITY.get(shown.kind, 0) else shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +44,8 @@ class Job:
     """The latest request state that still holds."""
     ended: float | None = None
     doubts: tuple[Doubt, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """So far. On a shared server, a job may take several downloads."""
 
     @property
     def is_active(self) -> bool:
@@ -44,14 +56,31 @@ class Job:
         """What is missing, apart from the doubts."""
         return self.missing - sum(doubt.is_loss for doubt in self.doubts)
 
-    def ended_with(self, result: Result) -> Self:
-        """This job, done or failed, with all that its download had to say."""
+    def ended_with(self, result: Result, now: float) -> Self:
+        """This job, done or failed, with all that its downloads had to say."""
+        job = self._with(result)
+        return replace(
+            job,
+            state="failed" if result.error else "done",
+            missing=len(result.missing),
+            message=result.error or " ".join(job.warnings),
+            notice=job.notice if result.error else None,
+            ended=now,
+            doubts=result.doubts,
+        )
+
+    def queued_after(self, result: Result, message: str = "") -> Self:
+        """This job, waiting for another download to carry on from this one."""
+        job = self._with(result)
+        warnings = tuple(each for each in job.warnings if each != result.interruption)
+        return replace(job, state="queued", message=message, warnings=warnings)
+
+    def _with(self, result: Result) -> Self:
         return replace(
             self,
-            state="failed" if result.error else "done",
             work=result.work or self.work,
             title=result.title or self.title,
-            missing=len(result.missing),
-            message=result.error or " ".join(other_warnings(result)),
-            doubts=result.doubts,
+            new=self.new + result.new,
+            notice=replace(self.notice, until=None) if self.notice and self.notice.kind in _GRAVITY else None,
+            warnings=tuple(dict.fromkeys((*self.warnings, *other_warnings(result)))),
         )

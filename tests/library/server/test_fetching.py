@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from serialist.core.liveness import servers
 from serialist.library.network.fetchers import open_fetcher, open_raw_fetcher
 from serialist.library.policy.metered_fetcher import MeteredFetcher
 from serialist.library.server import usage
@@ -128,3 +129,20 @@ def test_a_cancelled_request_is_still_settled(server, site):
         answer.cancel()
     eventually(lambda: server.charged() == len(site.log))
     assert usage.of(ann).held == 0
+
+
+def test_a_site_that_is_back_is_found_though_the_job_that_met_the_outage_has_ended(server, site, monkeypatch):
+    monkeypatch.setattr(servers, "FIRST_PROBE_WAIT", 50)
+    monkeypatch.setattr(servers, "LONGEST_PROBE_WAIT", 100)
+    ann, url = server.user("ann"), site.put(site.url("/page", "127.0.0.1"), "text")
+
+    def check():
+        with closing(MeteredFetcher(ann, raw)) as fetcher:
+            return fetcher.submit(Request(url, url, background=True)).result(60)
+
+    with open_raw_fetcher(ann, max_wait=0.5) as raw:
+        site.off()
+        assert check().kind == "unreachable"
+        site.on()
+        eventually(lambda: isinstance(check(), Response), 15)
+    assert server.charged() == len(site.log)

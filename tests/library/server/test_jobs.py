@@ -12,6 +12,7 @@ from serialist.library.server.job_dispatch import open_dispatcher
 from serialist.library.server.jobs import SharedJobs, queue_due_checks
 from serialist.model.actor import Actor
 from serialist.model.errors import NotFoundError, OverLimitError
+from tests.support.doubting import end_downloads_with
 from tests.support.shared_server import PRICE, stored
 from tests.support.site import Serial, Stall
 
@@ -131,3 +132,16 @@ def test_the_command_line_is_bound_by_the_budget_too(server, site, cli):
     done = cli("get", Serial(site, 8).contents_url)
     assert done.status != 0 and "budget" in done.out + done.err
     assert len(site.log) == server.charged() <= 4
+
+
+def test_a_warning_outlives_the_slice_that_gave_it_and_the_pause_is_no_warning(any_server, site, monkeypatch):
+    serial, ann = Serial(site, 8, paragraphs=2), any_server.user("ann")
+    any_server.publish(ann, budget_limit_microdollars=6 * PRICE)
+    jobs.add(ann, serial.contents_url)
+    with monkeypatch.context() as patch:
+        end_downloads_with(patch, warning="The cover is a guess.")
+        work_off(any_server)
+    assert jobs.recent(ann)[0].state == "queued"
+    any_server.publish(ann, budget_limit_microdollars=1000)
+    work_off(any_server)
+    assert [(job.state, job.new, job.message) for job in jobs.recent(ann)] == [("done", 8, "The cover is a guess.")]

@@ -47,7 +47,7 @@ def test_room_made_in_server_toml_lets_the_waiting_jobs_run(any_server, site, ch
 def test_a_cap_that_is_still_too_low_is_named_as_it_is_now(server, site):
     ann = starve(server, site)
     with open_dispatcher(server.context) as dispatcher:
-        dispatcher.housekeep()
+        dispatcher.queue_due()
         assert dispatcher.offers() == {}
     restart_with(server, "microdollars = 50\n", "microdollars = 51\n")
     work_off(server)
@@ -64,7 +64,7 @@ def test_the_app_drops_the_old_message_and_a_worker_that_is_replaced_leaves_no_w
         with open_dispatcher(server.context) as new:
             old.run_slice(site.host)
             assert new.offers() == {}
-            new.housekeep()
+            new.queue_due()
             assert site.host in new.offers()
 
 

@@ -1,29 +1,23 @@
 """Downloads and checks that run in the background, and can be watched and cancelled."""
 
-import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Protocol
 
+from serialist.library.background.job_run import JobRun
 from serialist.library.context import Context
-from serialist.library.download.batch import Options
-from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import shelf
 from serialist.library.url_secrets import taken
-from serialist.model.errors import NotFoundError, SerialistError
-from serialist.model.fetching import Fetching, Notice
+from serialist.model.errors import NotFoundError
+from serialist.model.fetching import Fetching
 from serialist.model.ids import new_id
 from serialist.model.jobs import Job, JobKind
 from serialist.model.urls import page_key, typed_url
-from serialist.model.works import Progress, Result
-
-log = logging.getLogger(__name__)
+from serialist.model.works import Result
 
 # The frontier sets the pace. These only bound the threads, and keep checks from queueing behind long downloads.
 THREADS: dict[JobKind, int] = {"add": 8, "check": 16}
 KEPT_SECONDS = 900
-_GRAVITY = {"abandoned": 1, "unreachable": 2}
 
 
 class Jobs(Protocol):
@@ -45,22 +39,6 @@ class Jobs(Protocol):
         """Probes an unreachable host at once. Budgets, and a pause that the site asked for, still hold."""
 
 
-def standing_notice(shown: Notice | None, news: Notice) -> Notice:
-    """A retry being sent, or being late, is no reason to take back "no answer" or "unreachable"."""
-    if shown is None or news.kind == "recovered":
-        return news
-    if news.kind == "paused" and shown.kind in _GRAVITY:
-        return replace(shown, until=news.until)
-    return news if _GRAVITY.get(news.kind, 0) >= _GRAVITY.get(shown.kind, 0) else shown
-
-
-@dataclass(slots=True)
-class _Run:
-    job: Job
-    cancel: threading.Event = field(default_factory=threading.Event)
-    is_scheduled: bool = False
-
-
 def _check_of(context: Context, work_id: str) -> Job:
     work = shelf.entry(context, work_id).work
     return Job(new_id(), "check", "queued", work.url, context.now(), work.id, work.title)
@@ -72,7 +50,7 @@ class LocalJobs:
     def __init__(self, fetcher: Fetching) -> None:
         self._fetcher = fetcher
         self._pools = {kind: ThreadPoolExecutor(size, f"serialist-{kind}") for kind, size in THREADS.items()}
-        self._runs: dict[str, _Run] = {}
+        self._runs: dict[str, JobRun] = {}
         self._lock = threading.Lock()
         self._is_closed = False
 
@@ -83,9 +61,8 @@ class LocalJobs:
         return self._start(context, _check_of(context, work_id))
 
     def recent(self, context: Context) -> list[Job]:
-        oldest = context.now() - KEPT_SECONDS
         with self._lock:
-            self._runs = {key: run for key, run in self._runs.items() if not run.job.ended or run.job.ended > oldest}
+            self._forget_old(context.now())
             return [run.job for run in reversed(self._runs.values())]
 
     def cancel(self, context: Context, job_id: str) -> None:
@@ -95,7 +72,7 @@ class LocalJobs:
                 raise NotFoundError("There is no such job. It may have ended a while ago.")
             run.cancel.set()
             if run.job.state == "queued":
-                run.job = replace(run.job, state="cancelled", ended=context.now())
+                run.change(state="cancelled", ended=context.now())
 
     def try_now(self, context: Context, host: str) -> None:
         self._fetcher.try_now(host)
@@ -109,8 +86,8 @@ class LocalJobs:
             pool.shutdown(cancel_futures=True)
 
     def check_on_schedule(self, context: Context, work_id: str) -> list[Result]:
-        """The follower's check, on its own thread. As a job, it shows on the work's page and never doubles another."""
-        run = _Run(_check_of(context, work_id), is_scheduled=True)
+        """Runs the follower's check on this thread. As a job, it shows on the work's page and never doubles another."""
+        run = JobRun(_check_of(context, work_id), background=True)
         if self._enter(run) is not run:
             return []
         result = self._run(context, run)
@@ -120,15 +97,16 @@ class LocalJobs:
         return [result] if result else []
 
     def _start(self, context: Context, job: Job) -> Job:
-        run = self._enter(_Run(job))
+        run = self._enter(JobRun(job))
         if run.job is job:
             self._pools[job.kind].submit(self._run, context, run)
         return run.job
 
-    def _enter(self, run: _Run) -> _Run:
+    def _enter(self, run: JobRun) -> JobRun:
         """This run, unless an active one is doing the same."""
         job = run.job
         with self._lock:
+            self._forget_old(job.created)
             for other in (other for other in self._runs.values() if other.job.is_active):
                 if page_key(other.job.url) == page_key(job.url) or (job.work and other.job.work == job.work):
                     return other
@@ -137,50 +115,14 @@ class LocalJobs:
             self._runs[job.id] = run
             return run
 
-    def _change(self, run: _Run, **changes: Any) -> None:
-        with self._lock:
-            run.job = replace(run.job, **changes)
-
-    def _run(self, context: Context, run: _Run) -> Result | None:
+    def _run(self, context: Context, run: JobRun) -> Result | None:
         with self._lock:
             if run.cancel.is_set():
                 return None
-            run.job = replace(run.job, state="running")
-        try:
-            result = self._fetch(context, run)
-        except SerialistError as error:
-            result = Result(run.job.url, error=str(error))
-        except Exception:
-            log.exception("A background job failed")
-            result = Result(run.job.url, error="This is a fault in Serialist. The server's log has the details.")
-        with self._lock:
-            job, last = replace(run.job.ended_with(result), new=result.new, ended=context.now()), run.job.notice
-            if run.cancel.is_set():
-                run.job = replace(job, state="cancelled", message="", notice=None)
-            else:
-                still_holds = replace(last, until=None) if result.error and last and last.kind in _GRAVITY else None
-                run.job = replace(job, notice=still_holds)
+            run.change(state="running")
+        result = run.download(context, self._fetcher, screen_is_waiting=run.job.kind == "check" and not run.background)
+        run.end(result, context.now())
         return result
 
-    def _fetch(self, context: Context, run: _Run) -> Result:
-        def on_notice(notice: Notice) -> None:
-            with self._lock:
-                if run.job.is_active:
-                    run.job = replace(run.job, notice=standing_notice(run.job.notice, notice))
-
-        def on_progress(progress: Progress) -> None:
-            answered = {"notice": None} if progress.done > run.job.done else {}
-            work, title = progress.work or run.job.work, progress.title or run.job.title
-            self._change(run, work=work, title=title, done=progress.done, total=progress.total, **answered)
-
-        job = run.job
-        hooks: Options = {
-            "on_progress": on_progress,
-            "on_notice": on_notice,
-            "cancel": run.cancel,
-            "fetcher": self._fetcher,
-        }
-        if job.work is None:
-            return get_works(context, [job.url], write=False, **hooks)[0]
-        hooks["background"], hooks["screen_is_waiting"] = run.is_scheduled, not run.is_scheduled
-        return update_works(context, [job.work], **hooks)[0]
+    def _forget_old(self, now: float) -> None:
+        self._runs = {key: run for key, run in self._runs.items() if (run.job.ended or now) > now - KEPT_SECONDS}

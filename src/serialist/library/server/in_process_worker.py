@@ -27,7 +27,8 @@ def run_jobs(context: Context, stop: threading.Event) -> None:
                         slices[origin] = pool.submit(dispatcher.run_slice, origin)
                 if time.monotonic() >= housekeeping_at:
                     housekeeping_at = time.monotonic() + _HOUSEKEEPING
-                    dispatcher.housekeep()
+                    dispatcher.queue_due()
+                    dispatcher.delete_old()
             except Exception as error:
                 server_log.fault("dispatch_failed", error)
         dispatcher.stopping.set()

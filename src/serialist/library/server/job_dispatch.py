@@ -45,10 +45,6 @@ class JobDispatcher:
             room[actor] = limits.max_in_flight_per_subject - busy[actor]
         return share_out([(each.origin, each.actor) for each in demands], room, running)
 
-    def running_origins(self) -> set[str]:
-        with self._context.read() as tx:
-            return jobs.running_origins(tx)
-
     def run_slice(self, origin: str) -> None:
         """Runs one slice for whoever is next on this origin."""
         try:
@@ -82,26 +78,29 @@ class JobDispatcher:
                 return None
         return Slice(context, self._raw, entry, Lease(context, grant), self.stopping)
 
-    def sweep(self) -> set[str]:
-        """Frees the leases, holds and jobs of workers that died, and returns the origins that they had."""
+    def sweep(self) -> None:
+        """Frees the leases, holds and jobs of workers that died or froze. A lease's end is the one sign of that."""
         with self._context.database.write(self._context.actor) as tx:
             ledger.sweep(tx, locks.now(tx))
-            if freed := jobs.requeue_orphans(tx):
-                server_log.event("jobs_requeued", count=len(freed))
-        return freed
+            if count := jobs.requeue_orphans(tx):
+                server_log.event("jobs_requeued", count=count)
 
-    def housekeep(self) -> None:
+    def queue_due(self) -> None:
+        """Ends the waits that have lost their reason, and queues the checks that are due."""
         review_waits(self._context)
+        queue_due_checks(self._context)
+
+    def delete_old(self) -> None:
+        """Deletes old jobs, and pages that the shared cache no longer serves."""
         with self._context.database.write(self._context.actor, lock="housekeeping") as tx:
             now = locks.now(tx)
             jobs.forget_ended(tx, now - _ENDED_JOBS_KEPT)
             pages.sweep(tx, now - max(self._settings.cache_days * 86400, self._settings.cache_seconds), now)
-        queue_due_checks(self._context)
 
 
 @contextmanager
 def open_dispatcher(context: Context) -> Iterator[JobDispatcher]:
-    with suppress(StorageError):  # Housekeeping does it again.
+    with suppress(StorageError):  # `queue_due` does it again.
         review_waits(context)
     with open_raw_fetcher(context, max_wait=min(context.settings.max_wait, _LONGEST_WAIT_IN_A_SLICE)) as raw:
         yield JobDispatcher(context, raw)

@@ -72,9 +72,13 @@ class SharedJobs:
             jobs.cancel(tx, context.actor.user, job_id, locks.now(tx))
 
     def try_now(self, context: Context, host: str) -> None:
-        """Makes the actor's waiting jobs on this host due. Budgets and the site's pauses still hold."""
+        """Makes the actor's jobs that wait for this host due, and has the worker that runs one probe it."""
+        host = storable(host)
+        held_up = {host_of(job.url) for job in self.recent(context) if job.notice and job.notice.host == host}
         with context.database.write(context.actor) as tx:
-            jobs.wake(tx, locks.now(tx), context.actor, _origin(storable(host)))
+            jobs.want_probe(tx, host)
+            for each in {host, *held_up}:
+                jobs.wake(tx, locks.now(tx), context.actor, _origin(each))
 
 
 def review_waits(context: Context) -> None:

@@ -1,7 +1,8 @@
-"""The due work of every user. The job queue itself only ever holds one entry for each origin."""
+"""The due work of every user. Procrastinate's queue holds only the names of origins."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
@@ -13,7 +14,7 @@ from serialist.model.fetching import Notice
 from serialist.model.jobs import Job
 from serialist.model.text import storable
 from serialist.store.server.accounts import actor_columns, actor_of
-from serialist.store.tables.server import leases, server_jobs
+from serialist.store.tables.server import leases, server_jobs, wanted_probes
 from serialist.store.transaction import Tx
 
 _job = server_jobs.c
@@ -21,27 +22,12 @@ _ACTOR = (_job.tenant, _job.project, _job.subject)
 _HELD_BY = (_job.id == bindparam("job")) & (_job.lease == bindparam("holder"))
 _RUNS_UNDER = select(_job.id).where(_HELD_BY)
 _SAVE = update(server_jobs).where(_HELD_BY)
-_PLAIN = (
-    "id",
-    "kind",
-    "state",
-    "url",
-    "created",
-    "work",
-    "title",
-    "done",
-    "total",
-    "new",
-    "missing",
-    "message",
-    "ended",
-)
+_PLAIN = [field.name for field in fields(Job) if field.name not in ("notice", "doubts", "warnings")]
 
 
 @dataclass(frozen=True, slots=True)
 class QueuedJob:
     job: Job
-    actor: Actor
     background: bool
     setbacks: int
 
@@ -59,13 +45,15 @@ class Demand:
 def _value(row: Any) -> Job:
     notice = Notice(**json.loads(row.notice)) if row.notice else None
     doubts = tuple(Doubt(*values) for values in json.loads(row.doubts or "[]"))
-    return Job(**{name: getattr(row, name) for name in _PLAIN}, notice=notice, doubts=doubts)
+    warnings = tuple(json.loads(row.warnings or "[]"))
+    return Job(**{name: getattr(row, name) for name in _PLAIN}, notice=notice, doubts=doubts, warnings=warnings)
 
 
 def _columns(job: Job) -> dict[str, object]:
     row = {name: getattr(job, name) for name in _PLAIN}
     row |= {name: storable(row[name]) for name in ("title", "message")}
     row["doubts"] = json.dumps([(doubt.code, doubt.url, doubt.message, doubt.is_loss) for doubt in job.doubts])
+    row["warnings"] = json.dumps(job.warnings)
     return row | {"notice": json.dumps(asdict(job.notice)) if job.notice else None}
 
 
@@ -151,7 +139,7 @@ def start(tx: Tx, actor: Actor, origin: str, lease: str, now: float) -> QueuedJo
     if row is None:
         return None
     started = update(server_jobs).where(_job.id == row.id).values(state="running", lease=lease, served=now, message="")
-    return QueuedJob(_value(tx.sql.execute(started.returning(server_jobs)).one()), actor, row.background, row.setbacks)
+    return QueuedJob(_value(tx.sql.execute(started.returning(server_jobs)).one()), row.background, row.setbacks)
 
 
 def runs_under(tx: Tx, job_id: str, lease: str) -> bool:
@@ -159,7 +147,7 @@ def runs_under(tx: Tx, job_id: str, lease: str) -> bool:
 
 
 def save(tx: Tx, job: Job, lease: str, **place: float | str | None) -> bool:
-    """False if the job is no longer this lease's: it was cancelled, or given to another worker."""
+    """Stores the job. False if it is no longer this lease's: it was cancelled, or given to another worker."""
     row = _columns(job) | place | {"lease": lease if job.state == "running" else None}
     if not job.is_active:
         row["active_key"] = None
@@ -168,13 +156,23 @@ def save(tx: Tx, job: Job, lease: str, **place: float | str | None) -> bool:
 
 def postpone(tx: Tx, actor: Actor, origin: str, due: float, message: str, terms: str) -> None:
     waiting = update(server_jobs).where(_of(actor), _job.origin == origin, _job.state == "queued", _job.due < due)
-    tx.sql.execute(waiting.values(due=due, message=message, refused_under=terms))
+    tx.sql.execute(waiting.values(due=due, message=message, notice=None, refused_under=terms))
 
 
 def wake(tx: Tx, now: float, actor: Actor | None = None, origin: str | None = None) -> None:
     query = update(server_jobs).where(_job.state == "queued", _job.due > now).values(due=now, message="")
     query = query if actor is None else query.where(_of(actor))
     tx.sql.execute(query if origin is None else query.where(_job.origin == origin))
+
+
+def want_probe(tx: Tx, host: str) -> None:
+    tx.insert_new(wanted_probes, [{"subject": tx.actor.user, "host": host}])
+
+
+def take_probes(tx: Tx, hosts: Collection[str]) -> list[str]:
+    """Those of these hosts that the actor has asked to be tried now. Each ask is returned once."""
+    asked = delete(wanted_probes).where(wanted_probes.c.subject == tx.actor.user, wanted_probes.c.host.in_(hosts))
+    return list(tx.sql.scalars(asked.returning(wanted_probes.c.host)))
 
 
 def wake_refused(tx: Tx, now: float, terms: str) -> None:
@@ -192,19 +190,17 @@ def set_back(tx: Tx, now: float) -> None:
         tx.sql.execute(update(server_jobs).where(column > ahead).values({column: now}))
 
 
-def requeue_orphans(tx: Tx) -> set[str]:
-    """Puts back the running jobs whose lease is gone, and returns their origins."""
+def requeue_orphans(tx: Tx) -> int:
+    """Puts back the running jobs whose lease is gone, and counts them."""
     # Locked first and judged after, so that a job which starts meanwhile is seen together with its lease.
     running = select(_job.id, _job.lease).where(_job.state == "running", _job.lease.not_in(select(leases.c.id)))
     suspects = tx.sql.execute(running.with_for_update(skip_locked=True)).all()
     if not suspects:
-        return set()
+        return 0
     orphans = update(server_jobs).where(
         _job.id.in_([row.id for row in suspects]), _job.lease.not_in(select(leases.c.id))
     )
-    return set(
-        tx.sql.scalars(orphans.values(state="queued", lease=None, setbacks=_job.setbacks + 1).returning(_job.origin))
-    )
+    return tx.sql.execute(orphans.values(state="queued", lease=None, setbacks=_job.setbacks + 1)).rowcount
 
 
 def forget_ended(tx: Tx, before: float) -> None:

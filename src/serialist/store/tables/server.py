@@ -129,6 +129,7 @@ server_jobs = Table(
     Column("message", Text, nullable=False, default=""),
     Column("notice", Text),
     Column("doubts", Text),
+    Column("warnings", Text),
     *(Column(name, Integer, nullable=False, default=0) for name in ("done", "new", "missing", "setbacks")),
     Column("total", Integer),
     *(Column(name, Double, nullable=False) for name in ("created", "due", "served")),
@@ -138,6 +139,13 @@ server_jobs = Table(
     UniqueConstraint("project", "subject", "active_key"),
     Index("server_jobs_by_state", "state", "due"),
     Index("server_jobs_by_origin", "origin", "state"),
+)
+# A user's "try now", until a worker that runs one of their jobs on the host takes it.
+wanted_probes = Table(
+    "wanted_probes",
+    metadata,
+    Column("subject", Text, primary_key=True),
+    Column("host", Text, primary_key=True),
 )
 shared_pages = Table(
     "shared_pages",

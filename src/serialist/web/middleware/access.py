@@ -48,7 +48,7 @@ def verify(request: Request, name: str, password: str) -> str | None:
 
 
 def with_app_password(request: Request, key: str) -> Context | None:
-    """`key` is as `credentials.key_of` gives it. Guesses are rationed."""
+    """`key` is as `sessions.key_of` gives it. Guesses are rationed."""
     return _with_key(request, key, sessions.app_password_subject(services_of(request).library, key))
 
 
