@@ -1,50 +1,46 @@
-"""Keeps one queue entry for each origin with work due.
+"""The tasks on procrastinate's queue: a slice for each origin with work due, and the hourly clean-up.
 
 Procrastinate slows down sharply with many jobs behind one lock, and a job scheduled for later blocks its lock. So
-entries carry nothing but an origin, are always due, and can be dropped at any time: the work is in our own table.
+entries carry nothing but an origin and are always due: the work, and when to retry it, is in our own table. They hold
+no lock either, since that table runs one job on an origin at a time. A dead worker's entry therefore blocks nothing.
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import procrastinate
 from procrastinate.exceptions import AlreadyEnqueued
 from procrastinate.jobs import Status
 
-from serialist.library import server_log
 from serialist.library.server.job_dispatch import JobDispatcher
 
-TASK = "turn"
 QUEUE = "serialist"
-_PATIENCE = 4
-"""Sweeps for which an entry may have no lease, since a turn has none as it begins and ends."""
+_SLICE = "turn"  # The name is stored with each entry.
 
 
-class Dispatcher:
-    def __init__(self, app: procrastinate.App, dispatcher: JobDispatcher) -> None:
-        self._app = app
-        self._dispatcher = dispatcher
-        self._idle_sweeps: dict[int, int] = {}
+def make_app(address: str, dispatcher: JobDispatcher, run_slice: Callable[[str], Awaitable[None]]) -> procrastinate.App:
+    options = {"prepare_threshold": None}  # A pooler may give each transaction another connection.
+    connector = procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=3, timeout=5, kwargs=options)
+    # A worker that starts makes up for the hour's clean-up, if no other has done it.
+    app = procrastinate.App(connector=connector, periodic_defaults={"max_delay": 3600})
+    app.task(name=_SLICE, queue=QUEUE)(run_slice)
 
-    async def offer(self) -> None:
-        offers = await asyncio.to_thread(self._dispatcher.offers)
-        if not offers:
-            return
-        queued = {entry.lock for entry in await self._app.job_manager.list_jobs_async(queue=QUEUE)}
-        for origin in sorted(offers.keys() - queued, key=offers.__getitem__):
-            entry = self._app.configure_task(TASK, lock=origin, queueing_lock=origin, priority=-offers[origin])
-            with suppress(AlreadyEnqueued):
-                await entry.defer_async(origin=origin)
+    @app.periodic(cron="0 * * * *")
+    @app.task(name="clean_up", queue=QUEUE, queueing_lock="/clean-up", priority=1)
+    async def clean_up(timestamp: int) -> None:
+        for entry in await app.job_manager.get_stalled_jobs(queue=QUEUE):
+            await app.job_manager.finish_job(entry, Status.FAILED, delete_job=True)
+        await asyncio.to_thread(dispatcher.delete_old)
 
-    async def sweep(self) -> None:
-        """Drops each entry that holds its origin's lock with no lease at work behind it."""
-        freed = await asyncio.to_thread(self._dispatcher.sweep)
-        taken = await self._app.job_manager.list_jobs_async(queue=QUEUE, status="doing")
-        running = await asyncio.to_thread(self._dispatcher.running_origins) if taken else set()
-        idle = {entry.id: entry.lock for entry in taken if entry.id is not None and entry.lock not in running}
-        self._idle_sweeps = {each: self._idle_sweeps.get(each, 0) + 1 for each in idle}
-        for entry_id in (each for each in idle if idle[each] in freed or self._idle_sweeps[each] > _PATIENCE):
-            # Another worker's sweep may be first.
-            with suppress(procrastinate.exceptions.ConnectorException):
-                await self._app.job_manager.finish_job_by_id_async(entry_id, Status.FAILED, delete_job=True)
-                server_log.event("stalled_entry_dropped", entry=entry_id)
+    return app
+
+
+async def offer(app: procrastinate.App, dispatcher: JobDispatcher) -> None:
+    """Queues an entry for each origin that has work due and no entry waiting."""
+    if not (offers := await asyncio.to_thread(dispatcher.offers)):
+        return
+    queued = {entry.queueing_lock for entry in await app.job_manager.list_jobs_async(queue=QUEUE, status="todo")}
+    for origin in sorted(offers.keys() - queued, key=offers.__getitem__):
+        with suppress(AlreadyEnqueued):
+            await app.configure_task(_SLICE, queueing_lock=origin, priority=-offers[origin]).defer_async(origin=origin)

@@ -1,4 +1,4 @@
-"""One worker process: it takes turns until it is told to stop, and outlives the database's restarts."""
+"""One worker process: it runs slices until it is told to stop, and outlives the database's restarts."""
 
 import asyncio
 import signal
@@ -6,17 +6,16 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import procrastinate
 from procrastinate.schema import SchemaManager
 
 from serialist.library import server_log
 from serialist.library.context import Context
 from serialist.library.server.job_dispatch import JobDispatcher, open_dispatcher, prepare_queue
-from serialist.worker.queue import QUEUE, TASK, Dispatcher
+from serialist.worker.queue import QUEUE, make_app, offer
 
 _OFFER_EVERY = 1
 _SWEEP_EVERY = 1
-_HOUSEKEEP_EVERY = 60
+_QUEUE_DUE_EVERY = 60
 _RETRY_AFTER = 1
 _LEAST_REST = 0.2
 
@@ -25,7 +24,7 @@ def run_worker(context: Context, slots: int) -> None:
     address = prepare_queue(context, SchemaManager.get_schema())
     server_log.configure()
     # Procrastinate's own threads for plain functions are fewer than eight on a small machine.
-    with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(slots, "turn") as threads:
+    with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(slots, "slice") as threads:
         asyncio.run(_Runner(address, dispatcher, threads, slots).run())
     server_log.event("worker_stopped")
 
@@ -36,7 +35,7 @@ class _Runner:
         self._dispatcher = dispatcher
         self._threads = threads
         self._slots = slots
-        self._turn_ended = asyncio.Event()
+        self._slice_ended = asyncio.Event()
 
     async def run(self) -> None:
         stop = asyncio.Event()
@@ -47,23 +46,18 @@ class _Runner:
         await stop.wait()
         server_log.event("worker_stopping")
         self._dispatcher.stopping.set()
-        # Cancelled, procrastinate takes no more entries and waits for the turns under way.
+        # Cancelled, procrastinate takes no more entries and waits for the slices under way.
         await _end(sessions)
 
     async def _session(self) -> None:
         """Lasts until the connection is lost, or the queue forgets this worker because it was stopped for long."""
-        options = {"prepare_threshold": None}  # A pooler may give each transaction another connection.
-        connector = procrastinate.PsycopgConnector(
-            conninfo=self._address, min_size=1, max_size=3, timeout=5, kwargs=options
-        )
-        app = procrastinate.App(connector=connector)
-        app.task(name=TASK, queue=QUEUE)(self._turn)
-        dispatcher = Dispatcher(app, self._dispatcher)
+        app = make_app(self._address, self._dispatcher, self._run_slice)
         async with app.open_async():
+            # Not periodic tasks: those wait for a free slot, and stop for as long as the clock is set back.
             chores = [
-                asyncio.create_task(_repeat(dispatcher.offer, _OFFER_EVERY, self._turn_ended)),
-                asyncio.create_task(_repeat(dispatcher.sweep, _SWEEP_EVERY)),
-                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._dispatcher.housekeep), _HOUSEKEEP_EVERY)),
+                asyncio.create_task(_repeat(lambda: offer(app, self._dispatcher), _OFFER_EVERY, self._slice_ended)),
+                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._dispatcher.sweep), _SWEEP_EVERY)),
+                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._dispatcher.queue_due), _QUEUE_DUE_EVERY)),
             ]
             try:
                 await app.run_worker_async(
@@ -77,11 +71,11 @@ class _Runner:
                 for chore in chores:
                     await _end(chore)
 
-    async def _turn(self, origin: str) -> None:
+    async def _run_slice(self, origin: str) -> None:
         try:
             await asyncio.get_running_loop().run_in_executor(self._threads, self._dispatcher.run_slice, origin)
         finally:
-            self._turn_ended.set()
+            self._slice_ended.set()
 
 
 async def _repeat(chore: Callable[[], Awaitable[None]], every: float, sooner: asyncio.Event | None = None) -> None:
@@ -99,7 +93,7 @@ async def _repeat(chore: Callable[[], Awaitable[None]], every: float, sooner: as
 
 
 async def _end(task: asyncio.Task[None]) -> None:
-    """A cancellation is lost when clean-up fails on a dead connection, so it is repeated."""
+    """Cancels the task until it ends: a cancellation is lost when clean-up fails on a dead connection."""
     while not task.done():
         task.cancel()
         await asyncio.wait([task], timeout=30)

@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from procrastinate.schema import SchemaManager
 
 from serialist.library.server import usage
+from serialist.library.server.job_dispatch import prepare_queue
 from serialist.library.server.jobs import SharedJobs
 from tests.support.postgres import cluster, query
 from tests.support.shared_server import CAP, PRICE, eventually, stored
@@ -95,7 +97,7 @@ def test_four_workers_and_fifty_clients_stay_inside_every_limit(server, site, mo
     for process in (*server.workers, server.web):
         assert process.wait(60) == 0
         assert not any(secret in process.log.read_text() for secret in secrets)
-    assert not any(event["event"] == "slice_failed" for process in server.workers for event in events_of(process))
+    assert not any(event["event"] == "job_failed" for process in server.workers for event in events_of(process))
 
 
 def test_a_book_survives_a_killed_worker_a_database_crash_and_a_graceful_stop(server, site):
@@ -148,9 +150,23 @@ def test_a_worker_that_was_stopped_past_its_lease_writes_nothing_and_then_works_
     eventually(lambda: usage.of(ann).in_flight == 0)
     sleeper.send_signal(signal.SIGCONT)
 
-    # The page reached the sleeper, but only a new turn under a new lease may store it.
+    # The page reached the sleeper, but only a new slice under a new lease may store it.
     assert finished(ann) == ["done"]
     eventually(lambda: '"done"' in sleeper.log.read_text())
-    turns = [event for event in events_of(sleeper) if event["event"].startswith("slice_")]
-    assert turns[0]["event"] == "slice_cut_short" and sum(turn.get("new", 0) for turn in turns) >= 1
+    slices = [event for event in events_of(sleeper) if event["event"].startswith("slice_")]
+    assert slices[0]["event"] == "slice_cut_short" and sum(each.get("new", 0) for each in slices) >= 1
     assert (stored(ann), versions(server)) == (serial.urls(), 3)
+
+
+def test_the_periodic_task_deletes_a_dead_workers_entry_and_old_jobs(server, site):
+    ann, serial = server.user("ann"), Serial(site, 2, paragraphs=2)
+    jobs.cancel(ann, jobs.add(ann, site.url("/old")).id)
+    query(server.url, "UPDATE server_jobs SET ended = 0")
+    prepare_queue(server.context, SchemaManager.get_schema())
+    columns = "queue_name, task_name, lock, queueing_lock, status"
+    left = f"'serialist', 'turn', '{site.host}', '{site.host}', 'doing'"
+    query(server.url, f"INSERT INTO procrastinate_jobs ({columns}) VALUES ({left})")
+    jobs.add(ann, serial.contents_url)
+    server.worker()
+    eventually(lambda: usage.figures(server.context).jobs == {"done": 1})
+    eventually(lambda: not query(server.url, "SELECT 1 FROM procrastinate_jobs"))
