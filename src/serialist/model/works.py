@@ -121,6 +121,8 @@ class Result:
     """The error lies in what was asked for, so asking again won't help."""
     interrupted: bool = False
     """It was cancelled or ran out of budget; running it again carries on."""
+    interruption: str = ""
+    """The one of the `warnings` that says so."""
 
 
 @dataclass(frozen=True, slots=True)

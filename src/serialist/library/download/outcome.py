@@ -61,7 +61,7 @@ def _record(download: Download, work: Work, result: Result, notes: Sequence[str]
         with download.context.write(durable=False) as tx:
             regroup(tx, sorted(hosts))
             chapter_marks.settle(tx, work.pk)
-    result = replace(result, warnings=(*result.warnings, *notes))
+    result = replace(result, warnings=(*result.warnings, *notes), interruption="".join(notes))
     return _recorded(download.context, work, result, download.search, writer, is_void=is_void)
 
 
