@@ -26,8 +26,8 @@ def admin() -> None:
 @shell.common
 def init() -> None:
     """Make this library a shared server. What it holds stays with the user `owner`."""
-    from serialist.library.context import SERVER_CONFIG_FILE
-    from serialist.library.server import admin
+    from serialist.library.context import SERVER_CONFIG_FILE  # Heavy: the database.
+    from serialist.library.server import admin  # Heavy: the database.
 
     context = shell.library()
     created, path = admin.make_shared(context), context.home / SERVER_CONFIG_FILE
@@ -39,8 +39,8 @@ def init() -> None:
 @shell.common
 def list_all() -> None:
     """List tenants, projects, users and tokens, with each user's spending in this period."""
-    from serialist.library.policy import budgets
-    from serialist.library.server import admin, usage
+    from serialist.library.policy import budgets  # Heavy: the database.
+    from serialist.library.server import admin, usage  # Heavy: the database.
 
     context = shell.library()
     found, spending = admin.directory(context), usage.figures(context).spending
@@ -86,7 +86,7 @@ def list_all() -> None:
 @click.argument("url")
 def move(url: str) -> None:
     """Copy this SQLite library into the empty PostgreSQL database at URL, verify it, and switch to it."""
-    from serialist.library.server.move_database import move_to_postgresql
+    from serialist.library.server.move_database import move_to_postgresql  # Heavy: the database.
 
     moved = move_to_postgresql(shell.library(), url)
     words = f"Moved {counted(moved.rows, 'row')} to PostgreSQL. {moved.advice}"
@@ -103,7 +103,7 @@ def tenant() -> None:
 @click.argument("name")
 def add_tenant(name: str) -> None:
     """Add a tenant, with one project named `library`."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     added, first = admin.add_tenant(shell.library(), name)
     shell.answer(asdict(added) | {"project": first.id}, f"Added the tenant {added.name} ({added.id}).")
@@ -120,7 +120,7 @@ def project() -> None:
 @click.argument("name")
 def add_project(tenant: str, name: str) -> None:
     """Add a project to a tenant."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     added = admin.add_project(shell.library(), tenant, name)
     shell.answer(asdict(added), f"Added the project {added.name} ({added.id}).")
@@ -139,7 +139,7 @@ def user() -> None:
 @click.argument("name")
 def add_user(tenant: str, name: str, project: str | None, with_password: bool) -> None:
     """Add a user to a tenant."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     added = admin.add_user(shell.library(), tenant, name, project, _read_password() if with_password else None)
     advice = "" if with_password else f" To let them log in: `serialist admin user password {added.name}`."
@@ -152,7 +152,7 @@ def add_user(tenant: str, name: str, project: str | None, with_password: bool) -
 @click.argument("name")
 def password(name: str) -> None:
     """Set a user's password, and end their sessions."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     admin.set_password(shell.library(), name, _read_password())
     shell.answer({"user": name}, "The password is set.")
@@ -164,7 +164,7 @@ def password(name: str) -> None:
 @click.argument("name")
 def disable(name: str, undo: bool) -> None:
     """Refuse a user's password and tokens, and cancel their jobs. Their notes and places are kept."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     admin.set_disabled(shell.library(), name, not undo)
     shell.answer({"user": name, "disabled": not undo}, f"{name} is {'enabled' if undo else 'disabled'}.")
@@ -183,7 +183,7 @@ def token() -> None:
 @click.argument("user")
 def add_token(user: str, project: str | None, scope: str, label: str) -> None:
     """Mint a token, and print it this once."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     minted, secret = admin.mint_token(shell.library(), user, project, can_write=scope == "write", label=label)
     shell.answer({"id": minted.id, "token": secret, "scope": scope, "mint_epoch": minted.mint_epoch}, secret)
@@ -194,7 +194,7 @@ def add_token(user: str, project: str | None, scope: str, label: str) -> None:
 @click.argument("token_id", metavar="ID")
 def revoke(token_id: str) -> None:
     """Refuse a token from now on."""
-    from serialist.library.server import admin
+    from serialist.library.server import admin  # Heavy: the database.
 
     admin.revoke_token(shell.library(), token_id)
     shell.answer({"revoked": token_id}, "The token is revoked.")

@@ -13,7 +13,7 @@ from serialist.cli import shell
 @shell.setting("port", metavar="PORT", help="The port; 0 picks a free one.")
 def serve() -> None:
     """Run the reading app, and follow works and sync in the background."""
-    from serialist.web.server import run
+    from serialist.web.server import run  # Heavy: the web app.
 
     run(
         shell.library(), lambda url: shell.answer({"url": url}, f"Serialist is at {url} (Ctrl+C stops it)."), shell.warn
@@ -28,7 +28,7 @@ def password(remove: bool) -> None:
 
     This logs every browser out, and ends every app password.
     """
-    from serialist.library.auth.passwords import set_password
+    from serialist.library.auth.passwords import set_password  # Heavy: the database.
 
     if remove:
         chosen = None

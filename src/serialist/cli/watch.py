@@ -41,8 +41,8 @@ def _document(result: Result) -> dict[str, object]:
 @click.option("--test-notify", is_flag=True, help="Send a test notification, then stop.")
 def watch(once: bool, test_notify: bool) -> None:
     """Keep checking followed works, each at its own rhythm, until Ctrl-C."""
-    from serialist.library.background import notify
-    from serialist.library.background import watch as watching
+    from serialist.library.background import notify  # Heavy: the database.
+    from serialist.library.background import watch as watching  # Heavy: the database.
 
     context, stop = shell.library(), threading.Event()
     if test_notify:

@@ -15,6 +15,6 @@ def worker(slots: int) -> None:
     """Run a shared server's jobs. Start any number, on any machines; SIGTERM stops one gracefully."""
     if find_spec("procrastinate") is None:
         raise InputError("Workers need the `server` extra. Install Serialist with `[server]`.")
-    from serialist.worker.runner import run_worker
+    from serialist.worker.runner import run_worker  # Heavy: procrastinate.
 
     run_worker(shell.library(), slots)

@@ -34,7 +34,7 @@ class Deployment:
     config: "ServerConfig | None" = None
     address_policy = AddressPolicy()
 
-    def metered(self, context: "Context", raw: Fetching, cookies: Path | None) -> AbstractContextManager[Fetching]:
+    def metered(self, context: "Context", raw: Fetching) -> AbstractContextManager[Fetching]:
         """The fetcher as the context's actor may use it."""
         return nullcontext(raw)
 

@@ -14,7 +14,7 @@ from serialist.model.actor import Actor
 from serialist.model.errors import NotFoundError, OverLimitError
 from tests.support.doubting import end_downloads_with
 from tests.support.shared_server import PRICE, stored
-from tests.support.site import Serial, Stall
+from tests.support.site import Reset, Serial, Stall
 
 jobs = SharedJobs()
 ANN, BOB, CY = Actor("club", "p", "ann"), Actor("club", "p", "bob"), Actor("family", "q", "cy")
@@ -87,13 +87,13 @@ def test_a_running_job_can_be_cancelled_by_its_owner_alone(server, site):
     site.fail(serial.url(3), Stall())
     job = jobs.add(ann, serial.contents_url)
     with ThreadPoolExecutor() as pool:
-        turns = pool.submit(work_off, server)
+        slices = pool.submit(work_off, server)
         site.wait_for(lambda: site.requests(serial.url(3)))
         queue_due_checks(server.context)
         with pytest.raises(NotFoundError):
             jobs.cancel(bob, job.id)
         jobs.cancel(ann, job.id)
-        turns.result(60)
+        slices.result(60)
     assert usage.figures(server.context).jobs == {"cancelled": 1}
     assert (jobs.recent(ann)[0].state, jobs.recent(bob), usage.of(ann).in_flight) == ("cancelled", [], 0)
 
@@ -103,11 +103,11 @@ def test_a_worker_whose_lease_ran_out_stores_nothing_more(any_server, site, cloc
     site.fail(serial.url(3), Stall())
     jobs.add(ann, serial.contents_url)
     with ThreadPoolExecutor() as pool, open_dispatcher(any_server.context) as dispatcher:
-        turn = pool.submit(dispatcher.run_slice, site.host)
+        running = pool.submit(dispatcher.run_slice, site.host)
         site.wait_for(lambda: site.requests(serial.url(3)))
         clock(121)
         site.release()
-        turn.result(60)
+        running.result(60)
         assert serial.url(3) not in stored(ann)
         dispatcher.sweep()
         dispatcher.run_slice(site.host)
@@ -145,3 +145,17 @@ def test_a_warning_outlives_the_slice_that_gave_it_and_the_pause_is_no_warning(a
     any_server.publish(ann, budget_limit_microdollars=1000)
     work_off(any_server)
     assert [(job.state, job.new, job.message) for job in jobs.recent(ann)] == [("done", 8, "The cover is a guess.")]
+
+
+def test_a_job_that_is_put_off_still_says_no_answer_until_try_now_runs_it(any_server, site):
+    serial, ann = Serial(site, 2), any_server.user("ann")
+    any_server.context = replace(any_server.context, settings=replace(ann.settings, max_wait=0.1))
+    site.fail(serial.contents_url, *[Reset()] * 3)
+    jobs.add(ann, serial.contents_url)
+    work_off(any_server)
+    (job,) = jobs.recent(ann)
+    assert (job.state, job.notice.kind) == ("queued", "abandoned")
+    jobs.try_now(ann, job.notice.host)
+    any_server.context = replace(any_server.context, settings=ann.settings)
+    work_off(any_server)
+    assert [(job.state, job.notice) for job in jobs.recent(ann)] == [("done", None)]

@@ -59,6 +59,7 @@ class Syncer:
             self._say({f"Sync met a fault in Serialist ({type(error).__name__}). It will try again."})
 
     def _exchange(self) -> None:
+        # Heavy: loro and cryptography, which a library that doesn't sync never needs.
         from serialist.library.sync import exchange, wiring
         from serialist.library.sync.disk import LibraryDisk
         from serialist.sync import state as states

@@ -47,7 +47,8 @@ class JobRun:
         )
         try:
             if job.work and (job.kind == "check" or job.done):
-                return update_works(context, [job.work], **options)[0]
+                # A work that is removed meanwhile has no result.
+                return next(iter(update_works(context, [job.work], **options)), Result(job.url))
             return get_works(context, [job.url], write=False, **options)[0]
         except raising:
             raise

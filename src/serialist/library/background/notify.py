@@ -92,9 +92,9 @@ def _one_line(text: str) -> str:
 
 
 def _send(context: Context, title: str, body: str) -> _Delivery:
-    """The URLs hold tokens, so a warning names them only by their place in the setting."""
+    """Sends to every service. The URLs hold tokens, so a warning names them only by their place in the setting."""
     try:
-        import apprise
+        import apprise  # Optional: the `notify` extra.
     except ImportError:
         return _Delivery(
             False, "No notification was sent: that needs the `notify` extra. Install Serialist with `[notify]`."

@@ -2,39 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
 from urllib.request import getproxies
 
 from serialist.core.frontier.limits import Politeness
 from serialist.fetch.options import DEFAULT_USER_AGENT, FetchOptions
 from serialist.library.context import Context
 from serialist.library.network.shared_limits import StoredLimits
-from serialist.model.fetching import AddressPolicy, Fetching
+from serialist.model.fetching import Fetching
 
 
 @contextmanager
-def open_fetcher(
-    context: Context,
-    *,
-    max_wait: float | None = None,
-    address_policy: AddressPolicy | None = None,
-    cookies: Path | None = None,
-) -> Iterator[Fetching]:
+def open_fetcher(context: Context, *, max_wait: float | None = None) -> Iterator[Fetching]:
     """Opens a fetcher for the context's actor. On a shared server, every request is charged to their budget."""
-    with (
-        open_raw_fetcher(context, max_wait=max_wait, address_policy=address_policy, cookies=cookies) as raw,
-        context.deployment.metered(context, raw, cookies or context.settings.cookies) as fetcher,
-    ):
+    with open_raw_fetcher(context, max_wait=max_wait) as raw, context.deployment.metered(context, raw) as fetcher:
         yield fetcher
 
 
-def open_raw_fetcher(
-    context: Context,
-    *,
-    max_wait: float | None = None,
-    address_policy: AddressPolicy | None = None,
-    cookies: Path | None = None,
-) -> AbstractContextManager[Fetching]:
+def open_raw_fetcher(context: Context, *, max_wait: float | None = None) -> AbstractContextManager[Fetching]:
     """Opens a fetcher that is polite and guarded, but charged to nobody. A worker shares one between all tenants."""
     from serialist.fetch.fetcher import Fetcher  # Heavy: aiohttp.
 
@@ -52,9 +36,9 @@ def open_raw_fetcher(
         origin_by_network=settings.origin_by_network,
         max_wait=settings.max_wait if max_wait is None else max_wait,
         deadline=settings.deadline,
-        address_policy=address_policy or context.deployment.address_policy,
+        address_policy=context.deployment.address_policy,
         proxies=getproxies(),
-        cookie_file=cookies or settings.cookies,
+        cookie_file=settings.cookies,
         browser=settings.browser,
     )
     return Fetcher(options, StoredLimits(context.database))

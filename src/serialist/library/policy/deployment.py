@@ -1,7 +1,6 @@
 """How a shared server differs from one person's library in what it fetches and asks of a model."""
 
 from contextlib import AbstractContextManager, closing
-from pathlib import Path
 
 from serialist.core.policy.server_config import ServerConfig
 from serialist.library.context import Context, Deployment
@@ -17,8 +16,8 @@ class SharedDeployment(Deployment):
         self.config = config
         self.address_policy = AddressPolicy(strict=True, allowed=config.networks())
 
-    def metered(self, context: Context, raw: Fetching, cookies: Path | None) -> AbstractContextManager[Fetching]:
-        return closing(MeteredFetcher(context, raw, cookies))
+    def metered(self, context: Context, raw: Fetching) -> AbstractContextManager[Fetching]:
+        return closing(MeteredFetcher(context, raw, context.settings.cookies))
 
     def model_call(self, context: Context, timeout_seconds: float) -> AbstractContextManager[None]:
         return model_call(context, timeout_seconds)

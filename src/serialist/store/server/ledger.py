@@ -77,9 +77,9 @@ def pin_lease(tx: Tx, lease: str) -> float | None:
     return tx.sql.execute(_PIN, {"id": lease}).scalar()
 
 
-def renew_lease(tx: Tx, lease: str, now: float, life: float) -> bool:
+def renew_lease(tx: Tx, lease: str, now: float, life: float) -> None:
     alive = update(leases).where(leases.c.id == lease, leases.c.expires > now)
-    return tx.sql.execute(alive.values(expires=now + life)).rowcount > 0
+    tx.sql.execute(alive.values(expires=now + life))
 
 
 def drop_lease(tx: Tx, lease: str) -> None:

@@ -83,7 +83,7 @@ def add_revision(tx: Tx, publication: Publication, revision: Revision, fences: I
 
 
 def fence(tx: Tx, scope: Scope) -> Fence | None:
-    """The scope's own fence, else its tenant's. None under the bootstrap limits."""
+    """The scope's own fence, else its tenant's. None under server.toml's limits."""
     keys = {"own": scope.key, "tenants": Scope(scope.tenant).key}
     rows = {row.scope: row for row in tx.sql.execute(_FENCES, keys)}
     return next((Fence(_generation(rows[key])) for key in keys.values() if key in rows), None)

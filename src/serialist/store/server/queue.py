@@ -7,7 +7,7 @@ from serialist.store.transaction import Tx
 
 
 def has_tables(tx: Tx) -> bool:
-    """Workers that start together take turns here, so that only one of them creates the tables."""
+    """Whether they exist. Workers that start together wait for each other here, so that only one creates them."""
     lock_origin(tx, "")
     return bool(tx.sql.scalar(text("SELECT to_regclass('procrastinate_jobs') IS NOT NULL")))
 
@@ -18,7 +18,7 @@ def create_tables(tx: Tx, schema: str) -> None:
 
 def address(tx: Tx) -> str:
     """The database's address as libpq takes it. As a URL it would have "+" for the spaces in `options`."""
-    from psycopg.conninfo import make_conninfo
+    from psycopg.conninfo import make_conninfo  # Optional: the `server` extra.
 
     _, parameters = tx.sql.dialect.create_connect_args(tx.sql.engine.url)
     return make_conninfo(**{name: value for name, value in parameters.items() if name != "context"})
