@@ -20,8 +20,8 @@ from tests.support.site import Stall, busy
 KEY = "origin:203.0.113.7"
 CHILD = """
 import sys
-from serialist.library.context import open_context
-from serialist.library.fetching import open_fetcher
+from serialist.library.opening import open_context
+from serialist.library.network.fetchers import open_fetcher
 from serialist.model.fetching import Request
 
 with open_context() as context, open_fetcher(context) as fetcher:
