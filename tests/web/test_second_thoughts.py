@@ -1,5 +1,6 @@
 """What a page that was left open, or a hasty click, must not destroy."""
 
+from serialist.library.download.get import get_works
 from tests.support.site import Serial
 
 
@@ -29,3 +30,11 @@ def test_a_removed_work_is_restored_or_deleted_from_the_trash(app, site):
         assert app.get(path).status_code == status
         assert status == 404 or notes(app, path) == ["Mine"]
     assert "The trash is empty." in app.page("/trash").text()
+
+
+def test_a_book_that_is_kept_beside_the_new_one_is_named_on_the_next_page(app, site, tmp_path):
+    [result] = get_works(app.context, [Serial(site, 2).url(1)], target=tmp_path / "kept.epub", fetcher=app.fetcher)
+    change_chapter(tmp_path / "kept.epub")
+    app.post(f"/works/{result.work}/edit", title="Another Name")
+    assert "kept.epub was changed by another program" in app.page("/").text()
+    assert "kept.epub" not in app.page("/").text()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from serialist.system.atomic_write import atomic_write
 from serialist.library.auth.passwords import SHORTEST_PASSWORD, hash_password
 from serialist.library.context import SERVER_CONFIG_FILE, Context
 from serialist.library.policy import server_config
@@ -96,7 +97,8 @@ def make_shared(context: Context) -> bool:
     if not context.shared:
         backend = "" if context.database.path else 'backend = "postgresql"\n'
         text = server_config.TEMPLATE.replace("budget_period", f"{backend}budget_period")
-        (context.home / SERVER_CONFIG_FILE).write_text(text, encoding="utf-8")
+        with atomic_write(context.home / SERVER_CONFIG_FILE, mode=0o666) as draft:
+            draft.write_text(text, encoding="utf-8")
     return not context.shared
 
 

@@ -91,6 +91,13 @@ def _from_header(request: Request, header: str) -> Context | None:
 
 
 def _reader(request: Request) -> Context:
+    """The sender's library. What it warns of, such as a book kept beside a new one, waits for their next page."""
+    context = _sender(request)
+    request.state.warnings = waiting = context.kept(list[str], "warnings", context.actor)
+    return context.warning_to(waiting.append)
+
+
+def _sender(request: Request) -> Context:
     services = services_of(request)
     if not services.accounts.needs_login():
         return services.library

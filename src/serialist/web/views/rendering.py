@@ -49,6 +49,8 @@ def render(request: Request, template: str, status: int = 200, **values: object)
     token = csrf.token_for(request)
     # A part that refreshes itself must leave the message for the page that the reader will see.
     flash = "" if "x-refresh" in request.headers else unquote(request.cookies.get(_FLASH, ""))
+    while "x-refresh" not in request.headers and (waiting := getattr(request.state, "warnings", None)):
+        flash = f"{flash} {waiting.pop(0)}".lstrip()
     reader, mark = identity.reader_of(request), identity.mark(request)
     fields = _HIDDEN.format("csrf", token) + (_HIDDEN.format("reader", mark) if mark else "")
     common = {
