@@ -7,7 +7,9 @@ import time
 from contextlib import suppress
 
 from serialist.model.pages import Source
-from serialist.pages import UnreadablePageError, learn_template, read_page
+from serialist.pages.learning import learn_template
+from serialist.pages.parse.limits import UnreadablePageError
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, items, prose, themed
 
 MEMORY_CAP = 300 * 2**20

@@ -9,7 +9,11 @@ _URL = "https://tales.example/weir/chapter-2"
 def check(data: bytes) -> None:
     """Any bytes are refused by name, or give well-formed XHTML whose notes and images are all accounted for."""
     from serialist.model.pages import Source
-    from serialist.pages import Template, UnreadablePageError, inert_copy, read_feed, read_page, read_sitemap
+    from serialist.pages.clean.inert import inert_copy
+    from serialist.pages.feeds import read_feed, read_sitemap
+    from serialist.pages.parse.limits import UnreadablePageError
+    from serialist.pages.read import read_page
+    from serialist.pages.template.template import Template
 
     source = Source(_URL, data)
     read_sitemap(source)
@@ -32,7 +36,7 @@ def main() -> None:
     import atheris
 
     with atheris.instrument_imports(include=["serialist"]):
-        import serialist.pages  # noqa: F401
+        import serialist.pages.read  # noqa: F401
     atheris.Setup(sys.argv, check)
     atheris.Fuzz()
 

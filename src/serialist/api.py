@@ -126,7 +126,7 @@ class Library:
 
     def get(self, url: str, *, output: AnyPath | None = None, max_wait: float | None = None) -> Result:
         """Follows the work and fetches what it lacks. With `output`, a file or a folder, also writes the EPUB."""
-        from serialist.library.download.get import get_works
+        from serialist.library.download.get import get_works  # Heavy: the downloader.
 
         target, is_folder = destination(output)
         [result] = get_works(
@@ -138,7 +138,7 @@ class Library:
 
     def update(self, *work: str, recheck: bool = False, max_wait: float | None = None) -> builtins.list[Result]:
         """Looks for new chapters of these works, or of all that are followed. A failed check is named in `missing`."""
-        from serialist.library.download.get import update_works
+        from serialist.library.download.get import update_works  # Heavy: the downloader.
 
         return [_result(each) for each in update_works(self._context, work, recheck=recheck, max_wait=max_wait)]
 
@@ -147,7 +147,7 @@ class Library:
 
         A gap, or an earlier file that had to be kept, is also a `SerialistWarning`.
         """
-        from serialist.library.export.export import export
+        from serialist.library.export.export import export  # Heavy: the book writers.
 
         if format not in (None, *FORMATS):
             raise InputError(f"{format!r} is not a format. Choose from {', '.join(FORMATS)}.")
@@ -230,7 +230,7 @@ def open_library(home: AnyPath | None = None, **settings: object) -> Library:
 
 def inspect_page(page: bytes | str, url: str) -> Inspection:
     """What Serialist sees in a page's HTML. It needs no library and no network."""
-    from serialist.pages import read_page
+    from serialist.pages.read import read_page  # Heavy: the page reader.
 
     body, kind = (page.encode("utf-8", "replace"), "text/html; charset=utf-8") if isinstance(page, str) else (page, "")
     seen = read_page(hidden_in(Source(typed_url(url), body, kind)))

@@ -3,7 +3,7 @@
 import random
 
 from serialist.model.pages import Source
-from serialist.pages import read_page
+from serialist.pages.read import read_page
 
 SITE = "https://tales.example"
 _WHO = ["The miller", "Odile", "A thin dog", "The toll keeper", "Her cousin", "Nobody in the village", "The surveyor"]

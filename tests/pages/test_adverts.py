@@ -2,8 +2,9 @@
 
 import pytest
 
-from serialist.pages import learn_template, read_page
 from serialist.pages.clean.adverts.finder import recurring_adverts
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
 from tests.pages.samples import plain, prose, themed
 
 

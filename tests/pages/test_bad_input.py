@@ -4,7 +4,9 @@ import pytest
 
 from fuzz.page_reader import check
 from serialist.model.pages import Source
-from serialist.pages import UnreadablePageError, inert_copy, read_page
+from serialist.pages.clean.inert import inert_copy
+from serialist.pages.parse.limits import UnreadablePageError
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, items, plain, prose, themed
 
 REFUSED = {

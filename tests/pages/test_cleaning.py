@@ -8,11 +8,12 @@ from xml.etree import ElementTree
 import pytest
 
 from serialist.books.svg import clean_svg
-from serialist.pages import read_fragment, read_page
 from serialist.pages.clean.extraction import extract
 from serialist.pages.clean.lines import Lines
+from serialist.pages.clean.rendering import read_fragment
 from serialist.pages.find.names.title import Heading
 from serialist.pages.parse.document import Document
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, plain, prose, read, sentences, themed
 from tests.support.site import picture
 

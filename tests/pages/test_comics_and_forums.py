@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from serialist.pages import learn_template, read_page
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, plain, prose, read, sentences, source, themed
 
 FRAME = '<header><a href="/"><img src="/logo.png"></a></header>{}<a href="/3"><img src="/next.png" alt="Next"></a>'

@@ -2,7 +2,7 @@
 
 import pytest
 
-from serialist.pages import read_page
+from serialist.pages.read import read_page
 from tests.pages.samples import plain, prose, read, sentences, themed
 
 LINES = sentences(1)

@@ -1,7 +1,8 @@
 import pytest
 
 from serialist.model.pages import Source
-from serialist.pages import learn_template, read_page
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, prose, read, themed
 
 TEXT = f"{SITE}/pages/w-2"

@@ -2,7 +2,8 @@
 
 import pytest
 
-from serialist.pages import learn_template, read_page
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, chapter_urls, items, prose, read, source, themed, urls
 
 LIST = f"<ul>{items(range(1, 41))}</ul>"

@@ -5,12 +5,12 @@ import json
 import pytest
 
 from serialist.model.pages import Source
-from serialist.pages import read_page
 from serialist.pages.find.links.navigation import navigation_of
 from serialist.pages.find.lists.extent import absent_list_doubts
 from serialist.pages.find.lists.listings import lists_of
 from serialist.pages.parse.boxes import survey
 from serialist.pages.parse.document import Document
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, chapter_urls, items, prose, read, source, urls
 
 ALL = range(1, 7)

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from serialist.model.pages import Source
-from serialist.pages import read_feed, read_sitemap
+from serialist.pages.feeds import read_feed, read_sitemap
 from tests.pages.samples import SITE, chapter_urls, items, prose, read, urls
 
 ALL = range(1, 13)

@@ -1,7 +1,9 @@
 import pytest
 
 from serialist.model.pages import Link, Page
-from serialist.pages import chapter_title, describe_work, learn_template, read_page
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
+from serialist.pages.template.work_names import chapter_title, describe_work
 from tests.pages.samples import SITE, items, plain, prose, read, source
 
 NAMES = {1: "Frost", 2: "Thaw", 3: "Cider", 4: "Geese"}

@@ -1,6 +1,6 @@
 import pytest
 
-from serialist.pages import chapter_number
+from serialist.model.labels.chapters import chapter_number
 from tests.pages.samples import SITE, prose, read
 
 STORY = f"<h1>Chapter 2</h1><div>{prose()}</div>"

@@ -4,7 +4,8 @@ import codecs
 
 import pytest
 
-from serialist.pages import learn_template, read_page
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, items, prose, read, sentences, themed
 
 SCRIPT = '<script src="/reader.js"></script>'

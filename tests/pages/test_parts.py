@@ -5,9 +5,9 @@ import re
 import pytest
 
 from serialist.model.pages import Page
-from serialist.pages import read_fragment
 from serialist.pages.clean.headings import beyond_title
 from serialist.pages.clean.parts import join_parts
+from serialist.pages.clean.rendering import read_fragment
 from tests.pages.samples import SITE, plain, prose, read
 
 

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from serialist.model.pages import Overrides, Source
-from serialist.pages import html_to_text, read_fragment, read_page
+from serialist.pages.clean.rendering import html_to_text, read_fragment
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, plain, prose, read, sentences, source, themed
 
 STORY = prose()

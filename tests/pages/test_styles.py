@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from serialist.model.pages import Source
-from serialist.pages import read_fragment, read_page
+from serialist.pages.clean.rendering import read_fragment
 from serialist.pages.parse.sheets import is_for_screen
+from serialist.pages.read import read_page
 from tests.pages.samples import SITE, plain, prose, sentences, themed
 
 LINK = '<link rel="stylesheet" href="/look.css">'

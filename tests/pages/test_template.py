@@ -2,8 +2,10 @@ import pytest
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
-from serialist.pages import Template, check_overrides, learn_template, read_page
 from serialist.pages.find.comics.pictures import Usual
+from serialist.pages.learning import learn_template
+from serialist.pages.read import read_page
+from serialist.pages.template.template import Template, check_overrides
 from tests.pages.samples import SITE, items, plain, prose, read, sentences, source, themed
 
 KEPT = "<p>And the water kept its counsel.</p><p>* * *</p><p>[You have gained {0}0 experience.]</p>"

@@ -1,6 +1,9 @@
 """What a page that was left open, or a hasty click, must not destroy."""
 
+import re
+
 from serialist.library.download.get import get_works
+from tests.support.other_programs import entries, rewrite
 from tests.support.site import Serial
 
 
@@ -34,7 +37,8 @@ def test_a_removed_work_is_restored_or_deleted_from_the_trash(app, site):
 
 def test_a_book_that_is_kept_beside_the_new_one_is_named_on_the_next_page(app, site, tmp_path):
     [result] = get_works(app.context, [Serial(site, 2).url(1)], target=tmp_path / "kept.epub", fetcher=app.fetcher)
-    change_chapter(tmp_path / "kept.epub")
+    first = next(name for name in entries(result.file) if re.search(r"/c\w+\.xhtml", name) and "cover" not in name)
+    rewrite(result.file, {first: lambda text: text.replace("<p>", "<p>Mine. ")})
     app.post(f"/works/{result.work}/edit", title="Another Name")
     assert "kept.epub was changed by another program" in app.page("/").text()
     assert "kept.epub" not in app.page("/").text()

@@ -6,6 +6,11 @@ from dataclasses import asdict
 import click
 
 from serialist.cli import shell
+from serialist.library.context import SERVER_CONFIG_FILE
+from serialist.library.policy import budgets
+from serialist.library.server import admin as operations
+from serialist.library.server import usage
+from serialist.library.server.move_database import move_to_postgresql
 from serialist.model.text import counted
 
 _project_option = click.option("--project", help="One of the tenant's projects.")
@@ -26,11 +31,8 @@ def admin() -> None:
 @shell.common
 def init() -> None:
     """Make this library a shared server. What it holds stays with the user `owner`."""
-    from serialist.library.context import SERVER_CONFIG_FILE  # Heavy: the database.
-    from serialist.library.server import admin  # Heavy: the database.
-
     context = shell.library()
-    created, path = admin.make_shared(context), context.home / SERVER_CONFIG_FILE
+    created, path = operations.make_shared(context), context.home / SERVER_CONFIG_FILE
     words = f"{'Wrote' if created else 'Kept'} {path}. Next: `serialist admin tenant add NAME`."
     shell.answer({"file": str(path), "created": created}, words)
 
@@ -39,11 +41,8 @@ def init() -> None:
 @shell.common
 def list_all() -> None:
     """List tenants, projects, users and tokens, with each user's spending in this period."""
-    from serialist.library.policy import budgets  # Heavy: the database.
-    from serialist.library.server import admin, usage  # Heavy: the database.
-
     context = shell.library()
-    found, spending = admin.directory(context), usage.figures(context).spending
+    found, spending = operations.directory(context), usage.figures(context).spending
     names = found.names
     spent = {
         user.id: sum(c.microdollars for actor, c in spending.items() if actor.user == user.id) for user in found.users
@@ -86,8 +85,6 @@ def list_all() -> None:
 @click.argument("url")
 def move(url: str) -> None:
     """Copy this SQLite library into the empty PostgreSQL database at URL, verify it, and switch to it."""
-    from serialist.library.server.move_database import move_to_postgresql  # Heavy: the database.
-
     moved = move_to_postgresql(shell.library(), url)
     words = f"Moved {counted(moved.rows, 'row')} to PostgreSQL. {moved.advice}"
     shell.answer({"rows": moved.rows, "switched": moved.switched}, words)
@@ -103,9 +100,7 @@ def tenant() -> None:
 @click.argument("name")
 def add_tenant(name: str) -> None:
     """Add a tenant, with one project named `library`."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    added, first = admin.add_tenant(shell.library(), name)
+    added, first = operations.add_tenant(shell.library(), name)
     shell.answer(asdict(added) | {"project": first.id}, f"Added the tenant {added.name} ({added.id}).")
 
 
@@ -120,9 +115,7 @@ def project() -> None:
 @click.argument("name")
 def add_project(tenant: str, name: str) -> None:
     """Add a project to a tenant."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    added = admin.add_project(shell.library(), tenant, name)
+    added = operations.add_project(shell.library(), tenant, name)
     shell.answer(asdict(added), f"Added the project {added.name} ({added.id}).")
 
 
@@ -139,9 +132,7 @@ def user() -> None:
 @click.argument("name")
 def add_user(tenant: str, name: str, project: str | None, with_password: bool) -> None:
     """Add a user to a tenant."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    added = admin.add_user(shell.library(), tenant, name, project, _read_password() if with_password else None)
+    added = operations.add_user(shell.library(), tenant, name, project, _read_password() if with_password else None)
     advice = "" if with_password else f" To let them log in: `serialist admin user password {added.name}`."
     document = {"id": added.id, "name": added.name, "tenant": added.tenant, "project": added.project}
     shell.answer(document, f"Added the user {added.name}.{advice}")
@@ -152,9 +143,7 @@ def add_user(tenant: str, name: str, project: str | None, with_password: bool) -
 @click.argument("name")
 def password(name: str) -> None:
     """Set a user's password, and end their sessions."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    admin.set_password(shell.library(), name, _read_password())
+    operations.set_password(shell.library(), name, _read_password())
     shell.answer({"user": name}, "The password is set.")
 
 
@@ -164,9 +153,7 @@ def password(name: str) -> None:
 @click.argument("name")
 def disable(name: str, undo: bool) -> None:
     """Refuse a user's password and tokens, and cancel their jobs. Their notes and places are kept."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    admin.set_disabled(shell.library(), name, not undo)
+    operations.set_disabled(shell.library(), name, not undo)
     shell.answer({"user": name, "disabled": not undo}, f"{name} is {'enabled' if undo else 'disabled'}.")
 
 
@@ -183,9 +170,7 @@ def token() -> None:
 @click.argument("user")
 def add_token(user: str, project: str | None, scope: str, label: str) -> None:
     """Mint a token, and print it this once."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    minted, secret = admin.mint_token(shell.library(), user, project, can_write=scope == "write", label=label)
+    minted, secret = operations.mint_token(shell.library(), user, project, can_write=scope == "write", label=label)
     shell.answer({"id": minted.id, "token": secret, "scope": scope, "mint_epoch": minted.mint_epoch}, secret)
 
 
@@ -194,7 +179,5 @@ def add_token(user: str, project: str | None, scope: str, label: str) -> None:
 @click.argument("token_id", metavar="ID")
 def revoke(token_id: str) -> None:
     """Refuse a token from now on."""
-    from serialist.library.server import admin  # Heavy: the database.
-
-    admin.revoke_token(shell.library(), token_id)
+    operations.revoke_token(shell.library(), token_id)
     shell.answer({"revoked": token_id}, "The token is revoked.")

@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 from serialist.cli import shell
+from serialist.library.upkeep import backup as backups
+from serialist.library.upkeep import verify as checking
 from serialist.model.corruption import Damage
 from serialist.model.text import counted
 
@@ -33,8 +35,6 @@ def backup(path: str | None, output: str | None, even_if_damaged: bool) -> None:
 
     It replaces nothing but an earlier backup.
     """
-    from serialist.library.upkeep import backup as backups
-
     if path and output:
         raise click.UsageError("Give PATH or -o, not both.")
     chosen = path or output or "./"
@@ -52,8 +52,6 @@ def backup(path: str | None, output: str | None, even_if_damaged: bool) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Replace a library that is not empty, without asking.")
 def restore(file: Path, yes: bool) -> None:
     """Make the library what a backup holds. What it held before is kept in its folder."""
-    from serialist.library.upkeep import backup as backups
-
     question = "Replace the library with this backup? A copy of what it holds now is kept."
     done = backups.restore(file, lambda: shell.confirm(question, yes=yes), flags=shell.flags())
     earlier = done.earlier and str(done.earlier)
@@ -71,8 +69,6 @@ def restore(file: Path, yes: bool) -> None:
 @shell.common
 def check() -> None:
     """Verify every stored page, text and image, and rebuild what is derived from them. Offline."""
-    from serialist.library.upkeep import verify as checking
-
     done = checking.check(shell.library(is_checked=True))
     for warning in done.warnings:
         shell.warn(warning)

@@ -1,14 +1,12 @@
 """`capture` and `captures`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from serialist.cli import shell
+from serialist.library.captures import recording
+from serialist.library.captures.recording import CapturedPage
 from serialist.model.text import counted
-
-if TYPE_CHECKING:
-    from serialist.library.captures.recording import CapturedPage
+from serialist.model.urls import host_of
 
 
 @click.command()
@@ -19,9 +17,6 @@ if TYPE_CHECKING:
 @click.option("--rating", type=click.IntRange(1, 5), help="1 to 5 stars.")
 def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
     """Record that a page was read, and move the position there. Nothing is fetched."""
-    from serialist.library.captures import recording
-    from serialist.model.urls import host_of
-
     page = recording.capture(shell.library(), url, title, note=note, rating=rating)
     placed = f"Captured {page.chapter} of {page.work_title}." if page.chapter else f"Captured {page.work_title}."
     unplaced = f"Captured, but no rule places it in a work. Try `serialist rules suggest {host_of(page.url)}`."
@@ -33,8 +28,6 @@ def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
 @click.option("--host", help="Only this site's pages.")
 def list_captures(host: str | None) -> None:
     """List the captures, as the rules read them. The table has one row for a page, however often it was read."""
-    from serialist.library.captures import recording
-
     context = shell.library()
 
     def for_people() -> None:
@@ -53,7 +46,7 @@ def list_captures(host: str | None) -> None:
     shell.answer([_document(page, each.url, each.title, each.time) for each, page in every], for_people)
 
 
-def _document(page: "CapturedPage", url: str, title: str, time: float | None) -> dict[str, object]:
+def _document(page: CapturedPage, url: str, title: str, time: float | None) -> dict[str, object]:
     return {
         "url": url,
         "title": title,

@@ -1,16 +1,14 @@
 """`chapter hide`, `unhide`, `rename` and `move`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import shell
+from serialist.library.works import repairs
+from serialist.library.works.repairs import Outcome
 from serialist.model.errors import InputError
 from serialist.model.works import Chapter
-
-if TYPE_CHECKING:
-    from serialist.library.works.repairs import Outcome
 
 _MOST_SHOWN = 20
 _chapters = click.argument("names", metavar="N...", nargs=-1, required=True)
@@ -34,8 +32,6 @@ def chapter() -> None:
 @_chapters
 def hide(work: str, names: tuple[str, ...]) -> None:
     """Leave chapters out of the book. They stay in the archive, and keep their numbers."""
-    from serialist.library.works import repairs
-
     done = repairs.hide(shell.library(), work, names)
     _report(done, "is hidden already", lambda number, each: f"Hid {number}, “{each.title}”.")
 
@@ -46,8 +42,6 @@ def hide(work: str, names: tuple[str, ...]) -> None:
 @_chapters
 def unhide(work: str, names: tuple[str, ...]) -> None:
     """Put hidden chapters back in the book."""
-    from serialist.library.works import repairs
-
     done = repairs.unhide(shell.library(), work, names)
     _report(done, "is not hidden", lambda number, each: f"{number}, “{each.title}”, is in the book.")
 
@@ -60,8 +54,6 @@ def unhide(work: str, names: tuple[str, ...]) -> None:
 @click.option("--reset", is_flag=True, help="Go back to the site's title, as an empty TITLE does.")
 def rename(work: str, name: str, title: str | None, reset: bool) -> None:
     """Give a chapter your own title."""
-    from serialist.library.works import repairs
-
     if reset == (title is not None):
         raise InputError("Give either a TITLE, or --reset for the site's title.")
     done = repairs.rename(shell.library(), work, name, title or "")
@@ -76,8 +68,6 @@ def rename(work: str, name: str, title: str | None, reset: bool) -> None:
 @click.option("--reset", is_flag=True, help="Go back to where the site has them.")
 def move(work: str, names: tuple[str, ...], after: str | None, reset: bool) -> None:
     """Move chapters, in the order given, to another place in the book."""
-    from serialist.library.works import repairs
-
     if reset == (after is not None):
         raise InputError("Give either --after M (0 is the front), or --reset for the site's order.")
     context = shell.library()
@@ -86,7 +76,7 @@ def move(work: str, names: tuple[str, ...], after: str | None, reset: bool) -> N
     _report(done, unchanged, lambda number, each: f"“{each.title}” is now number {number}.")
 
 
-def _report(done: "Outcome", unchanged: str, changed: Callable[[int, Chapter], str]) -> None:
+def _report(done: Outcome, unchanged: str, changed: Callable[[int, Chapter], str]) -> None:
     lines = [
         changed(number, each) if done.has_changed else f"{number}, “{each.title}”, {unchanged}."
         for number, each in done.chapters[:_MOST_SHOWN]

@@ -4,6 +4,7 @@ import click
 
 from serialist.cli import shell
 from serialist.cli.get import report
+from serialist.cli.progress import Display
 from serialist.model.exports import destination
 
 
@@ -15,8 +16,7 @@ def demo(output: str | None) -> None:
 
     Your own library is not touched.
     """
-    from serialist.cli.progress import Display
-    from serialist.demo.run import run_demo
+    from serialist.demo.run import run_demo  # Heavy: the downloader.
 
     target, is_folder = destination(output)
     with Display() as display:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 import click
 
 from serialist.cli import shell
+from serialist.library.works import doubts as stored
+from serialist.library.works.doubts import doubted_works
 from serialist.model.doubts import Doubt
 from serialist.model.text import counted
 
@@ -42,8 +44,6 @@ def show(title: str, listed: Sequence[Doubt], work: str | None, *, err: bool = F
 @click.argument("work", required=False)
 def list_doubts(work: str | None) -> None:
     """List the doubts of WORK, or of every work."""
-    from serialist.library.works.doubts import doubted_works
-
     found = doubted_works(shell.library(), work)
 
     def for_people() -> None:
@@ -80,8 +80,6 @@ def doubts(invocation: click.Context) -> None:
 @click.argument("code", required=False)
 def dismiss(work: str, code: str | None) -> None:
     """Say that WORK is right as it is. Its doubts, or those with this CODE, stay away until their evidence changes."""
-    from serialist.library.works import doubts as stored
-
     found, dismissed = stored.dismiss(shell.library(), work, code)
     words = f"Dismissed {counted(len(dismissed), 'doubt')} about {found.title}."
     document = {"work": found.id, "title": found.title, "dismissed": documents(dismissed)}

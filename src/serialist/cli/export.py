@@ -5,6 +5,8 @@ import re
 import click
 
 from serialist.cli import doubts, shell
+from serialist.library.export import export as exporting
+from serialist.library.works.doubts import doubted_works
 from serialist.model.exports import FORMATS, ExportOptions, Format, destination
 
 _SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?)\s*(?:([kmg])(i?)b?|(b))?", re.IGNORECASE)
@@ -49,9 +51,7 @@ def export(
     notes: bool,
 ) -> None:
     """Write a book from the archive, offline. WORK is its id, one of its URLs, or part of its title."""
-    from serialist.library.export import export as exporting
-    from serialist.library.export.note_files import export_notes
-    from serialist.library.works.doubts import doubted_works
+    from serialist.library.export.note_files import export_notes  # Heavy: markdownify.
 
     options = ExportOptions(
         format=kind,

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from serialist.cli import shell
+from serialist.library.works import following
 from serialist.model.errors import InputError
 
 
@@ -14,8 +15,6 @@ from serialist.model.errors import InputError
 @click.option("--file", "-f", "files", multiple=True, type=click.Path(path_type=Path), help="A file of URLs.")
 def follow(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
     """Follow works. `update`, `watch` or `serve` then fetches them."""
-    from serialist.library.works import following
-
     if not names and not files:
         raise click.UsageError("Give a URL, a work of the library, or a file of URLs.")
     context = shell.library()
@@ -41,8 +40,6 @@ def follow(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
 @click.argument("names", metavar="WORK...", nargs=-1, required=True)
 def unfollow(names: tuple[str, ...]) -> None:
     """Stop checking works for new chapters. What is stored stays."""
-    from serialist.library.works import following
-
     found = following.unfollow(shell.library(), names)
     lines = "\n".join(f"No longer following {work.title}." for work in found)
     shell.answer({"works": [{"work": work.id, "title": work.title} for work in found]}, lines)
@@ -54,7 +51,5 @@ def unfollow(names: tuple[str, ...]) -> None:
 @click.argument("url")
 def move(work: str, url: str) -> None:
     """Say that WORK now lives at URL. Its chapters, position and notes go with it."""
-    from serialist.library.works import following
-
     moved = following.move(shell.library(), work, url)
     shell.answer({"work": moved.id, "url": moved.url}, f"{moved.title} is now at {moved.host}. Run `serialist update`.")

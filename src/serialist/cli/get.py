@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import doubts, shell
+from serialist.cli.progress import Display
+from serialist.library.context import Context
 from serialist.model.exports import destination
 from serialist.model.text import counted
-from serialist.model.works import other_gaps, other_warnings
-
-if TYPE_CHECKING:
-    from serialist.library.context import Context
-    from serialist.model.works import Result
+from serialist.model.urls import typed_url
+from serialist.model.works import NOT_FETCHED, Result, other_gaps, other_warnings
 
 _max_wait = shell.setting("max_wait", metavar="SECONDS", help="Give up after this long with no progress (600).")
 _cookies = shell.setting("cookies", metavar="FILE", help="A cookies.txt with your own log-in.")
@@ -32,12 +30,9 @@ _SAMPLE_LENGTH = 600
 @shell.setting("user_agent", metavar="TEXT", help="How Serialist names itself to sites.")
 def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool) -> None:
     """Get the whole book from the URL of any chapter or contents page, and follow it."""
-    from serialist.model.urls import typed_url
-
     addresses = [typed_url(url) for url in urls]
 
-    from serialist.cli.progress import Display
-    from serialist.library.download.get import get_works
+    from serialist.library.download.get import get_works  # Heavy: the downloader.
 
     context = shell.library()
     if dry_run:
@@ -59,8 +54,7 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
 @_cookies
 def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
     """Look for new chapters of these works, or of all that are followed."""
-    from serialist.cli.progress import Display
-    from serialist.library.background import notify
+    from serialist.library.background import notify  # Heavy: filelock loads asyncio.
     from serialist.library.download.get import update_works
 
     context = shell.library()
@@ -71,7 +65,7 @@ def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
     report(results, only_changes=True)
 
 
-def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:
+def report(results: Sequence[Result], *, only_changes: bool = False) -> None:
     """Prints the results, and exits with the status that they call for."""
 
     def for_people() -> None:
@@ -93,7 +87,7 @@ def report(results: Sequence["Result"], *, only_changes: bool = False) -> None:
     shell.finish(shell.INCOMPLETE if failed or any(result.missing or result.interrupted for result in results) else 0)
 
 
-def _summary(result: "Result") -> str:
+def _summary(result: Result) -> str:
     counts = (("new", result.new), ("edited", result.edited), ("gone from the site but kept", result.removed))
     changes = [f"{number:,} {name}" for name, number in (*counts, ("missing", len(other_gaps(result)))) if number]
     line = f"{result.title}: {', '.join([counted(result.chapters, 'chapter'), *changes])}."
@@ -102,7 +96,7 @@ def _summary(result: "Result") -> str:
     return f"{line}\n{result.file}" if result.file else line
 
 
-def result_document(result: "Result") -> dict[str, object]:
+def result_document(result: Result) -> dict[str, object]:
     missing = [{"url": gap.url, "reason": gap.reason} for gap in result.missing]
     if result.error:
         missing.append({"url": result.url, "reason": result.error})
@@ -113,7 +107,7 @@ def result_document(result: "Result") -> dict[str, object]:
     }
 
 
-def _complain(result: "Result", *, is_stored: bool = True) -> None:
+def _complain(result: Result, *, is_stored: bool = True) -> None:
     for warning in other_warnings(result):
         shell.warn(warning)
     gaps = other_gaps(result)
@@ -126,10 +120,8 @@ def _complain(result: "Result", *, is_stored: bool = True) -> None:
         shell.say(f"{result.title or result.url}: {result.error}", err=True, fg="red")
 
 
-def _preview(context: "Context", urls: Sequence[str], one_page: bool) -> None:
-    from serialist.cli.progress import Display
-    from serialist.library.download.get import preview_work
-    from serialist.model.works import NOT_FETCHED
+def _preview(context: Context, urls: Sequence[str], one_page: bool) -> None:
+    from serialist.library.download.get import preview_work  # Heavy: the downloader.
 
     with Display() as display:
         previews = [preview_work(context, url, one_page=one_page, **display.callbacks()) for url in urls]

@@ -1,16 +1,14 @@
 """`serialist import`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
 from serialist.cli import shell
+from serialist.library.captures.importing import FileReport, ImportOptions, import_files
 from serialist.model.errors import InputError
 from serialist.model.text import counted
-
-if TYPE_CHECKING:
-    from serialist.library.captures.importing import FileReport
 
 _SKIPS_SHOWN = 50
 
@@ -35,8 +33,6 @@ def import_command(
     JSON Lines, a list of URLs, or an EPUB from FanFicFare, WebToEpub or lightnovel-crawler. From a history, only
     sites that look like serials are kept.
     """
-    from serialist.library.captures.importing import ImportOptions, import_files
-
     shell.expect_many_rows()
     reports = import_files(shell.library(), files, ImportOptions(hosts, dry_run, dates, encoding))
     if all(report.unreadable for report in reports):
@@ -62,13 +58,13 @@ def import_command(
         shell.finish(shell.INCOMPLETE)
 
 
-def _skipped(report: "FileReport") -> list[dict[str, str]]:
+def _skipped(report: FileReport) -> list[dict[str, str]]:
     if report.unreadable:
         return [{"where": str(report.path), "reason": report.unreadable}]
     return [{"where": f"{report.path}, {row.where}", "reason": row.reason} for row in report.skipped]
 
 
-def _describe(reports: "list[FileReport]", dry_run: bool) -> None:
+def _describe(reports: list[FileReport], dry_run: bool) -> None:
     for report in reports:
         if report.unreadable:
             continue

@@ -26,7 +26,7 @@ def inspect(
 
     Once a selector gives the right result, keep it with `serialist override`.
     """
-    from serialist.library.download.inspection import inspect_file
+    from serialist.library.download.inspection import inspect_file  # Heavy: the page reader.
 
     if len(files) != len(urls):
         raise InputError(

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Sequence
 
 import click
+from click.shell_completion import CompletionItem
 
 from serialist.model.errors import InputError, SerialistError
 from serialist.model.secrets.url_parts import without_secrets
+from serialist.model.text import printable
 from serialist.model.version import __version__
 
 # Heading -> command -> (module, summary).
@@ -83,6 +85,12 @@ class LazyGroup(click.Group):
         members = vars(importlib.import_module(f"serialist.cli.{MODULES[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """Completes a command's name without importing the commands."""
+        names = ((name, summary) for section in SECTIONS.values() for name, (_, summary) in section.items())
+        commands = [CompletionItem(name, help=summary) for name, summary in names if name.startswith(incomplete)]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, section in SECTIONS.items():
             with formatter.section(heading):
@@ -122,8 +130,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    from serialist.model.text import printable
-
     click.echo(printable(without_secrets(message)), err=True)
     return status
 

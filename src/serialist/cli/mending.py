@@ -5,7 +5,10 @@ from dataclasses import asdict, replace
 import click
 
 from serialist.cli import shell
+from serialist.library.catalogue import overrides
+from serialist.model.pages import Overrides
 from serialist.model.text import counted
+from serialist.model.urls import host_of, typed_url
 
 
 @click.command()
@@ -27,10 +30,6 @@ def override(
     clear: bool,
 ) -> None:
     """Show or set where a site keeps its text and links. Selectors are CSS; an empty one clears that override."""
-    from serialist.library.catalogue import overrides
-    from serialist.model.pages import Overrides
-    from serialist.model.urls import host_of, typed_url
-
     context, host = shell.library(), host_of(typed_url(site))
     before = overrides.of_host(context, host)
     chosen = Overrides() if clear else before
@@ -57,7 +56,7 @@ def override(
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 def reextract(names: tuple[str, ...]) -> None:
     """Read the archived pages of these works, or of all, again. It needs no network."""
-    from serialist.library.works.reextract import reextract
+    from serialist.library.works.reextract import reextract  # Heavy: the page reader.
 
     results = reextract(shell.library(), names)
     documents = [{"work": r.work, "title": r.title, "chapters": r.chapters, "changed": r.edited} for r in results]

@@ -9,6 +9,8 @@ import click
 
 from serialist.cli import shell
 from serialist.core.policy.document import PolicyError
+from serialist.library.policy import policy_files, revisions, server_config
+from serialist.library.server import admin
 from serialist.model.text import counted
 
 _FILE = click.Path(path_type=Path, readable=False)
@@ -37,8 +39,6 @@ def policy() -> None:
 @click.argument("new", type=_FILE)
 def diff(old: Path, new: Path) -> None:
     """Classify the change between two documents, offline."""
-    from serialist.library.policy import policy_files
-
     with _faults_as_json():
         transition = policy_files.diff(old, new)
     words = f"{transition.severity}: {', '.join(transition.reasons) or 'no change'}"
@@ -61,8 +61,6 @@ def publish(files: tuple[Path, ...], dry_run: bool, note: str) -> None:
 @click.argument("files", nargs=-1, type=_FILE)
 def migrate(files: tuple[Path, ...], note: str) -> None:
     """Reconcile the ledgers, and publish FILES in the same step. A scope cap can come or go only this way."""
-    from serialist.library.policy import revisions
-
     if files:
         _publish(files, dry_run=False, note=note, migrate=True)
     else:
@@ -71,8 +69,6 @@ def migrate(files: tuple[Path, ...], note: str) -> None:
 
 
 def _publish(files: tuple[Path, ...], *, dry_run: bool, note: str, migrate: bool) -> None:
-    from serialist.library.policy import revisions
-
     with _faults_as_json():
         plan = revisions.publish(shell.library(), files, note=note, dry_run=dry_run, migrate=migrate)
     changes = [
@@ -108,9 +104,6 @@ def _publish(files: tuple[Path, ...], *, dry_run: bool, note: str, migrate: bool
 @click.option("--revision", type=click.IntRange(1), help="An earlier revision's number.")
 def show(revision: int | None) -> None:
     """Show the published documents, and the limits of tenants that have none."""
-    from serialist.library.policy import revisions, server_config
-    from serialist.library.server import admin
-
     context = shell.library()
     with _faults_as_json():
         found = revisions.show(context, revision)
@@ -137,8 +130,6 @@ def show(revision: int | None) -> None:
 @shell.common
 def history() -> None:
     """List the published revisions."""
-    from serialist.library.policy import revisions
-
     found = revisions.history(shell.library())
     keys = ("revision", "published", "documents", "class", "note")
     rows = [(each.number, shell.when(each.published), each.documents, each.severity, each.note) for each in found]

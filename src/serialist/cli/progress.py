@@ -58,7 +58,7 @@ class Display:
 
 
 def _bars() -> "Bars":
-    from rich import progress
+    from rich import progress  # Heavy: only some output needs rich.
     from rich.console import Console
 
     return progress.Progress(

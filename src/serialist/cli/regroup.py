@@ -3,6 +3,8 @@
 import click
 
 from serialist.cli import shell
+from serialist.cli.source import report
+from serialist.library.captures import merging
 
 
 @click.command()
@@ -14,9 +16,6 @@ def merge(works: tuple[str, ...]) -> None:
     It keeps the name of the first that is downloaded, or else of the first. Another downloaded copy becomes one of its
     sources. `serialist split WORK` takes a merge of captures back.
     """
-    from serialist.cli.source import report
-    from serialist.library.captures import merging
-
     result = merging.merge(shell.library(), works)
     report(result, f"Merged into {result.title} ({result.work}).")
 
@@ -32,8 +31,6 @@ def split(work: str, chapters: tuple[str, ...], title: str | None, onward: bool)
 
     With no chapters, take back the merge or the split that made WORK.
     """
-    from serialist.library.captures import merging
-
     context = shell.library()
     if chapters or title or onward:
         found = [merging.split(context, work, chapters, title or "", onward=onward)]

@@ -2,17 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import shell
+from serialist.core.rules.describing import describe_title, describe_url
+from serialist.core.rules.forms import Rules
+from serialist.library.captures.rules import editing, export_file, saving, sharing, suggestions
+from serialist.library.captures.rules.editor_view import ProjectionView, projection_view
 from serialist.model.errors import InputError
 from serialist.model.text import counted
-
-if TYPE_CHECKING:
-    from serialist.core.rules.forms import Rules
-    from serialist.library.captures.rules.editor_view import ProjectionView
 
 _PAGES_SHOWN = 5
 
@@ -48,8 +47,6 @@ def teach(
     **texts: str | None,
 ) -> None:
     """Mark the work and the chapter on one captured page, see what that makes of the site, and confirm."""
-    from serialist.library.captures.rules import editing
-
     context = shell.library()
     view = editing.open_editor(context, site, page, prefill=False)
     session = view.session
@@ -90,9 +87,6 @@ def teach(
 @click.argument("site", metavar="[HOST]", required=False)
 def show(site: str | None) -> None:
     """Show a site's rules, their versions and what they make of its pages; or list the sites."""
-    from serialist.library.captures.rules import saving
-    from serialist.library.captures.rules.editor_view import projection_view
-
     context = shell.library()
     if site is None:
         listed = [_described(each.host, each.rules) | {"captures": each.captures} for each in saving.sites(context)]
@@ -126,8 +120,6 @@ def show(site: str | None) -> None:
 @shell.setting("model_url", metavar="URL", help="A local model's server, asked where the built-in proposer fails.")
 def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
     """Suggest rules that hold for every captured page of a site."""
-    from serialist.library.captures.rules import suggestions
-
     shell.expect_many_rows()
     if everywhere == (site is not None):
         raise click.UsageError("Give a HOST, or --all.")
@@ -154,8 +146,6 @@ def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
 @click.argument("site", metavar="HOST")
 def undo(site: str) -> None:
     """Take back the last change to a site's rules."""
-    from serialist.library.captures.rules import saving
-
     document = _described(site, saving.undo(shell.library(), site))
     shell.answer(document, lambda: _show_rules(document))
 
@@ -166,8 +156,6 @@ def undo(site: str) -> None:
 @click.option("--off", is_flag=True, help="Take that back.")
 def articles(site: str, off: bool) -> None:
     """Say that a site has no serials, so that its pages form no works and nothing is suggested."""
-    from serialist.library.captures.rules import saving
-
     saving.set_articles(shell.library(), site, not off)
     said = f"{site} may hold serials again." if off else f"{site} is now a site of articles."
     shell.answer({"host": site, "mode": "serials" if off else "articles"}, said)
@@ -179,8 +167,6 @@ def articles(site: str, off: bool) -> None:
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
 def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
     """Write sites' rules and overrides to a file that other readers can import. It holds no captures."""
-    from serialist.library.captures.rules import export_file, sharing
-
     context = shell.library()
     text = sharing.export_sites(context, hosts)
     if output is None:
@@ -195,8 +181,6 @@ def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def import_rules(file: Path) -> None:
     """Take sites' rules and overrides from an exported file."""
-    from serialist.library.captures.rules import sharing
-
     with file.open("rb") as stream:
         hosts = sharing.import_sites(shell.library(), stream.read(sharing.LARGEST_FILE + 1), file.name)
     shell.answer({"hosts": hosts}, f"Imported what was shared for {', '.join(hosts)}.")
@@ -215,9 +199,7 @@ def _ask_for_marks(title: str, url: str) -> dict[str, str | None]:
     return {name: click.prompt(text, default="", show_default=False, err=True) for name, text in questions.items()}
 
 
-def _described(host: str, found: "Rules") -> dict[str, object]:
-    from serialist.core.rules.describing import describe_title, describe_url
-
+def _described(host: str, found: Rules) -> dict[str, object]:
     return {
         "host": host,
         "mode": found.mode,
@@ -235,7 +217,7 @@ def _show_rules(document: dict[str, object]) -> None:
     shell.say("  Title:   {}\n  Address: {}".format(*_sides(document)))
 
 
-def _counts(projection: "ProjectionView") -> dict[str, object]:
+def _counts(projection: ProjectionView) -> dict[str, object]:
     return {
         "works": [{"title": work.name, "pages": work.total} for work in projection.works],
         "work_count": projection.work_count,
@@ -245,7 +227,7 @@ def _counts(projection: "ProjectionView") -> dict[str, object]:
     }
 
 
-def _show_projection(projection: "ProjectionView") -> None:
+def _show_projection(projection: ProjectionView) -> None:
     rest = {"No chapter": projection.unsettled, "Not a chapter": projection.aside, "Not placed": projection.unread}
     for heading, listed in (*((work.name, work) for work in projection.works), *rest.items()):
         if listed.total:

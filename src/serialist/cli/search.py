@@ -6,6 +6,7 @@ from dataclasses import asdict
 import click
 
 from serialist.cli import shell
+from serialist.library.reading import search as searching
 from serialist.model.text import printable
 
 
@@ -21,8 +22,6 @@ def _show_progress(done: int, total: int) -> None:
 @click.option("--limit", type=click.IntRange(1, 1_000_000), metavar="N", default=20, show_default=True)
 def search(words: tuple[str, ...], work: str | None, limit: int) -> None:
     """Search chapters and your notes. All WORDS must occur; for a phrase, write '"these words"'."""
-    from serialist.library.reading import search as searching
-
     found = searching.search(shell.library(), " ".join(words), work, limit=limit + 1, on_progress=_show_progress)
     hits = found[:limit]
     if sys.stderr.isatty():

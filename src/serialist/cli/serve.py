@@ -28,7 +28,7 @@ def password(remove: bool) -> None:
 
     This logs every browser out, and ends every app password.
     """
-    from serialist.library.auth.passwords import set_password  # Heavy: the database.
+    from serialist.library.auth.passwords import set_password  # Heavy: argon2.
 
     if remove:
         chosen = None

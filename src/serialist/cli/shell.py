@@ -2,7 +2,9 @@
 
 import gc
 import json
+import shutil
 import sys
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import partial
@@ -53,7 +55,7 @@ def flags() -> dict[str, object]:
 
 def library(*, is_checked: bool = False) -> "Context":
     """The library, open until the command ends."""
-    from serialist.library.opening import open_context
+    from serialist.library.opening import open_context  # Heavy: SQLAlchemy.
 
     command = click.get_current_context()
     said: list[str] = command.meta.setdefault("warnings", [])
@@ -97,9 +99,8 @@ def warn(text: str) -> None:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns, numbers to the right. On a terminal, the widest column gives way to fit."""
-    import shutil
 
-    from rich.cells import cell_len, set_cell_size
+    from rich.cells import cell_len, set_cell_size  # Heavy: only some output needs rich.
 
     values = list(rows)
     lines = [[" ".join(printable("" if cell is None else str(cell)).split()) for cell in row] for row in values]
@@ -123,8 +124,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def when(moment: float | None) -> str:
     """Local time, to the minute."""
-    import time
-
     return "never" if moment is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 

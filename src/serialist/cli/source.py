@@ -3,6 +3,7 @@
 import click
 
 from serialist.cli import doubts, shell
+from serialist.cli.progress import Display
 from serialist.model.secrets.url_parts import without_secrets
 from serialist.model.text import counted
 from serialist.model.works import Result
@@ -19,8 +20,7 @@ def source() -> None:
 @click.argument("url")
 def add(work: str, url: str) -> None:
     """Say that another site carries this work too. URL is any of its chapters there, or its contents."""
-    from serialist.cli.progress import Display
-    from serialist.library.download import sources
+    from serialist.library.download import sources  # Heavy: the downloader.
 
     with Display() as display:
         result = sources.add(shell.library(), work, url, **display.callbacks())
@@ -38,7 +38,7 @@ def remove(work: str, url: str, yes: bool) -> None:
 
     If it is the site that the work first came from, the next source takes its place.
     """
-    from serialist.library.download import sources
+    from serialist.library.download import sources  # Heavy: the downloader.
 
     found = sources.remove(shell.library(), work, url, lambda question: shell.confirm(question, yes=yes))
     shell.answer(

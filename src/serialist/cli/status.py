@@ -2,16 +2,15 @@
 
 import time
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import doubts, shell
+from serialist.library.network import site_status
+from serialist.library.network.site_status import SiteStatus
+from serialist.library.works import status as statuses
+from serialist.library.works.status import WorkStatus
 from serialist.model.text import counted
-
-if TYPE_CHECKING:
-    from serialist.library.network.site_status import SiteStatus
-    from serialist.library.works.status import WorkStatus
 
 _SCREENFUL = 20
 _MOST_REASONS = 5
@@ -22,9 +21,6 @@ _MOST_REASONS = 5
 @click.option("--problems", is_flag=True, help="Only the works that fail, lack chapters or have doubts.")
 def status(problems: bool) -> None:
     """Show what needs attention and why, what is new, and each site's state and pace."""
-    from serialist.library.network import site_status
-    from serialist.library.works import status as statuses
-
     context = shell.library()
     works, origins = statuses.status(context), site_status.list_sites(context)
     troubled, total = [state for state in works if state.needs_attention], len(works)
@@ -47,7 +43,7 @@ def status(problems: bool) -> None:
     shell.answer({"works": [*map(_work_document, works)], "sites": [*map(_site_document, origins)]}, for_people)
 
 
-def _work_document(state: "WorkStatus") -> dict[str, object]:
+def _work_document(state: WorkStatus) -> dict[str, object]:
     gaps = [{"url": gap.url, "reason": gap.reason} for gap in state.missing]
     losses = [{"url": doubt.url, "reason": doubt.message} for doubt in state.doubts if doubt.is_loss]
     return {
@@ -67,7 +63,7 @@ def _work_document(state: "WorkStatus") -> dict[str, object]:
     }
 
 
-def _site_document(site: "SiteStatus") -> dict[str, object]:
+def _site_document(site: SiteStatus) -> dict[str, object]:
     return {
         "origin": site.origin,
         "hosts": site.hosts,
@@ -84,7 +80,7 @@ def _site_document(site: "SiteStatus") -> dict[str, object]:
     }
 
 
-def _headline(troubled: "list[WorkStatus]", total: int) -> str:
+def _headline(troubled: list[WorkStatus], total: int) -> str:
     counts = {
         "failing": sum(state.is_failing for state in troubled),
         "with gaps": sum(bool(state.missing) for state in troubled),
@@ -95,7 +91,7 @@ def _headline(troubled: "list[WorkStatus]", total: int) -> str:
     return f"{len(troubled):,} of {counted(total, 'work')} {verb} attention: {kinds}."
 
 
-def _show_works(works: "list[WorkStatus]", *, after_trouble: bool) -> None:
+def _show_works(works: list[WorkStatus], *, after_trouble: bool) -> None:
     if not works:
         shell.say("No work is followed. Add one with `serialist get URL`.")
         return
@@ -118,7 +114,7 @@ def _next_check(moment: float | None) -> str:
     return "not followed" if moment is None else "due" if moment <= time.time() else shell.when(moment)
 
 
-def _show_trouble(works: "list[WorkStatus]") -> None:
+def _show_trouble(works: list[WorkStatus]) -> None:
     for state in works:
         shell.say(f"\n{state.work.title} ({state.work.id})", bold=True)
         if state.is_failing:
@@ -135,13 +131,13 @@ def _show_trouble(works: "list[WorkStatus]") -> None:
         doubts.show("It", state.doubts, state.work.id)
 
 
-def _site_state(site: "SiteStatus") -> str:
+def _site_state(site: SiteStatus) -> str:
     if site.state == "unreachable":
         return f"unreachable since {shell.when(site.unreachable_since)}"
     return f"paused until {shell.when(site.paused_until)}" if site.state == "paused" else site.state
 
 
-def _show_sites(sites: "list[SiteStatus]") -> None:
+def _show_sites(sites: list[SiteStatus]) -> None:
     if sites:
         shell.say("")
         rows = [

@@ -1,18 +1,16 @@
 """`sync` and its subcommands."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
 from serialist.cli import shell
+from serialist.library.context import Context
+from serialist.library.sync import devices, exchange
+from serialist.library.sync.wiring import Waiter
+from serialist.model.fetching import Notice
+from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import counted
-
-if TYPE_CHECKING:
-    from serialist.library.context import Context
-    from serialist.library.sync.wiring import Waiter
-    from serialist.model.fetching import Notice
-    from serialist.model.sync import Exchange, SyncStatus
 
 _name_option = click.option("--name", help="What the other devices call this one. Default: the machine's name.")
 _token_option = click.option(
@@ -26,8 +24,6 @@ _token_option = click.option(
 def sync(invocation: click.Context) -> None:
     """Keep several devices the same. With no subcommand, exchange changes, chapters and images once."""
     if invocation.invoked_subcommand is None:
-        from serialist.library.sync import exchange
-
         context = shell.library()
         done = exchange.sync(context, _waiter())
         said = f"Sent {counted(done.sent, 'change')}, and received {done.received:,}."
@@ -43,8 +39,6 @@ def sync(invocation: click.Context) -> None:
 @_token_option
 def init(folder: str, name: str | None, token: str | None) -> None:
     """Start a group in a shared FOLDER, or at the URL of a `serialist serve`."""
-    from serialist.library.sync import devices
-
     context = shell.library()
     done = devices.start_group(context, folder, name=name, credential=token, waiter=_waiter())
     _report(context, done, "This library now syncs. Add a device with `serialist sync invite`.")
@@ -54,8 +48,6 @@ def init(folder: str, name: str | None, token: str | None) -> None:
 @shell.common
 def invite() -> None:
     """Make an invitation, which lets one device join."""
-    from serialist.library.sync import devices
-
     invitation, expires = devices.invite(shell.library())
     shell.answer({"invite": invitation, "expires": expires}, invitation)
     if not shell.wants_json():
@@ -72,8 +64,6 @@ def invite() -> None:
 @_name_option
 def join(folder: str, invite: str, name: str | None) -> None:
     """Join the group in FOLDER, or at a server's URL. What this library holds is merged with the group's."""
-    from serialist.library.sync import devices
-
     context = shell.library()
     done = devices.join(context, folder, invite, name=name, waiter=_waiter())
     _report(context, done, "Now run `serialist sync` on the other devices, and then here.")
@@ -83,8 +73,6 @@ def join(folder: str, invite: str, name: str | None) -> None:
 @shell.common
 def compact() -> None:
     """Clear old history and deleted text. It is done once every device has synced a few times."""
-    from serialist.library.sync import exchange
-
     context = shell.library()
     _report(context, exchange.compact(context, _waiter()), "Asked for old history to be cleared.")
 
@@ -94,8 +82,6 @@ def compact() -> None:
 @click.argument("device")
 def evict(device: str) -> None:
     """Take a lost or retired DEVICE (its id or name) out of the group."""
-    from serialist.library.sync import devices
-
     context = shell.library()
     found, done = devices.evict(context, device, _waiter())
     _report(context, done, f"Evicted {found.name} ({found.id}). It keeps what it already had.")
@@ -107,8 +93,6 @@ def evict(device: str) -> None:
 @_token_option
 def relocate(folder: str, token: str | None) -> None:
     """Say that the group's FOLDER or server is now somewhere else."""
-    from serialist.library.sync import devices
-
     context = shell.library()
     done = devices.relocate(context, folder, credential=token, waiter=_waiter())
     _report(context, done, "This device now syncs there. Each device must be told for itself.")
@@ -119,8 +103,6 @@ def relocate(folder: str, token: str | None) -> None:
 @click.option("--yes", is_flag=True, help="Don't ask first.")
 def leave(yes: bool) -> None:
     """Stop syncing this library. It keeps everything that it holds."""
-    from serialist.library.sync import devices
-
     shell.confirm("Stop syncing this library?", yes=yes)
     devices.leave(shell.library())
     shell.answer(
@@ -132,8 +114,6 @@ def leave(yes: bool) -> None:
 @shell.common
 def status() -> None:
     """Show the devices, and what is waiting for which."""
-    from serialist.library.sync import exchange
-
     now = exchange.status(shell.library())
 
     def for_people() -> None:
@@ -162,12 +142,10 @@ def status() -> None:
     shell.answer(_document(now), for_people)
 
 
-def _waiter() -> "Waiter":
-    from serialist.library.sync.wiring import Waiter
-
+def _waiter() -> Waiter:
     said = set()
 
-    def tell(notice: "Notice") -> None:
+    def tell(notice: Notice) -> None:
         # The other states end the command, whose error says the same.
         if notice.kind in ("late", "recovered") and notice.kind not in said:
             said.add(notice.kind)
@@ -176,9 +154,7 @@ def _waiter() -> "Waiter":
     return Waiter(tell)
 
 
-def _report(context: "Context", done: "Exchange", headline: str) -> None:
-    from serialist.library.sync import exchange
-
+def _report(context: Context, done: Exchange, headline: str) -> None:
     now = exchange.status(context)
     for each in done.set_aside:
         shell.warn(f"Set aside {each.name}: {each.reason}.")
@@ -190,7 +166,7 @@ def _report(context: "Context", done: "Exchange", headline: str) -> None:
         shell.finish(shell.INCOMPLETE)
 
 
-def _document(now: "SyncStatus") -> dict[str, object]:
+def _document(now: SyncStatus) -> dict[str, object]:
     return {
         "device": now.device,
         "devices": [each.id for each in now.devices if not each.joining],

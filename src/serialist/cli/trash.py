@@ -1,14 +1,11 @@
 """`remove` and `trash`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from serialist.cli import shell
+from serialist.library.context import Context
+from serialist.library.works import trash
 from serialist.model.text import counted
-
-if TYPE_CHECKING:
-    from serialist.library.context import Context
 
 _YES = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 
@@ -20,8 +17,6 @@ _YES = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 @_YES
 def remove(names: tuple[str, ...], forever: bool, yes: bool) -> None:
     """Move works to the trash, on all synced devices. For 30 days, `trash restore` undoes it. Exported books stay."""
-    from serialist.library.works import trash
-
     context = shell.library()
     found = trash.to_remove(context, names, forever=forever)
     titles = ", ".join(work.title for work in found)
@@ -38,8 +33,6 @@ def remove(names: tuple[str, ...], forever: bool, yes: bool) -> None:
 @shell.common
 def trash_group() -> None:
     """List the removed works. Each is kept for 30 days, with its chapters, place and notes."""
-    from serialist.library.works import trash
-
     if click.get_current_context().invoked_subcommand:
         return
     found = trash.contents(shell.library())
@@ -55,8 +48,6 @@ def trash_group() -> None:
 @click.argument("names", metavar="WORK...", nargs=-1, required=True)
 def restore_works(names: tuple[str, ...]) -> None:
     """Put works back on the shelf, as they were."""
-    from serialist.library.works import trash
-
     found = trash.restore(shell.library(), names)
     shell.answer({"restored": [work.id for work in found]}, f"Restored {', '.join(work.title for work in found)}.")
 
@@ -66,8 +57,6 @@ def restore_works(names: tuple[str, ...]) -> None:
 @_YES
 def empty(yes: bool) -> None:
     """Delete all that is in the trash for ever, on all synced devices."""
-    from serialist.library.works import trash
-
     context = shell.library()
     if found := [each.work for each in trash.contents(context)]:
         titles = ", ".join(work.title for work in found)
@@ -76,9 +65,7 @@ def empty(yes: bool) -> None:
     shell.answer({"deleted": deleted}, f"Deleted {counted(len(deleted), 'work')}.")
 
 
-def _confirm(context: "Context", question: str, *, yes: bool) -> None:
-    from serialist.library.works import trash
-
+def _confirm(context: Context, question: str, *, yes: bool) -> None:
     reach = "This acts on all synced devices." if trash.is_synced(context) else ""
     if yes and reach:
         shell.warn(reach)

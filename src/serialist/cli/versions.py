@@ -5,6 +5,7 @@ from dataclasses import asdict
 import click
 
 from serialist.cli import shell
+from serialist.library.works import versions
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -19,8 +20,6 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.option("--to", "new", type=click.IntRange(1), metavar="N", help="The newer version (default: the last).")
 def diff(work: str, chapter: str | None, old: int | None, new: int | None) -> None:
     """Show how CHAPTER, or every edited chapter, has changed. CHAPTER is a number, a URL or part of a title."""
-    from serialist.library.works import versions
-
     context = shell.library()
     names = [chapter] if chapter else [each.id for each in versions.edited(context, work)]
     found = [(versions.diff(context, work, name, old, new), versions.history(context, work, name)) for name in names]
@@ -53,7 +52,5 @@ def diff(work: str, chapter: str | None, old: int | None, new: int | None) -> No
 @click.option("--to", "number", type=click.IntRange(1), metavar="N", help="The version (default: the one before).")
 def revert(work: str, chapter: str, number: int | None) -> None:
     """Restore another version of a chapter. No version is deleted."""
-    from serialist.library.works import versions
-
     version = versions.revert(shell.library(), work, chapter, number)
     shell.answer({"version": version.number}, f"{version.title} now shows version {version.number}.")

@@ -8,6 +8,7 @@ import click
 
 from serialist.cli import doubts, shell
 from serialist.cli.get import result_document
+from serialist.library.background import notify
 from serialist.model.text import counted
 from serialist.model.works import Result, other_gaps, other_warnings
 
@@ -41,8 +42,7 @@ def _document(result: Result) -> dict[str, object]:
 @click.option("--test-notify", is_flag=True, help="Send a test notification, then stop.")
 def watch(once: bool, test_notify: bool) -> None:
     """Keep checking followed works, each at its own rhythm, until Ctrl-C."""
-    from serialist.library.background import notify  # Heavy: the database.
-    from serialist.library.background import watch as watching  # Heavy: the database.
+    from serialist.library.background import watch as watching  # Heavy: the downloader.
 
     context, stop = shell.library(), threading.Event()
     if test_notify:

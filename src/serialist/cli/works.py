@@ -6,6 +6,9 @@ import click
 
 from serialist.cli import doubts, shell
 from serialist.cli.chapter import repair_keys
+from serialist.library.reading import places, shelf
+from serialist.library.works import corrections
+from serialist.library.works.doubts import of_work
 from serialist.model.text import counted
 from serialist.model.works import Chapter
 
@@ -14,8 +17,6 @@ from serialist.model.works import Chapter
 @shell.common
 def list_works() -> None:
     """List the library."""
-    from serialist.library.reading import shelf
-
     entries = shelf.shelf(shell.library())
     rows = [(entry.work.id, entry.work.title, entry.work.host, entry.chapters, entry.unread) for entry in entries]
     keys = ("work", "title", "host", "chapters", "unread")
@@ -32,9 +33,6 @@ def list_works() -> None:
 @click.argument("work")
 def show(work: str) -> None:
     """Show a work's chapters, position and notes. WORK is its id, one of its URLs, or part of its title."""
-    from serialist.library.reading import places, shelf
-    from serialist.library.works.doubts import of_work
-
     context = shell.library()
     entry = shelf.entry(context, work)
     found, position = entry.work, entry.position
@@ -96,8 +94,6 @@ def _state(chapter: Chapter) -> str:
 @click.option("--cover", metavar="FILE", help="A picture. Empty goes back to the site's.")
 def edit(work: str, title: str | None, author: str | None, cover: str | None) -> None:
     """Correct a work's title, author or cover. Corrections survive updates."""
-    from serialist.library.works import corrections
-
     if title is None and author is None and cover is None:
         raise click.UsageError("Give --title, --author or --cover.")
     try:
@@ -115,8 +111,6 @@ def edit(work: str, title: str | None, author: str | None, cover: str | None) ->
 @click.option("--remove", "take_out", is_flag=True, help="Take WORK out of the queue.")
 def queue(work: str | None, at: int | None, take_out: bool) -> None:
     """Show what to read next, or add WORK to that queue."""
-    from serialist.library.reading import places
-
     if work is None and (at or take_out):
         raise click.UsageError("Say which WORK.")
     context = shell.library()

@@ -30,12 +30,12 @@ _Settle = Callable[[int | None], None]
 
 class Attempts:
     def __init__(
-        self, dispatcher: Dispatcher, routes: Resolver, transport: Transport, journal: SiteEvents, options: FetchOptions
+        self, dispatcher: Dispatcher, routes: Resolver, transport: Transport, events: SiteEvents, options: FetchOptions
     ) -> None:
         self._dispatcher = dispatcher
         self._routes = routes
         self._transport = transport
-        self._journal = journal
+        self._events = events
         self._options = options
 
     async def make(self, job: FetchJob, target: Target, *, first_in_line: bool) -> WireResponse | Fault | Failure:
@@ -91,17 +91,17 @@ class Attempts:
         result = "cancelled" if outcome is None else outcome.result
         retry_after = outcome.retry_after if isinstance(outcome, WireResponse) else None
         self._dispatcher.complete(permit, result, retry_after)
-        self._journal.count(permit, answered=isinstance(outcome, WireResponse))
+        self._events.count(permit, answered=isinstance(outcome, WireResponse))
         if isinstance(outcome, WireResponse) and (result == "refusal" or retry_after):
             until = self._dispatcher.frontier.limit(permit.origin).pace.paused_until or clock.now()
             message = f"{site.authority}: {outcome.reason}. Paused until {clock.time_of_day(until)}."
-            self._journal.note("bot_check" if outcome.is_bot_check else "refused", message, permit.host, permit.origin)
+            self._events.note("bot_check" if outcome.is_bot_check else "refused", message, permit.host, permit.origin)
             if toll is not None:
                 toll.refused("bot_check" if outcome.is_bot_check else "refused", message)
 
     async def _send(self, permit: Permit, job: FetchJob, target: Target) -> WireResponse | Fault:
         request, site, now = job.request, target.site, clock.now()
-        is_short = request.screen_is_waiting and job.calls < ABANDONMENTS_IN_OUTAGE
+        is_short = request.screen_is_waiting and job.retries < ABANDONMENTS_IN_OUTAGE
         deadline = clock.milliseconds(self._options.screen_deadline if is_short else self._options.deadline)
         watch = job.watch = job.watch or RequestWatch(now, deadline)
         time_left = max(1, watch.time_left(now))

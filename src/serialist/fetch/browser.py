@@ -51,8 +51,8 @@ _WHY = "The page needs its scripts to be run"
 
 
 class Browser:
-    def __init__(self, calls: Retries, options: FetchOptions) -> None:
-        self._calls = calls
+    def __init__(self, retries: Retries, options: FetchOptions) -> None:
+        self._retries = retries
         self._options = options
         self._starting = asyncio.Lock()
         self._pages = asyncio.Semaphore(_PAGES_AT_ONCE)
@@ -64,12 +64,12 @@ class Browser:
         chromium = await self._start()
         if isinstance(chromium, Failure):
             return chromium
-        from playwright.async_api import Error
+        from playwright.async_api import Error  # Optional: the `browser` extra.
 
         async with self._pages:
             # An unchanged shell says nothing about what its scripts will put in it.
             job.request = replace(job.request, etag=None, last_modified=None)
-            shell = await self._calls.fetch(job, target)
+            shell = await self._retries.fetch(job, target)
             if isinstance(shell, Failure) or shell.status != 200:
                 return shell
             try:
@@ -77,7 +77,7 @@ class Browser:
                     user_agent=self._options.user_agent, service_workers="block", accept_downloads=False
                 )
                 try:
-                    return await _Rendering(self._calls, job, shell, self._scripts).run(context)
+                    return await _Rendering(self._retries, job, shell, self._scripts).run(context)
                 finally:
                     await asyncio.wait_for(context.close(), 5)
             except (Error, TimeoutError):
@@ -89,7 +89,7 @@ class Browser:
 
     async def _start(self) -> "async_api.Browser | Failure":
         try:
-            from playwright.async_api import Error, async_playwright
+            from playwright.async_api import Error, async_playwright  # Optional: the `browser` extra.
         except ImportError:
             return Failure("no_browser", f"{_WHY}. Install Chromium and the extra: pip install 'serialist[browser]'.")
         names = (self._options.browser,) if self._options.browser else _NAMES
@@ -118,9 +118,9 @@ class _Rendering:
     """One page, from its shell to the document that its scripts made."""
 
     def __init__(
-        self, calls: Retries, job: FetchJob, shell: Response, scripts: dict[tuple[str, str, str], Response]
+        self, retries: Retries, job: FetchJob, shell: Response, scripts: dict[tuple[str, str, str], Response]
     ) -> None:
-        self._calls = calls
+        self._retries = retries
         self._job = job
         self._shell = shell
         self._scripts = scripts
@@ -158,7 +158,7 @@ class _Rendering:
 
     async def _settle(self, page: "async_api.Page") -> None:
         """Waits until requests and text have stopped changing. Time spent on our fetches is not counted."""
-        from playwright.async_api import Error
+        from playwright.async_api import Error  # Optional: the `browser` extra.
 
         length = 0
         for _ in range(_SCRIPT_TIME // _LOOK_EVERY):
@@ -178,7 +178,7 @@ class _Rendering:
                 return
 
     async def _serve(self, route: "async_api.Route") -> None:
-        from playwright.async_api import Error
+        from playwright.async_api import Error  # Optional: the `browser` extra.
 
         with suppress(Error):  # the page may be gone by now
             outcome = await self._answer(route.request)
@@ -211,7 +211,7 @@ class _Rendering:
         job = FetchJob(request, parent.typed, parent.jar, told=parent.told)
         job.script_headers = {name.title(): value for name, value in asked.headers.items() if name not in _OURS_TO_SET}
         job.posted = (asked.post_data_buffer or b"") if asked.method == "POST" else None
-        fetch = asyncio.ensure_future(self._calls.fetch(job, target))
+        fetch = asyncio.ensure_future(self._retries.fetch(job, target))
         self._fetches.add(fetch)
         fetch.add_done_callback(self._fetches.discard)
         await asyncio.wait([fetch])

@@ -2,13 +2,14 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, assert_never
+from typing import assert_never
 
 from serialist.core.frontier.robots import MAX_BYTES, parse_robots
 from serialist.core.frontier.selection import Frontier
 from serialist.core.frontier.verdicts import Claim, FetchRules, Resolve, Site, Ticket, Work
 from serialist.fetch import clock
 from serialist.fetch.attempts import Attempts
+from serialist.fetch.browser import Browser
 from serialist.fetch.cookies import Cookie, Jar
 from serialist.fetch.dispatcher import Dispatcher
 from serialist.fetch.jobs import FetchJob
@@ -25,25 +26,22 @@ from serialist.fetch.wait_limit import WaitLimit
 from serialist.model.fetching import Failure, Outcome, Request, Response
 from serialist.model.site_limits import Changes, RulesRecord, SharedLimits
 
-if TYPE_CHECKING:
-    from serialist.fetch.browser import Browser
-
 
 class Engine:
     def __init__(self, options: FetchOptions, ledger: SharedLimits | None, look_up: LookUp) -> None:
         self.frontier = Frontier(options.politeness, shared=ledger is not None)
         self.dispatcher = dispatcher = Dispatcher(self.frontier)
         self._options = options
-        self._journal = journal = SiteEvents(self.frontier)
-        self._turns = turns = None if ledger is None else ProcessClaims(dispatcher, journal, ledger, options)
+        self._events = events = SiteEvents(self.frontier)
+        self._turns = turns = None if ledger is None else ProcessClaims(dispatcher, events, ledger, options)
         self._routes = Resolver(self.frontier, options, look_up)
         self._transport = Transport()
-        self._servers = servers = Servers(dispatcher, journal, self._probe)
+        self._servers = servers = Servers(dispatcher, events, self._probe)
         self._wait_limit = WaitLimit(
-            dispatcher, servers, journal, options.max_wait, lambda: turns.trouble if turns else None
+            dispatcher, servers, events, options.max_wait, lambda: turns.trouble if turns else None
         )
-        attempts = Attempts(dispatcher, self._routes, self._transport, journal, options)
-        self._calls = Retries(attempts, servers, self._wait_limit)
+        attempts = Attempts(dispatcher, self._routes, self._transport, events, options)
+        self._retries = Retries(attempts, servers, self._wait_limit)
         self._jars: dict[tuple[str, Path | None], tuple[list[Cookie], Jar]] = {}
         self._browser: Browser | None = None
         dispatcher.on_work = self._begin
@@ -64,17 +62,15 @@ class Engine:
             self._jars[key] = readers_cookies, Jar(readers_cookies)
         job = FetchJob(request, typed.site if typed else None, self._jars[key][1])
         if not request.render:
-            return await self._calls.fetch(job, target)
+            return await self._retries.fetch(job, target)
         if self._browser is None:
-            from serialist.fetch.browser import Browser
-
-            self._browser = Browser(self._calls, self._options)
+            self._browser = Browser(self._retries, self._options)
         return await self._browser.render(job, target)
 
     def report_bot_check(self, url: str) -> None:
         if (target := target_of(url)) is not None:
             charged = self.frontier.found_bot_check(target.site, clock.now())
-            self._journal.note("bot_check", f"{target.site.authority} answered with a bot check.", *charged)
+            self._events.note("bot_check", f"{target.site.authority} answered with a bot check.", *charged)
             self.dispatcher.poke()
 
     def try_now(self, host: str) -> None:
@@ -123,7 +119,7 @@ class Engine:
             await self._fetch_rules(site, job.errand(is_probe=True))
 
     async def _fetch_rules(self, site: Site, errand: FetchJob) -> None:
-        outcome = await self._calls.fetch(errand, Target(f"{site}/robots.txt", site, "/robots.txt"))
+        outcome = await self._retries.fetch(errand, Target(f"{site}/robots.txt", site, "/robots.txt"))
         facts = self.frontier.facts(site)
         match outcome:
             case Response(status=status) if status < 500 and status != 429:
@@ -146,15 +142,15 @@ class Engine:
 
     def _keep_rules(self, site: Site, body: bytes) -> None:
         self.frontier.rules_fetched(site, parse_robots(body, self._options.robots_names), clock.now())
-        self._journal.rules[site] = RulesRecord(str(site), site.host, body, time.time())
+        self._events.rules[site] = RulesRecord(str(site), site.host, body, time.time())
 
     def _rules_failed(self, site: Site, problem: str) -> None:
         facts = self.frontier.facts(site)
         self.frontier.rules_failed(site, clock.now())
         self._wait_limit.rules_problems[site] = problem
         assert facts.rules_failing_since is not None
-        self._journal.rules[site] = RulesRecord(str(site), site.host, None, clock.to_wall(facts.rules_failing_since))
+        self._events.rules[site] = RulesRecord(str(site), site.host, None, clock.to_wall(facts.rules_failing_since))
         if not self._servers.outage(site):
-            self._journal.note(
+            self._events.note(
                 "robots_failed", f"The robots.txt of {site.authority} can't be read: {problem}.", facts.host
             )

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from serialist.fetch.cookie_files import read_cookie_file
 from serialist.fetch.cookies import Cookie
 from serialist.fetch.engine import Engine
 from serialist.fetch.options import FetchOptions
@@ -82,8 +83,6 @@ class Fetcher:
         """Read again when it changes, so that a fresh login needs no restart."""
         if path is None:
             return _NO_COOKIES
-        from serialist.fetch.cookie_files import read_cookie_file
-
         known = self._cookie_files.get(path)
         try:
             changed_at = path.expanduser().stat().st_mtime_ns if path.expanduser().is_file() else 0

@@ -25,7 +25,7 @@ class FetchJob:
     """These two are what a page's script asked the browser to send."""
 
     since: int = field(default_factory=clock.now)
-    calls: int = 0
+    retries: int = 0
     """How many have failed."""
     watch: RequestWatch | None = None
     problem: str | None = None

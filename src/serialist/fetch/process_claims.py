@@ -40,13 +40,11 @@ class _Turn:
 
 
 class ProcessClaims:
-    def __init__(
-        self, dispatcher: Dispatcher, journal: SiteEvents, ledger: SharedLimits, options: FetchOptions
-    ) -> None:
+    def __init__(self, dispatcher: Dispatcher, events: SiteEvents, ledger: SharedLimits, options: FetchOptions) -> None:
         self.trouble: StorageError | None = None
         self._dispatcher = dispatcher
         self._frontier = dispatcher.frontier
-        self._journal = journal
+        self._events = events
         self._ledger = ledger
         self._options = options
         self._turns: dict[str, _Turn] = {}
@@ -61,7 +59,7 @@ class ProcessClaims:
 
     def claim(self, constraint: Constraint, origin: Constraint | None = None) -> None:
         if origin is not None and constraint.kind == "host":
-            self._journal.origin_of[constraint] = origin
+            self._events.origin_of[constraint] = origin
         if (key := key_of(constraint)) not in self._turns:
             self._turns[key] = _Turn(constraint)
             self._awaited.add(key)
@@ -74,7 +72,7 @@ class ProcessClaims:
             for turn in self._turns.values():
                 if turn.state == "held":
                     self._end(turn)
-        urgent = (self._turns.get(key_of(constraint)) for constraint in self._journal.urgent)
+        urgent = (self._turns.get(key_of(constraint)) for constraint in self._events.urgent)
         if self._drained() or any(turn is None or turn.is_recorded for turn in urgent):
             self._wake.set()
 
@@ -89,14 +87,14 @@ class ProcessClaims:
             await self._exchange()
 
     def parting_changes(self) -> Changes:
-        self._save(list(self._journal.unsaved))
+        self._save(list(self._events.unsaved))
         self._save_rules()
         return self._changes
 
     def _plan(self, now: int) -> None:
-        for constraint in self._journal.urgent:
+        for constraint in self._events.urgent:
             self.claim(constraint)
-        self._save(list(self._journal.urgent))
+        self._save(list(self._events.urgent))
         is_periodic = now - self._saved_at >= _SAVE_EVERY
         candidates = list(self._turns) if is_periodic else [key for key in self._contested if key in self._turns]
         pressing = self._pressing(now) if candidates else set()
@@ -105,7 +103,7 @@ class ProcessClaims:
                 self._end(self._turns[key])
         if is_periodic:
             self._saved_at = now
-            self._save(list(self._journal.unsaved))
+            self._save(list(self._events.unsaved))
         for key in self._drained():
             constraint = self._turns[key].constraint
             self._save([constraint])
@@ -153,20 +151,20 @@ class ProcessClaims:
         self._frontier.end_turn(turn.constraint, may_claim=False)
         if turn.constraint.kind == "origin" and key in self._contested:
             for other in self._turns.values():
-                if other.state == "held" and self._journal.origin_of.get(other.constraint) == turn.constraint:
+                if other.state == "held" and self._events.origin_of.get(other.constraint) == turn.constraint:
                     self._end(other)
 
     def _save(self, constraints: list[Constraint]) -> None:
         for constraint in constraints:
             turn = self._turns.get(key_of(constraint))
-            if turn is not None and turn.is_recorded and constraint in self._journal.unsaved:
-                self._changes.limits.append(self._journal.record(constraint))
+            if turn is not None and turn.is_recorded and constraint in self._events.unsaved:
+                self._changes.limits.append(self._events.record(constraint))
 
     def _save_rules(self) -> None:
-        for record in self._journal.rules.values():
+        for record in self._events.rules.values():
             self._rules_seen[record.site] = record.at
             self._changes.rules.append(record)
-        self._journal.rules.clear()
+        self._events.rules.clear()
 
     async def _exchange(self) -> None:
         sent, self._changes, started = self._changes, Changes(), time.time()
@@ -203,11 +201,11 @@ class ProcessClaims:
             turn = self._turns[key]
             self._awaited.remove(key)
             turn.state, turn.since, turn.is_recorded = "held", clock.now(), True
-            self._frontier.begin_turn(turn.constraint, self._journal.restore(turn.constraint, standing.granted[key]))
+            self._frontier.begin_turn(turn.constraint, self._events.restore(turn.constraint, standing.granted[key]))
 
     def _adopt_rules(self, record: RulesRecord) -> None:
         target = target_of(record.site)
-        if target is None or self._rules_seen.get(record.site, 0) >= record.at or target.site in self._journal.rules:
+        if target is None or self._rules_seen.get(record.site, 0) >= record.at or target.site in self._events.rules:
             return
         self._rules_seen[record.site] = record.at
         at = min(clock.from_wall(record.at), clock.now())

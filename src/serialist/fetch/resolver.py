@@ -35,7 +35,7 @@ def system_look_up(name: str) -> Addresses:
 
 
 def _has_network() -> bool:
-    import psutil
+    import psutil  # Heavy: rarely needed.
 
     addresses = (entry for entries in psutil.net_if_addrs().values() for entry in entries)
     return any(

@@ -65,15 +65,15 @@ class Retries:
             if not job.request.background:
                 self._servers.asked(site, job, at_once=job.request.screen_is_waiting)
         while (outcome := await self._call(job, target)) is None:
-            job.calls += 1
+            job.retries += 1
             job.watch = None
             if job.errand_for is not None or job.posted is not None:
                 return Failure("unreachable", job.problem or "")
             if self._servers.outage(site):
                 continue  # it waits at the frontier, for a probe to find the server
-            rest = min(1000 << min(job.calls, 10), _LONGEST_REST)
+            rest = min(1000 << min(job.retries, 10), _LONGEST_REST)
             wait_limit = self._wait_limit.left_for(job, site)
-            if wait_limit > 0 and not (job.is_dispensable and job.calls >= _CALLS_FOR_DISPENSABLE):
+            if wait_limit > 0 and not (job.is_dispensable and job.retries >= _CALLS_FOR_DISPENSABLE):
                 until = clock.now() + min(rest, wait_limit)
                 message = f"{site.authority} failed: {job.problem}. Next try at {clock.time_of_day(until)}."
                 job.tell("paused", site, message, until=until)

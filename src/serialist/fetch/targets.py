@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import ada_url
+from publicsuffixlist import PublicSuffixList
 
 from serialist.core.frontier.addresses import parse_address
 from serialist.core.frontier.verdicts import Site
@@ -54,6 +55,4 @@ def have_one_owner(host: str, other: str) -> bool:
 
 @cache
 def _suffixes() -> Any:
-    from publicsuffixlist import PublicSuffixList  # reading the list costs more than fetching twenty pages
-
     return PublicSuffixList()

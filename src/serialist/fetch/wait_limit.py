@@ -41,7 +41,7 @@ class WaitLimit:
         self,
         dispatcher: Dispatcher,
         servers: Servers,
-        journal: SiteEvents,
+        events: SiteEvents,
         max_wait: float,
         store_trouble: Callable[[], StorageError | None],
     ) -> None:
@@ -49,7 +49,7 @@ class WaitLimit:
         self._dispatcher = dispatcher
         self._frontier = dispatcher.frontier
         self._servers = servers
-        self._journal = journal
+        self._events = events
         self._max_wait = clock.milliseconds(max_wait)
         self._store_trouble = store_trouble
         self._progress: dict[Site | Constraint, int] = {}
@@ -136,7 +136,7 @@ class WaitLimit:
             failure = self._dispatcher.given_up[site] = Failure(obstacle.failure, reason, retry_at)
             self._given_up_until[site] = min(now + _GIVEN_UP_FOR * 1000, obstacle.until or float("inf"))
             self._frontier.set_abandoned(site, reason)
-            self._journal.note("gave_up", reason, facts.host)
+            self._events.note("gave_up", reason, facts.host)
             self._dispatcher.fail(site, failure, lambda _, job: not job.is_probe)
             self._dispatcher.poke()
         elif obstacle.since is not None and now - obstacle.since >= _FOR_OTHERS_IMAGES:

@@ -1,5 +1,6 @@
 """Settings from `config.toml`, `SERIALIST_*` variables and flags, in rising order."""
 
+import difflib
 import os
 import sys
 import tomllib
@@ -35,7 +36,7 @@ _ALLOWED: dict[object, tuple[Any, str]] = {
 def default_home() -> Path:
     if chosen := os.environ.get("SERIALIST_HOME"):
         return Path(chosen).expanduser()
-    import platformdirs
+    import platformdirs  # Heavy: unused with SERIALIST_HOME.
 
     return platformdirs.user_data_path("serialist", appauthor=False)
 
@@ -87,8 +88,6 @@ def _from_text(name: str, text: str) -> object:
 
 def _checked(name: str, value: object, where: str, folder: Path) -> Any:
     if name not in _TYPES:
-        import difflib
-
         close = difflib.get_close_matches(name, _TYPES, n=1)
         advice = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(_TYPES)}."
         raise InputError(f"Unknown setting {name!r} {where}. {advice}")

@@ -3,6 +3,9 @@
 import io
 import zlib
 
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import ParseError, iterparse
+
 from serialist.model.pages import Link, Listing, Source
 from serialist.model.urls import clean_url, join_url
 from serialist.pages.find.ordering import ListRow, reading_order
@@ -45,9 +48,6 @@ def read_feed(source: Source) -> Listing | None:
 
 def read_sitemap(source: Source) -> Listing | None:
     """The addresses as they are listed, which need not be reading order. An index names its files in `more`."""
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import ParseError, iterparse
-
     found: dict[str, list[str]] = {"url": [], "sitemap": []}
     body = source.body
     try:

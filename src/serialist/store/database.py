@@ -131,7 +131,7 @@ def _sqlite_engine(url: URL, path: Path) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
-            from filelock import FileLock
+            from filelock import FileLock  # Heavy: filelock loads asyncio.
 
             # SQLite refuses, without waiting, when two processes change the mode at once.
             with FileLock(f"{path}.lock"):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
+import msgspec
 from sqlalchemy import and_, bindparam, literal, select
 
 from serialist.model.intent import SiteRecord
@@ -35,8 +36,6 @@ def of_work(tx: Tx, work_pk: int) -> list[Repair]:
 
 
 def _decode(record_id: str, at: float, body: str) -> Repair | None:
-    import msgspec  # Most libraries have no repair, and `list` should start quickly.
-
     try:
         values = msgspec.json.decode(body, type=dict)
         return (

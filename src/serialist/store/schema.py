@@ -44,7 +44,7 @@ def bring_up_to_date(tx: Tx, name: str) -> None:
 
 
 def migrate(tx: Tx) -> None:
-    from alembic import command
+    from alembic import command  # Heavy: only an upgrade needs it.
     from alembic.config import Config
 
     config = Config(attributes={"connection": tx.sql})

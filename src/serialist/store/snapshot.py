@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, NullPool, Table, create_engine, exc, fun
 from serialist.model.works import SOURCE_PREFIX
 from serialist.store import schema
 from serialist.store.archive import search
+from serialist.store.intent import TABLES
 from serialist.store.tables import whole_schema
 from serialist.store.transaction import Tx
 
@@ -72,8 +73,6 @@ def replace_all(tx: Tx, source: Tx) -> None:
 
 
 def _worth_keeping() -> list[Table]:
-    from serialist.store.intent import TABLES
-
     return [whole_schema().tables["works"], *TABLES.values()]
 
 

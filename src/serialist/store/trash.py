@@ -7,6 +7,7 @@ tells other devices to delete their archives. It holds nothing but the work's id
 import json
 from dataclasses import asdict, dataclass, replace
 
+import msgspec
 from sqlalchemy import BindParameter, ColumnElement, literal, select
 
 from serialist.model.ids import id_from
@@ -82,8 +83,6 @@ def _kind(removal: Removal) -> str:
 
 
 def _decode(record: SiteRecord) -> Removal | None:
-    import msgspec  # Most trashes are empty, and commands should start quickly.
-
     reader, _, work = record.kind.removeprefix(TRASH).partition(":")
     try:
         values = msgspec.json.decode(record.body, type=dict) | {"work": work, "reader": reader, "at": record.at}

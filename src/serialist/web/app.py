@@ -34,7 +34,7 @@ class _App(FastAPI):
         guarded = Guard(super().build_middleware_stack(), self.state.names, routers.BODY_LIMITS)
         if not self.state.services.accounts.is_shared:
             return guarded
-        from serialist.web.protocols.metrics import RequestMetrics
+        from serialist.web.protocols.metrics import RequestMetrics  # Heavy: only a shared server has them.
 
         return RequestMetrics(guarded)
 

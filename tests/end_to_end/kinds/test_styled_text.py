@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.pages import read_fragment
+from serialist.pages.clean.rendering import read_fragment
 from serialist.web.views.story import shown
 from tests.support.plain_site import Plain, marks, prose
 from tests.support.site import picture

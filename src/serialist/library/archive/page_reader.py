@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.model.pages import Obstacle, Overrides, Page, Source
 from serialist.model.urls import clean_url
-from serialist.pages import Template, read_page
+from serialist.pages.read import read_page
+from serialist.pages.template.template import Template
 
 OBSTACLES: dict[Obstacle, str] = {
     "bot_check": "The site showed a bot check, which Serialist does not defeat. Try later, or pass --cookies.",

@@ -9,11 +9,11 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
 from serialist.library.archive.chapter_saver import ChapterSaver
 from serialist.library.archive.stored_work import StoredWork, has_no_address
+from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Link, Page
 from serialist.model.sequences import merged
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED
-from serialist.pages import chapter_number
 from serialist.store.archive.saving import StoredChapter
 
 UNLISTED = "The site no longer lists it."

@@ -7,7 +7,9 @@ from serialist.library.archive.stored_work import StoredWork
 from serialist.library.archive.texts import pages_in, text_of
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.urls import page_key, post_url
-from serialist.pages import UnreadablePageError, chapter_title, learn_template
+from serialist.pages.learning import learn_template
+from serialist.pages.parse.limits import UnreadablePageError
+from serialist.pages.template.work_names import chapter_title
 from serialist.store import works
 from serialist.store.archive import chapters
 from serialist.store.archive.saving import StoredChapter, Text

@@ -8,7 +8,7 @@ from serialist.core.chapters.similarity import Copy, count_words
 from serialist.core.discovery.events import TextFacts
 from serialist.model.ids import id_from
 from serialist.model.pages import Page, Post, Source
-from serialist.pages import join_parts
+from serialist.pages.clean.parts import join_parts
 from serialist.store.archive.saving import Text
 
 SHEET_TYPE = "text/css"

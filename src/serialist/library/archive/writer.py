@@ -16,7 +16,8 @@ from serialist.library.archive.texts import copy_of, facts_of, text_of
 from serialist.library.context import Context
 from serialist.model.urls import page_key, post_url
 from serialist.model.works import NOT_FETCHED, Work
-from serialist.pages import chapter_title, learn_template
+from serialist.pages.learning import learn_template
+from serialist.pages.template.work_names import chapter_title
 from serialist.store import works
 from serialist.store.archive import saving
 from serialist.store.archive.saving import StoredChapter, Text

@@ -13,6 +13,7 @@ from serialist.imports.serial_sites import SiteVerdict, host_in, is_personal, ju
 from serialist.imports.spool import Row, spooled
 from serialist.library.captures.recording import add_captures
 from serialist.library.context import Context
+from serialist.library.works.following import follow_each
 from serialist.model.captures import NewCapture
 from serialist.model.urls import host_of, typed_url
 
@@ -114,15 +115,13 @@ def _visits(history: RecordFile) -> Iterator[NewCapture]:
 
 
 def _follow_all(context: Context, subscriptions: Sequence[Subscription]) -> int:
-    from serialist.library.works.following import follow_each
-
     with context.write() as tx:
         followed = follow_each(tx, [(each.url, each.title) for each in subscriptions], context.now())
         return sum(is_new for _, is_new in followed)
 
 
 def _import_book(context: Context, path: Path, book: Book, hosts: Sequence[str], dry_run: bool) -> FileReport:
-    from serialist.library.captures.importing_books import adopt_book
+    from serialist.library.captures.importing_books import adopt_book  # Heavy: the page reader.
 
     report = FileReport(path, "EPUB")
     if _is_among(host_of(book.url), hosts):

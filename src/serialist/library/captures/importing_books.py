@@ -20,12 +20,14 @@ from serialist.library.catalogue.lookup import at_url
 from serialist.library.context import Context
 from serialist.library.works import following
 from serialist.model.ids import id_from
+from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Page
 from serialist.model.secrets.full_addresses import FullAddresses
 from serialist.model.secrets.url_parts import has_secret, plain_url, surely_has_secret
 from serialist.model.urls import clean_url, join_url, page_key
 from serialist.model.works import Work
-from serialist.pages import UnreadablePageError, chapter_number, read_fragment
+from serialist.pages.clean.rendering import read_fragment
+from serialist.pages.parse.limits import UnreadablePageError
 from serialist.store import works
 from serialist.store.archive import blobs, chapters, saving
 from serialist.store.archive.saving import StoredChapter, Text

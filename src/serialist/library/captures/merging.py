@@ -33,7 +33,7 @@ def merge(context: Context, names: Sequence[str]) -> Result:
     target = (kept or found)[0]
     result = Result(target.url, target.id, target.title)
     for copy in kept[1:]:
-        from serialist.library.download.sources import merge_copies  # Downloads are slow to import.
+        from serialist.library.download.sources import merge_copies  # Heavy: the page reader.
 
         result = merge_copies(context, target, copy)
     if captured := [work for work in found if work not in kept and work is not target]:

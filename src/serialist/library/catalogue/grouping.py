@@ -16,7 +16,6 @@ def regroup(tx: Tx, hosts: Iterable[str], known: "Mapping[str, Projection] | Non
     sites = {without_www(host) for host in hosts}
     readers = placements.readers(tx) if sites else []
     if sites := {site for site in sites if readers and placements.has_pages(tx, site, readers)}:
-        # Every download comes here, and most have no use for the rules, which take a while to load.
-        from serialist.library.catalogue.placements import place_sites
+        from serialist.library.catalogue.placements import place_sites  # Heavy: the site rules.
 
         place_sites(tx, sites, readers, known or {})

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 
+from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.library.catalogue.repaired_book import RepairedBook, repaired_book, repaired_books
 from serialist.library.context import Context
 from serialist.model.doubts import Doubt
@@ -75,8 +76,6 @@ def _standing(tx: Tx, work_pk: int, book: RepairedBook, doubts: Sequence[Doubt])
     hidden_ids = book.hidden
     if not (doubts and hidden_ids):
         return list(doubts)
-    from serialist.core.discovery.checkpoint import Checkpoint  # Discovery is slow to import.
-
     ids = repairs.keys(tx, work_pk)
     of_chapters = Checkpoint.from_json(works.learned(tx, work_pk)[1]).text_doubts
 

@@ -44,7 +44,7 @@ def save(context: Context, host: str, chosen: Overrides) -> None:
 
 
 def save_in(tx: Tx, host: str, chosen: Overrides, now: float) -> None:
-    from serialist.pages import check_overrides
+    from serialist.pages.template.template import check_overrides  # Heavy: the page reader.
 
     check_overrides(chosen)
     chosen = replace(

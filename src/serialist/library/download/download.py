@@ -15,7 +15,7 @@ from serialist.library.download.work_lock import WorkLock
 from serialist.library.download.work_names import WorkNames
 from serialist.model.errors import NotFoundError
 from serialist.model.works import Gap, Progress, Result, Work
-from serialist.pages import Template
+from serialist.pages.template.template import Template
 from serialist.store import doubts, works
 from serialist.store.archive import saving
 

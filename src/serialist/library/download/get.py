@@ -20,7 +20,7 @@ from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.intent import Follow
 from serialist.model.urls import clean_url, typed_url
 from serialist.model.works import Chapter, Gap, Result, Work
-from serialist.pages import html_to_text
+from serialist.pages.clean.rendering import html_to_text
 from serialist.store import intent, works
 from serialist.store.archive import chapters
 

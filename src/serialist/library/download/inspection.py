@@ -6,8 +6,8 @@ from serialist.model.errors import InputError
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.secrets.full_addresses import hidden_in
 from serialist.model.urls import typed_url
-from serialist.pages import UnreadablePageError, read_page
-from serialist.pages.parse.limits import MOST_BYTES
+from serialist.pages.parse.limits import MOST_BYTES, UnreadablePageError
+from serialist.pages.read import read_page
 
 
 def inspect_file(path: Path, url: str, overrides: Overrides | None = None) -> Page:

@@ -17,7 +17,8 @@ from serialist.model.pages import Page, Source
 from serialist.model.secrets.full_addresses import FullAddresses
 from serialist.model.secrets.url_parts import plain_url
 from serialist.model.urls import clean_url, host_of, page_key
-from serialist.pages import UnreadablePageError, read_feed, read_sitemap
+from serialist.pages.feeds import read_feed, read_sitemap
+from serialist.pages.parse.limits import UnreadablePageError
 from serialist.store.archive.saving import Text
 
 MOST_PARTS = 200

@@ -12,7 +12,7 @@ from serialist.model.intent import Follow
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above
 from serialist.model.works import Work
-from serialist.pages import describe_work
+from serialist.pages.template.work_names import describe_work
 from serialist.store import intent, works
 from serialist.store.archive import chapters
 from serialist.store.transaction import Tx

@@ -7,6 +7,7 @@ from dataclasses import replace
 from serialist.books.book import Book, Chapter, Style
 from serialist.books.formats import identifier_for
 from serialist.library.catalogue.repaired_book import repaired_book
+from serialist.library.reading.places import positions
 from serialist.model.errors import DamagedError, InputError
 from serialist.model.exports import ExportOptions
 from serialist.model.ids import id_from
@@ -142,8 +143,6 @@ def _choose(
         chosen = [row for row in chosen if row[5] == volume]
         words.insert(0, volume)
     if options.unread:
-        from serialist.library.reading.places import positions
-
         if stop := positions(tx, work.pk).get(work.pk):
             # A chapter that the reader is partway through belongs with what is left.
             chosen = [row for row in chosen if row[6] >= stop[0].ordinal + (0 if stop[0].paragraph else 1)]

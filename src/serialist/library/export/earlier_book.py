@@ -6,13 +6,15 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from serialist.books import formats
+from serialist.books import formats, pieces
 from serialist.books.book import Book
 from serialist.books.epub import Additions
+from serialist.books.epub_earlier import EarlierEpub, is_epub
 from serialist.books.epub_reuse import UNREADABLE
 from serialist.library.export.assemble import identifiers
+from serialist.library.export.library_copies import LibraryCopies
 from serialist.library.export.replacing import stamp_of
 from serialist.model.errors import InputError
 from serialist.model.exports import Format
@@ -22,18 +24,14 @@ from serialist.store import works
 from serialist.store.archive import books
 from serialist.store.transaction import Tx
 
-if TYPE_CHECKING:
-    from serialist.books.epub_earlier import EarlierEpub
-    from serialist.library.export.library_copies import LibraryCopies
-
 _EDITED = "was changed by another program"
 
 
 class _Earlier(NamedTuple):
     file: BinaryIO
     kind: Format
-    epub: "EarlierEpub | None"
-    copies: "LibraryCopies"
+    epub: EarlierEpub | None
+    copies: LibraryCopies
     is_same_work: bool
     is_from_here: bool
     """This library wrote it, from a work that is still on the shelf."""
@@ -56,17 +54,12 @@ def loss_of(earlier: _Earlier, book: Book, kind: Format, draft: Path, checksums:
 
 def read_earlier(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
     """None if it is no book of ours."""
-    from serialist.books.epub_earlier import EarlierEpub, is_epub
-    from serialist.library.export.library_copies import LibraryCopies
-
     epub = None
     kind: Format
     if is_epub(file):
         epub = EarlierEpub(file)
         kind, identifier, stamp = "epub", epub.identifier, sha256(epub.inventory or b"").hexdigest()
     else:
-        from serialist.books import pieces
-
         if not (found := pieces.kind_of(file)):
             return None
         (kind, identifier), stamp = found, stamp_of(path)
@@ -110,18 +103,16 @@ def _lost_from_epub(earlier: _Earlier, book: Book, checksums: dict[str, int]) ->
 
 def _lost(earlier: _Earlier, book: Book, kind: Format, draft: Path) -> str | None:
     """Looks for each line and picture in the new book, and then in all that the library could write."""
-    from serialist.books.pieces import pieces
-
     if earlier.is_from_here and earlier.copies.is_whole():
         return None
-    lacking = pieces(earlier.file, earlier.kind)
+    lacking = pieces.pieces(earlier.file, earlier.kind)
     if kind == earlier.kind:
         with draft.open("rb") as file:
-            lacking -= pieces(file, kind)
+            lacking -= pieces.pieces(file, kind)
     for other in earlier.copies.as_books(book) if lacking else ():
         with TemporaryFile(dir=draft.parent) as scratch, suppress(InputError):  # A comic may have no pictures left.
             formats.write(other, earlier.kind, scratch)
-            lacking -= pieces(scratch, earlier.kind)
+            lacking -= pieces.pieces(scratch, earlier.kind)
         if not lacking:
             break
     return "has text or pictures that this library lacks" if lacking else None

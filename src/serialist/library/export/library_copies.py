@@ -17,6 +17,7 @@ from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.export.assemble import StoredArchive
 from serialist.model.errors import DamagedError
 from serialist.model.works import Work
+from serialist.pages.parse.decoding import decode
 from serialist.store import sources
 from serialist.store.archive import blobs, books, chapters
 from serialist.store.archive.books import HeldVersion
@@ -119,8 +120,6 @@ class LibraryCopies:
 
     def _pages_of(self, version: HeldVersion) -> str:
         """The letters of its original pages, where a story may also stand in a script."""
-        from serialist.pages.parse.decoding import decode
-
         with suppress(DamagedError):
             page = "".join(map(decode, chapters.sources(self._tx, version.chapter_pk, version.number)))
             page = _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", page)

@@ -122,7 +122,7 @@ def refuse_the_library(context: Context, path: Path) -> None:
 @contextmanager
 def one_writer(context: Context, work_pk: int) -> Iterator[None]:
     """Take it before reading the work, or a slower run would find chapters in the file that it does not know."""
-    from filelock import FileLock
+    from filelock import FileLock  # Heavy: filelock loads asyncio.
 
     lock = FileLock(context.home / LOCKS / f"book-{work_pk}")
     try:

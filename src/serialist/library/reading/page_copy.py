@@ -6,7 +6,7 @@ from serialist.library.catalogue.lookup import resolve, resolve_chapter
 from serialist.library.context import Context
 from serialist.model.errors import NotFoundError
 from serialist.model.pages import Source
-from serialist.pages import inert_copy
+from serialist.pages.clean.inert import inert_copy
 from serialist.store.archive import chapters
 
 # A screen reader would take these for parts of the page that shows the copy.

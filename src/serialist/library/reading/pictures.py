@@ -5,6 +5,7 @@ from io import BytesIO
 from PIL import Image
 
 from serialist.books.book import Picture
+from serialist.books.cover import draw_cover
 from serialist.books.pictures import MEDIA_TYPES, prepare
 from serialist.library.context import Context
 from serialist.library.reading import shelf
@@ -33,8 +34,6 @@ def illustration(context: Context, work: str, image_id: str) -> tuple[bytes, str
 
 def thumbnail(context: Context, work: str) -> bytes:
     """The cover as a small JPEG. A work with no cover that can be read gets a drawn one."""
-    from serialist.books.cover import draw_cover
-
     found, own = shelf.entry(context, work).work, shelf.cover(context, work)
     picture = prepare(own) if own else None
     if not isinstance(picture, Picture) or picture.extension == "svg":

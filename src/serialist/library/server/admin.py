@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from serialist.system.atomic_write import atomic_write
 from serialist.library.auth.passwords import SHORTEST_PASSWORD, hash_password
 from serialist.library.context import SERVER_CONFIG_FILE, Context
 from serialist.library.policy import server_config
@@ -20,6 +19,7 @@ from serialist.model.ids import new_id
 from serialist.model.text import storable
 from serialist.store.server import accounts, jobs, locks
 from serialist.store.transaction import Tx
+from serialist.system.atomic_write import atomic_write
 
 FIRST_PROJECT = "library"
 _NAME = regex.compile(r"\w[\w.@+-]{0,63}")

@@ -1,6 +1,7 @@
 """The reader's own title, author and cover for a work."""
 
 from dataclasses import replace
+from io import BytesIO
 
 from serialist.library.catalogue.lookup import resolve
 from serialist.library.context import Context
@@ -16,7 +17,7 @@ def correct(
     context: Context, work: str, *, title: str | None = None, author: str | None = None, cover: bytes | None = None
 ) -> Work:
     """Overrides what the site says, through every update. None leaves a field alone, and an empty value resets it."""
-    from serialist.library.export.kept_copies import keep_current
+    from serialist.library.export.kept_copies import keep_current  # Heavy: the book writers.
 
     if cover:
         _check_picture(cover)
@@ -40,9 +41,8 @@ def _one_line(text: str) -> str | None:
 
 
 def _check_picture(data: bytes) -> None:
-    from io import BytesIO
 
-    from PIL import Image
+    from PIL import Image  # Heavy: Pillow.
 
     try:
         Image.open(BytesIO(data)).verify()

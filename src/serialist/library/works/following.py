@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from serialist.core.discovery.checkpoint import Checkpoint
+from serialist.imports.records import RecordFile, Skipped
 from serialist.library import url_secrets
 from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context
@@ -30,8 +32,7 @@ def follow_all(
     context: Context, names: Sequence[str], files: Sequence[Path]
 ) -> tuple[list[tuple[Work, bool]], list[tuple[str, str]]]:
     """Also follows every URL in the files. Returns the works, and where and why a line was skipped."""
-    from serialist.imports.formats import open_file
-    from serialist.imports.records import RecordFile, Skipped
+    from serialist.imports.formats import open_file  # Heavy: the file readers.
 
     wanted, skipped = [(name, "") for name in names], []
     for path in files:
@@ -98,8 +99,7 @@ def unfollow(context: Context, names: Sequence[str]) -> list[Work]:
 
 def move(context: Context, name: str, new_url: str) -> Work:
     """Takes the reader's word that the work now lives at this address. The next update looks there."""
-    from serialist.core.discovery.checkpoint import Checkpoint
-    from serialist.library.archive.relocation import absorb_twin, new_start, relocate
+    from serialist.library.archive.relocation import absorb_twin, new_start, relocate  # Heavy: the page reader.
     from serialist.library.archive.stored_work import StoredWork
 
     given = clean_url(typed_url(new_url))

@@ -19,7 +19,7 @@ from serialist.model.intent import Follow
 from serialist.model.pages import Page, Source
 from serialist.model.urls import host_of, typed_url
 from serialist.model.works import Result, Work
-from serialist.pages import chapter_title
+from serialist.pages.template.work_names import chapter_title
 from serialist.store import intent, works
 from serialist.store.archive.saving import StoredChapter
 from serialist.store.transaction import Tx

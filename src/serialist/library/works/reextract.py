@@ -14,7 +14,9 @@ from serialist.library.export.kept_copies import keep_current
 from serialist.model.pages import Source
 from serialist.model.urls import host_of
 from serialist.model.works import Result, Work
-from serialist.pages import Template, UnreadablePageError, learn_template
+from serialist.pages.learning import learn_template
+from serialist.pages.parse.limits import UnreadablePageError
+from serialist.pages.template.template import Template
 from serialist.store import works
 from serialist.store.archive import chapters, saving
 from serialist.store.archive.saving import StoredChapter

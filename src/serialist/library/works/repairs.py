@@ -177,7 +177,7 @@ class _Edit:
 
 @contextmanager
 def _editing(context: Context, work: str, names: Sequence[str]) -> Iterator[_Edit]:
-    from serialist.library.export.kept_copies import keep_current  # The book writers are slow to import.
+    from serialist.library.export.kept_copies import keep_current  # Heavy: the book writers.
 
     with context.write() as tx:
         found = resolve(tx, work)

@@ -19,6 +19,7 @@ from serialist.model.urls import host_of
 from serialist.model.works import Work
 from serialist.store import intent, marks, reading, sources, sync, trash, work_records, works
 from serialist.store.archive import chapters, search
+from serialist.store.server import accounts
 from serialist.store.transaction import Tx
 from serialist.store.trash import Removal
 from serialist.store.web import drafts
@@ -210,8 +211,6 @@ def _others(context: Context, tx: Tx, work: Work) -> set[str]:
     """The project's other users, and any guests who have read the work."""
     if not context.shared:
         return set()
-    from serialist.store.server import accounts
-
     members = {actor.user for actor in accounts.members(tx).get(tx.actor.project, ())}
     return (members | reading.readers_of(tx, work.pk)) - {tx.actor.user}
 

@@ -35,7 +35,7 @@ def edited(context: Context, work: str) -> list[Chapter]:
 
 def diff(context: Context, work: str, chapter: str, old: int | None = None, new: int | None = None) -> Difference:
     """By default, the newest version against the one before."""
-    from serialist.pages import html_to_text
+    from serialist.pages.clean.rendering import html_to_text  # Heavy: the page reader.
 
     with context.read() as tx:
         found = resolve_chapter(tx, resolve(tx, work), chapter)
@@ -47,7 +47,7 @@ def diff(context: Context, work: str, chapter: str, old: int | None = None, new:
 
 def revert(context: Context, work: str, chapter: str, number: int | None = None) -> Version:
     """Shows this version, by default the one before the current, until the site edits the chapter again."""
-    from serialist.library.export.kept_copies import keep_current
+    from serialist.library.export.kept_copies import keep_current  # Heavy: the book writers.
 
     with context.write() as tx:
         owner = resolve(tx, work)

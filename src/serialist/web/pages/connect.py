@@ -12,6 +12,7 @@ from serialist.library.auth.passwords import NO_PASSWORD
 from serialist.library.context import Context
 from serialist.model.errors import InputError, NotLoggedInError
 from serialist.web.middleware.access import Reader, services_of, session_subject
+from serialist.web.views.menu import MORE_LINKS
 from serialist.web.views.rendering import redirect, render, static_prefix
 
 router = APIRouter()
@@ -80,8 +81,6 @@ def revoke_password(request: Request, context: Reader, password_id: str) -> Resp
 
 @router.get("/more")
 def more_page(request: Request, context: Reader) -> Response:
-    from serialist.web.views.menu import MORE_LINKS
-
     links = [link for link in MORE_LINKS if not (link.personal_only if context.shared else link.shared_only)]
     return render(request, "more.html", links=links, needs_login=services_of(request).accounts.needs_login())
 

@@ -6,6 +6,8 @@ import os
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
+from serialist.library.policy import server_config
+from serialist.library.server.usage import check_health
 from serialist.model.errors import NotFoundError, NotLoggedInError, StorageError
 from serialist.web.middleware.access import Library, client_of, services_of
 from serialist.web.middleware.guard import is_address, is_loopback
@@ -15,8 +17,6 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/healthz")
 def health(library: Library) -> Response:
-    from serialist.library.server.usage import check_health
-
     try:
         check_health(library)
     except StorageError:
@@ -37,8 +37,6 @@ def _is_from_elsewhere(request: Request) -> bool:
 def metrics(request: Request, library: Library) -> Response:
     if not library.shared:
         raise NotFoundError("Only a shared server has metrics.")
-    from serialist.library.policy import server_config
-
     if variable := server_config.of(library).metrics_token_env:
         token, given = os.environ.get(variable), request.headers.get("authorization", "")
         is_right = bool(token) and hmac.compare_digest(given.encode(), f"Bearer {token}".encode())
@@ -48,6 +46,6 @@ def metrics(request: Request, library: Library) -> Response:
     elif _is_from_elsewhere(request):
         # The totals count every tenant's work.
         raise HTTPException(403, "Other machines need a token for the metrics. Set metrics_token_env in server.toml.")
-    from serialist.web.protocols.metrics import exposition
+    from serialist.web.protocols.metrics import exposition  # Heavy: only a shared server has them.
 
     return exposition(library)

@@ -28,7 +28,7 @@ def ask_model(
     cancelled: threading.Event,
 ) -> tuple[Ending, Suggestion | None]:
     """`pages` are newest first."""
-    from serialist.fetch.model_server import Completion, ModelServer
+    from serialist.fetch.model_server import Completion, ModelServer  # Heavy: aiohttp.
 
     server = ModelServer(context.settings.model_url, context.settings.model_name)
     deadline = time.monotonic() + bounds.seconds_an_attempt

@@ -15,7 +15,7 @@ class Strain:
 
 
 def strain() -> Strain:
-    import psutil
+    import psutil  # Heavy: rarely needed.
 
     try:
         # Not every system has these sensors, and psutil leaves the functions out there.
