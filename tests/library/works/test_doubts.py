@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import serialist
-from serialist import pages
 from serialist.library.download import inspection
 from serialist.model.pages import Page
+from serialist.pages import read as page_reader
 from tests.support.doubting import DEAD, LATE, documents, end_downloads_with, store
 from tests.support.site import Serial
 
@@ -127,7 +127,7 @@ def test_the_python_api_has_them(serial, monkeypatch):
 
 
 def test_an_inspected_page_has_its_own(cli, tmp_path, monkeypatch):
-    for module in (pages, inspection):
+    for module in (page_reader, inspection):
         monkeypatch.setattr(module, "read_page", lambda source, **_: Page(source.url, "chapter", doubts=(DEAD,)))
     (tmp_path / "a.html").write_text("<p>Text")
     assert cli("inspect", "a.html", "--url", DEAD.url, "--json").json[0]["doubts"] == documents(DEAD)
