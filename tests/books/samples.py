@@ -4,7 +4,7 @@ from io import BytesIO
 from PIL import Image
 
 from serialist.books.book import Book, Chapter
-from serialist.books.epub import write_epub
+from serialist.books.epub import write_edition
 from serialist.model.urls import page_key
 
 SITE = "https://stories.example"
@@ -71,7 +71,7 @@ def written(writer, book):
 
 def epub(book, previous=None):
     out = BytesIO()
-    write_epub(book, out, BytesIO(previous) if previous else None)
+    write_edition(book, out, BytesIO(previous) if previous else None)
     return out.getvalue()
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from serialist.books.book import Style
-from serialist.books.epub import chapter_name, write_epub
+from serialist.books.epub import chapter_name, write_edition
 from serialist.books.epub_reuse import has_identifier
 from serialist.books.zipstream import ZipStream, pack
 from tests.books.samples import SITE, Shelf, awkward_book, bitmap, epub
@@ -65,13 +65,13 @@ def test_footnotes_pop_up_and_author_notes_can_go():
 
 def test_bad_images_are_named_and_the_rest_embedded():
     book = awkward_book()
-    assert {(left.url.removeprefix(SITE), left.reason) for left in write_epub(book, BytesIO())} == {
+    assert {(left.url.removeprefix(SITE), left.reason) for left in write_edition(book, BytesIO()).omissions} == {
         ("/cut.png", "the image is damaged"),
         ("/page.png", "the file is not an image that can be used"),
         ("/lost.png", "the image could not be fetched"),
     }
     assert re.findall(r'src="i\w+\.(\w+)"', chapter_text(book, 4)) == ["jpg", "png", "png", "gif", "jpg", "svg"]
-    assert write_epub(replace(book, style=Style(images=False)), BytesIO()) == []
+    assert write_edition(replace(book, style=Style(images=False)), BytesIO()).omissions == []
 
 
 def test_direction_follows_the_language():

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 import trustme
 
-from serialist.core.liveness import Reachability
+from serialist.core.liveness.servers import Reachability
 from serialist.model.sync import TransportError
 from serialist.sync import http_client
 from serialist.sync.http_client import Server

@@ -30,13 +30,11 @@ class Edition(NamedTuple):
     inventory: bytes
 
 
-def write_epub(book: Book, file: BinaryIO, previous: BinaryIO | None = None) -> list[Gap]:
-    return write_edition(book, file, previous, Additions()).omissions
-
-
-def write_edition(book: Book, file: BinaryIO, previous: BinaryIO | None, additions: Additions) -> Edition:
+def write_edition(
+    book: Book, file: BinaryIO, previous: BinaryIO | None = None, additions: Additions | None = None
+) -> Edition:
     """`previous` is an earlier edition to copy from. The result is the same with or without it."""
-    return _Writer(book, ZipStream(file), Predecessor(previous)).write(additions)
+    return _Writer(book, ZipStream(file), Predecessor(previous)).write(additions or Additions())
 
 
 def chapter_name(chapter: Chapter) -> str:

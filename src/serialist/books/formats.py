@@ -11,7 +11,7 @@ from typing import BinaryIO, TypeVar
 from serialist.books import fragments
 from serialist.books.book import Book, Chapter, Picture
 from serialist.books.cbz import write_cbz
-from serialist.books.epub import Additions, write_epub
+from serialist.books.epub import Additions, write_edition
 from serialist.books.epub_reuse import has_identifier
 from serialist.books.pictures import picture_at
 from serialist.books.plain_text import write_text
@@ -50,7 +50,7 @@ def is_edition(path: Path, identifier: str, kind: Format) -> bool:
 def write(book: Book, kind: Format, file: BinaryIO, additions: Additions | None = None) -> list[Gap]:
     match kind:
         case "epub":
-            return write_epub(book, file)
+            return write_edition(book, file).omissions
         case "html":
             return write_html(book, file)
         case "md":

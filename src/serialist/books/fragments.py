@@ -7,11 +7,11 @@ found by pattern, at a fraction of the cost of parsing every chapter again.
 import re
 from collections.abc import Callable, Iterable
 from html import unescape
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from serialist.books.book import Book, Chapter
 from serialist.books.markup import escape, label
-from serialist.model.urls import page_key
+from serialist.model.urls import page_key, strict_url
 
 Resolver = Callable[[str], str | None]
 
@@ -22,8 +22,6 @@ _LINK = re.compile(rf"<a{_ATTRIBUTES}>")
 _ASIDE = re.compile(rf"<aside{_ATTRIBUTES}>|</aside>")
 _FORMULA = re.compile(rf"<math{_ATTRIBUTES}>.*?</math>")
 _ANY_TAG = re.compile(rf"<[a-z][\w:-]*{_ATTRIBUTES}/?>")
-_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
-_WEB_ADDRESS = re.compile(r"(https?://(?:[^/?#@]*@)?(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#].*)?", re.I | re.S)
 
 
 def _attributes(tag: re.Match[str]) -> dict[str, str]:
@@ -32,15 +30,6 @@ def _attributes(tag: re.Match[str]) -> dict[str, str]:
 
 def _written(attributes: dict[str, str]) -> str:
     return "".join(f' {name}="{value}"' for name, value in attributes.items())
-
-
-def strict_url(url: str) -> str | None:
-    """The address with what browsers tolerate and RFC 3986 does not percent-encoded; None if that can't mend it."""
-    found = _WEB_ADDRESS.fullmatch(url)
-    if not found:
-        return None
-    pieces = _STRAY_PERCENT.sub("%25", found[2] or "").split("#", 1)
-    return found[1] + "#".join(quote(piece, safe="/?:@!$&'()*+,;=%", errors="replace") for piece in pieces)
 
 
 def web_link(url: str) -> str:

@@ -12,6 +12,7 @@ from serialist.books.epub import chapter_name
 from serialist.books.markup import escape, one_line
 from serialist.books.pictures import omission, picture_at
 from serialist.books.single_page import data_url
+from serialist.model.urls import strict_url
 from serialist.model.works import Gap
 
 _INLINE_SYNTAX = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)")
@@ -33,7 +34,7 @@ def _heading(level: int, text: str) -> str:
 
 
 def _address(url: str) -> str:
-    strict = fragments.strict_url(url)
+    strict = strict_url(url)
     return f"<{strict}>" if strict else _literal(one_line(url))
 
 

@@ -22,13 +22,12 @@ def _read_password() -> str:
     return sys.stdin.readline().rstrip("\r\n")
 
 
-@click.group()
+@click.group(cls=shell.Group)
 def admin() -> None:
     """Manage a shared server. Tenants, projects and users are given by name or id."""
 
 
 @admin.command()
-@shell.common
 def init() -> None:
     """Make this library a shared server. What it holds stays with the user `owner`."""
     context = shell.library()
@@ -38,7 +37,6 @@ def init() -> None:
 
 
 @admin.command("list")
-@shell.common
 def list_all() -> None:
     """List tenants, projects, users and tokens, with each user's spending in this period."""
     context = shell.library()
@@ -81,7 +79,6 @@ def list_all() -> None:
 
 
 @admin.command()
-@shell.common
 @click.argument("url")
 def move(url: str) -> None:
     """Copy this SQLite library into the empty PostgreSQL database at URL, verify it, and switch to it."""
@@ -96,7 +93,6 @@ def tenant() -> None:
 
 
 @tenant.command("add")
-@shell.common
 @click.argument("name")
 def add_tenant(name: str) -> None:
     """Add a tenant, with one project named `library`."""
@@ -110,7 +106,6 @@ def project() -> None:
 
 
 @project.command("add")
-@shell.common
 @click.argument("tenant")
 @click.argument("name")
 def add_project(tenant: str, name: str) -> None:
@@ -125,7 +120,6 @@ def user() -> None:
 
 
 @user.command("add")
-@shell.common
 @_project_option
 @click.option("--password", "with_password", is_flag=True, help="Set a password now.")
 @click.argument("tenant")
@@ -139,7 +133,6 @@ def add_user(tenant: str, name: str, project: str | None, with_password: bool) -
 
 
 @user.command()
-@shell.common
 @click.argument("name")
 def password(name: str) -> None:
     """Set a user's password, and end their sessions."""
@@ -148,7 +141,6 @@ def password(name: str) -> None:
 
 
 @user.command()
-@shell.common
 @click.option("--undo", is_flag=True, help="Let them in again.")
 @click.argument("name")
 def disable(name: str, undo: bool) -> None:
@@ -163,7 +155,6 @@ def token() -> None:
 
 
 @token.command("add")
-@shell.common
 @_project_option
 @click.option("--scope", type=click.Choice(["read", "write"]), default="write", show_default=True)
 @click.option("--label", default="", help="What it is for.")
@@ -175,7 +166,6 @@ def add_token(user: str, project: str | None, scope: str, label: str) -> None:
 
 
 @token.command()
-@shell.common
 @click.argument("token_id", metavar="ID")
 def revoke(token_id: str) -> None:
     """Refuse a token from now on."""

@@ -25,8 +25,7 @@ def _end_if_damaged(damage: Sequence[Damage], advice: str) -> None:
         shell.finish(shell.INCOMPLETE)
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("path", required=False)
 @click.option("--output", "-o", metavar="PATH", help="The same as PATH.")
 @click.option("--even-if-damaged", is_flag=True, help="Save what `check` can't mend too, and keep the earlier backup.")
@@ -46,8 +45,7 @@ def backup(path: str | None, output: str | None, even_if_damaged: bool) -> None:
     )
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--yes", "-y", is_flag=True, help="Replace a library that is not empty, without asking.")
 def restore(file: Path, yes: bool) -> None:
@@ -65,8 +63,7 @@ def restore(file: Path, yes: bool) -> None:
     _end_if_damaged(done.damage, "The backup was damaged there. `serialist check` mends what it can.")
 
 
-@click.command()
-@shell.common
+@shell.command()
 def check() -> None:
     """Verify every stored page, text and image, and rebuild what is derived from them. Offline."""
     done = checking.check(shell.library(is_checked=True))

@@ -9,8 +9,7 @@ from serialist.model.text import counted
 from serialist.model.urls import host_of
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("url")
 @click.option("--title", required=True, help="The page's title, as the browser shows it.")
 @click.option("--note", help="A note on this page.")
@@ -23,8 +22,7 @@ def capture(url: str, title: str, note: str | None, rating: int | None) -> None:
     shell.answer(_document(page, page.url, page.title, page.last_read), placed if page.work else unplaced)
 
 
-@click.command("captures")
-@shell.common
+@shell.command("captures")
 @click.option("--host", help="Only this site's pages.")
 def list_captures(host: str | None) -> None:
     """List the captures, as the rules read them. The table has one row for a page, however often it was read."""

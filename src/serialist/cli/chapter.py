@@ -18,7 +18,7 @@ def repair_keys(listed: Chapter) -> dict[str, object]:
     return {"hidden": listed.hidden, "moved": listed.moved, "site_title": listed.site_title}
 
 
-@click.group()
+@click.group(cls=shell.Group)
 def chapter() -> None:
     """Repair a book: hide, rename or move chapters. Repairs outlast updates, and sync.
 
@@ -27,7 +27,6 @@ def chapter() -> None:
 
 
 @chapter.command()
-@shell.common
 @click.argument("work")
 @_chapters
 def hide(work: str, names: tuple[str, ...]) -> None:
@@ -37,7 +36,6 @@ def hide(work: str, names: tuple[str, ...]) -> None:
 
 
 @chapter.command()
-@shell.common
 @click.argument("work")
 @_chapters
 def unhide(work: str, names: tuple[str, ...]) -> None:
@@ -47,7 +45,6 @@ def unhide(work: str, names: tuple[str, ...]) -> None:
 
 
 @chapter.command()
-@shell.common
 @click.argument("work")
 @click.argument("name", metavar="N")
 @click.argument("title", required=False)
@@ -61,7 +58,6 @@ def rename(work: str, name: str, title: str | None, reset: bool) -> None:
 
 
 @chapter.command()
-@shell.common
 @click.argument("work")
 @_chapters
 @click.option("--after", metavar="M", help="The chapter that they are to follow, as numbered now. 0 is the front.")

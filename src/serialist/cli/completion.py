@@ -6,8 +6,7 @@ from click.shell_completion import get_completion_class
 from serialist.cli import shell
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("name", metavar="SHELL", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(name: str) -> None:
     """Print the completion script for bash, zsh or fish.

@@ -8,8 +8,7 @@ from serialist.cli.progress import Display
 from serialist.model.exports import destination
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.option("-o", "--output", metavar="PATH", help="The EPUB, or its folder (default: the current one).")
 def demo(output: str | None) -> None:
     """Try Serialist offline: serve a small site on this computer, and get its book from a middle chapter.

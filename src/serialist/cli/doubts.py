@@ -39,8 +39,7 @@ def show(title: str, listed: Sequence[Doubt], work: str | None, *, err: bool = F
     shell.say("\n".join(lines), err=err, fg="yellow")
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work", required=False)
 def list_doubts(work: str | None) -> None:
     """List the doubts of WORK, or of every work."""
@@ -56,7 +55,7 @@ def list_doubts(work: str | None) -> None:
     shell.answer(rows, for_people if rows else "There are no doubts.")
 
 
-class _ListingGroup(click.Group):
+class _ListingGroup(shell.Group):
     """Takes a first word that names no subcommand as the WORK to list."""
 
     def resolve_command(
@@ -66,7 +65,6 @@ class _ListingGroup(click.Group):
 
 
 @click.group(cls=_ListingGroup, invoke_without_command=True, subcommand_metavar="[WORK] | dismiss WORK [CODE]")
-@shell.common
 @click.pass_context
 def doubts(invocation: click.Context) -> None:
     """List what Serialist could not show to be right about WORK, or about every work."""
@@ -75,7 +73,6 @@ def doubts(invocation: click.Context) -> None:
 
 
 @doubts.command()
-@shell.common
 @click.argument("work")
 @click.argument("code", required=False)
 def dismiss(work: str, code: str | None) -> None:

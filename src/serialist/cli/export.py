@@ -22,8 +22,7 @@ def _bytes(_context: click.Context, _parameter: click.Parameter, text: str | Non
     return int(float(found[1]) * (1024 if found[3] else 1000) ** "bkmg".index(unit))
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 @click.option("--output", "-o", metavar="PATH", help="A file, or a folder. Default: the current folder.")
 @click.option(

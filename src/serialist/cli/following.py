@@ -9,8 +9,7 @@ from serialist.library.works import following
 from serialist.model.errors import InputError
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("names", metavar="[URL|WORK|FILE]...", nargs=-1)
 @click.option("--file", "-f", "files", multiple=True, type=click.Path(path_type=Path), help="A file of URLs.")
 def follow(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
@@ -35,8 +34,7 @@ def follow(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
     shell.finish(shell.INCOMPLETE if skipped else 0)
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("names", metavar="WORK...", nargs=-1, required=True)
 def unfollow(names: tuple[str, ...]) -> None:
     """Stop checking works for new chapters. What is stored stays."""
@@ -45,8 +43,7 @@ def unfollow(names: tuple[str, ...]) -> None:
     shell.answer({"works": [{"work": work.id, "title": work.title} for work in found]}, lines)
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 @click.argument("url")
 def move(work: str, url: str) -> None:

@@ -19,8 +19,7 @@ _GAPS_SHOWN = 50
 _SAMPLE_LENGTH = 600
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="PATH", help="The EPUB, or its folder (default: the current one).")
 @click.option("--dry-run", is_flag=True, help="Show the chapter list and the start of one chapter; store nothing.")
@@ -45,8 +44,7 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
     report(results)
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 @click.option("--recheck", is_flag=True, help="Also compare every stored chapter with the site.")
 @click.option("--same-work", is_flag=True, help="Take the site's text, though it doesn't match the stored chapters.")

@@ -13,8 +13,7 @@ from serialist.model.text import counted
 _SKIPS_SHOWN = 50
 
 
-@click.command("import")
-@shell.common
+@shell.command("import")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--host", "hosts", metavar="HOST", multiple=True, help="Take only this site. May be repeated.")
 @click.option("--dry-run", is_flag=True, help="Show what would be taken, and change nothing.")

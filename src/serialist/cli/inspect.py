@@ -12,8 +12,7 @@ from serialist.model.text import counted
 _SHOWN = 300
 
 
-@click.command("inspect")
-@shell.common
+@shell.command("inspect")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--url", "urls", metavar="URL", multiple=True, required=True, help="Its address; one for each file.")
 @click.option("--body", metavar="SELECTOR", help="Try this CSS selector for the story.")

@@ -11,8 +11,7 @@ from serialist.model.text import counted
 from serialist.model.urls import host_of, typed_url
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("site", metavar="HOST")
 @click.option("--contents", metavar="URL", help="The contents page.")
 @click.option("--body", metavar="SELECTOR", help="The element that holds the story.")
@@ -51,8 +50,7 @@ def override(
     shell.answer({"host": host, **asdict(chosen)}, "\n".join(lines))
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 def reextract(names: tuple[str, ...]) -> None:
     """Read the archived pages of these works, or of all, again. It needs no network."""

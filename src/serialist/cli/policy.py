@@ -28,13 +28,12 @@ def _faults_as_json() -> Iterator[None]:
         raise
 
 
-@click.group()
+@click.group(cls=shell.Group)
 def policy() -> None:
     """Compare, publish and show a shared server's budgets and limits."""
 
 
 @policy.command()
-@shell.common
 @click.argument("old", type=_FILE)
 @click.argument("new", type=_FILE)
 def diff(old: Path, new: Path) -> None:
@@ -46,7 +45,6 @@ def diff(old: Path, new: Path) -> None:
 
 
 @policy.command()
-@shell.common
 @_dry_run
 @_note
 @click.argument("files", nargs=-1, required=True, type=_FILE)
@@ -56,7 +54,6 @@ def publish(files: tuple[Path, ...], dry_run: bool, note: str) -> None:
 
 
 @policy.command()
-@shell.common
 @_note
 @click.argument("files", nargs=-1, type=_FILE)
 def migrate(files: tuple[Path, ...], note: str) -> None:
@@ -100,7 +97,6 @@ def _publish(files: tuple[Path, ...], *, dry_run: bool, note: str, migrate: bool
 
 
 @policy.command()
-@shell.common
 @click.option("--revision", type=click.IntRange(1), help="An earlier revision's number.")
 def show(revision: int | None) -> None:
     """Show the published documents, and the limits of tenants that have none."""
@@ -127,7 +123,6 @@ def show(revision: int | None) -> None:
 
 
 @policy.command()
-@shell.common
 def history() -> None:
     """List the published revisions."""
     found = revisions.history(shell.library())

@@ -7,8 +7,7 @@ from serialist.cli.source import report
 from serialist.library.captures import merging
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("works", nargs=-1, required=True)
 def merge(works: tuple[str, ...]) -> None:
     """Make several works one, even across sites. Their later captures join it too.
@@ -20,8 +19,7 @@ def merge(works: tuple[str, ...]) -> None:
     report(result, f"Merged into {result.title} ({result.work}).")
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 @click.argument("chapters", nargs=-1)
 @click.option("--title", help="The new work's title.")

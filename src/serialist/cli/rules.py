@@ -16,13 +16,12 @@ from serialist.model.text import counted
 _PAGES_SHOWN = 5
 
 
-@click.group()
+@click.group(cls=shell.Group)
 def rules() -> None:
     """Teach how a site names its works and chapters, so that captured pages become a library."""
 
 
 @rules.command()
-@shell.common
 @click.argument("site", metavar="HOST")
 @click.option("--page", metavar="URL", help="The captured page to mark. Default: the newest chapter.")
 @click.option("--work", metavar="TEXT", help="The work's name, copied from the title.")
@@ -83,7 +82,6 @@ def teach(
 
 
 @rules.command()
-@shell.common
 @click.argument("site", metavar="[HOST]", required=False)
 def show(site: str | None) -> None:
     """Show a site's rules, their versions and what they make of its pages; or list the sites."""
@@ -113,7 +111,6 @@ def show(site: str | None) -> None:
 
 
 @rules.command()
-@shell.common
 @click.argument("site", metavar="[HOST]", required=False)
 @click.option("--all", "everywhere", is_flag=True, help="Every site that lacks a rule.")
 @click.option("--accept", is_flag=True, help="Save the suggestions.")
@@ -142,7 +139,6 @@ def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
 
 
 @rules.command()
-@shell.common
 @click.argument("site", metavar="HOST")
 def undo(site: str) -> None:
     """Take back the last change to a site's rules."""
@@ -151,7 +147,6 @@ def undo(site: str) -> None:
 
 
 @rules.command()
-@shell.common
 @click.argument("site", metavar="HOST")
 @click.option("--off", is_flag=True, help="Take that back.")
 def articles(site: str, off: bool) -> None:
@@ -162,7 +157,6 @@ def articles(site: str, off: bool) -> None:
 
 
 @rules.command("export")
-@shell.common
 @click.argument("hosts", nargs=-1, required=True)
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
 def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
@@ -177,7 +171,6 @@ def export_rules(hosts: tuple[str, ...], output: Path | None) -> None:
 
 
 @rules.command("import")
-@shell.common
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def import_rules(file: Path) -> None:
     """Take sites' rules and overrides from an exported file."""

@@ -15,8 +15,7 @@ def _show_progress(done: int, total: int) -> None:
         click.echo(f"Indexing new chapters: {done:,} of {total:,}\r", nl=False, err=True)
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("words", nargs=-1, required=True)
 @click.option("--work", metavar="WORK", help="Search only this work.")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), metavar="N", default=20, show_default=True)

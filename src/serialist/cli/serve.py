@@ -7,8 +7,7 @@ import click
 from serialist.cli import shell
 
 
-@click.command()
-@shell.common
+@shell.command()
 @shell.setting("host", metavar="ADDRESS", help="Where to listen. Any address but loopback needs a password.")
 @shell.setting("port", metavar="PORT", help="The port; 0 picks a free one.")
 def serve() -> None:
@@ -20,8 +19,7 @@ def serve() -> None:
     )
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.option("--remove", is_flag=True, help="Take the password away.")
 def password(remove: bool) -> None:
     """Set the reading app's password. With no terminal, it is read from standard input.

@@ -37,15 +37,33 @@ def setting(name: str, **attributes: Any) -> Callable[[Function], Function]:
     return click.option(f"--{name.replace('_', '-')}", name, expose_value=False, callback=_remember, **attributes)
 
 
-def common(function: Function) -> Function:
-    """Adds `--json` and every setting's flag. Put it right under `@click.command`, above the command's own options."""
-    own = getattr(function, "__click_params__", ())
-    taken = {name for parameter in own for name in (parameter.name, *parameter.opts)}
+def _add_common_options(command: click.Command) -> None:
+    """Adds `--json`, and a hidden flag for each setting that the command has no option of its own for."""
+    taken = {name for parameter in command.params for name in (parameter.name, *parameter.opts)}
     for field in fields(Settings):
         if taken.isdisjoint((field.name, f"--{field.name.replace('_', '-')}")):
-            function = setting(field.name, hidden=True)(function)
+            setting(field.name, hidden=True)(command)
     summary = "Print one JSON document."
-    return click.option("--json", is_flag=True, expose_value=False, callback=_remember_json, help=summary)(function)
+    option = click.Option(["--json"], is_flag=True, expose_value=False, callback=_remember_json, help=summary)
+    command.params.insert(0, option)
+
+
+class Command(click.Command):
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        _add_common_options(self)
+
+
+class Group(click.Group):
+    command_class, group_class = Command, type
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        if self.invoke_without_command:
+            _add_common_options(self)
+
+
+command = partial(click.command, cls=Command)
 
 
 def flags() -> dict[str, object]:
@@ -99,7 +117,6 @@ def warn(text: str) -> None:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns, numbers to the right. On a terminal, the widest column gives way to fit."""
-
     from rich.cells import cell_len, set_cell_size  # Heavy: only some output needs rich.
 
     values = list(rows)

@@ -9,13 +9,12 @@ from serialist.model.text import counted
 from serialist.model.works import Result
 
 
-@click.group()
+@click.group(cls=shell.Group)
 def source() -> None:
     """Read one work from several sites. Each fills the others' gaps, and the book follows whichever is ahead."""
 
 
 @source.command()
-@shell.common
 @click.argument("work")
 @click.argument("url")
 def add(work: str, url: str) -> None:
@@ -29,7 +28,6 @@ def add(work: str, url: str) -> None:
 
 
 @source.command()
-@shell.common
 @click.argument("work")
 @click.argument("url")
 @click.option("--yes", "-y", is_flag=True, help="Don't ask before deleting its chapters that are not in the book.")

@@ -16,8 +16,7 @@ _SCREENFUL = 20
 _MOST_REASONS = 5
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.option("--problems", is_flag=True, help="Only the works that fail, lack chapters or have doubts.")
 def status(problems: bool) -> None:
     """Show what needs attention and why, what is new, and each site's state and pace."""

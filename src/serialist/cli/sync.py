@@ -18,8 +18,7 @@ _token_option = click.option(
 )
 
 
-@click.group(invoke_without_command=True)
-@shell.common
+@click.group(invoke_without_command=True, cls=shell.Group)
 @click.pass_context
 def sync(invocation: click.Context) -> None:
     """Keep several devices the same. With no subcommand, exchange changes, chapters and images once."""
@@ -33,7 +32,6 @@ def sync(invocation: click.Context) -> None:
 
 
 @sync.command()
-@shell.common
 @click.argument("folder")
 @_name_option
 @_token_option
@@ -45,7 +43,6 @@ def init(folder: str, name: str | None, token: str | None) -> None:
 
 
 @sync.command()
-@shell.common
 def invite() -> None:
     """Make an invitation, which lets one device join."""
     invitation, expires = devices.invite(shell.library())
@@ -58,7 +55,6 @@ def invite() -> None:
 
 
 @sync.command()
-@shell.common
 @click.argument("folder")
 @click.argument("invite")
 @_name_option
@@ -70,7 +66,6 @@ def join(folder: str, invite: str, name: str | None) -> None:
 
 
 @sync.command()
-@shell.common
 def compact() -> None:
     """Clear old history and deleted text. It is done once every device has synced a few times."""
     context = shell.library()
@@ -78,7 +73,6 @@ def compact() -> None:
 
 
 @sync.command()
-@shell.common
 @click.argument("device")
 def evict(device: str) -> None:
     """Take a lost or retired DEVICE (its id or name) out of the group."""
@@ -88,7 +82,6 @@ def evict(device: str) -> None:
 
 
 @sync.command()
-@shell.common
 @click.argument("folder")
 @_token_option
 def relocate(folder: str, token: str | None) -> None:
@@ -99,7 +92,6 @@ def relocate(folder: str, token: str | None) -> None:
 
 
 @sync.command()
-@shell.common
 @click.option("--yes", is_flag=True, help="Don't ask first.")
 def leave(yes: bool) -> None:
     """Stop syncing this library. It keeps everything that it holds."""
@@ -111,7 +103,6 @@ def leave(yes: bool) -> None:
 
 
 @sync.command()
-@shell.common
 def status() -> None:
     """Show the devices, and what is waiting for which."""
     now = exchange.status(shell.library())

@@ -10,8 +10,7 @@ from serialist.model.text import counted
 _YES = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("names", metavar="WORK...", nargs=-1, required=True)
 @click.option("--forever", is_flag=True, help="Delete them now, with their chapters, captures and notes.")
 @_YES
@@ -29,8 +28,7 @@ def remove(names: tuple[str, ...], forever: bool, yes: bool) -> None:
     shell.answer({"removed": removed}, f"Deleted {titles}." if forever else undo)
 
 
-@click.group("trash", invoke_without_command=True)
-@shell.common
+@click.group("trash", invoke_without_command=True, cls=shell.Group)
 def trash_group() -> None:
     """List the removed works. Each is kept for 30 days, with its chapters, place and notes."""
     if click.get_current_context().invoked_subcommand:
@@ -44,7 +42,6 @@ def trash_group() -> None:
 
 
 @trash_group.command("restore")
-@shell.common
 @click.argument("names", metavar="WORK...", nargs=-1, required=True)
 def restore_works(names: tuple[str, ...]) -> None:
     """Put works back on the shelf, as they were."""
@@ -53,7 +50,6 @@ def restore_works(names: tuple[str, ...]) -> None:
 
 
 @trash_group.command()
-@shell.common
 @_YES
 def empty(yes: bool) -> None:
     """Delete all that is in the trash for ever, on all synced devices."""

@@ -10,8 +10,7 @@ from serialist.library.works import versions
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 @click.argument("chapter", required=False)
 @click.option(
@@ -45,8 +44,7 @@ def diff(work: str, chapter: str | None, old: int | None, new: int | None) -> No
     shell.answer(documents, for_people)
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 @click.argument("chapter")
 @click.option("--to", "number", type=click.IntRange(1), metavar="N", help="The version (default: the one before).")

@@ -35,8 +35,7 @@ def _document(result: Result) -> dict[str, object]:
     }
 
 
-@click.command()
-@shell.common
+@shell.command()
 @shell.setting("books_folder", metavar="FOLDER", help="Keep an EPUB of each work here.")
 @click.option("--once", is_flag=True, help="Check what is due now, then stop. For cron.")
 @click.option("--test-notify", is_flag=True, help="Send a test notification, then stop.")

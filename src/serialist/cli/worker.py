@@ -8,8 +8,7 @@ from serialist.cli import shell
 from serialist.model.errors import InputError
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.option("--slots", type=click.IntRange(1, 64), default=8, show_default=True, help="Jobs to run at once.")
 def worker(slots: int) -> None:
     """Run a shared server's jobs. Start any number, on any machines; SIGTERM stops one gracefully."""

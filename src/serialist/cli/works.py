@@ -13,8 +13,7 @@ from serialist.model.text import counted
 from serialist.model.works import Chapter
 
 
-@click.command("list")
-@shell.common
+@shell.command("list")
 def list_works() -> None:
     """List the library."""
     entries = shelf.shelf(shell.library())
@@ -28,8 +27,7 @@ def list_works() -> None:
     )
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 def show(work: str) -> None:
     """Show a work's chapters, position and notes. WORK is its id, one of its URLs, or part of its title."""
@@ -86,8 +84,7 @@ def _state(chapter: Chapter) -> str:
     return ", ".join([*(word for word, is_so in repairs.items() if is_so), state])
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work")
 @click.option("--title", help="Rename the work. Empty goes back to the site's title.")
 @click.option("--author", help="Empty goes back to the site's.")
@@ -104,8 +101,7 @@ def edit(work: str, title: str | None, author: str | None, cover: str | None) ->
     shell.answer({"work": found.id, "title": found.title, "author": found.author}, f"Saved: {found.title}.")
 
 
-@click.command()
-@shell.common
+@shell.command()
 @click.argument("work", required=False)
 @click.option("--at", type=click.IntRange(1), metavar="N", help="Put WORK in this place, not last.")
 @click.option("--remove", "take_out", is_flag=True, help="Take WORK out of the queue.")

@@ -7,7 +7,8 @@ from urllib.parse import unquote_to_bytes
 
 from serialist.core.frontier import robots
 from serialist.core.frontier.verdicts import Permit, Site, Ticket
-from serialist.core.liveness import ABANDONMENTS_IN_OUTAGE, RequestWatch
+from serialist.core.liveness.requests import RequestWatch
+from serialist.core.liveness.servers import ABANDONMENTS_IN_OUTAGE
 from serialist.fetch import clock
 from serialist.fetch.cookies import cookie_header
 from serialist.fetch.dispatcher import Dispatcher, forbidden_address

@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass, field
 
 from serialist.core.frontier.verdicts import Site
-from serialist.core.liveness import RequestWatch
+from serialist.core.liveness.requests import RequestWatch
 from serialist.fetch import clock
 from serialist.fetch.cookies import Jar
 from serialist.model.fetching import Notice, NoticeKind, Request

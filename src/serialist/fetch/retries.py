@@ -4,7 +4,7 @@ import asyncio
 import random
 
 from serialist.core.frontier.verdicts import Site
-from serialist.core.liveness import retry_wait
+from serialist.core.liveness.requests import retry_wait
 from serialist.fetch import clock
 from serialist.fetch.attempts import Attempts, report_state
 from serialist.fetch.jobs import FetchJob

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from serialist.core.frontier.verdicts import Site
-from serialist.core.liveness import Outage, Reachability
+from serialist.core.liveness.servers import Outage, Reachability
 from serialist.fetch import clock
 from serialist.fetch.dispatcher import Dispatcher
 from serialist.fetch.jobs import FetchJob

@@ -10,8 +10,6 @@ Obstacle = Literal[
     "bot_check", "error_page", "login", "paywall", "script_shell", "age_gate", "placeholder", "scrambled"
 ]
 ListSource = Literal["contents", "sidebar", "dropdown", "json", "archive", "feed", "sitemap"]
-
-
 Role = Literal["work", "author"]
 
 

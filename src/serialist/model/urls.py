@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import ada_url
 
@@ -22,6 +22,8 @@ _NOISE = re.compile(
 _INDEX_FILE = re.compile(r"/index\.(?:s?html?|php)$")
 DIGITS = re.compile(r"([0-9]{1,18})")
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
+_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_WEB_ADDRESS = re.compile(r"(https?://(?:[^/?#@]*@)?(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#].*)?", re.I | re.S)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _PLAIN_HOST = re.compile(r"https?://([a-z0-9.-]+)(?::\d*)?(?:[/?#]|$)")
 _LOCAL_NAME = re.compile(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
@@ -148,3 +150,12 @@ def without_www(host: str) -> str:
 def without_numbers(url: str) -> str:
     """The page's key with `#` in place of each number."""
     return DIGITS.sub("#", page_key(url))
+
+
+def strict_url(url: str) -> str | None:
+    """The address with what browsers tolerate and RFC 3986 does not percent-encoded; None if that can't mend it."""
+    found = _WEB_ADDRESS.fullmatch(url)
+    if not found:
+        return None
+    pieces = _STRAY_PERCENT.sub("%25", found[2] or "").split("#", 1)
+    return found[1] + "#".join(quote(piece, safe="/?:@!$&'()*+,;=%", errors="replace") for piece in pieces)

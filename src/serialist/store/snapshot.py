@@ -2,11 +2,12 @@
 
 import errno
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import URL, Connection, NullPool, Table, create_engine, exc, func, select
+from sqlalchemy import URL, NullPool, Table, create_engine, exc, func, select
 
 from serialist.model.works import SOURCE_PREFIX
 from serialist.store import schema
@@ -30,18 +31,22 @@ def _tables() -> list[Table]:
     return [table for table in whole_schema().sorted_tables if table.name not in _LOCAL]
 
 
-def _copy(source: Connection, target: Connection) -> None:
-    for table in _tables():
+def copy_tables(source: Tx, target: Tx, tables: Sequence[Table]) -> None:
+    """Copies every row in small batches. New rows in the target are then numbered on from those."""
+    for table in tables:
         batch, size = [], 0
-        with source.execute(select(table).execution_options(stream_results=True, max_row_buffer=16)) as rows:
+        with source.sql.execute(select(table).execution_options(stream_results=True, max_row_buffer=16)) as rows:
             for row in rows:
                 batch.append(row._asdict())
                 size += sum(len(value) for value in row if isinstance(value, bytes))
                 if len(batch) == _BATCH_ROWS or size > _BATCH_BYTES:
-                    target.execute(table.insert(), batch)
+                    target.sql.execute(table.insert(), batch)
                     batch, size = [], 0
         if batch:
-            target.execute(table.insert(), batch)
+            target.sql.execute(table.insert(), batch)
+        if target.is_postgresql and (key := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, key.name)
+            target.sql.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
 
 
 def write(tx: Tx, path: Path) -> None:
@@ -53,7 +58,7 @@ def write(tx: Tx, path: Path) -> None:
             copy.exec_driver_sql("PRAGMA journal_mode=OFF")
             copy.exec_driver_sql("PRAGMA synchronous=OFF")
             schema.bring_up_to_date(Tx(copy, tx.actor), str(path))
-            _copy(tx.sql, copy)
+            copy_tables(tx, Tx(copy, tx.actor), _tables())
     except exc.OperationalError as error:
         if not isinstance(error.orig, sqlite3.Error):
             raise
@@ -65,11 +70,7 @@ def replace_all(tx: Tx, source: Tx) -> None:
     search.drop(tx)
     for table in reversed(_tables()):
         tx.sql.execute(table.delete())
-    _copy(source.sql, tx.sql)
-    for table in _tables() if tx.is_postgresql else ():
-        if (key := table.autoincrement_column) is not None:
-            sequence = func.pg_get_serial_sequence(table.name, key.name)
-            tx.sql.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
+    copy_tables(source, tx, _tables())
 
 
 def _worth_keeping() -> list[Table]:

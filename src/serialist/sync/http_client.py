@@ -15,7 +15,8 @@ import aiohttp
 from yarl import URL
 
 from serialist.core.frontier.verdicts import Site
-from serialist.core.liveness import Reachability, RequestWatch, retry_wait
+from serialist.core.liveness.requests import RequestWatch, retry_wait
+from serialist.core.liveness.servers import Reachability
 from serialist.model.fetching import Notice, NoticeKind
 from serialist.model.sync import MAX_FILE_BYTES, TransportError
 from serialist.sync.transport import DEADLINE, Reply, steady

@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from serialist.core.liveness import Outage, Reachability, RequestWatch, retry_wait
-from serialist.core.liveness.requests import StateReport
+from serialist.core.liveness.requests import RequestWatch, StateReport, retry_wait
+from serialist.core.liveness.servers import Outage, Reachability
 
 
 def test_each_state_is_reported_when_it_is_reached():

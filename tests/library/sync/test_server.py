@@ -7,7 +7,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from serialist.core.liveness import Reachability
+from serialist.core.liveness.servers import Reachability
 from serialist.library.auth.passwords import set_password
 from serialist.library.sync import exchange, hosting
 from serialist.model.sync import TransportError

@@ -18,10 +18,8 @@ from serialist.store.archive.saving import StoredChapter, Text
 from serialist.store.transaction import Tx
 
 
-def relocate(
-    tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, moved: Callable[[str], str], home: str | None = None
-) -> Work:
-    """Changes each of the work's addresses. The old ones stay known. `home` is for a work whose own doesn't change."""
+def relocate(tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, moved: Callable[[str], str]) -> Work:
+    """Changes each of the work's addresses. The old ones stay known."""
     for entry in stored.entries:
         is_its_own = entry.key == page_key(entry.url) and not entry.borrowed
         if (url := moved(entry.url)) != entry.url and stored.find(url) in (None, entry) and is_its_own:
@@ -39,7 +37,7 @@ def relocate(
         if watched:
             watched.url = moved(watched.url)
     stored.write(tx)
-    url = home if home and moved(work.url) == work.url else moved(work.url)
+    url = moved(work.url)
     contents_url = work.contents_url and moved(work.contents_url)
     works.change(tx, work.pk, url=url, host=host_of(url), contents_url=contents_url, trail=checkpoint.to_json())
     if follow := intent.one(tx, Follow, work.id):

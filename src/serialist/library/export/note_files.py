@@ -61,7 +61,6 @@ def _loss(context: Context, work: Work, draft: Path, path: Path) -> str | None:
 
 def export_notes(context: Context, work: str, target: Path | None, *, is_folder: bool = False) -> Exported:
     """The reader's notes on a work, as Markdown, in reading order."""
-
     named = named_file(context, target, is_folder)
     with context.read() as tx:
         found = resolve(tx, work)

@@ -1,6 +1,5 @@
 """The works in the library, and their chapters, as a reader sees them."""
 
-import unicodedata
 from dataclasses import dataclass
 
 from serialist.library.catalogue.lookup import all_chapters, resolve, resolve_chapter
@@ -8,6 +7,7 @@ from serialist.library.catalogue.repaired_book import repaired_book, repaired_bo
 from serialist.library.context import Context
 from serialist.library.reading import places
 from serialist.model.errors import NotFoundError
+from serialist.model.search import fold
 from serialist.model.text import storable
 from serialist.model.works import Chapter, Position, ShelfEntry, Work
 from serialist.store import reading as stored
@@ -119,12 +119,8 @@ def being_read(entries: list[ShelfEntry]) -> list[ShelfEntry]:
     return sorted(begun, key=lambda entry: -entry.position.at if entry.position else 0)
 
 
-def _plain(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
-
-
 def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
     """Those with every word of the query in their title, author or site."""
-    words = _plain(query).replace('"', " ").split()
-    named = ((entry, _plain(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
+    words = fold(query).replace('"', " ").split()
+    named = ((entry, fold(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
     return [entry for entry, name in named if all(word in name for word in words)]

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
-from serialist.core.liveness import Reachability
+from serialist.core.liveness.servers import Reachability
 from serialist.library.context import Context
 from serialist.library.sync import identity as identities
 from serialist.library.sync.archive import waiting

@@ -13,7 +13,7 @@ from serialist.pages.clean.whole_elements import WHOLE_TAGS, add_whole
 from serialist.pages.clean.xhtml import Fragment
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document, siblings
-from serialist.pages.parse.images import full_picture, strict_url
+from serialist.pages.parse.images import full_picture, link_target
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS, UNREAD_TAGS
 from serialist.pages.parse.styles import Attributes, marked_in
 from serialist.pages.parse.text import quoted
@@ -219,7 +219,7 @@ class Renderer:
         reference = attributes.get("href") or "#"
         url = None if reference.startswith("#") or _MASKED_ADDRESS in reference else self._document.resolve(reference)
         image = link.css_first("img") if url else None
-        if url and (image is None or full_picture(self._document, image) != url) and (url := strict_url(url)):
+        if url and (image is None or full_picture(self._document, image) != url) and (url := link_target(url)):
             self._open_inline(entered, "a", f" href={quoted(url)}")
 
 

@@ -2,10 +2,10 @@
 
 import re
 from itertools import islice
-from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.urls import strict_url
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.words.patterns import Pattern
 
@@ -26,7 +26,6 @@ _PLACEHOLDER = Pattern(
 )
 _CANDIDATE = Pattern(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
 _BACKGROUND = Pattern(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
-_STRAY_PERCENT = Pattern(r"%(?![0-9a-fA-F]{2})")
 _PLAIN_HOST = Pattern(
     r"https?://(?:(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)*[a-z](?:[a-z0-9-]*[a-z0-9])?|[\d.]+)(?::\d+)?/"
 )
@@ -79,13 +78,9 @@ def stated_size(attributes: dict[str, str | None]) -> list[int]:
     return [int(value) for value in values if value.isdecimal() and len(value) < 7]
 
 
-def strict_url(url: str) -> str | None:
-    """The address as an EPUB must spell it, which is stricter than browsers are."""
-    if not _PLAIN_HOST.match(url):
-        return None
-    address, mark, fragment = _STRAY_PERCENT.sub("%25", url).partition("#")
-    safe = "%/:?=&@!$'()*+,;~"
-    return quote(address, safe) + mark + quote(fragment, safe)
+def link_target(url: str) -> str | None:
+    """The address as an EPUB must spell it; None unless its host is a plain one."""
+    return strict_url(url) if _PLAIN_HOST.match(url) else None
 
 
 def _widest(srcset: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from serialist.core.liveness import LATE_AFTER
+from serialist.core.liveness.requests import LATE_AFTER
 from serialist.library.context import Context
 from serialist.library.sync import devices, exchange, hosting
 from serialist.library.sync.wiring import Waiter

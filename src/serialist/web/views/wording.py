@@ -9,6 +9,8 @@ from urllib.parse import quote
 import regex
 from markupsafe import Markup
 
+from serialist.model.text import counted
+
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _LAST_MOMENT = 253402300799
 _INITIAL = regex.compile(r"(?:(?:the|an?)\s+)?[^\p{L}\p{N}]*(\X)", regex.IGNORECASE)
@@ -19,13 +21,9 @@ def number(count: int) -> str:
     return f"{count:,}"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def duration(seconds: float) -> str:
     unit, length = next(((unit, length) for unit, length in _UNITS if seconds >= length), ("second", 1))
-    return plural(max(1, int(seconds // length)), unit)
+    return counted(max(1, int(seconds // length)), unit)
 
 
 def iso(moment: float) -> str:
@@ -68,5 +66,5 @@ def segment(text: str) -> str:
 
 FILTERS: dict[str, Callable[..., object]] = {
     each.__name__: each
-    for each in (number, plural, duration, iso, ago, clock, sentence, initial, cloth, web_address, segment)
+    for each in (number, counted, duration, iso, ago, clock, sentence, initial, cloth, web_address, segment)
 }

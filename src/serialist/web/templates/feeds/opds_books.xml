@@ -16,7 +16,7 @@
     <updated>{{ work.changed_at|iso }}</updated>
     {% if work.author %}<author><name>{{ work.author }}</name></author>{% endif %}
     {% if work.language %}<dc:language>{{ work.language }}</dc:language>{% endif %}
-    <summary type="text">{{ entry.chapters|plural("chapter") }}, {{ entry.unread|number }} unread. {{ work.description or "" }}</summary>
+    <summary type="text">{{ entry.chapters|counted("chapter") }}, {{ entry.unread|number }} unread. {{ work.description or "" }}</summary>
     <link rel="alternate" href="{{ root }}/works/{{ work.id }}" type="text/html"/>
     <link rel="http://opds-spec.org/image" href="{{ path }}/cover" type="image/jpeg"/>
     <link rel="http://opds-spec.org/image/thumbnail" href="{{ path }}/cover" type="image/jpeg"/>
