@@ -13,9 +13,7 @@ from serialist.model.version import __version__
 if TYPE_CHECKING:
     from serialist.api import (
         Chapter,
-        Doubt,
         ExportedFile,
-        Gap,
         Inspection,
         Library,
         Note,
@@ -25,6 +23,8 @@ if TYPE_CHECKING:
         inspect_page,
         open_library,
     )
+    from serialist.model.doubts import Doubt
+    from serialist.model.works import Gap
 
 __all__ = [
     "Chapter",

@@ -28,21 +28,6 @@ else:
     _Path = type(Path())  # Before Python 3.12, only the platform's own class can be extended.
 _GAPS_NAMED = 5
 
-__all__ = [
-    "Chapter",
-    "Doubt",
-    "ExportedFile",
-    "Gap",
-    "Inspection",
-    "Library",
-    "Note",
-    "Result",
-    "Summary",
-    "Work",
-    "inspect_page",
-    "open_library",
-]
-
 
 @dataclass(frozen=True, kw_only=True)
 class Result:

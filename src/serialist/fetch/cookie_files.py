@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -52,16 +53,8 @@ def _from_lines(text: str) -> Iterator[Cookie]:
         if len(fields) != 7 or not {fields[1].upper(), fields[3].upper()} <= _FLAGS.keys():
             raise InputError(f"line {number} does not have a cookie's seven fields")
         domain, subdomains, path, secure, expires, name, value = fields
-        yield _cookie(
-            f"line {number}",
-            domain,
-            with_subdomains=_FLAGS[subdomains.upper()] or domain.startswith("."),
-            path=path,
-            secure=_FLAGS[secure.upper()],
-            expires=expires,
-            name=name,
-            value=value,
-        )
+        is_wide = _FLAGS[subdomains.upper()] or domain.startswith(".")
+        yield _checked(f"line {number}", Cookie(name, value, domain, is_wide, path, _FLAGS[secure.upper()]), expires)
 
 
 def _fields_of(line: str) -> list[str]:
@@ -87,30 +80,15 @@ def _from_json(text: str) -> Iterator[Cookie]:
             isinstance(entry.get(key), str) for key in ("domain", "name", "value")
         ):
             raise InputError(f"entry {number} lacks a domain, a name or a value")
-        yield _cookie(
-            f"entry {number}",
-            entry["domain"],
-            with_subdomains=entry["domain"].startswith(".") or entry.get("hostOnly") is False,
-            path=str(entry.get("path") or "/"),
-            secure=entry.get("secure") is True,
-            expires=entry.get("expirationDate") or entry.get("expires"),
-            name=entry["name"],
-            value=entry["value"],
-        )
+        is_wide = entry["domain"].startswith(".") or entry.get("hostOnly") is False
+        path, is_secure = str(entry.get("path") or ""), entry.get("secure") is True
+        cookie = Cookie(entry["name"], entry["value"], entry["domain"], is_wide, path, is_secure)
+        yield _checked(f"entry {number}", cookie, entry.get("expirationDate") or entry.get("expires"))
 
 
-def _cookie(
-    where: str,
-    domain: str,
-    *,
-    with_subdomains: bool,
-    path: str,
-    secure: bool,
-    expires: Any,
-    name: str,
-    value: str,
-) -> Cookie:
-    domain = domain.lstrip(".")
+def _checked(where: str, cookie: Cookie, expires: Any) -> Cookie:
+    """The reader's cookie, with its domain spelled as requests spell it."""
+    domain = cookie.domain.lstrip(".")
     target = target_of(f"http://{domain}/") or target_of(f"http://[{domain}]/")
     try:
         until: float | None = float(expires)
@@ -120,7 +98,6 @@ def _cookie(
         until = None  # a session cookie, which is what most logins are
     if target is None:
         raise InputError(f"{where} does not name a site")
-    cookie = Cookie(name, value, target.site.host, with_subdomains, path or "/", secure, until, is_readers=True)
     if not cookie.is_sendable:
         raise InputError(f"{where} holds a character that can't be sent in a cookie")
-    return cookie
+    return replace(cookie, domain=target.site.host, path=cookie.path or "/", expires=until, is_readers=True)

@@ -6,7 +6,7 @@ import pytest
 
 from serialist.core.frontier.sites import Route
 from serialist.core.frontier.verdicts import Admit, Claim, Defer, FetchRules, Reject, Resolve
-from tests.core.frontier.world import DAY, frontier, know, rules, site, ticket
+from tests.core.frontier.world import DAY, frontier, know, rules, site, slots_held, ticket
 
 NAMES = "abcdef"
 ADDRESSES = ["203.0.113.1", "203.0.113.2", "203.0.113.3"]
@@ -29,7 +29,7 @@ class Run:
         for _ in range(events):
             self.random.choice(moves)()
             for kind in "host", "origin", "egress":
-                assert self.gate.slots_held(kind) == self.gate.permits_outstanding == len(self.permits) <= 3
+                assert slots_held(self.gate, kind) == slots_held(self.gate, "egress") == len(self.permits) <= 3
         return self.log
 
     def enqueue(self):

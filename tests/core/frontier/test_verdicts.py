@@ -14,7 +14,19 @@ from serialist.core.frontier.verdicts import (
     Site,
     Ticket,
 )
-from tests.core.frontier.world import ADDRESS, DAY, ORIGIN, answer, frontier, know, permit, rules, site, ticket
+from tests.core.frontier.world import (
+    ADDRESS,
+    DAY,
+    ORIGIN,
+    answer,
+    frontier,
+    know,
+    permit,
+    rules,
+    site,
+    slots_held,
+    ticket,
+)
 
 HOST = Constraint("host", "a.example")
 CLEAR = Route(ORIGIN, ADDRESS)
@@ -129,7 +141,7 @@ def test_a_permit_frees_and_charges_the_keys_that_it_took():
     gate.complete(held, "refusal", 0, retry_after=900)
     assert gate.judge(ticket("b"), 0) == Defer("retry_after", 900, ORIGIN)
     assert gate.limit(Constraint("origin", "203.0.113.8")).pause(0) is None
-    assert gate.slots_held("origin") == 0
+    assert slots_held(gate, "origin") == 0
 
 
 def test_a_permit_is_completed_once_and_only_where_it_was_issued():
@@ -140,7 +152,7 @@ def test_a_permit_is_completed_once_and_only_where_it_was_issued():
     gate.complete(held, "success", 0)
     with pytest.raises(PermitError, match="already"):
         gate.complete(held, "refusal", 0)
-    assert (gate.permits_outstanding, other.permits_outstanding, other.slots_held("host")) == (0, 1, 1)
+    assert (slots_held(gate, "egress"), slots_held(other, "egress"), slots_held(other, "host")) == (0, 1, 1)
     assert gate.judge(ticket(), 0) == CLEAR
 
 

@@ -44,3 +44,10 @@ def permit(gate, name="a", now=0):
 def answer(gate, result="success", times=1, name="a", now=0, retry_after=None):
     for _ in range(times):
         gate.complete(permit(gate, name, now), result, now, retry_after)
+
+
+def slots_held(gate, kind):
+    """How many requests are open, summed over all hosts, over all origins, or for the whole process."""
+    if kind == "egress":
+        return len(gate._outstanding)
+    return sum(limit.held for constraint, limit in gate._limits.items() if constraint.kind == kind)

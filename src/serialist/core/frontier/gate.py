@@ -38,16 +38,6 @@ class Gate:
         self._outstanding: set[int] = set()
         self._issued = 0
 
-    @property
-    def permits_outstanding(self) -> int:
-        return len(self._outstanding)
-
-    def slots_held(self, kind: str) -> int:
-        """How many requests are open, summed over all hosts, over all origins, or for the whole process."""
-        if kind == "egress":
-            return len(self._outstanding)
-        return sum(limit.held for constraint, limit in self._limits.items() if constraint.kind == kind)
-
     def facts(self, site: Site) -> SiteFacts:
         if (facts := self._sites.get(site)) is None:
             facts = self._sites[site] = SiteFacts(site)

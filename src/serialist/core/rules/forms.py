@@ -2,10 +2,13 @@
 
 A title layout is a row of slots with a joint between each two. That one shape holds the whole title with its ends
 trimmed, segments counted from either end, and phrases. A URL layout is a row of path steps and some query names.
+The field names of the title side are a stored format, and its annotations are what `codec` checks.
 """
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
 
 Side = Literal["title", "url"]
 SIDES: tuple[Side, ...] = ("title", "url")
@@ -14,13 +17,15 @@ Slot = Literal["work", "chapter", "any", "nothing"]
 StepKind = Literal["any", "literal", "number", "work", "chapter", "work_chapter", "chapter_work"]
 Landmark = Literal["label", "number"]
 Mode = Literal["serials", "articles"]
+StorableText = Annotated[str, Meta(max_length=8000, pattern=r"\A[^\x00\ud800-\udfff]*\Z")]
+FEW, MANY = Meta(max_length=50), Meta(max_length=1000)
 
 
 @dataclass(frozen=True, slots=True)
 class Joint:
     """What stands between two slots: a text, perhaps only where a chapter label or a number touches it."""
 
-    text: str
+    text: StorableText
     before: Landmark | None = None
     """The joint comes right before this."""
     after: Landmark | None = None
@@ -28,7 +33,7 @@ class Joint:
 
 @dataclass(frozen=True, slots=True)
 class TitleLayout:
-    slots: tuple[Slot, ...]
+    slots: Annotated[tuple[Slot, ...], MANY]
     joints: tuple[Joint, ...] = ()
     stretch: int = 0
     """The slot that takes what is left. Joints to its left are counted from the start, the others from the end."""
@@ -36,8 +41,8 @@ class TitleLayout:
 
 @dataclass(frozen=True, slots=True)
 class TitleRule:
-    layouts: tuple[TitleLayout, ...]
-    one_work: str | None = None
+    layouts: Annotated[tuple[TitleLayout, ...], FEW]
+    one_work: StorableText | None = None
     """The site is one work, of this name."""
 
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from serialist.core.rules.codec import StorableText, decode_rules, encode_rules
-from serialist.core.rules.forms import Rules
+from serialist.core.rules.codec import decode_rules, encode_rules
+from serialist.core.rules.forms import Rules, StorableText
 from serialist.core.rules.url_inference import is_one_page
 from serialist.library.catalogue import rule_records
 from serialist.library.catalogue.grouping import regroup
