@@ -1,1 +1,1 @@
-"""The only service layer: one module a use case. It owns transactions and wiring."""
+"""The only service layer: a folder for each area, a module for each use case. It owns transactions and wiring."""

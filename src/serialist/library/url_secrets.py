@@ -1,4 +1,4 @@
-"""Every address that comes in passes here, and goes on without its secret."""
+"""Takes the password or token out of every address that comes in, and keeps it apart on this device."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -54,7 +54,7 @@ def give(tx: Tx, work: Work, url: str, now: float, signed: Iterable[str] = ()) -
 
 
 def told_apart(urls: Iterable[str]) -> list[str]:
-    """Addresses that are given together, and differ in their tokens alone, are different works."""
+    """Returns the addresses, numbering those that differ in their tokens alone, since they are different works."""
     tokens: defaultdict[str, dict[tuple[str, ...], int]] = defaultdict(dict)
     found = []
     for url in urls:
@@ -89,7 +89,7 @@ def captured(tx: Tx, rows: Sequence[NewCapture]) -> list[NewCapture]:
 
 
 def handed_over(context: Context, page: Source) -> Source:
-    """A page from the reader's browser, whose links may carry the token of its address or of its work's."""
+    """Takes the secrets out of a page from the reader's browser, whose links may carry its own or its work's token."""
     with context.write() as tx:
         [row] = captured(tx, [NewCapture(page.url)])
         given = [each.url for each in full_addresses.find(tx, kind="proven") if may_reach(each.url, page.url)]
@@ -115,12 +115,12 @@ def _named_by_their_keys(tx: Tx, rows: Iterable[NewCapture]) -> set[str]:
 
 
 def pass_on(tx: Tx, former: Work, work: Work) -> None:
-    """For a work that takes the place of another, whose row is about to go."""
+    """Gives the full addresses of `former`, whose row is about to go, to the work that takes its place."""
     full_addresses.put(tx, [row._replace(work_pk=work.pk) for row in full_addresses.find(tx, work_pk=former.pk)])
 
 
 def forget(tx: Tx, work: Work) -> None:
-    """For a work that is deleted, after its captures and before its sources. Its own full addresses go with its row."""
+    """Drops a deleted work's remaining traces of secrets. Call after deleting its captures, and before its sources."""
     for url in (work.url, *(source.url for source in sources.of_work(tx, work))):
         full_addresses.drop_sign(tx, url)
     full_addresses.drop_uncaptured(tx)

@@ -30,7 +30,7 @@ class _Assets(StaticFiles):
 
 class _App(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
-        """Ours go round the whole stack: `add_middleware` would put them inside the layer that sends the 500 page."""
+        """Wraps the whole stack in our middleware: `add_middleware` would put it inside the 500 page's layer."""
         guarded = Guard(super().build_middleware_stack(), self.state.names, routers.BODY_LIMITS)
         if not self.state.services.accounts.is_shared:
             return guarded
@@ -46,7 +46,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 def create_app(context: Context, accounts: Accounts, jobs: Jobs, names: Collection[str] = ()) -> FastAPI:
-    """`names` are the host names to answer to, besides localhost and bare addresses."""
+    """Builds the app. `names` are the host names to answer to, besides localhost and bare addresses."""
     app = _App(
         title="Serialist",
         version=__version__,

@@ -27,7 +27,7 @@ MEDIA_TYPES: dict[Format, str] = {
 
 
 class _PassingFile(FileResponse):
-    """Its folder goes when the answer ends, however it ends."""
+    """Sends a temporary file, and deletes its folder when the answer ends, however it ends."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -53,7 +53,7 @@ class ChapterSaver:
             self._by_title[entry.title] += [entry] * bool(entry.version)
 
     def take_pages(self, entry: StoredChapter, page: Page, parts: Sequence[FetchedPage], text: Text) -> None:
-        """`page` has the whole chapter's links."""
+        """Stores a chapter's text with its links, date and addresses. `page` has the whole chapter's links."""
         was_empty, first = entry.version is None, parts[0]
         taken = self.take(entry, text, page)
         before = (taken.next_url, taken.previous_url, taken.etag, taken.last_modified)
@@ -170,13 +170,13 @@ class ChapterSaver:
         return former_self(copy, nearest, self.stored.copy)
 
     def _unlisted(self, title: str, links: Sequence[str | None]) -> list[StoredChapter]:
-        """Earlier runs' chapters with this title that no list holds to their addresses, and no link names."""
+        """The unlisted stored chapters with this title, except those that `links` lead to."""
         namesakes = [each for each in self._by_title.get(title, ()) if not each.listed and each.version]
         neighbours = [self.stored.find(url) for url in links]
         return [each for each in namesakes[:_MOST_NAMESAKES] if each not in neighbours]
 
     def _beside(self, entry: StoredChapter, namesakes: Sequence[StoredChapter]) -> list[StoredChapter]:
-        """The only one with the title, if it stands where the new address does."""
+        """The only chapter with the title, if it stands near `entry` in reading order."""
         if len(namesakes) != 1 or len(self._by_title[namesakes[0].title]) > 1:
             return []
         living = [each for each in self.stored.entries if each.state != "removed" or each in (entry, *namesakes)]
@@ -220,6 +220,6 @@ class ChapterSaver:
             self.rewritten += [entry] * (change is Change.REWRITE and latest.words > FEW_WORDS)
 
     def _is_dispensable(self, entry: StoredChapter, new: Text) -> bool:
-        """Its text is to be replaced, or was another chapter's by mistake."""
+        """Whether any new text counts as an edit: a rewrite is expected, or another chapter has the same text."""
         twins = (other for other in self.stored.entries if other.digest == entry.digest and other is not entry)
         return (self.expects_rewrites and new.text_digest not in self.notices) or any(twins)

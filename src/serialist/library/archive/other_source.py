@@ -26,7 +26,7 @@ from serialist.store.transaction import Tx
 
 _PICTURE = re.compile(r'<img src="([^"]+)"')
 _OF_ITS_EXTENT = ("starts_late", "unproven_start", "hole")
-"""Doubts that the work's own chapters may settle."""
+"""Doubts about a source's start or gaps, which the work's own chapters may settle."""
 _OF_ITS_LIST = ("limit", "list_page", "short_list")
 
 
@@ -38,7 +38,7 @@ class Borrowed:
 
 
 class TwoCopies:
-    """A work and one source's copy of it. The work knows each paired chapter by the source's address too."""
+    """Compares a work with one source's copy of it. The work knows each paired chapter by the source's address too."""
 
     def __init__(self, context: Context, work: Work, source: Work, tx: Tx) -> None:
         self.context, self.work, self.source = context, work, source
@@ -55,7 +55,7 @@ class TwoCopies:
         self._usual = median_low(lengths or [0])
 
     def compare(self, *, lent_too: bool = True) -> Pairing[StoredChapter]:
-        """With `lent_too`, it looks whether the work's own site has caught up with what was borrowed."""
+        """Pairs the two copies' chapters. `lent_too` pairs borrowed ones again, in case the work's site has them."""
         again = self._lent if lent_too else {}
         known = {other: entry for other, entry in self.twins.items() if other not in again and entry.version}
         lent = set(again.values())
@@ -110,7 +110,7 @@ class TwoCopies:
         return self.ours.copy(entry) if entry.version else None
 
     def _give_back(self, pairing: Pairing[StoredChapter]) -> None:
-        """A borrowed chapter goes where the work has turned out to have it, or a gap for it, under its own address."""
+        """Takes out the borrowed chapters that the work has turned out to have, or to list, at its own addresses."""
         doubles = [other for other in self._lent if other in pairing.pairs and other not in pairing.unsure]
         doubles = [other for other in doubles if pairing.pairs[other] is not self._lent[other]]
         self.ours.retract([self._lent.pop(other) for other in doubles])
@@ -126,7 +126,7 @@ class TwoCopies:
             self.ours.arrange(order)
 
     def _take(self, entry: StoredChapter, other: StoredChapter) -> bool:
-        """True if it is a new version of a chapter that had text."""
+        """Stores the source's text, unless the chapter has had it. True if the chapter had other text before."""
         if entry.digest == other.digest:
             return False
         copy = self.theirs.copy(other)

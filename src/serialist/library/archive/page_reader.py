@@ -43,5 +43,5 @@ class PageReader:
     template: Template | None = None
 
     def read(self, source: Source, *, in_full: bool = False) -> Page:
-        """`in_full` also looks for lists and the work's details, which reading by the template skips."""
+        """Parses one page. `in_full` also looks for lists and the work's details, which the template skips."""
         return read_page(source, template=None if in_full else self.template, overrides=self.overrides(source.url))

@@ -1,4 +1,4 @@
-"""Lays a search's plan over the stored chapters. Chapters match by identity, never by count or position."""
+"""Applies a search's plan to the stored chapters. Chapters match by identity, never by count or position."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ UNLISTED = "The site no longer lists it."
 
 
 def keeps_its_place(stored: StoredWork, entry: StoredChapter, page: Page) -> bool:
-    """Whatever its text is, the page has the chapter's title, or a link to one of the others."""
+    """Whether the page has the chapter's title or number, or links to a chapter of the work, whatever its text is."""
     own, shown = bare(entry.title), bare(page.title)
     number = chapter_number(entry.title)
     is_titled = (bool(own and shown) and (own in shown or shown in own)) or (
@@ -30,7 +30,7 @@ def keeps_its_place(stored: StoredWork, entry: StoredChapter, page: Page) -> boo
 
 
 def apply_plan(saver: ChapterSaver, plan: Plan, former: Sequence[StoredChapter]) -> None:
-    """A stored chapter that the plan lacks keeps its text and its place: in `former`, the order before this run."""
+    """Adds and orders chapters as planned. One that the plan lacks keeps its text, and its position in `former`."""
     stored, sights = saver.stored, plan.ground.state.evidence.sights
     _pair_imported(saver, [slot for slot in plan.slots if slot.is_listed])
     planned: dict[StoredChapter, None] = {}

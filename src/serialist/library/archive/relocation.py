@@ -1,4 +1,4 @@
-"""A work at a new address is still one work, with its chapters, position and notes."""
+"""Moves a work to new addresses, or joins two that are one, keeping the chapters, place and notes."""
 
 from collections.abc import Callable, Container
 from dataclasses import replace
@@ -46,7 +46,7 @@ def relocate(tx: Tx, work: Work, stored: StoredWork, checkpoint: Checkpoint, mov
 
 
 def new_start(old_url: str, new_url: str) -> Callable[[str], str]:
-    """Changes in an address what differs between these two, or else the site."""
+    """Returns a function that changes an address's start as it changed between these two, or else its site."""
     old, new = _differing_starts(old_url, new_url)
     return lambda url: new + url.removeprefix(old) if url.startswith(old) else url
 
@@ -84,7 +84,7 @@ def absorb_twin(context: Context, work: Work, busy: Container[int] = ()) -> Work
 
 
 def _move_chapters(context: Context, tx: Tx, source: Work, target: Work) -> None:
-    """Every version that the target lacks comes along."""
+    """Copies into `target` the chapters, versions and images of `source` that it lacks."""
     theirs, ours = StoredWork(context, source.pk, tx), StoredWork(context, target.pk, tx)
     order: dict[StoredChapter, StoredChapter] = {}
     for entry in theirs.entries:

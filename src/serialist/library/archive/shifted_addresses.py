@@ -1,4 +1,4 @@
-"""Where addresses count positions, adding or removing a chapter moves every later text to another address.
+"""Handles sites whose addresses count positions: adding or removing a chapter moves every later text to another.
 
 That looks like many edits, so a page that shows another text altogether waits until the others have been seen.
 """
@@ -36,7 +36,7 @@ class Stray:
 def stray(
     saver: ChapterSaver, entry: StoredChapter, page: Page, parts: Sequence[FetchedPage], text: Text
 ) -> Stray | None:
-    """None if the text is plainly this chapter's own."""
+    """Returns the page as a `Stray` if its text may be another chapter's, or None if it is plainly this one's."""
     stored = saver.stored
     if text.digest == entry.digest:
         return None
@@ -58,14 +58,14 @@ def stray(
 
 
 def _namesake(stored: StoredWork, title: str) -> StoredChapter | None:
-    """Where addresses count, a title tells whose a notice is."""
+    """The only chapter with this title, if addresses count positions: the title then tells whose a notice is."""
     living = [each for each in stored.entries if each.version and (each.state == "stored" or each.reason == STUBBED)]
     named = [each for each in living if each.title == title]
     return named[0] if len(named) == 1 and counts_by_one([each.url for each in living[-3:]]) else None
 
 
 def has_shifted(strays: Sequence[Stray]) -> bool:
-    """Some chapter's text has left its own address for another."""
+    """Whether some chapter's text has left its own address for another."""
     counts = Counter(each.text.text_digest for each in strays if each.entry.version)
     changed = {each.entry for each in strays if each.entry.version}
     owners = (
@@ -87,7 +87,7 @@ def settle(saver: ChapterSaver, strays: Sequence[Stray]) -> None:
 
 
 def is_reused(entry: StoredChapter, title: str) -> bool:
-    """The site had taken this chapter down, and the page at its address has another's number."""
+    """Whether the site had taken this chapter down, and the title now at its address has another number."""
     return entry.state == "removed" and entry.reason != STUBBED and numbers_differ(entry.title, title)
 
 
@@ -99,14 +99,14 @@ def succeed(saver: ChapterSaver, entry: StoredChapter) -> StoredChapter:
 
 
 def free_address(saver: ChapterSaver, entry: StoredChapter) -> None:
-    """Parts a chapter from its address, which now shows another."""
+    """Takes a chapter's address from it, because that now shows another chapter."""
     key = entry.key
     _vacate(saver, entry)
     saver.stored.forget([key])
 
 
 def free_all(saver: ChapterSaver, entries: Sequence[StoredChapter]) -> None:
-    """Parts these chapters from every address that they have had, so that each is found again by its text."""
+    """Takes from these chapters every address that they have had, so that each is found again by its text."""
     stored, parted = saver.stored, set(entries)
     keys = [key for key, entry in stored.by_key.items() if entry in parted and not key.endswith(f"#{entry.id}")]
     for entry in entries:
@@ -115,7 +115,7 @@ def free_all(saver: ChapterSaver, entries: Sequence[StoredChapter]) -> None:
 
 
 def _without_notices(saver: ChapterSaver, strays: Sequence[Stray]) -> list[Stray]:
-    """One text in the place of several chapters is a notice, however long it is."""
+    """Marks as stubs the chapters that now show one same text, however long, and returns the other pages."""
     counts = Counter(each.text.text_digest for each in strays if each.entry.version)
     rest = []
     for each in strays:

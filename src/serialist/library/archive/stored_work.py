@@ -22,12 +22,12 @@ BATCH = 4
 
 
 def has_no_address(entry: StoredChapter) -> bool:
-    """None on the work's own site: it came from another source, or from a book that doesn't say where it was."""
+    """Whether the chapter has no address on the work's site: it is another source's, or a book gave it none."""
     return entry.borrowed or IMPORTED_MARK in entry.url
 
 
 def confirm_chapters(tx: Tx, work_pk: int) -> None:
-    """Ends what an interrupted download left provisional, so that it can't take out what the reader has added since."""
+    """Makes an interrupted download's provisional chapters final, so that it can't take out any added since."""
     checkpoint = Checkpoint.from_json(works.learned(tx, work_pk)[1])
     if checkpoint.provisional_from is not None:
         checkpoint.provisional_from = None
@@ -76,7 +76,7 @@ class StoredWork:
             return Copy(entry.title, *saving.version_text(reading, entry.pk, number))
 
     def create(self, url: str, title: str) -> StoredChapter:
-        """A chapter that has no place yet: `insert` or `arrange` gives it one."""
+        """Makes a chapter that is not in the reading order yet: `insert` or `arrange` puts it there."""
         entry = StoredChapter.at(url, title)
         if entry.id in self._ids:
             entry.id = new_id()
@@ -85,7 +85,7 @@ class StoredWork:
         return entry
 
     def insert(self, entry: StoredChapter, beside: StoredChapter | None, *, before: bool = False) -> None:
-        """Next to another chapter, or else last."""
+        """Puts a chapter after or before `beside`, or else last."""
         order = self.entries
         if order and before and beside is order[0]:
             entry.ordinal = order[0].ordinal - 1

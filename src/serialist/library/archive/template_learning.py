@@ -19,7 +19,7 @@ _MOST_LESSONS = 3
 
 
 def read_again(reader: PageReader, entry: StoredChapter, sources: Sequence[Source], work_title: str) -> Text | None:
-    """None if the pages give no story now, so that what was read before stands."""
+    """Extracts a chapter's text from its archived pages. None if they give no story now, so the old text stands."""
     sources = pages_in(sources)
     try:
         pages = [reader.read(source) for source in sources]

@@ -16,7 +16,7 @@ _SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
 
 
 def text_of(title: str, pieces: Sequence[Page | Post], sources: Sequence[Source]) -> Text:
-    """One chapter from its pages, in order."""
+    """Joins a chapter's pages or posts, in order, into the text that is stored."""
     html, plain = join_parts(pieces)
     images = [url for piece in pieces for url in piece.images]
     # Image addresses often have a host or a signature that changes with each visit.

@@ -1,4 +1,4 @@
-"""Carries out what a search decides: keeps texts, names gaps, and lays each plan over the stored chapters."""
+"""Carries out what a search decides: stores texts, records gaps, and applies each plan to the stored chapters."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,7 +40,7 @@ class Writer:
         self._checkpoint, self._followed = checkpoint, None
 
     def lose_addresses(self, *, are_reused: bool) -> None:
-        """The site has given its chapters new addresses, or each other's, so each must be found again by its text."""
+        """Marks the chapters as gone, to be found again by their text: they have new addresses, or each other's."""
         self._strays.clear()
         self.stored.drop(self.stored.entries)
         own = [entry for entry in self.confirmed() if not has_no_address(entry)]
@@ -55,7 +55,7 @@ class Writer:
         self.saver.work_title = self.saver.learner.work_title = work_title
 
     def known(self, entries: Sequence[StoredChapter] | None = None) -> list[KnownChapter]:
-        """The chapters as the search wants to be told of them."""
+        """Describes these chapters, or all of them, for the search. It commits first."""
         entries = self.stored.entries if entries is None else entries
         if not entries:
             return []
@@ -95,7 +95,7 @@ class Writer:
         return self.known([entry])[0]
 
     def has_left(self, url: str) -> bool:
-        """The chapter that had this address has just been found at another."""
+        """Whether the chapter that had this address has just been found at another."""
         return (entry := self.stored.find(url)) is not None and (page_key(url), entry) in self.saver.renamed
 
     def is_untried(self, url: str) -> bool:
@@ -155,7 +155,7 @@ class Writer:
             self.saver.take_pages(entry, read.page, pages, text)
 
     def is_stand_in(self, read: Read, text: Text) -> bool:
-        """A stored chapter's address shows a page that has neither its text nor its title or links."""
+        """Whether a stored chapter's address shows a page that has neither its text nor its title or links."""
         entry = self.stored.find(read.want.url)
         if not (entry and entry.version) or plan_applier.keeps_its_place(self.stored, entry, read.page):
             return False
@@ -168,7 +168,7 @@ class Writer:
             )
 
     def is_stub(self, failed: Failed) -> bool:
-        """A stored chapter's page has its title or links, and says that the text is gone."""
+        """Whether a stored chapter's page has its title or links, but says that the text is gone."""
         entry, page = self.stored.find(failed.want.url), failed.page
         if not (entry and entry.version and page and page.obstacle in ("error_page", "placeholder")):
             return False
@@ -180,14 +180,14 @@ class Writer:
             self.saver.fail(entry, failed.kind, failed.reason, failed.page)
 
     def _present_owner(self, entry: StoredChapter, title: str) -> StoredChapter:
-        """Of this chapter's address, where the page has this title and no text."""
+        """The chapter that has `entry`'s address now: a new one if `title` shows that the site has reused it."""
         if shifted_addresses.is_reused(entry, title):
             entry = shifted_addresses.succeed(self.saver, entry)
             entry.title = title
         return entry
 
     def take_posts(self, fetched: FetchedPage, checkpoint: Checkpoint) -> None:
-        """Each of the starter's story posts on a page of a thread is a chapter."""
+        """Stores as a chapter each story post that a forum thread's starter has on this page."""
         stored, page = self.stored, fetched.page
         if not page.is_thread:
             return
@@ -217,7 +217,7 @@ class Writer:
             self.stored.is_on_hold = True  # The site has yet to show that it is the same work.
 
     def suspects(self) -> list[str]:
-        """The chapters to look at again, because some other address shows their text."""
+        """The addresses of the chapters to look at again, because some other address shows their text."""
         return [each.owner.url for each in self._strays if each.owner]
 
     def shifted_at(self) -> str | None:
@@ -225,7 +225,7 @@ class Writer:
         return self._strays[0].page.url if shifted_addresses.has_shifted(self._strays) else None
 
     def settle(self, search: Search, *, learn: bool) -> None:
-        """Ends a round: places the texts that waited, and tells the search what the template has changed."""
+        """Ends a round: stores the texts that waited, and tells the search what the template has changed."""
         strays, self._strays = self._strays, []
         shifted_addresses.settle(self.saver, strays)
         evidence, learner = search.state.evidence, self.saver.learner

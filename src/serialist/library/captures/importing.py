@@ -46,7 +46,7 @@ class FileReport:
 
 
 def import_files(context: Context, paths: Sequence[Path], options: ImportOptions) -> list[FileReport]:
-    """Each file is imported whole or not at all, and one that can't be read doesn't stop the others."""
+    """Imports the files, and reports on each. Each goes in whole or not at all, and a bad one stops no other."""
     hosts = [
         host_of(typed_url(host if "/" in host else f"http://{host}")).removeprefix("www.") for host in options.hosts
     ]
@@ -108,7 +108,7 @@ def _import_records(context: Context, path: Path, file: RecordFile, hosts: Seque
 
 
 def _visits(history: RecordFile) -> Iterator[NewCapture]:
-    """Oldest first, which few exports are. A row with a bad date still speaks for its site."""
+    """Yields a history's visits oldest first, which few exports are. A row with a bad date still counts."""
     rows = (NewCapture(each.url) if isinstance(each, Skipped) and each.url else each for each in history.records())
     visits = (row for row in rows if isinstance(row, NewCapture))
     yield from visits if history.is_in_order else sorted(visits, key=lambda visit: visit.time or 0)

@@ -54,7 +54,7 @@ class _Read(NamedTuple):
 
 
 def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopted:
-    """The whole book is read before the transaction begins, so a damaged one changes nothing and nobody waits."""
+    """Imports a book's chapters. It reads all before the transaction, so a damaged book changes nothing."""
     urls: list[str | None] = []
     skipped: list[Skipped] = []
 
@@ -85,7 +85,7 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
 
 
 def _secrets_of(book: Book) -> FullAddresses | None:
-    """Some tools tidy the work's address, and leave its chapters' as they were."""
+    """The secrets in the book's address, or else in its first chapter's, since some tools tidy only the book's."""
     if has_secret(home := clean_url(book.url)):
         return FullAddresses(home)
     first = next((each.url for each in book.chapters() if isinstance(each, BookChapter)), None)
@@ -99,7 +99,7 @@ def _without_secrets(chapter: BookChapter, secrets: FullAddresses) -> BookChapte
 
 
 def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
-    """Returns how many chapters were new."""
+    """Stores the chapters that the work lacks, and returns how many. Refuses a book that has another story."""
     stored_work = StoredWork(context, work.pk, tx)
     held_before, known = stored_work.stored, _Namesakes(tx, stored_work)
     order: dict[StoredChapter, None] = {}
@@ -128,7 +128,7 @@ def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
 
 
 def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str], now: float) -> Work:
-    """`urls` are the work's own address, and then some of its chapters'."""
+    """Finds or makes the book's work. `urls` are the work's own address, and then some of its chapters'."""
     home = urls[0]
     known = (at_url(tx, url, hidden_too=True) for url in urls)
     work = next(filter(None, known), None)
@@ -141,7 +141,7 @@ def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str], now: 
 
 
 def _addressed(home: str, found: Iterable[BookChapter]) -> Iterator[tuple[str, BookChapter]]:
-    """A chapter with no address of its own gets a stand-in, which is the same in every book that holds it."""
+    """Yields each chapter with its address. One that has none gets a made-up one, the same in every book."""
     taken, namesakes = set(), Counter[str]()
     for chapter in found:
         if chapter.url and page_key(chapter.url) not in taken:

@@ -36,7 +36,7 @@ class CapturedPage:
     work_title: str | None
     chapter: str | None
     rank: int | None
-    """Its place in reading order among its work's captured pages, from 1."""
+    """Its number in reading order among its work's captured pages, from 1."""
     visits: int
     last_read: float | None
 
@@ -44,7 +44,7 @@ class CapturedPage:
 def capture(
     context: Context, url: str, title: str, *, note: str | None = None, rating: int | None = None
 ) -> CapturedPage:
-    """Records that a page was read now, and moves the position there."""
+    """Records that a page was read now, and moves the reader's place there."""
     seen = NewCapture(captured_url(url), storable(title)[:LONGEST_TITLE])
     with context.write() as tx:
         [seen] = url_secrets.captured(tx, [seen])
@@ -83,7 +83,7 @@ def add_captures_in(tx: Tx, rows: Iterable[NewCapture]) -> int:
 
 
 def captures(context: Context, host: str | None = None) -> list[CapturedPage]:
-    """Site by site: each work's pages in reading order, then the pages that are in none."""
+    """Lists the captured pages site by site: each work's in reading order, then those that are in none."""
     with context.read() as tx:
         return [page for site in _sites(tx, host) for page in sorted(_pages(tx, site).values(), key=_listing_order)]
 

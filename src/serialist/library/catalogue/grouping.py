@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def regroup(tx: Tx, hosts: Iterable[str], known: "Mapping[str, Projection] | None" = None) -> None:
-    """`known` has projections just made with sites' current rules. Each is used if its pages are still the same."""
+    """Puts these hosts' captured pages into works afresh. A projection in `known` is reused if its pages match."""
     sites = {without_www(host) for host in hosts}
     readers = placements.readers(tx) if sites else []
     if sites := {site for site in sites if readers and placements.has_pages(tx, site, readers)}:

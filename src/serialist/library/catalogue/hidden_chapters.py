@@ -1,4 +1,4 @@
-"""What is wrong only with hidden chapters is no longer wrong with the book: their gaps, images and doubts."""
+"""Leaves the gaps, missing images and doubts of hidden chapters out of what is reported about a book."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,14 +16,14 @@ from serialist.store.transaction import Tx
 
 
 def without_hidden(context: Context, results: Iterable[Result]) -> list[Result]:
-    """A download counts and names what the archive has. These count and name what the book has."""
+    """Corrects downloads' results, which describe the archive, so that they leave out hidden chapters."""
     with context.read() as tx:
         repaired = repairs.repaired_works(tx)
         return [_result(tx, repaired[each.work], each) if each.work in repaired else each for each in results]
 
 
 def standing_doubts(tx: Tx, by_work: dict[int, list[Doubt]]) -> dict[int, list[Doubt]]:
-    """Takes and gives doubts by the work's row. A work with none has no entry."""
+    """Drops the doubts that are only about hidden chapters. Keys are `Work.pk`; a work with none has no entry."""
     doubted = [pk for pk, listed in by_work.items() if listed]
     books = repaired_books(tx, doubted) if doubted else {}
     left = {pk: _standing(tx, pk, books[pk], by_work[pk]) if pk in books else by_work[pk] for pk in doubted}
@@ -72,7 +72,7 @@ def _images_of_hidden(tx: Tx, work_pk: int, book: RepairedBook, hidden: set[str]
 
 
 def _standing(tx: Tx, work_pk: int, book: RepairedBook, doubts: Sequence[Doubt]) -> list[Doubt]:
-    """A doubt about text stands for all the chapters that have it, so it goes only when each is hidden."""
+    """The doubts that still hold. One about text covers all chapters that have it, so it goes once each is hidden."""
     hidden_ids = book.hidden
     if not (doubts and hidden_ids):
         return list(doubts)

@@ -1,4 +1,4 @@
-"""From what a person typed to one work or chapter."""
+"""Finds the work or chapter that a person means by what they typed."""
 
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.model.errors import InputError, NotFoundError
@@ -29,7 +29,7 @@ def resolve(tx: Tx, name: str) -> Work:
 
 
 def among(tx: Tx, candidates: list[Work], name: str) -> Work | None:
-    """The same, for works that are not on the shelf."""
+    """The candidate with this id, URL or part of a title. Unlike `resolve`, it finds works that are off the shelf."""
     name = storable(name).strip()
     url = _as_url(name) if candidates else None
     work = works.by_id(tx, name, hidden_too=True) or (url and at_url(tx, url, hidden_too=True))

@@ -40,7 +40,7 @@ def place_sites(tx: Tx, sites: set[str], readers: list[str], known: Mapping[str,
 
 
 def _with_merged_sites(site: str, assignments: Sequence[Assignment]) -> set[str]:
-    """A merged work is ordered as a whole, so its sites are regrouped together."""
+    """This site and all that share a merged work with it. Such a work is ordered as a whole, so they go together."""
     sites = {site}
     while True:
         shared = {each.work for each in assignments if each.record.host in sites}
@@ -138,7 +138,7 @@ class _Regrouping:
         return {row.id: row.pk for row in known.values()} | placements.create_works(self._tx, fresh)
 
     def _ranks(self, work_pk: int, readings: list[Reading]) -> dict[str, int]:
-        """Ranks sort with the archive's ordinals, whose order wins. Other pages go before or after them."""
+        """Each page's rank, by key. Archived pages get the archive's ordinals, and the others go before or after."""
         keys = [reading.page.key for reading in in_order(readings)[0]]
         row = self._works.get(work_pk)
         extent = placements.archive_extent(self._tx, work_pk) if row and row.chapter_url else None
@@ -162,7 +162,7 @@ class _Regrouping:
         return Placement(*visit, pks[self._homes[visit.key].id], chapter, ranks.get(visit.key))
 
     def _retire_emptied(self, leavers: set[tuple[str, int]], pks: dict[str, int]) -> None:
-        """A work that lost all its pages hands its id, and the reader's name for it, to the work that most went to."""
+        """Deletes unused works that lost all their pages. One that got most of a work's pages takes over its id."""
         sizes = Counter(pks[home.id] for home in self._homes.values())
         went: dict[int, Counter[int | None]] = defaultdict(Counter)
         for key, work_pk in leavers:
@@ -184,7 +184,7 @@ class _Regrouping:
 
 
 def _claims(rules: Rules, kept: Sequence[WorkRow]) -> dict[str, WorkRow]:
-    """The signs by which a group is known to be a kept work: its page, its identity in addresses, or else its name."""
+    """Followed or downloaded works, by what identifies each: its page, and its part of addresses or else its name."""
     claims: dict[str, list[WorkRow]] = defaultdict(list)
     for row in kept:
         address = address_of(row.chapter_url or row.url)

@@ -61,11 +61,11 @@ class RepairedBook:
         return sorted(map(self._repaired, self._site.chapters()), key=lambda chapter: self._indexes[chapter.id])
 
     def number(self, chapter_id: str) -> int:
-        """As `show` prints it."""
+        """The chapter's number in the repaired order, from 1, as `show` prints it."""
         return self._indexes[chapter_id] + 1
 
     def ordinal(self, chapter_id: str) -> int:
-        """The site's ordinals are dealt out again, so that captured pages still sort before or after all of them."""
+        """The chapter's sort key. The site's are dealt out again, so captured pages still sort before or after all."""
         return self._ordinals[self._indexes[chapter_id]]
 
     def readable(self, after: str | None = None) -> int:
@@ -89,7 +89,7 @@ class RepairedBook:
         return following or previous or chapter_id
 
     def filled_gaps(self) -> list[Applied]:
-        """The hidings of gaps and short notices that have since got their text."""
+        """The repairs that hid a gap or a short notice which has since got its text."""
         hidings = [each for each in self.applied if each.repair.action == "hide" and each.chapter in self._with_text]
         grown = repairs.outgrown(
             self._tx, self._work_pk, [text for each in hidings if (text := each.repair.chapter.text)]
@@ -139,13 +139,13 @@ class _SiteChapters:
 
 
 def chapter_finder(tx: Tx, work_pk: int, marks: Iterable[ChapterMark]) -> ChapterFinder:
-    """One that finds these marks without loading the whole work, if this device made them."""
+    """Makes a finder for these marks. It needn't load the whole work if this device made them."""
     named = sorted({mark.id for mark in marks if mark.text})
     return ChapterFinder(repairs.texts(tx, work_pk, named), _SiteChapters(tx, work_pk))
 
 
 def repaired_book(tx: Tx, work_pk: int) -> RepairedBook | None:
-    """None for a work with no repair, which can be read straight from the archive."""
+    """The work's chapters as repaired, or None if it has no repair and can be read straight from the archive."""
     made = repairs.of_work(tx, work_pk)
     return RepairedBook(tx, work_pk, made) if made else None
 
@@ -157,6 +157,6 @@ def own_titles(tx: Tx, work_pk: int) -> dict[str, str]:
 
 
 def repaired_books(tx: Tx, which: Which = None) -> dict[int, RepairedBook]:
-    """By row, for those of these works that have repairs."""
+    """The repaired book of each of these works that has repairs, by `Work.pk`."""
     pks = [which] if isinstance(which, int) else repairs.repaired_works(tx, which).values()
     return {pk: book for pk in pks if (book := repaired_book(tx, pk))}

@@ -52,7 +52,7 @@ class Assignment:
 
 
 def versions(tx: Tx, site: str) -> list[Version]:
-    """Oldest first. One that this release can't read is passed over, and stays stored."""
+    """The site's rule versions, oldest first. One that this release can't read is passed over, and stays stored."""
     found = []
     for record in intent.find(tx, SiteRecord, host=site, kind="rules"):
         try:
@@ -89,7 +89,7 @@ def add_version(
 
 
 def assignments(tx: Tx) -> list[Assignment]:
-    """In the order in which they apply: whole works before single pages, and then the later word wins."""
+    """The merges and splits in the order in which they apply: whole works before single pages, then oldest first."""
     found = []
     for record in intent.find(tx, SiteRecord, kind="grouping"):
         try:

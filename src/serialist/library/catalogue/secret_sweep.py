@@ -24,7 +24,7 @@ AboutPage = Capture | Note | Rating | Place
 
 
 def sweep(context: Context, project: str) -> None:
-    """All or nothing. The replica's history is left to the next exchange, which asks for a compaction."""
+    """Takes the secrets out of a project's data, if that is due, in one transaction. The next sync compacts history."""
     with context.acting_as(replace(context.actor, project=project)).write() as tx:
         if not chores.take(tx, "sweep"):
             return
@@ -45,7 +45,7 @@ def _hidden(known: Sequence[FullAddresses], text: str) -> str:
 
 
 def _sweep_works(tx: Tx, now: float) -> list[FullAddresses]:
-    """Returns the secrets of every work, those that were split off before too."""
+    """Takes the secrets out of the works' archives. Returns those of every work, also those taken out before."""
     rows = rewriting.work_rows(tx)
     taken = {page_key(url) for _, url, _ in rows}
     found = [(pk, full, contents) for pk, url, contents in rows if (full := _given(url, contents))]
@@ -69,7 +69,7 @@ def _sweep_works(tx: Tx, now: float) -> list[FullAddresses]:
 
 
 def _given(url: str, contents: str | None) -> str | None:
-    """The contents page was read last, so its log-in is the one that works."""
+    """The work's address that has its secret, if any. The contents page was read last, so its log-in comes first."""
     if contents and login_of(contents) not in ("", login_of(url)):
         return contents
     if has_secret(clean_url(url)):
@@ -78,7 +78,7 @@ def _given(url: str, contents: str | None) -> str | None:
 
 
 def _sweep_works_records(tx: Tx, known: Sequence[FullAddresses], moved: dict[str, str], now: float) -> None:
-    """`moved` has the pages' new addresses, which rules and groupings may name."""
+    """Takes the secrets out of follows and sites' records. `moved` has pages' new addresses, which those may name."""
     names = moved | {page_key(old): page_key(new) for old, new in moved.items()}
     for follow in intent.find(tx, Follow):
         url, title = _hidden(known, follow.url), _hidden(known, follow.title)
@@ -94,7 +94,7 @@ def _sweep_works_records(tx: Tx, known: Sequence[FullAddresses], moved: dict[str
 
 
 def _sweep_pages_records(tx: Tx, known: Sequence[FullAddresses]) -> dict[str, str]:
-    """Returns each changed address, by the old one."""
+    """Takes the secrets out of captures, notes, ratings and places. Returns each new address, by the old one."""
     find = rewriting.with_query_or_login
     found: list[AboutPage] = [*find(tx, Capture), *find(tx, Note), *find(tx, Rating), *find(tx, Place)]
     records = [each for each in found if has_secret(each.url)]
@@ -112,7 +112,7 @@ def _sweep_pages_records(tx: Tx, known: Sequence[FullAddresses]) -> dict[str, st
 
 
 def _moved(record: AboutPage, row: NewCapture) -> AboutPage:
-    """An id that was made from the address is made again, or rating and importing again would add a second."""
+    """The record at its new address. An id made from the address is made again, or a new import would add a second."""
     match record:
         case Capture(name, url, title, at):
             is_imported = name == id_from(url, title, f"{at:.3f}")
@@ -125,7 +125,7 @@ def _moved(record: AboutPage, row: NewCapture) -> AboutPage:
 
 
 def sweep_secrets(context: Context) -> None:
-    """Those that an earlier release stored, or has sent. Nearly always there is nothing to do."""
+    """Takes out the secrets that an earlier release stored or has sent. Nearly always there is nothing to do."""
     with context.read() as tx:
         projects = chores.projects_with(tx, "sweep")
     for project in projects:

@@ -1,4 +1,4 @@
-"""Several works' downloads at once, under one fetcher."""
+"""Runs several works' downloads at once, under one fetcher."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

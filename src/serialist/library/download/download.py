@@ -87,7 +87,7 @@ class Download:
         return checkpoint
 
     def writer(self) -> Writer:
-        """Loads the stored chapters on first use."""
+        """The work's `Writer`, which loads the stored chapters on first use."""
         if self.opened is None:
             assert self.work is not None
             self.opened = Writer(self.context, self.work, self.site, self.search.state.checkpoint)

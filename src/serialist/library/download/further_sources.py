@@ -43,7 +43,7 @@ def with_sources(
 
 
 def _audited_again(context: Context, result: Result, checked: Mapping[str, Result], options: Options) -> Result:
-    """What a source has supplied may settle the doubts about the work's own site."""
+    """Checks the work's own site again, since what a source has supplied may settle the doubts about it."""
     with context.read() as tx:
         work = resolve(tx, result.work or "")
     again = check(context, work, options)
@@ -71,7 +71,7 @@ def sampled(context: Context, url: str, options: Options) -> tuple[Work, list[Co
 
 
 def _copies_of(context: Context, results: Sequence[Result]) -> dict[str, list[Work]]:
-    """The rows that keep the sources' chapters, by the id of each of these works that has any."""
+    """The `Work` rows that hold the sources' chapters, by the id of each of these works that has sources."""
     wanted = {result.work for result in results if not result.interrupted}
     with context.read() as tx:
         found = [source for source in sources.of_project(tx) if source.work in wanted]
@@ -103,7 +103,7 @@ def make_copy(tx: Tx, work: Work, source: Source) -> None:
 
 
 def combined(context: Context, own: Result, checked: Mapping[str, Result], *, has_changed: bool) -> Result:
-    """Lines each source up, and gives the whole work's result. It has failed only if all of its sites have.
+    """Takes what each source adds, and returns the whole work's result. It has failed only if all its sites have.
 
     `checked` has the sources' results by their ids, and `has_changed` is about the work's own site.
     """

@@ -111,7 +111,7 @@ def preview_work(context: Context, url: str, *, one_page: bool = False, **option
 def _download(
     context: Context, wanted: Sequence[tuple[str, Work | None]], mode: DownloadOptions, options: Options
 ) -> tuple[list[Result], set[str | None]]:
-    """Each work from its own site, and then from its further sources. Also returns the ids of those that changed."""
+    """Downloads each work from its site, then from its sources. Returns the results, and the changed works' ids."""
     downloads = download_works(context, context, wanted, mode, options)
     changed = {each.result.work for each in downloads if each.result and each.has_changed}
     results = further_sources.with_sources(context, _results(context, downloads), changed, mode, options)
@@ -119,7 +119,7 @@ def _download(
 
 
 def _results(context: Context, downloads: Sequence[Download]) -> list[Result]:
-    """One for each work, though several addresses may have led to it."""
+    """The downloads' results, one for each work, though several addresses may have led to it."""
     results: dict[str, Result] = {}
     with context.read() as tx:
         for download in downloads:

@@ -29,7 +29,7 @@ def fetch_pictures(download: Download) -> Step[None]:
 
 
 def _fetch_images(site: PageSource, stored: StoredWork, *, refused_too: bool) -> Step[list[Gap]]:
-    """Returns those that could not be had."""
+    """Fetches and stores the images that the work lacks, and returns those that could not be had."""
     gaps = []
 
     def fetch(url: str, referer: str) -> Step[None]:

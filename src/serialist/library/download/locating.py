@@ -42,7 +42,7 @@ def prove_thread(download: Download, read: Read) -> None:
 
 
 def find_again(download: Download, page: str | None, *, are_reused: bool) -> None:
-    """Makes each stored chapter wait for its text to turn up. `page` is one that the site has now."""
+    """Marks each stored chapter to be found again by its text. `page` is one that the site has now."""
     download.writer().lose_addresses(are_reused=are_reused)
     found = download.search.plan.found if download.search.plan else None
     download.url = found.page.url if found else download.search.state.seed or page or download.url
@@ -51,7 +51,7 @@ def find_again(download: Download, page: str | None, *, are_reused: bool) -> Non
 
 
 def _find_work(download: Download) -> Step[bool]:
-    """True if the search must begin again, as it came in by one of the work's further sources."""
+    """Finds or makes the download's work. True if the search must begin again, as it came in by a further source."""
     former, download.is_named = download.work, True
     if former and former.is_source:
         return False
@@ -76,7 +76,7 @@ def _find_work(download: Download) -> Step[bool]:
 
 
 def _leave_a_source(download: Download, work: Work) -> bool:
-    """Goes to the work's own site, if the given page is a further source's."""
+    """Turns the download to the work's own site, and returns True, if the given page is a further source's."""
     seed = download.search.state.seed_page if download.has_started else None
     pages = [download.url, *((seed.previous, *seed.contents[:1]) if seed else ())]
     with download.context.read() as tx:

@@ -10,7 +10,7 @@ from serialist.model.urls import page_key, site_of
 from serialist.store.archive.saving import StoredChapter
 
 Move = Callable[[str], str]
-"""From an address that the work had to the one that it has."""
+"""Turns an address that the work had into the one that it has now."""
 _NEAR = 10
 
 
@@ -29,7 +29,7 @@ def hinted(stored: StoredWork, plan: Plan, entry: StoredChapter, here: str, prev
 
 
 def borne_out(stored: StoredWork, plan: Plan, entry: StoredChapter, read: Read, *, is_hinted: bool) -> Move | None:
-    """The change in the chapter's address holds for the others as far as the list agrees, or else if its links do."""
+    """The move that one chapter's new address implies for the others, as far as the list or its links confirm it."""
     if page_key(landing(read)) == entry.key:
         return None
     change = Respelling.between(entry.url, landing(read))

@@ -81,7 +81,7 @@ def _with_changes(result: Result, writer: Writer, work: Work, unasked: Container
 def _recorded(
     context: Context, work: Work, result: Result, search: Search, writer: Writer | None, *, is_void: bool
 ) -> Result:
-    """`is_void` keeps the former checkpoint, as the site may be somebody else's by now."""
+    """Saves the check and completes the result. `is_void` keeps the old checkpoint: the site may be another's now."""
     checkpoint, now = search.state.checkpoint, context.now()
     published = [entry.published for entry in writer.stored.entries[-30:] if entry.published] if writer else []
     with context.write(durable=False) as tx:

@@ -1,4 +1,4 @@
-"""Answers the search's wants: one page, or one chapter of several pages, fetched and read, or the reason why not."""
+"""Fetches and reads what the search wants: one page, or one chapter of several pages. Or it says why it can't."""
 
 import re
 from collections.abc import Callable
@@ -54,7 +54,7 @@ class PageSource(PageReader):
 
     fetcher: Fetching
     request: Request
-    """What all of them have in common."""
+    """What all the work's requests have in common."""
     is_shared: bool = False
     needs_browser: bool = False
     refusal: str | None = None
@@ -66,7 +66,7 @@ class PageSource(PageReader):
     """Pages that were only looked at, so that they aren't fetched again for their text."""
     _sheets: dict[str, Source] = field(default_factory=dict)
     _sheet_requests: dict[str, Future[Outcome]] = field(default_factory=dict)
-    """Several chapters may wait for the same sheet."""
+    """The request for each style sheet, since several chapters may wait for the same one."""
 
     def answer(self, want: Want, is_chapter: Callable[[str], bool], *, reusable: bool = False) -> Step[PageAnswer]:
         """`is_chapter` tells the addresses that are no other chapter's later pages."""
@@ -147,7 +147,7 @@ class PageSource(PageReader):
         return replace(self.request, url=url, etag=etag, last_modified=last_modified, reusable=reusable)
 
     def _page(self, url: str, want: Want, *, reusable: bool = False) -> Step[Fetched | None]:
-        """None if it has not changed."""
+        """Fetches and reads one page, in a browser if it needs scripts. None if it has not changed."""
         in_full, since = want.why == "look", want.since if url == want.url else None
         if kept := self._kept.pop(page_key(url), None):
             found: Fetched = replace(kept, page=self.read(kept.source, in_full=in_full)) if self.template else kept
@@ -214,7 +214,7 @@ class PageSource(PageReader):
     def _parts(
         self, first: FetchedPage, want: Want, is_chapter: Callable[[str], bool]
     ) -> Step[list[FetchedPage] | PageFailure]:
-        """All pages of the chapter that begins here. Half a chapter is no chapter."""
+        """Fetches all pages of the chapter that begins here. If one fails, the whole chapter does."""
         pages, seen = [first], {page_key(first.url)}
         while (last := pages[-1].page).next_is_part and (url := last.next) and len(pages) < MOST_PARTS:
             if page_key(url) in seen or is_chapter(url):

@@ -31,18 +31,18 @@ class Positions:
         self._titles = {bare(row.title) for row in self.rows}
 
     def is_steady(self, entry: StoredChapter) -> bool:
-        """Its row reads as it did, even if the list has always counted otherwise than the pages."""
+        """Whether the chapter's row in the list reads as it did, even if the list counts otherwise than the pages."""
         return entry.key in self._steady
 
     def has_changed(self, entry: StoredChapter, url: str) -> bool:
-        """It is now at this address, and an address has changed hands, if only under a new slug."""
+        """Whether the chapter's being at `url` means that an address has changed hands, if only under a new slug."""
         if self._stored.find(url) not in (None, entry):
             return True
         old, new = _last_number(entry.url), _last_number(url)
         return old != new and not has_no_address(entry) and (new in self._former or old in self._present)
 
     def is_anothers(self, entry: StoredChapter, slot: Slot | None) -> bool:
-        """The row at its address has another chapter's number, and no row has its title."""
+        """Whether the row at the chapter's address has another number, and no row has its title."""
         numbers = chapter_number(entry.title), chapter_number(slot.label if slot else "")
         return bool(self.rows) and all(numbers) and numbers[0] != numbers[1] and bare(entry.title) not in self._titles
 

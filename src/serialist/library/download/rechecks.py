@@ -1,4 +1,4 @@
-"""The stored chapters that a download compares with the site unasked."""
+"""Chooses the stored chapters that a download compares with the site unasked."""
 
 from dataclasses import dataclass, field
 
@@ -30,7 +30,7 @@ class Rechecks:
         self.rotates_at = now if is_due and checkpoint.is_settled and checkpoint.way != "thread" else None
 
     def wants(self, search: Search, writer: Writer) -> list[Want]:
-        """Only the first call has any."""
+        """The pages to fetch again for comparison. They are chosen once, so later calls return none."""
         if self._has_chosen or search.state.options.recheck or not (self.has_news or self.rotates_at):
             return []
         self._has_chosen = True

@@ -14,7 +14,7 @@ from serialist.model.urls import page_key
 
 
 def fetch_pages(download: Download, wants: Sequence[Want]) -> Step[bool]:
-    """Fetches them in a sliding window, with any stored chapters that are due another look.
+    """Fetches the wanted pages, several at a time, with any stored chapters that are due another look.
 
     True if the chapters have turned out to be at each other's addresses, so that the search must begin again.
     """
@@ -63,7 +63,7 @@ def _fetch_page(download: Download, first: Want) -> Step[None]:
 
 
 def _screened(download: Download, answer: PageAnswer) -> PageAnswer:
-    """What stands at a stored chapter's address may be a stub that reads as an error, or an advert that doesn't."""
+    """Corrects an answer about a stored chapter: an error may be a stub, and a page that reads well an advert."""
     seen = answer.seen
     if isinstance(seen, Failed) and seen.page and download.work and download.writer().is_stub(seen):
         return PageAnswer(replace(seen, kind="locked", reason=STUBBED))

@@ -58,7 +58,7 @@ class Runner:
         self._is_done = False
 
     def run(self, step: Step[None]) -> None:
-        """Raises `Interrupted` when cancelled. On any exception, every step is closed and its request dropped."""
+        """Runs a step to its end, or raises `Interrupted` if cancelled. Any exception drops all steps and requests."""
         root = _Task(step, None)
         self._ready.append((root, None))
         ticked = time.monotonic()

@@ -112,7 +112,7 @@ class SameWork:
         return self._landings[-1] if self._landings else None
 
     def check_thread(self, read: Read) -> Move | None:
-        """The same, by the posts on one page of a forum thread."""
+        """Does what `check` does for a forum thread, by the posts on one of its pages."""
         by_anchor = {entry.key.partition("#")[2]: entry for entry in self.writer.confirmed()}
         for post in [post for post in read.page.posts if post.anchor in by_anchor][-MOST_WITNESSES:]:
             new = copy_of(text_of(post.title, [post], ()))
@@ -190,13 +190,13 @@ class SameWork:
         return matches(last.old, last.new) or self.writer.stored.by_text.get(last.new.digest) is entry
 
     def _is_anothers(self) -> bool:
-        """Where addresses count positions, a chapter's may show its neighbour."""
+        """Whether the page just read has another stored chapter's text, as happens where addresses count positions."""
         new = self._witnesses[-1].new
         owner = self.writer.stored.by_text.get(new.digest)
         return owner is not None and (new.words > FEW_WORDS or new.is_pictures or owner.title == new.title)
 
     def _is_displaced(self, entry: StoredChapter, page: Page) -> bool:
-        """Its address shows another of this work's chapters, if titles can be believed."""
+        """Whether the chapter's address shows another of this work's chapters, if titles can be believed."""
         last, others = self._witnesses[-1], (each for each in self.writer.stored.entries if each is not entry)
         if last.new.title != entry.title and any(each.title == last.new.title for each in others):
             return True

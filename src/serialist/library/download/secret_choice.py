@@ -43,7 +43,7 @@ class SecretChoice:
     saved: dict[str, str] = field(default_factory=dict)
 
     def landed(self, request: Request, answer: Response) -> FullAddresses | None:
-        """A short link or an invitation may lead to the address that has the secret."""
+        """Takes and returns the secret of the address that a short link or an invitation has redirected to, if any."""
         full = clean_url(answer.url)
         is_new = not has_secret(request.url) and not (self.row and may_reach(self.row.url, full))
         if request.url == self.url and answer.status == HTTPStatus.OK and is_new and surely_has_secret(full):
@@ -52,7 +52,7 @@ class SecretChoice:
         return None
 
     def save_signed(self, archive: Context, work: Work | None) -> None:
-        """The site's own tokens, without which a download that was cut off could not go on."""
+        """Stores the addresses that carry the site's own tokens, without which a cut-off download could not go on."""
         if self.secrets and work and (signed := self.secrets.signed.copy()) != self.saved:
             fresh = [url for plain, url in signed.items() if self.saved.get(plain) != url]
             with archive.write(durable=False) as tx:
@@ -61,7 +61,7 @@ class SecretChoice:
             self.saved = signed
 
     def settled(self, archive: Context, result: Result) -> Result:
-        """A secret that worked replaces the work's earlier ones, and one that the site refused replaces nothing."""
+        """Keeps a secret that worked, in place of earlier ones, and returns the result with advice if one failed."""
         if self.is_expected_to_have_one and result.error and not (self.refusal or self.secrets):
             return replace(result, error=f"{result.error} {_NEEDED}")
         if not (self.secrets or (self.is_expected_to_have_one and not result.missing)):
@@ -89,7 +89,7 @@ class SecretChoice:
         return replace(result, error=f"{result.error} {_REFUSED}") if result.error and is_refused else result
 
     def _apart_from_rival(self, tx: Tx, work: Work) -> Work:
-        """One way in has led to two works. Other devices would take two with one address for one."""
+        """Gives the work another address if `rival` has the same one, or other devices would take the two for one."""
         if self.rival and self.rival.pk != work.pk and page_key(self.rival.url) == page_key(work.url):
             url = work.contents_url or next((each.url for each in chapters.of_work(tx, work.pk)), work.url)
             works.change(tx, work.pk, url=url)
@@ -113,7 +113,7 @@ class SecretChoice:
 def choose_secrets(
     context: Context, archive: Context, wanted: Sequence[tuple[str, Work | None]], *, was_typed: bool
 ) -> list[SecretChoice]:
-    """What the reader typed is kept in `archive`, which is a scratch library in a dry run."""
+    """Picks each address's secret. What the reader typed is kept in `archive`, a scratch library in a dry run."""
     secrets = [SecretChoice(url, work) for url, work in wanted]
     if typed := [each for each in secrets if has_secret(each.url)]:
         with archive.write() as tx:
@@ -155,7 +155,7 @@ def _take(tx: Tx, secret: SecretChoice, url: str, now: float) -> None:
 
 
 def _choose(tx: Tx, secret: SecretChoice, rows: Sequence[FullAddress]) -> FullAddress | None:
-    """The newest that was given for this work or for one of its ways in."""
+    """The newest full address that was given for this work, or for one of the addresses that lead to it."""
     work, listed = secret.work, overrides.of_host_in(tx, host_of(secret.url)).contents_url
     urls = [url for url in (secret.url, listed, *((work.url, work.contents_url) if work else ())) if url]
     keys = set(map(page_key, urls))

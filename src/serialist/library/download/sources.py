@@ -30,7 +30,7 @@ from serialist.store.transaction import Tx
 
 
 def add(context: Context, name: str, address: str, **options: Unpack[Options]) -> Result:
-    """Refuses a site that has another work. Mostly a few chapters tell, and the next update reads the rest."""
+    """Adds a source to a work, unless the site has another work. Mostly a few chapters tell; updates read the rest."""
     url = url_secrets.taken(context, given := clean_url(typed_url(address)))
     with context.read() as tx:
         work, other = resolve(tx, name), at_url(tx, url)
@@ -71,7 +71,7 @@ def merge_copies(context: Context, work: Work, other: Work) -> Result:
 
 
 def remove(context: Context, name: str, address: str, confirm: Callable[[str], None] = lambda _: None) -> Work:
-    """The chapters that came from it stay. If it is the work's own site, the next source takes its place.
+    """Removes a source. The chapters that came from it stay. If it is the work's own site, the next one takes over.
 
     `confirm` is asked before any text is deleted, and may refuse by raising.
     """
@@ -106,7 +106,7 @@ def remove(context: Context, name: str, address: str, confirm: Callable[[str], N
 
 
 def _named(tx: Tx, known: list[Source], url: str) -> Source | None:
-    """By the address that was given, any of its pages, or its host."""
+    """Finds a source by the address that it was added with, by any of its pages, or by its host."""
     key = page_key(url)
     for source in known:
         copy = sources.copy_of(tx, source)
@@ -118,7 +118,7 @@ def _named(tx: Tx, known: list[Source], url: str) -> Source | None:
 
 
 def _promote(tx: Tx, copies: TwoCopies) -> None:
-    """Gives each chapter its address at the source. The next update finds the work afresh there."""
+    """Makes the source the work's own site, with each chapter at its address there. The next update starts afresh."""
     ours, copy, work = copies.ours, copies.source, copies.work
     there = {entry: other for other, entry in reversed(copies.twins.items())}
     ours.drop([entry for entry in ours.entries if entry not in there])
@@ -137,7 +137,7 @@ def _promote(tx: Tx, copies: TwoCopies) -> None:
 
 
 def _is_shown_by_samples(context: Context, work: Work, url: str, options: Options) -> bool:
-    """False if the samples lie where the two don't overlap."""
+    """Whether a few chapters at `url` match stored ones. False if they can't tell; raises if it is another work."""
     found, samples = further_sources.sampled(context, url, options)
     with context.read() as tx:
         ours = StoredWork(context, work.pk, tx)

@@ -25,7 +25,7 @@ class WorkLock:
     _lock: BaseFileLock | None = None
 
     def take(self, work: Work) -> Step[bool]:
-        """True if it had to wait. A shared server needs no lock, since it has one job for a work."""
+        """Takes the work's lock, and returns True if it had to wait. A shared server has one job a work, so no lock."""
         self.release()
         if self.context.shared:
             return False

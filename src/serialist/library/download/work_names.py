@@ -57,7 +57,7 @@ class WorkNames:
         return works.by_pk(tx, work.pk)
 
     def _work_around(self, tx: Tx) -> Work | None:
-        """The work that has the seed's neighbours, where the seed is new or under an address of long ago."""
+        """The work that has the starting page's neighbours, for a page that is new or under an address of long ago."""
         state = self.search.state
         if (page := state.seed_page) is None or state.is_blog:
             return None

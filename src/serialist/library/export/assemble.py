@@ -1,4 +1,4 @@
-"""From the archive to what the book writers take, and choosing part of it."""
+"""Assembles an archived work, or a chosen part of it, into the `Book` that the book writers take."""
 
 import re
 from contextlib import suppress
@@ -50,7 +50,7 @@ def identifiers(tx: Tx, work: Work) -> list[str]:
 
 
 def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
-    """The book reads from the transaction, so it must be written before that ends."""
+    """Assembles the work's `Book`. That reads from the transaction, so it must be written before that ends."""
     rows, hidden = _listing(tx, work)
     if all(row[9] is None for row in rows):
         raise InputError(f"No chapter of {work.title} is stored yet. Fetch it with `serialist get {work.url}`.")
@@ -103,7 +103,7 @@ def with_damage_as_gaps(book: Book) -> Book:
 
 
 def fingerprint(book: Book) -> str:
-    """Changes whenever the EPUB would. It starts with the time of the work's last change."""
+    """A text that changes whenever the book's EPUB would. It starts with the time of the work's last change."""
     images = book.archive.hashes if isinstance(book.archive, StoredArchive) else None
     about = [book.title, book.author, book.language, book.right_to_left, book.description, book.source, book.cover_id]
     listed = "".join(
@@ -113,7 +113,7 @@ def fingerprint(book: Book) -> str:
 
 
 def _listing(tx: Tx, work: Work) -> tuple[list[ListedChapter], set[int]]:
-    """The rows as repaired, and which of them are hidden."""
+    """The work's chapter rows as repaired, and the `pk` of each that is hidden."""
     rows, book = books.listing(tx, work.pk), repaired_book(tx, work.pk)
     if book is None:
         return rows, set()
@@ -132,7 +132,7 @@ def _gap(state: str, reason: str | None) -> str:
 def _choose(
     tx: Tx, work: Work, rows: list[ListedChapter], hidden: set[int], options: ExportOptions
 ) -> tuple[list[ListedChapter], str]:
-    """The chosen chapters, and words for the choice. Places count as in `show`, hidden chapters too."""
+    """The chosen chapters, and words for the choice. Numbers count as in `show`, hidden chapters too."""
     chosen, words = rows, []
     if options.chapters is not None:
         spans = _spans(options.chapters, len(rows))

@@ -53,7 +53,7 @@ def loss_of(earlier: _Earlier, book: Book, kind: Format, draft: Path, checksums:
 
 
 def read_earlier(tx: Tx, work: Work, book: Book, path: Path, file: BinaryIO) -> _Earlier | None:
-    """None if it is no book of ours."""
+    """Reads the file that `book` is to replace. None if it is no book of ours."""
     epub = None
     kind: Format
     if is_epub(file):
@@ -102,7 +102,7 @@ def _lost_from_epub(earlier: _Earlier, book: Book, checksums: dict[str, int]) ->
 
 
 def _lost(earlier: _Earlier, book: Book, kind: Format, draft: Path) -> str | None:
-    """Looks for each line and picture in the new book, and then in all that the library could write."""
+    """Says if the earlier file has a line or picture that is in neither the draft nor any book from the library."""
     if earlier.is_from_here and earlier.copies.is_whole():
         return None
     lacking = pieces.pieces(earlier.file, earlier.kind)

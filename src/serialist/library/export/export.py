@@ -49,7 +49,7 @@ def check_target(target: Path | None, *, is_folder: bool) -> None:
 def export(
     context: Context, work: str, target: Path | None, options: ExportOptions = WHOLE, *, is_folder: bool = False
 ) -> Exported:
-    """In a folder (None is the current one) the file is named after the title, and replaces only this same book."""
+    """Writes a work's book. In a folder (None: the current one) it has the title's name, and replaces only itself."""
     if options.split_bytes is not None and options.split_bytes < SMALLEST_PART:
         raise InputError(f"Parts can't be smaller than {SMALLEST_PART // 1000} KB.")
     named = named_file(context, target, is_folder)
@@ -77,7 +77,7 @@ def export(
 
 
 def export_once(context: Context, work: str, folder: Path, kind: Format) -> Path:
-    """Into an empty folder that is about to be thrown away, so there is nothing to spare or to remember."""
+    """Writes the whole book into an empty, temporary folder, so there is no file to spare or to remember."""
     with context.read() as tx:
         found = resolve(tx, work)
         book = bind(tx, found, WHOLE)
@@ -124,7 +124,7 @@ def write_book(
     is_folder: bool,
     on_missing_image: Callable[[Gap], None] | None = None,
 ) -> Path:
-    """The EPUB that `get` leaves. Updates keep it current for as long as it stays there."""
+    """Writes the EPUB that `get` leaves. Updates keep it current for as long as it stays there."""
     named = named_file(context, target, is_folder)
     with _writing(context, work_id) as work:
         with context.read() as tx:
@@ -164,7 +164,7 @@ def remember_copies(context: Context, work: Work, written: Sequence[Placed], cop
 def save_book(
     context: Context, tx: Tx, work: Work, book: Book, kind: Format, known: Sequence[str], spot: Path | InFolder
 ) -> Placed:
-    """A file keeps the identifier that it has, and so an e-reader keeps its place."""
+    """Writes the book to `spot`. A file keeps the identifier that it has, so that an e-reader keeps its place."""
 
     def make(draft: Path, earlier: Path | None) -> Made:
         identifier = (earlier and identifier_of(earlier, kind, known)) or book.identifier

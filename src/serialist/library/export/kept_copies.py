@@ -51,7 +51,7 @@ def left_behind(context: Context) -> set[str]:
 def _refresh(
     context: Context, tx: Tx, work: Work, before: dict[Role, Copy]
 ) -> tuple[dict[Role, Copy], list[Placed], StorageError | None]:
-    """One copy that can't be written does not hold the other back."""
+    """Rewrites the copies that are behind. Returns all copies, those written, and any failure, which stops no other."""
     try:
         book = bind(tx, work, WHOLE)
     except InputError:

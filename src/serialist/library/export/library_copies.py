@@ -36,7 +36,7 @@ class _EveryVersion(StoredArchive):
 
 
 class LibraryCopies:
-    """Of the works that a file may be a book of. Nothing is read until it is asked for."""
+    """Looks up a file's texts and pictures in the works that it may be a book of. It reads only what is asked for."""
 
     def __init__(self, tx: Tx, works: Sequence[Work]) -> None:
         self._tx = tx
@@ -52,7 +52,7 @@ class LibraryCopies:
         return key in self._images and self.has_blob(self._images[key])
 
     def has_chapter(self, name: str) -> bool:
-        """With every version whole."""
+        """Whether the library has this chapter, with every version undamaged."""
         held = self._by_name.get(name, ())
         return bool(held) and all(books.whole_text(self._tx, each) is not None for each in held)
 
@@ -60,7 +60,7 @@ class LibraryCopies:
         return all(map(self.has_chapter, self._by_name)) and all(map(self.has_blob, set(self._images.values())))
 
     def has_story(self, name: str, story: Sequence[str]) -> bool:
-        """In any version of the chapter, in another chapter, or in the pages that it was read from."""
+        """Whether each passage is in some version of the chapter, in another chapter, or in its original pages."""
         held = self._by_name.get(name, ())
         text = "".join(passage for each in held for passage in self._passages_of(each))
         lacking = [each for each in story if each not in text and hash(each) not in self._every_passage]
@@ -70,7 +70,7 @@ class LibraryCopies:
         return not lacking
 
     def as_books(self, like: Book) -> Iterator[Book]:
-        """Every version under each of its titles, in every style, with the likeliest first."""
+        """Yields books that hold every version under each of its titles, in every style, the likeliest first."""
         for (notes, images, eink), work in product(product((True, False), (True, False), (False, True)), self._works):
             versions = self._versions[work.pk]
             repaired = repaired_book(self._tx, work.pk)

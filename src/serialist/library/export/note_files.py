@@ -1,4 +1,4 @@
-"""Writes the reader's notes as the successor of a file, and finds whether replacing that file would lose any."""
+"""Exports the reader's notes as Markdown, and finds whether replacing an earlier file would lose any."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def make_notes(
 
 
 def _stamp(path: Path) -> str:
-    """Unlike a book's, so that a book never takes these notes for chapters that the library has."""
+    """The file's digest, with a prefix so that a book never takes these notes for chapters that the library has."""
     return f"notes {stamp_of(path)}"
 
 
@@ -60,7 +60,7 @@ def _loss(context: Context, work: Work, draft: Path, path: Path) -> str | None:
 
 
 def export_notes(context: Context, work: str, target: Path | None, *, is_folder: bool = False) -> Exported:
-    """The reader's notes on a work, as Markdown, in reading order."""
+    """Writes the reader's notes on a work as Markdown, in reading order."""
     named = named_file(context, target, is_folder)
     with context.read() as tx:
         found = resolve(tx, work)

@@ -49,7 +49,7 @@ class _GiveWayError(Exception):
 
 
 def place(context: Context, target: Path | InFolder, make: Callable[[Path, Path | None], Made]) -> Placed:
-    """`make` fills the draft that it is given, and judges the earlier file, if there is one."""
+    """Writes a file, and spares an earlier one that has more. `make` fills the draft, and judges the earlier file."""
     spared: dict[Path, str] = {}
     races = 0
     while True:
@@ -99,13 +99,13 @@ def stamp_of(path: Path) -> str:
 
 
 def remember(context: Context, placed: Sequence[Placed], work: Work | None) -> None:
-    """It only spares the next export a comparison, so a library that can't be written to now is no failure."""
+    """Records which files were written. That only saves the next export a comparison, so a failure is ignored."""
     with suppress(StorageError), context.write(durable=False) as tx:
         remember_in(tx, placed, work)
 
 
 def remember_in(tx: Tx, placed: Sequence[Placed], work: Work | None) -> bool:
-    """False if the work was deleted meanwhile."""
+    """Records which files were written from the work. False, with nothing recorded, if it was deleted meanwhile."""
     if work and ((now := works.by_id(tx, work.id, hidden_too=True)) is None or now.pk != work.pk):
         return False
     for each in placed:
@@ -121,7 +121,7 @@ def refuse_the_library(context: Context, path: Path) -> None:
 
 @contextmanager
 def one_writer(context: Context, work_pk: int) -> Iterator[None]:
-    """Take it before reading the work, or a slower run would find chapters in the file that it does not know."""
+    """Locks the work's books. Take it before reading the work, or a slower run finds unknown chapters in the file."""
     from filelock import FileLock  # Heavy: filelock loads asyncio.
 
     lock = FileLock(context.home / LOCKS / f"book-{work_pk}")

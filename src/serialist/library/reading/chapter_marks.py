@@ -17,7 +17,7 @@ from serialist.store.transaction import Tx
 
 
 def mark_of(tx: Tx, chapter_pk: int, captured_as: str | None = None) -> str | None:
-    """None for a gap, and where the captured page's title shows that the address is another chapter's by now."""
+    """The chapter's mark. None for a gap, or if `captured_as` shows that the address is another chapter's by now."""
     work_pk, chapter_id, title, digest = marks.facts(tx, chapter_pk)
     if digest is None or (captured_as and numbers_differ(title, captured_as)):
         return None
@@ -45,7 +45,7 @@ def settle(tx: Tx, work_pk: int) -> None:
 
 
 def settle_written(tx: Tx, records: Iterable[Marked]) -> None:
-    """A record that has just been written is tied to its address."""
+    """Ties records that were just written to their chapters, since writing ties each to its address only."""
     for work_id in {record.mark.partition(" ")[0] for record in records if record.mark}:
         if work := works.by_id(tx, work_id, hidden_too=True):
             settle(tx, work.pk)

@@ -7,7 +7,7 @@ from serialist.store.web import drafts
 
 
 def keep(context: Context, page: str, text: str) -> None:
-    """With no text, forgets the page's draft."""
+    """Stores the page's unsent note, or with no text forgets it."""
     with context.database.write(context.actor) as tx:
         if text:
             drafts.save(tx, id_from(page), storable(text))

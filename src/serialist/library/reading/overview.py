@@ -22,7 +22,7 @@ _PLACES_WEIGHED = 12
 class Remarks:
     notes: list[PlacedNote]
     stars: dict[str, int]
-    """By chapter id."""
+    """Each rating, by chapter id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ def shelf_size(context: Context) -> int:
 
 
 def front_page(context: Context, offset: int, limit: int) -> tuple[list[ShelfEntry], list[ShelfEntry]]:
-    """A slice of the works, latest change first; and some that include those last read."""
+    """Two lists: a slice of the works, latest change first, and the same with the works that were read last."""
     with context.read() as tx:
         changed = stored.lately_changed(tx, offset, limit)
         wanted = [*{*changed, *stored.lately_read(tx, _PLACES_WEIGHED)}]
@@ -71,7 +71,7 @@ def overview(context: Context, entry: ShelfEntry) -> Overview:
 
 
 def version_counts(context: Context, listed: list[Chapter]) -> dict[int, int]:
-    """By row, for those of these chapters that have more than one version."""
+    """The number of versions, by `Chapter.pk`, of each of these chapters that has more than one."""
     with context.read() as tx:
         return stored.version_counts(tx, [chapter.pk for chapter in listed if chapter.pk])
 
@@ -98,6 +98,6 @@ def new_chapters(context: Context) -> list[Arrival]:
 
 
 def with_text(context: Context) -> set[int]:
-    """The rows of the works that have a stored chapter."""
+    """The `pk` of each work that has a stored chapter."""
     with context.read() as tx:
         return {pk for pk, (count, _) in reading.chapter_counts(tx).items() if count}

@@ -43,7 +43,7 @@ def move(context: Context, page: str | Chapter, paragraph: int = 0) -> None:
 
 
 def move_in(context: Context, tx: Tx, spot: Spot, paragraph: int, now: float) -> float:
-    """Returns the place's time. It comes after all that it replaces, even if a fast clock dated that."""
+    """Sets the place and returns its time, which is after all that it replaces, even if a fast clock dated that."""
     work = works.holding(tx, spot.key)
     intent.drop(tx, *(reading.of_work(tx, Place, work.pk) if work else intent.find(tx, Place, key=spot.key)))
     at = max([now, *(stop.at for stop in (reading.stops(tx, work.pk) if work else ()) if stop.device is None)])
@@ -53,7 +53,7 @@ def move_in(context: Context, tx: Tx, spot: Spot, paragraph: int, now: float) ->
 
 
 def locate(tx: Tx, page: str | Chapter, captured_as: str | None = None) -> Spot:
-    """`captured_as` is the title under which the reader has just seen the page on its site."""
+    """The `Spot` for a page or chapter. `captured_as` is the title that the reader has just seen on its site."""
     url, key = (page, page_key(page)) if isinstance(page, str) else (page.url, page.key)
     work = works.holding(tx, key) if isinstance(page, str) else None
     chapter = page if isinstance(page, Chapter) else chapters.by_key(tx, work.pk, key) if work else None
@@ -62,7 +62,7 @@ def locate(tx: Tx, page: str | Chapter, captured_as: str | None = None) -> Spot:
 
 
 def prepare_for_shift(tx: Tx, work_pk: int) -> None:
-    """Marks what names a chapter by its address alone. Where an imported capture is the position, it gets a place."""
+    """Ties records to their chapters before addresses shift. An imported capture that serves as the place gets one."""
     if (stops := reading.stops(tx, work_pk)) and (stop := _standing(stops)).device is None and stop.chapter:
         intent.put(tx, Place(id_from(stop.key, str(stop.at)), stop.url, 0, "", stop.at))
     chapter_marks.mark_the_rest(tx, work_pk)
@@ -101,7 +101,7 @@ def _as_repaired(stop: Stop, book: RepairedBook | None) -> Stop:
 
 
 def _standing(stops: list[Stop]) -> Stop:
-    """Each device's last word, and of those the furthest: a device that missed a move can't drag the position back."""
+    """The place that counts: the furthest of each device's latest, so one that missed a move can't drag it back."""
     last_move = max((stop.at for stop in stops if stop.device is not None), default=None)
     # A capture comes with its own place, unless it was imported; the second allows for the two clock readings.
     current = [stop for stop in stops if stop.device is not None or last_move is None or stop.at > last_move + 1]
@@ -114,7 +114,7 @@ def notes(context: Context, work: str) -> list[Note]:
 
 
 def _remarks(context: Context, work: str, kind: type[Remark]) -> list[Remark]:
-    """One whose address is no longer its chapter's comes with the address that the chapter has now."""
+    """The work's notes or ratings. One whose chapter has changed address comes with the new address."""
     with context.read() as tx:
         pk, moved = resolve(tx, work).pk, stored_marks.moved(tx, kind)
         records = reading.of_work(tx, kind, pk)
@@ -136,7 +136,7 @@ def add_note_in(tx: Tx, spot: Spot, text: str, at: float) -> Note:
 
 
 def edit_note(context: Context, note_id: str, text: str, shown: str | None = None) -> Note:
-    """`shown` is the text that the reader began from. What has been written elsewhere since is kept."""
+    """Changes a note's text. Given `shown`, the text that the reader began from, it keeps edits made elsewhere."""
     with context.write() as tx:
         note, text = _note(tx, note_id), _note_text(text)
         if shown is not None and (base := _as_stored(shown)) != (current := _as_stored(note.text)):
@@ -181,7 +181,7 @@ def ratings(context: Context, work: str) -> list[Rating]:
 
 
 def rate(context: Context, page: str | Chapter, stars: int | None) -> None:
-    """None takes the rating away."""
+    """Gives a page 1 to 5 stars. None takes the rating away."""
     with context.write() as tx:
         rate_in(tx, locate(tx, page), stars, context.now())
 

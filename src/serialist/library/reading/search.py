@@ -37,7 +37,7 @@ def search(
     offset: int = 0,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> list[Hit]:
-    """Notes first, then chapters in reading order. What is new since the last search is indexed now."""
+    """Finds the query in notes, then in chapters in reading order. It first indexes what is new."""
     wanted = Query(query)
     with context.read() as tx:
         only = None if work is None else resolve(tx, work).pk
@@ -52,7 +52,7 @@ def search(
 def update_index(
     context: Context, work_pk: int | None = None, on_progress: Callable[[int, int], None] | None = None
 ) -> int:
-    """Commits as it goes, so that it can be interrupted and holds up no download. Returns how many it indexed."""
+    """Indexes new chapters, and returns how many. It commits as it goes, so it can be stopped and blocks nothing."""
     with context.read() as tx:
         exists = index.exists(tx)
     if not exists:
@@ -71,7 +71,7 @@ def update_index(
 
 
 def _text(tx: Tx, entry: index.IndexEntry) -> str:
-    """As it reads: emphasis splits no word, ruby is left out, and a comic's title text counts."""
+    """A chapter's title and text as plain words: emphasis splits no word, ruby is left out, images' texts count."""
     html = _RUBY_TEXT.sub("", chapters.html(tx, entry.pk, entry.version) or "")
     html = _IMAGE.sub(lambda tag: f" {' '.join(_IMAGE_WORDS.findall(tag[0]))} ", html)
     return f"{entry.title} · {unescape(_TAG.sub(' ', _INLINE_TAG.sub('', html)))}"
@@ -92,7 +92,7 @@ def _in_chapters(tx: Tx, query: Query, only: int | None, shelf: dict[int, Work],
 def _as_repaired(
     query: Query, work_pk: int, book: RepairedBook, candidates: list[index.IndexEntry]
 ) -> list[index.IndexEntry]:
-    """The index has only the site's titles, so a chapter whose new title has one of the words is a candidate too."""
+    """The candidates as repaired, plus renamed chapters that have a query word: the index has only sites' titles."""
     ids = {entry.id for entry in candidates}
     return [
         index.IndexEntry(work_pk, each.pk, each.id, each.url, each.title, each.version, "")
@@ -103,7 +103,7 @@ def _as_repaired(
 
 
 def _in_notes(tx: Tx, query: Query, only: int | None, book_of: BookOf) -> Iterator[Hit]:
-    """Notes are few and private, so they are read through and never indexed."""
+    """Yields the notes that match. They are few and private, so they are read through and never indexed."""
     moved = marks.moved(tx, Note)
     for note in intent.find(tx, Note):
         if snippet := query.find(note.text):

@@ -96,7 +96,7 @@ def open_chapter(context: Context, work: str, chapter: str) -> OpenChapter:
 
 
 def image(context: Context, work: str, image_id: str) -> bytes:
-    """An image's id is `id_from(src)`. The bytes are the site's, unchecked."""
+    """An archived image's bytes, as the site sent them, unchecked. Its id is `id_from(src)`."""
     with context.read() as tx:
         if data := chapters.image(tx, resolve(tx, work).pk, storable(image_id)):
             return data
@@ -120,7 +120,7 @@ def being_read(entries: list[ShelfEntry]) -> list[ShelfEntry]:
 
 
 def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
-    """Those with every word of the query in their title, author or site."""
+    """The entries that have every word of the query in their title, author or site."""
     words = fold(query).replace('"', " ").split()
     named = ((entry, fold(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
     return [entry for entry, name in named if all(word in name for word in words)]

@@ -31,7 +31,7 @@ def follow(context: Context, name: str, title: str | None = None) -> tuple[Work,
 def follow_all(
     context: Context, names: Sequence[str], files: Sequence[Path]
 ) -> tuple[list[tuple[Work, bool]], list[tuple[str, str]]]:
-    """Also follows every URL in the files. Returns the works, and where and why a line was skipped."""
+    """Follows these works and every URL in the files. Returns the works, and where and why a line was skipped."""
     from serialist.imports.formats import open_file  # Heavy: the file readers.
 
     wanted, skipped = [(name, "") for name in names], []
@@ -52,7 +52,7 @@ def follow_all(
 
 
 def follow_each(tx: Tx, wanted: Sequence[tuple[str, str]], now: float) -> list[tuple[Work, bool]]:
-    """Each name comes with its title, which may be empty."""
+    """Follows each name, given with a title that may be empty. Returns each work, and whether it is newly followed."""
     names = url_secrets.told_apart(name for name, _ in wanted)
     return [follow_in(tx, name, title, now) for name, (_, title) in zip(names, wanted, strict=True)]
 
@@ -75,7 +75,7 @@ def follow_in(tx: Tx, name: str, title: str | None, now: float) -> tuple[Work, b
 
 
 def record(tx: Tx, work: Work | None, *, url: str, home: str, title: str, now: float) -> Work:
-    """Writes the follow. A new work's id comes from its `home` page, so that devices mostly agree on it."""
+    """Stores that a work is followed, making it if need be. A new id comes from `home`, so devices mostly agree."""
     if work is None:
         work_id = id_from("work", page_key(home))
         work = works.by_id(tx, work_id, hidden_too=True)

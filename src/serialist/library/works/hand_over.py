@@ -63,7 +63,7 @@ def take_page(context: Context, source: Source) -> Result:
 
 
 def _work_of(tx: Tx, page: Page) -> Work | None:
-    """The one that has the page or its neighbours, or else has its title and its folder."""
+    """The work that has the page or its neighbours, or else has its title and its folder."""
     near = (at_url(tx, url) for url in (page.url, page.previous, page.next, *page.contents[:1]) if url)
     if work := next(filter(None, near), None):
         return work

@@ -58,7 +58,7 @@ def unhide(context: Context, work: str, names: Sequence[str]) -> Outcome:
 
 
 def rename(context: Context, work: str, name: str, title: str) -> Outcome:
-    """An empty title goes back to the site's."""
+    """Gives a chapter the reader's own title. An empty title goes back to the site's."""
     title = printable(" ".join(title.split()))
     if len(title) > LONGEST_TITLE:
         raise InputError(f"That title has {len(title):,} characters. Give one of at most {LONGEST_TITLE}.")
@@ -107,7 +107,7 @@ class _Edit:
         self._at = max(now, made[-1].at if made else 0)
 
     def find(self, names: Sequence[str]) -> list[Chapter]:
-        """By number, range, id, URL or part of a title; each once."""
+        """Finds chapters by number, range, id, URL or part of a title, and returns each once."""
         found = {chapter.id: chapter for name in names for chapter in self._named(name.strip())}
         if not found:
             raise InputError("Choose at least one chapter.")
@@ -153,7 +153,7 @@ class _Edit:
         return [self._stored(resolve_chapter(self._tx, self.work, name))]
 
     def _numbered(self, span: re.Match[str]) -> list[Chapter]:
-        """A number is never taken for part of a title, as it is where nothing is changed."""
+        """The chapters with this number or in this range. Unlike `resolve_chapter`, it never tries titles."""
         listed = self.book.chapters + self._captured
         first, last = int(span[1]), int(span[3] or (len(self.book.order) if span[2] else span[1]))
         for number in (first, last):

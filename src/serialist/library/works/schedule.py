@@ -44,6 +44,6 @@ def due(tx: Tx, now: float) -> list[Due]:
 
 
 def next_check(planned: float, checked_at: float | None, now: float) -> float:
-    """`now` for a check that is overdue, or that a fast clock planned."""
+    """When the next check is: as planned, or `now` if it is overdue or a fast clock planned it."""
     is_wrong = is_ahead(checked_at, now) or is_ahead(planned, now + rhythms.LONGEST_WAIT)
     return now if is_wrong else max(planned, now)

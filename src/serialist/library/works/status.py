@@ -34,7 +34,7 @@ class WorkStatus:
 
     @property
     def is_failing(self) -> bool:
-        """An unfollowed work is not checked, so its last failure is no longer news."""
+        """Whether the last check failed. Never for an unfollowed work: it is not checked, so that is no longer news."""
         return self.failure is not None and self.work.following
 
     @property

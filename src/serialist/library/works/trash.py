@@ -135,7 +135,7 @@ def tidy(context: Context) -> None:
 
 
 def follow_other_devices(tx: Tx) -> None:
-    """After a sync. A work that one device removed while another added to it stays on the shelf."""
+    """Applies synced removals and deletions. A work that one device removed while another added to it stays."""
     for removal in trash.of_actor(tx):
         work = works.by_id(tx, removal.work, hidden_too=True)
         if work is None:

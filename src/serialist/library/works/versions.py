@@ -34,7 +34,7 @@ def edited(context: Context, work: str) -> list[Chapter]:
 
 
 def diff(context: Context, work: str, chapter: str, old: int | None = None, new: int | None = None) -> Difference:
-    """By default, the newest version against the one before."""
+    """Compares two versions of a chapter: by default, the newest against the one before."""
     from serialist.pages.clean.rendering import html_to_text  # Heavy: the page reader.
 
     with context.read() as tx:

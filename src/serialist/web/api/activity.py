@@ -89,7 +89,7 @@ def check_work(context: Reader, jobs: Background, work: str) -> Job:
 
 @router.get("/jobs", tags=["jobs"])
 def list_jobs(context: Reader, jobs: Background, window: Window) -> Page[Job]:
-    """Those that are active or ended lately, newest first."""
+    """Lists the jobs that are active or ended lately, newest first."""
     return window.page([Job.of(job) for job in jobs.recent(context)[window.span]])
 
 
@@ -102,7 +102,7 @@ def get_job(context: Reader, jobs: Background, job: str) -> Job:
 
 @router.post("/jobs/{job}/cancel", status_code=204, tags=["jobs"])
 def cancel_job(context: Reader, jobs: Background, job: str) -> None:
-    """What it has fetched is kept."""
+    """Stops the job. What it has fetched is kept."""
     jobs.cancel(context, job)
 
 
@@ -122,7 +122,7 @@ def add_capture(context: Reader, body: NewCapture) -> Capture:
 
 @router.get("/search", tags=["search"])
 def search(context: Reader, q: str, window: Window) -> Page[Hit]:
-    """In chapters and notes."""
+    """Searches chapters and notes."""
     return window.page(
         [
             Hit(

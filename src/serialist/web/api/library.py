@@ -1,4 +1,4 @@
-"""Works, chapters, positions, notes and the queue. Keys that the command line also prints have the same names."""
+"""Works, chapters, places, notes and the queue. Keys that the command line also prints have the same names."""
 
 from datetime import datetime
 from typing import Self
@@ -115,7 +115,7 @@ class Queue(BaseModel):
 
 
 def _exactly(context: Context, work: str) -> str:
-    """Elsewhere a part of a title will do for an id, but not where a slip would delete something."""
+    """Returns `work` if it is a work's exact id. A part of a title won't do where a slip would delete something."""
     if shelf.entry(context, work).work.id != work:
         raise NotFoundError("No work has that id.")
     return work
@@ -123,7 +123,7 @@ def _exactly(context: Context, work: str) -> str:
 
 @router.get("/works")
 def list_works(context: Reader, window: Window) -> Page[Work]:
-    """By title."""
+    """Lists the works, by title."""
     entries = shelf.shelf(context)[window.span]
     doubted = doubts.by_row(context, (entry.work for entry in entries))
     return window.page([Work.of(entry, Doubt.all_of(doubted.get(entry.work.pk, ()))) for entry in entries])
@@ -144,7 +144,7 @@ def dismiss_doubts(context: Reader, work: str, body: Dismissal) -> Work:
 
 @router.delete("/works/{work}", status_code=204)
 def remove_work(context: Reader, work: str) -> None:
-    """Moves it to the trash, on all synced devices."""
+    """Moves the work to the trash, on all synced devices."""
     trash.remove(context, [_exactly(context, work)])
 
 
@@ -158,7 +158,7 @@ router.add_api_route(
 
 @router.get("/works/{work}/chapters")
 def list_chapters(context: Reader, work: str, window: Window) -> Page[Chapter]:
-    """In reading order, hidden ones too."""
+    """Lists the work's chapters in reading order, hidden ones too."""
     chapters, _ = shelf.chapter_list(context, work, offset=window.offset, limit=window.limit + 1)
     return window.page([Chapter.of(chapter) for chapter in chapters])
 
@@ -179,7 +179,7 @@ def set_position(context: Reader, work: str, position: Position) -> Work:
 
 @router.get("/works/{work}/notes")
 def list_notes(context: Reader, work: str, window: Window) -> Page[Note]:
-    """Oldest first."""
+    """Lists your notes on the work, oldest first."""
     return window.page([Note.of(note) for note in places.notes(context, work)[window.span]])
 
 

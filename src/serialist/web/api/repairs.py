@@ -24,7 +24,7 @@ def _chapter(done: repairs.Outcome) -> Chapter:
 
 @router.put("/hidden")
 def hide_chapter(context: Reader, work: str, chapter: str) -> Chapter:
-    """Leaves it out of reading and of every book. It stays in the archive, and in the list of chapters."""
+    """Leaves the chapter out of reading and of every book. It stays in the archive, and in the list of chapters."""
     return _chapter(repairs.hide(context, work, [chapter]))
 
 
@@ -40,7 +40,7 @@ def rename_chapter(context: Reader, work: str, chapter: str, body: Title) -> Cha
 
 @router.delete("/title")
 def reset_chapter_title(context: Reader, work: str, chapter: str) -> Chapter:
-    """Goes back to the site's title."""
+    """Gives the chapter the site's title again."""
     return _chapter(repairs.rename(context, work, chapter, ""))
 
 
@@ -51,5 +51,5 @@ def move_chapter(context: Reader, work: str, chapter: str, body: Destination) ->
 
 @router.delete("/move")
 def reset_chapter_move(context: Reader, work: str, chapter: str) -> Chapter:
-    """Goes back to where the site has it."""
+    """Puts the chapter back where the site has it."""
     return _chapter(repairs.move_back(context, work, [chapter]))

@@ -42,11 +42,11 @@ class _Window:
 
     @property
     def span(self) -> slice:
-        """A page and one more, which tells whether there is a next."""
+        """The slice for a page and one more item, which tells whether there is a next page."""
         return slice(self.offset, self.offset + self.limit + 1)
 
     def page(self, items: Sequence[Item]) -> Page[Item]:
-        """`items` are those in `span`."""
+        """Makes the page, with a link to the next, from the items in `span`."""
         onward = self.request.url.include_query_params(offset=self.offset + self.limit)
         return Page(items=list(items[: self.limit]), next=str(onward) if len(items) > self.limit else None)
 

@@ -22,7 +22,7 @@ class RemovedWork(BaseModel):
 
 @router.get("")
 def list_trash(context: Reader, window: Window) -> Page[RemovedWork]:
-    """The latest first."""
+    """Lists the works in the trash, the latest first."""
     found = trash.contents(context)[window.span]
     return window.page([RemovedWork(work=e.work.id, title=e.work.title, kept_until=moment(e.until)) for e in found])
 
@@ -34,6 +34,6 @@ def restore_work(context: Reader, work: str) -> Work:
 
 @router.delete("/{work}", status_code=204)
 def delete_work(context: Reader, work: str) -> None:
-    """For ever, with its chapters, captures and notes, on all synced devices."""
+    """Deletes a work in the trash for ever, with its chapters, captures and notes, on all synced devices."""
     if not trash.empty(context, [work]):
         raise NotFoundError("No work in the trash has that id.")

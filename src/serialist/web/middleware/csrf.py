@@ -1,4 +1,4 @@
-"""A form counts only if it repeats a cookie that other sites can't read."""
+"""Refuses forged forms: a form must repeat a cookie that other sites can't read."""
 
 import re
 import secrets

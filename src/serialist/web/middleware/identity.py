@@ -1,4 +1,4 @@
-"""Whose page this is, so that one left open, or come back to, shows nothing and does nothing for the next user."""
+"""Marks each page with its user, so that one left open, or come back to, shows and does nothing for the next."""
 
 from fastapi import HTTPException, Request, Response
 
@@ -32,7 +32,7 @@ def reader_of(request: Request) -> Context | None:
 
 
 def mark(request: Request) -> str:
-    """Empty when nobody is logged in."""
+    """The id that marks the logged-in user's pages, or "" when nobody is logged in."""
     reader = reader_of(request)
     return _mark_of(reader) if reader else ""
 
@@ -42,7 +42,7 @@ def is_own_form(request: Request) -> bool:
 
 
 def has_logged_out(request: Request) -> bool:
-    """Such a browser may still send a password that it was once asked for, and no page can make it stop."""
+    """Whether this is a browser that has logged out. It may still send a password, and no page can make it stop."""
     return request.cookies.get(_COOKIE) == _LOGGED_OUT and "text/html" in request.headers.get("accept", "")
 
 

@@ -25,7 +25,7 @@ class Presence:
         self._lock = threading.Lock()
 
     def touch(self, context: Context, *, has_news: bool = False) -> None:
-        """`has_news` says that there may be new captures, which are worth a sweep even within one visit."""
+        """Notes a visit and starts a sweep, at most once a minute unless `has_news` says there may be new captures."""
         now = time.monotonic()
         with self._lock:
             if last := self._visits.get(context.actor):

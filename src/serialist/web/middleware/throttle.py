@@ -18,7 +18,7 @@ _MOST_WELCOMED = 10_000
 
 
 def _network_of(client: str) -> str:
-    """One IPv6 subscriber holds a whole /64."""
+    """The address that a client's guesses count under: for IPv6 its /64, since one subscriber holds all of that."""
     try:
         address = ipaddress.IPv6Address(client)
     except ValueError:
@@ -51,7 +51,7 @@ class Throttle:
             return outcome
 
     def try_key(self, client: str, secret: str, *, is_right: bool) -> None:
-        """For app passwords and tokens. Like a logged-in browser, one that has worked from here carries on."""
+        """Counts a wrong app password or token, and raises after too many. One that has worked from here carries on."""
         network, digest = _network_of(client), self._digest(secret)
         if is_right and (network, digest) in self._welcomed:
             return
@@ -69,7 +69,7 @@ class Throttle:
         return hmac.digest(self._key, ascii(secret).encode(), "sha256")
 
     def _count(self, network: str, digest: bytes, now: float) -> bool:
-        """False for a repeat."""
+        """Records a wrong guess. False for a repeat, which doesn't count."""
         wrong = self._wrong.setdefault(network, {})
         if digest in wrong:
             return False

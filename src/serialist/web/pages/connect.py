@@ -31,7 +31,7 @@ popup.postMessage({html: "<!doctype html>" + document.documentElement.outerHTML}
 
 
 def _subject(request: Request) -> str | None:
-    """Only someone who typed the real password may manage app passwords."""
+    """Whose app passwords this request may manage, or None. It takes a log-in with the real password, if one is set."""
     accounts, subject = services_of(request).accounts, session_subject(request)
     if not accounts.needs_login():
         return NO_PASSWORD
@@ -87,7 +87,7 @@ def more_page(request: Request, context: Reader) -> Response:
 
 @router.get("/manifest.webmanifest")
 def manifest() -> Response:
-    """Browsers ask for it without cookies, so it needs no log-in and says nothing of the library."""
+    """The web app manifest. Browsers ask without cookies, so it needs no log-in and says nothing of the library."""
     icons = [
         {
             "src": f"{static_prefix()}/icon-{size}.png",

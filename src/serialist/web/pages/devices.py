@@ -43,7 +43,7 @@ def devices_page(request: Request, context: Reader) -> Response:
 
 @router.post("/sync")
 def sync_now(context: Reader) -> Response:
-    """A slow server doesn't hold the page: it shows what is stored, and then follows the exchange."""
+    """Starts a sync and waits only briefly, so that a slow server doesn't hold the page, which then follows it."""
 
     def run() -> None:
         # The exchange stores its own failure, which the page shows.

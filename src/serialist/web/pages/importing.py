@@ -18,7 +18,7 @@ router = APIRouter()
 
 
 def _keep(upload: UploadFile, folder: Path) -> Path:
-    """The name is the sender's, so only its letters and extension are kept."""
+    """Saves an upload in a new folder. The name is the sender's, so only its harmless characters are kept."""
     folder.mkdir()
     path = folder / (regex.sub(r"[^\w .()-]", "_", upload.filename or "")[-60:].strip(". ") or "upload")
     with path.open("wb") as file:

@@ -62,6 +62,6 @@ def log_out(request: Request, library: Library) -> Response:
 
 @router.post("/drafts")
 def keep_draft(context: Reader, page: Annotated[str, Form()] = "", text: Annotated[str, Form()] = "") -> Response:
-    """Log out hands in each unsent note. Its page takes it back, and says so by sending no text."""
+    """Stores an unsent note at log-out. Its page takes it back later, and then sends no text, which deletes it."""
     drafts.keep(context, page, text)
     return Response(status_code=204)

@@ -50,7 +50,7 @@ def keep_place(
     paragraph: Annotated[int, Form(ge=0, le=1_000_000)] = 0,
     back: Text = "",
 ) -> Response:
-    """The page's script sends no `back`. It may be a tab left open for days, so it can't go to an earlier chapter."""
+    """Saves the reader's place. The script (no `back`) can't go to an earlier chapter: its tab may be days old."""
     opened = shelf.open_chapter(context, work, chapter)
     position = shelf.entry(context, opened.work.id).position
     if not back and opened.is_behind(position):

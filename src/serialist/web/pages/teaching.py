@@ -90,7 +90,7 @@ def editor(request: Request, context: Reader, session: str) -> Response:
 
 
 def _press(context: Context, session: str, side: Side, chip_id: str, tool: Tool) -> EditorView:
-    """Pressing a chip that already has the tool's mark takes the mark off."""
+    """Splits a chip or gives it the tool's mark. A chip that already has that mark loses it."""
     if tool == "split":
         return editing.split_chip(context, session, side, chip_id)
     view = editing.view(context, session)
@@ -109,7 +109,7 @@ def act(
     one_work: Text = "",
     acknowledged: Flag = False,
 ) -> Response:
-    """`action` is a verb, a space and its object, since a button sends only one value."""
+    """Carries out an editor button. `action` is a verb, a space and its object, since a button sends only one value."""
     verb, _, target = action.partition(" ")
     try:
         match verb:

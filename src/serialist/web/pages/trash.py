@@ -26,5 +26,5 @@ def restore(context: Reader, work: Annotated[str, Form()]) -> Response:
 
 @router.post("/empty")
 def empty(context: Reader, work: Annotated[list[str], Form()]) -> Response:
-    """Only the works that the page showed."""
+    """Deletes for ever the works that the page showed, and none that came into the trash since."""
     return redirect("/trash", f"Deleted {counted(len(trash.empty(context, work)), 'work')}.")

@@ -48,7 +48,7 @@ class RequestMetrics:
 
 
 class _Stored(Collector):
-    """Read from the database, so that they cover every worker."""
+    """Collects the figures that are read from the database, so that they cover every worker."""
 
     def __init__(self, library: Context) -> None:
         self._library = library

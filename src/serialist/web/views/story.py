@@ -36,7 +36,7 @@ _ROLES = {"a": {"role": {"doc-noteref", "doc-backlink"}}, "aside": {"role": {"do
 
 
 def shown(html: str, work_id: str) -> Markup:
-    """Images come from the archive, and ids get a prefix, so that a chapter can't pose as a part of the app."""
+    """Cleans a chapter's HTML. Images come from the archive, and ids get a prefix so it can't pose as the app."""
 
     def rewrite(_tag: str, name: str, value: str) -> str | None:
         if name == "src":
@@ -60,13 +60,13 @@ def shown(html: str, work_id: str) -> Markup:
 
 
 def _with_classes(tag: re.Match[str]) -> str:
-    """The app's content security policy allows no `style`, so each look has a class in reader.css."""
+    """Turns a tag's `style` into classes from reader.css, since the content security policy allows no `style`."""
     names = (_LOOKS.get(declaration) or _colour_class(declaration) for declaration in tag[2].split("; "))
     return f'{tag[1]} class="{" ".join(filter(None, names))}"'
 
 
 def _colour_class(declaration: str) -> str | None:
-    """The nearest hue, which the style sheet makes readable in either theme."""
+    """The class for a colour's nearest hue, which the style sheet makes readable in either theme."""
     if not (colour := _COLOUR.fullmatch(declaration)):
         return None
     hue, saturation, _ = colorsys.rgb_to_hsv(*(part / 255 for part in bytes.fromhex(colour[1])))

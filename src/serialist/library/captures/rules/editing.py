@@ -76,12 +76,12 @@ def open_editor(context: Context, host: str, url: str | None = None, *, prefill:
 
 
 def view(context: Context, session: str) -> EditorView:
-    """The state now. Ask again shortly while `is_waiting`."""
+    """The editor's present state. Ask again shortly while `is_waiting`."""
     return _act(context, session, lambda editor: editor)
 
 
 def mark(context: Context, session: str, side: Side, chip: str, field: Field | None) -> EditorView:
-    """Gives a chip to the work or the chapter, or with None to neither."""
+    """Marks a chip (a piece of the title or address) as the work or the chapter, or with None as neither."""
     return _act(context, session, lambda editor: editor.mark(side, _chip(editor, side, chip), field))
 
 
@@ -90,7 +90,7 @@ def split_chip(context: Context, session: str, side: Side, chip: str) -> EditorV
 
 
 def mark_texts(context: Context, session: str, side: Side, work: str | None, chapter: str | None) -> EditorView:
-    """Marks a side by the texts themselves, each of which must occur there once."""
+    """Marks the work and the chapter in the title or address by their texts, each of which must occur there once."""
 
     def change(editor: Editor) -> Editor:
         wanted: dict[Field, str | None] = {"work": work, "chapter": chapter}
@@ -107,7 +107,7 @@ def set_one_work(context: Context, session: str, name: str | None) -> EditorView
 
 
 def set_adding(context: Context, session: str, is_adding: bool) -> EditorView:
-    """Whether marks add a layout, or replace the one that reads this page."""
+    """Sets whether marks add a layout, or replace the one that reads this page."""
     return _act(context, session, lambda editor: editor.set_adding(is_adding))
 
 
@@ -124,7 +124,7 @@ def clear(context: Context, session: str, side: Side) -> EditorView:
 
 
 def suggest(context: Context, session: str) -> EditorView:
-    """Suggest. With a model, this may take as long as one attempt."""
+    """Asks for suggested rules and applies them. With a model, this may take as long as one attempt."""
     coordinator = coordinator_of(context)
     snapshot = coordinator.look(context, _session(context, session).editor.host)
     found = (
@@ -141,7 +141,7 @@ def check_marks(context: Context, session: str) -> None:
 
 
 def save(context: Context, session: str, *, acknowledged: bool = False) -> EditorView:
-    """Saves and regroups. The session stays open, on the saved rules. `rules.saving.undo` takes it back."""
+    """Saves the rules and regroups the pages. The session stays open on them. `saving.undo` takes it back."""
     state = _session(context, session)
     editor = state.editor
     check_marks(context, session)

@@ -72,7 +72,7 @@ def save_in(
 
 
 def set_articles(context: Context, host: str, is_articles: bool) -> None:
-    """A site of articles has no serials. Its rules are kept for the day that this is taken back."""
+    """Marks a site as having articles and no serials, or takes that back. Its rules are kept either way."""
     site = typed_site(host)
     with context.write() as tx:
         rules = replace(rule_records.current(tx, site).rules, mode="articles" if is_articles else "serials")

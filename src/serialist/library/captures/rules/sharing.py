@@ -46,7 +46,7 @@ class _Overrides(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def export_sites(context: Context, hosts: Sequence[str]) -> str:
-    """Single pages that were set aside are left out, since they would tell what the reader has opened."""
+    """The sites' rules and overrides as JSON, without single pages that were set aside: those tell what was read."""
     shared = []
     with context.read() as tx:
         for site in dict.fromkeys(map(typed_site, hosts)):

@@ -89,17 +89,17 @@ def _save(context: Context, offers: Collection[Offer]) -> None:
 
 
 def activate(context: Context) -> None:
-    """Call when the reader opens the app. Returns at once, and sweeps in the background."""
+    """Starts looking for suggestions in the background, and returns at once. Call when the reader opens the app."""
     coordinator_of(context).activate(context)
 
 
 def deactivate(context: Context) -> None:
-    """Call when the reader has left, and before the library is closed."""
+    """Stops looking for suggestions. Call when the reader has left, and before the library is closed."""
     coordinator_of(context).deactivate()
 
 
 def has_suggestion(context: Context, host: str) -> bool:
-    """A sweep found one, and the reader hasn't dismissed it."""
+    """Whether a suggestion is ready for the site, and the reader hasn't dismissed it."""
     coordinator, site = coordinator_of(context), without_www(host)
     if coordinator.held(site):
         coordinator.observe(context, site)

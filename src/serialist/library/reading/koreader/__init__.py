@@ -1,1 +1,1 @@
-"""KOReader's progress sync, tied to the library's own positions."""
+"""KOReader's progress sync, tied to the reader's places in the library."""

@@ -46,7 +46,7 @@ def remember(context: Context, work: str, path: Path) -> None:
 
 
 def find(tx: Tx, document: str) -> Edition | None:
-    """Among the books that were handed out, then those that Serialist keeps current on this machine."""
+    """Finds a document's edition among the books that were handed out, then among this machine's kept books."""
     if known := koreader.edition(tx, document):
         return known
     for work_pk, path in koreader.kept_books(tx):

@@ -1,4 +1,4 @@
-"""Between KOReader's pointers, such as `/body/DocFragment[5]/body/p[12]/text().0`, and the reader's paragraphs."""
+"""Converts between paragraph numbers and KOReader's pointers, such as `/body/DocFragment[5]/body/p[12]/text().0`."""
 
 import re
 from collections import Counter

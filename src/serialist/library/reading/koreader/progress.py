@@ -1,4 +1,4 @@
-"""Keeps what KOReader reports, moves the library's position with it, and tells it of reading done elsewhere."""
+"""Keeps what KOReader reports, moves the reader's place with it, and tells it of reading done elsewhere."""
 
 import sys
 from dataclasses import replace
@@ -55,7 +55,7 @@ def _html(tx: Tx, edition: Edition, chapter_id: str) -> str:
 def _follow(
     context: Context, tx: Tx, edition: Edition, said: ReportedProgress, before: ReportedProgress | None
 ) -> float:
-    """Returns the report's time, which is that of the place if it sets one."""
+    """Moves the reader's place to the report's, unless that is out of date. Returns the time to give the report."""
     index, path = pointers.parse(said.progress) or (-1, ())
     chapter_id = edition.spine[index] if 0 <= index < len(edition.spine) else None
     chapter = chapters.by_id(tx, edition.work_pk, chapter_id) if chapter_id else None
@@ -72,7 +72,7 @@ def _follow(
 
 
 def _off_hidden_chapter(tx: Tx, edition: Edition, position: Position) -> Position:
-    """The start of the next chapter, or else the end of the book."""
+    """Moves a place in a hidden chapter to the start of the next one, or else to the end of the book."""
     if position.resume == position.chapter or (book := repaired_book(tx, edition.work_pk)) is None:
         return position
     is_onward = book.number(position.resume) > book.number(position.chapter)

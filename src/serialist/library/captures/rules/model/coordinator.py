@@ -1,4 +1,4 @@
-"""Carries out the ledger's decisions: runs attempts in threads, cancels them, and sweeps."""
+"""Carries out what `ModelBudget` decides: runs and cancels model attempts, and sweeps the sites for suggestions."""
 
 import logging
 import threading
@@ -41,7 +41,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A site at one moment."""
+    """A site's captured pages and rules at one moment."""
 
     site: str
     pages: tuple[Seen, ...]
@@ -60,7 +60,7 @@ class _Running:
 
 
 class Coordinator:
-    """One for each reader of an open library. Safe to call from any thread."""
+    """Finds and holds the rule suggestions for one reader of an open library. Safe to call from any thread."""
 
     def __init__(self, bounds: Bounds = BOUNDS, sense: Callable[[], Strain] = strain) -> None:
         self._ledger = ModelBudget(bounds)
@@ -112,7 +112,7 @@ class Coordinator:
     def from_model(
         self, context: Context, snapshot: Snapshot, sides: Collection[Side], origin: Origin
     ) -> Future[Suggestion | None]:
-        """Returns as soon as the attempt runs. Nobody has to wait for it."""
+        """Asks the model in a thread, if the budget allows. Returns a future at once, which nobody has to wait for."""
         answer: Suggestion | None = None
         while context.settings.model_url:
             felt = self._sense()
@@ -145,7 +145,7 @@ class Coordinator:
         return settled
 
     def activate(self, context: Context) -> threading.Thread:
-        """The app was opened: sweeps the sites that lack a rule, in the background."""
+        """Starts a background sweep, which looks for a suggestion for each site that lacks a rule."""
         with self._changed:
             sweep = threading.Thread(target=self._sweep, args=(context, self._ledger.begin_sweep()), daemon=True)
             self._sweeps = [*(each for each in self._sweeps if each.is_alive()), sweep]

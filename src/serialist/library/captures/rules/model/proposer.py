@@ -27,7 +27,7 @@ def ask_model(
     bounds: Bounds,
     cancelled: threading.Event,
 ) -> tuple[Ending, Suggestion | None]:
-    """`pages` are newest first."""
+    """Asks the model for rules, and returns how that ended, with any verified suggestion. `pages` are newest first."""
     from serialist.fetch.model_server import Completion, ModelServer  # Heavy: aiohttp.
 
     server = ModelServer(context.settings.model_url, context.settings.model_name)
