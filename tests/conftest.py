@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,17 @@ from tests.support.site import Site  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
+
+QUICK_FOLDERS = {"books", "core", "demo", "imports", "model", "pages", "project", "store", "sync", "system"}
+SLOW_FILES = {"test_bad_input", "test_properties", "test_simulation", "test_wrong_clock"}
+SLOW_FIXTURES = {"any_context", "chromium", "epubcheck"}
+
+
+def pytest_itemcollected(item):
+    """Marks the tests that `-m quick` runs."""
+    folder = item.path.relative_to(Path(__file__).parent).parts[0]
+    if folder in QUICK_FOLDERS and item.path.stem not in SLOW_FILES and SLOW_FIXTURES.isdisjoint(item.fixturenames):
+        item.add_marker("quick")
 
 
 @pytest.fixture(autouse=True)

@@ -83,7 +83,7 @@ def test_a_library_that_does_not_sync_loads_none_of_it():
     script = (
         "import sys; from serialist.library import opening; from serialist.library.reading import places;"
         f"places.add_note(opening.open_context(), {URL!r}, 'x');"
-        "print({'loro', 'cryptography', 'msgspec'} & set(sys.modules))"
+        "print({'loro', 'cryptography'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 

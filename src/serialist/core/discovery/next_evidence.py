@@ -51,9 +51,7 @@ def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] 
 
 def follow_up(state: SearchState, plan: Plan, findings: Sequence[Finding]) -> bool:
     """Notes in the search's state what is worth a look next, cheapest first. False if nothing is."""
-    turned = plan.slots[0] is not plan.ground.book.neighbour(None) and plan.slots[-1] is plan.ground.book.neighbour(
-        None
-    )
+    turned = plan.slots[0] is not (first := plan.ground.book.neighbour(None)) and plan.slots[-1] is first
     counts = {(slot.key, before != turned) for finding in findings for slot, before in finding.count_from}
     if _add_leads(state, plan, _contradictions(state, plan)):
         return True

@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import asdict, replace
-from typing import Any
+
+import msgspec
 
 from serialist.library import url_secrets
 from serialist.library.context import Context
@@ -30,12 +31,8 @@ def of_host_in(tx: Tx, host: str) -> Overrides:
             values = json.loads(records[-1].body)
             if values.pop("version") != _VERSION:
                 raise StorageError(f"The overrides for {host} were saved by a newer Serialist. Upgrade to use them.")
-            return from_fields(values)
+            return msgspec.convert(values, Overrides)
     return Overrides()
-
-
-def from_fields(values: dict[str, Any]) -> Overrides:
-    return replace(Overrides(**values), drop=tuple(values["drop"]))
 
 
 def save(context: Context, host: str, chosen: Overrides) -> None:

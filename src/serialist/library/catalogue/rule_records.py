@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal, get_args
 
+import msgspec
+
 from serialist.core.rules.codec import UnreadableRulesError, decode_rules, encode_rules
 from serialist.core.rules.forms import Rules
-from serialist.library.catalogue import overrides
 from serialist.model.ids import new_id
 from serialist.model.intent import SiteRecord
 from serialist.model.pages import Overrides
@@ -59,7 +60,7 @@ def versions(tx: Tx, site: str) -> list[Version]:
             body = json.loads(record.body)
             source: Source = body["source"] if body["source"] in get_args(Source) else "taught"
             back = None if body["undoes_to"] is None else str(body["undoes_to"])
-            changed = tuple(map(overrides.from_fields, body.get("overrides", ())))
+            changed = msgspec.convert(body.get("overrides", ()), tuple[Overrides, ...])
             found.append(Version(record.id, decode_rules(body["rules"]), source, record.at, back, changed))
         except (ValueError, LookupError, TypeError, RecursionError, UnreadableRulesError):
             _log.warning(

@@ -48,7 +48,7 @@ def run(
     options: Options,
     most_pages: int | None = None,
 ) -> list[Download]:
-    """Runs the pipeline for each address with the secret that it needs, and again if that leads to another work."""
+    """Runs the pipeline for each address, given with its work if that is known. `archive` gets the chapters."""
     if not wanted:
         return []
     secrets = choose_secrets(context, archive, wanted, was_typed=mode.retry_everything)

@@ -1,14 +1,11 @@
 """One work's download, from its address to its stored chapters. Every command, page and worker takes this path."""
 
-from collections.abc import Sequence
+from functools import partial
 
-from serialist.core.discovery.events import DownloadOptions
-from serialist.library.context import Context
 from serialist.library.download import batch, locating, rounds
 from serialist.library.download.download import Download
 from serialist.library.download.images import fetch_pictures
 from serialist.library.download.runner import Step
-from serialist.model.works import Work
 
 
 def download_work(download: Download) -> Step[None]:
@@ -25,13 +22,5 @@ def download_work(download: Download) -> Step[None]:
             yield from fetch_pictures(download)
 
 
-def download_works(
-    context: Context,
-    archive: Context,
-    wanted: Sequence[tuple[str, Work | None]],
-    mode: DownloadOptions,
-    options: batch.Options,
-    most_pages: int | None = None,
-) -> list[Download]:
-    """Downloads each address, given with its work if that is known, into `archive`, and leaves it with its result."""
-    return batch.run(download_work, context, archive, wanted, mode, options, most_pages)
+download_works = partial(batch.run, download_work)
+"""Runs the pipeline for several addresses side by side, and returns their downloads, each with its result."""

@@ -11,11 +11,11 @@ from serialist.model.errors import InputError, SerialistError
 from serialist.model.urls import host_of, typed_url
 from serialist.web.failures import status_of
 from serialist.web.middleware.access import Background, Reader, services_of
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import redirect, render
 from serialist.web.views.wording import segment
 
 router = APIRouter()
-Text = Annotated[str, Form()]
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 

@@ -1,10 +1,9 @@
 """Ways in from outside the app: the bookmarklet, the manifest, and passwords for other software."""
 
 import json
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from serialist.library.auth import sessions
@@ -13,6 +12,7 @@ from serialist.library.context import Context
 from serialist.model.errors import InputError, NotLoggedInError
 from serialist.web.middleware.access import Reader, services_of, session_subject
 from serialist.web.views.menu import MORE_LINKS
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import redirect, render, static_prefix
 
 router = APIRouter()
@@ -66,7 +66,7 @@ def connect_page(request: Request, context: Reader) -> Response:
 
 
 @router.post("/connect/passwords")
-def make_password(request: Request, context: Reader, name: Annotated[str, Form()] = "") -> Response:
+def make_password(request: Request, context: Reader, name: Text = "") -> Response:
     try:
         return _connect(request, context, made=sessions.make_app_password(context, _manager(request), name))
     except InputError as error:

@@ -3,9 +3,8 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from serialist.core.liveness.requests import LATE_AFTER
 from serialist.library.context import Context
@@ -14,10 +13,10 @@ from serialist.library.sync.wiring import Waiter
 from serialist.model.errors import SerialistError
 from serialist.web.failures import status_of
 from serialist.web.middleware.access import Reader
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import redirect, render
 
 router = APIRouter(prefix="/devices")
-Field = Annotated[str, Form()]
 _SCREEN = Waiter(is_screen=True)
 
 
@@ -57,7 +56,7 @@ def sync_now(context: Reader) -> Response:
 
 
 @router.post("/start")
-def start_group(request: Request, context: Reader, location: Field = "", password: Field = "") -> Response:
+def start_group(request: Request, context: Reader, location: Text = "", password: Text = "") -> Response:
     def start() -> None:
         devices.start_group(context, location, credential=password, waiter=_SCREEN)
 
@@ -65,7 +64,7 @@ def start_group(request: Request, context: Reader, location: Field = "", passwor
 
 
 @router.post("/join")
-def join_group(request: Request, context: Reader, location: Field = "", invitation: Field = "") -> Response:
+def join_group(request: Request, context: Reader, location: Text = "", invitation: Text = "") -> Response:
     def join() -> None:
         devices.join(context, location, invitation, waiter=_SCREEN)
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Annotated
 
 import regex
-from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi import APIRouter, File, Request, Response, UploadFile
 
 from serialist.library.captures.importing import ImportOptions, import_files
 from serialist.model.errors import InputError
 from serialist.web.middleware.access import Reader, services_of
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import render
 
 router = APIRouter()
@@ -36,7 +37,7 @@ def import_uploads(
     request: Request,
     context: Reader,
     files: Annotated[list[UploadFile] | None, File()] = None,
-    hosts: Annotated[str, Form()] = "",
+    hosts: Text = "",
 ) -> Response:
     with tempfile.TemporaryDirectory(prefix="serialist-") as folder:
         paths = [_keep(each, Path(folder, str(number))) for number, each in enumerate(files or []) if each.filename]

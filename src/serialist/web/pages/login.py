@@ -10,6 +10,7 @@ from serialist.model.errors import OverLimitError
 from serialist.web.middleware import identity
 from serialist.web.middleware.access import SESSION_COOKIE, Library, Reader, services_of, verify
 from serialist.web.middleware.csrf import set_cookie
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import drop_message, own_path, redirect, render
 
 router = APIRouter()
@@ -29,8 +30,8 @@ def login_page(request: Request, onward: Annotated[str, Query(alias="next")] = "
 def log_in(
     request: Request,
     library: Library,
-    name: Annotated[str, Form()] = "",
-    password: Annotated[str, Form()] = "",
+    name: Text = "",
+    password: Text = "",
     onward: Annotated[str, Form(alias="next")] = "/",
 ) -> Response:
     try:
@@ -61,7 +62,7 @@ def log_out(request: Request, library: Library) -> Response:
 
 
 @router.post("/drafts")
-def keep_draft(context: Reader, page: Annotated[str, Form()] = "", text: Annotated[str, Form()] = "") -> Response:
+def keep_draft(context: Reader, page: Text = "", text: Text = "") -> Response:
     """Stores an unsent note at log-out. Its page takes it back later, and then sends no text, which deletes it."""
     drafts.keep(context, page, text)
     return Response(status_code=204)

@@ -21,10 +21,10 @@ from serialist.model.text import counted
 from serialist.model.urls import host_of
 from serialist.web.middleware.access import Reader
 from serialist.web.pages.reader import CHAPTER, path_of
+from serialist.web.views.parameters import PathChapter, Text
 from serialist.web.views.rendering import redirect, render
 
 router = APIRouter(prefix=CHAPTER)
-Text = Annotated[str, Form()]
 Passage = list[tuple[str, str]]
 """Runs of text, each marked "same", "removed" or "added"."""
 _WORD = re.compile(r"[\u3000-\u9fff]|\w+\s*|.", re.DOTALL)
@@ -46,8 +46,7 @@ def _mend_page(
 
 
 @router.get("/mend")
-def mend_page(request: Request, context: Reader, work: str, chapter: str) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
+def mend_page(request: Request, context: Reader, opened: PathChapter) -> Response:
     return _mend_page(request, context, opened, overrides.of_host(context, host_of(opened.chapter.url)))
 
 
@@ -55,13 +54,11 @@ def mend_page(request: Request, context: Reader, work: str, chapter: str) -> Res
 def mend(
     request: Request,
     context: Reader,
-    work: str,
-    chapter: str,
+    opened: PathChapter,
     body: Text = "",
     onward: Annotated[str, Form(alias="next")] = "",
     drop: Text = "",
 ) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
     host = host_of(opened.chapter.url)
     chosen = replace(
         overrides.of_host(context, host),
@@ -98,9 +95,8 @@ def _passages(lines: list[str]) -> Iterator[Passage]:
 
 @router.get("/versions")
 def versions_page(
-    request: Request, context: Reader, work: str, chapter: str, version: Annotated[int | None, Query(ge=2)] = None
+    request: Request, context: Reader, opened: PathChapter, version: Annotated[int | None, Query(ge=2)] = None
 ) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
     history = versions.history(context, opened.work.id, opened.chapter.id)
     difference = versions.diff(context, opened.work.id, opened.chapter.id, new=version) if history[1:] else None
     return render(
@@ -115,8 +111,7 @@ def versions_page(
 
 
 @router.post("/versions")
-def revert(context: Reader, work: str, chapter: str, version: Annotated[int, Form(ge=1)]) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
+def revert(context: Reader, opened: PathChapter, version: Annotated[int, Form(ge=1)]) -> Response:
     versions.revert(context, opened.work.id, opened.chapter.id, version)
     return redirect(
         f"{path_of(opened)}/versions", f"Version {version} is shown, until the site edits the chapter again."

@@ -8,11 +8,11 @@ from serialist.library.reading import places, shelf
 from serialist.library.reading.overview import remarks
 from serialist.web.middleware.access import Reader
 from serialist.web.views import story
+from serialist.web.views.parameters import Flag, PathChapter, Text
 from serialist.web.views.rendering import own_path, redirect, render
 
 router = APIRouter()
 CHAPTER = "/works/{work}/chapters/{chapter}"
-Text = Annotated[str, Form()]
 
 
 def path_of(opened: shelf.OpenChapter) -> str:
@@ -20,8 +20,7 @@ def path_of(opened: shelf.OpenChapter) -> str:
 
 
 @router.get(CHAPTER)
-def chapter_page(request: Request, context: Reader, work: str, chapter: str, peek: bool = False) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
+def chapter_page(request: Request, context: Reader, opened: PathChapter, peek: bool = False) -> Response:
     position = shelf.entry(context, opened.work.id).position
     said, chapter_id = remarks(context, opened.work), opened.chapter.id
     is_current = position is not None and position.chapter == chapter_id
@@ -44,14 +43,9 @@ def chapter_page(request: Request, context: Reader, work: str, chapter: str, pee
 
 @router.post(f"{CHAPTER}/place")
 def keep_place(
-    context: Reader,
-    work: str,
-    chapter: str,
-    paragraph: Annotated[int, Form(ge=0, le=1_000_000)] = 0,
-    back: Text = "",
+    context: Reader, opened: PathChapter, paragraph: Annotated[int, Form(ge=0, le=1_000_000)] = 0, back: Text = ""
 ) -> Response:
     """Saves the reader's place. The script (no `back`) can't go to an earlier chapter: its tab may be days old."""
-    opened = shelf.open_chapter(context, work, chapter)
     position = shelf.entry(context, opened.work.id).position
     if not back and opened.is_behind(position):
         return Response(status_code=409)
@@ -60,15 +54,13 @@ def keep_place(
 
 
 @router.post(f"{CHAPTER}/rating")
-def rate(context: Reader, work: str, chapter: str, stars: Annotated[int, Form()]) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
+def rate(context: Reader, opened: PathChapter, stars: Annotated[int, Form()]) -> Response:
     places.rate(context, opened.chapter, stars or None)
     return redirect(f"{path_of(opened)}#notes")
 
 
 @router.post(f"{CHAPTER}/notes")
-def add_note(context: Reader, work: str, chapter: str, text: Text = "") -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
+def add_note(context: Reader, opened: PathChapter, text: Text = "") -> Response:
     places.add_note(context, opened.chapter, text)
     return redirect(f"{path_of(opened)}#notes")
 
@@ -79,7 +71,7 @@ def change_note(
     note_id: str,
     text: Text = "",
     shown: Annotated[str | None, Form()] = None,
-    delete: Annotated[bool, Form()] = False,
+    delete: Flag = False,
     back: Text = "/",
 ) -> Response:
     if delete:

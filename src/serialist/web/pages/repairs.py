@@ -12,11 +12,10 @@ from serialist.web.middleware.access import Reader
 from serialist.web.pages.reader import CHAPTER, path_of
 from serialist.web.pages.work import CHAPTERS_A_PAGE
 from serialist.web.views.paging import PageNumber, paging
+from serialist.web.views.parameters import Flag, PathChapter, Text
 from serialist.web.views.rendering import own_path, redirect, render
 
 router = APIRouter()
-Text = Annotated[str, Form()]
-Flag = Annotated[bool, Form()]
 
 
 def _back_to_list(done: repairs.Outcome, message: str, back: str = "") -> Response:
@@ -47,8 +46,7 @@ def set_hidden(
 
 
 @router.get(f"{CHAPTER}/repair")
-def chapter_page(request: Request, context: Reader, work: str, chapter: str) -> Response:
-    opened = shelf.open_chapter(context, work, chapter)
+def chapter_page(request: Request, context: Reader, opened: PathChapter) -> Response:
     listed = [each for each in shelf.chapter_list(context, opened.work.id)[0] if each.pk]
     return render(
         request,

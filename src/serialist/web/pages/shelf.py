@@ -13,11 +13,11 @@ from serialist.model.errors import SerialistError
 from serialist.web.failures import headers_of, status_of
 from serialist.web.middleware.access import Background, Reader, services_of
 from serialist.web.views.paging import PageNumber, paging
+from serialist.web.views.parameters import Flag, Text
 from serialist.web.views.rendering import own_path, redirect, render
 
 router = APIRouter()
 View = Literal["recent", "unread", "title"]
-Back = Annotated[str, Form()]
 WORKS_A_PAGE = 40
 CARDS = 3
 
@@ -61,7 +61,7 @@ def library(
 
 
 @router.post("/works")
-def add(request: Request, context: Reader, jobs: Background, url: Annotated[str, Form()] = "") -> Response:
+def add(request: Request, context: Reader, jobs: Background, url: Text = "") -> Response:
     try:
         jobs.add(context, url)
     except SerialistError as error:
@@ -77,13 +77,13 @@ def downloads(request: Request, context: Reader, jobs: Background) -> Response:
 
 
 @router.post("/jobs/{job_id}/cancel")
-def cancel(context: Reader, jobs: Background, job_id: str, back: Back = "/") -> Response:
+def cancel(context: Reader, jobs: Background, job_id: str, back: Text = "/") -> Response:
     job_actions.cancel(context, jobs, job_id)
     return redirect(own_path(back))
 
 
 @router.post("/jobs/{job_id}/try-now")
-def try_now(context: Reader, jobs: Background, job_id: str, back: Back = "/") -> Response:
+def try_now(context: Reader, jobs: Background, job_id: str, back: Text = "/") -> Response:
     job_actions.try_now(context, jobs, job_id)
     return redirect(own_path(back))
 
@@ -98,8 +98,8 @@ def reorder(
     context: Reader,
     work: str,
     index: Annotated[int | None, Form(ge=0, le=1_000_000)] = None,
-    remove: Annotated[bool, Form()] = False,
-    back: Back = "/queue",
+    remove: Flag = False,
+    back: Text = "/queue",
 ) -> Response:
     if remove:
         places.dequeue(context, work)

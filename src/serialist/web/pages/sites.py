@@ -1,14 +1,14 @@
 """How each site is treating us, and how gently we are treating it."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from serialist.library.background import job_actions
 from serialist.library.network.site_status import SiteStatus, list_sites
 from serialist.web.middleware.access import Background, Reader
 from serialist.web.views.paging import PageNumber, paging
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import redirect, render
 
 router = APIRouter()
@@ -53,6 +53,6 @@ def sites_page(request: Request, context: Reader, page: PageNumber = 1) -> Respo
 
 
 @router.post("/sites/try-now")
-def try_site(context: Reader, jobs: Background, origin: Annotated[str, Form()]) -> Response:
+def try_site(context: Reader, jobs: Background, origin: Text) -> Response:
     host = job_actions.try_site(context, jobs, origin)
     return redirect("/sites", f"Trying {host} now.")

@@ -14,13 +14,12 @@ from serialist.model.errors import InputError
 from serialist.model.text import counted
 from serialist.web.middleware.access import Reader, services_of
 from serialist.web.views.paging import PageNumber, paging
+from serialist.web.views.parameters import Flag, Text
 from serialist.web.views.rendering import redirect, render
 from serialist.web.views.wording import segment
 
 router = APIRouter()
 ROWS_A_PAGE = 50
-Text = Annotated[str, Form()]
-Flag = Annotated[bool, Form()]
 Tool = Literal["work", "chapter", "split"]
 
 

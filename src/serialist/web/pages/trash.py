@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from serialist.library.works import trash
 from serialist.model.text import counted
 from serialist.web.middleware.access import Reader
+from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import redirect, render
 
 router = APIRouter(prefix="/trash")
@@ -19,7 +20,7 @@ def trash_page(request: Request, context: Reader) -> Response:
 
 
 @router.post("/restore")
-def restore(context: Reader, work: Annotated[str, Form()]) -> Response:
+def restore(context: Reader, work: Text) -> Response:
     [found] = trash.restore(context, [work])
     return redirect(f"/works/{found.id}", f"Restored {found.title}.")
 

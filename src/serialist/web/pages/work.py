@@ -12,6 +12,7 @@ from serialist.library.works import corrections, doubts, following
 from serialist.model.errors import InputError
 from serialist.web.middleware.access import Background, Reader
 from serialist.web.views.paging import paging
+from serialist.web.views.parameters import Flag, PathWork, Text
 from serialist.web.views.rendering import redirect, render
 
 router = APIRouter(prefix="/works/{work}")
@@ -53,15 +54,13 @@ def work_page(
 
 
 @router.get("/status")
-def status(request: Request, context: Reader, jobs: Background, work: str) -> Response:
-    found = shelf.entry(context, work).work
+def status(request: Request, context: Reader, jobs: Background, found: PathWork) -> Response:
     job = job_actions.job_of(context, jobs, found)
     return render(request, "status.html", work=found, job=job, doubts=doubts.of_work(context, found), is_stale=False)
 
 
 @router.post("/check")
-def check(context: Reader, jobs: Background, work: str) -> Response:
-    found = shelf.entry(context, work).work
+def check(context: Reader, jobs: Background, found: PathWork) -> Response:
     jobs.check(context, found.id)
     return redirect(f"/works/{found.id}")
 
@@ -73,8 +72,7 @@ def dismiss_doubts(context: Reader, work: str, code: Annotated[str | None, Form(
 
 
 @router.post("/following")
-def set_following(context: Reader, work: str, follow: Annotated[bool, Form()]) -> Response:
-    found = shelf.entry(context, work).work
+def set_following(context: Reader, found: PathWork, follow: Flag) -> Response:
     if follow:
         following.follow(context, found.id)
     else:
@@ -83,8 +81,7 @@ def set_following(context: Reader, work: str, follow: Annotated[bool, Form()]) -
 
 
 @router.get("/edit")
-def edit_page(request: Request, context: Reader, work: str) -> Response:
-    found = shelf.entry(context, work).work
+def edit_page(request: Request, context: Reader, found: PathWork) -> Response:
     return render(request, "edit.html", work=found, title=found.title, author=found.author or "")
 
 
@@ -92,13 +89,12 @@ def edit_page(request: Request, context: Reader, work: str) -> Response:
 def edit(
     request: Request,
     context: Reader,
-    work: str,
-    title: Annotated[str, Form()] = "",
-    author: Annotated[str, Form()] = "",
+    found: PathWork,
+    title: Text = "",
+    author: Text = "",
     cover: Annotated[UploadFile | None, File()] = None,
-    reset_cover: Annotated[bool, Form()] = False,
+    reset_cover: Flag = False,
 ) -> Response:
-    found = shelf.entry(context, work).work
     try:
         # A field that was left as it was keeps following the site.
         corrections.correct(
@@ -114,7 +110,6 @@ def edit(
 
 
 @router.post("/remove")
-def remove(context: Reader, jobs: Background, work: str) -> Response:
-    found = shelf.entry(context, work).work
+def remove(context: Reader, jobs: Background, found: PathWork) -> Response:
     job_actions.remove(context, jobs, found)
     return redirect("/", f"Removed {found.title}. You can restore it from the trash, under More.")
