@@ -24,10 +24,6 @@ LOCKS = "locks"
 """A folder that only a library that was once opened has."""
 
 
-def _log_warning(message: str) -> None:
-    logging.getLogger("serialist").warning(message)
-
-
 class Deployment:
     """One person's library, where nothing is charged. A shared server is opened with `SharedDeployment` instead."""
 
@@ -54,7 +50,7 @@ class Context:
     actor: Actor = OWNER
     now: Callable[[], float] = time.time
     guards: tuple[Callable[[Tx], None], ...] = ()
-    warn: Callable[[str], None] = _log_warning
+    warn: Callable[[str], None] = field(default=logging.getLogger("serialist").warning)
     """Tells the user of a file that was kept beside a new one, whichever use case wrote it."""
     _kept: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
 

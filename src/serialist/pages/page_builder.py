@@ -90,7 +90,7 @@ class PageBuilder:
             title=title,
             work_title=self.template.work_title,
             language=language,
-            right_to_left=metadata.is_right_to_left(document, node, language),
+            right_to_left=metadata.is_right_to_left(node, language),
             published=metadata.published_at(document, node),
             canonical=next(iter(metadata.head_urls(document, "canonical")), None),
             html=story.html,

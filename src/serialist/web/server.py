@@ -20,8 +20,6 @@ _GRACE_SECONDS = 5
 
 
 def _address(host: str, port: int) -> tuple[socket.AddressFamily, str]:
-    if not 0 <= port <= 65535:
-        raise InputError(f"{port} is not a port. Give a number up to 65535.")
     try:
         return socket.AF_INET6 if ipaddress.ip_address(host).version == 6 else socket.AF_INET, host
     except ValueError:

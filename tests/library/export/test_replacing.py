@@ -17,9 +17,7 @@ from serialist.model.exports import FORMATS
 from serialist.model.intent import Note
 from serialist.store import intent
 from tests.books.samples import bitmap
-from tests.end_to_end.formats.conftest import (
-    thawed,  # noqa: F401
-)
+from tests.end_to_end.formats.conftest import release, thawed  # noqa: F401
 from tests.support.other_programs import entries, names, rewrite
 from tests.support.site import Epub, Serial, epub_text, markers_in, picture
 from tests.support.stocked_library import Stock, numbered

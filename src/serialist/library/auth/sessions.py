@@ -9,7 +9,7 @@ from serialist.library.context import Context
 from serialist.model.clocks import is_ahead
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import new_id
-from serialist.model.text import storable
+from serialist.model.text import one_line, storable
 from serialist.store.transaction import Tx
 from serialist.store.web import credentials
 from serialist.store.web.credentials import AppPassword
@@ -60,7 +60,7 @@ def key_of(password: str) -> str:
 
 
 def make_app_password(context: Context, subject: str, name: str) -> str:
-    name = " ".join(storable(name).split())[:80]
+    name = one_line(name)[:80]
     if not name:
         raise InputError("Say which device or program this password is for.")
     password = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from serialist.core.trouble import Failing, to_tell
 from serialist.library.context import Context
 from serialist.model.errors import InputError
-from serialist.model.text import counted, printable
+from serialist.model.text import counted, one_line, printable
 from serialist.model.works import Result
 from serialist.store import checks
 
@@ -34,7 +34,7 @@ def announce(context: Context, results: Iterable[Result]) -> str | None:
     news = [result for result in results if result.new]
     if not news or not context.settings.notify or context.shared:
         return None
-    lines = [f"{_one_line(result.title)}: {result.new:,} new" for result in news[:_MOST_LISTED]]
+    lines = [f"{printable(one_line(result.title))}: {result.new:,} new" for result in news[:_MOST_LISTED]]
     if len(news) > _MOST_LISTED:
         lines.append(f"and {counted(len(news) - _MOST_LISTED, 'more work')}")
     return _send(context, counted(sum(result.new for result in news), "new chapter"), "\n".join(lines)).warning
@@ -79,16 +79,12 @@ def _failures_in_words(failing: Sequence[Failing]) -> str:
     for group in groups[:_MOST_LISTED]:
         names = ", ".join(work.title[:60] for work in group[:_MOST_TITLES_A_LINE])
         more = f" and {len(group) - _MOST_TITLES_A_LINE:,} more" if group[_MOST_TITLES_A_LINE:] else ""
-        lines.append(_one_line(f"{names}{more} ({group[0].host}): {group[0].reason[:_LONGEST_LINE]}"))
+        lines.append(printable(one_line(f"{names}{more} ({group[0].host}): {group[0].reason[:_LONGEST_LINE]}")))
     if rest := sum(map(len, groups[_MOST_LISTED:])):
         lines.append(f"and {counted(rest, 'more work')}")
     return "\n".join(
         [*lines, "What is stored is safe, and checks go on. `serialist status --problems` has the details."]
     )
-
-
-def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
 
 
 def _send(context: Context, title: str, body: str) -> _Delivery:

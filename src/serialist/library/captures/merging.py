@@ -13,7 +13,7 @@ from serialist.library.context import Context
 from serialist.model.errors import InputError
 from serialist.model.ids import new_id
 from serialist.model.intent import Follow
-from serialist.model.text import storable
+from serialist.model.text import one_line
 from serialist.model.urls import page_key, without_www
 from serialist.model.works import Chapter, Result, Work
 from serialist.store import intent, placements, works
@@ -63,7 +63,7 @@ def _merge_captures(context: Context, target: Work, found: Sequence[Work]) -> Wo
 
 def split(context: Context, work: str, pages: Sequence[str], title: str, *, onward: bool = False) -> Work:
     """Moves captured pages into a new work. With `onward`, every later page goes with them."""
-    name = " ".join(storable(title).split())
+    name = one_line(title)
     if not name:
         raise InputError("The new work needs a title. Give one with --title.")
     with context.write() as tx:

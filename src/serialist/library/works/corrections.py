@@ -7,7 +7,7 @@ from serialist.library.catalogue.lookup import resolve
 from serialist.library.context import Context
 from serialist.model.errors import InputError
 from serialist.model.intent import Correction
-from serialist.model.text import storable
+from serialist.model.text import one_line
 from serialist.model.works import Work
 from serialist.store import intent, works
 from serialist.store.archive import blobs
@@ -25,19 +25,15 @@ def correct(
         found = resolve(tx, work)
         correction = intent.one(tx, Correction, found.id) or Correction(found.id)
         if title is not None:
-            correction = replace(correction, title=_one_line(title))
+            correction = replace(correction, title=one_line(title) or None)
         if author is not None:
-            correction = replace(correction, author=_one_line(author))
+            correction = replace(correction, author=one_line(author) or None)
         if cover is not None:
             correction = replace(correction, cover=blobs.put(tx, [cover])[0] if cover else None)
         intent.put(tx, correction)
         found = works.by_pk(tx, found.pk)
     keep_current(context, found.id)
     return found
-
-
-def _one_line(text: str) -> str | None:
-    return " ".join(storable(text).split()) or None
 
 
 def _check_picture(data: bytes) -> None:

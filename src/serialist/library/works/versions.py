@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from serialist.library.catalogue.lookup import resolve, resolve_chapter
 from serialist.library.context import Context
+from serialist.library.export.kept_copies import keep_current
 from serialist.model.errors import NotFoundError
 from serialist.model.works import Chapter, Version
+from serialist.pages.clean.rendering import html_to_text
 from serialist.store import works
 from serialist.store.archive import chapters
 from serialist.store.transaction import Tx
@@ -35,8 +37,6 @@ def edited(context: Context, work: str) -> list[Chapter]:
 
 def diff(context: Context, work: str, chapter: str, old: int | None = None, new: int | None = None) -> Difference:
     """Compares two versions of a chapter: by default, the newest against the one before."""
-    from serialist.pages.clean.rendering import html_to_text  # Heavy: the page reader.
-
     with context.read() as tx:
         found = resolve_chapter(tx, resolve(tx, work), chapter)
         new = new or max((version.number for version in chapters.history(tx, found.pk or 0)), default=1)
@@ -47,8 +47,6 @@ def diff(context: Context, work: str, chapter: str, old: int | None = None, new:
 
 def revert(context: Context, work: str, chapter: str, number: int | None = None) -> Version:
     """Shows this version, by default the one before the current, until the site edits the chapter again."""
-    from serialist.library.export.kept_copies import keep_current  # Heavy: the book writers.
-
     with context.write() as tx:
         owner = resolve(tx, work)
         found = resolve_chapter(tx, owner, chapter)

@@ -57,7 +57,7 @@ def language_of(document: Document, text: str) -> str | None:
     return language if count >= 8 and not stated.startswith(language) else stated or None
 
 
-def is_right_to_left(document: Document, story: LexborNode | None, language: str | None) -> bool:
+def is_right_to_left(story: LexborNode | None, language: str | None) -> bool:
     for node in (story, *ancestors(story)) if story is not None else ():
         if direction := node.attributes.get("dir"):
             return direction.lower() == "rtl"

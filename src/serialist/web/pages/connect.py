@@ -11,7 +11,6 @@ from serialist.library.auth.passwords import NO_PASSWORD
 from serialist.library.context import Context
 from serialist.model.errors import InputError, NotLoggedInError
 from serialist.web.middleware.access import Reader, services_of, session_subject
-from serialist.web.views.menu import MORE_LINKS
 from serialist.web.views.parameters import Text
 from serialist.web.views.rendering import redirect, render, static_prefix
 
@@ -81,8 +80,7 @@ def revoke_password(request: Request, context: Reader, password_id: str) -> Resp
 
 @router.get("/more")
 def more_page(request: Request, context: Reader) -> Response:
-    links = [link for link in MORE_LINKS if not (link.personal_only if context.shared else link.shared_only)]
-    return render(request, "more.html", links=links, needs_login=services_of(request).accounts.needs_login())
+    return render(request, "more.html", needs_login=services_of(request).accounts.needs_login())
 
 
 @router.get("/manifest.webmanifest")

@@ -27,7 +27,7 @@ from serialist.library.catalogue.site_pages import typed_site
 from serialist.library.context import Context
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import new_id
-from serialist.model.text import counted, storable
+from serialist.model.text import counted, one_line
 from serialist.model.urls import page_key
 
 NO_SUGGESTION = "No suggestion available."
@@ -102,7 +102,7 @@ def mark_texts(context: Context, session: str, side: Side, work: str | None, cha
 
 def set_one_work(context: Context, session: str, name: str | None) -> EditorView:
     """Says that the site is one work of this name; None or nothing takes that back."""
-    tidied = " ".join(storable(name or "").split())[:300] or None
+    tidied = one_line(name or "")[:300] or None
     return _act(context, session, lambda editor: editor.set_one_work(tidied))
 
 

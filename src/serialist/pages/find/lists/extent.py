@@ -49,7 +49,7 @@ def stated_count(document: Document, boxes: list[Box]) -> int | None:
         (box, count)
         for box in boxes
         if 0 < box.total < 200
-        and (box.direct or (box.in_link and box.total < 40 and _is_tab(document, box)))
+        and (box.direct or (box.in_link and box.total < 40 and _is_tab(box)))
         and not box.zone & roles.COMMENTS
         and (count := _count_at(box))
     ]
@@ -63,7 +63,7 @@ def stated_count(document: Document, boxes: list[Box]) -> int | None:
     return own[0] if own else None
 
 
-def _is_tab(document: Document, box: Box) -> bool:
+def _is_tab(box: Box) -> bool:
     reference = box.node.attributes.get("href") or ""
     return box.tag == "a" and (reference.startswith(("#", "javascript:")) or "(" in box.node.text())
 

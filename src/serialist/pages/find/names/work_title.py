@@ -44,7 +44,7 @@ def work_titles(
     """Gathers the texts that may be the work's title. `names` are the site's; `contents` are likely list pages."""
     pool = Pool()
     _add_stated(pool, document)
-    _add_headings(pool, document, heading)
+    _add_headings(pool, document)
     _add_links(pool, document, contents)
     for tab in dict.fromkeys(filter(None, (document.title, document.stated("og:title", "twitter:title")))):
         _add_tab(pool, tab[:500], heading.text, is_main=tab == (document.title or tab))
@@ -87,7 +87,7 @@ def _add_stated(pool: Pool, document: Document) -> None:
     pool.add(bare_title(html.unescape(string(site, "name"))), stated_as_the_site=1)
 
 
-def _add_headings(pool: Pool, document: Document, heading: Heading) -> None:
+def _add_headings(pool: Pool, document: Document) -> None:
     seen = 0
     for node in within(document.body, _TITLED)[:120]:
         words = class_words(node)
