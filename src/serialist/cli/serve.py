@@ -5,6 +5,7 @@ import sys
 import click
 
 from serialist.cli import shell
+from serialist.library.auth.passwords import set_password
 
 
 @shell.command()
@@ -26,8 +27,6 @@ def password(remove: bool) -> None:
 
     This logs every browser out, and ends every app password.
     """
-    from serialist.library.auth.passwords import set_password  # Heavy: argon2.
-
     if remove:
         chosen = None
     elif sys.stdin.isatty():

@@ -10,6 +10,7 @@ from serialist.library.context import LOCKS, SERVER_CONFIG_FILE, Context, Deploy
 from serialist.library.settings import default_home, load_settings
 from serialist.library.sync.journal import record_changes
 from serialist.model.errors import StorageError
+from serialist.store.archive import audit
 from serialist.store.database import FILE_NAME, Database
 
 RESTORING = "restoring-"
@@ -70,8 +71,6 @@ def _refuse_a_lost_file(home: Path, path: Path, is_checked: bool) -> None:
         raise StorageError(f"{path} is damaged: it has been emptied. {advice}, or delete the file to start afresh.")
     if not is_checked:
         return
-    from serialist.store.archive import audit  # Heavy: the archive's queries.
-
     if not path.exists():
         if was_used:
             raise StorageError(f"{path} is gone. {advice}.")

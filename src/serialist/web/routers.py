@@ -1,55 +1,19 @@
 """Everything that the app serves."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from fastapi import APIRouter
 
-from serialist.web import api, files
-from serialist.web.pages import (
-    capture,
-    connect,
-    devices,
-    importing,
-    login,
-    mending,
-    reader,
-    repairs,
-    search,
-    shelf,
-    sites,
-    teaching,
-    trash,
-    usage,
-    work,
-)
+from serialist.web import api, files, pages
+from serialist.web.pages import usage
 from serialist.web.protocols import feeds, health, koreader, mailbox
 
-PAGES: list[APIRouter] = [
-    login.router,
-    shelf.router,
-    work.router,
-    reader.router,
-    mending.router,
-    repairs.router,
-    files.router,
-    search.router,
-    sites.router,
-    teaching.router,
-    capture.router,
-    importing.router,
-    connect.router,
-    devices.router,
-    usage.router,
-    trash.router,
-]
-"""For browsers. Each POST must carry the CSRF token."""
+_MODULES = [import_module(f"{pages.__name__}.{each.name}") for each in iter_modules(pages.__path__)]
+PAGES: list[APIRouter] = [files.router, *(module.router for module in _MODULES)]
+"""For browsers: every module in `pages`. Each POST must carry the CSRF token."""
 
-MACHINES: list[APIRouter] = [
-    api.router,
-    feeds.router,
-    koreader.router,
-    health.router,
-    mailbox.router,
-    usage.api,
-]
+MACHINES: list[APIRouter] = [api.router, feeds.router, koreader.router, health.router, mailbox.router, usage.api]
 """For other software."""
 
 BODY_LIMITS: dict[str, int] = {

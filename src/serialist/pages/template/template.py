@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 
+import msgspec
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from serialist.model.errors import InputError
@@ -60,8 +61,6 @@ class Template:
     @classmethod
     def from_json(cls, text: str) -> "Template | None":
         """None for a later version's or a damaged one, which is then learned again."""
-        import msgspec  # Heavy: a first download has no stored template.
-
         try:
             fields = msgspec.json.decode(text, type=dict[str, object])
             template = msgspec.convert(fields, cls)

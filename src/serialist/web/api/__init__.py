@@ -9,10 +9,8 @@ from serialist.web.api.shapes import Problem
 from serialist.web.middleware.access import Reader
 
 router = APIRouter(responses={"4XX": {"model": Problem}, "503": {"model": Problem}})
-router.include_router(library.router, prefix="/api/v1")
-router.include_router(repairs.router, prefix="/api/v1")
-router.include_router(trash.router, prefix="/api/v1")
-router.include_router(activity.router, prefix="/api/v1")
+for module in (library, repairs, trash, activity):
+    router.include_router(module.router, prefix="/api/v1")
 
 
 class Index(BaseModel):

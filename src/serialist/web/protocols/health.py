@@ -11,6 +11,7 @@ from serialist.library.server.usage import check_health
 from serialist.model.errors import NotFoundError, NotLoggedInError, StorageError
 from serialist.web.middleware.access import Library, client_of, services_of
 from serialist.web.middleware.guard import is_address, is_loopback
+from serialist.web.protocols.metrics import exposition
 
 router = APIRouter(include_in_schema=False)
 
@@ -46,6 +47,4 @@ def metrics(request: Request, library: Library) -> Response:
     elif _is_from_elsewhere(request):
         # The totals count every tenant's work.
         raise HTTPException(403, "Other machines need a token for the metrics. Set metrics_token_env in server.toml.")
-    from serialist.web.protocols.metrics import exposition  # Heavy: only a shared server has them.
-
     return exposition(library)
