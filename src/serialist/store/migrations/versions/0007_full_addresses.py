@@ -1,4 +1,4 @@
-"""Gives passwords and tokens a table of their own. `library.secrets.sweep` fills it, as sync must hear of that."""
+"""Gives passwords and tokens a table of their own. `secret_sweep.py` fills it, as sync must hear of that."""
 
 import sqlalchemy as sa
 from alembic import op
