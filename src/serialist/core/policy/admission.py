@@ -22,9 +22,9 @@ _FIRST_MONDAY = 4 * 86400
 class Prices:
     """In microdollars. Each charge is rounded up."""
 
-    fetch: Count = 100
-    megabyte: Count = 100
-    model_second: Count = 1000
+    fetch: Count
+    megabyte: Count
+    model_second: Count
 
     def of_fetch(self, size: int) -> int:
         return self.fetch + -(-size * self.megabyte // 1_000_000)

@@ -24,7 +24,7 @@ class ServerConfig:
     slice_seconds: Count = 20
     cache_seconds: Count = 300
     cache_days: Count = 30
-    prices: Prices = field(default_factory=Prices)
+    prices: Prices = field(default=Prices(100, 100, 1000))
     limits: Limits = field(default=Limits(1_000_000, None, 120, 4, 60, 0))
 
     def networks(self) -> tuple[IPv4Network | IPv6Network, ...]:

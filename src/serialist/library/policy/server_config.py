@@ -64,8 +64,10 @@ def load(path: Path) -> ServerConfig:
     fields = msgspec.convert(read_fields(path), dict[str, Any])
     try:
         _refuse_unknown(fields, ServerConfig, "the file")
-        _refuse_unknown(fields.get("prices"), Prices, "[prices]")
+        _refuse_unknown(prices := fields.get("prices"), Prices, "[prices]")
         _refuse_unknown(limits := fields.get("limits"), Limits, "[limits]")
+        if isinstance(prices, dict):
+            fields["prices"] = dataclasses.asdict(ServerConfig().prices) | prices
         if isinstance(limits, dict):
             fields["limits"] = parse_limits(limits, "[limits]")
         config = msgspec.convert(fields, ServerConfig)
