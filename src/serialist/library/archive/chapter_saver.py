@@ -38,10 +38,10 @@ class ChapterSaver:
         self.locked: list[StoredChapter] = []
         """Stored chapters that the site shows only to some."""
         self.parted: list[StoredChapter] = []
-        """Stored chapters whose addresses now show others."""
+        """Stored chapters whose addresses now show other chapters."""
         self.rewritten: list[StoredChapter] = []
         self.renamed: list[tuple[str, StoredChapter]] = []
-        """Each with the key that it had."""
+        """Chapters that turned up at a new address, each with the key that it had."""
         self.vanished = [
             entry
             for entry in stored.entries

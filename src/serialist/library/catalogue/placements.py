@@ -162,7 +162,7 @@ class _Regrouping:
         return Placement(*visit, pks[self._homes[visit.key].id], chapter, ranks.get(visit.key))
 
     def _retire_emptied(self, leavers: set[tuple[str, int]], pks: dict[str, int]) -> None:
-        """Deletes unused works that lost all their pages. One that got most of a work's pages takes over its id."""
+        """Deletes unused works that lost all their pages. The id goes to a work that got most of them, if one did."""
         sizes = Counter(pks[home.id] for home in self._homes.values())
         went: dict[int, Counter[int | None]] = defaultdict(Counter)
         for key, work_pk in leavers:

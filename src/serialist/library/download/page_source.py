@@ -69,7 +69,7 @@ class PageSource(PageReader):
     """The request for each style sheet, since several chapters may wait for the same one."""
 
     def answer(self, want: Want, is_chapter: Callable[[str], bool], *, reusable: bool = False) -> Step[PageAnswer]:
-        """`is_chapter` tells the addresses that are no other chapter's later pages."""
+        """Fetches and reads the wanted page and its later pages. An address that `is_chapter` is never one of them."""
         if want.why in ("feed", "sitemap"):
             first = yield from self._document(want)
         else:

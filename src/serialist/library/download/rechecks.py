@@ -24,7 +24,7 @@ class Rechecks:
     _has_chosen: bool = False
 
     def rotate_if_due(self, checkpoint: Checkpoint, now: float) -> None:
-        """The first turn comes one wait after the work's first scheduled check."""
+        """Sets `rotates_at` if old chapters are due a recheck, first one interval after the first scheduled check."""
         checkpoint.rotated_at = min(checkpoint.rotated_at or now, now)
         is_due = now - checkpoint.rotated_at >= rechecks.ROTATION_SECONDS
         self.rotates_at = now if is_due and checkpoint.is_settled and checkpoint.way != "thread" else None
