@@ -23,7 +23,7 @@ SECTIONS = {
         "demo": ("demo", "Try it on a small built-in site, offline."),
     },
     "Library": {
-        "list": ("works", "List the library."),
+        "list": ("listing", "List the library."),
         "show": ("works", "Show a work's chapters, position and notes."),
         "search": ("search", "Search chapters and notes."),
         "edit": ("works", "Correct a work's title, author or cover."),

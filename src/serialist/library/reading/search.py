@@ -11,9 +11,9 @@ from serialist.library.catalogue.repaired_book import RepairedBook, repaired_boo
 from serialist.library.context import Context
 from serialist.model.ids import id_from
 from serialist.model.intent import Note
-from serialist.model.search import Hit, Query, terms_of
+from serialist.model.search import Hit, Query, fold, terms_of
 from serialist.model.urls import host_of, page_key
-from serialist.model.works import Work
+from serialist.model.works import ShelfEntry, Work
 from serialist.store import intent, marks, repairs, trash, works
 from serialist.store.archive import chapters
 from serialist.store.archive import search as index
@@ -119,3 +119,10 @@ def _in_notes(tx: Tx, query: Query, only: int | None, book_of: BookOf) -> Iterat
                 title, chapter_id = (chapter.title, chapter.id) if chapter else (note.url, id_from(key))
                 work_id, work_title = (work.id, work.title) if work else (None, host_of(note.url))
                 yield Hit("note", work_id, work_title, title, (chapter or note).url, chapter_id, snippet)
+
+
+def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
+    """The entries that have every word of the query in their title, author or site."""
+    words = fold(query).replace('"', " ").split()
+    named = ((entry, fold(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
+    return [entry for entry, name in named if all(word in name for word in words)]

@@ -7,7 +7,6 @@ from serialist.library.catalogue.repaired_book import repaired_book, repaired_bo
 from serialist.library.context import Context
 from serialist.library.reading import places
 from serialist.model.errors import NotFoundError
-from serialist.model.search import fold
 from serialist.model.text import storable
 from serialist.model.works import Chapter, Position, ShelfEntry, Work
 from serialist.store import reading as stored
@@ -117,10 +116,3 @@ def further_sources(context: Context, work: Work) -> list[str]:
 def being_read(entries: list[ShelfEntry]) -> list[ShelfEntry]:
     begun = (entry for entry in entries if entry.position)
     return sorted(begun, key=lambda entry: -entry.position.at if entry.position else 0)
-
-
-def named_like(entries: list[ShelfEntry], query: str) -> list[ShelfEntry]:
-    """The entries that have every word of the query in their title, author or site."""
-    words = fold(query).replace('"', " ").split()
-    named = ((entry, fold(f"{entry.work.title} {entry.work.author or ''} {entry.work.host}")) for entry in entries)
-    return [entry for entry, name in named if all(word in name for word in words)]

@@ -1,11 +1,12 @@
 """Records a transaction's changes of intent for the other devices, in that same transaction."""
 
 from serialist.library.context import Context
-from serialist.store import sync as stored
 from serialist.store.transaction import Tx
 
 
 def record_changes(context: Context, tx: Tx) -> None:
+    from serialist.store import sync as stored  # Heavy: only a write needs it.
+
     if context.shared or stored.state(tx) is None:
         return
     # Heavy: Loro, which a library that does not sync never needs.

@@ -58,7 +58,8 @@ def _unnumbered_pattern() -> re.Pattern[str]:
         return rf"(?<![a-z])(?:{'|'.join(sorted(words))})\b|{'|'.join(sorted(phrases, key=len, reverse=True))}"
 
     groups = "|".join(f"(?P<{level}>{either(*words)})" for level, words in _UNNUMBERED.items())
-    return re.compile(rf"(?:{groups})(?: (?P<nth>\d{{1,9}}))?")
+    initials = "".join({each[0] for words, phrases in _UNNUMBERED.values() for each in words | phrases})
+    return re.compile(rf"(?=[{initials}])(?:{groups})(?: (?P<nth>\d{{1,9}}))?")
 
 
 @lru_cache(maxsize=2048)

@@ -45,7 +45,7 @@ def _manager(request: Request) -> str:
 
 def _connect(request: Request, context: Context, status: int = 200, **values: object) -> Response:
     root, subject = str(request.base_url).rstrip("/"), _subject(request)
-    response = render(
+    return render(
         request,
         "connect.html",
         status,
@@ -55,8 +55,6 @@ def _connect(request: Request, context: Context, status: int = 200, **values: ob
         needs_login=services_of(request).accounts.needs_login(),
         **{"made": None} | values,
     )
-    response.headers["Cache-Control"] = "no-store"
-    return response
 
 
 @router.get("/connect")

@@ -73,9 +73,7 @@ def join_group(request: Request, context: Reader, location: Text = "", invitatio
 
 @router.post("/invite")
 def invite_device(request: Request, context: Reader) -> Response:
-    response = _page(request, context, invitation=devices.invite(context))
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return _page(request, context, invitation=devices.invite(context))
 
 
 @router.post("/compact")

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from serialist.library.context import Context
 from serialist.library.reading import shelf
 from serialist.library.reading.overview import new_chapters, with_text
+from serialist.library.reading.search import named_like
 from serialist.model.errors import NotFoundError
 from serialist.model.works import ShelfEntry
 from serialist.web.files import cover, download_book
@@ -72,7 +73,7 @@ def search_description(request: Request, context: Reader) -> Response:
 
 @router.get("/opds/search")
 def search_books(request: Request, context: Reader, q: str = "", page: PageNumber = 1) -> Response:
-    return _books(request, context, f"Search: {q}", shelf.named_like(shelf.shelf(context), q), page)
+    return _books(request, context, f"Search: {q}", named_like(shelf.shelf(context), q), page)
 
 
 @router.get("/opds/{name}")

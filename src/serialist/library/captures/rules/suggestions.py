@@ -110,7 +110,9 @@ def has_suggestion(context: Context, host: str) -> bool:
 def refuse_articles(snapshot: Snapshot) -> None:
     if snapshot.version.rules.mode == "articles":
         site = snapshot.site
-        raise InputError(f"{site} is marked as a site of articles. Take that back with `rules articles {site} --off`.")
+        raise InputError(
+            f"{site} is marked as a site of articles. `serialist rules articles {site} --off` undoes that."
+        )
 
 
 def _ask(context: Context, snapshot: Snapshot, sides: Collection[Side], origin: Origin) -> Suggestion | None:
