@@ -18,8 +18,8 @@ from tests.support.site import Site  # noqa: E402
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
 
-QUICK_FOLDERS = {"books", "core", "demo", "imports", "model", "pages", "project", "store", "sync", "system"}
-SLOW_FILES = {"test_bad_input", "test_properties", "test_simulation", "test_wrong_clock"}
+QUICK_FOLDERS = {"books", "core", "demo", "imports", "model", "pages", "system"}
+SLOW_FILES = {"test_bad_input", "test_properties", "test_search", "test_wrong_clock"}
 SLOW_FIXTURES = {"any_context", "chromium", "epubcheck"}
 
 

@@ -231,7 +231,7 @@ def test_a_proxy_that_fails_is_named_and_never_bypassed(site, monkeypatch, close
 def test_ctrl_c_does_not_wait_for_a_name_look_up():
     program = """if True:
         import contextlib, signal, socket, threading
-        from serialist.core.liveness import Reachability
+        from serialist.core.liveness.servers import Reachability
         from serialist.sync.http_client import Server
         signal.signal(signal.SIGINT, signal.default_int_handler)
         socket.getaddrinfo = lambda *_: (print(flush=True), threading.Event().wait())
