@@ -15,6 +15,7 @@ from serialist.library.network.site_status import list_sites
 from serialist.model.errors import StorageError, StoreUnavailableError
 from serialist.model.site_limits import LEASE_SECONDS, Changes, LimitRecord
 from tests.support.asking import ask, get, get_all
+from tests.support.running_app import until
 from tests.support.site import Stall, busy
 
 KEY = "origin:203.0.113.7"
@@ -59,6 +60,16 @@ def test_rules_limits_and_pauses_outlive_the_fetcher(any_context, site):
     assert paused.paused_until == pytest.approx(time.time() + 3_600, abs=120)
     assert [window for _, window in paused.trend] == [1, 2, 3, 4, 2]
     assert "refused" in [event.kind for event in paused.history]
+
+
+def test_a_host_that_is_given_up_before_its_first_request_is_listed_under_its_origin(context, site):
+    site.fail(url := site.put("/1", "text"), busy(3_600))
+    with open_fetcher(context, max_wait=0) as fetcher:
+        get(fetcher, url)
+    with open_fetcher(context, max_wait=0) as fetcher:
+        get(fetcher, site.url("/1", "b.localhost"))
+        until(lambda: any("b.localhost" in each.hosts for each in list_sites(context)))
+    assert [(each.hosts, each.state) for each in list_sites(context)] == [(("b.localhost", site.host), "paused")]
 
 
 def test_an_outage_is_listed_until_the_site_answers(context, site):

@@ -54,7 +54,7 @@ def restore_works(names: tuple[str, ...]) -> None:
 def empty(yes: bool) -> None:
     """Delete all that is in the trash for ever, on all synced devices."""
     context = shell.library()
-    if found := [each.work for each in trash.contents(context)]:
+    if found := [each.work for each in trash.contents(context, expired_too=True)]:
         titles = ", ".join(work.title for work in found)
         _confirm(context, f"Delete {titles} for ever, with all stored chapters, captures and notes?", yes=yes)
     deleted = [work.id for work in trash.empty(context, [work.id for work in found])]

@@ -151,6 +151,5 @@ class Engine:
         assert facts.rules_failing_since is not None
         self._events.rules[site] = RulesRecord(str(site), site.host, None, clock.to_wall(facts.rules_failing_since))
         if not self._servers.outage(site):
-            self._events.note(
-                "robots_failed", f"The robots.txt of {site.authority} can't be read: {problem}.", facts.host
-            )
+            message = f"The robots.txt of {site.authority} can't be read: {problem}."
+            self._events.note_at_host("robots_failed", message, site)

@@ -48,7 +48,7 @@ class Servers:
         self._frontier.set_abandoned(site, None)
         self._frontier.make_due(site)
         message = f"{site.authority} is answering again."
-        self._events.note("recovered", message, self._frontier.facts(site).host)
+        self._events.note_at_host("recovered", message, site)
         for job in (server.last_job, *(waiter.job for waiter in self._dispatcher.waiting.get(site, {}).values())):
             job.told.pop("unreachable", None)
             job.tell("recovered", site, message)
@@ -77,7 +77,7 @@ class Servers:
         server = self._servers[site]
         assert server.state.outage is not None
         message = f"{site.authority} can't be reached: {server.state.outage.cause}."
-        self._events.note("unreachable", message, self._frontier.facts(site).host)
+        self._events.note_at_host("unreachable", message, site)
         self._keep_probing(site, server)
 
     def _keep_probing(self, site: Site, server: _Server) -> None:

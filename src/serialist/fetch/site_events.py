@@ -56,6 +56,13 @@ class SiteEvents:
             news.events = [*news.events, SiteEvent(time.time(), kind, message)][-HISTORY_LENGTH:]
             self.urgent.add(constraint)
 
+    def note_at_host(self, kind: EventKind, message: str, site: Site) -> None:
+        """Notes what befell one host alone. Its origin goes with it, as it may have had no turn or answer yet."""
+        facts = self._gate.facts(site)
+        if facts.route:
+            self.origin_of.setdefault(facts.host, facts.route.origin)
+        self.note(kind, message, facts.host)
+
     def restore(self, constraint: Constraint, record: LimitRecord | None) -> Pace | None:
         if record is None:
             return None

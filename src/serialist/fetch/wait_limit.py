@@ -136,7 +136,7 @@ class WaitLimit:
             failure = self._dispatcher.given_up[site] = Failure(obstacle.failure, reason, retry_at)
             self._given_up_until[site] = min(now + _GIVEN_UP_FOR * 1000, obstacle.until or float("inf"))
             self._frontier.set_abandoned(site, reason)
-            self._events.note("gave_up", reason, facts.host)
+            self._events.note_at_host("gave_up", reason, site)
             self._dispatcher.fail(site, failure, lambda _, job: not job.is_probe)
             self._dispatcher.poke()
         elif obstacle.since is not None and now - obstacle.since >= _FOR_OTHERS_IMAGES:

@@ -14,7 +14,7 @@ from serialist.model.ids import id_from
 from serialist.model.intent import Follow, SiteRecord
 from serialist.store import intent
 from serialist.store.tables.intent import site_records
-from serialist.store.tables.works import works
+from serialist.store.tables.works import trash_clocks, works
 from serialist.store.transaction import Tx
 from serialist.store.work_records import DELETED, TRASH
 
@@ -72,6 +72,15 @@ def note_deleted(tx: Tx, work_id: str, at: float) -> None:
 def deletions(tx: Tx) -> dict[str, SiteRecord]:
     """The records of works that were deleted for ever, by the work's id."""
     return {record.kind.removeprefix(DELETED): record for record in _records(tx, DELETED)}
+
+
+def clock_reading(tx: Tx) -> float | None:
+    found: float | None = tx.sql.scalar(select(trash_clocks.c.read_at).filter_by(project=tx.actor.project))
+    return found
+
+
+def set_clock_reading(tx: Tx, now: float) -> None:
+    tx.upsert(trash_clocks, [{"project": tx.actor.project, "read_at": now}])
 
 
 def _records(tx: Tx, prefix: str) -> list[SiteRecord]:

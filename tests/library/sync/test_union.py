@@ -140,3 +140,23 @@ def test_a_reader_who_went_back_to_a_version_stays_there(a, b, site, united):
     b("update")
     rounds([b, a], 2)
     assert history(a, work, "2") == history(b, work, "2") == [(False, True), (False, False)]
+
+
+def test_going_back_to_a_version_and_forward_again_reaches_every_device(a, b, site, united):
+    serial = Living(site, 3, "list")
+    work = get(a, serial.url(1))
+    serial[2].text += "<p>An afterthought.</p>"
+    a("update", "--recheck")
+    assert "afterthought" in united()[1].text
+    a("revert", work, "2")
+    serial.add()
+    b("update")
+    rounds([b, a], 2)
+    assert ["afterthought" in book(device, work).text for device in (a, b)] == [False, False]
+    b("revert", work, "2", "--to", "2")
+    rounds([b, a], 2)
+    assert ["afterthought" in book(device, work).text for device in (a, b)] == [True, True]
+    a("revert", work, "2", "--to", "1")
+    b("revert", work, "2", "--to", "2")
+    rounds([a, b], 2)
+    assert history(a, work, "2") == history(b, work, "2")

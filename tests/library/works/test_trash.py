@@ -51,9 +51,10 @@ def seen(device, work):
     return [device(*command) for command in (["show", work], ["list"], ["queue"], ["captures"], ["search", "ferryman"])]
 
 
-def tidy_after(device, days):
+def listed_after(device, *days):
+    """Looks in the trash on each of these days, and counts what it holds on the last."""
     with device.open() as context:
-        trash.tidy(replace(context, now=lambda: context.now() + days * DAY))
+        return [len(trash.contents(replace(context, now=lambda d=d: context.now() + d * DAY))) for d in days][-1]
 
 
 def is_stored(device, work):
@@ -94,12 +95,19 @@ def test_a_work_that_was_only_read_on_its_site_can_be_restored(laptop):
 
 def test_it_is_deleted_after_30_days_and_leaves_nothing(laptop, work):
     laptop("remove", work, "--yes")
-    tidy_after(laptop, 29.9)
-    assert len(laptop("trash")) == 1
-    tidy_after(laptop, 30.1)
+    assert (listed_after(laptop, 29.9), listed_after(laptop, 30.1)) == (1, 0)
+    listed_after(laptop, 37, 44.1)
     assert (laptop("trash"), is_stored(laptop, work), laptop.run("trash", "restore", work).status) == ([], False, 2)
-    tidy_after(laptop, 61)
+    listed_after(laptop, 75, 83)
     assert [record.works for record in laptop.intent()] == [()]
+
+
+def test_a_clock_that_ran_fast_for_some_days_deletes_nothing(laptop, work):
+    before = seen(laptop, work)
+    laptop("remove", work, "--yes")
+    listed_after(laptop, 365, 366, 371, 6, 365, 7)
+    laptop("trash", "restore", work)
+    assert seen(laptop, work) == before
 
 
 def test_deleting_asks_first(laptop, work):
@@ -138,7 +146,7 @@ def test_a_restore_outlasts_the_end_of_the_30_days_on_another_device(group, work
     laptop("remove", work, "--yes")
     rounds(group, 2)
     tablet("trash", "restore", work)
-    tidy_after(laptop, 31)
+    listed_after(laptop, 31, 39)
     rounds(group, 3)
     for device in group:
         assert device("trash") == []

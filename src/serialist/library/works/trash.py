@@ -26,6 +26,7 @@ from serialist.store.web import drafts
 
 KEPT_DAYS = 30
 _KEPT_SECONDS = KEPT_DAYS * 86_400
+_CLOCK_TRUSTED_AFTER = 7 * 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +76,14 @@ def _named(tx: Tx, names: Sequence[str], *, trashed_too: bool) -> list[Work]:
     return list(found.values())
 
 
-def contents(context: Context) -> list[Removed]:
-    """The actor's trash, the latest first."""
+def contents(context: Context, *, expired_too: bool = False) -> list[Removed]:
+    """The actor's trash, the latest first. An expired work is kept unlisted until the clock can be trusted."""
     tidy(context)
     with context.read() as tx:
         times, found = {each.work: each.at for each in trash.of_actor(tx)}, _works(tx)
         counts = reading.chapter_counts(tx, [work.pk for work in found])
-        return [Removed(work, counts[work.pk][0] or counts[work.pk][1], times[work.id]) for work in reversed(found)]
+    listed = (Removed(work, counts[work.pk][0] or counts[work.pk][1], times[work.id]) for work in reversed(found))
+    return [each for each in listed if expired_too or each.until >= context.now()]
 
 
 def restore(context: Context, names: Sequence[str]) -> list[Work]:
@@ -118,7 +120,7 @@ def take_back(tx: Tx, work: Work) -> Work:
 
 def tidy(context: Context) -> None:
     """Deletes what has been in any of the project's trashes for long enough, unless it has been read since."""
-    long_ago = context.now() - _KEPT_SECONDS
+    long_ago = _trusted_time(context) - _KEPT_SECONDS
     with context.read() as tx:
         readers = {each.reader for each in trash.of_project(tx) if not each.is_final}
         is_due = any(record.at < long_ago for record in trash.deletions(tx).values())
@@ -132,6 +134,18 @@ def tidy(context: Context) -> None:
                 elif times[work.id] < long_ago:
                     _delete(theirs, tx, work)
             intent.drop(tx, *(record for record in trash.deletions(tx).values() if record.at < long_ago))
+
+
+def _trusted_time(context: Context) -> float:
+    """A reading of the clock counts once it has stood for a week. Setting a fast clock right withdraws it."""
+    now = context.now()
+    with context.read() as tx:
+        earlier = trash.clock_reading(tx)
+    if earlier is not None and earlier <= now < earlier + _CLOCK_TRUSTED_AFTER:
+        return 0
+    with context.write() as tx:
+        trash.set_clock_reading(tx, now)
+    return earlier if earlier is not None and earlier < now else 0
 
 
 def follow_other_devices(tx: Tx) -> None:

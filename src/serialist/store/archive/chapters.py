@@ -115,9 +115,8 @@ def show_version(tx: Tx, chapter_pk: int, number: int) -> None:
         versions.c.chapter_pk == chapter_pk, versions.c.number == number
     )
     title, digest = tx.sql.execute(query).one()
-    tx.sql.execute(
-        chapters.update().where(chapters.c.pk == chapter_pk).values(version=number, title=title, digest=digest)
-    )
+    chosen = {"version": number, "title": title, "digest": digest, "choices": chapters.c.choices + 1}
+    tx.sql.execute(chapters.update().where(chapters.c.pk == chapter_pk).values(chosen))
 
 
 def sources(tx: Tx, chapter_pk: int, number: int) -> list[Source]:

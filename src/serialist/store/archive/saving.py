@@ -41,6 +41,8 @@ class StoredChapter:
     last_modified: str | None = None
     borrowed: bool = False
     """Only another of the work's sources has it."""
+    choices: int = 0
+    """How often a reader has chosen its version, on any device. The choice with the higher count stands."""
     pk: int = 0
     """0 until it is saved."""
 

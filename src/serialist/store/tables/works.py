@@ -91,6 +91,7 @@ chapters = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("borrowed", Boolean, nullable=False, server_default=false()),  # only another of the work's sources has it
+    Column("choices", Integer, nullable=False, server_default="0"),  # how often `revert` has chosen the version
     UniqueConstraint("work_pk", "id"),
     Index(None, "work_pk", "ordinal", "version"),
     sqlite_autoincrement=True,
@@ -181,4 +182,11 @@ placements = Table(
     Column("rank", Integer),
     Index(None, "project", "reader", "host"),
     Index(None, "work_pk", "reader", "last_read"),
+)
+
+trash_clocks = Table(
+    "trash_clocks",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("read_at", Double, nullable=False),
 )

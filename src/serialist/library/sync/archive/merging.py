@@ -125,13 +125,15 @@ class Merge:
         if new or stubs != [each for each in held if each.is_stub]:
             self._histories[entry] = history, new
             self.new_chapters += not held
-            if shown in new or shown.number != entry.version:
-                text = new.get(shown) or texts.text(shown)
-                entry.digest, entry.title = text.digest if text else None, shown.title
-                entry.etag = entry.last_modified = None
-                entry.stored_at = min(chapter.stored_at or shown.fetched_at, self.context.now())
-            entry.version = numbers[shown]
-        if (self.they_lead or not held) and _shown_by(chapter) == shown.text_digest:
+        if shown in new or shown.number != entry.version:
+            text = new.get(shown) or texts.text(shown)
+            entry.digest, entry.title = text.digest if text else None, shown.title
+            entry.etag = entry.last_modified = None
+            entry.stored_at = min(chapter.stored_at or shown.fetched_at, self.context.now())
+        entry.version = numbers[shown]
+        if not self._is_coming(chapter):
+            entry.choices = max(entry.choices, chapter.choices)
+        if (self.they_lead or not held) and chapter.shown_digest == shown.text_digest:
             entry.title, entry.etag, entry.last_modified = chapter.title, chapter.etag, chapter.last_modified
 
     def _address(self, checkpoint: Checkpoint) -> None:
@@ -203,16 +205,13 @@ def _row(entry: StoredChapter) -> tuple[object, ...]:
     return tuple(getattr(entry, name) for name in StoredChapter.__slots__ if name != "ordinal")
 
 
-def _shown_by(chapter: Chapter) -> str | None:
-    return next((each.text_digest for each in chapter.versions if each.number == chapter.shown), None)
-
-
 def _shown(
     history: Sequence[SyncedVersion], own: Chapter | None, latest: Sequence[SyncedVersion], theirs: Chapter
 ) -> SyncedVersion:
     """The newest text, unless a reader has gone back from it. `latest` is ours from before the merge."""
     texts = [each for each in reversed(history) if not each.is_stub]
-    if own and texts[0] in latest:
+    knows_the_newest = bool(theirs.texts) and theirs.texts[0].text_digest == texts[0].text_digest
+    if own and texts[0] in latest and not (knows_the_newest and theirs.choice > own.choice):
         return next((each for each in own.versions if each.number == own.shown), texts[0])
-    is_theirs = bool(theirs.texts) and theirs.texts[0].text_digest == texts[0].text_digest
-    return next((each for each in texts if is_theirs and each.text_digest == _shown_by(theirs)), texts[0])
+    chosen = (each for each in (*texts, *history) if knows_the_newest and each.text_digest == theirs.shown_digest)
+    return next(chosen, texts[0])

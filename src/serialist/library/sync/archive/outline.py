@@ -19,7 +19,7 @@ from serialist.sync.messages import digest_of
 ON_THE_SITE = ("volume", "listed", "borrowed", "next_url", "previous_url")
 """What a chapter's row says of its place on the site."""
 _ROW = ("id", "url", "key", "title", "state", "reason", "stored_at", "published", "etag", "last_modified", *ON_THE_SITE)
-_COMPARED = attrgetter("url", "key", "title", "state", "reason", "keys", *ON_THE_SITE)
+_COMPARED = attrgetter("url", "key", "title", "state", "reason", "keys", "choice", *ON_THE_SITE)
 _SOURCE_MARK = re.compile(rf"{SOURCE_PREFIX}[0-9a-f]+")
 
 
@@ -43,6 +43,16 @@ class Chapter(Struct, eq=False, omit_defaults=True):
     """Its other addresses."""
     versions: list[SyncedVersion] = []
     shown: int | None = None
+    choices: int = 0
+
+    @property
+    def shown_digest(self) -> str:
+        return next((each.text_digest for each in self.versions if each.number == self.shown), "")
+
+    @property
+    def choice(self) -> tuple[int, str]:
+        """The version that a reader chose, if any. Of two devices' choices, the greater stands."""
+        return self.choices, self.shown_digest if self.choices else ""
 
     @property
     def texts(self) -> list[SyncedVersion]:
@@ -83,7 +93,10 @@ def chapters_of(tx: Tx, work_pk: int) -> dict[int, Chapter]:
         if versions and all(each.is_stub for each in versions):
             versions[0].is_stub = False
         found[entry.pk] = Chapter(
-            **{name: getattr(entry, name) for name in _ROW}, versions=versions, shown=entry.version
+            **{name: getattr(entry, name) for name in _ROW},
+            versions=versions,
+            shown=entry.version,
+            choices=entry.choices,
         )
     for key, pk in sorted(saving.former_keys(tx, work_pk)):
         found[pk].keys.append(key)
