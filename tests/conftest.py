@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ from serialist.library.opening import open_context
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import compiled_sql  # noqa: E402
 from tests.support.postgres import fresh_database  # noqa: E402
 from tests.support.site import Site  # noqa: E402
 
@@ -21,6 +23,13 @@ settings.load_profile("seeded")
 QUICK_FOLDERS = {"books", "core", "demo", "imports", "model", "pages", "system"}
 SLOW_FILES = {"test_bad_input", "test_properties", "test_search", "test_wrong_clock"}
 SLOW_FIXTURES = {"any_context", "chromium", "epubcheck"}
+
+
+def pytest_collection_finish():
+    """Saves the time that would go on walking the collected tests, and on compiling the same SQL for each library."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 20)
+    compiled_sql.share_between_libraries()
 
 
 def pytest_itemcollected(item):

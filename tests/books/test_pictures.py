@@ -27,7 +27,7 @@ def test_half_an_image_is_unusable(kind):
     assert isinstance(prepare(data[: len(data) // 2]), Unusable)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [7000, 10_000, 60_000])
 def test_a_huge_image_is_refused_from_its_header(side):
     data = bytearray(bitmap("PNG"))

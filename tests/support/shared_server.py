@@ -35,10 +35,10 @@ def toml(table):
 
 
 def eventually(condition, timeout=120):
-    deadline = time.monotonic() + timeout
+    started = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, "what the test waited for never happened"
-        time.sleep(0.1)
+        assert (waited := time.monotonic() - started) < timeout, "what the test waited for never happened"
+        time.sleep(max(0.1, waited / 10))
     return found
 
 

@@ -77,7 +77,7 @@ class Engine:
         known = {*self._servers.sites_of(host), *self.dispatcher.waiting, *self.dispatcher.given_up}
         for site in sorted(site for site in known if site.host == host):
             self._wait_limit.renew(site, at_once=True)
-            self._servers.asked(site, None, at_once=True)
+            self._servers.try_now(site)
             self.frontier.make_due(site)
         self.dispatcher.poke()
 

@@ -62,8 +62,7 @@ class Retries:
         site = target.site
         if job.errand_for is None:
             self._wait_limit.renew(site, at_once=job.request.screen_is_waiting)
-            if not job.request.background:
-                self._servers.asked(site, job, at_once=job.request.screen_is_waiting)
+            self._servers.asked(site, job)
         while (outcome := await self._call(job, target)) is None:
             job.retries += 1
             job.watch = None

@@ -19,6 +19,8 @@ class _Server:
         self.last_job = job
         self.news = asyncio.Event()
         self.is_probed = False
+        self.is_owed_a_probe = False
+        """The reader said "try now" while there was no request that could pay a shared server's toll for it."""
 
 
 class Servers:
@@ -61,10 +63,20 @@ class Servers:
         if self._server(site, job).state.abandoned(clock.now(), cause):
             self._began(site)
 
-    def asked(self, site: Site, job: FetchJob | None, *, at_once: bool) -> None:
-        """Starts probing an unreachable site afresh, because the reader wants it."""
-        if (server := self._servers.get(site)) and server.state.outage:
-            server.last_job = job or server.last_job
+    def try_now(self, site: Site) -> None:
+        if server := self._servers.get(site):
+            server.is_owed_a_probe = site not in self._dispatcher.waiting and server.last_job.request.toll is not None
+            self._probe_afresh(site, server, at_once=not server.is_owed_a_probe)
+
+    def asked(self, site: Site, job: FetchJob) -> None:
+        """Starts probing an unreachable site afresh, if the request is the reader's."""
+        if (server := self._servers.get(site)) and (server.is_owed_a_probe or not job.request.background):
+            at_once = server.is_owed_a_probe or job.request.screen_is_waiting
+            server.last_job, server.is_owed_a_probe = job, False
+            self._probe_afresh(site, server, at_once=at_once)
+
+    def _probe_afresh(self, site: Site, server: _Server, *, at_once: bool) -> None:
+        if server.state.outage:
             server.state.reader_asked(clock.now(), at_once=at_once)
             self._keep_probing(site, server)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from serialist.model.errors import InputError
+
 
 @dataclass(frozen=True, slots=True)
 class Follow:
@@ -53,6 +55,12 @@ class Rating:
     stars: int
     at: float
     mark: str | None = None
+
+
+def checked_stars(stars: int) -> int:
+    if not 1 <= stars <= 5:
+        raise InputError(f"A rating is 1 to 5 stars, not {stars}.")
+    return stars
 
 
 @dataclass(frozen=True, slots=True)

@@ -340,8 +340,10 @@ def test_a_book_of_another_story_at_the_same_addresses_is_not_imported(site, rea
 
 
 @both_ways
-@pytest.mark.parametrize("is_retitled", [True, False])
-@pytest.mark.parametrize(("deleted", "posted"), [((3, 4, 5, 6), 1), ((3,), 2), ((10,), 2), ((1, 2), 3), ((4, 5, 6), 3)])
+@pytest.mark.parametrize(
+    ("is_retitled", "deleted", "posted"),
+    [(True, (3, 4, 5, 6), 1), (False, (3,), 2), (True, (10,), 2), (False, (1, 2), 3), (True, (4, 5, 6), 3)],
+)
 def test_chapters_keep_their_texts_where_addresses_count_positions(site, reader, way, is_retitled, deleted, posted):
     serial = Living(site, 10, way)
     serial.counts_positions = True

@@ -12,9 +12,8 @@ from serialist.library.context import Context
 from serialist.library.reading import places
 from serialist.library.works import trash
 from serialist.model.captures import NewCapture, captured_url
-from serialist.model.errors import InputError
 from serialist.model.ids import id_from, new_id
-from serialist.model.intent import Capture, Note, Rating
+from serialist.model.intent import Capture, Note, Rating, checked_stars
 from serialist.model.text import storable
 from serialist.model.urls import host_of, page_key, without_www
 from serialist.store import intent, placements, works
@@ -151,7 +150,5 @@ def _note(row: NewCapture, text: str) -> Note:
 
 
 def _rating(row: NewCapture, stars: int) -> Rating:
-    if not 1 <= stars <= 5:
-        raise InputError(f"A rating is 1 to 5 stars, not {stars}.")
     url = storable(row.url)
-    return Rating(id_from(page_key(url)), url, stars, row.time or _UNKNOWN_TIME)
+    return Rating(id_from(page_key(url)), url, checked_stars(stars), row.time or _UNKNOWN_TIME)

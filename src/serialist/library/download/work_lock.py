@@ -5,11 +5,11 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from threading import Timer
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock
 
-from serialist.library.context import LOCKS, Context
+from serialist.library.context import Context
 from serialist.library.download.runner import Interrupted, Step
-from serialist.model.errors import StorageError
+from serialist.library.file_locks import take_lock
 from serialist.model.fetching import Notice, Request
 from serialist.model.works import Work
 
@@ -48,14 +48,7 @@ class WorkLock:
 
 def try_lock(context: Context, work_pk: int) -> BaseFileLock | None:
     """Takes the work's lock, which the caller must release. None if another run holds it."""
-    lock = FileLock(context.home / LOCKS / str(work_pk), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        return None
-    except OSError as error:
-        raise StorageError(f"Can't write {lock.lock_file}: {error.strerror}.") from error
-    return lock
+    return take_lock(context, str(work_pk), timeout=0)
 
 
 def _pause() -> Future[None]:

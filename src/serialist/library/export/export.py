@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from serialist.books import files, formats
 from serialist.books.book import Book, Style
@@ -35,6 +36,7 @@ from serialist.store.archive import books
 from serialist.store.archive.books import Copy, Role
 from serialist.store.transaction import Tx
 
+_T = TypeVar("_T")
 _BUFFER = 1 << 18
 SMALLEST_PART = 50_000
 WHOLE = ExportOptions()
@@ -61,10 +63,7 @@ def export(
             found = resolve(tx, found.id)
             book, kept = bind(tx, found, options), books.copies(tx, found.pk)
             save = partial(_export, context, tx, found, kind, named, target or Path(), options.split_bytes)
-            try:
-                written = save(book)
-            except DamagedError:
-                written = save(book := with_damage_as_gaps(book))
+            book, written = _despite_damage(book, save)
         # The next update puts back whatever this export has left out of a kept book.
         paths = {each.path.resolve() for each in written}
         made = fingerprint(book) if kept and kind == "epub" and replace(options, format=None) == WHOLE else ""
@@ -80,11 +79,16 @@ def export_once(context: Context, work: str, folder: Path, kind: Format) -> Path
     """Writes the whole book into an empty, temporary folder, so there is no file to spare or to remember."""
     with context.read() as tx:
         found = resolve(tx, work)
-        book = bind(tx, found, WHOLE)
-        try:
-            return _export(context, tx, found, kind, None, folder, None, book)[0].path
-        except DamagedError:
-            return _export(context, tx, found, kind, None, folder, None, with_damage_as_gaps(book))[0].path
+        save = partial(_export, context, tx, found, kind, None, folder, None)
+        return _despite_damage(bind(tx, found, WHOLE), save)[1][0].path
+
+
+def _despite_damage(book: Book, save: Callable[[Book], _T]) -> tuple[Book, _T]:
+    """Saves the book, with gaps in place of any chapters that turn out damaged. Also returns the book as saved."""
+    try:
+        return book, save(book)
+    except DamagedError:
+        return (mended := with_damage_as_gaps(book)), save(mended)
 
 
 def _export(
@@ -132,12 +136,9 @@ def write_book(
             book, known = bind(tx, work, WHOLE), identifiers(tx, work)
             kept = [copy.path for _, copy in sorted(books.copies(tx, work.pk).items(), reverse=True)]
             spot = named or in_folder(target or Path(), safe_stem(book.title), "epub", known, kept)
-            try:
-                placed, damaged = save_book(context, tx, work, book, "epub", known, spot), []
-            except DamagedError:
-                before, book = _gaps(book), with_damage_as_gaps(book)
-                placed = save_book(context, tx, work, book, "epub", known, spot)
-                damaged = [gap for gap in _gaps(book) if gap not in before]
+            before = set(_gaps(book))
+            book, placed = _despite_damage(book, lambda each: save_book(context, tx, work, each, "epub", known, spot))
+            damaged = [gap for gap in _gaps(book) if gap not in before]
         remember_copies(context, work, [placed], {"got": Copy(placed.path, "" if damaged else fingerprint(book))})
     if on_missing_image:
         for gap in (*damaged, *placed.omissions):

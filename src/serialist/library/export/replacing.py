@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from serialist.books import files
 from serialist.books.names import free_path
-from serialist.library.context import LOCKS, Context
+from serialist.library.context import Context
+from serialist.library.file_locks import take_lock
 from serialist.model.errors import InputError, StorageError
 from serialist.model.works import Gap, Work
 from serialist.store import works
@@ -122,13 +123,8 @@ def refuse_the_library(context: Context, path: Path) -> None:
 @contextmanager
 def one_writer(context: Context, work_pk: int) -> Iterator[None]:
     """Locks the work's books. Take it before reading the work, or a slower run finds unknown chapters in the file."""
-    from filelock import FileLock  # Heavy: filelock loads asyncio.
-
-    lock = FileLock(context.home / LOCKS / f"book-{work_pk}")
-    try:
-        lock.acquire()
-    except OSError as error:
-        raise StorageError(f"Can't write {lock.lock_file}: {error.strerror}.") from error
+    lock = take_lock(context, f"book-{work_pk}")
+    assert lock is not None
     try:
         yield
     finally:

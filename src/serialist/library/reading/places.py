@@ -12,7 +12,7 @@ from serialist.library.context import Context
 from serialist.library.reading import chapter_marks
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.ids import id_from, new_id
-from serialist.model.intent import Note, Place, Queue, Rating
+from serialist.model.intent import Note, Place, Queue, Rating, checked_stars
 from serialist.model.text import storable
 from serialist.model.urls import page_key
 from serialist.model.works import Chapter, Position, Work
@@ -187,8 +187,7 @@ def rate(context: Context, page: str | Chapter, stars: int | None) -> None:
 
 
 def rate_in(tx: Tx, spot: Spot, stars: int | None, at: float) -> None:
-    if stars is not None and not 1 <= stars <= 5:
-        raise InputError(f"A rating is 1 to 5 stars, not {stars}.")
+    stars = None if stars is None else checked_stars(stars)
     intent.drop(tx, *intent.find(tx, Rating, key=spot.key))
     if stars:
         ids = (id_from(page_key(spot.url)), id_from(spot.key, spot.mark or ""), new_id())

@@ -36,7 +36,6 @@ class Slice:
         self._lease = lease
         self._stopping = stopping
         self._fetcher = MeteredFetcher(context, raw, lease=lease, resumed=entry.job.work is not None)
-        self._to_probe: list[str] = []
         self._over = threading.Event()
 
     def run(self) -> None:
@@ -69,10 +68,8 @@ class Slice:
             return Result(self._run.job.url, error=f"Its worker stopped each time. {advice}")
         with self._context.database.write(self._context.actor, durable=False) as tx:
             asked = self._take_probes(tx)
-        # Now, so that a site that was given up is waited for; and at the next tick, when a request can pay the probe.
         for host in asked:
             self._fetcher.try_now(host)
-        self._to_probe = asked
         return self._run.download(self._context, self._fetcher, raising=(FencedError, StorageError))
 
     def _take_probes(self, tx: Tx) -> list[str]:
@@ -89,18 +86,18 @@ class Slice:
             if self._stopping.is_set():
                 self._fetcher.pause()
                 give_up_at = min(give_up_at, now + _GRACE)
-            job = self._run.job
+            job, asked = self._run.job, []
             with suppress(StorageError), self._context.database.write(self._context.actor, durable=False) as tx:
                 lease = self._lease.grant.id
                 if not (jobs.runs_under(tx, job.id, lease) if job == saved else jobs.save(tx, job, lease)):
                     give_up_at = now
                 saved = job
-                self._to_probe += self._take_probes(tx)
+                asked = self._take_probes(tx)
                 # A slice that gained nothing would only be repeated from its start.
                 if now >= slice_ends and self._run.has_gained and jobs.any_due(tx, locks.now(tx)):
                     self._fetcher.pause()
-            while self._to_probe:
-                self._fetcher.try_now(self._to_probe.pop())
+            for host in asked:
+                self._fetcher.try_now(host)
             if now >= give_up_at:
                 self._run.cancel.set()
 
