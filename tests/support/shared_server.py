@@ -37,7 +37,8 @@ def toml(table):
 def eventually(condition, timeout=120):
     started = time.monotonic()
     while not (found := condition()):
-        assert (waited := time.monotonic() - started) < timeout, "what the test waited for never happened"
+        waited = time.monotonic() - started
+        assert waited < timeout, "what the test waited for never happened"
         time.sleep(max(0.1, waited / 10))
     return found
 

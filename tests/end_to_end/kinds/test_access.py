@@ -119,7 +119,8 @@ def test_refusals_resets_and_cut_bodies_are_retried(site, reader, markup):
 
 
 @over(m.NOVEL_PORTAL, m.JAPANESE)
-def test_a_rerun_fetches_only_the_gaps(site, reader, markup):
+def test_a_rerun_fetches_only_the_gaps(site, reader, markup, monkeypatch):
+    monkeypatch.setenv("SERIALIST_DEADLINE", "9")
     serial = Serial(site, 6, theme=markup)
     site.remove(serial.url(2))
     site.fail(serial.url(6), *[Stall(mid_body=True)] * 9)
