@@ -40,13 +40,15 @@ def pytest_itemcollected(item):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """Keeps every test away from the user's library, settings, proxies and working folder."""
+def home(tmp_path, monkeypatch, request):
+    """Keeps every test away from the user's library, settings, proxies, browser and working folder."""
     for name in list(os.environ):
         if name.startswith("SERIALIST_") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SERIALIST_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SERIALIST_DEBUG", "1")
+    if "chromium" not in request.fixturenames:
+        monkeypatch.setenv("SERIALIST_BROWSER", "no-such-browser")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

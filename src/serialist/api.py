@@ -109,13 +109,21 @@ class Library:
     def __init__(self, _context: Context) -> None:
         self._context = _context.warning_to(_warn)
 
-    def get(self, url: str, *, output: AnyPath | None = None, max_wait: float | None = None) -> Result:
+    def get(
+        self, url: str, *, output: AnyPath | None = None, max_wait: float | None = None, chapters: str | None = None
+    ) -> Result:
         """Follows the work and fetches what it lacks. With `output`, a file or a folder, also writes the EPUB."""
         from serialist.library.download.get import get_works  # Heavy: the downloader.
 
         target, is_folder = destination(output)
         [result] = get_works(
-            self._context, [url], target=target, is_folder=is_folder, write=output is not None, max_wait=max_wait
+            self._context,
+            [url],
+            target=target,
+            is_folder=is_folder,
+            write=output is not None,
+            chapters=chapters,
+            max_wait=max_wait,
         )
         if result.error:
             raise (InputError if result.bad_input else SerialistError)(result.error)

@@ -1,22 +1,30 @@
 """`follow`, `unfollow` and `move`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from serialist.cli import shell
+from serialist.cli import several_works, shell
+from serialist.library.context import Context
 from serialist.library.works import following
 from serialist.model.errors import InputError
+from serialist.model.works import Result
 
 
 @shell.command()
 @click.argument("names", metavar="[URL|WORK|FILE]...", nargs=-1)
 @click.option("--file", "-f", "files", multiple=True, type=click.Path(path_type=Path), help="A file of URLs.")
-def follow(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
-    """Follow works. `update`, `watch` or `serve` then fetches them."""
+@several_works.ALL
+def follow(names: tuple[str, ...], files: tuple[Path, ...], takes_all: bool) -> None:
+    """Follow works. `update`, `watch` or `serve` then fetches them. With --all, they are fetched now."""
     if not names and not files:
         raise click.UsageError("Give a URL, a work of the library, or a file of URLs.")
     context = shell.library()
+    if takes_all:
+        if files:
+            raise click.UsageError("--all takes the addresses of lists, and no file.")
+        _follow_listed(context, list(names))
     named_files = [name for name in names if "://" not in name and len(name) < 250 and Path(name).is_file()]
     followed, skipped = following.follow_all(
         context, [name for name in names if name not in named_files], [*map(Path, named_files), *files]
@@ -32,6 +40,18 @@ def follow(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
     for where, reason in skipped:
         shell.warn(f"Skipped {where}: {reason}")
     shell.finish(shell.INCOMPLETE if skipped else 0)
+
+
+def _follow_listed(context: Context, urls: list[str]) -> None:
+    from serialist.cli.get import report  # Heavy: the progress display and the downloader.
+    from serialist.cli.progress import Display
+    from serialist.library.download.get import get_works
+
+    def fetch(wanted: list[str], *, is_listed: bool = False) -> list[Result]:
+        with Display() as display:
+            return get_works(context, wanted, write=False, is_listed=is_listed, **display.callbacks())
+
+    report(several_works.with_listed(fetch(urls), partial(fetch, is_listed=True), takes_all=True))
 
 
 @shell.command()

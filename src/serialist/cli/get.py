@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import click
 
-from serialist.cli import doubts, shell
+from serialist.cli import doubts, several_works, shell
 from serialist.cli.progress import Display
 from serialist.library.context import Context
+from serialist.model.errors import InputError
 from serialist.model.exports import destination
 from serialist.model.text import counted
 from serialist.model.urls import typed_url
@@ -15,6 +17,7 @@ from serialist.model.works import NOT_FETCHED, Result, other_gaps, other_warning
 
 _max_wait = shell.setting("max_wait", metavar="SECONDS", help="Give up after this long with no progress (600).")
 _cookies = shell.setting("cookies", metavar="FILE", help="A cookies.txt with your own log-in.")
+_adult = shell.setting("adult", is_flag=True, help="Say that you are of age, so that age gates are answered.")
 _GAPS_SHOWN = 50
 _SAMPLE_LENGTH = 600
 
@@ -24,10 +27,15 @@ _SAMPLE_LENGTH = 600
 @click.option("-o", "--output", metavar="PATH", help="The EPUB, or its folder (default: the current one).")
 @click.option("--dry-run", is_flag=True, help="Show the chapter list and the start of one chapter; store nothing.")
 @click.option("--one-page", is_flag=True, help="Take a page that leads to no other as a whole story.")
+@click.option("--chapters", metavar="RANGES", help="Fetch only these, such as 1-50,60,300-.")
+@several_works.ALL
+@_adult
 @_max_wait
 @_cookies
 @shell.setting("user_agent", metavar="TEXT", help="How Serialist names itself to sites.")
-def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool) -> None:
+def get(
+    urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool, chapters: str | None, takes_all: bool
+) -> None:
     """Get the whole book from the URL of any chapter or contents page, and follow it."""
     addresses = [typed_url(url) for url in urls]
 
@@ -37,17 +45,31 @@ def get(urls: tuple[str, ...], output: str | None, dry_run: bool, one_page: bool
     if dry_run:
         _preview(context, addresses, one_page)
     target, is_folder = destination(output)
-    with Display() as display:
-        results = get_works(
-            context, addresses, target=target, is_folder=is_folder, one_page=one_page, **display.callbacks()
-        )
-    report(results)
+    if takes_all and target and not is_folder and target.suffix.lower() == ".epub" and not target.is_dir():
+        raise InputError(f"--all writes a book for each work, so give a folder in place of {target}.")
+
+    def fetch(wanted: list[str], *, is_listed: bool = False) -> list[Result]:
+        folder = target.parent if is_listed and target and target.suffix.lower() == ".epub" else target
+        with Display() as display:
+            return get_works(
+                context,
+                wanted,
+                target=folder,
+                is_folder=is_folder or is_listed or takes_all,
+                one_page=one_page,
+                is_listed=is_listed,
+                chapters=chapters,
+                **display.callbacks(),
+            )
+
+    report(several_works.with_listed(fetch(addresses), partial(fetch, is_listed=True), takes_all=takes_all))
 
 
 @shell.command()
 @click.argument("names", metavar="[WORK...]", nargs=-1)
 @click.option("--recheck", is_flag=True, help="Also compare every stored chapter with the site.")
 @click.option("--same-work", is_flag=True, help="Take the site's text, though it doesn't match the stored chapters.")
+@_adult
 @_max_wait
 @_cookies
 def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
@@ -102,6 +124,9 @@ def result_document(result: Result) -> dict[str, object]:
     return {name: getattr(result, name) for name in plain} | {
         "missing": missing,
         "doubts": doubts.documents(result.doubts),
+        "listed": [
+            {"title": link.title, "url": link.url} for link in (result.question.works if result.question else ())
+        ],
     }
 
 

@@ -42,7 +42,7 @@ def _add_common_options(command: click.Command) -> None:
     taken = {name for parameter in command.params for name in (parameter.name, *parameter.opts)}
     for field in fields(Settings):
         if taken.isdisjoint((field.name, f"--{field.name.replace('_', '-')}")):
-            setting(field.name, hidden=True)(command)
+            setting(field.name, hidden=True, is_flag=field.name == "adult")(command)
     summary = "Print one JSON document."
     option = click.Option(["--json"], is_flag=True, expose_value=False, callback=_remember_json, help=summary)
     command.params.insert(0, option)

@@ -63,6 +63,13 @@ class Jar:
         ]
         return sorted(found, key=lambda cookie: -len(cookie.path))
 
+    def add_new(self, cookies: Iterable[Cookie]) -> None:
+        """Takes the cookies that a script has set, unless the site has one of that name."""
+        for cookie in cookies:
+            kept = self._by_domain.setdefault(cookie.domain, {})
+            if cookie.is_sendable and len(kept) < _MOST_PER_DOMAIN and all(name != cookie.name for name, _ in kept):
+                kept[cookie.name, cookie.path] = cookie
+
     def receive(self, target: Target, headers: Iterable[str], *, logged_in: bool) -> None:
         """Keeps a response's cookies. What a site sets for a reader who is logged in is as private as the login."""
         for header in headers:

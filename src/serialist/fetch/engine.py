@@ -3,13 +3,14 @@
 import time
 from pathlib import Path
 from typing import assert_never
+from urllib.parse import urlencode
 
 from serialist.core.frontier.robots import MAX_BYTES, parse_robots
 from serialist.core.frontier.selection import Frontier
 from serialist.core.frontier.verdicts import Claim, FetchRules, Resolve, Site, Ticket, Work
 from serialist.fetch import clock
 from serialist.fetch.attempts import Attempts
-from serialist.fetch.browser import Browser
+from serialist.fetch.browser.browser import Browser
 from serialist.fetch.cookies import Cookie, Jar
 from serialist.fetch.dispatcher import Dispatcher
 from serialist.fetch.jobs import FetchJob
@@ -61,11 +62,14 @@ class Engine:
         if key not in self._jars or self._jars[key][0] != readers_cookies:
             self._jars[key] = readers_cookies, Jar(readers_cookies)
         job = FetchJob(request, typed.site if typed else None, self._jars[key][1])
+        if request.form is not None:
+            job.posted = urlencode(request.form).encode()
+            job.script_headers = {"Content-Type": "application/x-www-form-urlencoded"}
         if not request.render:
             return await self._retries.fetch(job, target)
         if self._browser is None:
             self._browser = Browser(self._retries, self._options)
-        return await self._browser.render(job, target)
+        return await self._browser.render(job, target, request.render)
 
     def report_bot_check(self, url: str) -> None:
         if (target := target_of(url)) is not None:

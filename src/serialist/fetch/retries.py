@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 
 from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness.requests import retry_wait
@@ -20,6 +21,7 @@ from serialist.model.urls import join_url
 MAX_REDIRECTS = 20
 _CALLS_FOR_DISPENSABLE = 2
 _LONGEST_REST = 60_000
+_COUNTS_PAGES = re.compile(r"(?i)link$|content-range$|x-.*(?:total|count|page)")
 _FINAL_FAULTS: dict[str, FailureKind] = {
     "certificate": "untrusted_certificate",
     "too_large": "over_limit",
@@ -151,4 +153,5 @@ def _outcome_of(answer: WireResponse, job: FetchJob, target: Target, *, moved_pe
         answer.text_header("Last-Modified"),
         moved_permanently,
         job.used_cookies,
+        tuple(each for each in answer.headers.items() if _COUNTS_PAGES.match(each[0])) if job.script_headers else (),
     )

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
+from serialist.model.browsing import Steering
 from serialist.model.secrets.full_addresses import FullAddresses
+
+if TYPE_CHECKING:
+    from asyncio import Lock
 
 FailureKind = Literal[
     "disallowed",  # by robots.txt; the reason quotes the rule
@@ -74,8 +78,12 @@ class Request:
     background: bool = False
     screen_is_waiting: bool = False
     """A web page waits on it, so it has the short deadline."""
-    render: bool = False
+    render: "Rendering | None" = None
     """Run the page's scripts in the optional browser, and answer with the resulting document."""
+    form: tuple[tuple[str, str], ...] | None = None
+    """Post these fields, as the answer to an age gate."""
+    is_adult: bool = False
+    """An age gate may have been passed for it, so its answer is not for other readers."""
     stored_age: float | None = None
     """Seconds since the stored answer was fetched; None when there is none."""
     on_notice: Callable[[Notice], None] | None = None
@@ -106,6 +114,25 @@ class Response:
     """There were redirects, and each was a 301 or 308."""
     used_cookies: bool = False
     """The reader's own cookies or secret went with it, so it is never shared."""
+    headers: tuple[tuple[str, str], ...] = ()
+    """For a page's script: those by which an API counts its pages."""
+
+
+@dataclass(slots=True, eq=False)
+class Visit:
+    """What the renderings of one download share, by address."""
+
+    files: dict[str, Response] = field(default_factory=dict)
+    digests: dict[str, int] = field(default_factory=dict)
+    locks: "dict[str, Lock]" = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    steering: Steering
+    visit: Visit
+    shell: Response | None = None
+    """The page as the site sent it, if it was just fetched."""
 
 
 @dataclass(frozen=True, slots=True)

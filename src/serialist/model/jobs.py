@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from serialist.model.doubts import Doubt
 from serialist.model.fetching import Notice
-from serialist.model.works import Result, other_warnings
+from serialist.model.works import Question, Result, other_warnings
 
 JobKind = Literal["add", "check"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -46,6 +46,7 @@ class Job:
     doubts: tuple[Doubt, ...] = ()
     warnings: tuple[str, ...] = ()
     """So far. On a shared server, a job may take several downloads."""
+    question: Question | None = None
 
     @property
     def is_active(self) -> bool:
@@ -67,6 +68,7 @@ class Job:
             notice=job.notice if result.error else None,
             ended=now,
             doubts=result.doubts,
+            question=result.question,
         )
 
     def queued_after(self, result: Result, message: str = "") -> Self:

@@ -10,6 +10,7 @@ Obstacle = Literal[
     "bot_check", "error_page", "login", "paywall", "script_shell", "age_gate", "placeholder", "scrambled"
 ]
 ListSource = Literal["contents", "sidebar", "dropdown", "json", "archive", "feed", "sitemap"]
+SHEET_TYPE, SCRIPT_TYPE = "text/css", "text/javascript"
 Role = Literal["work", "author"]
 
 
@@ -29,7 +30,7 @@ class Source:
     body: bytes
     content_type: str = ""
     sheets: tuple["Source", ...] = ()
-    """Those of its linked style sheets that have been fetched."""
+    """Those of its linked style sheets that have been fetched, and of its scripts those that load more into it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,20 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
+class WorkList:
+    """What a page shows of being a list of works."""
+
+    links: tuple[Link, ...]
+    """Those whose rows say how many chapters they have, or whose they are."""
+    more: tuple[str, ...] = ()
+    is_owned: bool = False
+    """It is somebody's page, such as an author's."""
+    is_sure: bool = False
+    """They can't be one work's parts."""
+    goes_on: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Post:
     """One of the thread starter's story posts on a forum page."""
 
@@ -73,6 +88,17 @@ class Post:
     html: str
     text: str
     images: tuple[str, ...] = ()
+    category: str | None = None
+    """The forum's name for posts that stand beside the main story, such as "Side story"."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Consent:
+    """What a reader sends to pass an age gate."""
+
+    url: str
+    form: tuple[tuple[str, str], ...] | None = None
+    """The fields to post. Without them, the address is a link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +164,9 @@ class Page:
     """Where the work's contents page may be, likeliest first."""
     listings: tuple[Listing, ...] = ()
     """The chapter lists on this page, best first. A chapter page may have one too."""
+    works: WorkList | None = None
+    is_whole_story: bool = False
+    """It says that its work has this one chapter."""
     categories: tuple[Link, ...] = ()
     """The categories, series or tags that this post itself is filed under."""
     feeds: tuple[str, ...] = ()
@@ -145,6 +174,12 @@ class Page:
     """Everything on the page that may name the work or its author, for sibling pages to weigh."""
     wanted_sheets: tuple[str, ...] = ()
     """Linked style sheets that could change the story, and that the source lacks."""
+    scripts: tuple[str, ...] = ()
+    """The addresses of the site's own scripts."""
+    may_change: bool = False
+    """It has scripts that could show more, and they have not been run."""
+    consent: Consent | None = None
+    """The way through, if it is an age gate."""
     doubts: tuple[Doubt, ...] = ()
     fits_template: bool = False
     """It was read with the template that was passed in."""

@@ -13,6 +13,7 @@ class Settings:
     user_agent: str | None = None
     cookies: Path | None = None
     browser: str | None = None
+    adult: bool = False
     max_wait: float = 600
     deadline: float = 60
     max_pages: int = 10_000

@@ -14,6 +14,8 @@ from serialist.model.secrets.url_parts import PATH_SESSION, without_secrets
 
 _LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
 _POST_MARK = ":~:post"  # a fragment directive, which browsers ignore
+_VIEW_MARK = "#:~:view="
+_ROUTE = re.compile(r"#(?:!?/[^/?#]|:~:view=)")
 _NOISE = re.compile(
     r"(?:utm_\w+|fbclid|gclid|msclkid|yclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id"
     r"|cfid|cftoken|replytocom)=|(?:s|sid|session)=[0-9a-z]{16,}$",
@@ -62,23 +64,45 @@ def join_url(base: str, reference: str) -> str | None:
     return whole if whole.startswith(("http://", "https://")) else None
 
 
+def route_of(url: str) -> str:
+    """The fragment, if it names a page to the site's script, as `#/tale/3` does. Otherwise an empty text."""
+    at = url.find("#")
+    return "#" + url[at + 1 :].partition("#")[0] if at >= 0 and _ROUTE.match(url, at) else ""
+
+
+def view_url(page_url: str, name: str) -> str:
+    """The address of one of the chapters that a page shows in turn, and that have none of their own."""
+    return f"{clean_url(page_url).partition('#')[0]}{_VIEW_MARK}{quote(name, safe='', errors='replace')}"
+
+
+def view_of(url: str) -> str | None:
+    """The name that `view_url` was given."""
+    return unquote(url.partition(_VIEW_MARK)[2]) if _VIEW_MARK in url else None
+
+
 def clean_url(url: str) -> str:
-    """The address without its fragment, tracking parameters and session id."""
-    address, _, query = url.partition("#")[0].partition("?")
+    """The address without its tracking parameters and session id, and without a fragment that is no route."""
+    page, mark, _ = url.partition("#")
+    address, _, query = page.partition("?")
     if ";" in address:
         address = PATH_SESSION.sub("", address)
     kept = [pair for pair in query.split("&") if pair and not _NOISE.match(pair)]
-    return f"{address}?{'&'.join(kept)}" if kept else address
+    return (f"{address}?{'&'.join(kept)}" if kept else address) + (route_of(url) if mark else "")
 
 
 @lru_cache(maxsize=16_384)
 def page_key(url: str) -> str:
     """One text for all spellings of one page. It is stored, so a change here needs a migration."""
-    address, _, query = clean_url(url).partition("?")
+    page, _, route = clean_url(url).partition("#")
+    address, _, query = page.partition("?")
     host, slash, path = address.partition("://")[2].partition("/")
     host = host.rpartition("@")[2].lower().removeprefix("www.")
     path = _INDEX_FILE.sub("", unquote(slash + path, errors="backslashreplace")).rstrip("/")
     key = host + path.replace("\0", "%00")
+    if route:  # It counts as the rest of the path.
+        route, _, further = route.replace(_VIEW_MARK[1:], "/view/").lstrip("!").partition("?")
+        key += unquote(route, errors="backslashreplace").rstrip("/").replace("\0", "%00").replace("#", "%23")
+        query = "&".join(filter(None, (query, further)))
     if query:
         key = f"{key}?{'&'.join(sorted(query.split('&')))}"
     if url.endswith(_POST_MARK):

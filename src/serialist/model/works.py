@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from serialist.model.doubts import Doubt
+from serialist.model.pages import Link
 
-ChapterState = Literal["stored", "missing", "locked", "removed"]
+ChapterState = Literal["stored", "missing", "locked", "removed", "skipped"]
 NOT_FETCHED = "not fetched yet"
 SOURCE_PREFIX = "source-"
 
@@ -100,6 +101,15 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class Question:
+    """What only the reader can answer: whether they are of age or, with `works`, which of these they want."""
+
+    works: tuple[Link, ...] = ()
+    unread: tuple[str, ...] = ()
+    """Why the list of works may have more."""
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """What one `get` or `update` did for one work."""
 
@@ -123,6 +133,7 @@ class Result:
     """It was cancelled or ran out of budget; running it again carries on."""
     interruption: str = ""
     """The one of the `warnings` that says so."""
+    question: Question | None = None
 
 
 @dataclass(frozen=True, slots=True)

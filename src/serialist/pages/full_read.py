@@ -9,6 +9,7 @@ from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Page, PageKind, Rendered
+from serialist.model.text import counted
 from serialist.model.urls import is_above
 from serialist.pages.clean.extraction import Extract
 from serialist.pages.find import kind, metadata
@@ -16,8 +17,9 @@ from serialist.pages.find.comics.comic import Comic, find_comic, with_words
 from serialist.pages.find.extent import Story, find_whole_story, set_aside
 from serialist.pages.find.links.contents_links import likely_contents
 from serialist.pages.find.links.site_links import site_links
-from serialist.pages.find.lists.extent import absent_list_doubts
+from serialist.pages.find.lists.extent import absent_list_doubts, scripted_list_doubts
 from serialist.pages.find.lists.listings import Found, listings_of, lists_of
+from serialist.pages.find.lists.works import find_works, is_whole_story
 from serialist.pages.find.names.title import Heading, find_heading, page_heading, site_names
 from serialist.pages.find.signs import Signs, signs_in_boxes, signs_of
 from serialist.pages.find.text_doubts import story_doubts
@@ -91,9 +93,21 @@ def _read(builder: PageBuilder, boxes: list[Box]) -> Page:
     best = next(iter(matter.lists), None)
     choice = kind.choose_kind(document, navigation, best, heading.text, matter.prose, matter.comic.confidence)
     builder.doubts += _kind_doubts(document.url, choice)
+    is_numbered = names_chapter(heading.text) and chapter_number(heading.text) is not None
+    is_free = not (is_numbered or matter.fits or builder.has_template)
+    works = find_works(document, boxes, navigation, matter.lists) if is_free else None
+    if works and works.links:
+        builder.reasons.append(f"It lists {counted(len(works.links), 'work')}.")
+        return replace(_contents(builder, matter, ()), works=works, forwards_to=None)
     if choice.value == "contents":
         builder.reasons.append(f"It is a contents page: {choice.reason()}.")
-        return _contents(builder, matter, matter.lists[0].doubts)
+        return replace(_contents(builder, matter, matter.lists[0].doubts), works=works)
+    is_unlinked = not (navigation.next or navigation.previous)
+    if is_unlinked and not is_numbered and matter.prose > _LITTLE_PROSE and is_whole_story(document, boxes):
+        page = _chapter(builder, replace(matter, lists=[]), heading, is_comic=is_comic)
+        return replace(page, is_whole_story=page.kind == "chapter", contents=())
+    if is_unlinked and not matter.lists:
+        builder.doubts += scripted_list_doubts(document)
     if not _is_placed(builder, matter, heading, is_comic=is_comic):
         doubts = absent_list_doubts(document, boxes, [found.listing for found in matter.lists])
         if doubts and 0 < matter.prose < _LONGEST_SUMMARY:
@@ -226,7 +240,7 @@ def _unless_empty(builder: PageBuilder, matter: _Matter, page: Page) -> Page:
     if page.title and is_linked and any(control.role.direction == "up" for control in builder.navigation.controls):
         return replace(page, html=f"<p>{escape(page.title)}</p>", text=page.title)
     reason = "It has neither a story nor a list of chapters."
-    doubts = page.doubts or (Doubt("no_story", page.url, f"{reason} If a script adds one, install the browser extra."),)
+    doubts = page.doubts or (Doubt("no_story", page.url, reason),)
     return replace(page, kind="other", reasons=(reason, *page.reasons), doubts=doubts)
 
 
@@ -249,7 +263,9 @@ def _prose(builder: PageBuilder, matter: _Matter, heading: Heading) -> tuple[Hea
     if story is None and node is not None:
         return heading, builder.extract(node, heading, matter.names)
     prose = story.prose if story and story.prose >= 40 else 0
-    embedded = embedded_story(document) if prose < _LONGEST_BLURB else None
+    embedded = (
+        embedded_story(document, story.heart.node.text() if story and prose else "") if prose < _LONGEST_BLURB else None
+    )
     if embedded and embedded.size > 2 * prose + 50:
         builder.reasons.append("The story is in the page's JSON.")
         inner = document.inner(embedded.markup)

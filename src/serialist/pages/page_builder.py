@@ -16,6 +16,7 @@ from serialist.pages.find.names.title import Heading
 from serialist.pages.find.names.title_text import without_work
 from serialist.pages.find.obstacle import choose_obstacle, reason_for
 from serialist.pages.find.scrambling import signs_in_text
+from serialist.pages.find.script_effects import may_change, own_scripts
 from serialist.pages.find.signs import Signs
 from serialist.pages.find.text_doubts import text_doubts
 from serialist.pages.parse.document import Document, detach
@@ -103,6 +104,8 @@ class PageBuilder:
             last=navigation.last,
             forwards_to=navigation.forwards_to,
             wanted_sheets=self.wanted_sheets,
+            scripts=tuple(own_scripts(document)),
+            may_change=may_change(document),
             doubts=(*navigation.doubts, *self.doubts),
             next_is_part=navigation.next_is_part,
             previous_is_part=navigation.previous_is_part,
@@ -139,5 +142,5 @@ def checked(document: Document, page: Page, signs: Signs, notices: list[str]) ->
         # Its text must never be stored as the chapter, nor its links followed as a list.
         bare = replace(page, html="", text="", images=(), is_comic=False, listings=(), doubts=(), forwards_to=None)
         return replace(bare, kind="blocked", obstacle=obstacle.value, reasons=(reason_for(obstacle), *page.reasons))
-    doubts = tuple(text_doubts(page, signs, obstacle)) if page.kind == "chapter" else ()
+    doubts = tuple(text_doubts(page, signs, obstacle, document.shortfall)) if page.kind == "chapter" else ()
     return replace(page, doubts=page.doubts + doubts) if doubts else page

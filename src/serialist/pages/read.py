@@ -1,6 +1,9 @@
 """Page bytes in, a `Page` out: by the site's template where the page fits it, and otherwise in full."""
 
+from dataclasses import replace
+
 from serialist.model.pages import Overrides, Page, Source
+from serialist.pages.find.age_gate import find_consent
 from serialist.pages.full_read import read_in_full
 from serialist.pages.page_builder import PageBuilder
 from serialist.pages.parse.document import Document
@@ -16,6 +19,7 @@ def read_page(source: Source, *, template: Template | None = None, overrides: Ov
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
     source = as_page(source)
-    if template and not overrides.body and (page := read_by_template(source, template, overrides)):
-        return page
-    return read_in_full(PageBuilder(Document.parse(source), template, overrides))
+    page = read_by_template(source, template, overrides) if template and not overrides.body else None
+    page = page or read_in_full(PageBuilder(Document.parse(source), template, overrides))
+    # Reading has taken the gate's form out of the page.
+    return replace(page, consent=find_consent(Document.parse(source))) if page.obstacle == "age_gate" else page

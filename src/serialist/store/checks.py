@@ -12,7 +12,7 @@ from serialist.core.trouble import Failing
 from serialist.store.intent import mine
 from serialist.store.tables.books import checks
 from serialist.store.tables.intent import corrections, follows
-from serialist.store.tables.works import chapters, works
+from serialist.store.tables.works import IS_GAP, chapters, works
 from serialist.store.transaction import Tx
 
 _FORMAT = 1
@@ -104,5 +104,5 @@ def mark_told(tx: Tx, told: Sequence[Failing], now: float) -> None:
 def gaps(tx: Tx) -> list[tuple[int, str, str | None]]:
     """The work, address and reason of each of the project's chapters that has no text."""
     query = select(*chapters.c["work_pk", "url", "reason"]).join(works, works.c.pk == chapters.c.work_pk)
-    query = query.where(mine(tx, works), chapters.c.version.is_(None)).order_by(chapters.c.work_pk, chapters.c.ordinal)
+    query = query.where(mine(tx, works), IS_GAP).order_by(chapters.c.work_pk, chapters.c.ordinal)
     return [(work_pk, url, reason) for work_pk, url, reason in tx.sql.execute(query)]

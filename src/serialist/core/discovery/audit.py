@@ -25,7 +25,15 @@ from serialist.model.text import counted
 _REGULAR = 0.6
 _STRAY_LINKS = 0.03
 _LARGEST_LEAP = 500
-_JUDGED_HERE = ("list_continues", "list_goes_on", "list_short", "list_skips", "list_order", "list_left_out")
+_JUDGED_HERE = (
+    "list_continues",
+    "list_goes_on",
+    "list_short",
+    "list_skips",
+    "list_order",
+    "list_left_out",
+    "list_unfinished",
+)
 """A page's doubts about its list that the whole list settles or restates."""
 _GIVE_CONTENTS = "If the work has a contents page, give that."
 
@@ -79,7 +87,7 @@ class _Audited:
 
     def alone(self) -> Iterator[Finding]:
         [slot] = self.slots
-        if self.state.options.one_page:
+        if self.state.options.one_page or self.state.checkpoint.is_one_story:
             return
         is_later = bool(self.numbers[slot]) and not opens(self.numbers[slot])
         message = f"{self.name(slot)} leads to no other chapter. {_GIVE_CONTENTS}"
@@ -115,6 +123,8 @@ class _Audited:
         last = self.slots[-1]
         walk = self._last_walk(last, before=False)
         here = ((last, False),)
+        if walk and walk.end is End.ENOUGH:
+            return
         if walk and walk.end is End.LIMIT:
             yield self._limit(walk)
         elif walk and walk.end is End.OFF_SITE:
@@ -227,10 +237,12 @@ class _Audited:
         url = found.page.url if found else checkpoint.list_pages[0].url if checkpoint.list_pages else last.url
         ends = ((self.slots[0], True), (last, False))
         yield from (Finding(doubt, wants_lists=False) for doubt in (found.doubts if found else ()))
+        outline = found.page.outline if found and not self.is_chained else None
+        yield from (Finding(each) for each in (outline.doubts if outline else ()) if each.code == "list_unfinished")
         stated = found.listing.stated_count if found else checkpoint.stated_count
         goes_on = found.goes_on if found else checkpoint.goes_on
         have = len(self.slots) + len(self.kept) + len(self.plan.other_edition)
-        if stated and stated > have:
+        if stated and stated > have and not any(walk.end is End.ENOUGH for walk in self.plan.walks):
             message = f"The site says that there are {counted(stated, 'chapter')}, and {have:,} were found."
             yield Finding(Doubt("short_list", url, message, True), ends)
         elif goes_on and not (self.is_chained or stated):

@@ -12,6 +12,7 @@ _LONGEST_RETRY_WAIT = 64 * _DAY
 
 Way = Literal["contents", "archive", "feed", "sitemap", "own", "chain", "thread"]
 """What leads to the chapters. `own` is a list on each chapter's page, such as a drop-down."""
+Scripted = Literal["list", "text", "links"]
 
 
 @dataclass(slots=True)
@@ -56,7 +57,12 @@ class Checkpoint:
     """The digests of texts that the site shows in the place of chapters."""
     text_doubts: list[Doubt] = field(default_factory=list)
     """Doubts about single chapters, which last until those are read again."""
-    needs_browser: bool = False
+    scripted: list[Scripted] = field(default_factory=list)
+    """What the site's scripts add to, so that it takes the browser."""
+    is_one_story: bool = False
+    """The site says that the work has one chapter."""
+    chapters: str | None = None
+    """The ranges that the reader wants, if not all."""
     is_settled: bool = False
     """The last run went to its end."""
     listed_at: float = 0

@@ -31,6 +31,10 @@ class DownloadOptions:
     """The reader's word that the site still shows this work, whatever its texts are now."""
     one_page: bool = False
     """Take a page that leads to no other as a whole work."""
+    is_listed: bool = False
+    """A list of works has named the page, so it is one even if it leads to no other."""
+    chapters: str | None = None
+    """The ranges to fetch. With `retry_everything` they replace those of earlier runs."""
     is_preview: bool = False
     """Fetch only what is needed to know the chapters."""
     background: bool = False
@@ -55,6 +59,8 @@ class Want:
     """Fetch it although the archive has its text."""
     is_walked: bool = False
     """No list names it, so its links must be current."""
+    render: bool = False
+    """Run its scripts, since nothing else has settled a doubt."""
 
 
 @dataclass(frozen=True, slots=True)

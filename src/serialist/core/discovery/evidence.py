@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from serialist.core.discovery.checkpoint import WatchedPage
-from serialist.core.discovery.events import Failed, FailureKind, KnownChapter, Read, TextFacts
+from serialist.core.discovery.events import Failed, FailureKind, KnownChapter, Read, TextFacts, Want
 from serialist.model.pages import Link, Page, PageKind
 from serialist.model.urls import page_key
 
@@ -56,6 +56,8 @@ class Evidence:
         self.held: set[str] = set()
         """The pages whose text the archive has."""
         self.unchanged: set[str] = set()
+        self.rendered: set[str] = set()
+        """The pages whose scripts the search has asked to be run."""
         self.same: dict[str, str] = {}
         """Other addresses of a page, by key: redirects, later pages and former names."""
         self.mentions: Counter[str] = Counter()
@@ -76,6 +78,14 @@ class Evidence:
     def is_answered(self, url: str) -> bool:
         """Whether this run has read the page in full, or has failed to."""
         return (sight := self.at(url)) is not None and sight.is_fresh and bool(sight.failure or sight.outline)
+
+    def worth_rendering(self, urls: Iterable[str | None]) -> list[Want]:
+        """The requests to run the scripts of those of these pages that have any, and that have not been run."""
+        pages = {sight.key: sight for url in urls if (sight := self.at(url)) and sight.is_fresh and not sight.failure}
+        able = (
+            each for key, each in pages.items() if each.outline and each.outline.may_change and key not in self.rendered
+        )
+        return [Want(each.url, "look", in_full=True, render=True) for each in able]
 
     def recall(self, chapters: Iterable[KnownChapter]) -> None:
         """Adds what the library has. What this run has seen stands."""

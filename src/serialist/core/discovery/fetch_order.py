@@ -8,6 +8,7 @@ from serialist.core.discovery.events import Want
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.strays import same_texts
+from serialist.model.chapter_ranges import holds
 
 SAMPLES = 5
 _LOCKED_TRIES = 2
@@ -27,6 +28,8 @@ class FetchOrder:
         if options.is_preview:
             seed = self.state.seed_sight
             slots = [slot for slot in slots if slot in (slots[0], slots[-1]) or (seed and slot.key == seed.key)]
+        elif spans := self.state.spans:
+            slots = [slot for place, slot in enumerate(slots, 1) if holds(spans, place)]
         lacking = self._worth_a_try([slot for slot in slots if slot.key not in evidence.held and not slot.gap])
         samples = set(spread(lacking, SAMPLES)) if len(lacking) > SAMPLES and not evidence.known else set()
         ends = (plan.slots[0], plan.slots[-1]) if not evidence.known else ()

@@ -26,6 +26,8 @@ _MOST_COUNTS = 60
 def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] | None:
     """The next page that may list the chapters, going by the seed's links, for as long as no list is convincing."""
     page = state.seed_page
+    if page and page.is_whole_story:
+        return None
     places: list[tuple[str, Way]] = [(url, "contents") for url in (state.options.contents_url,) if url]
     is_posts = best is None or best.way == "archive"
     is_unlinked = page is not None and not (page.next or page.previous)
@@ -51,6 +53,8 @@ def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] 
 
 def follow_up(state: SearchState, plan: Plan, findings: Sequence[Finding]) -> bool:
     """Notes in the search's state what is worth a look next, cheapest first. False if nothing is."""
+    if state.checkpoint.is_one_story:
+        return False
     turned = plan.slots[0] is not (first := plan.ground.book.neighbour(None)) and plan.slots[-1] is first
     counts = {(slot.key, before != turned) for finding in findings for slot, before in finding.count_from}
     if _add_leads(state, plan, _contradictions(state, plan)):

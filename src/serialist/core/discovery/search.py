@@ -47,6 +47,8 @@ from serialist.model.urls import is_above, page_key
 
 NO_STORY = "No story was found on the page. `serialist override` can say where it is."
 _LIST_IS_FRESH = 3600
+_SHORTEST_STORY = 300
+_SCRIPTS_MAY_SETTLE = ("alone", "short_list", "starts_late", "unproven_start", "unproven_end")
 
 
 class Phase(Enum):
@@ -99,6 +101,8 @@ class Search:
         With `has_work` it makes a plan even if the site has not changed.
         """
         self.state = SearchState(checkpoint, options, title, front=checkpoint.front.url if checkpoint.front else None)
+        if options.retry_everything:
+            checkpoint.chapters = options.chapters
         self.plan: Plan | None = None
         self.doubts: list[Doubt] | None = None
         """None unless the search ran to its audit, so that the work's earlier doubts stand."""
@@ -119,7 +123,7 @@ class Search:
         self._walks: dict[str, list[Walk]] = {}
         self._planned: object = None
         self._choice: Choice[ChapterList] = Choice(None, 1.0)
-        self.has_seeded = self.has_lost_its_list = self._has_planned = self._has_paused = False
+        self.has_seeded = self.has_lost_its_list = self._has_planned = self._has_paused = self._has_rendered = False
         self.phase = Phase.WATCH if checkpoint.way else Phase.SEED
 
     def wants(self) -> list[Want] | None:
@@ -151,6 +155,7 @@ class Search:
         evidence, want = self.state.evidence, seen.want
         seen = self._as_chapter(seen) if isinstance(seen, Read) and want.why == "story" else seen
         waiting = self._walks.pop(page_key(want.url), []) if want.why == "story" else []
+        evidence.rendered |= {evidence.key(want.url)} if want.render else set()
         match seen:
             case Unchanged():
                 evidence.unchanged.add(page_key(want.url))
@@ -304,12 +309,28 @@ class Search:
                 and (place := next_evidence.next_place(state, self._choice.value))
             ):
                 state.places[place[0]] = place[1]
+            elif wants := self._render_if_stranded():
+                return wants
+            elif self._has_rendered:
+                self._has_rendered = False
+                return Phase.SEED
             elif self.has_seeded and (why := self._why_not_this_work()):
                 return self._try_next_start(SearchError(why))
             else:
                 self.plan, self._planned = make_plan(state, self._choice), version
                 next_checkpoint.note_way(state, self.plan)
         return Phase.FILL
+
+    def _render_if_stranded(self) -> list[Want]:
+        """Asks for the scripts to be run where neither a list nor a link leads on from the seed."""
+        state, seed = self.state, self.state.seed_page
+        if self.plan or not self.has_seeded or self._choice.value or state.options.one_page:
+            return []
+        if seed and (seed.next or seed.previous or seed.is_whole_story):
+            return []
+        wants = self._unasked(state.evidence.worth_rendering([state.seed, *list(state.places)[:2]]))
+        self._has_rendered |= bool(wants)
+        return wants
 
     def _list_is_lost(self, url: str) -> Phase:
         sight = self.state.evidence.at(url)
@@ -380,6 +401,9 @@ class Search:
                 return wants
             if next_evidence.follow_up(state, plan, findings):
                 return Phase.LISTS
+            places = list(state.places)[:2] if any(each.doubt.code in _SCRIPTS_MAY_SETTLE for each in findings) else []
+            if wants := self._unasked(state.evidence.worth_rendering(places)):
+                return wants
             if wants := self._unasked(filter(None, [next_checkpoint.feed_wanted(state, plan)])):
                 return wants
         self._refuse_a_lone_page(plan, findings)
@@ -404,7 +428,10 @@ class Search:
     def _refuse_a_lone_page(self, plan: Plan, findings: Sequence[Finding]) -> None:
         sight = self.state.evidence.sights.get(plan.slots[0].key)
         is_alone = any(each.doubt.code == "alone" for each in findings)
-        if is_alone and self._is_new and not (sight and names_chapter(sight.title)):
+        page = sight.outline if sight else None
+        is_signed = bool(page and page.author and sight and sight.text and sight.text.words >= _SHORTEST_STORY)
+        is_story = is_signed or self.state.options.is_listed or (sight and names_chapter(sight.title))
+        if is_alone and self._is_new and not is_story:
             raise NotASerialError(
                 "This page leads to no other chapter, so it doesn't look like a serial. "
                 "If it is a whole story, add --one-page.",
@@ -426,7 +453,7 @@ class Search:
         """The requests not made before, now noted as made. None is made twice, so every search ends."""
         fresh = []
         for want in wants:
-            if (mark := (want.why, page_key(want.url), want.again or want.is_walked)) not in self._asked:
+            if (mark := (want.why, page_key(want.url), want.again or want.is_walked or want.render)) not in self._asked:
                 self._asked.add(mark)
                 fresh.append(want)
         return fresh

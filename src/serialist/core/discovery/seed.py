@@ -6,8 +6,10 @@ from collections import Counter
 from serialist.core.discovery.addresses import filed_name
 from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.several_works import refuse_several_works
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import number_in, stem
+from serialist.model.chapter_ranges import holds
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above, is_home, page_key, site_of, without_numbers
@@ -32,7 +34,8 @@ def find_seed(state: SearchState, url: str) -> Want | None:
         raise SearchError("The site redirects it to its home page. Check the address.")
     if first.failure or page.is_thread or (page.kind == "chapter" and not _is_front_page(page)):
         return _from_chapter(state, first, page)
-    return _from_front(state, first)
+    is_new = not state.evidence.known and state.checkpoint.way is None
+    return (is_new and refuse_several_works(state.evidence, first)) or _from_front(state, first)
 
 
 def no_serial() -> SearchError:
@@ -63,7 +66,7 @@ def _from_chapter(state: SearchState, sight: Sight, page: Page) -> Want | None:
 def _is_front_page(page: Page) -> bool:
     """Whether its prose is a synopsis or a blog's latest posts: it has no predecessor, and lists or opens pages."""
     links = [link for each in page.listings[:1] if not each.is_panel for link in each.links]
-    if page.previous or any(page_key(link.url) == page_key(page.url) for link in links):
+    if page.previous or page.is_whole_story or any(page_key(link.url) == page_key(page.url) for link in links):
         return False
     is_hub = len(_below(page)) > 1 or filed_name(page.url) is not None
     if names_chapter(page.title) or page.is_comic:
@@ -100,7 +103,7 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
         if links and page.kind != "other" and state.given is None:
             state.given = sight.url
             state.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
-        samples = _samples(links) if page.kind != "other" else []
+        samples = _samples(_wanted(state, links)) if page.kind != "other" else []
         onward = [
             each
             for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1], *_below(page)[:1])
@@ -108,10 +111,18 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
         ]
         waiting[:0] = [(each, sight) for each in samples or (onward if sight is first or not state.given else ())]
     if state.given is None:
+        if wants := evidence.worth_rendering([first.url]):
+            return wants[0]
         if first.kind != "chapter":
-            raise no_serial()
+            lost = [each.message for each in (first.outline.doubts if first.outline else ()) if each.is_loss]
+            raise SearchError(lost[0]) if lost else no_serial()
         state.seed = first.url
     return None
+
+
+def _wanted(state: SearchState, links: tuple[Link, ...]) -> tuple[Link, ...]:
+    spans = state.spans
+    return (tuple(link for at, link in enumerate(links, 1) if holds(spans, at)) or links) if spans else links
 
 
 def _samples(links: tuple[Link, ...]) -> list[str]:

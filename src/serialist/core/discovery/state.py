@@ -9,6 +9,7 @@ from serialist.core.discovery.checkpoint import Checkpoint, Way
 from serialist.core.discovery.events import DownloadOptions, KnownChapter
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
 from serialist.core.discovery.titles import letters
+from serialist.model.chapter_ranges import Span, spans_of
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_home, page_key
 
@@ -37,6 +38,11 @@ class SearchState:
     counting: set[tuple[str, bool]] = field(default_factory=set)
     """The chapters, by key, from which addresses are counted on; True is backwards."""
     trusts_dead_ends: bool = True
+
+    @property
+    def spans(self) -> list[Span] | None:
+        """The chapters to fetch, if not all."""
+        return spans_of(self.checkpoint.chapters) if self.checkpoint.chapters else None
 
     @property
     def seed_sight(self) -> Sight | None:

@@ -9,6 +9,7 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import Number, number_in, opens
+from serialist.model.chapter_ranges import last_of
 from serialist.model.urls import is_above, natural, site_of
 
 _FAIRLY_SURE = 1.5
@@ -27,6 +28,8 @@ class End(Enum):
     OFF_SITE = auto()
     NOT_A_MEMBER = auto()
     LIMIT = auto()
+    ENOUGH = auto()
+    """It has the last of the chapters that the reader wants."""
 
 
 @dataclass(slots=True)
@@ -91,6 +94,9 @@ class Walk:
                 if ground.room <= 0:
                     self.end = End.LIMIT
                     break
+                if self._has_enough():
+                    self.end = End.ENOUGH
+                    break
                 is_far = not ground.profile.scope.holds(self.url)
                 return Want(self.url, "story", in_full=is_far, from_its_start=self.before, is_walked=True)
             else:
@@ -99,6 +105,11 @@ class Walk:
                 is_read = is_read or (sight.failure is not None and self._is_another_post(sight))
                 self._consider(sight) if is_read else self._step_over(sight)
         return None
+
+    def _has_enough(self) -> bool:
+        book, spans = self.ground.book, self.ground.state.spans
+        last = last_of(spans) if spans and not self.before else None
+        return last is not None and book.neighbour(self.beside) is None and len(book.by_key) >= last
 
     def _is_stand_in(self, sight: Sight) -> bool:
         """Whether it is an error page, in any language: where a chapter would be, with no story, list or links."""

@@ -45,7 +45,9 @@ class UrlMarks(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def address_of(url: str) -> Address:
-    location, _, query = (clean_url(url) if "?" in url or "#" in url or ";" in url else url).partition("?")
+    location, _, query = (
+        clean_url(url.partition("#")[0]) if "?" in url or "#" in url or ";" in url else url
+    ).partition("?")
     parts = list(filter(None, location.split("/")[3:]))
     depth = len(parts)
     names = []

@@ -14,11 +14,14 @@ OBSTACLES: dict[Obstacle, str] = {
     "error_page": "The site showed an error page in its place.",
     "login": "The site asks for a log-in. Pass your own with --cookies FILE.",
     "paywall": "It is a paid chapter, and the site shows only a teaser.",
-    "age_gate": "The site asks the reader to confirm their age. Do that in a browser, and pass --cookies FILE.",
+    "age_gate": "The site asks the reader to confirm their age. If you are of age, add --adult.",
     "placeholder": "The site shows only a notice that it is not there yet. `serialist update` fetches it once it is.",
     "scrambled": "The site scrambles its text, which Serialist does not undo.",
     "script_shell": "The page is empty even after its scripts have run.",
 }
+GATE_STAYS = (
+    "The site's age gate could not be passed by its own link or form. Pass it in a browser, and use --cookies FILE."
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
 from serialist.library.archive.chapter_saver import ChapterSaver
 from serialist.library.archive.stored_work import StoredWork, has_no_address
+from serialist.model.chapter_ranges import Span, holds
 from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Link, Page
 from serialist.model.sequences import merged
@@ -70,6 +71,7 @@ def apply_plan(saver: ChapterSaver, plan: Plan, former: Sequence[StoredChapter])
         if before != (entry.listed, entry.volume, entry.title):
             stored.has_changed = True
             stored.touch(entry)
+    _skip_unwanted(stored, list(planned), plan.ground.state.spans)
     stored.drop([entry for entry in stored.entries if entry not in planned])
     kept = set(stored.entries)
     stored.arrange(
@@ -83,6 +85,15 @@ def apply_plan(saver: ChapterSaver, plan: Plan, former: Sequence[StoredChapter])
             saver.mark(entry, UNLISTED)
     for gap in [entry for entry in planned if entry.state == "locked"]:
         saver.unlock(gap)
+
+
+def _skip_unwanted(stored: StoredWork, order: Sequence[StoredChapter], spans: list[Span] | None) -> None:
+    for place, entry in enumerate(order, 1):
+        is_skipped = entry.version is None and spans is not None and not holds(spans, place)
+        if is_skipped != (entry.state == "skipped"):
+            entry.state, entry.reason = ("skipped", None) if is_skipped else ("missing", NOT_FETCHED)
+            stored.has_changed = True
+            stored.touch(entry)
 
 
 def _links(entry: StoredChapter) -> tuple[str | None, str | None]:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from serialist.core.chapters.similarity import Copy, count_words
 from serialist.core.discovery.events import TextFacts
 from serialist.model.ids import id_from
-from serialist.model.pages import Page, Post, Source
+from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Page, Post, Source
 from serialist.pages.clean.parts import join_parts
 from serialist.store.archive.saving import Text
 
-SHEET_TYPE = "text/css"
 _SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
 
 
@@ -27,8 +26,8 @@ def text_of(title: str, pieces: Sequence[Page | Post], sources: Sequence[Source]
 
 
 def pages_in(archived: Sequence[Source]) -> list[Source]:
-    """A version's pages, each with the style sheets that were archived after them."""
-    sheets = tuple(each for each in archived[1:] if each.content_type == SHEET_TYPE)
+    """A version's pages, each with the style sheets and scripts that were archived after them."""
+    sheets = tuple(each for each in archived[1:] if each.content_type in (SHEET_TYPE, SCRIPT_TYPE))
     return [replace(each, sheets=sheets) for each in archived[: len(archived) - len(sheets)]]
 
 

@@ -74,7 +74,7 @@ class Writer:
                 entry.volume,
                 is_listed=entry.listed and not has_no_address(entry),
                 is_locked=entry.state == "locked",
-                is_untried=entry.reason == NOT_FETCHED,
+                is_untried=entry.reason == NOT_FETCHED or entry.state == "skipped",
                 is_removed=(entry.state == "removed" and entry.reason != STUBBED) or has_no_address(entry),
                 is_provisional=self._is_provisional(entry),
                 next=entry.next_url,
@@ -203,11 +203,21 @@ class Writer:
                 stored.insert(entry, None)
             elif entry.url != url:
                 stored.readdress(entry, url)
+            if entry.volume != post.category:
+                entry.volume = post.category
+                stored.touch(entry)
             if not stored.find(fetched.url):
                 stored.alias(fetched.url, entry)
             self.saver.take(entry, text_of(post.title or entry.title, [post], [fetched.source]))
+        self._put_side_stories_last()
         checkpoint.tail, checkpoint.is_settled = fetched.watched(), False
         self.save()
+
+    def _put_side_stories_last(self) -> None:
+        entries = self.stored.entries
+        places = {name: at for at, name in enumerate(dict.fromkeys([None, *(each.volume for each in entries)]))}
+        if (order := sorted(entries, key=lambda each: places[each.volume])) != entries:
+            self.stored.arrange(order)
 
     def vacate(self, url: str, digest: str) -> None:
         """Frees the front page's address once it shows another chapter. Its last one may turn up elsewhere."""

@@ -1,11 +1,14 @@
 """What a reader sees of background jobs, and does with them."""
 
+from collections.abc import Sequence
+
 from serialist.library.background.jobs import Jobs
+from serialist.library.catalogue import age_answers
 from serialist.library.context import Context
 from serialist.library.network.site_status import list_sites
 from serialist.library.reading import shelf
 from serialist.library.works import following, trash
-from serialist.model.errors import NotFoundError
+from serialist.model.errors import NotFoundError, OverLimitError
 from serialist.model.jobs import Job
 from serialist.model.urls import host_of
 from serialist.model.works import Work
@@ -17,7 +20,10 @@ def downloads(context: Context, jobs: Jobs) -> list[Job]:
     """The latest download of each address, while it runs and for a little after."""
     latest = {job.url: job for job in reversed(jobs.recent(context)) if job.kind == "add"}
     now = context.now()
-    return [job for job in latest.values() if job.is_active or now - (job.ended or 0) < _SHOWN_SECONDS[job.state]]
+    shown = (
+        (job, _SHOWN_SECONDS["failed" if job.question else job.state] if job.ended else 0) for job in latest.values()
+    )
+    return [job for job, seconds in shown if job.is_active or now - (job.ended or 0) < seconds]
 
 
 def job_of(context: Context, jobs: Jobs, work: Work) -> Job | None:
@@ -43,6 +49,35 @@ def try_now(context: Context, jobs: Jobs, job_id: str) -> None:
             jobs.check(context, job.work)
         else:
             jobs.add(context, job.url)
+
+
+def find(context: Context, jobs: Jobs, job_id: str) -> Job:
+    """The job that has asked a question."""
+    if job := next((job for job in jobs.recent(context) if job.id == job_id and job.question), None):
+        return job
+    raise NotFoundError("That question has lapsed. Add the address again.")
+
+
+def confirm_age(context: Context, jobs: Jobs, job_id: str) -> None:
+    """Notes for the job's site that the reader is of age, and gets the work again."""
+    job = find(context, jobs, job_id)
+    hosts = {host_of(job.url), *([shelf.entry(context, job.work).work.host] if job.work else [])}
+    for host in hosts:
+        age_answers.confirm(context, host)
+    jobs.add(context, job.url)
+
+
+def take_works(context: Context, jobs: Jobs, job_id: str, places: Sequence[int]) -> None:
+    """Adds the works that have these places, from 0, in the job's list."""
+    question, refusal = find(context, jobs, job_id).question, None
+    assert question is not None
+    for link in (link for at, link in enumerate(question.works) if at in places):
+        try:
+            jobs.add(context, link.url)
+        except OverLimitError as error:  # It is queued all the same, and so must the others be.
+            refusal = error
+    if refusal:
+        raise refusal
 
 
 def try_site(context: Context, jobs: Jobs, origin: str) -> str:

@@ -9,7 +9,7 @@ from threading import Event
 from typing import TypedDict
 
 from serialist.core.discovery.events import DownloadOptions, SearchError
-from serialist.library.catalogue import overrides
+from serialist.library.catalogue import age_answers, overrides
 from serialist.library.context import Context
 from serialist.library.download.download import Download
 from serialist.library.download.locating import DuplicateError
@@ -77,6 +77,7 @@ def _run(
         most_pages=most_pages or context.settings.max_pages,
     )
     overrides_of = cache(lambda host: overrides.of_host(context, host))
+    adult_hosts = age_answers.hosts(context)
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
         downloads, by_host, running = [], defaultdict(list), set[int]()
@@ -90,12 +91,14 @@ def _run(
                 stored_age=context.now() - work.checked_at if work and work.checked_at else None,
                 on_notice=options.get("on_notice"),
                 secrets=secret.secrets,
+                is_adult=context.settings.adult or host_of(url) in adult_hosts,
             )
             site = PageSource(
                 lambda page_url: overrides_of(host_of(page_url)),
                 fetcher=fetcher,
                 request=request,
                 is_shared=context.shared,
+                studies_scripts=mode.retry_everything or mode.recheck or work is None or not work.checked_at,
                 refusal=secret.refusal,
                 on_landing=secret.landed if mode.retry_everything or work is None or not work.checked_at else None,
             )

@@ -83,7 +83,7 @@ class Download:
         self.running.add(work.pk)
         checkpoint = Checkpoint.from_json(stored)
         self.site.template = Template.from_json(template) if template else None
-        self.site.needs_browser |= checkpoint.needs_browser
+        self.site.scripts.needed_for.update(checkpoint.scripted)
         return checkpoint
 
     def writer(self) -> Writer:

@@ -16,13 +16,15 @@ from serialist.library.download.pipeline import download_works
 from serialist.library.export import export
 from serialist.library.export.kept_copies import keep_current, left_behind
 from serialist.library.works import trash
+from serialist.model.chapter_ranges import chosen_spans, holds
 from serialist.model.errors import InputError, NotFoundError, SerialistError
+from serialist.model.exports import ExportOptions
 from serialist.model.intent import Follow
 from serialist.model.urls import clean_url, typed_url
 from serialist.model.works import Chapter, Gap, Result, Work
 from serialist.pages.clean.rendering import html_to_text
 from serialist.store import intent, works
-from serialist.store.archive import chapters
+from serialist.store.archive import chapters as stored_chapters
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +44,16 @@ def get_works(
     is_folder: bool = False,
     write: bool = True,
     one_page: bool = False,
+    is_listed: bool = False,
+    chapters: str | None = None,
     **options: Unpack[Options],
 ) -> list[Result]:
-    """Follows each work, fetches what it lacks, and writes its EPUB: at `target`, or else in the current folder."""
+    """Follows each work, fetches what it lacks, and writes its EPUB: at `target`, or else in the current folder.
+
+    A page that lists several works gives a result with a `question`. Those works can be got with `is_listed`.
+    """
+    if chapters is not None:
+        chosen_spans(chapters)
     addresses = list(dict.fromkeys(clean_url(typed_url(url)) for url in urls))
     is_folder = is_folder or len(urls) > 1
     if write:
@@ -53,9 +62,9 @@ def get_works(
         known = [at_url(tx, url) for url in addresses]
         known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
     wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
-    mode = DownloadOptions(retry_everything=True, one_page=one_page)
+    mode = DownloadOptions(retry_everything=True, one_page=one_page, is_listed=is_listed, chapters=chapters)
     results, _ = _download(context, list(wanted.values()), mode, options)
-    done = [_written(context, result, target, is_folder) if write else result for result in results]
+    done = [_written(context, result, target, is_folder, chapters) if write else result for result in results]
     if not done:
         raise NotFoundError("The work was removed from the library meanwhile.")
     return [_kept_current(context, result) if context.settings.books_folder or not write else result for result in done]
@@ -100,11 +109,11 @@ def preview_work(context: Context, url: str, *, one_page: bool = False, **option
             return Preview(result)
         with scratch.read() as tx:
             work = resolve(tx, result.work)
-            listed = chapters.of_work(tx, work.pk)
+            listed = stored_chapters.of_work(tx, work.pk)
             stored = [chapter for chapter in listed if chapter.version]
             if not (sample := next((each for each in stored if each.url == result.url), stored[0] if stored else None)):
                 return Preview(result, work, listed)
-            html = chapters.html(tx, sample.pk or 0, sample.version or 0)
+            html = stored_chapters.html(tx, sample.pk or 0, sample.version or 0)
             return Preview(result, work, listed, sample.title, html_to_text(html or ""))
 
 
@@ -132,19 +141,37 @@ def _results(context: Context, downloads: Sequence[Download]) -> list[Result]:
     return list(results.values())
 
 
-def _written(context: Context, result: Result, target: Path | None, is_folder: bool) -> Result:
+def _written(context: Context, result: Result, target: Path | None, is_folder: bool, ranges: str | None) -> Result:
+    if result.work and ranges and not (result.chapters or result.error or result.missing):
+        return replace(result, error=f"It has no chapters {ranges} yet. `serialist update` fetches them when it has.")
     if result.work is None or not result.chapters or result.interrupted:
         return result
     unusable: list[Gap] = []
     said: list[str] = []
     context = context.warning_to(said.append)
     try:
-        path = export.write_book(context, result.work, target, is_folder=is_folder, on_missing_image=unusable.append)
+        if ranges and _has_others(context, result.work, ranges):
+            part = export.export(
+                context, result.work, target, ExportOptions(chapters=ranges, format="epub"), is_folder=is_folder
+            )
+            path, unusable = part.files[0], list(part.missing_images)
+        else:
+            path = export.write_book(
+                context, result.work, target, is_folder=is_folder, on_missing_image=unusable.append
+            )
     except SerialistError as error:
         return replace(result, error=f"{error} The chapters are stored, so `serialist export` can write the book.")
     result = _warned(result, said)
     named = {gap.url for gap in result.missing}
     return replace(result, file=str(path), missing=(*result.missing, *(g for g in unusable if g.url not in named)))
+
+
+def _has_others(context: Context, work: str, ranges: str) -> bool:
+    """Whether the library has chapters outside the ranges, so that a book of those is only a part of the work's."""
+    spans = chosen_spans(ranges)
+    with context.read() as tx:
+        listed = stored_chapters.of_work(tx, resolve(tx, work).pk)
+    return any(each.version and not holds(spans, place) for place, each in enumerate(listed, 1))
 
 
 def _kept_current(context: Context, result: Result) -> Result:

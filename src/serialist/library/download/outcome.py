@@ -5,19 +5,23 @@ from dataclasses import replace
 
 from serialist.core.discovery.events import SearchError
 from serialist.core.discovery.search import NotASerialError, Search
+from serialist.core.discovery.several_works import SeveralWorksError
 from serialist.library.archive import relocation
 from serialist.library.archive.writer import Writer
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.library.download.download import Download
 from serialist.library.download.runner import Interrupted
+from serialist.library.download.scripts import NEEDS_SCRIPTS, Scripts
 from serialist.library.reading import chapter_marks
 from serialist.library.works.schedule import record_check
 from serialist.model.intent import Follow
 from serialist.model.urls import host_of
-from serialist.model.works import Gap, Result, Work
+from serialist.model.works import Gap, Question, Result, Work
 from serialist.store import doubts, intent, works
 from serialist.store.archive import saving
+
+_SCRIPTS_MAY_SETTLE = ("alone", "unproven_start", "unproven_end", "text_by_script", "text_cut_short", "no_story")
 
 
 def conclude(download: Download, problem: Exception | None) -> None:
@@ -27,6 +31,10 @@ def conclude(download: Download, problem: Exception | None) -> None:
     error = str(problem) if problem and not is_interrupted else None
     bad_input = isinstance(problem, SearchError) and problem.bad_input
     download.result = Result(download.url, error=error, bad_input=bad_input, interrupted=is_interrupted)
+    if isinstance(problem, SeveralWorksError):
+        download.result = replace(download.result, question=Question(problem.works, problem.unread))
+    elif download.site.has_met_gate:
+        download.result = replace(download.result, question=Question())
     if download.work and isinstance(problem, NotASerialError):
         _withdraw(download, download.work)
     elif download.work and download.has_started:
@@ -34,7 +42,28 @@ def conclude(download: Download, problem: Exception | None) -> None:
         download.result = _record(download, download.work, download.result, [str(problem)] * is_interrupted)
     elif download.work and is_interrupted:
         download.result = replace(download.result, work=download.work.id, title=download.work.title, error=str(problem))
-    download.opened = None
+    download.result, download.opened = _with_advice(download.result, download.site.scripts), None
+
+
+def _with_advice(result: Result, scripts: Scripts) -> Result:
+    """Says how to get the browser, if its lack may be why something is missing or in doubt."""
+    if scripts.no_browser is None:
+        return result
+    advice = f"{NEEDS_SCRIPTS} {scripts.no_browser}"
+    if result.error:
+        is_said = scripts.no_browser in result.error
+        return (
+            result
+            if is_said
+            else replace(result, error=f"{result.error} {advice}", bad_input=not scripts.is_missed and result.bad_input)
+        )
+    if scripts.is_missed and any(doubt.is_loss or doubt.code in _SCRIPTS_MAY_SETTLE for doubt in result.doubts):
+        return replace(result, missing=(*result.missing, Gap(result.url, advice)))
+    return (
+        replace(result, warnings=(*result.warnings, advice))
+        if any(d.code == "alone" for d in result.doubts)
+        else result
+    )
 
 
 def _withdraw(download: Download, work: Work) -> None:
@@ -46,7 +75,7 @@ def _withdraw(download: Download, work: Work) -> None:
 
 def _record(download: Download, work: Work, result: Result, notes: Sequence[str]) -> Result:
     checkpoint, writer = download.search.state.checkpoint, download.opened
-    checkpoint.needs_browser = download.site.needs_browser
+    checkpoint.scripted = sorted(download.site.scripts.needed_for)
     result = replace(result, missing=tuple(download.gaps), warnings=tuple(download.warnings))
     is_void = bool(result.error or result.interrupted) and not download.is_proven
     if writer and not is_void:

@@ -4,19 +4,22 @@ import re
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import partial
 from http import HTTPStatus
 
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, FailureKind, Read, SearchError, TextFacts, Unchanged, Want
-from serialist.library.archive.page_reader import OBSTACLES, FetchedPage, PageReader
-from serialist.library.archive.texts import SHEET_TYPE, facts_of, text_of
+from serialist.library.archive.page_reader import GATE_STAYS, OBSTACLES, FetchedPage, PageReader
+from serialist.library.archive.texts import facts_of, text_of
+from serialist.library.download.companions import Companions
 from serialist.library.download.runner import Interrupted, Step
+from serialist.library.download.scripts import Scripts
 from serialist.model.fetching import Failure, Fetching, Outcome, Request, Response
 from serialist.model.labels.chapters import chapter_number
-from serialist.model.pages import Page, Source
+from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Consent, Page, Source
 from serialist.model.secrets.full_addresses import FullAddresses
 from serialist.model.secrets.url_parts import plain_url
-from serialist.model.urls import clean_url, host_of, page_key
+from serialist.model.urls import clean_url, page_key, route_of, view_of
 from serialist.pages.feeds import read_feed, read_sitemap
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.store.archive.saving import Text
@@ -25,7 +28,6 @@ MOST_PARTS = 200
 _MOST_BOT_CHECKS = 3
 _MOST_FORWARDS = 4
 _MOST_KEPT = 40
-_MOST_SHEETS = 24
 _FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 
 
@@ -34,6 +36,7 @@ class PageFailure:
     kind: FailureKind
     reason: str
     page: Page | None = None
+    consent: Consent | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,17 +59,19 @@ class PageSource(PageReader):
     request: Request
     """What all the work's requests have in common."""
     is_shared: bool = False
-    needs_browser: bool = False
+    studies_scripts: bool = False
+    """Fetch the site's scripts to see what they load, which a routine check does only if they are known to."""
+    scripts: Scripts = field(default_factory=Scripts)
     refusal: str | None = None
     """Why the site is not to be asked at all."""
     on_landing: Callable[[Request, Response], FullAddresses | None] | None = None
     """Gives the secrets to go on with, if a request has been redirected to an address that has some."""
+    has_met_gate: bool = False
+    """The site has asked the reader's age, and they have not said that they are of age."""
     _bot_checks: int = 0
     _kept: dict[str, FetchedPage] = field(default_factory=dict)
     """Pages that were only looked at, so that they aren't fetched again for their text."""
-    _sheets: dict[str, Source] = field(default_factory=dict)
-    _sheet_requests: dict[str, Future[Outcome]] = field(default_factory=dict)
-    """The request for each style sheet, since several chapters may wait for the same one."""
+    _companions: Companions = field(default_factory=Companions)
 
     def answer(self, want: Want, is_chapter: Callable[[str], bool], *, reusable: bool = False) -> Step[PageAnswer]:
         """Fetches and reads the wanted page and its later pages. An address that `is_chapter` is never one of them."""
@@ -103,6 +108,8 @@ class PageSource(PageReader):
             if outcome.kind == "over_budget":
                 raise Interrupted(outcome.reason)
             self._bot_checks += outcome.kind == "bot_check"
+            if outcome.kind == "no_browser":
+                self.scripts.no_browser = outcome.reason
             is_final = outcome.kind in ("disallowed", "forbidden_address")
             return PageFailure("refused" if is_final else "failed", outcome.reason)
         if isinstance(request, Request) and self.on_landing and (secrets := self.on_landing(request, outcome)):
@@ -149,31 +156,101 @@ class PageSource(PageReader):
     def _page(self, url: str, want: Want, *, reusable: bool = False) -> Step[Fetched | None]:
         """Fetches and reads one page, in a browser if it needs scripts. None if it has not changed."""
         in_full, since = want.why == "look", want.since if url == want.url else None
-        if kept := self._kept.pop(page_key(url), None):
+        kept = self._kept.pop(page_key(url), None)
+        if kept and not (want.render and kept.page.may_change):
             found: Fetched = replace(kept, page=self.read(kept.source, in_full=in_full)) if self.template else kept
         elif self._bot_checks >= _MOST_BOT_CHECKS:
             return PageFailure("failed", OBSTACLES["bot_check"])
+        elif route_of(url):
+            found = yield from self._routed(url, want)
         else:
-            request, shell = self._request(url, since, reusable=reusable), None
-            for render in (True,) if self.needs_browser else (False, True):
-                if render:
-                    request = replace(request, render=True, etag=None, last_modified=None)
-                answer = yield from self.fetch(request)
-                if isinstance(answer, Response) and _is_unchanged(answer, since):
-                    if not answer.moved_permanently or page_key(answer.url) == page_key(url):
-                        return None
-                    answer = yield from self.fetch(self._request(url))  # Its new address is news.
-                if isinstance(answer, PageFailure):
-                    return replace(answer, page=shell)
-                found = yield from self._read(answer, url, in_full)
-                shell = found.page
-                if isinstance(found, FetchedPage):
-                    self.needs_browser, self._bot_checks = render, 0
-                if isinstance(found, FetchedPage) or found.page is None or found.page.obstacle != "script_shell":
-                    break
+            answer = yield from self.fetch(self._request(url, since, reusable=reusable))
+            if isinstance(answer, Response) and _is_unchanged(answer, since):
+                if not answer.moved_permanently or page_key(answer.url) == page_key(url):
+                    return None
+                answer = yield from self.fetch(self._request(url))  # Its new address is news.
+            found = answer if isinstance(answer, PageFailure) else (yield from self._whole(answer, url, want))
+        if isinstance(found, FetchedPage):
+            self._bot_checks = 0
         if isinstance(found, FetchedPage) and want.why in ("look", "links"):
             self._keep(url, found)
         return found
+
+    def _whole(self, answer: Response, url: str, want: Want) -> Step[Fetched]:
+        """Reads the page, past its age gate if the reader is of age, and in the browser if its scripts have more."""
+        found = yield from self._read(answer, url, want)
+        if self.request.is_adult and isinstance(found, PageFailure) and found.consent:
+            passed = yield from self._past_the_gate(found.consent, url)
+            if isinstance(passed, PageFailure):
+                return passed
+            answer, found = passed, (yield from self._read(passed, url, want))
+        if isinstance(found, PageFailure) and found.reason == GATE_STAYS:
+            rendered = yield from self._rendered(url, want, None, None)
+            return found if self.scripts.no_browser else rendered
+        is_called_for = found.page is not None and self.scripts.calls_for_browser(found.page, want)
+        if not (is_called_for or (want.render and found.page and found.page.may_change)):
+            return found
+        rendered = yield from self._rendered(url, want, answer, found.page)
+        if isinstance(rendered, FetchedPage) or isinstance(found, PageFailure):
+            return (
+                rendered if isinstance(rendered, FetchedPage) or rendered.page else replace(rendered, page=found.page)
+            )
+        self.scripts.is_missed |= is_called_for
+        is_short = found.page.kind == "chapter" and "text" in self.scripts.needed_for
+        if (is_short and not self.scripts.no_browser) or rendered.kind == "locked":
+            return replace(rendered, page=rendered.page or found.page)
+        # What the site sent stands, with its doubts. It is fetched in full next time, when there may be a browser.
+        return replace(found, etag=None, last_modified=None) if is_called_for else found
+
+    def _past_the_gate(self, consent: Consent, url: str) -> Step[Response | PageFailure]:
+        answer = yield from self.fetch(replace(self._request(consent.url), form=consent.form, referer=url))
+        if isinstance(answer, PageFailure):
+            return replace(answer, reason=f"The site's age gate could not be answered. {answer.reason}")
+        # Some sites set no cookie, and show the page at once under an address that says yes.
+        asked, landed = page_key(url), page_key(answer.url)
+        if (
+            answer.status == HTTPStatus.OK
+            and landed.partition("?")[0] == asked.partition("?")[0]
+            and landed.startswith(asked.partition("?")[0])
+            and set(asked.partition("?")[2].split("&")) - {""} <= set(landed.partition("?")[2].split("&"))
+        ):
+            return replace(answer, url=url, etag=None, last_modified=None, moved_permanently=False)
+        return (yield from self.fetch(self._request(url)))
+
+    def _routed(self, url: str, want: Want) -> Step[Fetched]:
+        """A page that only the fragment names. All such pages of a site have one shell."""
+        files, address = self.scripts.visit.files, url.partition("#")[0]
+        shell = files.get(address) or (yield from self.fetch(self._request(address)))
+        if isinstance(shell, PageFailure):
+            return shell
+        if address not in files:
+            plain = yield from self._read(shell, address, want)
+            is_chapter = (
+                isinstance(plain, FetchedPage)
+                and plain.page.kind == "chapter"
+                and (plain.page.next or plain.page.previous)
+            )
+            if shell.status != HTTPStatus.OK or (is_chapter and view_of(url) is None):  # The fragment is idle.
+                return (yield from self._whole(shell, address, want))
+            files[address] = shell
+        return (yield from self._rendered(url, want, shell, None))
+
+    def _rendered(self, url: str, want: Want, shell: Response | None, plain: Page | None) -> Step[Fetched]:
+        scripts = self.scripts
+        if scripts.no_browser is None:
+            read = partial(self.read, in_full=want.why == "look")
+            rendering = scripts.rendering(
+                want, read, None if self.request.secrets else shell, is_adult=self.request.is_adult
+            )
+            answer = yield from self.fetch(replace(self._request(url), render=rendering))
+            if isinstance(answer, Response):
+                found = yield from self._read(answer, url, want)
+                if isinstance(found, FetchedPage):
+                    scripts.learn(plain, found.page)
+                return found
+            if scripts.no_browser is None:
+                return answer
+        return PageFailure("failed", f"The page needs its scripts to be run. {scripts.no_browser}")
 
     def _another(self, url: str, want: Want) -> Step[Fetched]:
         found = yield from self._page(url, replace(want, since=None))
@@ -228,46 +305,44 @@ class PageSource(PageReader):
             pages.append(later)
         return pages
 
-    def _read(self, answer: Response, url: str, in_full: bool) -> Step[Fetched]:
-        is_success = answer.status < HTTPStatus.MULTIPLE_CHOICES
+    def _read(self, answer: Response, url: str, want: Want) -> Step[Fetched]:
+        is_success, in_full = answer.status < HTTPStatus.MULTIPLE_CHOICES, want.why == "look"
         if not is_success and answer.status != HTTPStatus.FORBIDDEN:
             return refusal(answer.status)
         if in_full and _FEED.search(answer.body[:2048]) and (feed := _as_list(answer)).page.chapters:
             return feed
-        source = Source(answer.url, answer.body, answer.content_type, tuple(self._sheets.values()))
+        source = Source(answer.url, answer.body, answer.content_type, tuple(self._companions.kept.values()))
         try:
             page = self.read(source, in_full=in_full)
-            while page.kind == "chapter" and (yield from self._fetch_sheets(page, len(source.sheets))):
-                source = replace(source, sheets=tuple(self._sheets.values()))
+            while (yield from self._fetch_companions(page, want, len(source.sheets))):
+                source = replace(source, sheets=tuple(self._companions.kept.values()))
                 page = self.read(source, in_full=in_full)
         except UnreadablePageError as error:
             return PageFailure("unreadable", str(error)) if is_success else refusal(answer.status)
         if page.obstacle == "bot_check":
             self._bot_checks += 1
             self.fetcher.report_bot_check(answer.url)
-        if page.obstacle and (is_success or page.obstacle in ("bot_check", "login", "paywall")):
+        if page.obstacle and (is_success or page.obstacle in ("bot_check", "login", "paywall", "age_gate")):
             is_locked = page.obstacle in ("login", "paywall", "age_gate")
             # A sign-in page elsewhere has no links or title of the chapter's.
             own = page if page_key(answer.url) == page_key(url) or not is_locked or page.next or page.previous else None
-            return PageFailure("locked" if is_locked else "failed", OBSTACLES[page.obstacle], own)
+            self.has_met_gate |= page.obstacle == "age_gate" and not self.request.is_adult
+            reason = GATE_STAYS if page.obstacle == "age_gate" and self.request.is_adult else OBSTACLES[page.obstacle]
+            return PageFailure("locked" if is_locked else "failed", reason, own, page.consent)
         if not is_success:
             return refusal(answer.status)
         return FetchedPage(source, page, answer.etag, answer.last_modified, answer.moved_permanently)
 
-    def _fetch_sheets(self, page: Page, had: int) -> Step[bool]:
-        """Fetches the site's own style sheets that the page wants, each once. True if there are any new to it."""
-        domain = host_of(page.url).split(".")[-2:]
-        for url in page.wanted_sheets:
-            if url not in self._sheets and len(self._sheets) < _MOST_SHEETS and host_of(url).split(".")[-2:] == domain:
-                if url not in self._sheet_requests:
-                    request = replace(self._request(url, reusable=True), purpose="feed", referer=page.url)
-                    self._sheet_requests[url] = self.fetcher.submit(request)
-                answer = yield from self.fetch(self._sheet_requests[url])
-                is_sheet = isinstance(answer, Response) and answer.status == HTTPStatus.OK
-                self._sheets[url] = Source(
-                    url, answer.body if isinstance(answer, Response) and is_sheet else b"", SHEET_TYPE
-                )
-        return bool(page.wanted_sheets) and len(self._sheets) > had
+    def _fetch_companions(self, page: Page, want: Want, had: int) -> Step[bool]:
+        """Fetches the style sheets and scripts that bear on the page. True if there are any new to it."""
+        is_studied = (self.studies_scripts and want.why == "look") or bool(self.scripts.needed_for)
+        sheets = page.wanted_sheets if page.kind == "chapter" else ()
+        scripts = page.scripts if is_studied and page.may_change and page.kind != "blocked" else ()
+        for urls, kind in (sheets, SHEET_TYPE), (scripts, SCRIPT_TYPE):
+            if urls:
+                request, files = self._request(page.url), self.scripts.visit.files
+                yield from self._companions.fetch(urls, kind, request, self.fetcher, self.fetch, files)
+        return bool(sheets or scripts) and len(self._companions.kept) > had
 
 
 def refusal(status: int) -> PageFailure:

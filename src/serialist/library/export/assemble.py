@@ -8,6 +8,7 @@ from serialist.books.book import Book, Chapter, Style
 from serialist.books.formats import identifier_for
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.reading.places import positions
+from serialist.model.chapter_ranges import spans_of
 from serialist.model.errors import DamagedError, InputError
 from serialist.model.exports import ExportOptions
 from serialist.model.ids import id_from
@@ -18,8 +19,6 @@ from serialist.store import works
 from serialist.store.archive import blobs, books
 from serialist.store.archive.books import ListedChapter
 from serialist.store.transaction import Tx
-
-_RANGE = re.compile(r"(\d{1,9})?(?:(-|–|\.\.|:)(\d{1,9})?)?")
 
 
 class StoredArchive:
@@ -149,26 +148,21 @@ def _choose(
         words.append("unread")
     if chosen and all(row[0] in hidden for row in chosen) and not options.unread:
         raise InputError(f"That part of {work.title} ({', '.join(words)}) is hidden, so nothing was written.")
-    chosen = [row for row in chosen if row[0] not in hidden]
+    is_named = options.chapters is not None or options.volume is not None
+    chosen = [row for row in chosen if row[0] not in hidden and (is_named or row[7] != "skipped")]
     if not chosen:
         raise InputError(f"{work.title} has no chapters that fit ({', '.join(words)}), so nothing was written.")
     return chosen, ", ".join(words)
 
 
 def _spans(text: str, total: int) -> list[tuple[int, int]]:
-    spans = []
-    for piece in re.split(r"[,;\s]+", re.sub(r"\s*(-|–|\.\.|:)\s*", r"\1", text).strip(" ,;")):
-        found = _RANGE.fullmatch(piece)
-        if not found or not (found[1] or found[3]):
-            raise InputError(f"{text!r} is not a range of chapters. Write it like 1-50,60,70-.")
-        first = int(found[1] or 1)
-        last = int(found[3] or max(total, first)) if found[2] else first
-        if not 1 <= first <= min(last, total):
+    spans = spans_of(text)
+    for first, last, written in spans:
+        if not 1 <= first <= min(total if last is None else last, total):
             raise InputError(
-                f"There are no chapters {piece}: the work has {counted(total, 'chapter')}, counted from 1."
+                f"There are no chapters {written}: the work has {counted(total, 'chapter')}, counted from 1."
             )
-        spans.append((first, min(last, total)))
-    return spans
+    return [(first, min(last or total, total)) for first, last, _ in spans]
 
 
 def _volume(name: str, volumes: list[str]) -> str:

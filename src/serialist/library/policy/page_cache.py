@@ -12,13 +12,14 @@ from serialist.store.server import locks, pages
 
 def _key(request: Request) -> str:
     # The exact address: whoever doesn't know a secret in it can't get the page.
-    asked = f"{request.purpose} {request.render} {request.url.partition('#')[0]}"
+    how = request.render.steering.name if request.render else ""
+    asked = f"{request.purpose} {request.is_adult} {how} {request.url if how else request.url.partition('#')[0]}"
     return hashlib.sha256(asked.encode(errors="replace")).hexdigest()
 
 
 def find(context: Context, request: Request, *, own_copies: bool) -> Response | None:
     """A copy that is recent enough. A project that checks for news gets its own last look only if `own_copies`."""
-    if request.cookie_file or request.secrets:
+    if request.cookie_file or request.secrets or request.form is not None:
         return None
     settings = server_config.of(context)
     age: float = settings.cache_days * 86400 if request.reusable else settings.cache_seconds
@@ -33,6 +34,8 @@ def find(context: Context, request: Request, *, own_copies: bool) -> Response | 
 
 def keep(context: Context, request: Request, response: Response) -> None:
     if request.cookie_file or response.used_cookies or response.status not in (200, 304):
+        return
+    if request.form is not None:
         return
     with suppress(StorageError), context.database.write(context.actor, durable=False) as tx:
         now, project = locks.now(tx), context.actor.project

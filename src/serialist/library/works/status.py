@@ -51,7 +51,7 @@ def status(context: Context) -> list[WorkStatus]:
         for work_pk, url, reason in checks.gaps(tx):
             gaps[work_pk].append(Gap(url, reason or NOT_FETCHED))
         for work_pk, book in repaired_books(tx, list(gaps)).items():
-            lacking = (each for each in book.chapters if each.version is None and not each.hidden)
+            lacking = (each for each in book.chapters if each.state in ("missing", "locked") and not each.hidden)
             gaps[work_pk] = [Gap(each.url, each.reason or NOT_FETCHED) for each in lacking]
     found = []
     for entry in entries:

@@ -45,7 +45,8 @@ def script_listing(document: Document) -> Listing | None:
 
 
 def _json_arrays(document: Document) -> Iterator[tuple[str, list[Record], str]]:
-    for _, record in records(document):
+    bare: Record = {"": [item for value in document.data if isinstance(value, list) for item in value]}
+    for record in (*(record for _, record in records(document)), bare):
         for key, value in record.items():
             if isinstance(value, list) and not ELSEWHERE.search(key):
                 items = [item for item in value if isinstance(item, dict)]

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.pages.find.links.roles import role_of
 from serialist.pages.find.scrambling import is_shuffled
+from serialist.pages.find.script_effects import is_filled
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document, ancestors, siblings
@@ -46,6 +47,10 @@ Signs = frozenset[str]
 def signs_of(document: Document, story: LexborNode | None, next_url: str | None) -> Signs:
     size = len(story.text().strip()) if story is not None else 0
     found = set(_after_the_text(document, story, next_url)) if story is not None else set()
+    if document.is_rendered:
+        found.discard("awaits_more")
+    elif story is not None and document.scripts and is_filled(document, _at_the_end(story), adds_only=True):
+        found.add("awaits_more")
     found.update(_of_signing_in(document) if document.password_fields else ())
     if story is not None and is_shuffled(document, story):
         found.add("shuffled_paragraphs")
@@ -69,6 +74,17 @@ def signs_in_boxes(boxes: list[Box]) -> Signs:
         )
     )
     return frozenset(["links_of_its_own"] if next(islice(links, 1, None), None) else [])
+
+
+def _at_the_end(story: LexborNode) -> Iterator[LexborNode]:
+    """The story's element, and the empty ones at its end, where a script would put the rest."""
+    yield story
+    last = story.last_child
+    inside = [last, *siblings(last, forward=False, most=2)] if last is not None else []
+    for node in (*inside, *siblings(story, forward=True, most=1)):
+        is_clutter = node.is_element_node and roles.hints_of(node.tag or "", node.attributes) & roles.APART
+        if not (is_clutter or node.text().strip()):
+            yield node
 
 
 def _after_the_text(document: Document, story: LexborNode, next_url: str | None) -> Iterator[str]:

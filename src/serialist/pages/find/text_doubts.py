@@ -13,7 +13,6 @@ from serialist.pages.parse.text import text_of, weight
 from serialist.pages.weights.obstacle import CUT_SHORT
 
 _OVERRIDE = "If it is story, name the story's element with `serialist override --body`."
-_BROWSER = "Install the browser extra, or compare the book with the page."
 _SCRAP = 400
 _OMISSION = re.compile(r"[\[(](?:…|\.\.\.)[\])]$")
 _SENTENCE_END = tuple('.!?…"”’»。！？」』')
@@ -35,11 +34,11 @@ def story_doubts(document: Document, story: Story) -> Iterator[Doubt]:
     elif story.rival and story.rival[1] > 0.3:
         opening = text_of(story.rival[0].node)[:50]
         yield Doubt("text_has_rival", url, f"The page has another text, which begins “{opening}…”. {_OVERRIDE}")
-    elif story.is_unmarked and story.prose < _SCRAP and len(document.scripts) > 2:
-        yield Doubt("text_by_script", url, f"The page has only a few lines, and a script may add the story. {_BROWSER}")
+    elif story.is_unmarked and story.prose < _SCRAP and len(document.scripts) > 2 and not document.is_rendered:
+        yield Doubt("text_by_script", url, "The page has only a few lines, and a script may add the story.")
 
 
-def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle]) -> Iterator[Doubt]:
+def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle], shortfall: str) -> Iterator[Doubt]:
     """Doubts a text that may be a notice, or only part of the chapter."""
     size = weight(page.text[:4000])
     if obstacle.confidence < 0.6:
@@ -48,10 +47,12 @@ def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle]) -> Iterato
     if "some_odd_letters" in signs:
         message = "Some of the text seems to be written for a font that swaps letters. Compare it with the page."
         yield Doubt("text_odd_letters", page.url, message)
-    if page.is_comic:
+    if shortfall:
+        yield Doubt("text_by_script", page.url, f"A script adds more to the chapter. {shortfall}", is_loss=True)
+    if page.is_comic or shortfall:
         return
     if "awaits_more" in signs:
-        yield Doubt("text_by_script", page.url, f"A script seems to add more of the text. {_BROWSER}", is_loss=True)
+        yield Doubt("text_by_script", page.url, "A script seems to add more of the text.", is_loss=True)
     elif "canvas" in signs and size < 1500:
         message = "Part of this chapter may be drawn on a canvas, which can't be saved. Read it on the site."
         yield Doubt("text_on_canvas", page.url, message)

@@ -9,7 +9,7 @@ from serialist.model.labels.chapters import chapter_number, chapter_start, names
 from serialist.pages.find.story import find_story, own_prose
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
-from serialist.pages.parse.document import Document
+from serialist.pages.parse.document import Document, siblings, within
 from serialist.pages.parse.json_data import records, string
 from serialist.pages.parse.text import text_of, tidy
 
@@ -21,6 +21,13 @@ _PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*=uid],a[href*=
 _THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
 _STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
 _REMARK = re.compile(r"\b(?:review|thoughts|reaction|comments?|feedback|notes|typos)\b", re.IGNORECASE)
+_MAIN = re.compile(
+    r"(?i)\W*(?:threadmarks?|main.*|story|chapters?|canon|episodes?|updates?|(?:book|arc|volume)\b.*)?\W*"
+)
+_SIDE = re.compile(r"(?i)\W*(side.?stor(?:y|ies)|omake|apocrypha)\b")
+_NO_STORY = re.compile(
+    r"(?i)\b(?:info\w*|media|staff|moderator|(?:fan.?)?art\w*|index|announcements?|reference|meta|faq)\b"
+)
 _OPENS_SPEECH = '"“„«「『—'
 _SHORTEST_CHAPTER = 500
 
@@ -33,6 +40,8 @@ class ForumPost:
     anchor: str
     label: str
     """The title that the forum gives it in the thread's index."""
+    category: str = ""
+    """The part of that index that it is in, unless it is the main story."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +50,8 @@ class Thread:
     story: list[ForumPost]
     posts: int
     doubts: tuple[Doubt, ...] = ()
+    has_categories: bool = False
+    """Each has marks that link only to its own kind, so they can't be followed past pages."""
 
 
 def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Thread | None:
@@ -68,9 +79,37 @@ def find_thread(document: Document, boxes: list[Box], starter: str | None) -> Th
         return None
     starter = _starter(document, boxes, posts, starter)
     if _has_marks(document, posts):
-        return Thread(starter, [post for post in posts if post.label], len(posts))
+        return _marked(document, starter, posts)
     story = _story_posts(posts, starter)
     return Thread(starter, story, len(posts), _doubts(document, posts, story, starter))
+
+
+def _marked(document: Document, starter: str, posts: list[ForumPost]) -> Thread:
+    marked = [post for post in posts if post.label]
+    aside = [post for post in marked if _NO_STORY.search(post.category)]
+    names = ", ".join(f"“{post.label}” ({post.category})" for post in aside[:3])
+    message = f"Left out posts that the forum files as no story, such as {names}."
+    doubts = (Doubt("left_out", document.url, message),) if aside else ()
+    is_filed = document.body.css_first("a[href*=threadmarks][href*=category]") is not None
+    story = [post for post in marked if not any(post is each for each in aside)]
+    return Thread(starter, story, len(posts), doubts, is_filed or any(post.category for post in marked))
+
+
+def side_story_in(title: str) -> str | None:
+    """The category that a post's own title gives it."""
+    return found[1].capitalize() if (found := _SIDE.match(title)) else None
+
+
+def _category(post: Box, mark: Box) -> str:
+    """The name that the post carries, or that stands beside its label."""
+    names = [
+        value or "" for key, value in post.node.attributes.items() if key.startswith("data-") and "category" in key
+    ]
+    if mark.parent and mark.parent is not post:
+        beside = [*within(mark.parent.node, "label,[class*=category i]"), *siblings(mark.node, forward=False, most=1)]
+        names += [text_of(node) for node in beside if node.mem_id != mark.node.mem_id and not node.css_first("a")]
+    name = next((name for name in map(tidy, names) if name and not name.isdecimal()), "")
+    return "" if len(name) > 40 or _MAIN.fullmatch(name) else name.strip(" :")
 
 
 def _fill_page(boxes: list[Box], posts: list[ForumPost]) -> bool:
@@ -123,16 +162,14 @@ def _post(boxes: list[Box], box: Box) -> ForumPost | None:
     body = [
         part for part in bodies if part.prose >= 0.6 * most or (part.hints & roles.STORY and part.prose > 0.3 * most)
     ][-1]
-    label = next(
-        (text_of(part.node) for part, words in named if "threadmark label" in words or words.strip() == "threadmark"),
-        "",
-    )
+    mark = next((part for part, words in named if "threadmark label" in words or words.strip() == "threadmark"), None)
     anchor = (
         box.node.attributes.get("data-content")
         or box.node.id
         or next((part.node.id for part in inner[:6] if part.node.id), "")
     )
-    return ForumPost(box, body, author, tidy(anchor), label)
+    label, category = (text_of(mark.node), _category(box, mark)) if mark else ("", "")
+    return ForumPost(box, body, author, tidy(anchor), label, category)
 
 
 def _is_later_page(document: Document) -> bool:

@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from serialist.model.pages import Source
-from serialist.model.urls import clean_url, host_of, join_url, page_key
+from serialist.model.browsing import RENDERED
+from serialist.model.pages import SCRIPT_TYPE, Source
+from serialist.model.urls import clean_url, host_of, join_url, page_key, route_of
 from serialist.pages.parse.decoding import decode_html
 from serialist.pages.parse.limits import check_markup
 from serialist.pages.parse.sheets import LONGEST_SHEET, Sheet, is_for_screen, read_sheet
@@ -43,7 +44,8 @@ class Document:
         self.head_links: list[dict[str, str | None]] = []
         self.meta: dict[str, str] = {}
         self.password_fields: list[LexborNode] = []
-        self.fetched_sheets = {sheet.url: sheet for sheet in sheets}
+        self.fetched_sheets = {sheet.url: sheet for sheet in sheets if sheet.content_type != SCRIPT_TYPE}
+        self._script_files = [each for each in sheets if each.content_type == SCRIPT_TYPE]
         self.beside_cuts: set[int] = set()
         """The `<br>` after and the `<p>` around what was taken out, which are no blank lines of the author's."""
         self._css: list[str | dict[str, str | None]] = []
@@ -146,7 +148,7 @@ class Document:
 
     def link(self, reference: str | None) -> str | None:
         """Where a link leads, without its fragment and tracking. A link within the page leads to the page."""
-        if reference and reference.startswith("#"):
+        if reference and reference.startswith("#") and not route_of(reference):
             return clean_url(self.url)
         if not (reference and reference.strip()):
             return None
@@ -158,6 +160,16 @@ class Document:
     @cached_property
     def _root(self) -> str:
         return join_url(self.base, "/") or self.base
+
+    @property
+    def is_rendered(self) -> bool:
+        """Whether a browser has run its scripts, and has drawn out all that they would show."""
+        return RENDERED in self.meta
+
+    @property
+    def shortfall(self) -> str:
+        """What the browser could not draw out."""
+        return self.meta.get(RENDERED, "")
 
     def is_here(self, url: str) -> bool:
         return page_key(url) == self.key
@@ -191,6 +203,12 @@ class Document:
         return [text for node in self.scripts if (text := node.text())]
 
     @cached_property
+    def fetched_scripts(self) -> list[str]:
+        """The code of those of its linked scripts that are at hand."""
+        linked = {self.resolve(node.attributes.get("src")) for node in self.scripts} if self._script_files else ()
+        return [_decoded(each.body) for each in self._script_files if each.url in linked]
+
+    @cached_property
     def data(self) -> list[object]:
         """The JSON documents in the page's scripts, or on the element that they fill."""
         props = [node.attributes.get("data-page") or "" for node in self.body.css("div[data-page^='{']")[:2]]
@@ -221,6 +239,11 @@ def _linked_sheet(body: bytes) -> Sheet:
     text = body[:LONGEST_SHEET].decode("utf-8-sig", "replace")
     is_error_page = text.lstrip()[:9].lower().startswith(("<!doctype", "<html"))
     return read_sheet("" if is_error_page else text)
+
+
+@lru_cache(maxsize=16)
+def _decoded(script: bytes) -> str:
+    return script.decode(errors="replace")
 
 
 def _unmask_addresses(body: LexborNode) -> None:

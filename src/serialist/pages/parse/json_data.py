@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import unescape
 
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import escape, tidy, weight
@@ -56,15 +57,22 @@ def string(record: object, *keys: str) -> str:
     return next((text for value in values if isinstance(value, str) and (text := tidy(value))), "")
 
 
-def embedded_story(document: Document) -> EmbeddedStory | None:
-    best = None
+def embedded_story(document: Document, shown: str = "") -> EmbeddedStory | None:
+    """The longest. A rendered page may have loaded other chapters too, so there it must hold what is `shown`."""
+    found = []
     for _, record in records(document):
         for key, value in record.items():
             if _BODY_KEY.fullmatch(key) and (markup := _markup(value)):
-                size = weight(re.sub(r"<[^<>]*>", "", markup))
-                if size > (best.size if best else 60):
-                    best = EmbeddedStory(markup, string(record, *TITLE_KEYS), size)
-    return best
+                found.append((unescape(re.sub(r"<[^<>]*>", "", markup)), markup, record))
+    found = [each for each in found if weight(each[0]) > 60]
+    if document.is_rendered:
+        ending = "".join(shown.split())[-60:]
+        found = [each for each in found if ending in "".join(each[0].split())]
+        found = found if ending or len({text for text, _, _ in found}) == 1 else []
+    if not found:
+        return None
+    text, markup, record = max(found, key=lambda each: weight(each[0]))
+    return EmbeddedStory(markup, string(record, *TITLE_KEYS), weight(text))
 
 
 def _markup(value: object) -> str:

@@ -41,7 +41,8 @@ def describe_work(
         chapters, contents = [*chapters, contents], None
     chapters = list({page.url: page for page in chapters if not contents or page.url != contents.url}.values())
     pages = [page for page in (contents, *chapters) if page]
-    title = _title(chapters, contents, links, category) or _last_resort(pages)
+    own = next((page.title for page in pages if page.is_whole_story), None)
+    title = own or _title(chapters, contents, links, category) or _last_resort(pages)
     covers = Counter(page.cover for page in chapters if page.cover)
     shared = next((url for url, count in covers.most_common(1) if count > len(chapters) / 2), None)
     return About(

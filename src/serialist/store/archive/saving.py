@@ -14,7 +14,16 @@ from serialist.model.pages import Source
 from serialist.model.urls import page_key
 from serialist.model.works import NOT_FETCHED, ChapterState, Gap
 from serialist.store.archive import blobs
-from serialist.store.tables.works import IS_SOURCE, chapter_keys, chapters, images, version_pages, versions, works
+from serialist.store.tables.works import (
+    IS_GAP,
+    IS_SOURCE,
+    chapter_keys,
+    chapters,
+    images,
+    version_pages,
+    versions,
+    works,
+)
 from serialist.store.transaction import Tx, in_batches
 
 
@@ -221,7 +230,7 @@ def put_image(tx: Tx, work_pk: int, url: str, referer: str, data: bytes | None, 
 _STORED = select(func.count(chapters.c.version), func.count()).where(chapters.c.work_pk == bindparam("work"))
 
 _LACKS = select(
-    exists().where(chapters.c.work_pk == bindparam("work"), chapters.c.version.is_(None))
+    exists().where(chapters.c.work_pk == bindparam("work"), IS_GAP)
     | exists().where(images.c.work_pk == bindparam("work"), images.c.hash.is_(None), images.c.reason.is_(None))
 )
 
@@ -236,7 +245,7 @@ def tally(tx: Tx, work_pk: int) -> tuple[int, list[Gap]]:
     stored, total = tx.sql.execute(_STORED, {"work": work_pk}).one()
     if stored == total:
         return stored, []
-    query = select(chapters.c.url, chapters.c.reason).where(chapters.c.work_pk == work_pk, chapters.c.version.is_(None))
+    query = select(chapters.c.url, chapters.c.reason).where(chapters.c.work_pk == work_pk, IS_GAP)
     return stored, [
         Gap(url, reason or NOT_FETCHED) for url, reason in tx.sql.execute(query.order_by(chapters.c.ordinal))
     ]

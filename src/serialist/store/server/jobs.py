@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+import msgspec
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from serialist.model.actor import Actor
@@ -13,6 +14,7 @@ from serialist.model.doubts import Doubt
 from serialist.model.fetching import Notice
 from serialist.model.jobs import Job
 from serialist.model.text import storable
+from serialist.model.works import Question
 from serialist.store.server.accounts import actor_columns, actor_of
 from serialist.store.tables.server import leases, server_jobs, wanted_probes
 from serialist.store.transaction import Tx
@@ -22,7 +24,7 @@ _ACTOR = (_job.tenant, _job.project, _job.subject)
 _HELD_BY = (_job.id == bindparam("job")) & (_job.lease == bindparam("holder"))
 _RUNS_UNDER = select(_job.id).where(_HELD_BY)
 _SAVE = update(server_jobs).where(_HELD_BY)
-_PLAIN = [field.name for field in fields(Job) if field.name not in ("notice", "doubts", "warnings")]
+_PLAIN = [field.name for field in fields(Job) if field.name not in ("notice", "doubts", "warnings", "question")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,9 @@ def _value(row: Any) -> Job:
     notice = Notice(**json.loads(row.notice)) if row.notice else None
     doubts = tuple(Doubt(*values) for values in json.loads(row.doubts or "[]"))
     warnings = tuple(json.loads(row.warnings or "[]"))
-    return Job(**{name: getattr(row, name) for name in _PLAIN}, notice=notice, doubts=doubts, warnings=warnings)
+    question = msgspec.json.decode(row.question, type=Question) if row.question else None
+    plain = {name: getattr(row, name) for name in _PLAIN}
+    return Job(**plain, notice=notice, doubts=doubts, warnings=warnings, question=question)
 
 
 def _columns(job: Job) -> dict[str, object]:
@@ -54,6 +58,7 @@ def _columns(job: Job) -> dict[str, object]:
     row |= {name: storable(row[name]) for name in ("title", "message")}
     row["doubts"] = json.dumps([(doubt.code, doubt.url, doubt.message, doubt.is_loss) for doubt in job.doubts])
     row["warnings"] = json.dumps(job.warnings)
+    row["question"] = job.question and json.dumps(asdict(job.question))
     return row | {"notice": json.dumps(asdict(job.notice)) if job.notice else None}
 
 

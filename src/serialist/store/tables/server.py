@@ -130,6 +130,7 @@ server_jobs = Table(
     Column("notice", Text),
     Column("doubts", Text),
     Column("warnings", Text),
+    Column("question", Text),
     *(Column(name, Integer, nullable=False, default=0) for name in ("done", "new", "missing", "setbacks")),
     Column("total", Integer),
     *(Column(name, Double, nullable=False) for name in ("created", "due", "served")),

@@ -97,6 +97,8 @@ chapters = Table(
     sqlite_autoincrement=True,
 )
 
+IS_GAP = chapters.c.version.is_(None) & (chapters.c.state != "skipped")
+
 # Every address that a chapter has had, so that notes and places outlive a new slug or domain.
 chapter_keys = Table(
     "chapter_keys",

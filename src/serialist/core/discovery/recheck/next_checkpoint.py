@@ -19,6 +19,8 @@ def note_way(state: SearchState, plan: Plan) -> None:
     checkpoint.by_date = plan.ground.profile.is_blog
     checkpoint.is_on_a_shelf = plan.ground.profile.is_on_a_shelf
     checkpoint.categories = sorted(state.category_keys)
+    if (page := state.seed_page) or len(plan.slots) > 1:
+        checkpoint.is_one_story = page is not None and page.is_whole_story and len(plan.slots) == 1
     if found:
         checkpoint.way, checkpoint.empty_list = found.way, None
         checkpoint.list_pages = [] if found.way == "own" else list(found.watched)

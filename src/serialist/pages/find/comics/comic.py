@@ -33,7 +33,7 @@ _MESSAGES = {
     "comic_from_script": "This comic's pictures were taken from a list in the page's script. Check that they are all"
     " there, in order.",
     "comic_in_script": "A script on this page shows pictures that are not in the page, so the comic is probably"
-    " incomplete. Install the browser extra, and compare the book with the page.",
+    " incomplete. Compare the book with the page.",
     "comic_on_canvas": "This page draws its pictures on a canvas, which can't be saved. Read it on the site.",
 }
 
@@ -152,7 +152,7 @@ def _is_sure(features: Features, points: float, story: Box | None) -> bool:
 
 def _with_scripts(document: Document, navigation: Navigation, found: Comic, points: float, *, has_prose: bool) -> Comic:
     """Takes a script's list of pictures if the page shows none of them or only the first, and doubts the rest."""
-    shown, listed = found.art.images, listed_pictures(document)
+    shown, listed = found.art.images, listed_pictures(document, found.art.images)
     if has_prose and not (listed and (_says_comic(document) or _SAYS_COMIC.search(listed[0]))):
         return found
     has_neighbours = bool(navigation.next or navigation.previous)
@@ -163,14 +163,21 @@ def _with_scripts(document: Document, navigation: Navigation, found: Comic, poin
     is_partial = len(listed) > len(shown) > 0 and shown[0] in listed and not is_paged
     if (is_blank and listed and not set(listed) <= set(shown)) or (is_partial and shown[0] == listed[0]):
         art = _rendered([(url, "", "") for url in listed])
-        return Comic(art, found.node, 0.9, doubts_if_comic=_doubts(document, "comic_from_script"))
+        is_seen = document.is_rendered and is_partial  # The page itself has shown the list's first picture.
+        return Comic(art, found.node, 0.9, doubts_if_comic=() if is_seen else _doubts(document, "comic_from_script"))
     is_apart = len(listed) > 4 and len(shown) < 2 and not set(shown) & set(listed) and not is_paged and points < 8
     if is_blank and has_canvas(document):
         code = "comic_on_canvas"
     elif (
         is_apart
         or (is_partial and not has_neighbours)
-        or (len(shown) < 2 and not is_paged and (is_chapter or shown) and computes_pictures(document))
+        or (
+            len(shown) < 2
+            and not is_paged
+            and (is_chapter or shown)
+            and not document.is_rendered
+            and computes_pictures(document)
+        )
     ):
         code = "comic_in_script"
     else:

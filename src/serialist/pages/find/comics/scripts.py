@@ -1,6 +1,7 @@
 """Comics whose pictures are not in the page's markup: listed in a script, made up by one, or drawn on a canvas."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from serialist.model.urls import numbers_in
@@ -18,8 +19,8 @@ _MOST_CODE = 500_000
 _WIDEST_GAP = 150
 
 
-def listed_pictures(document: Document) -> list[str]:
-    """The longest list of pictures that a script holds, if they are numbered or called pages."""
+def listed_pictures(document: Document, shown: Sequence[str] = ()) -> list[str]:
+    """The script's list that a rendered page's first picture is from, or else its longest of pages."""
     best: list[str] = []
     code = "\n".join(document.code)[:_MOST_CODE]
     runs: list[tuple[int, list[str]]] = []
@@ -31,12 +32,20 @@ def listed_pictures(document: Document) -> list[str]:
         runs[-1][1].append(address)
         end, last = match.end(), address
     for start, run in runs:
+        if document.is_rendered and shown and len(run) > 1 and (folder := _folder_for(run, shown[0])) is not None:
+            return list(dict.fromkeys(filter(None, (document.resolve(folder + name) for name in run))))
         urls = list(dict.fromkeys(filter(None, map(document.resolve, run))))
         is_called_pages = picture_words.LIST_OF_PAGES.search(code[max(0, start - 40) : start])
         is_counted = are_in_sequence(urls) or are_in_sequence(list(map(_name, urls)))
         if len(urls) > max(1, len(best)) and (is_called_pages or (len(urls) > 2 and is_counted)):
             best = urls
     return best
+
+
+def _folder_for(names: list[str], shown: str) -> str | None:
+    """What the script puts before each of these names, if it has made the shown address from one."""
+    name = next((name for name in names if shown.endswith(name.lstrip("."))), None)
+    return None if name is None else "" if name.startswith(".") else shown.removesuffix(name)
 
 
 def _goes_with(before: str, address: str) -> bool:

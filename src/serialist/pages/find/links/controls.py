@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
 from serialist.model.pages import Listing
+from serialist.model.urls import route_of
 from serialist.pages.find.links.roles import RELS, Role, role_of, role_of_names
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
@@ -73,7 +74,7 @@ def target_of(document: Document, node: LexborNode) -> str | None:
     """Where a link or button leads, without running its script."""
     attributes = node.attributes
     reference = (attributes.get("href") or "").strip()
-    if not reference or reference.startswith(("#", "javascript:")):
+    if not reference or (reference.startswith(("#", "javascript:")) and not route_of(reference)):
         code = ";".join(attributes.get(name) or "" for name in HANDLERS)
         stated = next((value for value in map(attributes.get, _TARGETS) if value and re.search(r"[/.?]", value)), None)
         reference = stated or addresses.scripted_target(f"{code};{reference}") or ""
@@ -95,7 +96,7 @@ def _form_address(form: LexborNode) -> str:
 
 def fragment_of(link: LexborNode) -> str:
     address, _, fragment = (link.attributes.get("href") or "").strip().partition("#")
-    return f"#{tidy(fragment)}" if address and fragment else ""
+    return f"#{tidy(fragment)}" if address and fragment and not route_of(f"#{fragment}") else ""
 
 
 def is_disabled(attributes: dict[str, str | None]) -> bool:

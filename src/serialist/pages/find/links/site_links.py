@@ -1,6 +1,7 @@
 """Every link from a page to another page of its site."""
 
 from serialist.model.pages import Link
+from serialist.model.urls import route_of
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import tidy
@@ -15,7 +16,8 @@ def site_links(document: Document) -> tuple[Link, ...]:
     labels: dict[str, str] = {}
     for node in document.body.css("a[href],area[href]")[:_MOST_LINKS]:
         attributes = node.attributes
-        reference = (attributes.get("href") or "").partition("#")[0]
+        reference = attributes.get("href") or ""
+        reference = reference.partition("#")[0] + route_of(reference)
         if reference not in urls:
             url = document.link(reference)
             is_page = url and document.is_on_site(url) and not (addresses.is_file(url) or document.is_here(url))

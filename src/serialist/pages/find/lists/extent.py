@@ -13,9 +13,11 @@ from serialist.model.pages import Listing
 from serialist.model.text import counted
 from serialist.model.urls import is_folder_of
 from serialist.pages.find.links.controls import target_of
+from serialist.pages.find.script_effects import is_filled
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document, ancestors, siblings
+from serialist.pages.parse.styles import hides_itself, is_hidden
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words, zone_words
 from serialist.pages.words.patterns import Pattern
@@ -24,6 +26,7 @@ _PHRASE_END = r"[·•|;，、；—]|, |\. | [-–/] |[()（）](?! ?\d)|(?<![a
 _CONTROLS = (
     "a,button,input[type=button],[role=button],[onclick],[hx-get],[data-url],[data-next],[class*=more i],[id*=more i]"
 )
+_SCRIPTED_ROWS = "button,option,[onclick],a[href^='#'],a[href^=javascript],a:not([href]),li[data-id],li[data-chapter]"
 _ADDRESSES = ("hx-get", "data-hx-get", "data-next", "data-next-url", "data-next-page", "data-src", "data-endpoint")
 _MORE_NAME = Pattern(r"\b(?:load ?more|(?:show|view) ?all|more chapters|infinite|sentinel|endless)\b")
 _HOLDER_NAME = Pattern(
@@ -51,7 +54,7 @@ def stated_count(document: Document, boxes: list[Box]) -> int | None:
         if 0 < box.total < 200
         and (box.direct or (box.in_link and box.total < 40 and _is_tab(box)))
         and not box.zone & roles.COMMENTS
-        and (count := _count_at(box))
+        and (count := count_at(box))
     ]
     # One for each volume, or for each work in a row of cards, is not the work's.
     places = Counter((box.style, box.parent.style if box.parent else "") for box, _ in found)
@@ -68,7 +71,7 @@ def _is_tab(box: Box) -> bool:
     return box.tag == "a" and (reference.startswith(("#", "javascript:")) or "(" in box.node.text())
 
 
-def _count_at(box: Box) -> int | None:
+def count_at(box: Box) -> int | None:
     """The number of chapters that the element states, alone or with the value that stands beside it."""
     own = tidy(box.node.text(separator=" ")).lower()
     if not list_words.COUNTED.search(own) or volume_number(own):
@@ -118,7 +121,10 @@ def continuation(document: Document, holder: LexborNode, first_row: LexborNode, 
             goes_on = goes_on or node.css_first("a[href],[data-url],[hx-get]") in (None, node)
         elif document.is_on_site(url) and not (names_chapter(label) or is_folder_of(url, document.url)):
             more.append(url)
-    goes_on = goes_on or numbered > 1 or _is_filled_on_scroll(document, rows)
+    if not document.is_rendered:
+        goes_on |= (
+            numbered > 1 or _is_filled_on_scroll(document, rows) or is_filled(document, (holder, *ancestors(holder, 1)))
+        )
     return Continuation(tuple(dict.fromkeys(more)), goes_on and not more)
 
 
@@ -157,7 +163,9 @@ def _is_filled_on_scroll(document: Document, rows: int) -> bool:
 def extent_doubts(document: Document, listing: Listing) -> list[Doubt]:
     """The doubt, if any, that the page lists fewer chapters than the work has."""
     count = len(listing.links)
-    advice = "Give a page that lists them all, or install the browser extra."
+    advice = "Give a page that lists them all."
+    if document.shortfall:
+        return [Doubt("list_unfinished", document.url, document.shortfall, is_loss=True)]
     if listing.goes_on:
         message = f"The list goes on after {count:,} chapters, by a script that names no address. {advice}"
         return [Doubt("list_goes_on", document.url, message, is_loss=True)]
@@ -179,12 +187,46 @@ def absent_list_doubts(document: Document, boxes: list[Box], listings: Sequence[
     """The doubt, if any, that the page promises a list of chapters and has none."""
     if any(listing.confidence > 0.5 and len(listing.links) > 1 for listing in listings) or not document.scripts:
         return []
-    if (stated_count(document, boxes) or 0) < 2 and not (any(map(_awaits_list, boxes)) or _has_list_button(document)):
+    empty = (box.node for box in boxes if not box.links and box.total < 40 and not box.zone & roles.CLUTTER)
+    is_awaited = any(map(_awaits_list, boxes)) or _has_list_button(document) or is_filled(document, empty)
+    if (stated_count(document, boxes) or 0) < 2 and not is_awaited:
         return []
-    message = (
-        "The page's list of chapters is filled in by a script. Install the browser extra, or give a chapter's URL."
-    )
+    message = f"The page's list of chapters is filled in by a script. {document.shortfall or 'Try a chapter’s URL.'}"
     return [Doubt("list_absent", document.url, message, is_loss=True)]
+
+
+def scripted_list_doubts(document: Document) -> list[Doubt]:
+    """The doubt, if any, that the page has rows which name chapters, and which only a script works."""
+    if document.is_rendered or not document.scripts:
+        return []
+    rows = [node for node in document.body.css(_SCRIPTED_ROWS)[:500] if names_chapter(text_of(node)[:200])]
+    rows = [node for node in rows if len(text_of(node)) < 200 and not _leads_somewhere(document, node)]
+    if len({text_of(node) for node in rows}) < 2:
+        return []
+    message = "The page's list of chapters is worked by a script, and names no addresses."
+    return [Doubt("list_scripted", document.url, message, is_loss=True)]
+
+
+def _leads_somewhere(document: Document, row: LexborNode) -> bool:
+    """Whether it has an address, or leads to a place that the page shows."""
+    attributes = row.attributes
+    if (
+        target_of(document, row)
+        or row.css_first("a[href]") not in (None, row)
+        or "/" in (attributes.get("value") or "")
+    ):
+        return True
+    name = (attributes.get("href") or "").partition("#")[2]
+    place = (
+        next(
+            (node for node in document.body.css("[id],a[name]") if name in (node.id, node.attributes.get("name"))), None
+        )
+        if name
+        else None
+    )
+    return place is not None and not any(
+        is_hidden(document.styles.of(node)) or hides_itself(node.attributes) for node in (place, *ancestors(place, 3))
+    )
 
 
 def _has_list_button(document: Document) -> bool:

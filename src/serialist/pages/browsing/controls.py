@@ -1,0 +1,177 @@
+"""Which of a page's controls may be pressed, and for what. Nothing is, unless it is known for one of these."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+from selectolax.lexbor import LexborHTMLParser
+
+from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number
+from serialist.pages.find.age_gate import says_yes
+from serialist.pages.find.links.labels import Direction
+from serialist.pages.find.links.roles import Role, role_of
+from serialist.pages.parse.roles import words_of
+from serialist.pages.words import action_words, link_words, list_words
+from serialist.pages.words.notices import READ_MORE
+
+_MOST_JUDGED = 400
+_LEAST_STRENGTH = 2
+_LIST_NAME = re.compile(r"\b(?:toc|chapters?|episodes?|contents|catalog(?:ue)?|mulu)\b")
+_MORE_NAME = re.compile(r"\b(?:load|show) ?(?:more|all)\b")
+_WAYS: tuple[Direction, ...] = ("next", "previous")
+_ASKS = ("select", "select a chapter", "select chapter", "choose a chapter", "chapters", "contents", "jump to")
+_STARTS = re.compile(r"(?:start|begin|read|open|enter)(?: (?:now|online|here|(?:the )?(?:book|story|novel|comic)))?")
+_RANGE = re.compile(r"\D{0,12}\d+ ?[-–~] ?\d+\D{0,3}")
+
+
+class Control(msgspec.Struct, frozen=True):
+    number: int
+    tag: str
+    label: str
+    names: str
+    """Its classes and id, and its icons'."""
+    around: str
+    kind: str
+    """The same for all the rows of one list."""
+    markup: str
+    is_shown: bool
+    is_off: bool
+    submits: bool
+
+    @property
+    def words(self) -> str:
+        """The label without the arrows and counts at its ends."""
+        return re.sub(r"^\W+|[\W\d]+$", "", self.label.lower())
+
+    @property
+    def is_ready(self) -> bool:
+        return self.is_shown and not (self.is_off or self.submits)
+
+    @property
+    def is_harmless(self) -> bool:
+        """Whether nothing about it speaks of buying, voting, posting or logging in."""
+        return not (action_words.ACTS.search(self.label.lower()) or self.is_locked)
+
+    @property
+    def is_locked(self) -> bool:
+        """The same, for a label that may hold a chapter's title."""
+        said = action_words.OPENS_WITH_AN_ACT.search(self.label.lower())
+        return self.submits or bool(said or action_words.LOCKED_NAME.search(words_of(self.names)))
+
+
+def list_openers(controls: Sequence[Control]) -> list[Control]:
+    """The tabs and buttons that show the list of chapters."""
+    return [
+        each
+        for each in controls
+        if each.is_ready
+        and each.is_harmless
+        and len(each.label) < 40
+        and not names_chapter(each.label)
+        and (
+            link_words.CONTENTS.search(each.words)
+            or list_words.COUNT.fullmatch(each.label.lower().rstrip(")）"))
+            or (len(each.words) < 2 and _LIST_NAME.search(words_of(each.names)))
+        )
+    ][:3]
+
+
+def list_extenders(controls: Sequence[Control]) -> list[Control]:
+    """The controls that add rows, such as "Load more"."""
+    return [
+        each
+        for each in controls
+        if each.is_ready
+        and each.is_harmless
+        and len(each.label) < 60
+        and (list_words.LOAD_MORE.fullmatch(each.words) or _MORE_NAME.search(words_of(each.names)))
+        and not (each.words.startswith("get ") or list_words.NOT_OF_CHAPTERS.search(each.words))
+    ]
+
+
+def list_sections(controls: Sequence[Control]) -> list[Control]:
+    """The controls that each show some of the rows: a pager's numbers, ranges such as "51-100", and volumes."""
+    return [
+        each
+        for each in controls
+        if each.is_ready
+        and not each.is_locked
+        and not re.search(r"star|rat(?:e|ing)|score|size|font|per ?page", words_of(f"{each.names} {each.around}"))
+        and (
+            (each.label.isdecimal() and re.search(r"pag", f"{each.names} {each.around}".lower()))
+            or _RANGE.fullmatch(each.label)
+            or (_names_volume(each.label) and not names_chapter(each.label))
+        )
+    ]
+
+
+def _names_volume(label: str) -> bool:
+    return len(label) < 80 and bool(volume_number(label))
+
+
+def text_extenders(controls: Sequence[Control]) -> list[Control]:
+    return [
+        each
+        for each in controls
+        if each.is_ready
+        and each.is_harmless
+        and len(each.label) < 60
+        and READ_MORE.match(each.label.lower())
+        and not ("app" in each.words.split() or list_words.NOT_OF_CHAPTERS.search(each.words))
+    ]
+
+
+def starters(controls: Sequence[Control]) -> list[Control]:
+    """The controls on a cover that open the book."""
+    ready = (each for each in controls if each.is_ready and each.is_harmless)
+    return [each for each in ready if each.words in link_words.FIRST or _STARTS.fullmatch(each.words)][:2]
+
+
+def steps(controls: Sequence[Control], direction: Direction) -> list[tuple[Control, Role]]:
+    """The controls that lead one way, one of each unit. Those that turn a page come before those of a chapter."""
+    ready = [each for each in controls if each.is_ready and not each.is_locked and each.tag != "option"]
+    found: dict[str, tuple[Control, Role]] = {}
+    for control in ready if len(ready) < _MOST_JUDGED else ready[: _MOST_JUDGED // 2] + ready[-_MOST_JUDGED // 2 :]:
+        body = LexborHTMLParser(control.markup).body
+        role = role_of(body.child) if body is not None and body.child and body.child.is_element_node else None
+        if role and role.direction == direction and role.unit != "other" and role.strength >= _LEAST_STRENGTH:
+            is_better = role.unit not in found or role.strength > found[role.unit][1].strength
+            found |= {role.unit: (control, role)} if is_better else {}
+    return sorted(found.values(), key=lambda pair: (pair[1].unit != "page", pair[1].unit == "chapter"))
+
+
+def chapter_rows(controls: Sequence[Control]) -> list[Control]:
+    """The longest row of like controls that name chapters."""
+    groups: dict[str, list[Control]] = defaultdict(list)
+    for control in controls:
+        if control.label and not (control.tag == "option" and control.is_off):
+            groups[control.kind].append(control)
+    lists = [rows for group in groups.values() if _are_chapters(rows := _without_steps(group))]
+    return max(lists, key=len, default=[])
+
+
+def _without_steps(group: list[Control]) -> list[Control]:
+    stepping = {control.number for way in _WAYS for control, role in steps(group[:4] + group[-4:], way) if role.is_bare}
+    return [
+        each
+        for each in group
+        if each.number not in stepping
+        and not link_words.SITE_PAGE.fullmatch(each.label.lower())
+        and each.words not in _ASKS
+    ]
+
+
+def _are_chapters(rows: Sequence[Control]) -> bool:
+    if len(rows) < 2 or all(_RANGE.fullmatch(each.label) for each in rows):
+        return False
+    if 2 * sum(names_chapter(each.label) for each in rows) >= len(rows):
+        return True
+    is_named = _LIST_NAME.search(words_of(f"{rows[0].names} {rows[0].around}")) is not None
+    numbered = sum(chapter_number(each.label) is not None and not each.label.isdecimal() for each in rows)
+    is_pager = re.search(r"pag", f"{rows[0].names} {rows[0].around}".lower()) is not None
+    return len(rows) > 2 and not is_pager and (is_named or 2 * numbered > len(rows))
+
+
+def age_answer(controls: Sequence[Control]) -> Control | None:
+    return next((each for each in controls if each.is_shown and says_yes(each.label)), None)
