@@ -1,5 +1,8 @@
 import pytest
 
+from serialist.model.fetching import Rendering, Visit
+from serialist.pages.browsing.steering import ReaderSteering
+from serialist.pages.read import read_page
 from tests.support.asking import get
 from tests.support.site import Response, Site
 
@@ -12,8 +15,12 @@ def script(site, text):
     site.put("/app.js", text, content_type="text/javascript")
 
 
+def rendering(visit=None):
+    return Rendering(ReaderSteering("story", read_page), visit or Visit())
+
+
 def test_without_a_browser_the_reason_says_what_to_install(site, start):
-    failure = get(start(browser="no-such-chromium"), site.put("/1", SHELL), render=True)
+    failure = get(start(browser="no-such-chromium"), site.put("/1", SHELL), render=rendering())
     assert (failure.kind, "Install" in failure.reason) == ("no_browser", True)
 
 
@@ -25,8 +32,8 @@ def test_scripts_fill_the_page_and_all_that_they_ask_for_passes_the_frontier(sit
         unseen.robots("User-agent: *\nDisallow: /")
         stray = f"fetch('/track'); fetch('{unseen.url()}'); new WebSocket('ws://127.0.0.1:{unseen.port}/socket');"
         script(site, stray + FILL.replace("OPTIONS", "{method: 'POST', body: 'ch=1'}"))
-        fetcher = start()
-        pages = [get(fetcher, site.put(path, SHELL), render=True) for path in ("/1", "/2")]
+        fetcher, visit = start(), Visit()
+        pages = [get(fetcher, site.put(path, SHELL), render=rendering(visit)) for path in ("/1", "/2")]
         assert unseen.requests() == []
     assert all(STORY in page.body.decode() for page in pages)
     assert [request.path for request in site.requests()] == ["/1", "/app.js", "/text", "/2", "/text"]
@@ -38,4 +45,4 @@ def test_scripts_fill_the_page_and_all_that_they_ask_for_passes_the_frontier(sit
 def test_a_page_whose_data_fails_is_not_passed_off_as_whole(site, start):
     script(site, FILL.replace("OPTIONS", "{}"))
     site.put("/text", Response("", 500))
-    assert "500" in get(start(max_wait=0), site.put("/1", SHELL + STORY), render=True).reason
+    assert "500" in get(start(max_wait=0), site.put("/1", SHELL + STORY), render=rendering()).reason

@@ -124,6 +124,8 @@ class Visit:
 
     files: dict[str, Response] = field(default_factory=dict)
     digests: dict[str, int] = field(default_factory=dict)
+    lost: dict[str, str] = field(default_factory=dict)
+    """Why scripts and styles on other sites could not be had."""
     locks: "dict[str, Lock]" = field(default_factory=dict)
 
 

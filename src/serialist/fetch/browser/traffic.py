@@ -109,7 +109,9 @@ class Traffic:
             if kept := visit.files.get(url):
                 self._job.used_cookies |= kept.used_cookies
                 return kept
-            outcome = await self._fetch(asked, target, is_own=is_own)
+            outcome = None if url in visit.lost else await self._fetch(asked, target, is_own=is_own)
+            if isinstance(outcome, Failure) and is_file and not is_own and outcome.kind != "over_budget":
+                visit.lost[url] = outcome.reason if asked.resource_type == "script" else ""
             if isinstance(outcome, Response) and (is_file or outcome.status in (200, 404)):
                 is_steady = is_file or visit.digests.get(url) == hash(outcome.body)
                 visit.digests[url] = hash(outcome.body)

@@ -46,7 +46,11 @@ def conclude(download: Download, problem: Exception | None) -> None:
 
 
 def _with_advice(result: Result, scripts: Scripts) -> Result:
-    """Says how to get the browser, if its lack may be why something is missing or in doubt."""
+    """Names the lack of a browser or of a script, if that may be why something is missing or in doubt."""
+    lost = [(url, reason) for url, reason in scripts.visit.lost.items() if reason]
+    if lost and (result.error or result.missing or result.doubts):
+        warning = f"The pages use the script {lost[0][0]}, which could not be fetched. {lost[0][1]}"
+        return replace(result, warnings=(*result.warnings, warning))
     if scripts.no_browser is None:
         return result
     advice = f"{NEEDS_SCRIPTS} {scripts.no_browser}"

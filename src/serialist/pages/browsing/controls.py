@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number
+from serialist.model.labels.chapters import chapter_start, names_chapter, volume_number
 from serialist.pages.find.age_gate import says_yes
 from serialist.pages.find.links.labels import Direction
 from serialist.pages.find.links.roles import Role, role_of
@@ -16,12 +16,14 @@ from serialist.pages.words import action_words, link_words, list_words
 from serialist.pages.words.notices import READ_MORE
 
 _MOST_JUDGED = 400
+_LONGEST_TITLE = 100
 _LEAST_STRENGTH = 2
 _LIST_NAME = re.compile(r"\b(?:toc|chapters?|episodes?|contents|catalog(?:ue)?|mulu)\b")
 _MORE_NAME = re.compile(r"\b(?:load|show) ?(?:more|all)\b")
 _WAYS: tuple[Direction, ...] = ("next", "previous")
 _ASKS = ("select", "select a chapter", "select chapter", "choose a chapter", "chapters", "contents", "jump to")
 _STARTS = re.compile(r"(?:start|begin|read|open|enter)(?: (?:now|online|here|(?:the )?(?:book|story|novel|comic)))?")
+_SETTING = re.compile(r"\b(?:stars?|rat(?:e|ing)|score|poll|quiz|size|font|theme|speed|setting\w*|per ?page)\b")
 _RANGE = re.compile(r"\D{0,12}\d+ ?[-–~] ?\d+\D{0,3}")
 
 
@@ -74,6 +76,7 @@ def list_openers(controls: Sequence[Control]) -> list[Control]:
             or list_words.COUNT.fullmatch(each.label.lower().rstrip(")）"))
             or (len(each.words) < 2 and _LIST_NAME.search(words_of(each.names)))
         )
+        and "close" not in each.names.lower()
     ][:3]
 
 
@@ -97,7 +100,7 @@ def list_sections(controls: Sequence[Control]) -> list[Control]:
         for each in controls
         if each.is_ready
         and not each.is_locked
-        and not re.search(r"star|rat(?:e|ing)|score|size|font|per ?page", words_of(f"{each.names} {each.around}"))
+        and not _SETTING.search(words_of(f"{each.names} {each.around}"))
         and (
             (each.label.isdecimal() and re.search(r"pag", f"{each.names} {each.around}".lower()))
             or _RANGE.fullmatch(each.label)
@@ -147,8 +150,8 @@ def chapter_rows(controls: Sequence[Control]) -> list[Control]:
     for control in controls:
         if control.label and not (control.tag == "option" and control.is_off):
             groups[control.kind].append(control)
-    lists = [rows for group in groups.values() if _are_chapters(rows := _without_steps(group))]
-    return max(lists, key=len, default=[])
+    lists = [(rank, len(rows), rows) for group in groups.values() if (rank := _rank(rows := _without_steps(group)))]
+    return max(lists, key=lambda each: each[:2])[2] if lists else []
 
 
 def _without_steps(group: list[Control]) -> list[Control]:
@@ -162,15 +165,25 @@ def _without_steps(group: list[Control]) -> list[Control]:
     ]
 
 
-def _are_chapters(rows: Sequence[Control]) -> bool:
+def _rank(rows: Sequence[Control]) -> int:
+    """How plainly the rows are chapters: 3 by their labels, 2 by numbers or their list's name, 1 as bare numbers."""
     if len(rows) < 2 or all(_RANGE.fullmatch(each.label) for each in rows):
-        return False
-    if 2 * sum(names_chapter(each.label) for each in rows) >= len(rows):
-        return True
-    is_named = _LIST_NAME.search(words_of(f"{rows[0].names} {rows[0].around}")) is not None
-    numbered = sum(chapter_number(each.label) is not None and not each.label.isdecimal() for each in rows)
-    is_pager = re.search(r"pag", f"{rows[0].names} {rows[0].around}".lower()) is not None
-    return len(rows) > 2 and not is_pager and (is_named or 2 * numbered > len(rows))
+        return 0
+    names = words_of(f"{rows[0].names} {rows[0].around}")
+    if all(each.label.isdecimal() and len(each.label) < 6 for each in rows):
+        numbers = [int(each.label) for each in rows]
+        is_counted = numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(rows)))
+        # A rating's buttons count too, up to 5 or 10.
+        is_no_scale = numbers[-1] not in (3, 4, 5, 10) or re.search(r"\bpag|chapter", names)
+        return bool(is_counted and is_no_scale and not _SETTING.search(names))
+    if 2 * sum(names_chapter(each.label) and (chapter_start(each.label) or 0) < 25 for each in rows) >= len(rows):
+        return 3
+    if len(rows) < 3 or _SETTING.search(names) or re.search(r"\bpag(?:er|inat|ing)", names):
+        return 0
+    is_named = _LIST_NAME.search(names) is not None
+    if 2 * sum(re.match(r"\W{0,3}\d", each.label) is not None for each in rows) > len(rows):
+        return 3 if is_named else 2
+    return 2 if is_named and 2 * sum(len(each.label) < _LONGEST_TITLE for each in rows) > len(rows) else 0
 
 
 def age_answer(controls: Sequence[Control]) -> Control | None:

@@ -139,12 +139,13 @@
 
   // The copy is what a reader has before them: with the insides of frames and components, and with whole addresses.
   const inert = document.implementation.createHTMLDocument();
-  let copies = new WeakMap(), kept = null, keptStory = null;
+  let copies = new WeakMap(), kept = null, story = null, keptStory = null;
   function copyOf(node, dropsHidden = false, found = new WeakMap()) {
     if (node.nodeType !== Node.ELEMENT_NODE) return inert.importNode(node);
-    const isLongAndHidden = () => node.textContent.length > 200 && !node.matches("head,head *,script,style,select,select *")
-      && getComputedStyle(node).display === "none" && !/spoiler|note|tooltip|collaps/i.test(namesOf(node) + namesOf(node.parentElement));
-    if (node.matches("noscript") || (dropsHidden && isLongAndHidden())) return inert.createTextNode("");
+    const isHidden = () => node.textContent.length > (story?.contains(node) ? 200 : 0) && document.body.contains(node)
+      && !node.matches("script,style,select *") && getComputedStyle(node).display === "none"
+      && !/spoiler|note|tooltip|collaps/i.test(namesOf(node) + namesOf(node.parentElement));
+    if (node.matches("noscript") || (dropsHidden && isHidden())) return inert.createTextNode("");
     const inner = node.localName === "iframe" && node.contentDocument?.body?.innerText.length > 200 && node.contentDocument.body;
     const copy = inner ? inert.createElement("div") : inert.importNode(node);
     const slotted = node.localName === "slot" ? node.assignedNodes() : [];
@@ -209,28 +210,29 @@
       await frame();
     },
     state() {
-      const story = storyElement(), text = story.innerText;
+      const holder = storyElement(), text = holder.innerText;
       const titles = all("h1,h2,h3,[class*=title i],[id*=title i]")
         .filter(each => isShown(each) && !each.closest("a,li,nav,aside,button") && !isAmongRemarks(each));
       noteRows();
       return {
         url: withoutAnchor(location.href).startsWith("#") ? location.href.replace(/\?id=[^?]*$/, "") : location.href,
         destination,
-        size: text.length + 600 * all("img[src]:not([src^='data:'])", story).length,
-        digest: hash(text + sourcesIn(story)),
+        size: text.length + 600 * all("img[src]:not([src^='data:'])", holder).length,
+        digest: hash(text + sourcesIn(holder)),
         links: rows.size,
         headings: titles.map(each => tidy(each.innerText)).filter(title => title && title.length < 150),
-        pictures: all("img", story).filter(isPicture).map(numberOf),
+        pictures: all("img", holder).filter(isPicture).map(numberOf),
       };
     },
     forgetRows() { rows.clear(); noteRows(); },
     keep([dropsHidden, isList]) {
       routes = new Set(all("a[href]").map(link => link.href));
+      story = storyElement();
       kept = copyOf(document.documentElement, dropsHidden, copies = new WeakMap());
-      keptStory = copies.get(storyElement());
+      keptStory = copies.get(story);
       if (isList) withDroppedRows();
     },
-    addPart() { keptStory?.append(...copyOf(storyElement(), true).childNodes); },
+    addPart() { keptStory?.append(...copyOf(story = storyElement(), true).childNodes); },
     // These change the kept copy alone.
     link(pairs) {
       for (const [number, url] of pairs) {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from serialist.model.labels.chapters import names_chapter, split_label
 from serialist.pages.browsing import controls
 from serialist.pages.browsing.controls import Control
 from serialist.pages.browsing.hands import Hands, State
@@ -10,11 +11,12 @@ MOST_STEPS = 1_000
 
 
 def named_rows(shown: list[Control]) -> dict[str, Control]:
-    """The rows that a script works, by their labels. A label that comes again is given its count."""
+    """The rows that a script works, by name. That is the chapter's number, since a title or a date may change."""
     found, seen = {}, Counter[str]()
     for row in controls.chapter_rows(shown):
-        seen[row.label] += 1
-        found[row.label if seen[row.label] == 1 else f"{row.label} ~{seen[row.label]}"] = row
+        name = (names_chapter(row.label) and split_label(row.label)[0]) or row.label
+        seen[name] += 1
+        found[name if seen[name] == 1 else f"{name} ~{seen[name]}"] = row
     return found
 
 

@@ -19,7 +19,7 @@ from serialist.pages.browsing import controls, markup
 from serialist.pages.browsing.controls import Control
 from serialist.pages.browsing.hands import Hands, State
 from serialist.pages.browsing.lists import ListOpener, named_rows
-from serialist.pages.browsing.story import StoryReader, headings_of
+from serialist.pages.browsing.story import FIRST_TURN, StoryReader, headings_of
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.parse.roles import words_of
 from serialist.pages.words.action_words import POSTS_AN_ACT
@@ -58,6 +58,8 @@ class _Tour:
     def __init__(self, steering: ReaderSteering, hands: Hands) -> None:
         self._steering, self._hands, self._url = steering, hands, hands.tab.asked_url
         self._story = StoryReader(hands)
+        self._digests: set[int] = set()
+        """Of what was shown before and after rows were pressed."""
 
     async def run(self) -> Shown:
         hands, steering = self._hands, self._steering
@@ -106,7 +108,9 @@ class _Tour:
         if not (ending.url or previous or page.chapters):
             opener = ListOpener(hands)
             await opener.open_all()
-            if (rows := opener.all_rows or rows) and (listed := await self._rows_listed(page, html, opener, rows)):
+            rows = opener.all_rows or rows
+            is_pager = all(name.isdecimal() for name in rows) and names_chapter(page.title)
+            if rows and not is_pager and (listed := await self._rows_listed(page, html, opener, rows)):
                 return listed
             if links := (await self._look(is_list=True))[1].chapters:
                 return self._shown(markup.with_list(html, links))
@@ -155,6 +159,7 @@ class _Tour:
     async def _destinations(self, rows: dict[str, Control]) -> list[tuple[Control, str]]:
         """Each row with its address. None has one if they are views."""
         free = [row for row in rows.values() if not row.is_locked]
+        self._digests = {(await self._hands.state()).digest}
         found = await self._hands.destinations(free)
         if not any(found):
             return []
@@ -166,10 +171,10 @@ class _Tour:
         """The contents, if the rows show different texts."""
         hands = self._hands
         await hands.tab.settle()
-        digests = {(await hands.state()).digest}
-        for row in [row for row in opener.rows.values() if not row.is_locked][:2]:
-            digests.add((await hands.press(row.number, probes=True)).digest)
-        if len(digests) == 1:
+        self._digests.add((await hands.state()).digest)
+        for row in [row for row in opener.rows.values() if not row.is_locked][:3]:
+            self._digests |= {(await hands.press(row.number, probes=True)).digest} if len(self._digests) < 2 else set()
+        if len(self._digests) < 2:
             return None
         links = [Link(view_url(self._url, name), row.label) for name, row in opener.all_rows.items()]
         return self._contents(page, html, links)
@@ -207,6 +212,7 @@ class _Tour:
         ]
 
     async def _as_view(self, url: str) -> Shown:
+        await self._hands.drop(controls.chapter_rows(await self._hands.controls()))
         relations = {"contents": url.partition("#")[0]}
         return Shown(url, markup.finished(await self._hands.html(), self._hands.shortfall, relations))
 
@@ -230,5 +236,16 @@ class _Tour:
         await hands.press(row.number)
         if refusals := hands.tab.refusals[refused:]:
             raise BrowsingError(f"Its text could not be loaded. {refusals[0]}")
-        await self._story.read(is_view=True, turns_chapters=False)
+        ending = await self._story.read(is_view=True, until=FIRST_TURN)
+        if ending.shown and not ending.is_titled:
+            # That may be its second page or the next chapter, which the next row shows.
+            names = list(opener.rows)
+            following = await self._press_row(names[(names.index(name) + 1) % len(names)])
+            if following != ending.shown.digest and await self._press_row(name):
+                await StoryReader(hands).read(is_view=True, is_one_chapter=True, until=following)
         return await self._as_view(url)
+
+    async def _press_row(self, name: str) -> int:
+        """The digest of what it shows; 0 if it can't be pressed."""
+        row = named_rows(await self._hands.controls()).get(name)
+        return (await self._hands.press(row.number)).digest if row and not row.is_locked else 0

@@ -12,6 +12,8 @@ from serialist.pages.find.links.labels import Direction
 
 MOST_STEPS = 300
 MOST_TURNS = 5_000
+FIRST_TURN = -1
+"""As `until`, it stops at the first page, whatever follows."""
 _PAGE_COUNT = re.compile(r"(?i)(?:page|p\.|p[aá]gina|seite)? ?\d+ ?(?:/|of|de|von) ?\d+|page \d+|第? ?\d+ ?[页頁]")
 
 
@@ -23,6 +25,7 @@ class Ending:
     """The next chapter's address."""
     shown: State | None = None
     """The next chapter, which the page now shows in place of this one."""
+    is_titled: bool = False
 
 
 def headings_of(state: State) -> list[str]:
@@ -34,8 +37,11 @@ class StoryReader:
         self._hands = hands
         self._seen: set[int] = set()
 
-    async def read(self, *, is_view: bool = False, is_one_chapter: bool = False, turns_chapters: bool = True) -> Ending:
-        """Keeps the chapter that is shown, with all its pages. `is_view` leaves out what the page hides."""
+    async def read(self, *, is_view: bool = False, is_one_chapter: bool = False, until: int | None = None) -> Ending:
+        """Keeps the chapter that is shown, with all its pages up to the one whose digest is `until`.
+
+        `is_view` leaves out what the page hides. With `is_one_chapter`, only a chapter's heading ends it.
+        """
         hands = self._hands
         state, following = await self._extend(is_view)
         if following:
@@ -44,14 +50,14 @@ class StoryReader:
         self._seen.add(state.digest)
         while len(self._seen) < MOST_TURNS:
             refused = len(hands.tab.refusals)
-            moved, unit = await self._turn("next", state, turns_chapters)
+            moved, unit = await self._turn("next", state, by_chapter=until is None)
             if moved is None or moved.destination:
                 self._note_refusal(refused)
                 return Ending(moved.destination if moved else None)
             fresh = [each for each in headings_of(moved) if each not in headings]
             is_titled = any(map(names_chapter, fresh)) or (bool(fresh) and unit != "page" and not is_one_chapter)
-            if unit == "chapter" or is_titled:
-                return Ending(shown=moved)
+            if unit == "chapter" or is_titled or until in (moved.digest, FIRST_TURN):
+                return Ending(shown=moved, is_titled=is_titled)
             await hands.add_part()
             state = moved
         hands.shortfall = f"Its pages went on after the limit of {MOST_TURNS:,}."
@@ -72,7 +78,7 @@ class StoryReader:
         self._seen = set()
         return None, has_turned
 
-    async def _turn(self, direction: Direction, state: State, turns_chapters: bool = True) -> tuple[State | None, str]:
+    async def _turn(self, direction: Direction, state: State, *, by_chapter: bool = True) -> tuple[State | None, str]:
         """Presses the first control that leads somewhere new, and says whether it is for a page or a chapter."""
         shown = await self._hands.controls()
         turners = [(control.number, str(role.unit)) for control, role in controls.steps(shown, direction)]
@@ -80,7 +86,7 @@ class StoryReader:
             turners[:0] = [
                 (each.number, "page") for each in shown if each.number in state.pictures and each.is_harmless
             ]
-        for number, unit in (each for each in turners if turns_chapters or each[1] != "chapter"):
+        for number, unit in (each for each in turners if by_chapter or each[1] != "chapter"):
             moved = await self._hands.press(number, probes=True)
             if moved.destination or (moved.size and moved.digest not in self._seen):
                 self._seen.add(moved.digest)

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from serialist.model.choice import choose, score
 from serialist.model.labels.chapters import chapter_number, chapter_start, split_label, volume_number
 from serialist.model.pages import Link, Name, Page, Role
-from serialist.model.urls import host_of, is_above
+from serialist.model.urls import host_of, is_above, view_of
 from serialist.pages.find.names.name_pool import Pool
 from serialist.pages.find.names.title_text import bare_title, before_number, is_generic, joined, segments, without_work
 from serialist.pages.parse.text import CJK, squashed
@@ -58,6 +58,8 @@ def chapter_title(page: Page, label: str, work_title: str) -> str:
     title = without_work(page.title, work_title)
     if not title or title == work_title:
         return label or title or "Untitled"
+    if view_of(page.url) and label and not (label.isdecimal() or chapter_number(title) or title in label):
+        return label  # All the views of one page may have its heading.
     number, name = split_label(title)
     if number and name == work_title:
         title, name = number, ""

@@ -21,7 +21,7 @@ _WIDEST_GAP = 150
 
 def listed_pictures(document: Document, shown: Sequence[str] = ()) -> list[str]:
     """The script's list that a rendered page's first picture is from, or else its longest of pages."""
-    best: list[str] = []
+    lists: list[list[str]] = []
     code = "\n".join(document.code)[:_MOST_CODE]
     runs: list[tuple[int, list[str]]] = []
     end, last = -_WIDEST_GAP, ""
@@ -37,9 +37,9 @@ def listed_pictures(document: Document, shown: Sequence[str] = ()) -> list[str]:
         urls = list(dict.fromkeys(filter(None, map(document.resolve, run))))
         is_called_pages = picture_words.LIST_OF_PAGES.search(code[max(0, start - 40) : start])
         is_counted = are_in_sequence(urls) or are_in_sequence(list(map(_name, urls)))
-        if len(urls) > max(1, len(best)) and (is_called_pages or (len(urls) > 2 and is_counted)):
-            best = urls
-    return best
+        lists += [urls] if len(urls) > 1 and (is_called_pages or (len(urls) > 2 and is_counted)) else []
+    # What a rendered page has loaded may be every chapter's.
+    return [] if document.is_rendered and len(lists) > 1 else max(lists, key=len, default=[])
 
 
 def _folder_for(names: list[str], shown: str) -> str | None:
