@@ -1,6 +1,6 @@
 import pytest
 
-from serialist.model.fetching import Rendering, Visit
+from serialist.model.network.fetching import Rendering, Visit
 from serialist.pages.browsing.steering import ReaderSteering
 from serialist.pages.read import read_page
 from tests.support.asking import get

@@ -4,7 +4,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from serialist.model.fetching import AddressPolicy
+from serialist.model.network.fetching import AddressPolicy
 from tests.support.asking import get, raw_server
 
 PUBLIC = "http://stories.example/"

@@ -13,7 +13,7 @@ from serialist.library.network.fetchers import open_fetcher
 from serialist.library.network.shared_limits import StoredLimits
 from serialist.library.network.site_status import list_sites
 from serialist.model.errors import StorageError, StoreUnavailableError
-from serialist.model.site_limits import LEASE_SECONDS, Changes, LimitRecord
+from serialist.model.network.site_limits import LEASE_SECONDS, Changes, LimitRecord
 from tests.support.asking import ask, get, get_all
 from tests.support.running_app import until
 from tests.support.site import Stall, busy
@@ -23,7 +23,7 @@ CHILD = """
 import sys
 from serialist.library.opening import open_context
 from serialist.library.network.fetchers import open_fetcher
-from serialist.model.fetching import Request
+from serialist.model.network.fetching import Request
 
 with open_context() as context, open_fetcher(context) as fetcher:
     futures = [fetcher.submit(Request(url, url)) for url in sys.argv[1:]]

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from serialist.fetch.bodies import Body
-from serialist.model.fetching import MAX_PAGE_BYTES
+from serialist.model.network.fetching import MAX_PAGE_BYTES
 from tests.support.asking import get, raw_server
 from tests.support.site import Cut, Reset, Response, Stall
 

@@ -8,7 +8,7 @@ import pytest
 
 from serialist.fetch.fetcher import Fetcher
 from serialist.fetch.options import FetchOptions
-from serialist.model.fetching import Failure
+from serialist.model.network.fetching import Failure
 from tests.support.asking import Notices, ask, get, get_all, raw_server
 from tests.support.site import Response, Stall, busy
 

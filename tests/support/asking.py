@@ -7,7 +7,7 @@ import threading
 from contextlib import contextmanager, suppress
 from queue import Queue
 
-from serialist.model.fetching import Request
+from serialist.model.network.fetching import Request
 from tests.support.site import Reset
 
 

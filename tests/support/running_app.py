@@ -19,7 +19,7 @@ from serialist.library.network.fetchers import open_fetcher
 from serialist.library.reading import shelf
 from serialist.library.server.accounts import SharedAccounts
 from serialist.library.server.jobs import SharedJobs
-from serialist.model.fetching import Failure
+from serialist.model.network.fetching import Failure
 from serialist.web.app import create_app
 
 TOKEN = "t" * 43

@@ -10,8 +10,8 @@ from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places
 from serialist.library.reading import shelf as works
 from serialist.library.works import following
-from serialist.model.fetching import Notice
 from serialist.model.jobs import standing_notice
+from serialist.model.network.fetching import Notice
 from serialist.web.pages import capture, connect, mending, reader, search, shelf, sites, teaching, work
 from tests.support.running_app import Offline, serving, until
 from tests.support.site import Serial, Stall, busy, markers_in, picture

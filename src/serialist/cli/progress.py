@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING, Self
 
 from serialist.cli import shell
-from serialist.model.fetching import Notice
+from serialist.model.network.fetching import Notice
 from serialist.model.text import printable
 from serialist.model.works import Progress
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 import click
 
 from serialist.cli import shell
-from serialist.model.chapter_ranges import chosen_spans, holds
 from serialist.model.errors import InputError
+from serialist.model.labels.ranges import chosen_spans, holds
 from serialist.model.pages import Link
 from serialist.model.works import Result
 

@@ -8,7 +8,7 @@ from serialist.cli import shell
 from serialist.library.context import Context
 from serialist.library.sync import devices, exchange
 from serialist.library.sync.wiring import Waiter
-from serialist.model.fetching import Notice
+from serialist.model.network.fetching import Notice
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import counted
 

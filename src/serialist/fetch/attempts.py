@@ -19,7 +19,7 @@ from serialist.fetch.responses import Fault, WireResponse
 from serialist.fetch.site_events import SiteEvents
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Outgoing, Transport
-from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Toll
+from serialist.model.network.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Toll
 
 _ACCEPT = {
     "page": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",

@@ -11,7 +11,7 @@ from serialist.core.frontier.sites import Route
 from serialist.core.frontier.verdicts import Admit, Defer, Permit, Reject, Result, Site, Ticket, Work
 from serialist.fetch import clock
 from serialist.fetch.jobs import FetchJob
-from serialist.model.fetching import Failure
+from serialist.model.network.fetching import Failure
 
 _log = logging.getLogger(__name__)
 

@@ -24,8 +24,8 @@ from serialist.fetch.site_events import SiteEvents
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.transport import Transport
 from serialist.fetch.wait_limit import WaitLimit
-from serialist.model.fetching import Failure, Outcome, Request, Response
-from serialist.model.site_limits import Changes, RulesRecord, SharedLimits
+from serialist.model.network.fetching import Failure, Outcome, Request, Response
+from serialist.model.network.site_limits import Changes, RulesRecord, SharedLimits
 
 
 class Engine:

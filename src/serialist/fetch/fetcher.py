@@ -18,8 +18,8 @@ from serialist.fetch.options import FetchOptions
 from serialist.fetch.resolver import LookUp, system_look_up
 from serialist.fetch.secrets import without_secrets
 from serialist.model.errors import StorageError
-from serialist.model.fetching import Failure, Outcome, Request
-from serialist.model.site_limits import SharedLimits
+from serialist.model.network.fetching import Failure, Outcome, Request
+from serialist.model.network.site_limits import SharedLimits
 
 _log = logging.getLogger(__name__)
 _CLOSED = Failure("gave_up", "Serialist was stopped before it was fetched.")

@@ -7,7 +7,7 @@ from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness.requests import RequestWatch
 from serialist.fetch import clock
 from serialist.fetch.cookies import Jar
-from serialist.model.fetching import Notice, NoticeKind, Request
+from serialist.model.network.fetching import Notice, NoticeKind, Request
 
 _log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from serialist.core.frontier.limits import Politeness
 from serialist.model.errors import InputError
-from serialist.model.fetching import AddressPolicy
+from serialist.model.network.fetching import AddressPolicy
 from serialist.model.version import __version__
 
 DEFAULT_USER_AGENT = f"Serialist/{__version__} (a personal library for web serials)"

@@ -19,7 +19,7 @@ from serialist.fetch.options import FetchOptions
 from serialist.fetch.site_events import SiteEvents, key_of
 from serialist.fetch.targets import target_of
 from serialist.model.errors import StorageError
-from serialist.model.site_limits import LEASE_SECONDS, Changes, RulesRecord, SharedLimits, Standing
+from serialist.model.network.site_limits import LEASE_SECONDS, Changes, RulesRecord, SharedLimits, Standing
 
 SLICE = 1_000
 _IDLE_WHEN_WANTED = 150

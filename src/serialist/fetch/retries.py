@@ -14,7 +14,7 @@ from serialist.fetch.secrets import addressed
 from serialist.fetch.servers import Servers
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.wait_limit import WaitLimit
-from serialist.model.fetching import Failure, FailureKind, Outcome, Response
+from serialist.model.network.fetching import Failure, FailureKind, Outcome, Response
 from serialist.model.secrets.url_parts import plain_url, without_login
 from serialist.model.urls import join_url
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from serialist.fetch.jobs import FetchJob
 from serialist.fetch.targets import Target, target_of
-from serialist.model.fetching import MAX_PAGE_BYTES, Failure, Outcome, Request
+from serialist.model.network.fetching import MAX_PAGE_BYTES, Failure, Outcome, Request
 from serialist.model.secrets.full_addresses import FullAddresses, may_reach
 
 

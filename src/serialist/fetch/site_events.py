@@ -8,7 +8,7 @@ from serialist.core.frontier.limits import Pace
 from serialist.core.frontier.records import SAVED_AT
 from serialist.core.frontier.verdicts import Constraint, Permit, Site
 from serialist.fetch import clock
-from serialist.model.site_limits import EventKind, LimitRecord, RulesRecord, SiteEvent
+from serialist.model.network.site_limits import EventKind, LimitRecord, RulesRecord, SiteEvent
 
 HISTORY_LENGTH = 20
 _TREND_LENGTH = 40

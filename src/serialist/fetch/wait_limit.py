@@ -11,7 +11,7 @@ from serialist.fetch.jobs import FetchJob
 from serialist.fetch.servers import Servers
 from serialist.fetch.site_events import SiteEvents
 from serialist.model.errors import StorageError, StoreUnavailableError
-from serialist.model.fetching import Failure, FailureKind, NoticeKind
+from serialist.model.network.fetching import Failure, FailureKind, NoticeKind
 
 _LOOK_EVERY = 0.2
 _ORDINARY_GAP = 1_000

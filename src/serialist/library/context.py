@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from serialist.model.actor import OWNER, Actor
-from serialist.model.fetching import AddressPolicy, Fetching
+from serialist.model.network.fetching import AddressPolicy, Fetching
 from serialist.model.settings import Settings
 from serialist.store.database import FILE_NAME, Database
 from serialist.store.transaction import Tx

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from serialist.model.doubts import Doubt
-from serialist.model.fetching import Notice
+from serialist.model.network.fetching import Notice
 from serialist.model.works import Question, Result, other_warnings
 
 JobKind = Literal["add", "check"]

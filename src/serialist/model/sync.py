@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from serialist.model.errors import SerialistError
-from serialist.model.fetching import Notice
+from serialist.model.network.fetching import Notice
 from serialist.model.works import Result
 
 MAX_FILE_BYTES = 128 * 2**20

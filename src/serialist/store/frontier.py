@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select
 
-from serialist.model.site_limits import LimitRecord, RulesRecord, SiteEvent
+from serialist.model.network.site_limits import LimitRecord, RulesRecord, SiteEvent
 from serialist.store.tables.fetch import fetchers, robots_files, site_claims, site_limits
 from serialist.store.transaction import Tx, in_batches
 

@@ -17,7 +17,7 @@ from yarl import URL
 from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness.requests import RequestWatch, retry_wait
 from serialist.core.liveness.servers import Reachability
-from serialist.model.fetching import Notice, NoticeKind
+from serialist.model.network.fetching import Notice, NoticeKind
 from serialist.model.sync import MAX_FILE_BYTES, TransportError
 from serialist.sync.transport import DEADLINE, Reply, steady
 from serialist.system.http_session import open_session

@@ -3,7 +3,7 @@ from ipaddress import ip_network
 import pytest
 
 from serialist.core.frontier.addresses import Reach, classify, origin_of
-from serialist.model.fetching import AddressPolicy
+from serialist.model.network.fetching import AddressPolicy
 
 CLASSES = {
     "public": "8.8.8.8 2606:4700::1 ::ffff:8.8.8.8 64:ff9b::808:808 stories.example",

@@ -14,8 +14,8 @@ from serialist.library.network.shared_limits import StoredLimits
 from serialist.library.network.site_status import list_sites
 from serialist.library.works import schedule
 from serialist.library.works.status import status
-from serialist.model.fetching import Response
-from serialist.model.site_limits import LEASE_SECONDS, Changes
+from serialist.model.network.fetching import Response
+from serialist.model.network.site_limits import LEASE_SECONDS, Changes
 from serialist.store.tables.fetch import site_limits
 from tests.support.asking import get
 from tests.support.running_app import until

@@ -7,7 +7,7 @@ from serialist.library.sync.archive.pieces import Body, Image
 from serialist.library.sync.archive.surveys import Survey
 from serialist.library.sync.identity import Identity
 from serialist.library.sync.records import KINDS
-from serialist.model.fetching import Notice
+from serialist.model.network.fetching import Notice
 from serialist.sync import messages
 from serialist.sync.archive.inventories import Head, Listed
 from serialist.sync.archive.messages import Inventory, Piece

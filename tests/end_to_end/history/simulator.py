@@ -17,7 +17,7 @@ from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places, shelf
 from serialist.library.reading.overview import remarks
 from serialist.library.works import following
-from serialist.model.fetching import Failure, Response
+from serialist.model.network.fetching import Failure, Response
 from serialist.model.settings import Settings
 from serialist.store.archive import chapters
 from tests.support.living_site import Living

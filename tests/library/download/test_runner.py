@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 
 from serialist.library.download.runner import Interrupted, Runner, Together
-from serialist.model.fetching import Request, Response
+from serialist.model.network.fetching import Request, Response
 
 
 class Echo:

@@ -9,7 +9,7 @@ from serialist.library.network.fetchers import open_fetcher, open_raw_fetcher
 from serialist.library.policy.metered_fetcher import MeteredFetcher
 from serialist.library.server import usage
 from serialist.model.errors import StoreUnavailableError
-from serialist.model.fetching import Request, Response
+from serialist.model.network.fetching import Request, Response
 from tests.support.shared_server import PRICE, eventually
 from tests.support.site import Stall
 

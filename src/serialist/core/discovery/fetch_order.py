@@ -8,7 +8,7 @@ from serialist.core.discovery.events import Want
 from serialist.core.discovery.plan import Plan
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.strays import same_texts
-from serialist.model.chapter_ranges import holds
+from serialist.model.labels.ranges import holds
 
 SAMPLES = 5
 _LOCKED_TRIES = 2

@@ -9,8 +9,8 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.several_works import refuse_several_works
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import number_in, stem
-from serialist.model.chapter_ranges import holds
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.labels.ranges import holds
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above, is_home, page_key, site_of, without_numbers
 

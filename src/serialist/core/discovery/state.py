@@ -9,7 +9,7 @@ from serialist.core.discovery.checkpoint import Checkpoint, Way
 from serialist.core.discovery.events import DownloadOptions, KnownChapter
 from serialist.core.discovery.evidence import Evidence, Sight, keys_of
 from serialist.core.discovery.titles import letters
-from serialist.model.chapter_ranges import Span, spans_of
+from serialist.model.labels.ranges import Span, spans_of
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_home, page_key
 

@@ -9,7 +9,7 @@ from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.membership import Profile, belongs, title_of
 from serialist.core.discovery.state import SearchState, Via
 from serialist.core.discovery.titles import Number, number_in, opens
-from serialist.model.chapter_ranges import last_of
+from serialist.model.labels.ranges import last_of
 from serialist.model.urls import is_above, natural, site_of
 
 _FAIRLY_SURE = 1.5

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import Literal
 
-from serialist.model.fetching import AddressPolicy
+from serialist.model.network.fetching import AddressPolicy
 
 AddressClass = Literal["public", "private", "loopback", "link_local", "unusable"]
 

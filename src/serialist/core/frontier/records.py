@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from serialist.model.clocks import is_ahead
-from serialist.model.site_limits import LimitRecord
+from serialist.model.network.site_limits import LimitRecord
 
 SAVED_AT = "saved_at"
 """Among a record's figures: the wall time at which they were true."""

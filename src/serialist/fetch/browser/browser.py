@@ -14,8 +14,8 @@ from serialist.fetch.jobs import FetchJob
 from serialist.fetch.options import FetchOptions
 from serialist.fetch.retries import Retries
 from serialist.fetch.targets import Target
-from serialist.model.browsing import BrowsingError, Shown
-from serialist.model.fetching import MAX_PAGE_BYTES, Failure, Outcome, Rendering, Response
+from serialist.model.network.browsing import BrowsingError, Shown
+from serialist.model.network.fetching import MAX_PAGE_BYTES, Failure, Outcome, Rendering, Response
 
 if TYPE_CHECKING:
     from playwright import async_api

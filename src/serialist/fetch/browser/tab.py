@@ -9,7 +9,7 @@ import msgspec
 
 from serialist.fetch.browser.traffic import Traffic
 from serialist.fetch.cookies import Cookie
-from serialist.model.browsing import BrowsingError
+from serialist.model.network.browsing import BrowsingError
 
 if TYPE_CHECKING:
     from playwright import async_api

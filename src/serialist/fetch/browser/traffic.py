@@ -11,7 +11,7 @@ from serialist.fetch.cookies import Cookie
 from serialist.fetch.jobs import FetchJob
 from serialist.fetch.retries import Retries
 from serialist.fetch.targets import Target, have_one_owner, target_of
-from serialist.model.fetching import Failure, Outcome, Rendering, Response
+from serialist.model.network.fetching import Failure, Outcome, Rendering, Response
 from serialist.model.urls import route_of
 
 if TYPE_CHECKING:

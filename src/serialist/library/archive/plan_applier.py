@@ -9,8 +9,8 @@ from serialist.core.discovery.book import Slot
 from serialist.core.discovery.plan import Plan
 from serialist.library.archive.chapter_saver import ChapterSaver
 from serialist.library.archive.stored_work import StoredWork, has_no_address
-from serialist.model.chapter_ranges import Span, holds
 from serialist.model.labels.chapters import chapter_number
+from serialist.model.labels.ranges import Span, holds
 from serialist.model.pages import Link, Page
 from serialist.model.sequences import merged
 from serialist.model.urls import page_key

@@ -9,8 +9,8 @@ from serialist.library.context import Context
 from serialist.library.download.batch import Options
 from serialist.library.download.get import get_works, update_works
 from serialist.model.errors import SerialistError
-from serialist.model.fetching import Fetching, Notice
 from serialist.model.jobs import Job, standing_notice
+from serialist.model.network.fetching import Fetching, Notice
 from serialist.model.works import Progress, Result
 
 

@@ -9,9 +9,9 @@ from serialist.library.context import Context
 from serialist.library.reading import shelf
 from serialist.library.url_secrets import taken
 from serialist.model.errors import NotFoundError
-from serialist.model.fetching import Fetching
 from serialist.model.ids import new_id
 from serialist.model.jobs import Job, JobKind
+from serialist.model.network.fetching import Fetching
 from serialist.model.urls import page_key, typed_url
 from serialist.model.works import Result
 

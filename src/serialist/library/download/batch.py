@@ -20,7 +20,7 @@ from serialist.library.download.secret_choice import SecretChoice, choose_secret
 from serialist.library.download.work_lock import WorkLock
 from serialist.library.network.fetchers import open_fetcher
 from serialist.model.errors import NotFoundError
-from serialist.model.fetching import Fetching, Notice, Request
+from serialist.model.network.fetching import Fetching, Notice, Request
 from serialist.model.urls import host_of
 from serialist.model.works import Progress, Work
 

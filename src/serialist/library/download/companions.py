@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
 from serialist.library.download.runner import Step
-from serialist.model.fetching import Fetching, Outcome, Request, Response
+from serialist.model.network.fetching import Fetching, Outcome, Request, Response
 from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Source
 from serialist.model.urls import host_of
 from serialist.pages.find.script_effects import LONGEST_SCRIPT, filled_by

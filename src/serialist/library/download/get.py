@@ -16,10 +16,10 @@ from serialist.library.download.pipeline import download_works
 from serialist.library.export import export
 from serialist.library.export.kept_copies import keep_current, left_behind
 from serialist.library.works import trash
-from serialist.model.chapter_ranges import chosen_spans, holds
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.exports import ExportOptions
 from serialist.model.intent import Follow
+from serialist.model.labels.ranges import chosen_spans, holds
 from serialist.model.urls import clean_url, typed_url
 from serialist.model.works import Chapter, Gap, Result, Work
 from serialist.pages.clean.rendering import html_to_text

@@ -14,8 +14,8 @@ from serialist.library.archive.texts import facts_of, text_of
 from serialist.library.download.companions import Companions
 from serialist.library.download.runner import Interrupted, Step
 from serialist.library.download.scripts import Scripts
-from serialist.model.fetching import Failure, Fetching, Outcome, Request, Response
 from serialist.model.labels.chapters import chapter_number
+from serialist.model.network.fetching import Failure, Fetching, Outcome, Request, Response
 from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Consent, Page, Source
 from serialist.model.secrets.full_addresses import FullAddresses
 from serialist.model.secrets.url_parts import plain_url

@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any, TypeVar
 
-from serialist.model.fetching import Fetching, Outcome, Request
+from serialist.model.network.fetching import Fetching, Outcome, Request
 
 Value = TypeVar("Value")
 _TICK_SECONDS = 0.25

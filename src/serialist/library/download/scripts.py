@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from serialist.core.discovery.checkpoint import Scripted
 from serialist.core.discovery.events import Want
-from serialist.model.browsing import Purpose, Shown
-from serialist.model.fetching import Rendering, Response, Visit
+from serialist.model.network.browsing import Purpose, Shown
+from serialist.model.network.fetching import Rendering, Response, Visit
 from serialist.model.pages import Page, Source
 
 NEEDS_SCRIPTS = "The site's scripts need to be run for the rest."

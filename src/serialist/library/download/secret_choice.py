@@ -8,8 +8,8 @@ from serialist.library import url_secrets
 from serialist.library.catalogue import overrides
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.context import Context
-from serialist.model.fetching import Request, Response
 from serialist.model.intent import Follow
+from serialist.model.network.fetching import Request, Response
 from serialist.model.secrets.full_addresses import MARK, FullAddresses, marked, may_reach
 from serialist.model.secrets.url_parts import has_secret, pairs_of, secret_pairs, surely_has_secret
 from serialist.model.urls import clean_url, host_of, page_key

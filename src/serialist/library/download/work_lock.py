@@ -10,7 +10,7 @@ from filelock import BaseFileLock
 from serialist.library.context import Context
 from serialist.library.download.runner import Interrupted, Step
 from serialist.library.file_locks import take_lock
-from serialist.model.fetching import Notice, Request
+from serialist.model.network.fetching import Notice, Request
 from serialist.model.works import Work
 
 _LOOK_EVERY = 0.2

@@ -8,10 +8,10 @@ from serialist.books.book import Book, Chapter, Style
 from serialist.books.formats import identifier_for
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.reading.places import positions
-from serialist.model.chapter_ranges import spans_of
 from serialist.model.errors import DamagedError, InputError
 from serialist.model.exports import ExportOptions
 from serialist.model.ids import id_from
+from serialist.model.labels.ranges import spans_of
 from serialist.model.text import counted
 from serialist.model.version import __version__
 from serialist.model.works import NOT_FETCHED, Work

@@ -8,7 +8,7 @@ from serialist.core.frontier.limits import Politeness
 from serialist.fetch.options import DEFAULT_USER_AGENT, FetchOptions
 from serialist.library.context import Context
 from serialist.library.network.shared_limits import StoredLimits
-from serialist.model.fetching import Fetching
+from serialist.model.network.fetching import Fetching
 
 
 @contextmanager

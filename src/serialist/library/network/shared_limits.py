@@ -14,7 +14,7 @@ from serialist.core.frontier.records import as_of
 from serialist.model.actor import OWNER
 from serialist.model.clocks import is_ahead
 from serialist.model.errors import StorageError
-from serialist.model.site_limits import LEASE_SECONDS, Changes, Standing
+from serialist.model.network.site_limits import LEASE_SECONDS, Changes, Standing
 from serialist.store import frontier
 from serialist.store.database import Database
 from serialist.store.frontier import FetcherRow

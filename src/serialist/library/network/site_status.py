@@ -6,7 +6,7 @@ from typing import Literal
 
 from serialist.core.frontier.records import as_of
 from serialist.library.context import Context
-from serialist.model.site_limits import LimitRecord, SiteEvent
+from serialist.model.network.site_limits import LimitRecord, SiteEvent
 from serialist.store import frontier, works
 from serialist.store.server import site_use
 from serialist.store.server.site_use import Use

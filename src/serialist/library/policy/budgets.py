@@ -13,8 +13,8 @@ from serialist.library.policy import revisions, server_config
 from serialist.model.accounts import Charge
 from serialist.model.actor import Actor
 from serialist.model.errors import FencedError, OverLimitError
-from serialist.model.fetching import MAX_PAGE_BYTES
 from serialist.model.ids import id_from
+from serialist.model.network.fetching import MAX_PAGE_BYTES
 from serialist.store.server import ledger, locks, policies
 from serialist.store.transaction import Tx
 

@@ -6,7 +6,7 @@ from serialist.core.policy.server_config import ServerConfig
 from serialist.library.context import Context, Deployment
 from serialist.library.policy.metered_fetcher import MeteredFetcher
 from serialist.library.policy.metering import model_call
-from serialist.model.fetching import AddressPolicy, Fetching
+from serialist.model.network.fetching import AddressPolicy, Fetching
 
 
 class SharedDeployment(Deployment):

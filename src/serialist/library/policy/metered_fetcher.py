@@ -15,8 +15,16 @@ from serialist.library.policy.metering import Meter
 from serialist.library.policy.site_use import SiteUseCounter
 from serialist.model.accounts import Charge
 from serialist.model.errors import OverLimitError, SerialistError
-from serialist.model.fetching import MAX_IMAGE_BYTES, MAX_PAGE_BYTES, Failure, Fetching, Outcome, Request, Response
-from serialist.model.site_limits import EventKind
+from serialist.model.network.fetching import (
+    MAX_IMAGE_BYTES,
+    MAX_PAGE_BYTES,
+    Failure,
+    Fetching,
+    Outcome,
+    Request,
+    Response,
+)
+from serialist.model.network.site_limits import EventKind
 from serialist.model.urls import host_of
 
 _PAUSED = Failure("over_budget", "Paused, so that others get their turn.")

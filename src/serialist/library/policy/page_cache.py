@@ -6,7 +6,7 @@ from contextlib import suppress
 from serialist.library.context import Context
 from serialist.library.policy import server_config
 from serialist.model.errors import StorageError
-from serialist.model.fetching import Request, Response
+from serialist.model.network.fetching import Request, Response
 from serialist.store.server import locks, pages
 
 

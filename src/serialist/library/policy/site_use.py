@@ -5,7 +5,7 @@ import time
 
 from serialist.library.context import Context
 from serialist.model.errors import StorageError
-from serialist.model.site_limits import EventKind, SiteEvent
+from serialist.model.network.site_limits import EventKind, SiteEvent
 from serialist.model.urls import host_of
 from serialist.store.server import site_use
 from serialist.store.server.site_use import Use

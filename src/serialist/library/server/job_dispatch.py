@@ -15,7 +15,7 @@ from serialist.library.server.job_slice import Slice
 from serialist.library.server.jobs import queue_due_checks, review_waits
 from serialist.model.actor import Actor
 from serialist.model.errors import FencedError, InputError, OverLimitError, StorageError
-from serialist.model.fetching import Fetching
+from serialist.model.network.fetching import Fetching
 from serialist.store.server import jobs, ledger, locks, pages, queue
 
 _LONGEST_WAIT_IN_A_SLICE = 30

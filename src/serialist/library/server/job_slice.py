@@ -12,7 +12,7 @@ from serialist.library.policy import budgets, server_config
 from serialist.library.policy.leases import Lease
 from serialist.library.policy.metered_fetcher import MeteredFetcher
 from serialist.model.errors import FencedError, OverLimitError, StorageError
-from serialist.model.fetching import Fetching
+from serialist.model.network.fetching import Fetching
 from serialist.model.urls import host_of
 from serialist.model.works import Result
 from serialist.store.server import jobs, locks

@@ -17,7 +17,7 @@ from serialist.library.sync.disk import LibraryDisk
 from serialist.library.sync.identity import Identity
 from serialist.library.sync.records import follow_key
 from serialist.model.errors import InputError, SerialistError
-from serialist.model.fetching import Notice
+from serialist.model.network.fetching import Notice
 from serialist.model.sync import DetachedError, Parting
 from serialist.model.urls import typed_url
 from serialist.store import sync as stored

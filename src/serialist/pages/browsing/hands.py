@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from serialist.model.browsing import BrowsingError, Tab
+from serialist.model.network.browsing import BrowsingError, Tab
 from serialist.pages.browsing.controls import Control
 
 _T = TypeVar("_T")

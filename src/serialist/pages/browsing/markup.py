@@ -6,7 +6,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
-from serialist.model.browsing import RENDERED
+from serialist.model.network.browsing import RENDERED
 from serialist.model.pages import Link
 
 _HEAD = re.compile(r"<head\b[^>]*>")

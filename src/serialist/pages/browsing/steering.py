@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
-from serialist.model.browsing import BrowsingError, Purpose, Shown, Tab
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.network.browsing import BrowsingError, Purpose, Shown, Tab
 from serialist.model.pages import Link, Page, Source
 from serialist.model.text import counted
 from serialist.model.urls import clean_url, page_key, view_of, view_url

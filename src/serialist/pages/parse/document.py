@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from serialist.model.browsing import RENDERED
+from serialist.model.network.browsing import RENDERED
 from serialist.model.pages import SCRIPT_TYPE, Source
 from serialist.model.urls import clean_url, host_of, join_url, page_key, route_of
 from serialist.pages.parse.decoding import decode_html

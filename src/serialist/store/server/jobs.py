@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, u
 from serialist.model.actor import Actor
 from serialist.model.clocks import SLACK_SECONDS
 from serialist.model.doubts import Doubt
-from serialist.model.fetching import Notice
 from serialist.model.jobs import Job
+from serialist.model.network.fetching import Notice
 from serialist.model.text import storable
 from serialist.model.works import Question
 from serialist.store.server.accounts import actor_columns, actor_of

@@ -4,7 +4,7 @@ import zstandard
 from sqlalchemy import delete, select, update
 
 from serialist.model.clocks import SLACK_SECONDS
-from serialist.model.fetching import Response
+from serialist.model.network.fetching import Response
 from serialist.store.tables.server import shared_pages
 from serialist.store.transaction import Tx
 

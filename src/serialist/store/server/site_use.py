@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from serialist.model.site_limits import SiteEvent
+from serialist.model.network.site_limits import SiteEvent
 from serialist.store.tables.server import site_use
 from serialist.store.transaction import Tx
 

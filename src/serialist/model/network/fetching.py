@@ -7,7 +7,7 @@ from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from serialist.model.browsing import Steering
+from serialist.model.network.browsing import Steering
 from serialist.model.secrets.full_addresses import FullAddresses
 
 if TYPE_CHECKING:
