@@ -53,3 +53,8 @@ def test_any_text_is_refused_or_becomes_a_storable_address(text):
         return
     assert host_of(url) == "a.example"
     assert b"\0" not in page_key(url).encode()
+
+
+def test_a_route_in_the_fragment_names_a_page_and_an_anchor_does_not():
+    keys = [page_key(f"https://a.example/{rest}") for rest in ("", "#top", "#/", "#/tale/1", "#!/tale/1", "#/tale/2")]
+    assert keys[0] == keys[1] == keys[2] != keys[3] == keys[4] != keys[5]

@@ -11,7 +11,7 @@ from tests.support.site import Serial, epub_text, markers_in
 CALLS = {
     serialist.open_library: "home settings",
     serialist.inspect_page: "page url",
-    serialist.Library.get: "self url output max_wait",
+    serialist.Library.get: "self url output max_wait chapters",
     serialist.Library.update: "self work recheck max_wait",
     serialist.Library.export: "self work output format",
     serialist.Library.list: "self",

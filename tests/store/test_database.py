@@ -1,19 +1,20 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import create_engine, make_url, select
 
 from serialist.library.opening import open_context
 from serialist.model.actor import OWNER
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, StorageError, StoreUnavailableError
 from serialist.model.intent import Note
+from serialist.model.urls import page_key
 from serialist.store import doubts, intent, schema, works
 from serialist.store.database import Database
-from serialist.store.tables import whole_schema
+from serialist.store.tables import metadata, whole_schema
 from serialist.store.transaction import Tx
 from tests.support.postgres import fresh_database
 
@@ -119,3 +120,29 @@ def test_a_postgresql_library_of_the_first_schema_is_upgraded_when_it_is_opened(
         doubt = Doubt("starts_late", "https://a.example/salt/41", "It starts at chapter 41.")
         with closing(Database(url)) as database, database.write(OWNER) as tx:
             assert doubts.replace(tx, work, [doubt]) == doubts.of_work(tx, work) == [doubt]
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
+def test_an_upgrade_tells_apart_visits_to_routes_that_once_had_one_key(backend, tmp_path, monkeypatch):
+    urls = ["https://a.example/#/tale/1", "https://a.example/#/tale/2?b=1&a=2", "https://a.example/#top"]
+    with fresh_database() if backend == "postgresql" else nullcontext(f"sqlite:///{tmp_path}/old.db") as url:
+        engine = create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+        with monkeypatch.context() as earlier, engine.begin() as connection:
+            earlier.setattr(schema, "HEAD", "0011")
+            schema.migrate(Tx(connection, OWNER))
+            old = {"project": OWNER.project, "reader": OWNER.user, "key": page_key("https://a.example/")}
+            for at, each in enumerate(urls):
+                connection.execute(filled("captures", **old, id=str(at), url=each))
+            connection.execute(filled("placements", **old, url=urls[0]))
+        with engine.begin() as connection:
+            schema.migrate(Tx(connection, OWNER))
+            for table in ("captures", "placements"):
+                assert set(connection.scalars(select(metadata.tables[table].c.key))) == set(map(page_key, urls))
+        engine.dispose()
+
+
+def filled(name, **values):
+    """An insertion, with empty values in the other columns that need one."""
+    table = metadata.tables[name]
+    needed = {each.name: each.type.python_type() for each in table.c if not each.nullable and each.name != "pk"}
+    return table.insert().values(needed | values)

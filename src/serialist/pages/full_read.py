@@ -17,8 +17,8 @@ from serialist.pages.find.comics.comic import Comic, find_comic, with_words
 from serialist.pages.find.extent import Story, find_whole_story, set_aside
 from serialist.pages.find.links.contents_links import likely_contents
 from serialist.pages.find.links.site_links import site_links
-from serialist.pages.find.lists.extent import absent_list_doubts, scripted_list_doubts
-from serialist.pages.find.lists.listings import Found, listings_of, lists_of
+from serialist.pages.find.lists.extent import absent_list_doubts, expects_list, scripted_list_doubts
+from serialist.pages.find.lists.listings import Found, listings_of, lists_of, may_be_panel
 from serialist.pages.find.lists.works import find_works, is_whole_story
 from serialist.pages.find.names.title import Heading, find_heading, page_heading, site_names
 from serialist.pages.find.signs import Signs, signs_in_boxes, signs_of
@@ -142,6 +142,9 @@ def _find_matter(builder: PageBuilder, boxes: list[Box], names: set[str]) -> _Ma
     lists = lists_of(document, boxes, builder.navigation)
     own = replace(story.box, prose=int(story.prose * (1 - _site_share(story, template)))) if story else None
     comic = find_comic(document, boxes, builder.navigation, own, template.pictures)
+    is_weak = lists and not document.is_rendered and all(may_be_panel(document, found) for found in lists)
+    if is_weak and (comic.doubts_if_not or expects_list(document, boxes)):  # What the page is for has yet to come.
+        lists = []
     return _Matter(names, story, story.box.node if story else None, lists, comic, fits, signs_in_boxes(boxes))
 
 

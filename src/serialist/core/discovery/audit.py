@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from serialist.core.discovery.book import Slot
-from serialist.core.discovery.evidence import Sight
+from serialist.core.discovery.evidence import Sight, keys_of
+from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.membership import SURE, title_of
 from serialist.core.discovery.order import successors
 from serialist.core.discovery.plan import Plan
@@ -21,10 +22,12 @@ from serialist.core.discovery.walks import End, Walk
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.text import counted
+from serialist.model.urls import is_above
 
 _REGULAR = 0.6
 _STRAY_LINKS = 0.03
 _LARGEST_LEAP = 500
+_LONGEST_PANEL = 12
 _JUDGED_HERE = (
     "list_continues",
     "list_goes_on",
@@ -232,6 +235,16 @@ class _Audited:
             return True
         return any(sight is None or sight.failure for sight in (self.sights[one], self.sights[other]))
 
+    def _is_on_other_works_pages(self, found: ChapterList) -> bool:
+        """Whether a short unnumbered list is on the seed's page too, which doesn't name the work as the list's does."""
+        front, seed = found.page.outline, self.state.seed_page
+        if not (front and seed and front.work_title and seed.work_title) or self.numbered or found.way != "contents":
+            return False
+        linked = keys_of(seed.links)
+        is_shared = all(slot.key in linked or slot.url == seed.url for slot in self.slots)
+        is_named = letters(front.work_title) in letters(seed.work_title) or is_above(front.url, seed.url)
+        return is_shared and 2 < len(self.slots) <= _LONGEST_PANEL and not is_named
+
     def the_list(self) -> Iterator[Finding]:
         found, checkpoint, last = self.plan.found, self.state.checkpoint, self.slots[-1]
         url = found.page.url if found else checkpoint.list_pages[0].url if checkpoint.list_pages else last.url
@@ -259,6 +272,9 @@ class _Audited:
             yield Finding(Doubt("left_out", url, message), wants_lists=False)
         is_borne_out = self.is_chained or (self.is_regular and len(self.numbered) > 2)
         page = found.page.outline
+        if self._is_on_other_works_pages(found):
+            message = "The list also stands on its pages, which name another work, so it may be a panel of other works."
+            yield Finding(Doubt("list_uncertain", url, message, not self.is_chained))
         for doubt in page.doubts if page and not is_borne_out and found.way == "contents" else ():
             if doubt.code.startswith("list_") and doubt.code not in _JUDGED_HERE and len(found.watched) == 1:
                 yield Finding(doubt)

@@ -48,7 +48,7 @@ from serialist.model.urls import is_above, page_key
 NO_STORY = "No story was found on the page. `serialist override` can say where it is."
 _LIST_IS_FRESH = 3600
 _SHORTEST_STORY = 300
-_SCRIPTS_MAY_SETTLE = ("alone", "short_list", "starts_late", "unproven_start", "unproven_end")
+_SCRIPTS_MAY_SETTLE = ("alone", "short_list", "list_uncertain", "starts_late", "unproven_start", "unproven_end")
 
 
 class Phase(Enum):

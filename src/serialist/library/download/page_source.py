@@ -28,6 +28,7 @@ MOST_PARTS = 200
 _MOST_BOT_CHECKS = 3
 _MOST_FORWARDS = 4
 _MOST_KEPT = 40
+_SCRAP = 150
 _FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 
 
@@ -197,7 +198,9 @@ class PageSource(PageReader):
             )
         self.scripts.is_missed |= is_called_for
         is_short = found.page.kind == "chapter" and "text" in self.scripts.needed_for
-        if (is_short and not self.scripts.no_browser) or rendered.kind == "locked":
+        is_bare = found.page.kind == "chapter" and not found.page.images and len(found.page.text) < _SCRAP
+        is_bare = is_bare and any(doubt.is_loss for doubt in found.page.doubts)
+        if (is_short and not self.scripts.no_browser) or is_bare or rendered.kind == "locked":
             return replace(rendered, page=rendered.page or found.page)
         # What the site sent stands, with its doubts. It is fetched in full next time, when there may be a browser.
         return replace(found, etag=None, last_modified=None) if is_called_for else found
@@ -207,13 +210,7 @@ class PageSource(PageReader):
         if isinstance(answer, PageFailure):
             return replace(answer, reason=f"The site's age gate could not be answered. {answer.reason}")
         # Some sites set no cookie, and show the page at once under an address that says yes.
-        asked, landed = page_key(url), page_key(answer.url)
-        if (
-            answer.status == HTTPStatus.OK
-            and landed.partition("?")[0] == asked.partition("?")[0]
-            and landed.startswith(asked.partition("?")[0])
-            and set(asked.partition("?")[2].split("&")) - {""} <= set(landed.partition("?")[2].split("&"))
-        ):
+        if answer.status == HTTPStatus.OK and _only_adds_to_query(url, answer.url):
             return replace(answer, url=url, etag=None, last_modified=None, moved_permanently=False)
         return (yield from self.fetch(self._request(url)))
 
@@ -326,6 +323,8 @@ class PageSource(PageReader):
             is_locked = page.obstacle in ("login", "paywall", "age_gate")
             # A sign-in page elsewhere has no links or title of the chapter's.
             own = page if page_key(answer.url) == page_key(url) or not is_locked or page.next or page.previous else None
+            if own and page.obstacle == "age_gate" and not page.links_say_chapter:  # Its "go back" is a refusal.
+                own = replace(page, next=None, previous=None, contents=(), links=())
             self.has_met_gate |= page.obstacle == "age_gate" and not self.request.is_adult
             reason = GATE_STAYS if page.obstacle == "age_gate" and self.request.is_adult else OBSTACLES[page.obstacle]
             return PageFailure("locked" if is_locked else "failed", reason, own, page.consent)
@@ -351,6 +350,11 @@ def refusal(status: int) -> PageFailure:
         return PageFailure("locked", f"The site answered {status}{name}. If it needs your log-in, pass --cookies FILE.")
     is_gone = status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
     return PageFailure("gone" if is_gone else "failed", f"The site answered {status}{name}.")
+
+
+def _only_adds_to_query(url: str, longer: str) -> bool:
+    (path, _, query), (other_path, _, other_query) = page_key(url).partition("?"), page_key(longer).partition("?")
+    return path == other_path and set(query.split("&")) <= {"", *other_query.split("&")}
 
 
 def _is_unchanged(answer: Response, since: WatchedPage | None) -> bool:

@@ -1,6 +1,7 @@
 """Signs that the page's text is not what a reader sees: a font swaps its letters, or a script sorts its paragraphs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
@@ -16,7 +17,8 @@ _CONSONANTS = bytes(ord("c") if chr(code) in "bcdfghjklmnpqrstvwxz" else ord(" "
 _NUMBERS = Pattern(r"\[\s*\d{1,4}(?:\s*,\s*\d{1,4}){3,2000}\s*\]")
 _REORDERS = Pattern(r"\.(?:sort|reverse)\(|[sS]huffle")
 _MOVES = ("appendChild", "insertBefore", "replaceChildren", ".append(", ".prepend(")
-_WINDOW = 500
+_WINDOW, _LONG_WINDOW = 500, 6000
+_REAL_WORDS = ("the", "she", "die", "sie", "nie", "que", "che", "une", "dia", "una", "uma", "ela", "mga", "kwa")
 
 
 def signs_in_text(text: str) -> Iterator[str]:
@@ -31,6 +33,20 @@ def signs_in_text(text: str) -> Iterator[str]:
         vowels = sum(map(letters.count, _VOWELS)) / max(1, len(letters))
         if len(words) > len(sample) / 25 and len(set(odd)) > 2 and len(odd) > 0.04 * len(words) and vowels < 0.35:
             yield "words_without_vowels" if len(odd) > 0.07 * len(words) and vowels < 0.31 else "some_odd_letters"
+    if " the " not in sample and _is_swapped_english(text[:_LONG_WINDOW].lower()):
+        yield "english_in_other_letters"
+
+
+def _is_swapped_english(text: str) -> bool:
+    """Whether its commonest word stands to its letters as "the" does in English, and no language spells it so."""
+    words = Counter(re.findall(r"[^\W\d]+", text))
+    letters = Counter("".join(words.elements()))
+    if words.total() < 150 or not "".join(letters).isascii():
+        return False
+    [(word, count)], [(letter, times)] = words.most_common(1), letters.most_common(1)
+    is_like_the = len(set(word)) == len(word) == 3 and word[2] == letter and count > 0.035 * words.total()
+    has_like_they = any(other.startswith(word) and 3 < len(other) < 6 for other in words)
+    return is_like_the and has_like_they and word not in _REAL_WORDS and 0.09 < times / letters.total() < 0.17
 
 
 def is_shuffled(document: Document, story: LexborNode) -> bool:

@@ -44,9 +44,9 @@ def text_doubts(page: Page, signs: Signs, obstacle: Choice[Obstacle], shortfall:
     if obstacle.confidence < 0.6:
         message = "This may be a notice from the site and not the chapter. Compare it with the page."
         yield Doubt("text_may_be_notice", page.url, message)
-    if "some_odd_letters" in signs:
+    if "some_odd_letters" in signs or "english_in_other_letters" in signs:
         message = "Some of the text seems to be written for a font that swaps letters. Compare it with the page."
-        yield Doubt("text_odd_letters", page.url, message)
+        yield Doubt("text_odd_letters", page.url, message, is_loss="english_in_other_letters" in signs)
     if shortfall:
         yield Doubt("text_by_script", page.url, f"A script adds more to the chapter. {shortfall}", is_loss=True)
     if page.is_comic or shortfall:

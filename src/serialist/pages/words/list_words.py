@@ -23,6 +23,7 @@ COUNT = pattern(
     rf"(?:{_EITHER_NUMBER}) (?:{_IN_ALL}|count) ?[:：(]? ?{_NUMBER}{_OF_PLANNED}",
     r"(?:kapitel ?[:(]|(?:table of )?contents ?\(|chapter list ?\("
     rf"|目[录錄次] ?[(（]) ?{_NUMBER}{_OF_PLANNED}[章話话]?",
+    r"(?:chapters?|parts?):? (1) of 1",
     rf"showing [\d –-]+ of {_NUMBER} (?:{_PLURAL})",
     rf".{{0,6}}(?:[共全총]|[总總][计計]|전체) ?{_NUMBER} ?(?:[章話话回화편]|エピソード)[节節]?.{{0,3}}",
     rf"(?:[总總]?章[节節][数數]?|話数|회차) ?[:：] ?{_NUMBER} ?[章話话화]?",
@@ -60,7 +61,7 @@ LOADING = pattern(
 
 PANEL = pattern(
     r"(?:random|top|most \w+) (?:posts|articles|reads|titles)|(?:recent|latest) (?:comments|news)"
-    r"|most (?:read|viewed|liked|followed)|(?:editor|staff)(?:'?s'?)? (?:picks?"
+    r"|most (?:read|viewed|liked|followed)|(?:editor|staff|reader|member|top)(?:['’]?s['’]?)? (?:picks?"
     r"|choice)|\b(?:featured|rankings?|bestsellers?)\b"
     r"|(?:new|newest|latest|random|completed|our|my other) (?:works|stories|novels|books|serials|series|projects|manga)"
     r"|(?:same|this) author|readers also|^(?:categories|tags|genres|links|friends|affiliates|meta|hot|see also)$",

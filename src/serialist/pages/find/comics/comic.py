@@ -13,7 +13,13 @@ from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Rendered
 from serialist.pages.find.comics.pictures import Picture, Usual, find_pictures
 from serialist.pages.find.comics.rows import bonus_panels, rows_of
-from serialist.pages.find.comics.scripts import are_in_sequence, computes_pictures, has_canvas, listed_pictures
+from serialist.pages.find.comics.scripts import (
+    are_in_sequence,
+    awaits_pictures,
+    computes_pictures,
+    has_canvas,
+    listed_pictures,
+)
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
@@ -24,7 +30,7 @@ from serialist.pages.weights.comic import PAGE, ROW
 _SAYS_COMIC = re.compile(
     r"comic|manga|manhwa|manhua|webtoon|strips?\b|4koma|漫画|マンガ|만화|웹툰|комикс|манга|quadrinho"
 )
-_LITTLE_PROSE, _MUCH_PROSE = 400, 3000
+_NO_PROSE, _LITTLE_PROSE, _MUCH_PROSE = 100, 400, 3000
 # A picture that scores this is hardly anything but a comic.
 _PLAIN = 5.0
 _MESSAGES = {
@@ -81,9 +87,7 @@ def find_comic(
     prose = story.prose if story else 0
     if prose >= _MUCH_PROSE and found.confidence < 0.5:
         return found
-    return _with_scripts(
-        document, navigation, found, points, has_prose=prose >= _LITTLE_PROSE and found.confidence < 0.5
-    )
+    return _with_scripts(document, navigation, found, points, prose)
 
 
 def with_words(art: Rendered, words: Rendered) -> Rendered:
@@ -150,9 +154,10 @@ def _is_sure(features: Features, points: float, story: Box | None) -> bool:
     )
 
 
-def _with_scripts(document: Document, navigation: Navigation, found: Comic, points: float, *, has_prose: bool) -> Comic:
+def _with_scripts(document: Document, navigation: Navigation, found: Comic, points: float, prose: int) -> Comic:
     """Takes a script's list of pictures if the page shows none of them or only the first, and doubts the rest."""
     shown, listed = found.art.images, listed_pictures(document, found.art.images)
+    has_prose, is_empty = prose >= _LITTLE_PROSE and found.confidence < 0.5, prose < _NO_PROSE
     if has_prose and not (listed and (_says_comic(document) or _SAYS_COMIC.search(listed[0]))):
         return found
     has_neighbours = bool(navigation.next or navigation.previous)
@@ -170,6 +175,7 @@ def _with_scripts(document: Document, navigation: Navigation, found: Comic, poin
         code = "comic_on_canvas"
     elif (
         is_apart
+        or (is_blank and is_empty and not document.is_rendered and awaits_pictures(document))
         or (is_partial and not has_neighbours)
         or (
             len(shown) < 2

@@ -15,6 +15,7 @@ _QUOTED_PICTURE = Pattern(
     r"""(?<=["'])[^"'<>\n]{1,400}?\.(?:jpe?g|png|webp|avif|gif)(?:\?[^"'\s]{0,300})?(?=\\?["'])""", re.I
 )
 _COMPUTED_PICTURE = Pattern(r"""(?:\+\s*["']|\$\{[^{}]{1,80}\})[\w)-]{0,12}\.(?:jpe?g|png|webp)["'`]""", re.IGNORECASE)
+_MAKES_PICTURE = Pattern(r"""<img [^>]{0,80}src=\\?["']?(?:\$\{|["']\s*\+)|createElement\(["']img["']\)""")
 _MOST_CODE = 500_000
 _WIDEST_GAP = 150
 
@@ -74,6 +75,14 @@ def computes_pictures(document: Document) -> bool:
     code = "\n".join(document.code)[:_MOST_CODE]
     lines = (code[max(0, match.start() - 80) : match.end()].lower() for match in _COMPUTED_PICTURE.finditer(code))
     return any(re.search(r"page|p[aá]gina|chapter|comic|manga|slide", line) for line in lines)
+
+
+def awaits_pictures(document: Document) -> bool:
+    """Whether a script makes a picture's element, or gives an address to one that has none."""
+    codes = [code for code in document.code if len(code) < _MOST_CODE]
+    if any(_MAKES_PICTURE.search(code) for code in codes):
+        return True
+    return document.body.css_first("img:not([src],[data-src],[srcset])") is not None and any(".src" in c for c in codes)
 
 
 def has_canvas(document: Document) -> bool:

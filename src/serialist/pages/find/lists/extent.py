@@ -187,12 +187,16 @@ def absent_list_doubts(document: Document, boxes: list[Box], listings: Sequence[
     """The doubt, if any, that the page promises a list of chapters and has none."""
     if any(listing.confidence > 0.5 and len(listing.links) > 1 for listing in listings) or not document.scripts:
         return []
-    empty = (box.node for box in boxes if not box.links and box.total < 40 and not box.zone & roles.CLUTTER)
-    is_awaited = any(map(_awaits_list, boxes)) or _has_list_button(document) or is_filled(document, empty)
-    if (stated_count(document, boxes) or 0) < 2 and not is_awaited:
+    if (stated_count(document, boxes) or 0) < 2 and not (expects_list(document, boxes) or _has_list_button(document)):
         return []
     message = f"The page's list of chapters is filled in by a script. {document.shortfall or 'Try a chapter’s URL.'}"
     return [Doubt("list_absent", document.url, message, is_loss=True)]
+
+
+def expects_list(document: Document, boxes: list[Box]) -> bool:
+    """Whether the page has an empty place that is named for a list, or that a script fills."""
+    empty = (box.node for box in boxes if not box.links and box.total < 40 and not box.zone & roles.CLUTTER)
+    return bool(document.scripts) and (any(map(_awaits_list, boxes)) or is_filled(document, empty))
 
 
 def scripted_list_doubts(document: Document) -> list[Doubt]:

@@ -23,6 +23,7 @@ _PANEL_NAME = Pattern(r"\b(?:related|popular|trending|recommend\w*|similar|ranki
 _ARCHIVE_PAGE = Pattern(r"archive|category|tag|blog|hfeed")
 _FILED = Pattern(r"/(?:category|categories|tags?|label)/[^/]|[?&]cat=")
 _SAMPLE = 40
+LONGEST_PANEL = 12
 
 
 def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[str, float]:
@@ -136,7 +137,7 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     # A heading is about the links that follow it at once.
     is_next_to_heading = any(anchor.place < 4 for anchor in group if anchor.label == middle.label)
     label = (_words_before(group[0]) or (middle.label if is_next_to_heading else "")).lower()
-    is_beside = bool(zone_of(group) & roles.FURNITURE)
+    is_beside = bool(zone_of(group) & roles.FURNITURE) or _is_outside_main(document, group)
     is_numbered, is_below = features["numbered_titles"] > 0.65, features["below_this_page"] > 0.7
     is_work_heading = bool(volume_number(label)) or (len(label) > 12 and label in document.title.lower())
     is_headed = not is_work_heading and (
@@ -156,6 +157,13 @@ def _is_panel(document: Document, group: list[Anchor], features: dict[str, float
     return bool(
         (features["in_clutter"] and (features["spans_works"] or features["of_latest"])) or (is_beside and not is_own)
     )
+
+
+def _is_outside_main(document: Document, group: list[Anchor]) -> bool:
+    """Whether it is a few links outside the element that the page marks as its matter, and puts its heading in."""
+    if len(group) > LONGEST_PANEL or any(box.tag == "main" for box in group[0].box.ancestors()):
+        return False
+    return document.body.css_first("main h1") is not None
 
 
 def _words_before(anchor: Anchor) -> str:

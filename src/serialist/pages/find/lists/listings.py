@@ -11,7 +11,7 @@ from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.lists.anchors import Anchor, entry_of, is_upcoming
 from serialist.pages.find.lists.extent import continuation, extent_doubts, stated_count
-from serialist.pages.find.lists.features import group_features, holds_this_page, link_features
+from serialist.pages.find.lists.features import LONGEST_PANEL, group_features, holds_this_page, link_features
 from serialist.pages.find.lists.flaws import flaws_of
 from serialist.pages.find.lists.joins import Group, holder_of, joined, with_featured_ends, without_latest
 from serialist.pages.find.lists.link_groups import link_groups
@@ -71,6 +71,16 @@ def listings_of(lists: list[Found], *, is_contents: bool) -> tuple[Listing, ...]
         if is_contents
         or found.has_this_page
         or (found.is_convincing and len(found.listing.links) > 2 and found.listing.confidence > _UNLIKELY)
+    )
+
+
+def may_be_panel(document: Document, found: Found) -> bool:
+    """Whether it is a few links, and neither their titles nor their addresses tie them to this page."""
+    links = found.listing.links
+    return not (
+        len(links) > LONGEST_PANEL
+        or found.has_this_page
+        or any(chapter_number(link.title) or addresses.belongs_to(link.url, document.url) for link in links)
     )
 
 
