@@ -42,7 +42,8 @@ def main() -> None:
         install(".[dev]")
         # Many tests start the command afresh, which must not compile it each time.
         run("python", "-m", "compileall", "-q", "src")
-        run("python", "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *arguments)
+        workers = (os.cpu_count() or 1) + 1  # Some tests spend their time waiting.
+        run("python", "-m", "pytest", f"--numprocesses={workers}", "--dist=worksteal", *arguments)
     elif task == "lint":
         install(".[dev]")
         run("ruff", "check")

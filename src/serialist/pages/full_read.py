@@ -8,9 +8,9 @@ from selectolax.lexbor import LexborNode
 from serialist.model.choice import Choice
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, names_chapter
-from serialist.model.pages import Page, PageKind, Rendered
+from serialist.model.pages import Link, Page, PageKind, Rendered
 from serialist.model.text import counted
-from serialist.model.urls import is_above
+from serialist.model.urls import is_above, is_home
 from serialist.pages.clean.extraction import Extract
 from serialist.pages.find import kind, metadata
 from serialist.pages.find.comics.comic import Comic, find_comic, with_words
@@ -35,6 +35,7 @@ from serialist.pages.parse.text import escape, weight
 from serialist.pages.template.template import Template
 from serialist.pages.template.unread_prose import own_lines, unread_prose
 from serialist.pages.thread_read import read_thread
+from serialist.pages.words import link_words
 
 _LITTLE_PROSE = 250
 _LONGEST_BLURB = 3000
@@ -72,7 +73,17 @@ def read_in_full(builder: PageBuilder) -> Page:
     boxes = survey(document)
     page = _read(builder, boxes)
     release(boxes)
-    return replace(page, links=links, feeds=feeds)
+    return replace(page, links=links, feeds=feeds, first=page.first or _way_in(builder, page, links))
+
+
+def _way_in(builder: PageBuilder, page: Page, links: tuple[Link, ...]) -> str | None:
+    """Where a home page that leads to no chapter has its "Read" link."""
+    if page.next or page.previous or page.listings or page.is_whole_story or names_chapter(page.title):
+        return None
+    ways = {
+        link.url for link in links if link.title.lower() in link_words.READ and not builder.document.is_here(link.url)
+    }
+    return ways.pop() if len(ways) == 1 and is_home(page.url) else None
 
 
 def _read(builder: PageBuilder, boxes: list[Box]) -> Page:

@@ -108,3 +108,10 @@ def test_a_site_whose_scripts_bring_nothing_never_starts_the_browser(site, reade
 def test_a_panel_of_other_works_is_never_taken_in_silence_for_a_list_that_is_absent(site, cli, panel):
     [result] = cli("get", Serial(site, 2, theme=scripted.Unlisted(panel)).contents_url, "--json").json["works"]
     assert result["error"] or result["doubts"]
+
+
+def test_a_home_page_that_only_introduces_the_work_is_left_by_its_read_link(site, reader):
+    serial = Serial(site, 3)
+    about = scripted.paragraphs_of(serial.write())
+    home = f'<title>{serial.title}</title><nav><a href="{serial.contents_url}">Read</a></nav><main>{about}</main>'
+    reader.assert_complete(reader.get(site.put("/", home)), serial)

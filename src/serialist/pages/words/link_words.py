@@ -50,6 +50,11 @@ FIRST = phrases(
     "|commencer la lecture|erstes|erste|inizia a leggere|eerste|pierwsza|zacznij czytać|ilk|okumaya başla",
     "แรก|เริ่มอ่าน|الأول|ابدأ القراءة|اولین|הראשון|पहला|simulan ang pagbasa",
 )
+READ = phrases(
+    "read|read now|read online|read the story|read the book|read the novel|read the comic",
+    "leer|ler|lire|lesen|leggi|читать|baca|đọc truyện|阅读|閱讀|読む|읽기",
+)
+"""The way in, on a page that only introduces the work."""
 LAST = phrases(
     "last|latest|newest|most recent|current|today",
     "最新|最後|最后|최신|마지막",
