@@ -1,12 +1,19 @@
 """Sites that need their scripts: whole with a browser, and whole or said without one."""
 
 import io
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from serialist.fetch.browser import browser
-from tests.support.site import Epub, Serial, markers_in, scripted
+from tests.support.running_app import until
+from tests.support.site import Epub, Serial, Stall, markers_in, scripted
 
 # Each theme, its length, and the chapter to start from, or else the contents.
 KINDS = {
@@ -115,3 +122,29 @@ def test_a_home_page_that_only_introduces_the_work_is_left_by_its_read_link(site
     about = scripted.paragraphs_of(serial.write())
     home = f'<title>{serial.title}</title><nav><a href="{serial.contents_url}">Read</a></nav><main>{about}</main>'
     reader.assert_complete(reader.get(site.put("/", home)), serial)
+
+
+def living_among(processes):
+    """Those that are alive of these processes and their descendants."""
+    facts = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, parent, *_ = path.read_text().rpartition(")")[2].split()
+            facts |= {int(path.parent.name): int(parent)} if state != "Z" else {}
+    found = set(processes)
+    while children := {pid for pid, parent in facts.items() if parent in found} - found:
+        found |= children
+    return found & facts.keys()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_ctrl_c_leaves_no_browser_behind(site, chromium):
+    _, url = published(site, "app")
+    site.fail("/v2/work", Stall())
+    start = "import signal; signal.signal(2, signal.default_int_handler); from serialist.cli.main import main; main()"
+    with subprocess.Popen([sys.executable, "-c", start, "get", url], start_new_session=True) as process:
+        site.wait_for(lambda: site.requests("/v2/work"))
+        started = living_among({process.pid})
+        os.killpg(process.pid, signal.SIGINT)
+    assert process.returncode == 130 and len(started) > 2
+    until(lambda: not living_among(started))

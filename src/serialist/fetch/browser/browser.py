@@ -30,7 +30,24 @@ _NO_NETWORK = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_FRUGAL = ("--js-flags=--max-old-space-size=384", "--disable-gpu")
+# Spare and toolbar renderers cost 100 MB each. This list replaces the driver's own, so it also has the features that
+# talk to the network or upset steering.
+_UNWANTED_FEATURES = (
+    "SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
+    "InitialWebUI,LensOverlay,AimEnabled,Translate,MediaRouter,DialMediaRouteProvider,GlobalMediaControls",
+    "OptimizationHints,NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding",
+    "DestroyProfileOnBrowserClose,AvoidUnnecessaryBeforeUnloadCheckSync,ThirdPartyStoragePartitioning",
+    "AvoidCorsURLLoaderRestartOnRedirect,msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion",
+    "PreconnectToSearch,TcpPortRandomizationWin",
+)
+_FRUGAL = (
+    "--js-flags=--max-old-space-size=384",
+    "--disable-gpu",
+    "--disable-3d-apis",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    f"--disable-features={','.join(_UNWANTED_FEATURES)}",
+)
 _HTML = "text/html; charset=utf-8"
 
 
