@@ -68,6 +68,19 @@ def test_a_scripted_list_is_rendered_again_for_an_update(site, reader, chromium)
     assert len(site.requests(serial.url(1))) == len(site.requests(serial.url(4))) == 1
 
 
+def test_text_that_was_cut_short_for_want_of_a_browser_stays_doubted_until_there_is_one(site, reader, chromium):
+    serial, lacking = Serial(site, 2, theme=scripted.TextByLinkedScript()), ("--browser", "not-installed")
+    assert reader.get(serial.url(1), *lacking).status == 3
+    serial.add()
+    updated = reader.update(*lacking)
+    assert updated.status == 3 and "text_by_script" in updated.doubts
+    reader.assert_complete(reader.update(), serial)
+    serial.add()
+    later = reader.update("--recheck", *lacking)
+    assert (later.status, reader.states()) == (3, ["stored"] * 3 + ["missing"])
+    assert later.markers == serial.markers()[:-8]
+
+
 def test_what_robots_txt_bars_is_not_fetched_for_a_script_and_the_run_says_so(site, cli, chromium):
     _, url = published(site, "scrolled list")
     site.robots("User-agent: *\nDisallow: /v2/")

@@ -156,6 +156,19 @@ class ScrolledText(Unlinked):
             yield f"/v2/text/{self.id_of(chapter)}", rest
 
 
+class TextByLinkedScript(ScrolledText):
+    """Nothing in the page itself shows that its text goes on."""
+
+    def story(self, serial, chapter):
+        return f'<div class="prose">{paragraphs_of(chapter.paragraphs[:4])}</div><script src="/js/reader.js"></script>'
+
+    def data(self, serial):
+        code = """fetch("/v2/rest/" + location.pathname.split("/").pop()).then(got => got.text())
+            .then(rest => document.querySelector(".prose").insertAdjacentHTML("beforeend", rest));"""
+        yield "/js/reader.js", as_script(code)
+        yield from ((f"/v2/rest/{self.id_of(each)}", paragraphs_of(each.paragraphs[4:])) for each in serial.chapters)
+
+
 class NextButtons(Unlinked):
     """There is no contents page, and only a script knows where the buttons lead."""
 

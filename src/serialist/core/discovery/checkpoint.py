@@ -12,7 +12,8 @@ _LONGEST_RETRY_WAIT = 64 * _DAY
 
 Way = Literal["contents", "archive", "feed", "sitemap", "own", "chain", "thread"]
 """What leads to the chapters. `own` is a list on each chapter's page, such as a drop-down."""
-Scripted = Literal["list", "text", "links"]
+Scripted = Literal["unknown", "list", "text", "links"]
+"""What a site's scripts add to. It is unknown if a page called for them, and they could not be run."""
 
 
 @dataclass(slots=True)

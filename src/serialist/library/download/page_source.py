@@ -28,7 +28,6 @@ MOST_PARTS = 200
 _MOST_BOT_CHECKS = 3
 _MOST_FORWARDS = 4
 _MOST_KEPT = 40
-_SCRAP = 150
 _FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 
 
@@ -196,11 +195,9 @@ class PageSource(PageReader):
             return (
                 rendered if isinstance(rendered, FetchedPage) or rendered.page else replace(rendered, page=found.page)
             )
-        self.scripts.is_missed |= is_called_for
-        is_short = found.page.kind == "chapter" and "text" in self.scripts.needed_for
-        is_bare = found.page.kind == "chapter" and not found.page.images and len(found.page.text) < _SCRAP
-        is_bare = is_bare and any(doubt.is_loss for doubt in found.page.doubts)
-        if (is_short and not self.scripts.no_browser) or is_bare or rendered.kind == "locked":
+        if is_called_for:
+            self.scripts.note_missed()
+        if self.scripts.is_no_use_unrendered(found.page) or rendered.kind == "locked":
             return replace(rendered, page=rendered.page or found.page)
         # What the site sent stands, with its doubts. It is fetched in full next time, when there may be a browser.
         return replace(found, etag=None, last_modified=None) if is_called_for else found

@@ -13,6 +13,7 @@ NEEDS_SCRIPTS = "The site's scripts need to be run for the rest."
 _OF_TEXT = frozenset(("text_by_script", "comic_in_script", "comic_on_canvas"))
 _OF_LIST = frozenset(("list_absent", "list_goes_on", "list_short", "list_partial", "list_scripted"))
 _GROWTH = 1.05
+_SCRAP = 150
 
 
 @dataclass(slots=True)
@@ -55,6 +56,16 @@ class Scripts:
             "look" if want.why == "look" else "links" if want.is_walked or want.why == "links" else "story"
         )
         return Rendering(ReaderSteering(purpose, read, self._views, is_adult), self.visit, shell)
+
+    def is_no_use_unrendered(self, page: Page) -> bool:
+        """Whether it is a chapter whose text is known to need the scripts, or that is all but empty without them."""
+        is_bare = not page.images and len(page.text) < _SCRAP and any(doubt.is_loss for doubt in page.doubts)
+        return page.kind == "chapter" and (is_bare or "text" in self.needed_for)
+
+    def note_missed(self) -> None:
+        """Has later runs read the site's scripts too. Without them, a short page would show no sign of it."""
+        self.is_missed = True
+        self.needed_for.add("unknown")
 
     def learn(self, plain: Page | None, rendered: Page) -> None:
         """Notes what the scripts have added, so that pages which show no sign of that are rendered too."""

@@ -62,15 +62,16 @@ class Control(msgspec.Struct, frozen=True):
         return self.submits or bool(said or action_words.LOCKED_NAME.search(words_of(self.names)))
 
 
+def _pressable(controls: Sequence[Control], longest_label: int) -> list[Control]:
+    return [each for each in controls if each.is_ready and each.is_harmless and len(each.label) < longest_label]
+
+
 def list_openers(controls: Sequence[Control]) -> list[Control]:
     """The tabs and buttons that show the list of chapters."""
     return [
         each
-        for each in controls
-        if each.is_ready
-        and each.is_harmless
-        and len(each.label) < 40
-        and not names_chapter(each.label)
+        for each in _pressable(controls, 40)
+        if not names_chapter(each.label)
         and (
             link_words.CONTENTS.search(each.words)
             or list_words.COUNT.fullmatch(each.label.lower().rstrip(")）"))
@@ -84,11 +85,8 @@ def list_extenders(controls: Sequence[Control]) -> list[Control]:
     """The controls that add rows, such as "Load more"."""
     return [
         each
-        for each in controls
-        if each.is_ready
-        and each.is_harmless
-        and len(each.label) < 60
-        and (list_words.LOAD_MORE.fullmatch(each.words) or _MORE_NAME.search(words_of(each.names)))
+        for each in _pressable(controls, 60)
+        if (list_words.LOAD_MORE.fullmatch(each.words) or _MORE_NAME.search(words_of(each.names)))
         and not (each.words.startswith("get ") or list_words.NOT_OF_CHAPTERS.search(each.words))
     ]
 
@@ -116,11 +114,8 @@ def _names_volume(label: str) -> bool:
 def text_extenders(controls: Sequence[Control]) -> list[Control]:
     return [
         each
-        for each in controls
-        if each.is_ready
-        and each.is_harmless
-        and len(each.label) < 60
-        and READ_MORE.match(each.label.lower())
+        for each in _pressable(controls, 60)
+        if READ_MORE.match(each.label.lower())
         and not ("app" in each.words.split() or list_words.NOT_OF_CHAPTERS.search(each.words))
     ]
 
