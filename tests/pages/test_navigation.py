@@ -1,5 +1,6 @@
 import pytest
 
+from serialist import inspect_page
 from serialist.model.labels.chapters import chapter_number
 from tests.pages.samples import SITE, prose, read
 
@@ -124,3 +125,11 @@ def test_a_blogs_own_links_are_by_date_and_its_category_is_named():
 )
 def test_chapter_numbers(title, number):
     assert chapter_number(title) == number
+
+
+def test_a_route_leads_on_but_a_stand_in_for_one_does_not():
+    def next_of(reference):
+        body = f"<h1>Chapter 2</h1>{'<p>The tide came in, and the lamps were lit one by one.</p>' * 9}"
+        return inspect_page(f'{body}<a href="{reference}">Next</a>', "https://a.example/salt-2/").next
+
+    assert (next_of("#/ch/3"), next_of("#/next/")) == ("https://a.example/salt-2/#/ch/3", None)

@@ -111,7 +111,7 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
         ]
         waiting[:0] = [(each, sight) for each in samples or (onward if sight is first or not state.given else ())]
     if state.given is None:
-        if wants := evidence.worth_rendering([first.url]):
+        if wants := evidence.worth_rendering([first.outline.first if first.outline else None, first.url]):
             return wants[0]
         if first.kind != "chapter":
             lost = [each.message for each in (first.outline.doubts if first.outline else ()) if each.is_loss]

@@ -26,6 +26,9 @@ _END_TAG = re.compile(r"</(\w+)")
 _MOBILE_HOST = re.compile(r"^(?:www\d?|m|wap|mobile)\.")
 _DEEPEST_IMPORT = 2
 
+_STAND_IN = re.compile(r"(?i)#!?/(?:next|prev|previous|back|top)/?")
+"""It looks like a route, but only holds a button's place until a script gives it an address."""
+
 
 class Document:
     def __init__(self, url: str, markup: str, sheets: Sequence[Source] = ()) -> None:
@@ -148,7 +151,7 @@ class Document:
 
     def link(self, reference: str | None) -> str | None:
         """Where a link leads, without its fragment and tracking. A link within the page leads to the page."""
-        if reference and reference.startswith("#") and not route_of(reference):
+        if reference and reference.startswith("#") and (not route_of(reference) or _STAND_IN.fullmatch(reference)):
             return clean_url(self.url)
         if not (reference and reference.strip()):
             return None
