@@ -81,6 +81,11 @@ def test_text_that_was_cut_short_for_want_of_a_browser_stays_doubted_until_there
     assert later.markers == serial.markers()[:-8]
 
 
+def test_a_view_ends_where_the_next_begins_though_its_text_is_never_twice_the_same(site, reader, chromium):
+    serial = Serial(site, 3, theme=scripted.RestlessOnePage())
+    reader.assert_complete(reader.get(serial.contents_url), serial)
+
+
 def test_what_robots_txt_bars_is_not_fetched_for_a_script_and_the_run_says_so(site, cli, chromium):
     _, url = published(site, "scrolled list")
     site.robots("User-agent: *\nDisallow: /v2/")

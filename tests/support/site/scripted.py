@@ -252,6 +252,14 @@ class OnePageWithButtons(OnePage):
     controls = '<button onclick="show(now - 1)">Previous</button> <button onclick="show(now + 1)">Next</button>'
 
 
+class RestlessOnePage(OnePage):
+    """No heading tells the chapters apart, and one line differs each time that a chapter is shown."""
+
+    controls = f"""{OnePage.controls}<button onclick="show(now + 1)">Next</button><script>const plain = show;
+        show = at => {{ if (!book[at]) return; plain(at); leaf.firstChild.outerHTML = `<p>${{Math.random()}}</p>`; }};
+        show(0)</script>"""
+
+
 class ArrayComic(Unlinked):
     """A picture's width tells its chapter, and its height its place there."""
 

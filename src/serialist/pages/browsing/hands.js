@@ -219,6 +219,7 @@
         destination,
         size: text.length + 600 * all("img[src]:not([src^='data:'])", holder).length,
         digest: hash(text + sourcesIn(holder)),
+        paragraphs: all("p", holder).map(each => each.textContent).filter(each => each.length > 100).slice(0, 40).map(hash),
         links: rows.size,
         headings: titles.map(each => tidy(each.innerText)).filter(title => title && title.length < 150),
         pictures: all("img", holder).filter(isPicture).map(numberOf),

@@ -26,6 +26,13 @@ class State(msgspec.Struct, frozen=True):
     headings: list[str]
     pictures: list[int]
     """The story's large ones, by their numbers as controls."""
+    paragraphs: list[int]
+    """The digests of its first long ones."""
+
+    def is_like(self, other: "State") -> bool:
+        """Whether both show one text, though an effect may be changing a few of its words."""
+        shared = len(set(self.paragraphs) & set(other.paragraphs))
+        return self.digest == other.digest or shared > max(3, 0.7 * len(self.paragraphs))
 
 
 @cache

@@ -19,7 +19,7 @@ from serialist.pages.browsing import controls, markup
 from serialist.pages.browsing.controls import Control
 from serialist.pages.browsing.hands import Hands, State
 from serialist.pages.browsing.lists import ListOpener, named_rows
-from serialist.pages.browsing.story import FIRST_TURN, StoryReader, headings_of
+from serialist.pages.browsing.story import StoryReader, headings_of
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.parse.roles import words_of
 from serialist.pages.words.action_words import POSTS_AN_ACT
@@ -236,16 +236,17 @@ class _Tour:
         await hands.press(row.number)
         if refusals := hands.tab.refusals[refused:]:
             raise BrowsingError(f"Its text could not be loaded. {refusals[0]}")
-        ending = await self._story.read(is_view=True, until=FIRST_TURN)
+        ending = await self._story.read(is_view=True, until=lambda _: True)
         if ending.shown and not ending.is_titled:
             # That may be its second page or the next chapter, which the next row shows.
             names = list(opener.rows)
             following = await self._press_row(names[(names.index(name) + 1) % len(names)])
-            if following != ending.shown.digest and await self._press_row(name):
-                await StoryReader(hands).read(is_view=True, is_one_chapter=True, until=following)
+            is_next = following.is_like if following else lambda _: False
+            if not is_next(ending.shown) and await self._press_row(name):
+                await StoryReader(hands).read(is_view=True, is_one_chapter=True, until=is_next)
         return await self._as_view(url)
 
-    async def _press_row(self, name: str) -> int:
-        """The digest of what it shows; 0 if it can't be pressed."""
+    async def _press_row(self, name: str) -> State | None:
+        """What it shows; None if it can't be pressed."""
         row = named_rows(await self._hands.controls()).get(name)
-        return (await self._hands.press(row.number)).digest if row and not row.is_locked else 0
+        return await self._hands.press(row.number) if row and not row.is_locked else None

@@ -1,6 +1,7 @@
 """Draws out all of a chapter: scrolls to its end, presses "read more", and turns its pages."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from serialist.model.labels.chapters import names_chapter
@@ -12,8 +13,6 @@ from serialist.pages.find.links.labels import Direction
 
 MOST_STEPS = 300
 MOST_TURNS = 5_000
-FIRST_TURN = -1
-"""As `until`, it stops at the first page, whatever follows."""
 _PAGE_COUNT = re.compile(r"(?i)(?:page|p\.|p[aá]gina|seite)? ?\d+ ?(?:/|of|de|von) ?\d+|page \d+|第? ?\d+ ?[页頁]")
 
 
@@ -37,8 +36,10 @@ class StoryReader:
         self._hands = hands
         self._seen: set[int] = set()
 
-    async def read(self, *, is_view: bool = False, is_one_chapter: bool = False, until: int | None = None) -> Ending:
-        """Keeps the chapter that is shown, with all its pages up to the one whose digest is `until`.
+    async def read(
+        self, *, is_view: bool = False, is_one_chapter: bool = False, until: Callable[[State], bool] | None = None
+    ) -> Ending:
+        """Keeps the chapter that is shown, with all its pages up to the one for which `until` holds.
 
         `is_view` leaves out what the page hides. With `is_one_chapter`, only a chapter's heading ends it.
         """
@@ -56,7 +57,7 @@ class StoryReader:
                 return Ending(moved.destination if moved else None)
             fresh = [each for each in headings_of(moved) if each not in headings]
             is_titled = any(map(names_chapter, fresh)) or (bool(fresh) and unit != "page" and not is_one_chapter)
-            if unit == "chapter" or is_titled or until in (moved.digest, FIRST_TURN):
+            if unit == "chapter" or is_titled or (until and until(moved)):
                 return Ending(shown=moved, is_titled=is_titled)
             await hands.add_part()
             state = moved
