@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from serialist import inspect_page
 from serialist.model.pages import Source
 from serialist.pages.find.links.navigation import navigation_of
 from serialist.pages.find.lists.extent import absent_list_doubts
@@ -335,3 +336,15 @@ def test_a_list_of_one_chapter_whose_date_is_a_link_too():
 )
 def test_a_works_page_whose_list_is_yet_to_come_is_doubted(body):
     assert [doubt.code for doubt in contents(body + SCRIPT).doubts] == ["list_absent"]
+
+
+def test_an_accordions_closed_sections_are_part_of_its_list():
+    names = iter(["salt", "rope", "tide", "lamp", "gull", "keel", "mist", "oar", "wrack"])
+    sections, urls = "", []
+    for part, (count, state) in enumerate([(5, "open"), (2, "shut"), (2, "shut")], 1):
+        rows = [(f"https://a.example/?{part}.{at}.{next(names)}", at) for at in range(1, count + 1)]
+        links = "".join(f'<li><a href="{url}">{at}. The {url.rpartition(".")[2]}</a></li>' for url, at in rows)
+        sections += f'<div>Stage {part}</div><ul class="{state}">{links}</ul>'
+        urls += [url for url, _ in rows]
+    seen = inspect_page(f"<title>Salt</title><h1>Salt</h1><div>{sections}</div>", "https://a.example/")
+    assert len(seen.chapters) == len(urls)

@@ -39,6 +39,7 @@ JOIN_WEIGHTS = {
     "chapter_titles": 2.0,
     "continues_numbers": 2.0,
     "opens_or_closes": 1.5,
+    "next_section": 8.0,
     "near": 1.0,
     "long": 1.0,
     "within_the_list": 2.5,

@@ -14,7 +14,8 @@ from serialist.pages.find.ordering import ListRow, trend
 from serialist.pages.find.steps import address_step
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
-from serialist.pages.parse.document import Document
+from serialist.pages.parse.document import Document, siblings
+from serialist.pages.parse.text import text_of
 from serialist.pages.weights.lists import JOIN_WEIGHTS
 
 Group = tuple[list[Anchor], dict[str, float]]
@@ -56,10 +57,21 @@ def _of_place(main: list[Anchor], new: list[Anchor]) -> dict[str, float]:
         "long": len(new) > 20,
         "within_the_list": is_amid or (home.holds(box) and home.tag != "body" and home.linked > 0.5 * home.total),
         "alike_markup": len(new) > 1 and _path(box) == _path(main[0].box) and new[0].label != main[0].label != "",
+        "next_section": _are_sections(main[0].box, box),
         "other_zone": box.zone & roles.CLUTTER != main[0].box.zone & roles.CLUTTER,
         "in_prose": is_in_prose(new[0]),
         "under_other_heading": is_set_apart(new[0].label),
     }
+
+
+def _are_sections(one: Box, other: Box) -> bool:
+    """Whether their lists stand side by side, under labels that differ only in a number, as an accordion's do."""
+    first, second = (next((up for up in box.ancestors(3) if up.tag in ("ul", "ol")), None) for box in (one, other))
+    if first is None or second is None or first.parent is not second.parent:
+        return False
+    labels = ["".join(map(text_of, siblings(each.node, forward=False, most=1)))[:80] for each in (first, second)]
+    words = {"".join(filter(str.isalpha, label)) for label in labels}
+    return labels[0] != labels[1] and len(words) == 1 and all(words)
 
 
 def _path(box: Box) -> list[str]:
