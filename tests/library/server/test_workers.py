@@ -1,6 +1,7 @@
 """Real worker processes on a real PostgreSQL."""
 
 import json
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -146,6 +147,7 @@ def test_a_worker_that_was_stopped_past_its_lease_writes_nothing_and_then_works_
     jobs.add(ann, serial.contents_url)
     site.wait_for(lambda: site.requests(serial.url(3)), 120)
     sleeper.send_signal(signal.SIGSTOP)
+    os.waitpid(sleeper.pid, os.WUNTRACED)  # The signal takes a moment, in which it could still store the page.
     site.release()
     eventually(lambda: usage.of(ann).in_flight == 0)
     sleeper.send_signal(signal.SIGCONT)
