@@ -91,9 +91,9 @@ class Server(ExitStack):
         """Requests in the ledger."""
         return sum(charge.fetches for charge in usage.figures(self.context).spending.values())
 
-    def _start(self, *arguments):
+    def _start(self, *arguments, prelude=""):
         path = self.home / f"{uuid.uuid4()}.log"
-        command = [sys.executable, "-c", "from serialist.cli.main import main; main()", *arguments]
+        command = [sys.executable, "-c", f"{prelude}\nfrom serialist.cli.main import main; main()", *arguments]
         with path.open("w") as log:
             environment = os.environ | {"SERIALIST_HOME": str(self.home)}
             process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
@@ -102,8 +102,8 @@ class Server(ExitStack):
         self.callback(process.kill)
         return process
 
-    def worker(self, slots=8):
-        self.workers.append(self._start("worker", f"--slots={slots}"))
+    def worker(self, slots=8, prelude=""):
+        self.workers.append(self._start("worker", f"--slots={slots}", prelude=prelude))
         return self.workers[-1]
 
     def wait_for_workers(self):

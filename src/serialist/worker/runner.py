@@ -2,22 +2,20 @@
 
 import asyncio
 import signal
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 
+from procrastinate import App
 from procrastinate.schema import SchemaManager
 
 from serialist.library import server_log
 from serialist.library.context import Context
 from serialist.library.server.job_dispatch import JobDispatcher, open_dispatcher, prepare_queue
-from serialist.worker.queue import QUEUE, make_app, offer
+from serialist.worker.queue import CHORES, SLICES, chores_app, slices_app
 
-_OFFER_EVERY = 1
-_SWEEP_EVERY = 1
-_QUEUE_DUE_EVERY = 60
-_RETRY_AFTER = 1
-_LEAST_REST = 0.2
+_CHORES_AT_ONCE = 3
+_CLOCK_JUMP = 5
 
 
 def run_worker(context: Context, slots: int) -> None:
@@ -25,71 +23,45 @@ def run_worker(context: Context, slots: int) -> None:
     server_log.configure()
     # Procrastinate's own threads for plain functions are fewer than eight on a small machine.
     with open_dispatcher(context) as dispatcher, ThreadPoolExecutor(slots, "slice") as threads:
-        asyncio.run(_Runner(address, dispatcher, threads, slots).run())
+        asyncio.run(_run(address, dispatcher, threads, slots))
     server_log.event("worker_stopped")
 
 
-class _Runner:
-    def __init__(self, address: str, dispatcher: JobDispatcher, threads: ThreadPoolExecutor, slots: int) -> None:
-        self._address = address
-        self._dispatcher = dispatcher
-        self._threads = threads
-        self._slots = slots
-        self._slice_ended = asyncio.Event()
+async def _run(address: str, dispatcher: JobDispatcher, threads: Executor, slots: int) -> None:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    server_log.event("worker_started", slots=slots)
+    slices = asyncio.create_task(_work(lambda: slices_app(address, dispatcher, threads), SLICES, slots))
+    while not stop.is_set():
+        # Procrastinate's timetable stands still while a clock that was set back catches up, unless it starts anew.
+        chores = asyncio.create_task(_work(lambda: chores_app(address, dispatcher), CHORES, _CHORES_AT_ONCE))
+        skew = time.time() - time.monotonic()
+        while not stop.is_set() and abs(time.time() - time.monotonic() - skew) < _CLOCK_JUMP:
+            await asyncio.sleep(0.2)
+        if stop.is_set():
+            dispatcher.stopping.set()
+            server_log.event("worker_stopping")
+        await _end(chores)
+    # Cancelled, procrastinate takes no more entries and waits for the slices under way.
+    await _end(slices)
 
-    async def run(self) -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        server_log.event("worker_started", slots=self._slots)
-        sessions = asyncio.create_task(_repeat(self._session, _RETRY_AFTER))
-        await stop.wait()
-        server_log.event("worker_stopping")
-        self._dispatcher.stopping.set()
-        # Cancelled, procrastinate takes no more entries and waits for the slices under way.
-        await _end(sessions)
 
-    async def _session(self) -> None:
-        """Lasts until the connection is lost, or the queue forgets this worker because it was stopped for long."""
-        app = make_app(self._address, self._dispatcher, self._run_slice)
-        async with app.open_async():
-            # Not periodic tasks: those wait for a free slot, and stop for as long as the clock is set back.
-            chores = [
-                asyncio.create_task(_repeat(lambda: offer(app, self._dispatcher), _OFFER_EVERY, self._slice_ended)),
-                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._dispatcher.sweep), _SWEEP_EVERY)),
-                asyncio.create_task(_repeat(lambda: asyncio.to_thread(self._dispatcher.queue_due), _QUEUE_DUE_EVERY)),
-            ]
-            try:
+async def _work(make_app: Callable[[], App], queue: str, at_once: int) -> None:
+    """Runs the queue's entries. It starts again when the connection is lost, or the queue has forgotten this worker."""
+    while True:
+        try:
+            async with make_app().open_async() as app:
                 await app.run_worker_async(
-                    queues=[QUEUE],
-                    concurrency=self._slots,
+                    queues=[queue],
+                    concurrency=at_once,
                     delete_jobs="always",
                     install_signal_handlers=False,
                     fetch_job_polling_interval=1,
                 )
-            finally:
-                for chore in chores:
-                    await _end(chore)
-
-    async def _run_slice(self, origin: str) -> None:
-        try:
-            await asyncio.get_running_loop().run_in_executor(self._threads, self._dispatcher.run_slice, origin)
-        finally:
-            self._slice_ended.set()
-
-
-async def _repeat(chore: Callable[[], Awaitable[None]], every: float, sooner: asyncio.Event | None = None) -> None:
-    sooner = sooner or asyncio.Event()
-    while True:
-        sooner.clear()
-        try:
-            await chore()
         except Exception as error:
-            server_log.fault("chore_failed", error)
-        await asyncio.sleep(_LEAST_REST)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(every):
-                await sooner.wait()
+            server_log.fault("queue_lost", error)
+        await asyncio.sleep(1)
 
 
 async def _end(task: asyncio.Task[None]) -> None:

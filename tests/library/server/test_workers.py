@@ -160,7 +160,7 @@ def test_a_worker_that_was_stopped_past_its_lease_writes_nothing_and_then_works_
     assert (stored(ann), versions(server)) == (serial.urls(), 3)
 
 
-def test_the_periodic_task_deletes_a_dead_workers_entry_and_old_jobs(server, site):
+def test_the_periodic_tasks_retry_a_dead_workers_entry_and_delete_old_jobs(server, site):
     ann, serial = server.user("ann"), Serial(site, 2, paragraphs=2)
     jobs.cancel(ann, jobs.add(ann, site.url("/old")).id)
     query(server.url, "UPDATE server_jobs SET ended = 0")
@@ -171,4 +171,20 @@ def test_the_periodic_task_deletes_a_dead_workers_entry_and_old_jobs(server, sit
     jobs.add(ann, serial.contents_url)
     server.worker()
     eventually(lambda: usage.figures(server.context).jobs == {"done": 1})
-    eventually(lambda: not query(server.url, "SELECT 1 FROM procrastinate_jobs"))
+    eventually(lambda: not query(server.url, "SELECT 1 FROM procrastinate_jobs WHERE task_name = 'turn'"))
+
+
+def test_a_worker_whose_own_clock_is_set_back_keeps_to_its_timetable(server, site):
+    ann, serial = server.user("ann"), Serial(site, 2, paragraphs=2)
+    fast_until_signalled = (
+        "import signal, time; real, ahead = time.time, [86400]; time.time = lambda: real() + sum(ahead); "
+        "signal.signal(signal.SIGUSR1, lambda *_: ahead.clear())"
+    )
+    worker = server.worker(prelude=fast_until_signalled)
+    server.wait_for_workers()
+    eventually(lambda: query(server.url, "SELECT 1 FROM procrastinate_periodic_defers"))
+    worker.send_signal(signal.SIGUSR1)
+    is_sane = "SELECT 1 FROM procrastinate_periodic_defers WHERE defer_timestamp < extract(epoch from now()) + 60"
+    eventually(lambda: query(server.url, is_sane))
+    jobs.add(ann, serial.contents_url)
+    assert finished(ann) == ["done"]

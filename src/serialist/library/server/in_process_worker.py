@@ -18,8 +18,9 @@ def run_jobs(context: Context, stop: threading.Event) -> None:
         slices: dict[str, Future[None]] = {}
         housekeeping_at = 0.0
         while not stop.wait(_TICK):
-            slices = {origin: each for origin, each in slices.items() if not each.done()}
             try:
+                for origin in [origin for origin, each in slices.items() if each.done()]:
+                    slices.pop(origin).result()
                 dispatcher.sweep()
                 offers = dispatcher.offers()
                 for origin in sorted(offers, key=offers.__getitem__):

@@ -14,7 +14,7 @@ from serialist.library.policy.leases import Lease
 from serialist.library.server.job_slice import Slice
 from serialist.library.server.jobs import queue_due_checks, review_waits
 from serialist.model.actor import Actor
-from serialist.model.errors import FencedError, InputError, OverLimitError, StorageError
+from serialist.model.errors import InputError, OverLimitError, StorageError
 from serialist.model.network.fetching import Fetching
 from serialist.store.server import jobs, ledger, locks, pages, queue
 
@@ -46,17 +46,13 @@ class JobDispatcher:
         return share_out([(each.origin, each.actor) for each in demands], room, running)
 
     def run_slice(self, origin: str) -> None:
-        """Runs one slice for whoever is next on this origin."""
-        try:
-            with self._context.read() as tx:
-                wanted = sorted(jobs.demands(tx, locks.now(tx), origin), key=lambda each: each.since)
-                waiting = by_turn((each.actor for each in wanted), jobs.last_served(tx, origin))
-            for actor in waiting:
-                if not self.stopping.is_set() and (started := self._start(origin, actor)):
-                    started.run()
-                    return
-        except (StorageError, FencedError) as error:
-            server_log.fault("slice_not_started", error)
+        """Runs one slice for whoever is next on this origin. After a `StorageError` it should be tried again."""
+        with self._context.read() as tx:
+            wanted = sorted(jobs.demands(tx, locks.now(tx), origin), key=lambda each: each.since)
+            waiting = by_turn((each.actor for each in wanted), jobs.last_served(tx, origin))
+        for actor in waiting:
+            if not self.stopping.is_set() and (started := self._start(origin, actor)):
+                return started.run()
 
     def _start(self, origin: str, actor: Actor) -> Slice | None:
         context = self._context.acting_as(actor)
@@ -79,7 +75,7 @@ class JobDispatcher:
         return Slice(context, self._raw, entry, Lease(context, grant), self.stopping)
 
     def sweep(self) -> None:
-        """Frees the leases, holds and jobs of workers that died or froze. A lease's end is the one sign of that."""
+        """Frees the leases and holds that have ended, and their jobs. The policy says how long those stay claimed."""
         with self._context.database.write(self._context.actor) as tx:
             ledger.sweep(tx, locks.now(tx))
             if count := jobs.requeue_orphans(tx):

@@ -54,6 +54,8 @@ class Slice:
         except (FencedError, StorageError) as error:
             reason = getattr(error, "reason", type(error).__name__)
             server_log.event("slice_cut_short", job=self._run.job.id, reason=reason)
+            if isinstance(error, StorageError):
+                raise
         finally:
             self._lease.release()
 
