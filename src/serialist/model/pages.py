@@ -10,6 +10,8 @@ Obstacle = Literal[
     "bot_check", "error_page", "login", "paywall", "script_shell", "age_gate", "placeholder", "scrambled"
 ]
 ListSource = Literal["contents", "sidebar", "dropdown", "json", "archive", "feed", "sitemap"]
+LONGEST_PANEL = 12
+"""A box of other works beside a page has at most this many links."""
 SHEET_TYPE, SCRIPT_TYPE = "text/css", "text/javascript"
 Role = Literal["work", "author"]
 

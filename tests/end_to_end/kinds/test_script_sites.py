@@ -26,6 +26,8 @@ KINDS = {
     "app": (scripted.App, 3, 2),
     "routes in the fragment": (scripted.HashApp, 3, 2),
     "one page": (scripted.OnePage, 3, None),
+    "one page with cards": (scripted.OnePageWithCards, 3, None),
+    "one page beside a panel": (scripted.OnePageBesideAPanel, 3, None),
     "one page with buttons": (scripted.OnePageWithButtons, 3, None),
 }
 COMICS = {"array": scripted.ArrayComic(scripted.PANEL_IN_MAIN), "api": scripted.ApiComic()}

@@ -252,6 +252,20 @@ class OnePageWithButtons(OnePage):
     controls = '<button onclick="show(now - 1)">Previous</button> <button onclick="show(now + 1)">Next</button>'
 
 
+class OnePageWithCards(OnePage):
+    """Each card's button says the same."""
+
+    controls = """<div id="menu"></div><script>book.forEach((part, at) => {
+        menu.insertAdjacentHTML("beforeend", `<div><h3>${part.name}</h3><button>Read &rarr;</button></div>`);
+        menu.lastChild.lastChild.onclick = () => show(at); })</script>"""
+
+
+class OnePageBesideAPanel(OnePage):
+    controls = '<section><div class="reader-head"><button>Close</button></div></section>' + OnePage.controls.replace(
+        '<nav id="menu"></nav>', '<section><div class="reader-shelf" id="menu"></div></section>'
+    )
+
+
 class RestlessOnePage(OnePage):
     """No heading tells the chapters apart, and one line differs each time that a chapter is shown."""
 

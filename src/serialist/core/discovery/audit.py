@@ -21,13 +21,13 @@ from serialist.core.discovery.titles import follows, letters, names_volume, numb
 from serialist.core.discovery.walks import End, Walk
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.pages import LONGEST_PANEL
 from serialist.model.text import counted
 from serialist.model.urls import is_above
 
 _REGULAR = 0.6
 _STRAY_LINKS = 0.03
 _LARGEST_LEAP = 500
-_LONGEST_PANEL = 12
 _JUDGED_HERE = (
     "list_continues",
     "list_goes_on",
@@ -243,7 +243,7 @@ class _Audited:
         linked = keys_of(seed.links)
         is_shared = all(slot.key in linked or slot.url == seed.url for slot in self.slots)
         is_named = letters(front.work_title) in letters(seed.work_title) or is_above(front.url, seed.url)
-        return is_shared and 2 < len(self.slots) <= _LONGEST_PANEL and not is_named
+        return is_shared and 2 < len(self.slots) <= LONGEST_PANEL and not is_named
 
     def the_list(self) -> Iterator[Finding]:
         found, checkpoint, last = self.plan.found, self.state.checkpoint, self.slots[-1]

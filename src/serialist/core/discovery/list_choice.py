@@ -23,14 +23,13 @@ from serialist.core.discovery.membership import title_of
 from serialist.core.discovery.state import SearchState
 from serialist.core.discovery.titles import TitlePattern, letters, names_volume, number_in, opens, steps
 from serialist.model.choice import Choice, Features, choose
-from serialist.model.pages import Listing
+from serialist.model.pages import LONGEST_PANEL, Listing
 from serialist.model.urls import is_above, is_home, page_key, site_of
 
 _MOST_SITEMAPS = 50
 _MOST_PAGES_ON_SPEC = 40
 _SHELF_TIMES = 5
 """A list this many times longer than a folder's own is a shelf of books."""
-_LONGEST_PANEL = 10
 
 
 def candidates(state: SearchState) -> list[ChapterList]:
@@ -69,7 +68,7 @@ def may_be_partial(found: ChapterList) -> bool:
     """Whether the list may be only a panel of the latest chapters, one volume, or a section of a larger book."""
     first, page = number_in(found.slots[0].label), found.page
     is_section = found.way == "contents" and (page.kind == "chapter" or bool(page.previous and page.next))
-    is_short = not opens(first) if first else len(found.slots) <= _LONGEST_PANEL
+    is_short = not opens(first) if first else len(found.slots) <= LONGEST_PANEL
     is_counted = len(found.slots) < (found.listing.stated_count or 0)
     return is_short or is_section or is_counted or found.goes_on or names_volume(page.title)
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from serialist.core.discovery.addresses import lists_posts, parents
 from serialist.core.discovery.audit import Finding
 from serialist.core.discovery.checkpoint import Way
+from serialist.core.discovery.events import Want
 from serialist.core.discovery.list_choice import may_be_partial
 from serialist.core.discovery.lists import ChapterList
 from serialist.core.discovery.plan import Plan, is_a_chapter
@@ -21,6 +22,7 @@ MOST_PLACES = 16
 MOST_LEADS = 24
 """Pages that one search may try in vain because something mentions them."""
 _MOST_COUNTS = 60
+_SCRIPTS_MAY_SETTLE = ("alone", "short_list", "list_uncertain", "starts_late", "unproven_start", "unproven_end")
 
 
 def next_place(state: SearchState, best: ChapterList | None) -> tuple[str, Way] | None:
@@ -178,3 +180,17 @@ def _indexed(state: SearchState, plan: Plan) -> Iterator[tuple[str, Via]]:
         for link in listing.links:
             if profile.scope.holds(link.url) and page_key(link.url).count("/") == depth:
                 yield link.url, "merely_mentioned"
+
+
+def renderings_of_seed(state: SearchState) -> list[Want]:
+    """The pages whose scripts to run, if no link leads on from the seed."""
+    seed = state.seed_page
+    if state.options.one_page or (seed and (seed.next or seed.previous or seed.is_whole_story)):
+        return []
+    return state.evidence.worth_rendering([state.seed, *list(state.places)[:2]])
+
+
+def renderings_for_doubts(state: SearchState, findings: Sequence[Finding]) -> list[Want]:
+    """The lists whose scripts to run, if that might settle a doubt."""
+    is_hopeful = any(each.doubt.code in _SCRIPTS_MAY_SETTLE for each in findings)
+    return state.evidence.worth_rendering(list(state.places)[:2] if is_hopeful else [])

@@ -48,7 +48,6 @@ from serialist.model.urls import is_above, page_key
 NO_STORY = "No story was found on the page. `serialist override` can say where it is."
 _LIST_IS_FRESH = 3600
 _SHORTEST_STORY = 300
-_SCRIPTS_MAY_SETTLE = ("alone", "short_list", "list_uncertain", "starts_late", "unproven_start", "unproven_end")
 
 
 class Phase(Enum):
@@ -323,12 +322,9 @@ class Search:
 
     def _render_if_stranded(self) -> list[Want]:
         """Asks for the scripts to be run where neither a list nor a link leads on from the seed."""
-        state, seed = self.state, self.state.seed_page
-        if self.plan or not self.has_seeded or self._choice.value or state.options.one_page:
+        if self.plan or not self.has_seeded or self._choice.value:
             return []
-        if seed and (seed.next or seed.previous or seed.is_whole_story):
-            return []
-        wants = self._unasked(state.evidence.worth_rendering([state.seed, *list(state.places)[:2]]))
+        wants = self._unasked(next_evidence.renderings_of_seed(self.state))
         self._has_rendered |= bool(wants)
         return wants
 
@@ -401,8 +397,7 @@ class Search:
                 return wants
             if next_evidence.follow_up(state, plan, findings):
                 return Phase.LISTS
-            places = list(state.places)[:2] if any(each.doubt.code in _SCRIPTS_MAY_SETTLE for each in findings) else []
-            if wants := self._unasked(state.evidence.worth_rendering(places)):
+            if wants := self._unasked(next_evidence.renderings_for_doubts(state, findings)):
                 return wants
             if wants := self._unasked(filter(None, [next_checkpoint.feed_wanted(state, plan)])):
                 return wants

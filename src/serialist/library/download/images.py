@@ -5,7 +5,8 @@ from http import HTTPStatus
 
 from serialist.library.archive.stored_work import StoredWork
 from serialist.library.download.download import Download
-from serialist.library.download.page_source import PageFailure, PageSource, refusal
+from serialist.library.download.page_loader import PageFailure, refusal
+from serialist.library.download.page_source import PageSource
 from serialist.library.download.runner import Step, Together
 from serialist.model.works import Gap
 from serialist.store import works

@@ -52,7 +52,8 @@ class JobDispatcher:
             waiting = by_turn((each.actor for each in wanted), jobs.last_served(tx, origin))
         for actor in waiting:
             if not self.stopping.is_set() and (started := self._start(origin, actor)):
-                return started.run()
+                started.run()
+                break
 
     def _start(self, origin: str, actor: Actor) -> Slice | None:
         context = self._context.acting_as(actor)

@@ -1,6 +1,7 @@
 """Ranges of chapters as a reader writes them, such as `1-50,60,70-`. They count from 1, in the site's order."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from serialist.model.errors import InputError
@@ -15,6 +16,7 @@ class Span(NamedTuple):
     written: str
 
 
+@lru_cache(maxsize=8)
 def spans_of(text: str) -> list[Span]:
     spans = []
     for piece in re.split(r"[,;\s]+", re.sub(r"\s*(-|–|\.\.|:)\s*", r"\1", text).strip(" ,;")):

@@ -23,6 +23,7 @@ _MORE_NAME = re.compile(r"\b(?:load|show) ?(?:more|all)\b")
 _WAYS: tuple[Direction, ...] = ("next", "previous")
 _ASKS = ("select", "select a chapter", "select chapter", "choose a chapter", "chapters", "contents", "jump to")
 _STARTS = re.compile(r"(?:start|begin|read|open|enter)(?: (?:now|online|here|(?:the )?(?:book|story|novel|comic)))?")
+_OPENS_ONE = re.compile(r"(?:read|open|view|start reading)(?: (?:more|now|(?:this )?(?:chapter|episode|part)))?")
 _SETTING = re.compile(r"\b(?:stars?|rat(?:e|ing)|score|poll|quiz|size|font|theme|speed|setting\w*|per ?page)\b")
 _RANGE = re.compile(r"\D{0,12}\d+ ?[-–~] ?\d+\D{0,3}")
 
@@ -33,6 +34,8 @@ class Control(msgspec.Struct, frozen=True):
     label: str
     names: str
     """Its classes and id, and its icons'."""
+    card: str
+    """The title of the card that it is on."""
     around: str
     kind: str
     """The same for all the rows of one list."""
@@ -145,11 +148,14 @@ def chapter_rows(controls: Sequence[Control]) -> list[Control]:
     for control in controls:
         if control.label and not (control.tag == "option" and control.is_off):
             groups[control.kind].append(control)
-    lists = [(rank, len(rows), rows) for group in groups.values() if (rank := _rank(rows := _without_steps(group)))]
+    lists = [(rank, len(rows), rows) for group in groups.values() if (rank := _rank(rows := _rows_in(group)))]
     return max(lists, key=lambda each: each[:2])[2] if lists else []
 
 
-def _without_steps(group: list[Control]) -> list[Control]:
+def _rows_in(group: list[Control]) -> list[Control]:
+    """The group without its next and previous buttons. Buttons that all say "Read" go by their cards' titles."""
+    if len({each.card for each in group} - {""}) == len(group) and all(map(_says_read, group)):
+        return [msgspec.structs.replace(each, label=each.card) for each in group]
     stepping = {control.number for way in _WAYS for control, role in steps(group[:4] + group[-4:], way) if role.is_bare}
     return [
         each
@@ -158,6 +164,10 @@ def _without_steps(group: list[Control]) -> list[Control]:
         and not link_words.SITE_PAGE.fullmatch(each.label.lower())
         and each.words not in _ASKS
     ]
+
+
+def _says_read(control: Control) -> bool:
+    return control.is_harmless and (control.words in link_words.READ or bool(_OPENS_ONE.fullmatch(control.words)))
 
 
 def _rank(rows: Sequence[Control]) -> int:

@@ -45,7 +45,7 @@
     if (element.matches("li")) return element.querySelector(`li,${PLAIN}`) === null;
     return hasPointer(element) && !hasPointer(element.parentElement);
   }
-  const STATE = /active|current|selected|read|new|odd|even|open|lock|free|disabled|visited|\d/i;
+  const STATE = /active|current|selected|read(?!er|ing)|new|odd|even|open|(?<!b)lock|free|disabled|visited|\d/i;
   const kindOf = element => `${element.tagName}.${[...element.classList].find(name => !STATE.test(name)) ?? ""}`;
   const pathOf = element => [element, element.parentElement, element.parentElement?.parentElement]
     .map(each => each ? kindOf(each) : "").join("<");
@@ -54,6 +54,17 @@
     while (walker.nextNode()) pieces.push(walker.currentNode.data);
     const own = element.children.length > 1 ? pieces.join(" ") : element.textContent;
     return tidy(own) || tidy(element.value || element.ariaLabel || element.title);
+  }
+  // A button on a card may say only "Read". The card's opening lines, up to its heading, say what.
+  function cardOf(element) {
+    let card = element.parentElement, heading = null;
+    for (let steps = 0; card && steps < 3 && card.textContent.length < 1500; steps++, card = card.parentElement) {
+      if (heading = card.querySelector("h2,h3,h4,h5,[class*=title i]")) break;
+    }
+    if (!heading || heading.contains(element)) return "";
+    const lines = [], walker = document.createTreeWalker(card, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && !heading.contains(walker.currentNode)) lines.push(walker.currentNode.data);
+    return tidy(`${tidy(lines.join(" ")).length < 30 ? lines.join(" ") : ""} ${heading.textContent}`);
   }
   function describe(element) {
     const around = [];
@@ -64,6 +75,7 @@
       tag: element.localName,
       label: labelOf(element).slice(0, 300),
       names: [element, ...all("i,svg,span,img", element).slice(0, 5)].map(namesOf).join(" "),
+      card: element.textContent.trim().length < 25 ? cardOf(element).slice(0, 300) : "",
       around: around.join(" "),
       kind: pathOf(element),
       markup: element.outerHTML.slice(0, 1200),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number
-from serialist.model.pages import Link
+from serialist.model.pages import LONGEST_PANEL, Link
 from serialist.pages.find.lists.anchors import Anchor, entry_of, number_of
 from serialist.pages.find.steps import address_step, number_step
 from serialist.pages.parse import addresses, roles
@@ -23,7 +23,6 @@ _PANEL_NAME = Pattern(r"\b(?:related|popular|trending|recommend\w*|similar|ranki
 _ARCHIVE_PAGE = Pattern(r"archive|category|tag|blog|hfeed")
 _FILED = Pattern(r"/(?:category|categories|tags?|label)/[^/]|[?&]cat=")
 _SAMPLE = 40
-LONGEST_PANEL = 12
 
 
 def link_features(document: Document, links: Sequence[Link | Anchor]) -> dict[str, float]:

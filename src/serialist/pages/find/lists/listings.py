@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from serialist.model.choice import Features, choose, score
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, volume_number
-from serialist.model.pages import Link, Listing, ListSource
+from serialist.model.pages import LONGEST_PANEL, Link, Listing, ListSource
 from serialist.model.urls import is_folder_of
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.lists.anchors import Anchor, entry_of, is_upcoming
 from serialist.pages.find.lists.extent import continuation, extent_doubts, stated_count
-from serialist.pages.find.lists.features import LONGEST_PANEL, group_features, holds_this_page, link_features
+from serialist.pages.find.lists.features import group_features, holds_this_page, link_features
 from serialist.pages.find.lists.flaws import flaws_of
 from serialist.pages.find.lists.joins import Group, holder_of, joined, with_featured_ends, without_latest
 from serialist.pages.find.lists.link_groups import link_groups
