@@ -16,14 +16,17 @@ import psutil
 from benchmarks.book_writing import chapters
 from serialist.library.opening import open_context
 from serialist.library.reading import places
-from serialist.library.works import following
+from serialist.library.works import following, shelves
+from serialist.model.facts import Facts
+from serialist.store import works
 from tests.support.site import Serial, Site
 from tests.support.stocked_library import Stock, numbered
 
 WORKS = 1000
 CHAPTERS_EACH = 30
 LONGEST = 5000
-ROUNDS = 100
+ROUNDS = 60
+FILTERS = ("view=title", "show=new", "show=begun&sort=unread", "show=trouble", "tag=Tag+3&sort=read", "shelf=Evenings")
 SITE_DELAY = 0.1
 """With the widest window that is 40 chapters a second, twenty times the pace that a real site is asked at."""
 
@@ -36,6 +39,11 @@ def furnish(home: Path) -> str:
         following.unfollow(context, [stock.id for stock in (*stocks, longest)])
         for stock in (*stocks[::3], longest):
             places.move(context, stock.url(stock.count // 2))
+        shelves.add(context, "Evenings", [stock.id for stock in stocks[::5]])
+        with context.write() as tx:
+            for at, stock in enumerate(stocks):
+                tags = tuple(f"Tag {(at + step * step) % 60}" for step in range(8))
+                works.change(tx, stock.pk, facts=Facts(tags, "ongoing").to_json(), changed_at=context.now() - at * 9000)
         for number in range(1, LONGEST, 100):
             places.add_note(context, longest.url(number), "A note.")
     return longest.id
@@ -46,6 +54,7 @@ def measure(client: httpx.Client, server: psutil.Process, work: str, site: Site)
     listed = client.get(f"/api/v1/works/{work}/chapters?offset=2250&limit=500").json()["items"]
     pages = {
         "library": lambda: "/",
+        **{query: lambda query=query: f"/?{query}" for query in FILTERS},
         "work": lambda: f"/works/{work}?page={rng.randint(1, LONGEST // 100)}",
         "chapter": lambda: f"/works/{work}/chapters/{rng.choice(listed)['chapter']}",
     }
@@ -70,7 +79,7 @@ def measure(client: httpx.Client, server: psutil.Process, work: str, site: Site)
     print(f"{len(site.log) - fetched} chapters were downloaded during {ROUNDS} requests for each page")
     for name, taken in times.items():
         median, tail = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-        print(f"{name:8} median {median * 1e3:4.0f} ms, p95 {tail * 1e3:4.0f} ms; CPU alone {cpu[name] * 1e3:3.0f} ms")
+        print(f"{name:24} median {median * 1e3:4.0f} ms, p95 {tail * 1e3:4.0f} ms; CPU alone {cpu[name] * 1e3:3.0f} ms")
 
 
 def main() -> None:

@@ -109,7 +109,7 @@ def test_a_names_next_address_is_tried_when_the_first_refuses(site, start):
 
 
 def test_slow_is_not_gone_until_two_calls_are_abandoned(site, start):
-    fetcher, notices, url = start(screen_deadline=0.7), Notices(), site.put("/1", "text")
+    fetcher, notices, url = start(deadline=0.7), Notices(), site.put("/1", "text")
     get(fetcher, url)
     site.intercept = lambda _: Stall()
     future = ask(fetcher, url, screen_is_waiting=True, stored_age=100, on_notice=notices)
@@ -120,6 +120,17 @@ def test_slow_is_not_gone_until_two_calls_are_abandoned(site, start):
     kinds = [notice.kind for notice in notices.all if notice.kind in ("sent", "late", "abandoned", "recovered")]
     assert kinds == ["sent", "late", "abandoned", "recovered"]
     assert all(notice.stored_age >= 100 for notice in notices.all)
+
+
+def test_the_screens_deadline_ends_no_request(site, start):
+    fetcher, notices, url = start(screen_deadline=0.1), Notices(), site.put("/1", "text")
+    site.fail(url, Stall())
+    future = ask(fetcher, url, screen_is_waiting=True, on_notice=notices)
+    site.wait_for(lambda: site.requests(url))
+    notices.next("abandoned")
+    site.release()
+    assert (future.result(60).status, len(site.requests(url))) == (200, 1)
+    assert "unreachable" not in [notice.kind for notice in notices.all]
 
 
 def test_cancelling_frees_the_slot_and_drops_what_is_queued(site, start):

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -79,6 +80,6 @@ def test_the_inert_copy_has_selectors_and_nothing_that_runs_or_loads():
         'style="color:red">'
     )
     copy = inert_copy(themed(2, prose() + risky))
-    assert '<div data-selector="div.leaf">' in copy
-    assert "data-link>Next</span>" in copy
+    assert '<div data-body="div.leaf"' in copy
+    assert re.search(r'<span data-next="[^"]+">Next</span>', copy)
     assert not any(word in copy for word in ("x.example", "x()", "href", "style", "<script", "<iframe"))

@@ -79,14 +79,14 @@ class App:
 
 
 @contextmanager
-def serving(context, fetcher=None):
+def serving(context, fetcher=None, port=0):
     with ExitStack() as stack:
         if context.shared:
             accounts, jobs = SharedAccounts(context), SharedJobs()
         else:
             fetcher = fetcher or stack.enter_context(open_fetcher(context))
             accounts, jobs = OnePassword(context), stack.enter_context(closing(LocalJobs(fetcher)))
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app(context, accounts, jobs, ["books.example"])
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5))

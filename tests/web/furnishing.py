@@ -3,7 +3,7 @@
 from serialist.library.captures import recording
 from serialist.library.download.get import update_works
 from serialist.library.reading import places
-from serialist.library.works import corrections, repairs, trash
+from serialist.library.works import corrections, repairs, shelves, trash
 from tests.support.doubting import DEAD, LATE, store
 from tests.support.site import Serial, Theme, busy, picture
 
@@ -51,6 +51,8 @@ def furnish(app, site):
     repairs.hide(context, path[7:], ["5"])
     repairs.rename(context, path[7:], "7", "The last crossing but one")
     repairs.move(context, path[7:], ["5"], "3")
+    shelves.add(context, "Evenings", [path[7:]])
+    corrections.correct(context, rtl[7:], title="The Very Long Name " * 14)
     places.move(context, japanese.url(1))
     places.move(context, main.url(3))
     places.add_note(context, main.url(3), "The ferryman knew all along.")
@@ -72,6 +74,9 @@ def furnish(app, site):
         "versions": f"{app.chapter(path, 2)}/versions",
         "mend": f"{app.chapter(path, 2)}/mend",
         "edit": f"{path}/edit",
+        "tools": f"{path}/tools",
+        "filtered": "/?show=trouble&shelf=Evenings",
+        "offline": "/offline",
         "repairs": f"{path}/repair",
         "repair": f"{app.chapter(path, 7)}/repair",
         "hidden": app.chapter(path, 4),

@@ -86,7 +86,7 @@ def test_with_a_password_only_the_listed_routes_answer_a_stranger(app):
             response = app.get(route.path.replace("{", "").replace("}", ""))
             if response.status_code not in (401, 404) and not response.headers.get("location", "").startswith("/login"):
                 answered.add(route.path)
-    assert answered == {"/login", "/manifest.webmanifest", "/healthz", "/healthcheck"}
+    assert answered == {"/login", "/manifest.webmanifest", "/worker.js", "/offline", "/healthz", "/healthcheck"}
     for path, operations in app.get("/openapi.json").json()["paths"].items():
         for method in operations if path.startswith("/api/") else ():
             assert app.client.request(method, path.replace("{", "").replace("}", "")).status_code == 401

@@ -12,7 +12,20 @@ from serialist.library.reading import shelf as works
 from serialist.library.works import following
 from serialist.model.jobs import standing_notice
 from serialist.model.network.fetching import Notice
-from serialist.web.pages import capture, connect, mending, reader, search, shelf, sites, teaching, work
+from serialist.web.pages import (
+    capture,
+    connect,
+    mending,
+    offline,
+    reader,
+    search,
+    several,
+    shelf,
+    sites,
+    teaching,
+    tools,
+    work,
+)
 from tests.support.running_app import Offline, serving, until
 from tests.support.site import Serial, Stall, busy, markers_in, picture
 from tests.support.stocked_library import Stock, numbered
@@ -185,7 +198,7 @@ def test_no_page_breaks_on_odd_addresses_or_fields(context, site):
     serial = Serial(site, 2)
     (result,) = get_works(context, [serial.url(1)], write=False)
     recording.capture(context, "https://ink.example/s/1", "Chapter 1 - Salt")
-    own = (capture, connect, mending, reader, search, shelf, sites, teaching, work)
+    own = (capture, connect, mending, offline, reader, search, several, shelf, sites, teaching, tools, work)
     routes = [route for module in own for route in module.router.routes if "remove" not in route.path]
     with serving(context, Offline()) as app:
         session = app.get("/captures/ink.example/teach").headers["location"].rpartition("/")[2]

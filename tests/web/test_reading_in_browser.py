@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from serialist.library.captures import recording
 from serialist.library.reading import places, shelf
 from tests.support.running_app import until
-from tests.support.site import Response, Serial, Stall, Theme, markers_in
+from tests.support.site import Response, Serial, Stall, markers_in
 from tests.web.browsing import opened
 
 
@@ -102,7 +102,7 @@ def test_looking_back_moves_the_place_only_when_asked(app, page, site):
     assert app.position(path) == (serial.url(3), 2)
     page.get_by_role("button", name="Read from here").click()
     expect(page.get_by_text("Your place is in")).to_be_hidden()
-    assert app.position(path) == (serial.url(1), 0)
+    until(lambda: app.position(path) == (serial.url(1), 0))
 
 
 def test_a_note_that_could_not_be_saved_is_kept(app, page, site):
@@ -111,9 +111,11 @@ def test_a_note_that_could_not_be_saved_is_kept(app, page, site):
     page.get_by_label("Write a note").click()
     page.get_by_label("Your note").fill("Don't lose this.")
     page.get_by_role("button", name="Save note").click()
-    expect(page.get_by_role("alert")).to_contain_text("isn't answering")
+    expect(page.locator("#waiting")).to_contain_text("Don't lose this.")
     page.reload()
-    expect(page.get_by_label("Your note")).to_have_value("Don't lose this.")
+    expect(page.locator("#waiting")).to_contain_text("Don't lose this.")
+    page.unroute("**/notes")
+    expect(page.locator("#notes .note-text")).to_have_text(["Don't lose this."])
 
 
 def test_a_swipe_turns_the_way_the_script_runs(app, browser, site):
@@ -220,26 +222,6 @@ def test_correct_a_suggestion_by_keyboard(app, page):
     press(page, "Save")
     expect(page.get_by_text("Saved.")).to_be_visible()
     assert [entry.work.title for entry in shelf.shelf(app.context)] == ["Glass Bees", "Salt Road"]
-
-
-class WithVerse(Theme):
-    def frame(self, serial, title, main):
-        verse = f'<aside class="verse"><p>The verse of {title}, which is what this reader came for.</p></aside>'
-        return super().frame(serial, title, main + verse)
-
-
-def test_mend_an_extraction_by_clicking_the_right_block(app, page, site):
-    path = app.shelve(Serial(site, 3, theme=WithVerse()))
-    page.goto(app.chapter(path, 1))
-    expect(page.locator("#story")).not_to_contain_text("The verse")
-    asked = len(site.log)
-    page.get_by_role("link", name="Wrong text?").click()
-    page.wait_for_load_state()
-    page.get_by_text("The verse of").click()
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator("#story")).to_contain_text("The verse")
-    assert "The verse" in app.page(app.chapter(path, 3)).css_first("#story").text()
-    assert len(site.log) == asked
 
 
 def test_the_bookmarklet_hands_over_a_page_that_only_the_browser_can_see(app, page, site):

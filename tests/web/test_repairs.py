@@ -63,7 +63,7 @@ def test_reading_follows_the_repairs_in_both_directions(app, stock):
             page = app.page(address := link.attributes["href"])
             seen.append(page.css_first("h1").text())
             link = page.css_first(f"a[rel={relation}]")
-        assert app.post(f"{address}/place").status_code == (204 if relation == "next" else 409)
+        assert app.post(f"{address.partition('?')[0]}/place").status_code == (204 if relation == "next" else 409)
         link = page.css_first("a[rel=prev]")
     assert seen == ["Mine", "Chapter 5", "Chapter 2", "Chapter 5", "Mine"]
     feed = app.get("/feed.atom").text
@@ -81,8 +81,7 @@ def test_continue_leaves_a_hidden_place_and_its_note_stays(app, stock, hidden, o
     assert app.page(home).css_first("#read").attributes["href"] == target
     assert app.page("/").css_first(".cards a").attributes["href"] == target
     assert "A remark" in app.page(home).text()
-    story = app.page(target).css_first("#story").attributes
-    assert (story["data-paragraph"], story["data-keeping"]) == ("0", "true")
+    assert "hidden" in app.page(target).css_first("#reread").attributes
     assert app.position(home) == (stock.url(hidden), 7)
     assert app.post(f"{target}/place").status_code == 204
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from serialist.model.facts import NO_FACTS, Facts
+
 
 class Chapter(NamedTuple):
     id: str
@@ -50,6 +52,7 @@ class Book:
     language: str | None = None
     right_to_left: bool = False
     description: str | None = None
+    facts: Facts = NO_FACTS
     source: str | None = None
     cover_id: str | None = None
     modified: float = 0.0

@@ -42,6 +42,7 @@ def merged(
     covers = [item for item in items if "cover-image" in item.getAttribute("properties").split()]
     for name, value in parts.stated(book).items():
         _restate(metadata, name, former[name], value)
+    _describe(metadata, book)
     for meta in _children(metadata):
         if meta.getAttribute("property") == "dcterms:modified" and not meta.hasAttribute("refines"):
             _set_text(meta, parts.modified(book))
@@ -97,6 +98,8 @@ def _differs(metadata: Element, former: Mapping[str, str | None]) -> bool:
     def is_as_written(element: Element) -> bool:
         if element.getAttribute("property") == "dcterms:modified" or element.getAttribute("name") == "cover":
             return True
+        if element.getAttribute("id").startswith(parts.FACT_ID):
+            return True
         name = element.localName or ""
         is_bare = element.attributes.length == (name == "identifier")
         return is_bare and name in former and _is_ours(element, name, former[name])
@@ -123,6 +126,21 @@ def _restate(metadata: Element, name: str, former: str | None, value: str | None
         _set_text(added, value)
         # The first title or author counts, and the reader has corrected ours since.
         metadata.insertBefore(added, namesakes[0] if namesakes and name in ("title", "creator") else None)
+
+
+def _describe(metadata: Element, book: Book) -> None:
+    """States the book's facts anew, but for each kind of which they have written their own."""
+    for each in _children(metadata):
+        if each.getAttribute("id").startswith(parts.FACT_ID) or each.getAttribute("refines").startswith(
+            f"#{parts.FACT_ID}"
+        ):
+            metadata.removeChild(each)
+    theirs = {each.getAttribute("property") or each.localName for each in _children(metadata)}
+    ours = "".join(text for kind, text in parts.described(book).items() if kind not in theirs)
+    for each in _children(parse(BytesIO(f'<x xmlns:dc="{parts.DUBLIN_CORE}">{ours}</x>'.encode())).documentElement):
+        if each.prefix:
+            each.setAttribute("xmlns:dc", parts.DUBLIN_CORE)
+        metadata.appendChild(each)
 
 
 def _is_same(value: str, former: str | None) -> bool:

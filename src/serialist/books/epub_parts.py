@@ -18,6 +18,7 @@ from serialist.books.markup import (
 from serialist.books.navigation import Section, contents_list, ncx_points
 from serialist.books.pictures import MEDIA_TYPES
 
+FACT_ID = "serialist-"
 DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
 FOLDER = "EPUB/"
 PACKAGE = f"{FOLDER}package.opf"
@@ -103,6 +104,28 @@ def stated(book: Book) -> dict[str, str | None]:
     return {**always, **{name: one_line(value or "") or None for name, value in optional.items()}}
 
 
+def described(book: Book) -> dict[str, str]:
+    """The elements for the book's facts, by kind. Their ids tell them from those that another program has written."""
+    facts, series = book.facts, f"{FACT_ID}series"
+
+    def element(tag: str, name: str, value: object, attributes: str = "") -> str:
+        return f'<{tag} id="{FACT_ID}{name}"{attributes}>{escape(str(value))}</{tag}>' if value else ""
+
+    kind, index = (("collection-type", "series"), ("group-position", facts.series_index))
+    refined = (element("meta", name, value, f' refines="#{series}" property="{name}"') for name, value in (kind, index))
+    further = {"creativeWorkStatus": facts.status, "wordCount": facts.words, "dateModified": facts.updated}
+    return {
+        "subject": "".join(element("dc:subject", f"tag-{at}", tag) for at, tag in enumerate(facts.tags)),
+        "date": element("dc:date", "date", facts.published),
+        "belongs-to-collection": element("meta", "series", facts.series, ' property="belongs-to-collection"')
+        + ("".join(refined) if facts.series else ""),
+        **{
+            f"schema:{name}": element("meta", name, value, f' property="schema:{name}"')
+            for name, value in further.items()
+        },
+    }
+
+
 def modified(book: Book) -> str:
     return f"{datetime.fromtimestamp(int(book.modified), UTC):%Y-%m-%dT%H:%M:%SZ}"
 
@@ -112,6 +135,7 @@ def _metadata(book: Book) -> str:
     return (
         f'<metadata xmlns:dc="{DUBLIN_CORE}">'
         + elements.replace("<dc:identifier>", '<dc:identifier id="book-id">', 1)
+        + "".join(described(book).values())
         + f'<meta property="dcterms:modified">{modified(book)}</meta>'
         '<meta name="cover" content="cover-image"/></metadata>'
     )

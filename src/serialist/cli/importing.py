@@ -19,12 +19,14 @@ _SKIPS_SHOWN = 50
 @click.option("--dry-run", is_flag=True, help="Show what would be taken, and change nothing.")
 @click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read a date like 01/02/03.")
 @click.option("--encoding", metavar="NAME", help="A text file's encoding, if it is guessed wrongly.")
+@click.option("--removed-too", is_flag=True, help="Also take the works that you have removed.")
 def import_command(
     files: tuple[Path, ...],
     hosts: tuple[str, ...],
     dry_run: bool,
     dates: Literal["dmy", "mdy", "ymd"] | None,
     encoding: str | None,
+    removed_too: bool,
 ) -> None:
     """Import history, bookmarks, lists and books, with no network.
 
@@ -33,7 +35,7 @@ def import_command(
     sites that look like serials are kept.
     """
     shell.expect_many_rows()
-    reports = import_files(shell.library(), files, ImportOptions(hosts, dry_run, dates, encoding))
+    reports = import_files(shell.library(), files, ImportOptions(hosts, dry_run, dates, encoding, removed_too))
     if all(report.unreadable for report in reports):
         raise InputError("\n".join(f"Nothing was imported from {each.path}: {each.unreadable}." for each in reports))
     skipped = [entry for report in reports for entry in _skipped(report)]
@@ -42,6 +44,10 @@ def import_command(
     if len(skipped) > _SKIPS_SHOWN:
         shell.warn(f"And {len(skipped) - _SKIPS_SHOWN:,} more, which --json lists.")
     for report in reports:
+        if report.removed:
+            shell.warn(
+                f"Left out {report.removed:,} in {report.path} of works that you removed. --removed-too takes them."
+            )
         if report.untitled == report.found > 0 and report.format in ("CSV", "TSV", "JSON"):
             shell.warn(f"No row of {report.path} has a title. If it holds titles, name their column or key `title`.")
     if hosts and not any(report.found for report in reports):

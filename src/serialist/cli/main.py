@@ -28,6 +28,7 @@ SECTIONS = {
         "search": ("search", "Search chapters and notes."),
         "edit": ("works", "Correct a work's title, author or cover."),
         "queue": ("works", "Show or change what to read next."),
+        "shelf": ("shelves", "Keep works on shelves of your own."),
         "merge": ("regroup", "Make several works one."),
         "split": ("regroup", "Move pages into a work of their own."),
         "remove": ("trash", "Move works to the trash."),

@@ -17,6 +17,7 @@ from serialist.model.urls import host_of, typed_url
 @click.option("--body", metavar="SELECTOR", help="The element that holds the story.")
 @click.option("--next", "next_link", metavar="SELECTOR", help="The link to the next chapter.")
 @click.option("--drop", metavar="SELECTOR", multiple=True, help="What to leave out. Repeat it for several.")
+@click.option("--keep", metavar="SELECTOR", multiple=True, help="What to add to the story. Repeat it for several.")
 @click.option("--keep-repeated/--drop-repeated", default=None, help="Keep lines that recur, which look like adverts.")
 @click.option("--clear", is_flag=True, help="Forget this site's overrides.")
 def override(
@@ -25,6 +26,7 @@ def override(
     body: str | None,
     next_link: str | None,
     drop: tuple[str, ...],
+    keep: tuple[str, ...],
     keep_repeated: bool | None,
     clear: bool,
 ) -> None:
@@ -38,6 +40,7 @@ def override(
         body=chosen.body if body is None else body or None,
         next=chosen.next if next_link is None else next_link or None,
         drop=tuple(filter(None, drop)) if drop else chosen.drop,
+        keep=tuple(filter(None, keep)) if keep else chosen.keep,
         keep_repeated=chosen.keep_repeated if keep_repeated is None else keep_repeated,
     )
     if is_new := chosen != before:

@@ -6,8 +6,8 @@ import click
 
 from serialist.cli import doubts, shell
 from serialist.cli.chapter import repair_keys
-from serialist.library.reading import places, shelf
-from serialist.library.works import corrections
+from serialist.library.reading import overview, places, shelf
+from serialist.library.works import corrections, shelves
 from serialist.library.works.doubts import of_work
 from serialist.model.text import counted
 from serialist.model.works import Chapter
@@ -23,12 +23,25 @@ def show(work: str) -> None:
     chapters, _ = shelf.chapter_list(context, found.id)
     notes, ratings = places.notes(context, found.id), places.ratings(context, found.id)
     doubted, sources = of_work(context, found), shelf.further_sources(context, found)
+    facts, length, shelved = found.facts, overview.words(context, found), shelves.of_work(context, found)
 
     def for_people() -> None:
         shell.say(f"{found.title}, by {found.author}" if found.author else found.title, bold=True)
         shell.say(f"{found.contents_url or found.url} ({found.id})")
         for url in sources:
             shell.say(f"Also at {url}")
+        said = {
+            "Status": facts.status,
+            "Series": facts.series and facts.series + (f", number {facts.series_index}" if facts.series_index else ""),
+            "Published": facts.published,
+            "Updated": facts.updated,
+            "Length": length and counted(length, "word"),
+            "Tags": ", ".join(facts.tags),
+            "Shelves": ", ".join(shelved),
+            "Summary": found.description,
+        }
+        for name in filter(said.get, said):
+            shell.say(f"{name}: {said[name]}")
         place = f"you stopped at {position.title}" if position else "not begun"
         hidden = f" and {count:,} hidden" if (count := sum(c.hidden for c in chapters)) else ""
         shell.say(f"{counted(entry.chapters, 'chapter')}{hidden}, {entry.unread:,} unread; {place}.\n")
@@ -48,6 +61,15 @@ def show(work: str) -> None:
         "title": found.title,
         "author": found.author,
         "language": found.language,
+        "summary": found.description,
+        "tags": facts.tags,
+        "status": facts.status,
+        "series": facts.series,
+        "series_index": facts.series_index,
+        "words": length,
+        "published": facts.published,
+        "updated": facts.updated,
+        "shelves": shelved,
         "url": found.contents_url or found.url,
         "sources": sources,
         "following": found.following,

@@ -8,7 +8,6 @@ from urllib.parse import unquote_to_bytes
 from serialist.core.frontier import robots
 from serialist.core.frontier.verdicts import Permit, Site, Ticket
 from serialist.core.liveness.requests import RequestWatch
-from serialist.core.liveness.servers import ABANDONMENTS_IN_OUTAGE
 from serialist.fetch import clock
 from serialist.fetch.cookies import cookie_header
 from serialist.fetch.dispatcher import Dispatcher, forbidden_address
@@ -92,7 +91,8 @@ class Attempts:
         result = "cancelled" if outcome is None else outcome.result
         retry_after = outcome.retry_after if isinstance(outcome, WireResponse) else None
         self._dispatcher.complete(permit, result, retry_after)
-        self._events.count(permit, answered=isinstance(outcome, WireResponse))
+        status = None if outcome is None else outcome.status if isinstance(outcome, WireResponse) else 0
+        self._events.count(permit, status)
         if isinstance(outcome, WireResponse) and (result == "refusal" or retry_after):
             until = self._dispatcher.frontier.limit(permit.origin).pace.paused_until or clock.now()
             message = f"{site.authority}: {outcome.reason}. Paused until {clock.time_of_day(until)}."
@@ -102,8 +102,7 @@ class Attempts:
 
     async def _send(self, permit: Permit, job: FetchJob, target: Target) -> WireResponse | Fault:
         request, site, now = job.request, target.site, clock.now()
-        is_short = request.screen_is_waiting and job.retries < ABANDONMENTS_IN_OUTAGE
-        deadline = clock.milliseconds(self._options.screen_deadline if is_short else self._options.deadline)
+        deadline = clock.milliseconds(self._options.deadline)
         watch = job.watch = job.watch or RequestWatch(now, deadline)
         time_left = max(1, watch.time_left(now))
         max_bytes = MAX_IMAGE_BYTES if request.purpose == "image" else MAX_PAGE_BYTES
@@ -118,22 +117,25 @@ class Attempts:
             max_bytes=robots.MAX_BYTES if job.errand_for else max_bytes,
             time_left=time_left,
             # A first attempt that stalls leaves time for another. A server that is merely slow gets the rest.
-            silence=time_left if is_short or job.problem else deadline // 3,
+            silence=time_left if job.problem else deadline // 3,
             truncate=job.errand_for is not None,
             posted=job.posted,
         )
-        timer = None
+        timers, later = [], asyncio.get_running_loop().call_later
         if request.on_notice is not None:
             report_state(job, site)
-            timer = asyncio.get_running_loop().call_later(watch.until_late(now) / 1000 + 0.002, report_state, job, site)
+            timers.append(later(watch.until_late(now) / 1000 + 0.002, report_state, job, site))
+        if request.screen_is_waiting:  # That deadline frees the screen. The request goes on, since slow is not gone.
+            message = f"No answer from {site.authority} this time; still trying."
+            timers.append(later(self._options.screen_deadline, job.tell, "abandoned", site, message))
         try:
             outcome = await self._transport.send(outgoing)
         finally:
-            if timer is not None:
+            for timer in timers:
                 timer.cancel()
         if isinstance(outcome, WireResponse):
             job.jar.receive(target, outcome.headers.getall("Set-Cookie", ()), logged_in=logged_in)
-        elif outcome.kind == "trickle" and not is_short and time_left >= deadline // 2:
+        elif outcome.kind == "trickle" and time_left >= deadline // 2:
             reason = f"it was still trickling in after the limit of {deadline / 1000:g} s"
             return Fault("too_large", reason, True, outcome.received)
         return outcome

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 
 from serialist.core.frontier.gate import Gate
 from serialist.core.frontier.limits import Pace
-from serialist.core.frontier.records import SAVED_AT
+from serialist.core.frontier.records import LAST_STATUS, SAVED_AT
 from serialist.core.frontier.verdicts import Constraint, Permit, Site
 from serialist.fetch import clock
 from serialist.model.network.site_limits import EventKind, LimitRecord, RulesRecord, SiteEvent
@@ -21,6 +21,7 @@ class _News:
     requests: int = 0
     refusals: int = 0
     answered: bool = False
+    status: int | None = None
     events: list[SiteEvent] = field(default_factory=list)
     trend: list[tuple[float, int]] = field(default_factory=list)
 
@@ -36,13 +37,15 @@ class SiteEvents:
         self._last_window: dict[Constraint, int] = {}
         self._saved: dict[Constraint, LimitRecord] = {}
 
-    def count(self, permit: Permit, *, answered: bool) -> None:
-        if answered:
+    def count(self, permit: Permit, status: int | None) -> None:
+        """`status` is 0 for a request that failed without one, and None for one that was never finished."""
+        if answered := bool(status):
             self.origin_of[permit.host] = permit.origin
         for constraint in (permit.host, permit.origin):
             news = self._news(constraint)
             news.requests += 1
             news.answered |= answered
+            news.status = news.status if status is None else status
         window = self._gate.limit(permit.origin).pace.window
         if window != self._last_window.get(permit.origin):
             self._last_window[permit.origin] = window
@@ -85,6 +88,7 @@ class SiteEvents:
         pace |= {name: round(clock.to_wall(pace[name]) * 1000) for name in _INSTANTS if pace[name] is not None}
         pace[SAVED_AT] = round(time.time() * 1000)
         old = self._saved.get(constraint) or LimitRecord(key_of(constraint), {}, 0)
+        pace[LAST_STATUS] = old.pace.get(LAST_STATUS) if news.status is None else news.status
         outage = next((event.at for event in reversed(news.events) if event.kind == "unreachable"), None)
         origin = self.origin_of.get(constraint)
         self._saved[constraint] = replace(

@@ -59,6 +59,11 @@ class Context:
         """This is a shared server's library."""
         return self.deployment.config is not None
 
+    @property
+    def cookies_file(self) -> Path:
+        """Where the actor's own log-ins at sites are, if they have any."""
+        return self.home / "cookies" / f"{self.actor.user}.txt"
+
     def kept(self, make: Callable[[], T], *key: Hashable) -> T:
         """The one `make()` that this open library has for the key, whoever acts. It is made on first use."""
         if (name := (make, *key)) not in self._kept:

@@ -73,6 +73,12 @@ class Place:
     device: str
     at: float
     mark: str | None = None
+    share: float = 0.0
+    """How far into the paragraph, from 0 to 1. It may be a comic strip of many screens."""
+    finished: bool | None = None
+    """Whether the chapter was read to its end. None where that is not known, as for a capture."""
+    passed: str = ""
+    """The ids of earlier chapters that had no text when the reader went by, with spaces between."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from serialist.model.doubts import Doubt
 from serialist.model.network.fetching import Notice
 from serialist.model.works import Question, Result, other_warnings
 
-JobKind = Literal["add", "check"]
+JobKind = Literal["add", "add_page", "check", "recheck", "same_work"]
+"""Those after the plain two do as `get --one-page`, `update --recheck` and `update --same-work` do."""
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 _GRAVITY = {"abandoned": 1, "unreachable": 2}
 
@@ -51,6 +52,10 @@ class Job:
     @property
     def is_active(self) -> bool:
         return self.state in ("queued", "running")
+
+    @property
+    def is_add(self) -> bool:
+        return self.kind in ("add", "add_page")
 
     @property
     def gaps(self) -> int:

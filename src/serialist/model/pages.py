@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from serialist.model.doubts import Doubt
+from serialist.model.facts import Facts
 
 PageKind = Literal["chapter", "contents", "blocked", "other"]
 Obstacle = Literal[
@@ -105,7 +106,7 @@ class Consent:
 
 @dataclass(frozen=True, slots=True)
 class Overrides:
-    """A reader's corrections for one site. Selectors are CSS."""
+    """A reader's corrections for one site. Selectors are CSS; `drop` and `keep` also take `[text="…"]`."""
 
     contents_url: str | None = None
     body: str | None = None
@@ -113,6 +114,8 @@ class Overrides:
     drop: tuple[str, ...] = ()
     keep_repeated: bool = False
     """Keep the lines that recur across chapters, which are otherwise dropped as adverts."""
+    keep: tuple[str, ...] = ()
+    """What is added to the story, wherever on the page it stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +132,10 @@ class Page:
     right_to_left: bool = False
     cover: str | None = None
     description: str | None = None
+    """As its `<meta>` states it, which may be the site's slogan."""
+    summary: str | None = None
+    facts: Facts | None = None
+    """These two are of the work, on the page that stands for it."""
     published: float | None = None
     canonical: str | None = None
     html: str = ""

@@ -1,14 +1,17 @@
 """Works and chapters, as the library holds and shows them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from serialist.model.doubts import Doubt
+from serialist.model.facts import Facts
 from serialist.model.pages import Link
 
 ChapterState = Literal["stored", "missing", "locked", "removed", "skipped"]
 NOT_FETCHED = "not fetched yet"
 SOURCE_PREFIX = "source-"
+_facts_from = lru_cache(maxsize=4096)(Facts.from_json)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,12 @@ class Work:
     changed_at: float
     """When a chapter last came or changed."""
     checked_at: float | None
+    """When its site was last asked, whatever came of that."""
+    facts_json: str | None = None
+
+    @property
+    def facts(self) -> Facts:
+        return _facts_from(self.facts_json)
 
     @property
     def is_source(self) -> bool:
@@ -72,6 +81,17 @@ class Position:
     at: float
     resume: str
     """The chapter where reading goes on: `chapter`, unless that is hidden."""
+    id: str = ""
+    """Another for each move."""
+    share: float = 0.0
+    finished: bool | None = None
+    late: tuple[str, ...] = ()
+    """The chapters that were passed as gaps, and have arrived since."""
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether the reader has got past the chapter's top."""
+        return bool(self.paragraph or self.share or self.finished)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Reads a page by itself: finds its story, lists and pictures, and says what it is."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborNode
 
@@ -20,6 +20,7 @@ from serialist.pages.find.links.site_links import site_links
 from serialist.pages.find.lists.extent import absent_list_doubts, expects_list, scripted_list_doubts
 from serialist.pages.find.lists.listings import Found, listings_of, lists_of, may_be_panel
 from serialist.pages.find.lists.works import find_works, is_whole_story
+from serialist.pages.find.names.facts import find_facts
 from serialist.pages.find.names.title import Heading, find_heading, page_heading, site_names
 from serialist.pages.find.signs import Signs, signs_in_boxes, signs_of
 from serialist.pages.find.text_doubts import story_doubts
@@ -60,6 +61,7 @@ class _Matter:
     comic: Comic
     fits: bool = False
     signs: Signs = frozenset()
+    boxes: list[Box] = field(default_factory=list)
 
     @property
     def prose(self) -> int:
@@ -115,8 +117,11 @@ def _read(builder: PageBuilder, boxes: list[Box]) -> Page:
         return replace(_contents(builder, matter, matter.lists[0].doubts), works=works)
     is_unlinked = not (navigation.next or navigation.previous)
     if is_unlinked and not is_numbered and matter.prose > _LITTLE_PROSE and is_whole_story(document, boxes):
+        summary, facts = find_facts(
+            document, boxes, heading.text, [], story=matter.story.heart if matter.story else None
+        )
         page = _chapter(builder, replace(matter, lists=[]), heading, is_comic=is_comic)
-        return replace(page, is_whole_story=page.kind == "chapter", contents=())
+        return replace(page, is_whole_story=page.kind == "chapter", contents=(), summary=summary, facts=facts)
     if is_unlinked and not matter.lists:
         builder.doubts += scripted_list_doubts(document)
     if not _is_placed(builder, matter, heading, is_comic=is_comic):
@@ -156,7 +161,7 @@ def _find_matter(builder: PageBuilder, boxes: list[Box], names: set[str]) -> _Ma
     is_weak = lists and not document.is_rendered and all(may_be_panel(document, found) for found in lists)
     if is_weak and (comic.doubts_if_not or expects_list(document, boxes)):  # What the page is for has yet to come.
         lists = []
-    return _Matter(names, story, story.box.node if story else None, lists, comic, fits, signs_in_boxes(boxes))
+    return _Matter(names, story, story.box.node if story else None, lists, comic, fits, signs_in_boxes(boxes), boxes)
 
 
 def _site_share(story: Story, template: Template) -> float:
@@ -191,6 +196,8 @@ def _lone_page_doubts(builder: PageBuilder, matter: _Matter, *, is_comic: bool) 
 def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) -> Page:
     document, best = builder.document, next(iter(matter.lists), None)
     about = builder.describe(page_heading(document, matter.names), matter.names, is_contents=True)
+    rows = [anchor.box for anchor in best.anchors] if best and not best.is_aside else []
+    summary, facts = find_facts(document, matter.boxes, about.work_title or "", rows)
     signs = matter.signs | signs_of(document, matter.node, None) - {"shuffled_paragraphs", "gate_element"}
     if best is None or best.listing.confidence > 0.5:
         signs |= {_sign_of(document, best)}
@@ -202,6 +209,8 @@ def _contents(builder: PageBuilder, matter: _Matter, doubts: tuple[Doubt, ...]) 
     page = replace(
         page,
         kind="contents",
+        summary=summary,
+        facts=facts,
         listings=listings_of(matter.lists, is_contents=True),
         next=None if page.next in more else page.next,
         previous=None if page.previous in more else page.previous,

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 from serialist.model.doubts import Doubt
 from serialist.model.pages import Overrides, Page, Rendered
 from serialist.pages.clean.extraction import Extract, extract
+from serialist.pages.clean.kept import Kept
 from serialist.pages.clean.lines import Lines
 from serialist.pages.find import metadata
 from serialist.pages.find.dropdowns import find_dropdown
@@ -19,6 +20,7 @@ from serialist.pages.find.scrambling import signs_in_text
 from serialist.pages.find.script_effects import may_change, own_scripts
 from serialist.pages.find.signs import Signs
 from serialist.pages.find.text_doubts import text_doubts
+from serialist.pages.parse.by_words import selected
 from serialist.pages.parse.document import Document, detach
 from serialist.pages.template.edge_lines import drop_furniture
 from serialist.pages.template.template import Template
@@ -36,10 +38,11 @@ class PageBuilder:
         self.wanted_sheets: tuple[str, ...] = ()
         self.categories = metadata.categories_of(document)
         for selector in overrides.drop:
-            matches = [node for node in document.body.css(selector) if node.tag != "body"]
+            matches = selected(document.body, selector)
             self.reasons.append(f"Your selector {selector!r} dropped {len(matches)} elements.")
             for node in matches:
                 detach(node)
+        self.kept = Kept(document, overrides.keep)
 
     def settle(self, heading: Heading, story: LexborNode | None) -> Heading:
         """Completes a chapter's title from the drop-down of chapters, and its neighbours from its title."""
@@ -84,6 +87,7 @@ class PageBuilder:
     def chapter(self, title: str, story: Rendered, node: LexborNode | None, *, fits: bool = False) -> Page:
         """The page as a chapter, with all that is cheap to know."""
         document, navigation = self.document, self.navigation
+        story = self.kept.added_to(story)
         language = self.template.language or metadata.language_of(document, story.text)
         return Page(
             url=document.url,

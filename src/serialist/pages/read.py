@@ -19,7 +19,8 @@ def read_page(source: Source, *, template: Template | None = None, overrides: Ov
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
     source = as_page(source)
-    page = read_by_template(source, template, overrides) if template and not overrides.body else None
+    is_as_learned = not (overrides.body or overrides.keep)
+    page = read_by_template(source, template, overrides) if template and is_as_learned else None
     page = page or read_in_full(PageBuilder(Document.parse(source), template, overrides))
     # Reading has taken the gate's form out of the page.
     return replace(page, consent=find_consent(Document.parse(source))) if page.obstacle == "age_gate" else page

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import BindParameter, ColumnElement, Table, and_, bindparam, func, literal, null, select, union
 
 from serialist.model.intent import Capture, Note, Place, Rating
+from serialist.model.works import NOT_FETCHED
 from serialist.store import intent
 from serialist.store.archive.chapters import UNRANKED
 from serialist.store.tables.intent import places
-from serialist.store.tables.works import chapter_keys, chapters, placements, works
+from serialist.store.tables.works import IS_GAP, chapter_keys, chapters, placements, works
 from serialist.store.transaction import Query, Tx
 
 AboutPage = TypeVar("AboutPage", Capture, Note, Place, Rating)
@@ -31,6 +32,10 @@ class Stop(NamedTuple):
     paragraph: int
     device: str | None
     at: float
+    id: str
+    share: float
+    finished: bool | None
+    passed: str
     unread: int
 
 
@@ -49,6 +54,13 @@ def readers_of(tx: Tx, work_pk: int) -> set[str]:
     tables = (intent.TABLES[kind] for kind in (Note, Place, Rating))
     left = (select(each.c.reader).where(each.c.project == tx.actor.project, each.c.key.in_(keys)) for each in tables)
     return set(tx.sql.scalars(union(select(placements.c.reader).where(placements.c.work_pk == work_pk), *left)))
+
+
+def gaps_between(tx: Tx, work_pk: int, after: int, before: int) -> list[str]:
+    """The ids of the chapters between these ordinals that the site would not give."""
+    is_between = and_(chapters.c.work_pk == work_pk, chapters.c.ordinal > after, chapters.c.ordinal < before)
+    query = select(chapters.c.id).where(is_between, IS_GAP, chapters.c.reason != NOT_FETCHED)
+    return list(tx.sql.scalars(query.order_by(chapters.c.ordinal)))
 
 
 def chapter_counts(tx: Tx, which: Which = None) -> dict[int, tuple[int, int]]:
@@ -73,7 +85,7 @@ def stops(tx: Tx, which: Which = None) -> list[Stop]:
 def _stop_queries(only_some: bool) -> tuple[Query, ...]:
     """The queries that find where a reader left off. Building them costs more than running them, so it is done once."""
     among = _among(only_some)
-    place = (places.c.paragraph, places.c.device, places.c.at)
+    place = places.c["paragraph", "device", "at", "id", "share", "finished", "passed"]
     in_archive = (
         select(chapters.c.work_pk, *chapters.c["url", "key", "title", "id", "ordinal"], *place, _unread_after())
         .select_from(places.join(chapter_keys, chapter_keys.c.key == places.c.key))
@@ -88,7 +100,7 @@ def _stop_queries(only_some: bool) -> tuple[Query, ...]:
     newest = select(other.c.key).where(other.c.work_pk == works.c.pk, other.c.reader == _READER)
     newest = newest.order_by(other.c.last_read.desc(), func.coalesce(other.c.rank, -1).desc()).limit(1)
     last_pages = select(newest.scalar_subquery()).select_from(works).where(among).correlate(None)
-    last_read = _captured(literal(0), null(), placements.c.last_read)
+    last_read = _captured(literal(0), null(), placements.c.last_read, literal(""), literal(0.0), null(), literal(""))
     last_read = last_read.where(_own(placements), placements.c.key.in_(last_pages))
     return in_archive, only_captured, last_read
 

@@ -5,6 +5,7 @@ tells other devices to delete their archives. It holds nothing but the work's id
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 import msgspec
@@ -19,6 +20,7 @@ from serialist.store.transaction import Tx
 from serialist.store.work_records import DELETED, TRASH
 
 _VERSION = 1
+_FORGOTTEN = "forgotten:"
 _NO_HOST = "removed.invalid"
 
 
@@ -72,6 +74,19 @@ def note_deleted(tx: Tx, work_id: str, at: float) -> None:
 def deletions(tx: Tx) -> dict[str, SiteRecord]:
     """The records of works that were deleted for ever, by the work's id."""
     return {record.kind.removeprefix(DELETED): record for record in _records(tx, DELETED)}
+
+
+def note_forgotten(tx: Tx, work_id: str, page_keys: Iterable[str], at: float) -> None:
+    """Keeps hashes of a deleted work's captured pages, so that the next import of a history can leave them out."""
+    body = json.dumps({"version": _VERSION, "pages": sorted(map(id_from, page_keys))})
+    kind = f"{_FORGOTTEN}{tx.actor.user}:{work_id}"
+    intent.put(tx, SiteRecord(id_from(kind, str(at)), _NO_HOST, kind, body, at))
+
+
+def forgotten(tx: Tx) -> dict[str, float]:
+    """When the actor deleted each such page, by the hash of its key."""
+    records = _records(tx, f"{_FORGOTTEN}{tx.actor.user}:")
+    return {page: record.at for record in records for page in json.loads(record.body)["pages"]}
 
 
 def clock_reading(tx: Tx) -> float | None:

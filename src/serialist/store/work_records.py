@@ -10,7 +10,7 @@ from serialist.model.intent import Record, SiteRecord
 from serialist.store import intent
 from serialist.store.transaction import Tx
 
-REPAIR, SOURCE, TRASH, DELETED = "repair:", "source:", "trash:", "deleted:"
+REPAIR, SOURCE, SHELF, TRASH, DELETED = "repair:", "source:", "shelf:", "trash:", "deleted:"
 
 
 def work_of(record: Record, *prefixes: str) -> str | None:
@@ -20,8 +20,10 @@ def work_of(record: Record, *prefixes: str) -> str | None:
 
 
 def about(tx: Tx, work_id: str) -> list[SiteRecord]:
-    """The records of a work's repairs and sources."""
-    return [record for prefix in (REPAIR, SOURCE) for record in intent.find(tx, SiteRecord, kind=prefix + work_id)]
+    """The records of a work's repairs, sources and shelves."""
+    return [
+        record for prefix in (REPAIR, SOURCE, SHELF) for record in intent.find(tx, SiteRecord, kind=prefix + work_id)
+    ]
 
 
 def transfer(tx: Tx, old_work_id: str, new_work_id: str) -> None:

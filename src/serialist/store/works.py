@@ -40,6 +40,7 @@ _WORKS: Query = select(
     works.c.added_at,
     works.c.changed_at,
     works.c.checked_at,
+    works.c.facts,
 ).select_from(works.outerjoin(follows, _FOLLOW).outerjoin(corrections, _CORRECTION))
 
 _UPDATE = works.update().where(works.c.pk == bindparam("row"))
@@ -91,6 +92,13 @@ def create(tx: Tx, work_id: str, *, title: str, url: str, now: float) -> int:
 def change(tx: Tx, work_pk: int, **columns: object) -> None:
     if not tx.sql.execute(_UPDATE, {"row": work_pk, **columns}).rowcount:
         raise NotFoundError("The work was removed from the library meanwhile.")
+
+
+def end_backlog(tx: Tx, work_pk: int, now: float) -> None:
+    """Notes that the work has been fetched to its end, unless that was so before."""
+    tx.sql.execute(
+        works.update().where(works.c.pk == work_pk, works.c.backlog_until.is_(None)).values(backlog_until=now)
+    )
 
 
 def hold(tx: Tx, work_pk: int, *, changed_at: float | None) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 DEADLINE = 60_000
 SCREEN_DEADLINE = 5_000
-"""For a call that a web page is waiting on."""
+"""How long a web page waits for another sync to end."""
 
 
 class Reply(NamedTuple):

@@ -15,6 +15,7 @@ from serialist.web import failures, routers
 from serialist.web.middleware import csrf
 from serialist.web.middleware.access import Services
 from serialist.web.middleware.guard import Guard
+from serialist.web.middleware.only_once import OnlyOnce
 from serialist.web.protocols.metrics import RequestMetrics
 from serialist.web.views.rendering import STATIC, static_prefix
 
@@ -32,7 +33,7 @@ class _Assets(StaticFiles):
 class _App(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         """Wraps the whole stack in our middleware: `add_middleware` would put it inside the 500 page's layer."""
-        guarded = Guard(super().build_middleware_stack(), self.state.names, routers.BODY_LIMITS)
+        guarded = Guard(OnlyOnce(super().build_middleware_stack()), self.state.names, routers.BODY_LIMITS)
         return RequestMetrics(guarded) if self.state.services.accounts.is_shared else guarded
 
 

@@ -34,6 +34,7 @@ _STATUSES: tuple[tuple[type[SerialistError], int], ...] = (
     (StorageError, 503),
 )
 _HEADINGS = {404: "Not here", 429: "Not just now", 500: "Something went wrong", 503: "Not just now"}
+_FORM_PAGES = ("/devices", "/connect", "/trash", "/sites", "/captures", "/queue")
 _TYPED_FIELDS = ("text", "note", "url")
 
 
@@ -78,6 +79,10 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
+        path = request.url.path
+        if error.status_code == 405 and request.method == "GET" and not path.startswith(_FOR_PROGRAMS + _FOR_KOREADER):
+            # The address of a form's answer, which the browser has come back to.
+            return redirect(next((each for each in _FORM_PAGES if path.startswith(each)), "/"))
         is_bare = error.detail == HTTPStatus.NOT_FOUND.phrase
         message = "There is nothing at this address." if is_bare else error.detail
         return _answer(request, error.status_code, message, dict(error.headers or {}))

@@ -30,7 +30,7 @@ def state(user, work):
 def test_a_removed_work_leaves_one_shelf_only(any_server, site):
     ann, bob, _, work = club(any_server, site)
     trash.remove(ann, [work])
-    assert (shelf.shelf(ann), overview.shelf_size(ann), overview.new_chapters(ann)) == ([], 0, [])
+    assert (shelf.shelf(ann), overview.new_chapters(ann)) == ([], [])
     assert (shelf.entry(bob, work).chapters, len(places.notes(bob, work)), trash.contents(bob)) == (3, 1, [])
     trash.restore(ann, [work])
     assert [note.text for note in places.notes(ann, work)] == [ann.actor.user]

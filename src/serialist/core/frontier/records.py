@@ -7,6 +7,8 @@ from serialist.model.network.site_limits import LimitRecord
 
 SAVED_AT = "saved_at"
 """Among a record's figures: the wall time at which they were true."""
+LAST_STATUS = "last_status"
+"""Among them too: that of the latest request, or 0 if it got none."""
 _LONGEST_ASKED_PAUSE = 30 * 86_400_000
 
 

@@ -12,7 +12,7 @@ from serialist.core.rules.labels import find_labels
 from serialist.core.rules.non_chapter_urls import is_site_address
 from serialist.core.rules.ordering import NumberedPage, reading_order
 from serialist.core.rules.routes import stem
-from serialist.core.rules.text import is_untitled, name_key, tidy
+from serialist.core.rules.text import is_not_found, is_untitled, name_key, tidy
 from serialist.core.rules.titles import read_title
 from serialist.core.rules.url_inference import is_one_page
 from serialist.model.urls import without_www
@@ -111,7 +111,7 @@ def _read(rules: Rules, aside: Aside, page: Seen) -> Reading:
     if rules.mode == "articles" or not rules.is_taught:
         return Reading(page, "untaught")
     address = address_of(page.url)
-    if aside.holds(address):
+    if aside.holds(address) or is_not_found(page.title):
         return Reading(page, "aside")
     in_url = read_url(rules.url, address) if rules.url else None
     if is_site_address(address) and not (in_url and in_url.work and in_url.chapter and address.depth > 3):

@@ -31,6 +31,13 @@ _NO_TITLE = re.compile(
 )
 
 
+_NOT_FOUND = re.compile(
+    r"(?:^|[|–—·:-] )(?:(?:error |http )?(?:404|410)\W*(?:error|(?:page |file )?not found|gone)|error\W*404"
+    r"|(?:page|chapter|file) not found|^404|^not found)\W*(?:$|[|–—·-] )",
+    re.IGNORECASE,
+)
+
+
 def tidy(title: str) -> str:
     """The title in one spelling: composed, without invisible characters, and with single spaces."""
     title = title[:LONGEST_TITLE]
@@ -43,7 +50,12 @@ def tidy(title: str) -> str:
 
 def is_untitled(title: str) -> bool:
     """Whether the title says nothing: it is blank, the address itself, or that of an error page."""
-    return _NO_TITLE.match(title) is not None
+    return _NO_TITLE.match(title) is not None or is_not_found(title)
+
+
+def is_not_found(title: str) -> bool:
+    """Whether the title says that there is no such page."""
+    return ("404" in title or "410" in title or "ound" in title.lower()) and _NOT_FOUND.search(title) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """What a reader sees of background jobs, and does with them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from serialist.library.background.jobs import Jobs
 from serialist.library.catalogue import age_answers
@@ -12,18 +13,33 @@ from serialist.model.errors import NotFoundError, OverLimitError
 from serialist.model.jobs import Job
 from serialist.model.urls import host_of
 from serialist.model.works import Work
+from serialist.store import works
 
-_SHOWN_SECONDS = {"done": 60, "cancelled": 20, "failed": 300}
+_SHOWN_SECONDS = {"done": 60, "cancelled": 20, "failed": 900}
 
 
-def downloads(context: Context, jobs: Jobs) -> list[Job]:
-    """The latest download of each address, while it runs and for a little after."""
-    latest = {job.url: job for job in reversed(jobs.recent(context)) if job.kind == "add"}
-    now = context.now()
-    shown = (
-        (job, _SHOWN_SECONDS["failed" if job.question else job.state] if job.ended else 0) for job in latest.values()
-    )
-    return [job for job, seconds in shown if job.is_active or now - (job.ended or 0) < seconds]
+@dataclass(frozen=True, slots=True)
+class Activity:
+    downloads: list[Job]
+    """The latest of each address, while it runs and for a little after."""
+    checks: list[Job]
+    """The latest of each work, likewise."""
+    held_up: list[Job]
+    """The checks that wait for a reason, such as a spent budget."""
+
+
+def activity(context: Context, jobs: Jobs) -> Activity:
+    now, latest = context.now(), {(job.is_add, job.url): job for job in reversed(jobs.recent(context))}
+
+    def is_shown(job: Job) -> bool:
+        state = "failed" if job.question else job.state if job.is_add else "done"
+        return job.is_active or now - (job.ended or 0) < _SHOWN_SECONDS[state]
+
+    shown = list(filter(is_shown, latest.values()))
+    with context.read() as tx:
+        downloads = [job for job in shown if job.is_add and (job.work is None or works.by_id(tx, job.work))]
+    checks = [job for job in shown if not job.is_add]
+    return Activity(downloads, checks, [job for job in checks if job.state == "queued" and job.message])
 
 
 def job_of(context: Context, jobs: Jobs, work: Work) -> Job | None:
@@ -37,7 +53,7 @@ def cancel(context: Context, jobs: Jobs, job_id: str) -> None:
     """Stops the job, and unfollows a work that it added, or the follower would take the download up again."""
     jobs.cancel(context, job_id)
     job = next((job for job in jobs.recent(context) if job.id == job_id), None)
-    if job and job.kind == "add" and job.work and shelf.entry(context, job.work).work.added_at >= job.created:
+    if job and job.is_add and job.work and shelf.entry(context, job.work).work.added_at >= job.created:
         following.unfollow(context, [job.work])
 
 
@@ -45,10 +61,15 @@ def try_now(context: Context, jobs: Jobs, job_id: str) -> None:
     """Wakes a job that waits for its site, or starts again one that gave up."""
     if job := next((job for job in jobs.recent(context) if job.id == job_id), None):
         jobs.try_now(context, job.notice.host if job.notice else host_of(job.url))
-        if job.kind == "check" and job.work:
-            jobs.check(context, job.work)
+        if job.work and not job.is_add:
+            jobs.check(context, job.work, job.kind)
         else:
-            jobs.add(context, job.url)
+            jobs.add(context, job.url, job.kind)
+
+
+def take_as_whole_story(context: Context, jobs: Jobs, job_id: str) -> None:
+    if job := next((job for job in jobs.recent(context) if job.id == job_id), None):
+        jobs.add(context, job.url, "add_page")
 
 
 def find(context: Context, jobs: Jobs, job_id: str) -> Job:
@@ -92,8 +113,10 @@ def try_site(context: Context, jobs: Jobs, origin: str) -> str:
     return site.hosts[0]
 
 
-def remove(context: Context, jobs: Jobs, work: Work) -> None:
-    """Stops the work's job, and puts the work in the trash."""
-    if (job := job_of(context, jobs, work)) and job.is_active:
-        jobs.cancel(context, job.id)
-    trash.remove(context, [work.id])
+def remove(context: Context, jobs: Jobs, found: Sequence[Work]) -> None:
+    """Stops the works' jobs, and puts the works in the trash."""
+    ids = [work.id for work in found]
+    for job in jobs.recent(context):
+        if job.is_active and job.work in ids:
+            jobs.cancel(context, job.id)
+    trash.remove(context, ids)

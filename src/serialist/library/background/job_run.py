@@ -11,6 +11,7 @@ from serialist.library.download.get import get_works, update_works
 from serialist.model.errors import SerialistError
 from serialist.model.jobs import Job, standing_notice
 from serialist.model.network.fetching import Fetching, Notice
+from serialist.model.urls import page_key
 from serialist.model.works import Progress, Result
 
 
@@ -19,11 +20,14 @@ class JobRun:
 
     def __init__(self, job: Job, *, background: bool = False) -> None:
         self.job = job
+        self.key = page_key(job.url)
         self.background = background
         """The schedule asked for it, and no reader is waiting."""
         self.cancel = threading.Event()
         self.has_gained = False
         """It has stored a chapter."""
+        self.has_met_trouble = False
+        """The site has been unreachable, silent or failing."""
         self._done_at_first: int | None = None
         self._lock = threading.RLock()
 
@@ -46,10 +50,11 @@ class JobRun:
             screen_is_waiting=screen_is_waiting,
         )
         try:
-            if job.work and (job.kind == "check" or job.done):
-                # A work that is removed meanwhile has no result.
-                return next(iter(update_works(context, [job.work], **options)), Result(job.url))
-            return get_works(context, [job.url], write=False, **options)[0]
+            if job.work and (not job.is_add or job.done):
+                recheck, same_work = job.kind == "recheck", job.kind == "same_work"
+                results = update_works(context, [job.work], recheck=recheck, same_work=same_work, **options)
+                return next(iter(results), Result(job.url))  # A work that is removed meanwhile has no result.
+            return get_works(context, [job.url], write=False, one_page=job.kind == "add_page", **options)[0]
         except raising:
             raise
         except SerialistError as error:
@@ -70,6 +75,7 @@ class JobRun:
                 self.change(state="cancelled", message="", notice=None)
 
     def _noticed(self, notice: Notice) -> None:
+        self.has_met_trouble |= notice.kind in ("unreachable", "abandoned", "paused")
         with self._lock:
             if self.job.is_active:
                 self.change(notice=standing_notice(self.job.notice, notice))
@@ -77,7 +83,8 @@ class JobRun:
     def _progressed(self, progress: Progress) -> None:
         if self._done_at_first is None:
             self._done_at_first = progress.done
-        self.has_gained = progress.done > self._done_at_first
+        # Comparing chapters can't be resumed, so it gains nothing until it ends.
+        self.has_gained = progress.done > self._done_at_first and self.job.kind not in ("recheck", "same_work")
         if progress.done > self.job.done:
             self.change(notice=None)
         work, title = progress.work or self.job.work, progress.title or self.job.title

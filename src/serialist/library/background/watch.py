@@ -135,6 +135,7 @@ class _Follower:
             self._warn(f"This is a fault in Serialist ({type(error).__name__}: {error}). Following goes on.")
 
     def _start_due(self) -> None:
+        self._jobs.resume(self._context)
         now = self._context.now()
         self._checked = {work: at for work, at in self._checked.items() if 0 <= now - at < _LEAST_REST}
         by_host: dict[str, list[str]] = {}

@@ -13,9 +13,12 @@ from serialist.imports.serial_sites import SiteVerdict, host_in, is_personal, ju
 from serialist.imports.spool import Row, spooled
 from serialist.library.captures.recording import add_captures
 from serialist.library.context import Context
+from serialist.library.works import trash
 from serialist.library.works.following import follow_each
 from serialist.model.captures import NewCapture
-from serialist.model.urls import host_of, typed_url
+from serialist.model.ids import id_from
+from serialist.model.urls import host_of, page_key, typed_url
+from serialist.store import trash as removals
 
 _ROWS_AT_ONCE = 5000
 
@@ -27,6 +30,7 @@ class ImportOptions:
     dry_run: bool = False
     dates: DateOrder | None = None
     encoding: str | None = None
+    removed_too: bool = False
 
 
 @dataclass(slots=True)
@@ -39,6 +43,8 @@ class FileReport:
     imported: int = 0
     """How many of those found were new to the library."""
     untitled: int = 0
+    removed: int = 0
+    """How many were left out, since they belong to works that the reader has removed."""
     skipped: list[Skipped] = field(default_factory=list)
     kept_sites: list[SiteVerdict] = field(default_factory=list)
     other_sites: list[SiteVerdict] = field(default_factory=list)
@@ -57,7 +63,7 @@ def import_files(context: Context, paths: Sequence[Path], options: ImportOptions
                 if isinstance(file, Book):
                     reports.append(_import_book(context, path, file, hosts, options.dry_run))
                 else:
-                    reports.append(_import_records(context, path, file, hosts, options.dry_run))
+                    reports.append(_import_records(context, path, file, hosts, options))
         except UnreadableFileError as error:
             reports.append(FileReport(path, unreadable=str(error)))
     return reports
@@ -67,7 +73,9 @@ def _is_among(host: str, hosts: Sequence[str]) -> bool:
     return not hosts or any(host == wanted or host.endswith(f".{wanted}") for wanted in hosts)
 
 
-def _import_records(context: Context, path: Path, file: RecordFile, hosts: Sequence[str], dry_run: bool) -> FileReport:
+def _import_records(
+    context: Context, path: Path, file: RecordFile, hosts: Sequence[str], options: ImportOptions
+) -> FileReport:
     report = FileReport(path, file.format)
     if file.is_history:
         for site in judge_sites(_visits(file)):
@@ -75,6 +83,8 @@ def _import_records(context: Context, path: Path, file: RecordFile, hosts: Seque
             (report.kept_sites if is_kept else report.other_sites).append(site)
     kept = {site.host for site in report.kept_sites}
     subscriptions: list[Subscription] = []
+    with context.read() as tx:
+        forgotten = {} if options.removed_too else removals.forgotten(tx)
 
     def is_wanted(url: str | None) -> bool:
         if url is None:
@@ -94,16 +104,18 @@ def _import_records(context: Context, path: Path, file: RecordFile, hosts: Seque
                 report.untitled += not record.title
                 if isinstance(record, Subscription):
                     subscriptions.append(record)
+                elif forgotten and (record.time or 0) <= forgotten.get(id_from(page_key(record.url)), -1):
+                    report.removed += 1
                 else:
                     yield record.url, record.title, record.time, record.note, record.rating
 
-    if dry_run:
+    if options.dry_run:
         for _ in captures():
             pass
     else:
         with spooled(captures(), _ROWS_AT_ONCE) as rows:
             report.imported = add_captures(context, starmap(NewCapture, rows))
-        report.imported += _follow_all(context, subscriptions) if subscriptions else 0
+        report.imported += _follow_all(context, subscriptions, report, options) if subscriptions else 0
     return report
 
 
@@ -114,9 +126,14 @@ def _visits(history: RecordFile) -> Iterator[NewCapture]:
     yield from visits if history.is_in_order else sorted(visits, key=lambda visit: visit.time or 0)
 
 
-def _follow_all(context: Context, subscriptions: Sequence[Subscription]) -> int:
+def _follow_all(
+    context: Context, subscriptions: Sequence[Subscription], report: FileReport, options: ImportOptions
+) -> int:
     with context.write() as tx:
-        followed = follow_each(tx, [(each.url, each.title) for each in subscriptions], context.now())
+        is_choosy = not options.removed_too and (removals.ids(tx) or removals.deletions(tx))
+        wanted = [each for each in subscriptions if not (is_choosy and trash.was_removed(tx, each.url))]
+        report.removed += len(subscriptions) - len(wanted)
+        followed = follow_each(tx, [(each.url, each.title) for each in wanted], context.now())
         return sum(is_new for _, is_new in followed)
 
 

@@ -90,6 +90,13 @@ def split(context: Context, work: str, pages: Sequence[str], title: str, *, onwa
         return resolve(tx, work_id)
 
 
+def is_regrouped(context: Context, work: Work) -> bool:
+    """Whether `unmerge` has something to take back."""
+    with context.read() as tx:
+        ids = {work.id, *works.aliases(tx, work.pk)}
+        return any(each.work in ids for each in rule_records.assignments(tx))
+
+
 def unmerge(context: Context, work: str) -> list[Work]:
     """Takes back the merges or the split that made a work, and returns the works that its pages are then in."""
     with context.write() as tx:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from serialist.library import url_secrets
 from serialist.library.catalogue.grouping import regroup
+from serialist.library.catalogue.page_views import as_chapter, desktop_of, without_comment_view
 from serialist.library.catalogue.site_pages import newest_of_each, typed_site
 from serialist.library.context import Context
 from serialist.library.reading import places
@@ -51,6 +52,7 @@ def capture(
         record = Capture(new_id(), address, seen.title, context.now())
         intent.put(tx, record)
         regroup(tx, [host])
+        address = without_comment_view(address)
         if work := works.holding(tx, page_key(address), hidden_too=True):
             trash.take_back(tx, work)
         spot = places.locate(tx, address, record.title)
@@ -58,7 +60,7 @@ def capture(
             places.add_note_in(tx, spot, note, record.at)
         if rating is not None:
             places.rate_in(tx, spot, rating, record.at)
-        places.move_in(context, tx, spot, 0, record.at)
+        places.move_in(context, tx, spot, places.Point(), record.at)
         return _pages(tx, without_www(host))[page_key(address)]
 
 
@@ -93,9 +95,10 @@ def readings(context: Context, host: str | None = None) -> list[tuple[NewCapture
     with context.read() as tx:
         for site in _sites(tx, host):
             pages = _pages(tx, site)
-            visits = [each for each in placements.visits(tx, site, [tx.actor.user]) if each.key in pages]
-            visits.sort(key=lambda each: _listing_order(pages[each.key]))
-            found += [(NewCapture(each.url, each.title, each.at or None), pages[each.key]) for each in visits]
+            visits = placements.visits(tx, site, [tx.actor.user])
+            read = [(each, pages[key]) for each in visits if (key := as_chapter(each).key) in pages]
+            read.sort(key=lambda each: _listing_order(each[1]))
+            found += [(NewCapture(each.url, each.title, each.at or None), page) for each, page in read]
     return found
 
 
@@ -105,9 +108,9 @@ def _sites(tx: Tx, host: str | None) -> list[str]:
 
 def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
     reader = tx.actor.user
-    placed = {row.key: row for row in placements.on_site(tx, site, [reader])}
+    placed = {row.key: row for each in {site, desktop_of(site)} for row in placements.on_site(tx, each, [reader])}
     visits = placements.visits(tx, site, [reader])
-    counts = Counter(visit.key for visit in visits)
+    counts = Counter(as_chapter(visit).key for visit in visits)
     owners = {work.pk: work for work in works.on_host(tx, site)}
     ranks: dict[int, dict[int, int]] = defaultdict(dict)
     for work_pk in {row.work_pk for row in placed.values() if row.work_pk}:
@@ -116,7 +119,7 @@ def _pages(tx: Tx, site: str) -> dict[str, CapturedPage]:
         ranks[work_pk] = {rank: place for place, rank in enumerate(placements.ranks(tx, work_pk), 1)}
     pages, trashed = {}, removed.ids(tx)
     for key, visit in newest_of_each(visits).items():
-        row = placed.get(key)
+        row = placed.get(key) or placed.get(desktop_of(key))
         work = owners[row.work_pk] if row and row.work_pk else None
         if work and work.id in trashed:
             continue

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from serialist.library.catalogue.page_views import twins
 from serialist.model.urls import without_www
 from serialist.store import placements
 from serialist.store.transaction import Tx
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 def regroup(tx: Tx, hosts: Iterable[str], known: "Mapping[str, Projection] | None" = None) -> None:
     """Puts these hosts' captured pages into works afresh. A projection in `known` is reused if its pages match."""
-    sites = {without_www(host) for host in hosts}
+    sites = {site for host in hosts for site in twins(without_www(host))}
     readers = placements.readers(tx) if sites else []
     if sites := {site for site in sites if readers and placements.has_pages(tx, site, readers)}:
         from serialist.library.catalogue.placements import place_sites  # Heavy: the site rules.

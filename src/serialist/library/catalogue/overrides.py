@@ -16,7 +16,7 @@ from serialist.store import intent, works
 from serialist.store.transaction import Tx
 
 KIND = "overrides"
-_VERSION = 1
+_VERSION = 2
 
 
 def of_host(context: Context, host: str) -> Overrides:
@@ -29,10 +29,15 @@ def of_host_in(tx: Tx, host: str) -> Overrides:
     for name in dict.fromkeys((host, bare, f"www.{bare}")):
         if records := intent.find(tx, SiteRecord, host=name, kind=KIND):
             values = json.loads(records[-1].body)
-            if values.pop("version") != _VERSION:
+            if values.pop("version") > _VERSION:
                 raise StorageError(f"The overrides for {host} were saved by a newer Serialist. Upgrade to use them.")
             return msgspec.convert(values, Overrides)
     return Overrides()
+
+
+def as_json(chosen: Overrides) -> dict[str, object]:
+    """`keep` came with version 2. Without it, every release can read them."""
+    return {name: value for name, value in asdict(chosen).items() if value or name != "keep"}
 
 
 def save(context: Context, host: str, chosen: Overrides) -> None:
@@ -48,7 +53,7 @@ def save_in(tx: Tx, host: str, chosen: Overrides, now: float) -> None:
         chosen, contents_url=chosen.contents_url and url_secrets.take(tx, typed_url(chosen.contents_url), now)
     )
     before = of_host_in(tx, host)
-    body = json.dumps({"version": _VERSION, **asdict(chosen)}, sort_keys=True)
+    body = json.dumps({"version": _VERSION if chosen.keep else 1, **as_json(chosen)}, sort_keys=True)
     intent.put(tx, SiteRecord(id_from(KIND, host), host, KIND, body, now))
     if (before.contents_url, before.next) != (chosen.contents_url, chosen.next):
         for work in works.on_host(tx, host):

@@ -13,6 +13,7 @@ from serialist.core.rules.projection import Group, Projection, Reading, in_order
 from serialist.core.rules.text import name_key
 from serialist.library.catalogue import rule_records
 from serialist.library.catalogue.identity import unite
+from serialist.library.catalogue.page_views import MOBILE, as_chapter, desktop_of, fold, twins
 from serialist.library.catalogue.rule_records import Assignment
 from serialist.library.catalogue.site_pages import newest_of_each
 from serialist.model.ids import id_from
@@ -33,18 +34,20 @@ class _Home:
 def place_sites(tx: Tx, sites: set[str], readers: list[str], known: Mapping[str, Projection]) -> None:
     assignments, left = rule_records.assignments(tx), set(sites)
     while left:
-        together = _with_merged_sites(min(left), assignments)
+        together = _with_merged_sites(min(left), assignments, sites)
         left -= together
         theirs = [each for each in assignments if each.record.host in together]
         _Regrouping(tx, sorted(together), readers, theirs).run(known)
 
 
-def _with_merged_sites(site: str, assignments: Sequence[Assignment]) -> set[str]:
-    """This site and all that share a merged work with it. Such a work is ordered as a whole, so they go together."""
+def _with_merged_sites(site: str, assignments: Sequence[Assignment], with_pages: set[str]) -> set[str]:
+    """This site, its twin, and all that share a merged work with it. A work is ordered as a whole."""
     sites = {site}
     while True:
         shared = {each.work for each in assignments if each.record.host in sites}
-        if sites >= (more := {each.record.host for each in assignments if each.work in shared}):
+        more = {each.record.host for each in assignments if each.work in shared} | set(map(desktop_of, sites))
+        more |= {MOBILE + each for each in sites} & with_pages
+        if sites >= more:
             return sites
         sites |= more
 
@@ -56,15 +59,21 @@ class _Regrouping:
         self._readers = readers
         self._readings: dict[str, Reading] = {}
         self._homes: dict[str, _Home] = {}
+        self._desktop_homes: dict[tuple[str, str], _Home | None] = {}
+        """By site and a group's key or name. None where two works have one name."""
         self._archived: dict[str, Archived] = {}
         self._works: dict[int, WorkRow] = {}
 
     def run(self, known: Mapping[str, Projection]) -> None:
-        keys = list({visit.key for visits in self._visits.values() for visit in visits})
-        self._archived = placements.archived(self._tx, keys)
+        keys = {as_chapter(visit).key for visits in self._visits.values() for visit in visits}
+        mobile = [site for site in self._sites if site != desktop_of(site)]
+        self._archived = placements.archived(self._tx, list(keys.union(map(desktop_of, keys if mobile else ()))))
+        for site in mobile:
+            visits, desktop = self._visits, desktop_of(site)
+            visits[site], visits[desktop] = fold(visits[site], visits[desktop], self._archived)
         in_use = {each.work_pk for each in self._archived.values()}
         self._works = {row.pk: row for row in placements.work_rows(self._tx, self._sites, in_use)}
-        for site in self._sites:
+        for site in sorted(self._sites, key=mobile.__contains__):
             self._place(site, known.get(site))
         members: dict[_Home, list[Reading]] = defaultdict(list)
         first_of_id: dict[str, _Home] = {}
@@ -76,17 +85,22 @@ class _Regrouping:
         self._retire_emptied(placements.replace(self._tx, self._sites, self._readers, new), pks)
 
     def _place(self, site: str, projection: Projection | None) -> None:
-        rules = rule_records.current(self._tx, site).rules
+        rules, desktop = self._rules_of(site), desktop_of(site)
         pages = [Seen(each.key, each.url, each.title) for each in newest_of_each(self._visits[site]).values()]
         if projection is None or set(pages) != {reading.page for reading in projection.readings}:
             projection = project(rules, pages, site)
         self._readings |= {reading.page.key: reading for reading in projection.readings}
-        kept = [row for row in self._works.values() if row.is_kept and row.site == site]
+        kept = [row for row in self._works.values() if row.is_kept and row.site in (site, desktop)]
         claims = _claims(rules, kept)
         groups = {group.key: group for group in projection.groups}
         for group in projection.groups:
             owner = self._owner(group, claims)
             home = _Home(owner.id, owner.title) if owner else _Home(id_from("work", site, group.key), group.name)
+            signs = [(desktop, sign) for sign in (group.key, f"title:{name_key(group.name)}")]
+            if site == desktop:
+                self._desktop_homes |= {sign: None if sign in self._desktop_homes else home for sign in set(signs)}
+            elif not owner:
+                home = next(filter(None, map(self._desktop_homes.get, signs)), home)
             self._homes |= {reading.page.key: home for reading in group.readings}
         for assignment in self._assignments:
             named = [self._readings[key] for key in assignment.pages if key in self._readings]
@@ -104,6 +118,12 @@ class _Regrouping:
             if chapter := self._archived.get(page.key):
                 self._homes[page.key] = _Home(self._works[chapter.work_pk].id, "")
 
+    def _rules_of(self, site: str) -> Rules:
+        """A site that has never been taught is read by its twin's rules."""
+        order = [site, *(each for each in twins(site) if each != site and each in self._sites)]
+        versions = (rule_records.current(self._tx, each) for each in order)
+        return next((version.rules for version in versions if version.id), Rules())
+
     def _owner(self, group: Group, claims: dict[str, WorkRow]) -> WorkRow | None:
         """The followed or downloaded work that a group is. A group that spans several is none of them."""
         keys = [reading.page.key for reading in group.readings]
@@ -116,7 +136,7 @@ class _Regrouping:
         known = {row.id: row for row in self._works.values()}
         for ids in in_batches([home.id for home in members if home.id not in known]):
             known |= {row.id: row for row in placements.work_rows(self._tx, (), ids=ids)}
-        read_at = {visit.key: visit.at for visits in self._visits.values() for visit in visits}
+        read_at = {as_chapter(visit).key: visit.at for visits in self._visits.values() for visit in visits}
         fresh: list[dict[str, object]] = []
         for home, readings in members.items():
             url = min(readings, key=lambda reading: reading.page.key).page.url

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.text import is_untitled
+from serialist.library.catalogue.page_views import as_chapter
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.urls import host_of, typed_url, without_www
 from serialist.store import placements
@@ -21,11 +22,14 @@ def typed_site(text: str) -> str:
 
 
 def newest_of_each(visits: Iterable[Visit]) -> dict[str, Visit]:
-    """Each page's last visit, by key, least recent first. It keeps an earlier title rather than an error page's."""
+    """Each page's last visit, by key, least recent first. An error page or its comments leave its title as it was."""
     pages: dict[str, Visit] = {}
-    for visit in visits:
+    for seen in visits:
+        visit = as_chapter(seen)
         earlier = pages.pop(visit.key, None)
-        if earlier and earlier.title != visit.title and is_untitled(visit.title.strip()):
+        if earlier and visit is not seen:
+            visit = earlier._replace(reader=visit.reader, at=visit.at)
+        elif earlier and earlier.title != visit.title and is_untitled(visit.title.strip()):
             visit = visit._replace(title=earlier.title)
         pages[visit.key] = visit
     return pages

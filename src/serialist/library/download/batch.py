@@ -18,6 +18,7 @@ from serialist.library.download.page_source import PageSource
 from serialist.library.download.runner import Interrupted, Runner, Step, Together
 from serialist.library.download.secret_choice import SecretChoice, choose_secrets
 from serialist.library.download.work_lock import WorkLock
+from serialist.library.network import given_cookies
 from serialist.library.network.fetchers import open_fetcher
 from serialist.model.errors import NotFoundError
 from serialist.model.network.fetching import Fetching, Notice, Request
@@ -77,6 +78,7 @@ def _run(
         most_pages=most_pages or context.settings.max_pages,
     )
     overrides_of = cache(lambda host: overrides.of_host(context, host))
+    cookies_for = cache(lambda host: given_cookies.file_for(context, host))
     adult_hosts = age_answers.hosts(context)
     with ExitStack() as stack:
         fetcher = options.get("fetcher") or stack.enter_context(open_fetcher(context, max_wait=options.get("max_wait")))
@@ -91,6 +93,7 @@ def _run(
                 stored_age=context.now() - work.checked_at if work and work.checked_at else None,
                 on_notice=options.get("on_notice"),
                 secrets=secret.secrets,
+                cookie_file=cookies_for(host_of(url)),
                 is_adult=context.settings.adult or host_of(url) in adult_hosts,
             )
             site = PageSource(

@@ -15,7 +15,7 @@ from serialist.library.download.download import Download
 from serialist.library.download.pipeline import download_works
 from serialist.library.export import export
 from serialist.library.export.kept_copies import keep_current, left_behind
-from serialist.library.works import trash
+from serialist.library.works import following, trash
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.exports import ExportOptions
 from serialist.model.intent import Follow
@@ -62,6 +62,7 @@ def get_works(
         known = [at_url(tx, url) for url in addresses]
         known = [work if work and intent.one(tx, Follow, work.id) else None for work in known]
     wanted = {work.id if work else url: (url, work) for url, work in zip(addresses, known, strict=True)}
+    following.follow_again(context, [work for work in known if work and not work.following])
     mode = DownloadOptions(retry_everything=True, one_page=one_page, is_listed=is_listed, chapters=chapters)
     results, _ = _download(context, list(wanted.values()), mode, options)
     done = [_written(context, result, target, is_folder, chapters) if write else result for result in results]

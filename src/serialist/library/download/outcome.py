@@ -4,12 +4,11 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from serialist.core.discovery.events import SearchError
-from serialist.core.discovery.search import NotASerialError, Search
+from serialist.core.discovery.search import NotASerialError
 from serialist.core.discovery.several_works import SeveralWorksError
 from serialist.library.archive import relocation
 from serialist.library.archive.writer import Writer
 from serialist.library.catalogue.grouping import regroup
-from serialist.library.context import Context
 from serialist.library.download.download import Download
 from serialist.library.download.runner import Interrupted
 from serialist.library.download.scripts import NEEDS_SCRIPTS, Scripts
@@ -95,7 +94,7 @@ def _record(download: Download, work: Work, result: Result, notes: Sequence[str]
             regroup(tx, sorted(hosts))
             chapter_marks.settle(tx, work.pk)
     result = replace(result, warnings=(*result.warnings, *notes), interruption="".join(notes))
-    return _recorded(download.context, work, result, download.search, writer, is_void=is_void)
+    return _recorded(download, work, result, is_void=is_void)
 
 
 def _with_changes(result: Result, writer: Writer, work: Work, unasked: Container[str]) -> Result:
@@ -111,14 +110,18 @@ def _with_changes(result: Result, writer: Writer, work: Work, unasked: Container
     )
 
 
-def _recorded(
-    context: Context, work: Work, result: Result, search: Search, writer: Writer | None, *, is_void: bool
-) -> Result:
+def _recorded(download: Download, work: Work, result: Result, *, is_void: bool) -> Result:
     """Saves the check and completes the result. `is_void` keeps the old checkpoint: the site may be another's now."""
+    context, search, writer = download.context, download.search, download.opened
     checkpoint, now = search.state.checkpoint, context.now()
     published = [entry.published for entry in writer.stored.entries[-30:] if entry.published] if writer else []
     with context.write(durable=False) as tx:
-        works.change(tx, work.pk, checked_at=now, **({} if is_void else {"trail": checkpoint.to_json()}))
+        checked_at = work.checked_at if result.interrupted else now
+        works.change(tx, work.pk, checked_at=checked_at, **({} if is_void else {"trail": checkpoint.to_json()}))
+        if not (result.interrupted or result.error):
+            download.names.refresh(tx, work)
+            if writer:
+                works.end_backlog(tx, work.pk, now)
         if not result.interrupted:
             record_check(tx, work.pk, now=now, new_chapters=result.new, failure=result.error, published_times=published)
         if search.doubts is not None:

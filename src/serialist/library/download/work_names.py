@@ -48,7 +48,8 @@ class WorkNames:
             work = identity.unite(tx, other, work.id)
             regroup(tx, [work.host])
         work, details = work or (other and trash.take_back(tx, other)), self._details()
-        if work is None or not intent.one(tx, Follow, work.id):
+        follow = work and intent.one(tx, Follow, work.id)
+        if work is None or not follow or (state.options.retry_everything and not follow.following):
             home = self._contents_url() or next(iter(listed), state.seed or url)
             work = following.record(tx, work, url=url, home=home, title=str(details["title"]), now=now)
         # A work that has chapters keeps its names until the site is shown to have it still.
@@ -72,6 +73,16 @@ class WorkNames:
         if (follow := intent.one(tx, Follow, work.id)) and follow.title == work.title != details["title"]:
             intent.put(tx, replace(follow, title=str(details["title"])))
         return works.by_pk(tx, work.pk)
+
+    def refresh(self, tx: Tx, work: Work) -> None:
+        """Takes what the work's own page says now, such as that it is complete, if a check has read that page."""
+        page = self._others.get(self.search.state.evidence.key(work.contents_url)) if work.contents_url else None
+        if (
+            page
+            and page.facts
+            and (page.facts.to_json(), page.summary or work.description) != (work.facts_json, work.description)
+        ):
+            works.change(tx, work.pk, facts=page.facts.to_json(), description=page.summary or work.description)
 
     def _contents_url(self) -> str | None:
         search = self.search
@@ -114,6 +125,7 @@ class WorkNames:
             "title": about.title,
             "author": about.author,
             "description": about.description,
+            "facts": about.facts and about.facts.to_json(),
             "contents_url": self._contents_url(),
             "language": next((page.language for page in pages if page.language), None),
             "right_to_left": pages[0].right_to_left,

@@ -16,7 +16,7 @@ from serialist.model.text import counted
 from serialist.model.version import __version__
 from serialist.model.works import NOT_FETCHED, Work
 from serialist.store import works
-from serialist.store.archive import blobs, books
+from serialist.store.archive import blobs, books, chapters
 from serialist.store.archive.books import ListedChapter
 from serialist.store.transaction import Tx
 
@@ -78,6 +78,7 @@ def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
         language=work.language,
         right_to_left=work.right_to_left,
         description=work.description,
+        facts=work.facts,
         source=work.contents_url or work.url,
         cover_id=work.cover,
         modified=work.changed_at,
@@ -108,7 +109,7 @@ def fingerprint(book: Book) -> str:
     listed = "".join(
         [f"{c.id}{c.title}\0{c.url}\0{len(c.keys)} {c.revision}\0{c.volume}\0{c.gap}\0" for c in book.chapters]
     )
-    return f"{book.modified} {id_from(repr((__version__, about, images)), listed)}"
+    return f"{book.modified} {id_from(repr((__version__, about, book.facts, images)), listed)}"
 
 
 def _listing(tx: Tx, work: Work) -> tuple[list[ListedChapter], set[int]]:
@@ -142,9 +143,12 @@ def _choose(
         chosen = [row for row in chosen if row[5] == volume]
         words.insert(0, volume)
     if options.unread:
-        if stop := positions(tx, work.pk).get(work.pk):
+        if found := positions(tx, work.pk).get(work.pk):
+            position = found[0]
             # A chapter that the reader is partway through belongs with what is left.
-            chosen = [row for row in chosen if row[6] >= stop[0].ordinal + (0 if stop[0].paragraph else 1)]
+            is_read = not position.paragraph if position.finished is None else position.finished
+            late = {each.pk for each in chapters.by_ids(tx, work.pk, position.late)}
+            chosen = [row for row in chosen if row[6] >= position.ordinal + is_read or row[0] in late]
         words.append("unread")
     if chosen and all(row[0] in hidden for row in chosen) and not options.unread:
         raise InputError(f"That part of {work.title} ({', '.join(words)}) is hidden, so nothing was written.")

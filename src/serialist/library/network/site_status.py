@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from serialist.core.frontier.records import as_of
+from serialist.core.frontier.records import LAST_STATUS, as_of
 from serialist.library.context import Context
 from serialist.model.network.site_limits import LimitRecord, SiteEvent
 from serialist.store import frontier, works
@@ -12,8 +12,8 @@ from serialist.store.server import site_use
 from serialist.store.server.site_use import Use
 from serialist.store.transaction import Tx
 
-SiteState = Literal["unreachable", "paused", "slowed", "ok"]
-_WORST_FIRST = ("unreachable", "paused", "slowed", "ok")
+SiteState = Literal["unreachable", "paused", "failing", "slowed", "ok"]
+_WORST_FIRST = ("unreachable", "paused", "failing", "slowed", "ok")
 _HISTORY_LENGTH = 20
 
 
@@ -37,6 +37,8 @@ class SiteStatus:
     """Newest first."""
     trend: tuple[tuple[float, int], ...]
     """When the window changed, and to what; oldest first."""
+    failure: int | None = None
+    """The status with which its latest request failed; 0 if it had none."""
 
 
 def list_sites(context: Context) -> list[SiteStatus]:
@@ -80,11 +82,15 @@ def _status(name: str, origin: LimitRecord | None, hosts: dict[str, LimitRecord]
     paused_until = pause_ends if pause_ends > now else None
     unreachable_since = min(filter(None, (host.unreachable_since for host in hosts.values())), default=None)
     pace = records[-1].pace
+    statuses = (status for host in hosts.values() if (status := host.pace.get(LAST_STATUS)) is not None)
+    failures = [int(status) for status in statuses if status in (0, 401, 403) or status >= 500]
     state: SiteState = "ok"
     if unreachable_since is not None:
         state = "unreachable"
     elif paused_until is not None:
         state = "paused"
+    elif failures:
+        state = "failing"
     elif pace.get("ceiling") or pace.get("gap"):
         state = "slowed"
     history = sorted((event for host in hosts.values() for event in host.history), reverse=True)
@@ -101,4 +107,5 @@ def _status(name: str, origin: LimitRecord | None, hosts: dict[str, LimitRecord]
         last_request=max((host.pace.get("last_start") or 0) / 1000 for host in hosts.values()) or None,
         history=tuple(history[:_HISTORY_LENGTH]),
         trend=origin.trend if origin else (),
+        failure=max(failures, default=None),
     )

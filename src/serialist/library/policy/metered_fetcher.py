@@ -69,8 +69,7 @@ class MeteredFetcher:
         self._resumed = resumed
         self._meter = Meter(context, lease)
         self._site_use = SiteUseCounter(context)
-        own_cookies = context.home / "cookies" / f"{context.actor.user}.txt"
-        self._cookies = cookies or (own_cookies if own_cookies.exists() else None)
+        self._cookies = cookies or (context.cookies_file if context.cookies_file.exists() else None)
         self._lock = threading.Lock()
         self._is_paused = False
         self._open: dict[_Call, Future[Outcome]] = {}

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 from serialist.library.catalogue.repaired_book import own_titles, repaired_book, repaired_books
 from serialist.library.context import Context
-from serialist.library.reading import shelf
+from serialist.model.ids import id_from
 from serialist.model.works import Chapter, ShelfEntry, Work
-from serialist.store import reading
+from serialist.store import checks, reading
 from serialist.store.archive import chapters
 from serialist.store.web import overview as stored
 from serialist.store.web.overview import Arrival, PlacedNote
 
 FEED_LENGTH = 100
 FEED_CHAPTERS_A_WORK = 20
-# Each device may hold a place in one work, so the few works last read need more places than that.
-_PLACES_WEIGHED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,18 +33,24 @@ class Overview:
     """How many chapters are in each state, or else "hidden"."""
 
 
-def shelf_size(context: Context) -> int:
+def stamps(context: Context) -> tuple[str, str]:
+    """Two texts: one changes with the library's chapters and places, and the other with all that its page shows."""
     with context.read() as tx:
-        return stored.shelf_size(tx)
+        figures = stored.stamp(tx)
+    return id_from(repr(figures[:3])), id_from(repr(figures))
 
 
-def front_page(context: Context, offset: int, limit: int) -> tuple[list[ShelfEntry], list[ShelfEntry]]:
-    """Two lists: a slice of the works, latest change first, and the same with the works that were read last."""
+def words(context: Context, work: Work) -> int | None:
+    """The work's length as its site states it, or else as counted in its stored chapters."""
     with context.read() as tx:
-        changed = stored.lately_changed(tx, offset, limit)
-        wanted = [*{*changed, *stored.lately_read(tx, _PLACES_WEIGHED)}]
-        entries = {entry.work.pk: entry for entry in shelf.entries_in(tx, stored.shelved(tx, wanted), wanted)}
-    return [entries[pk] for pk in changed], list(entries.values())
+        return work.facts.words or stored.words(tx, work.pk) or None
+
+
+def last_check(context: Context, work: Work) -> tuple[float | None, str | None]:
+    """When a check last got through, and why the latest failed, if it did."""
+    with context.read() as tx:
+        check = checks.of_work(tx, work.pk)
+    return (check.rhythm.last_success, check.failure) if check else (None, None)
 
 
 def overview(context: Context, entry: ShelfEntry) -> Overview:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from serialist.library.catalogue.lookup import resolve
+from serialist.library.catalogue.lookup import all_chapters, resolve, resolve_chapter
 from serialist.library.catalogue.repaired_book import RepairedBook, repaired_books
 from serialist.library.context import Context
 from serialist.library.reading import chapter_marks
@@ -25,6 +25,8 @@ from serialist.store.web import koreader
 from serialist.sync.word_diff import merge, splices
 
 LONGEST_NOTE = 100_000
+LAST_PARAGRAPH = 1_000_000
+_MOST_PASSED = 500
 Remark = TypeVar("Remark", Note, Rating)
 
 
@@ -36,20 +38,46 @@ class Spot(NamedTuple):
     mark: str | None
 
 
+class Point(NamedTuple):
+    """Where in a chapter the reader is, as in `Place`."""
+
+    paragraph: int = 0
+    share: float = 0.0
+    finished: bool | None = None
+    id: str | None = None
+
+
 def move(context: Context, page: str | Chapter, paragraph: int = 0) -> None:
     """Records that the reader is now here, whether that is ahead or back."""
     with context.write() as tx:
-        move_in(context, tx, locate(tx, page), paragraph, context.now())
+        move_in(context, tx, locate(tx, page), Point(paragraph), context.now())
 
 
-def move_in(context: Context, tx: Tx, spot: Spot, paragraph: int, now: float) -> float:
-    """Sets the place and returns its time, which is after all that it replaces, even if a fast clock dated that."""
+def move_in(context: Context, tx: Tx, spot: Spot, point: Point, now: float, *, notes_gaps: bool = False) -> float:
+    """Sets the place and returns its time, which is after all that it replaces, even if a fast clock dated that.
+
+    With `notes_gaps`, the gaps on the way count as unread once they are filled. A reader on the site has none.
+    """
     work = works.holding(tx, spot.key)
-    intent.drop(tx, *(reading.of_work(tx, Place, work.pk) if work else intent.find(tx, Place, key=spot.key)))
+    earlier = reading.of_work(tx, Place, work.pk) if work else intent.find(tx, Place, key=spot.key)
+    passed = _passed(tx, work.pk, earlier, spot.key, notes_gaps) if work else ""
+    intent.drop(tx, *earlier)
     at = max([now, *(stop.at for stop in (reading.stops(tx, work.pk) if work else ()) if stop.device is None)])
     koreader.date_before(tx, now)
-    _put(tx, Place(new_id(), spot.url, max(paragraph, 0), id_from(platform.node(), str(context.home)), at, spot.mark))
+    device, within = id_from(platform.node(), str(context.home)), (point.share, point.finished, passed)
+    put(tx, Place(point.id or new_id(), spot.url, max(point.paragraph, 0), device, at, spot.mark, *within))
     return at
+
+
+def _passed(tx: Tx, work_pk: int, earlier: list[Place], key: str, notes_gaps: bool) -> str:
+    ids = [each for place in earlier for each in place.passed.split()]
+    if not (ids or notes_gaps) or (chapter := chapters.by_key(tx, work_pk, key)) is None:
+        return " ".join(dict.fromkeys(ids))
+    ids = [each.id for each in chapters.by_ids(tx, work_pk, ids) if each.ordinal < chapter.ordinal]
+    if notes_gaps:
+        start = _standing(stops).ordinal if (stops := reading.stops(tx, work_pk)) else chapter.ordinal
+        ids += reading.gaps_between(tx, work_pk, start, chapter.ordinal)
+    return " ".join(list(dict.fromkeys(ids))[-_MOST_PASSED:])
 
 
 def locate(tx: Tx, page: str | Chapter, captured_as: str | None = None) -> Spot:
@@ -61,6 +89,21 @@ def locate(tx: Tx, page: str | Chapter, captured_as: str | None = None) -> Spot:
     return Spot(url, chapter.key if chapter and mark else key, mark)
 
 
+def mark_read(context: Context, works_named: Sequence[str], to: str | None = None) -> list[tuple[Work, Chapter | None]]:
+    """Moves each work's place to the end of the chapter `to`, or of its last. A work with no chapter has None."""
+    marked = []
+    with context.write() as tx:
+        for work in [resolve(tx, name) for name in works_named]:
+            shown = [each for each in all_chapters(tx, work.pk) if not each.hidden]
+            with_text = [each for each in shown if each.version] or shown
+            chapter = resolve_chapter(tx, work, to) if to else with_text[-1] if with_text else None
+            if chapter:
+                intent.drop(tx, *reading.of_work(tx, Place, work.pk))  # With what they had passed.
+                move_in(context, tx, locate(tx, chapter), Point(LAST_PARAGRAPH, finished=True), context.now())
+            marked.append((work, chapter))
+    return marked
+
+
 def prepare_for_shift(tx: Tx, work_pk: int) -> None:
     """Ties records to their chapters before addresses shift. An imported capture that serves as the place gets one."""
     if (stops := reading.stops(tx, work_pk)) and (stop := _standing(stops)).device is None and stop.chapter:
@@ -68,7 +111,7 @@ def prepare_for_shift(tx: Tx, work_pk: int) -> None:
     chapter_marks.mark_the_rest(tx, work_pk)
 
 
-def _put(tx: Tx, record: Note | Place | Rating) -> None:
+def put(tx: Tx, record: Note | Place | Rating) -> None:
     intent.put(tx, record)
     chapter_marks.settle_written(tx, [record])
 
@@ -76,7 +119,7 @@ def _put(tx: Tx, record: Note | Place | Rating) -> None:
 def positions(
     tx: Tx, which: Which = None, books: dict[int, RepairedBook] | None = None
 ) -> dict[int, tuple[Position, int]]:
-    """For each work that was begun, where the reader stopped and how many stored chapters follow.
+    """For each work that was begun, where the reader stopped and how many stored chapters are unread.
 
     `books` are those works' repaired books, if the caller has them already.
     """
@@ -89,8 +132,26 @@ def positions(
         stop = _standing(stops)
         chapter = stop.chapter or id_from(stop.key)
         resume = books[pk].resume_at(chapter) if stop.chapter and pk in books else chapter
-        found[pk] = Position(stop.url, stop.title, chapter, stop.paragraph, stop.ordinal, stop.at, resume), stop.unread
+        within = (
+            stop.id or id_from(stop.key, str(stop.at)),
+            stop.share,
+            stop.finished,
+            _late(tx, stops, books.get(pk)),
+        )
+        position = Position(stop.url, stop.title, chapter, stop.paragraph, stop.ordinal, stop.at, resume, *within)
+        # The chapter in hand counts if it was only opened, or is the last and not read to its end.
+        is_unread = stop.finished is False and resume == chapter and not (stop.unread and position.is_begun)
+        found[pk] = position, stop.unread + is_unread + len(position.late)
     return found
+
+
+def _late(tx: Tx, stops: list[Stop], book: RepairedBook | None) -> tuple[str, ...]:
+    if not (passed := sorted({each for stop in stops for each in stop.passed.split()})):
+        return ()
+    found = chapters.by_ids(tx, stops[0].work_pk, passed)
+    found = sorted(book.load([each.id for each in found]) if book else found, key=lambda each: each.ordinal)
+    ordinal = _standing(stops).ordinal
+    return tuple(each.id for each in found if each.version and not each.hidden and each.ordinal < ordinal)
 
 
 def _as_repaired(stop: Stop, book: RepairedBook | None) -> Stop:
@@ -106,7 +167,7 @@ def _standing(stops: list[Stop]) -> Stop:
     # A capture comes with its own place, unless it was imported; the second allows for the two clock readings.
     current = [stop for stop in stops if stop.device is not None or last_move is None or stop.at > last_move + 1]
     latest = {stop.device: stop for stop in sorted(current, key=lambda stop: (stop.at, stop.ordinal))}
-    return max(latest.values(), key=lambda stop: (stop.ordinal, stop.paragraph, stop.at))
+    return max(latest.values(), key=lambda stop: (stop.ordinal, stop.paragraph, stop.share, stop.at))
 
 
 def notes(context: Context, work: str) -> list[Note]:
@@ -125,13 +186,15 @@ def _remarks(context: Context, work: str, kind: type[Remark]) -> list[Remark]:
         return records
 
 
-def add_note(context: Context, page: str | Chapter, text: str) -> Note:
+def add_note(context: Context, page: str | Chapter, text: str, note_id: str | None = None) -> Note:
+    """A note that is sent again with the same `note_id` is stored once."""
     with context.write() as tx:
-        return add_note_in(tx, locate(tx, page), text, context.now())
+        stored = intent.one(tx, Note, note_id) if note_id else None
+        return stored or add_note_in(tx, locate(tx, page), text, context.now(), note_id)
 
 
-def add_note_in(tx: Tx, spot: Spot, text: str, at: float) -> Note:
-    _put(tx, note := Note(new_id(), spot.url, _note_text(text), at, spot.mark))
+def add_note_in(tx: Tx, spot: Spot, text: str, at: float, note_id: str | None = None) -> Note:
+    put(tx, note := Note(note_id or new_id(), spot.url, _note_text(text), at, spot.mark))
     return note
 
 
@@ -142,7 +205,7 @@ def edit_note(context: Context, note_id: str, text: str, shown: str | None = Non
         if shown is not None and (base := _as_stored(shown)) != (current := _as_stored(note.text)):
             is_repeated = _only_adds(base, text) and _only_adds(text, current)
             text = current if is_repeated else merge(base, text, current)
-        _put(tx, note := replace(note, text=text))
+        put(tx, note := replace(note, text=text))
         return note
 
 
@@ -191,7 +254,7 @@ def rate_in(tx: Tx, spot: Spot, stars: int | None, at: float) -> None:
     intent.drop(tx, *intent.find(tx, Rating, key=spot.key))
     if stars:
         ids = (id_from(page_key(spot.url)), id_from(spot.key, spot.mark or ""), new_id())
-        _put(tx, Rating(next(each for each in ids if not intent.one(tx, Rating, each)), spot.url, stars, at, spot.mark))
+        put(tx, Rating(next(each for each in ids if not intent.one(tx, Rating, each)), spot.url, stars, at, spot.mark))
 
 
 def queue(context: Context) -> list[Work]:

@@ -36,6 +36,17 @@ def shelf(context: Context) -> list[ShelfEntry]:
         return sorted(entries_in(tx, works.on_shelf(tx), None), key=lambda entry: entry.work.title.casefold())
 
 
+def titles(context: Context) -> list[Work]:
+    """The same, without the cost of their counts and places."""
+    with context.read() as tx:
+        return sorted(works.on_shelf(tx), key=lambda work: work.title.casefold())
+
+
+def only_captured(context: Context, work: Work) -> list[Chapter]:
+    with context.read() as tx:
+        return chapters.captured(tx, work.pk)
+
+
 def queued(context: Context) -> list[ShelfEntry]:
     """The works to read next, in the reader's order."""
     entries = {entry.work.id: entry for entry in shelf(context)}

@@ -1,5 +1,7 @@
 """Downloads and checks on a shared server, which wait in the database for a worker."""
 
+from collections.abc import Sequence
+
 from serialist.library.catalogue import lookup
 from serialist.library.context import Context
 from serialist.library.policy import budgets
@@ -40,13 +42,18 @@ def _queue(tx: Tx, kind: JobKind, url: str, work: Work | None, *, background: bo
 class SharedJobs:
     """Over a limit, `add` and `check` raise OverLimitError, but the job is queued and runs when there is room."""
 
-    def add(self, context: Context, url: str) -> Job:
-        return self._start(context, "add", taken(context, typed_url(storable(url))), None)
+    def add(self, context: Context, url: str, kind: JobKind = "add") -> Job:
+        return self._start(context, kind, taken(context, typed_url(storable(url))), None)
 
-    def check(self, context: Context, work_id: str) -> Job:
+    def check(self, context: Context, work_id: str, kind: JobKind = "check") -> Job:
         with context.read() as tx:
             work = lookup.resolve(tx, work_id)
-        return self._start(context, "check", work.contents_url or work.url, work)
+        return self._start(context, kind, work.contents_url or work.url, work)
+
+    def check_all(self, context: Context, works: Sequence[Work]) -> None:
+        with context.database.write(context.actor) as tx:
+            for work in works:
+                _queue(tx, "check", work.contents_url or work.url, work)
 
     def _start(self, context: Context, kind: JobKind, url: str, work: Work | None) -> Job:
         with context.database.write(context.actor) as tx:

@@ -31,7 +31,9 @@ def refresh(tx: Tx, changes: Sequence[Change]) -> None:
                 hosts.add(host_of(record.url))
             case SiteRecord() if work_id := work_records.work_of(record, work_records.REPAIR):
                 repaired.add(work_id)
-            case SiteRecord() if not work_records.work_of(record, work_records.TRASH, work_records.DELETED):
+            case SiteRecord() if not work_records.work_of(
+                record, work_records.SHELF, work_records.TRASH, work_records.DELETED
+            ):
                 hosts.add(record.host)
     regroup(tx, sorted(hosts))
     chapter_marks.settle_written(

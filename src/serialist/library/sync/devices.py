@@ -17,6 +17,7 @@ from serialist.library.sync.wiring import READER, Waiter
 from serialist.model.errors import InputError, NotFoundError, SerialistError
 from serialist.model.sync import DetachedError, Device, Exchange, FileError, TransportError
 from serialist.model.text import printable
+from serialist.store import device_names
 from serialist.store import sync as stored
 from serialist.sync import state as states
 from serialist.sync.files import Name
@@ -103,6 +104,15 @@ def find_device(context: Context, typed: str) -> Device:
     if len(found) > 1:
         raise InputError(f"{typed!r} could be {' or '.join(each.id for each in found)}. Give the id.")
     return found[0]
+
+
+def rename(context: Context, device: str, name: str) -> None:
+    """Gives one of the group's devices another name, on all of them."""
+    if not name.strip():
+        raise InputError("Give the device a name.")
+    found = find_device(context, device)
+    with context.write() as tx:
+        device_names.put(tx, found.id, _device_name(name), context.now())
 
 
 def evict(context: Context, device: str, waiter: Waiter = READER) -> tuple[Device, Exchange]:

@@ -17,8 +17,8 @@ from serialist.model.errors import SerialistError
 from serialist.model.sync import Exchange, SyncStatus
 from serialist.model.text import storable
 from serialist.model.works import Result
+from serialist.store import device_names, works
 from serialist.store import sync as stored
-from serialist.store import works
 from serialist.store.archive import books, chapters, synced
 from serialist.store.secrets import chores
 from serialist.sync import state as states
@@ -127,6 +127,7 @@ def status(context: Context) -> SyncStatus:
         if state is None:
             return SyncStatus("off")
         synced_at, trouble = stored.latest_exchange(tx)
+        names = device_names.by_device(tx)
         size, backlog = disk.replica_bytes(), backlog_in(synced.inventory_record(tx, state.station, HEAD))
     identity = identities.load(context.home, state.station)
     if identity is None or identities.is_copy(context.home, identity):
@@ -134,6 +135,7 @@ def status(context: Context) -> SyncStatus:
     standing = status_of(state, size)
     return replace(
         standing,
+        devices=tuple(replace(each, name=names.get(each.id, each.name)) for each in standing.devices),
         set_aside=standing.set_aside + backlog.set_aside,
         backlog=backlog,
         location=identity.location if identity else None,

@@ -114,8 +114,7 @@ def transport_of(context: Context, identity: Identity, waiter: Waiter, user: str
         contact.reachability.reader_asked(steady())
     with context.read() as tx:
         synced_at, _ = stored.latest_exchange(tx)
-    deadline = SCREEN_DEADLINE if waiter.is_screen else DEADLINE
-    server = Server(identity.location, contact.reachability, tell, deadline, synced_at)
+    server = Server(identity.location, contact.reachability, tell, DEADLINE, synced_at)
     try:
         yield Mailbox(server, identity.group, identity.token)
     finally:

@@ -88,6 +88,15 @@ def record(tx: Tx, work: Work | None, *, url: str, home: str, title: str, now: f
     return works.by_pk(tx, work.pk)
 
 
+def follow_again(context: Context, found: Sequence[Work]) -> None:
+    """Follows those of these works that were unfollowed."""
+    if found:
+        with context.write() as tx:
+            intent.put(
+                tx, *(replace(each, following=True) for work in found for each in intent.find(tx, Follow, id=work.id))
+            )
+
+
 def unfollow(context: Context, names: Sequence[str]) -> list[Work]:
     """Stops checking these works. Their chapters stay."""
     with context.write() as tx:

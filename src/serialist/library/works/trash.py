@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 
 from serialist.library import url_secrets
 from serialist.library.catalogue.grouping import regroup
-from serialist.library.catalogue.lookup import among, resolve
+from serialist.library.catalogue.lookup import among, at_url, resolve
+from serialist.library.catalogue.page_views import other_views
 from serialist.library.context import Context
 from serialist.library.reading.chapter_marks import settle
 from serialist.model.errors import NotFoundError
 from serialist.model.ids import id_from
 from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record
-from serialist.model.urls import host_of
+from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
 from serialist.store import intent, marks, reading, sources, sync, trash, work_records, works
 from serialist.store.archive import chapters, search
@@ -190,6 +191,8 @@ def _delete(context: Context, tx: Tx, work: Work) -> None:
     readings, queue = _readings(tx, work), intent.find(tx, Queue)
     ids = [work.id, *works.aliases(tx, work.pk)]
     intent.drop(tx, *readings)
+    if captured := {page_key(each.url) for each in readings if isinstance(each, Capture)}:
+        trash.note_forgotten(tx, id_from(work.id), captured, context.now())
     drafts.drop(tx, *(id_from(f"/works/{work.id}/chapters/{each}") for each in chapters.outline(tx, work.pk).ids))
     intent.put(tx, *(Queue(kept) for each in queue if (kept := _without(each.works, ids)) != each.works))
     trash.put(tx, Removal(work.id, tx.actor.user, context.now(), is_final=True))
@@ -233,6 +236,7 @@ def _readings(tx: Tx, work: Work) -> list[Capture | Note | Place | Rating]:
     """All that the actor has left on the work's pages, even on chapters that this device lacks."""
     found: list[Capture | Note | Place | Rating] = [
         *reading.of_work(tx, Capture, work.pk),
+        *other_views(tx, work.pk),
         *reading.of_work(tx, Note, work.pk),
         *reading.of_work(tx, Place, work.pk),
         *reading.of_work(tx, Rating, work.pk),
@@ -242,7 +246,13 @@ def _readings(tx: Tx, work: Work) -> list[Capture | Note | Place | Rating]:
 
 
 def _changes(tx: Tx, work: Work) -> list[Record]:
-    """The corrections, repairs and sources that the project has given the work."""
+    """The corrections, repairs, sources and shelves that the project has given the work."""
     ids = [work.id, *works.aliases(tx, work.pk)]
     corrections = [record for name in ids for record in intent.find(tx, Correction, id=name)]
     return [*corrections, *(record for name in ids for record in work_records.about(tx, name))]
+
+
+def was_removed(tx: Tx, url: str) -> bool:
+    """Whether the work at this address is in the actor's trash, or was lately deleted."""
+    work = at_url(tx, url, hidden_too=True)
+    return work.id in trash.ids(tx) if work else id_from("work", page_key(url)) in trash.deletions(tx)

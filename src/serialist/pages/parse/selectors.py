@@ -10,6 +10,7 @@ from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.words.patterns import Pattern
 
 _MOST_SIBLINGS = 3000
+_APART = ("aside", "nav", "header", "footer", "form")
 # Not every letter is allowed in a selector. These are.
 _PLAIN_NAME = Pattern(r"(?![\d-])(?=[\w-]+\Z)[!-~\xc0-\u052f\u3041-\u30ff]{1,41}")
 
@@ -35,6 +36,19 @@ def selectors_for(document: Document, node: LexborNode) -> Iterator[str]:
 
 def selector_for(document: Document, node: LexborNode) -> str:
     return next(selectors_for(document, node), _names(node)[0])
+
+
+def name_for(document: Document, node: LexborNode) -> str | None:
+    """A selector of the element's own name, with any number in it left open, that matches no other text on the page."""
+    names = [_unnumbered(name) for name in _names(node) if name != node.tag] + [node.tag or ""] * (node.tag in _APART)
+    text = node.text()
+    return next((name for name in names if all(each.text() == text for each in document.tree.css(name))), None)
+
+
+def _unnumbered(name: str) -> str:
+    """`div#blk-2` is `div#blk-3` on the next page."""
+    match = re.fullmatch(r"([^#.]+)([#.])(\D{2,})\d.*", name)
+    return f'{match[1]}[{"id^" if match[2] == "#" else "class*"}="{match[3]}"]' if match else name
 
 
 def frame_of(node: LexborNode) -> str:

@@ -80,6 +80,6 @@ def is_selector(text: str) -> bool:
 
 
 def check_overrides(overrides: Overrides) -> None:
-    for selector in (overrides.body, overrides.next, *overrides.drop):
+    for selector in (overrides.body, overrides.next, *overrides.drop, *overrides.keep):
         if selector is not None and not is_selector(selector):
             raise InputError(f"{selector!r} is not a CSS selector. Write one such as 'div.chapter' or '#text'.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from serialist.model.choice import choose, score
+from serialist.model.facts import Facts
 from serialist.model.labels.chapters import chapter_number, chapter_start, split_label, volume_number
 from serialist.model.pages import Link, Name, Page, Role
 from serialist.model.urls import host_of, is_above, view_of
@@ -14,6 +15,7 @@ from serialist.pages.find.names.name_pool import Pool
 from serialist.pages.find.names.title_text import bare_title, before_number, is_generic, joined, segments, without_work
 from serialist.pages.parse.text import CJK, squashed
 from serialist.pages.weights import author, work_title
+from serialist.pages.words.fact_words import SELLS_THE_SITE
 
 # What marks a text as one chapter's own, and is disproved when other chapters have the same text.
 _OWN = ("own_heading", "chapters_name", "numbered")
@@ -28,6 +30,7 @@ class About:
     author: str | None = None
     description: str | None = None
     cover: str | None = None
+    facts: Facts | None = None
 
 
 def describe_work(
@@ -48,9 +51,18 @@ def describe_work(
     return About(
         title,
         _author(chapters, contents, title),
-        next((page.description for page in pages if page.description), None),
+        _summary(pages, chapters),
         (contents.cover if contents else None) or shared,
+        next((page.facts for page in pages if page.facts), None),
     )
+
+
+def _summary(pages: Sequence[Page], chapters: Sequence[Page]) -> str | None:
+    """What the work's page shows, or else what it states. What every page of the site states is a slogan."""
+    slogans = {page.description for page in chapters if not page.is_whole_story}
+    stated = (page.description for page in pages if page.facts and page.description not in slogans)
+    shown = (page.summary for page in pages)
+    return next(filter(None, (*shown, *(text for text in stated if text and not SELLS_THE_SITE.search(text)))), None)
 
 
 def chapter_title(page: Page, label: str, work_title: str) -> str:

@@ -39,6 +39,15 @@ def of_work(tx: Tx, work_pk: int, *, offset: int = 0, limit: int | None = None) 
     return [Chapter(*row) for row in tx.sql.execute(query.offset(offset).limit(limit))]
 
 
+def starting_at(tx: Tx, work_pk: int, chapter_id: str, limit: int) -> list[Chapter]:
+    """This chapter and those that follow it."""
+    start = select(chapters.c.ordinal).where(chapters.c.work_pk == work_pk, chapters.c.id == chapter_id)
+    query = _CHAPTERS.where(
+        chapters.c.work_pk == work_pk, chapters.c.ordinal >= start.correlate(None).scalar_subquery()
+    )
+    return [Chapter(*row) for row in tx.sql.execute(query.order_by(chapters.c.ordinal).limit(limit))]
+
+
 def outline(tx: Tx, work_pk: int) -> Outline:
     rows = tx.sql.execute(_OUTLINE, {"work": work_pk}).all()
     return Outline([row[0] for row in rows], [row[1] for row in rows], {row[0] for row in rows if row[2] is not None})

@@ -15,7 +15,7 @@ from serialist.store.tables.sync import stock, surveys
 from serialist.store.tables.works import blobs, chapters, doubts, images, version_pages, versions, works
 from serialist.store.transaction import Tx
 
-DETAILS = ("title", "author", "language", "right_to_left", "description", "is_comic", "contents_url", "layout")
+DETAILS = ("title", "author", "language", "right_to_left", "description", "is_comic", "contents_url", "layout", "facts")
 _IS_FETCHED = and_(images.c.hash.is_not(None), ~images.c.url.startswith("data:"))
 """A picture that is written into its chapter travels with the text."""
 

@@ -1,4 +1,4 @@
-"""The EPUBs that are kept current, the files that were written, and each work's next check."""
+"""The EPUBs that are kept current, the files that were written, and the checks and downloads to come."""
 
 from sqlalchemy import Column, Double, ForeignKey, Integer, Table, Text
 
@@ -34,4 +34,13 @@ checks = Table(
     Column("found", Integer, nullable=False),
     Column("failing_since", Double),
     Column("told_at", Double),  # when the reader was notified of this run of failures
+)
+
+waiting_addresses = Table(
+    "waiting_addresses",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("at", Double, nullable=False),
 )

@@ -54,6 +54,12 @@ captures = _about_page(
 notes = _about_page("notes", Column("text", Text, nullable=False), Column("mark", Text))
 ratings = _about_page("ratings", Column("stars", Integer, nullable=False), Column("mark", Text))
 places = _about_page(
-    "places", Column("paragraph", Integer, nullable=False), Column("device", Text, nullable=False), Column("mark", Text)
+    "places",
+    Column("paragraph", Integer, nullable=False),
+    Column("device", Text, nullable=False),
+    Column("mark", Text),
+    Column("share", Double, nullable=False, server_default="0"),
+    Column("finished", Boolean),
+    Column("passed", Text, nullable=False, server_default=""),
 )
 queues = _of_reader("queues", Column("works", JSON, nullable=False))

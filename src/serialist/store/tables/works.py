@@ -51,6 +51,8 @@ works = Table(
     Column("added_at", Double, nullable=False),
     Column("changed_at", Double, nullable=False),
     Column("checked_at", Double),
+    Column("facts", Text),
+    Column("backlog_until", Double),  # when its first download ended, so that later chapters are new
     UniqueConstraint("project", "id"),
     Index(None, "project", "host"),
     sqlite_autoincrement=True,

@@ -6,13 +6,12 @@ from sqlalchemy import BindParameter, Result, Select, Table, and_, bindparam, ex
 
 from serialist.model.ids import id_from
 from serialist.model.intent import Note
-from serialist.model.works import Work
 from serialist.store import trash
 from serialist.store.intent import mine
-from serialist.store.tables.intent import corrections, follows, notes, places, ratings
-from serialist.store.tables.works import chapter_keys, chapters, placements, versions, works
+from serialist.store.tables.books import checks
+from serialist.store.tables.intent import captures, corrections, follows, notes, places, ratings, site_records
+from serialist.store.tables.works import IS_GAP, chapter_keys, chapters, placements, versions, works
 from serialist.store.transaction import Tx
-from serialist.store.works import on_shelf
 
 
 class PlacedNote(NamedTuple):
@@ -46,8 +45,6 @@ _FOLLOWED = and_(follows.c.project == works.c.project, follows.c.id == works.c.i
 _SHELVED = and_(
     works.c.project == _PROJECT, or_(exists().where(_FOLLOWED), exists().where(_CAPTURED)), ~trash.has_it(_READER)
 )
-_SHELF_SIZE = select(func.count()).select_from(works).where(_SHELVED)
-_BY_CHANGE = select(works.c.pk).where(_SHELVED).order_by(works.c.changed_at.desc(), works.c.pk)
 _BY_PLACE = (
     select(chapter_keys.c.work_pk)
     .select_from(places.join(chapter_keys, chapter_keys.c.key == places.c.key))
@@ -58,6 +55,39 @@ _BY_PLACE = (
 _LAST_CAPTURE = select(func.max(placements.c.last_read)).where(_CAPTURED).scalar_subquery()
 _BY_CAPTURE = select(works.c.pk).where(_LAST_CAPTURE.is_not(None), _SHELVED)
 _BY_CAPTURE = _BY_CAPTURE.order_by(_LAST_CAPTURE.desc())
+_OURS = works.c.project == _PROJECT
+_FAILING = select(checks.c.work_pk).join(works).where(_OURS, checks.c.failure.is_not(None))
+_GAPS = select(chapters.c.work_pk, func.count()).join(works).where(_OURS, IS_GAP).group_by(chapters.c.work_pk)
+_ARRIVED = (
+    select(works.c.pk, versions.c.fetched_at)
+    .select_from(
+        works.join(chapters).join(versions, and_(versions.c.chapter_pk == chapters.c.pk, versions.c.number == 1))
+    )
+    .where(_OURS, works.c.changed_at > works.c.backlog_until, chapters.c.stored_at > works.c.backlog_until)
+    .where(versions.c.fetched_at > works.c.backlog_until, versions.c.fetched_at > bindparam("since"))
+)
+_OWN_CAPTURES = and_(captures.c.project == _PROJECT, captures.c.reader == _READER)
+_BY_HOST = (
+    select(captures.c.host, func.count().label("pages")).where(_OWN_CAPTURES).group_by(captures.c.host).subquery()
+)
+_HAS_WORK = exists().where(
+    _OURS, works.c.host.in_([_BY_HOST.c.host, "www." + _BY_HOST.c.host, func.substr(_BY_HOST.c.host, 5)])
+)
+_UNSORTED = select(func.sum(_BY_HOST.c.pages)).where(~_HAS_WORK)
+_STAMP = select(
+    *(
+        select(figure).where(table.c.project == _PROJECT).scalar_subquery()
+        for table, figure in (
+            (works, func.count(works.c.pk)),
+            (works, func.max(works.c.changed_at)),
+            (places, func.max(places.c.at)),
+            (works, func.max(works.c.checked_at)),
+            (follows, func.count(follows.c.id).filter(follows.c.following)),
+            (site_records, func.count(site_records.c.id)),
+            (placements, func.count(placements.c.work_pk)),
+        )
+    )
+)
 
 
 def _about_work(table: Table, *columns: str) -> Select[*tuple[Any, ...]]:
@@ -81,21 +111,41 @@ def _run(tx: Tx, query: Select[*tuple[Any, ...]], **arguments: object) -> Result
     return tx.sql.execute(query, {"project": tx.actor.project, "reader": tx.actor.user, **arguments})
 
 
-def shelf_size(tx: Tx) -> int:
-    return int(_run(tx, _SHELF_SIZE).scalar_one())
+def stamp(tx: Tx) -> tuple[object, ...]:
+    """It changes when the library's page may have: first with its works and places, then with all else."""
+    return tuple(_run(tx, _STAMP).one())
 
 
-def lately_changed(tx: Tx, offset: int, limit: int) -> list[int]:
-    return list(_run(tx, _BY_CHANGE.offset(offset).limit(limit)).scalars())
+def unsorted(tx: Tx) -> int:
+    return int(_run(tx, _UNSORTED).scalar() or 0)
+
+
+def failing(tx: Tx) -> set[int]:
+    return set(_run(tx, _FAILING).scalars())
+
+
+def gap_counts(tx: Tx, pks: list[int] | None) -> dict[int, int]:
+    """Of these works or of all, for those that have any."""
+    query = _GAPS if pks is None else _GAPS.where(chapters.c.work_pk.in_(pks))
+    return {row[0]: row[1] for row in _run(tx, query)}
+
+
+def arrived(tx: Tx, pks: list[int], since: float) -> list[tuple[int, float]]:
+    """The work and the time of each chapter that has come after this time, and after its work's first download."""
+    query = _ARRIVED if len(pks) > 200 else _ARRIVED.where(works.c.pk.in_(pks))
+    wanted = set(pks)
+    return [(pk, at) for pk, at in _run(tx, query, since=since) if pk in wanted]
+
+
+def words(tx: Tx, work_pk: int) -> int:
+    shown = and_(versions.c.chapter_pk == chapters.c.pk, versions.c.number == chapters.c.version)
+    query = select(func.sum(versions.c.words)).select_from(chapters.join(versions, shown))
+    return int(tx.sql.scalar(query.where(chapters.c.work_pk == work_pk)) or 0)
 
 
 def lately_read(tx: Tx, limit: int) -> list[int]:
     """The works of the latest places, and of the latest captures."""
     return [pk for query in (_BY_PLACE, _BY_CAPTURE) for pk in _run(tx, query.limit(limit)).scalars()]
-
-
-def shelved(tx: Tx, pks: list[int]) -> list[Work]:
-    return on_shelf(tx, works.c.pk.in_(pks))
 
 
 def states(tx: Tx, work_pk: int) -> dict[str, int]:

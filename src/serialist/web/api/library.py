@@ -12,6 +12,7 @@ from serialist.library.works import doubts, trash
 from serialist.model import intent
 from serialist.model import works as model
 from serialist.model.errors import NotFoundError
+from serialist.model.facts import Status
 from serialist.web.api.shapes import Doubt, Page, Window, moment
 from serialist.web.files import MEDIA_TYPES, download_book
 from serialist.web.middleware.access import Reader
@@ -37,6 +38,10 @@ class Work(BaseModel):
     unread: int
     position: Position | None
     changed: datetime
+    summary: str | None
+    tags: list[str]
+    status: Status | None
+    series: str | None
     doubts: list[Doubt] = Field(description="Those that are not dismissed.")
 
     @classmethod
@@ -54,6 +59,10 @@ class Work(BaseModel):
             unread=entry.unread,
             position=Position(chapter=position.chapter, paragraph=position.paragraph) if position else None,
             changed=moment(work.changed_at),
+            summary=work.description,
+            tags=list(work.facts.tags),
+            status=work.facts.status,
+            series=work.facts.series,
             doubts=doubted,
         )
 

@@ -1,6 +1,7 @@
 """From a request to the library as its sender may see it."""
 
 import base64
+import time
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -92,7 +93,7 @@ def _from_header(request: Request, header: str) -> Context | None:
 
 def _reader(request: Request) -> Context:
     """The sender's library. What it warns of, such as a book kept beside a new one, waits for their next page."""
-    context = _sender(request)
+    context, request.state.began = _sender(request), time.time()
     request.state.warnings = waiting = context.kept(list[str], "warnings", context.actor)
     return context.warning_to(waiting.append)
 
@@ -101,6 +102,8 @@ def _sender(request: Request) -> Context:
     services = services_of(request)
     if not services.accounts.needs_login():
         return services.library
+    if identity.is_nobody(request) and (secret := request.cookies.get(SESSION_COOKIE)):
+        sessions.end_session(services.library, secret)  # The reader logged out while there was no server.
     subject = session_subject(request)
     context = None if subject is None else services.accounts.for_subject(subject)
     if context is not None:

@@ -7,7 +7,7 @@ from fastapi import HTTPException, Request, Response
 
 from serialist.web.middleware.guard import SAFE_METHODS
 
-_COOKIE = "serialist_csrf"
+COOKIE = "serialist_csrf"
 _SHAPE = re.compile(r"[\w-]{43}", re.ASCII)
 _YEAR = 365 * 24 * 3600
 
@@ -17,13 +17,13 @@ def set_cookie(request: Request, response: Response, name: str, value: str, max_
 
 
 def token_for(request: Request) -> str:
-    known = request.cookies.get(_COOKIE, "")
+    known = request.cookies.get(COOKIE, "")
     return known if _SHAPE.fullmatch(known) else secrets.token_urlsafe(32)
 
 
 def remember_token(request: Request, response: Response, token: str) -> None:
-    if request.cookies.get(_COOKIE) != token:
-        set_cookie(request, response, _COOKIE, token, _YEAR)
+    if request.cookies.get(COOKIE) != token:
+        set_cookie(request, response, COOKIE, token, _YEAR)
 
 
 async def require_token(request: Request) -> None:

@@ -41,9 +41,13 @@ def is_own_form(request: Request) -> bool:
     return _sent_mark(request) in (None, request.cookies.get(_COOKIE))
 
 
+def is_nobody(request: Request) -> bool:
+    return request.cookies.get(_COOKIE) == _LOGGED_OUT
+
+
 def has_logged_out(request: Request) -> bool:
     """Whether this is a browser that has logged out. It may still send a password, and no page can make it stop."""
-    return request.cookies.get(_COOKIE) == _LOGGED_OUT and "text/html" in request.headers.get("accept", "")
+    return is_nobody(request) and "text/html" in request.headers.get("accept", "")
 
 
 def remember(request: Request, response: Response) -> None:

@@ -21,7 +21,7 @@ _SCREEN = Waiter(is_screen=True)
 
 
 def _page(request: Request, context: Context, status: int = 200, **values: object) -> Response:
-    shown = {"invitation": None, "evicting": None, "typed": {}, "shared": context.shared} | values
+    shown = {"invitation": None, "evicting": None, "deleting": None, "typed": {}, "shared": context.shared} | values
     return render(
         request, "devices.html", status, sync=exchange.status(context), mailboxes=hosting.owned(context), **shown
     )
@@ -56,17 +56,21 @@ def sync_now(context: Reader) -> Response:
 
 
 @router.post("/start")
-def start_group(request: Request, context: Reader, location: Text = "", password: Text = "") -> Response:
+def start_group(
+    request: Request, context: Reader, location: Text = "", password: Text = "", name: Text = ""
+) -> Response:
     def start() -> None:
-        devices.start_group(context, location, credential=password, waiter=_SCREEN)
+        devices.start_group(context, location, name=name, credential=password, waiter=_SCREEN)
 
     return _act(request, context, start, "This library now syncs. Invite your other devices.", start=location)
 
 
 @router.post("/join")
-def join_group(request: Request, context: Reader, location: Text = "", invitation: Text = "") -> Response:
+def join_group(
+    request: Request, context: Reader, location: Text = "", invitation: Text = "", name: Text = ""
+) -> Response:
     def join() -> None:
-        devices.join(context, location, invitation, waiter=_SCREEN)
+        devices.join(context, location, invitation, name=name, waiter=_SCREEN)
 
     return _act(request, context, join, "Asked to join.", join=location, invitation=invitation)
 
@@ -79,6 +83,31 @@ def invite_device(request: Request, context: Reader) -> Response:
 @router.post("/compact")
 def clear_history(request: Request, context: Reader) -> Response:
     return _act(request, context, lambda: exchange.compact(context, _SCREEN), "Asked for old history to be cleared.")
+
+
+@router.post("/relocate")
+def relocate(request: Request, context: Reader, location: Text = "", password: Text = "") -> Response:
+    def move() -> None:
+        devices.relocate(context, location, credential=password, waiter=_SCREEN)
+
+    return _act(request, context, move, "This device now syncs there. Do the same on the others.", relocate=location)
+
+
+@router.post("/leave")
+def leave_group(request: Request, context: Reader) -> Response:
+    return _act(
+        request, context, lambda: devices.leave(context), "This library no longer syncs. Evict it on another device."
+    )
+
+
+@router.post("/rename")
+def rename_device(request: Request, context: Reader, device: Text, name: Text = "") -> Response:
+    return _act(request, context, lambda: devices.rename(context, device, name), "Renamed.")
+
+
+@router.get("/mailboxes/{mailbox}/delete")
+def confirm_deletion(request: Request, context: Reader, mailbox: str) -> Response:
+    return _page(request, context, deleting=mailbox)
 
 
 @router.get("/{device}/evict")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Annotated
 
 import regex
-from fastapi import APIRouter, File, Request, Response, UploadFile
+from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
+from serialist.imports.dates import DateOrder
 from serialist.library.captures.importing import ImportOptions, import_files
 from serialist.model.errors import InputError
 from serialist.web.middleware.access import Reader, services_of
@@ -38,13 +39,14 @@ def import_uploads(
     context: Reader,
     files: Annotated[list[UploadFile] | None, File()] = None,
     hosts: Text = "",
+    dates: Annotated[DateOrder | None, Form()] = None,
 ) -> Response:
     with tempfile.TemporaryDirectory(prefix="serialist-") as folder:
         paths = [_keep(each, Path(folder, str(number))) for number, each in enumerate(files or []) if each.filename]
         try:
             if not paths:
                 raise InputError("Choose a file first.")
-            reports = import_files(context, paths, ImportOptions(hosts=hosts.replace(",", " ").split()))
+            reports = import_files(context, paths, ImportOptions(hosts=hosts.replace(",", " ").split(), dates=dates))
         except InputError as error:
             return render(request, "import.html", 400, reports=[], hosts=hosts, error=str(error))
     reports = [

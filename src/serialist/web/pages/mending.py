@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from markupsafe import Markup
@@ -14,7 +14,7 @@ from serialist.library.catalogue import overrides
 from serialist.library.context import Context
 from serialist.library.reading import shelf
 from serialist.library.reading.page_copy import inert_page
-from serialist.library.works import reextract, versions
+from serialist.library.works import mending, versions
 from serialist.model.errors import InputError
 from serialist.model.pages import Overrides
 from serialist.model.text import counted
@@ -31,23 +31,20 @@ _WORD = re.compile(r"[\u3000-\u9fff]|\w+\s*|.", re.DOTALL)
 
 
 def _mend_page(
-    request: Request, context: Context, opened: shelf.OpenChapter, overrides: Overrides, error: str | None = None
+    request: Request, opened: shelf.OpenChapter, chosen: Overrides, status: int = 200, **values: object
 ) -> Response:
-    return render(
-        request,
-        "mend.html",
-        400 if error else 200,
-        opened=opened,
-        path=path_of(opened),
-        overrides=overrides,
-        copy=Markup(inert_page(context, opened.work.id, opened.chapter.id)),
-        error=error,
-    )
+    return render(request, "mend.html", status, opened=opened, path=path_of(opened), overrides=chosen, **values)
+
+
+def _copy(context: Context, opened: shelf.OpenChapter) -> dict[str, Markup]:
+    copy = inert_page(context, opened.work.id, opened.chapter.id)
+    return {} if copy is None else {"copy": Markup(copy)}
 
 
 @router.get("/mend")
 def mend_page(request: Request, context: Reader, opened: PathChapter) -> Response:
-    return _mend_page(request, context, opened, overrides.of_host(context, host_of(opened.chapter.url)))
+    chosen = overrides.of_host(context, host_of(opened.chapter.url))
+    return _mend_page(request, opened, chosen, 200, **_copy(context, opened))
 
 
 @router.post("/mend")
@@ -55,24 +52,28 @@ def mend(
     request: Request,
     context: Reader,
     opened: PathChapter,
+    step: Annotated[Literal["try", "mark", "save", "undo"], Form()] = "try",
     body: Text = "",
     onward: Annotated[str, Form(alias="next")] = "",
     drop: Text = "",
+    keep: Text = "",
 ) -> Response:
     host = host_of(opened.chapter.url)
-    chosen = replace(
-        overrides.of_host(context, host),
-        body=body.strip() or None,
-        next=onward.strip() or None,
-        drop=tuple(filter(None, map(str.strip, drop.splitlines()))),
-    )
+    before = overrides.of_host(context, host)
+    dropped, kept = (tuple(filter(None, map(str.strip, lines.split("\n")))) for lines in (drop, keep))
+    chosen = replace(before, body=body.strip() or None, next=onward.strip() or None, drop=dropped, keep=kept)
+    if step == "mark":
+        return _mend_page(request, opened, chosen, 200, **_copy(context, opened))
+    if step == "undo":
+        restored = sum(result.edited for result in mending.apply(context, host, chosen))
+        return redirect(path_of(opened), f"Undone, in {counted(restored, 'chapter')}.")
     try:
-        overrides.save(context, host, chosen)
+        trial = mending.try_out(context, host, chosen, opened.chapter.pk)
     except InputError as error:
-        return _mend_page(request, context, opened, chosen, str(error))
-    (result,) = reextract.reextract(context, [opened.work.id])
-    outcome = result.error or f"{counted(result.edited, 'chapter')} changed."
-    return redirect(path_of(opened), " ".join(("Saved.", outcome, *result.warnings)))
+        return _mend_page(request, opened, chosen, 400, error=str(error), **_copy(context, opened))
+    if step == "try":
+        return _mend_page(request, opened, chosen, trial=trial)
+    return _mend_page(request, opened, before, results=mending.apply(context, host, chosen))
 
 
 def _passages(lines: list[str]) -> Iterator[Passage]:

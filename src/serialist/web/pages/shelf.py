@@ -8,8 +8,10 @@ from serialist.library.background import job_actions
 from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
 from serialist.library.reading import overview, places, shelf
-from serialist.library.works import doubts
+from serialist.library.reading.library_page import Filter, Order, Show, library_page
+from serialist.library.sync import exchange
 from serialist.model.errors import SerialistError
+from serialist.model.facts import Status
 from serialist.web.failures import headers_of, status_of
 from serialist.web.middleware.access import Background, Reader, services_of
 from serialist.web.views.paging import PageNumber, paging
@@ -17,47 +19,67 @@ from serialist.web.views.parameters import Flag, Text
 from serialist.web.views.rendering import own_path, redirect, render
 
 router = APIRouter()
-View = Literal["recent", "unread", "title"]
 WORKS_A_PAGE = 40
-CARDS = 3
+View = Literal["recent", "new", "unread", "title"]
+_TABS: dict[View, Filter] = {
+    "recent": Filter(),
+    "new": Filter("new"),
+    "unread": Filter("unread", "title"),
+    "title": Filter(order="title"),
+}
+
+
+def _activity(context: Context, jobs: Jobs) -> dict[str, object]:
+    return {
+        "activity": job_actions.activity(context, jobs),
+        "stamps": overview.stamps(context),
+        "sync": exchange.status(context),
+    }
 
 
 def _library(
-    request: Request, context: Context, jobs: Jobs, view: View, page: int, status: int = 200, **values: object
+    request: Request, context: Context, jobs: Jobs, wanted: Filter, page: int, status: int = 200, **values: object
 ) -> Response:
-    # Jobs first: the shelf must not be older than the stage that the page reports for them.
-    downloads = job_actions.downloads(context, jobs)
-    total = overview.shelf_size(context)
-    if view == "recent":
-        pages = paging(request, page, total, WORKS_A_PAGE, "/")
-        shown, entries = overview.front_page(context, pages.offset, pages.size)
-    else:
-        listed = entries = shelf.shelf(context)
-        if view == "unread":
-            listed = sorted((entry for entry in entries if entry.unread), key=lambda entry: -entry.work.changed_at)
-        pages = paging(request, page, len(listed), WORKS_A_PAGE, "/")
-        shown = listed[pages.span]
+    # This first: the shelf must not be older than the stage that the page reports.
+    activity = _activity(context, jobs)
+    found = library_page(context, wanted, page, WORKS_A_PAGE)
+    view = next((name for name, each in _TABS.items() if each == wanted), None)
     return render(
         request,
         "library.html",
         status,
-        total=total,
-        continuing=shelf.being_read(entries)[:CARDS] if pages.number == 1 else [],
-        entries=shown,
-        doubts=doubts.by_row(context, (entry.work for entry in shown)),
-        paging=pages,
-        view=view,
-        jobs=downloads,
-        **{"typed": ""} | values,
+        library=found,
+        unsorted=found.unsorted,
+        paging=paging(request, page, found.matching, WORKS_A_PAGE, "/"),
+        wanted=wanted,
+        tab=view and ("" if view == "recent" else f"view={view}"),
+        **{"typed": ""} | activity | values,
     )
 
 
 @router.get("/")
 def library(
-    request: Request, context: Reader, jobs: Background, view: View = "recent", page: PageNumber = 1
+    request: Request,
+    context: Reader,
+    jobs: Background,
+    view: View | None = None,
+    show: Show = "all",
+    sort: Order = "recent",
+    shelf: str = "",
+    tag: str = "",
+    status: Status | Literal[""] = "",
+    page: PageNumber = 1,
 ) -> Response:
-    services_of(request).presence.touch(context)
-    return _library(request, context, jobs, view, page)
+    if "x-refresh" not in request.headers:
+        services_of(request).presence.touch(context)
+    return _library(request, context, jobs, _TABS[view] if view else Filter(show, sort, shelf, tag, status), page)
+
+
+@router.post("/check")
+def check_all(context: Reader, jobs: Background) -> Response:
+    followed = [work for work in shelf.titles(context) if work.following]
+    jobs.check_all(context, followed)
+    return redirect("/", "" if followed else "No work is followed, so there is nothing to check.")
 
 
 @router.post("/works")
@@ -65,7 +87,7 @@ def add(request: Request, context: Reader, jobs: Background, url: Text = "") -> 
     try:
         jobs.add(context, url)
     except SerialistError as error:
-        refused = _library(request, context, jobs, "recent", 1, status_of(error), error=str(error), typed=url)
+        refused = _library(request, context, jobs, Filter(), 1, status_of(error), error=str(error), typed=url)
         refused.headers.update(headers_of(error))
         return refused
     return redirect("/")
@@ -73,7 +95,7 @@ def add(request: Request, context: Reader, jobs: Background, url: Text = "") -> 
 
 @router.get("/jobs")
 def downloads(request: Request, context: Reader, jobs: Background) -> Response:
-    return render(request, "jobs.html", jobs=job_actions.downloads(context, jobs))
+    return render(request, "jobs.html", 200, **_activity(context, jobs))
 
 
 @router.post("/jobs/{job_id}/cancel")
@@ -86,6 +108,12 @@ def cancel(context: Reader, jobs: Background, job_id: str, back: Text = "/") -> 
 def try_now(context: Reader, jobs: Background, job_id: str, back: Text = "/") -> Response:
     job_actions.try_now(context, jobs, job_id)
     return redirect(own_path(back))
+
+
+@router.post("/jobs/{job_id}/whole-story")
+def take_as_whole_story(context: Reader, jobs: Background, job_id: str) -> Response:
+    job_actions.take_as_whole_story(context, jobs, job_id)
+    return redirect("/")
 
 
 @router.get("/queue")

@@ -63,9 +63,15 @@ def captured_site(request: Request, context: Reader, host: str, page: PageNumber
 
 
 @router.post("/captures/{host}/undo")
-def undo(context: Reader, host: str) -> Response:
-    saving.undo(context, host)
+def undo(context: Reader, host: str, version: Text = "") -> Response:
+    saving.undo(context, host, version)
     return redirect(_site_path(host), "The last change is undone.")
+
+
+@router.post("/captures/{host}/redo")
+def redo(context: Reader, host: str, version: Text = "") -> Response:
+    saving.redo(context, host, version)
+    return redirect(_site_path(host), "The change is back.")
 
 
 @router.post("/captures/{host}/articles")

@@ -7,9 +7,9 @@ from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
 from serialist.library.background import job_actions
 from serialist.library.reading import places, shelf
-from serialist.library.reading.overview import overview, remarks, version_counts
-from serialist.library.works import corrections, doubts, following
-from serialist.model.errors import InputError
+from serialist.library.reading.overview import last_check, overview, remarks, version_counts, words
+from serialist.library.works import corrections, doubts, following, shelves
+from serialist.model.errors import InputError, NotFoundError
 from serialist.web.middleware.access import Background, Reader
 from serialist.web.views.paging import paging
 from serialist.web.views.parameters import Flag, PathWork, Text
@@ -48,6 +48,9 @@ def work_page(
         noted=Counter(note.chapter for note in said.notes),
         is_queued=any(other.id == found.id for other in places.queue(context)),
         job=job,
+        last_check=last_check(context, found),
+        length=words(context, found),
+        shelves=shelves.everything(context),
         doubts=doubts.of_work(context, found),
         is_stale=found.following and not job and abs(context.now() - (found.checked_at or 0)) > STALE_SECONDS,
     )
@@ -56,7 +59,17 @@ def work_page(
 @router.get("/status")
 def status(request: Request, context: Reader, jobs: Background, found: PathWork) -> Response:
     job = job_actions.job_of(context, jobs, found)
-    return render(request, "status.html", work=found, job=job, doubts=doubts.of_work(context, found), is_stale=False)
+    doubted, checked = doubts.of_work(context, found), last_check(context, found)
+    return render(request, "status.html", work=found, job=job, doubts=doubted, last_check=checked, is_stale=False)
+
+
+@router.get("/go")
+def go_to_chapter(context: Reader, found: PathWork, to: str = "") -> Response:
+    """By its number in the list, or part of its title."""
+    try:
+        return redirect(f"/works/{found.id}/chapters/{shelf.open_chapter(context, found.id, to).chapter.id}")
+    except NotFoundError as error:
+        return redirect(f"/works/{found.id}", str(error))
 
 
 @router.post("/check")
@@ -111,5 +124,5 @@ def edit(
 
 @router.post("/remove")
 def remove(context: Reader, jobs: Background, found: PathWork) -> Response:
-    job_actions.remove(context, jobs, found)
+    job_actions.remove(context, jobs, [found])
     return redirect("/", f"Removed {found.title}. You can restore it from the trash, under More.")

@@ -1,32 +1,29 @@
-// Turns a click in the inert copy of a page into a selector in the form.
+// Turns a tap in the inert copy of a page into a selector in the form. Each tool has its own field, and its own attribute.
 const form = document.getElementById("mend");
 const copy = document.getElementById("copy");
-const status = document.getElementById("picked");
-const { body, next, drop, tool } = form.elements;
-const blocks = [...copy.querySelectorAll("[data-selector]")];
-const dropped = () => drop.value.split("\n").map((line) => line.trim()).filter(Boolean);
-const wanted = () => (tool.value === "next" ? "[data-link]" : "[data-selector]:not([data-link])");
+const USES = ["body", "keep", "drop", "next"];
+const blocks = [...copy.querySelectorAll(USES.map((use) => `[data-${use}]`).join())];
+const { tool } = form.elements;
+const chosen = (use) => form.elements[use].value.split("\n").map((line) => line.trim()).filter(Boolean);
 
 function draw() {
-  const left = dropped();
+  const lists = USES.map(chosen);
   for (const block of blocks) {
-    const { selector } = block.dataset;
-    const role = selector === body.value ? "body" : selector === next.value ? "next" : left.includes(selector) && "drop";
-    if (role) block.dataset.picked = role;
+    const use = USES.findLast((each, at) => lists[at].includes(block.dataset[each]));
+    if (use) block.dataset.picked = use;
     else delete block.dataset.picked;
-    if (block.matches(wanted())) block.tabIndex = 0;
+    if (tool.value in block.dataset) block.tabIndex = 0;
     else block.removeAttribute("tabindex");
   }
-  const words = copy.querySelector("[data-picked=body]")?.innerText.trim().replace(/\s+/g, " ");
-  status.textContent = words ? `Begins “${words.slice(0, 36)}…”` : "";
 }
 
 function pick(target) {
-  const selector = target.closest(wanted())?.dataset.selector;
+  const use = tool.value, selector = target.closest(`[data-${use}]`)?.dataset[use], before = chosen(use);
+  const nothing = { keep: "That is in the chapter already.", drop: "That is the story itself.", next: "Tap a link." };
+  document.getElementById("picked").textContent = selector ? "" : nothing[use] ?? "";
   if (!selector) return;
-  const left = dropped();
-  if (tool.value !== "drop") form.elements[tool.value].value = form.elements[tool.value].value === selector ? "" : selector;
-  else drop.value = (left.includes(selector) ? left.filter((each) => each !== selector) : [...left, selector]).join("\n");
+  const others = form.elements[use].type === "textarea" ? before.filter((each) => each !== selector) : [];
+  form.elements[use].value = [...others, ...(before.includes(selector) ? [] : [selector])].join("\n");
   draw();
 }
 

@@ -14,8 +14,8 @@
     for (const input of document.querySelectorAll("input[data-preference]")) {
       if (root.dataset[input.name] === input.value) input.checked = true;
       input.addEventListener("change", () => {
+        dispatchEvent(new Event("preferencechanging"));
         root.dataset[input.name] = input.value;
-        dispatchEvent(new Event("preferencechange"));
         localStorage.setItem(`serialist.${input.name}`, input.value);
       });
     }

@@ -1,125 +1,143 @@
-// Keeps the reader's place, and turns chapters by key or swipe.
-import { say } from "./app.js";
-import { keepDraft } from "./drafts.js";
+// Tells place.js what the reader does, and acts on its answers.
+import { drawn } from "./device.js";
+import { knownPlace, movePlace } from "./known_places.js";
+import { post } from "./outbox.js";
+import { markWords, passagesOf } from "./passages.js";
+import { after, holdsPlace, isBegun, isBehind, opened, pointOf, restingPoint } from "./place.js";
+import "./remarks.js";
+import "./turning.js";
 
 const story = document.getElementById("story");
 const bar = document.querySelector(".bar");
-const gauge = bar.querySelector("progress");
-const noteForm = document.getElementById("note-form");
-const BLOCKS = "p, h1, h2, h3, h4, h5, h6, li, dt, dd, pre, tr, img";
-const paragraphs = [...story.querySelectorAll(BLOCKS)].filter((block) => !block.querySelector(BLOCKS));
-const READING_LINE = 64;
-const csrf = noteForm.elements.csrf.value;
-const { reader } = document.documentElement.dataset;
+const banner = document.getElementById("reread");
+const passages = passagesOf(story);
+const { work, late, ...facts } = JSON.parse(story.dataset.chapter);
+const query = new URLSearchParams(location.search);
+const page = { ...facts, isPeek: query.has("peek") };
+const REST = 1000, STAY = 3000;
 
-// The Back button may bring a cached page, which knows only where the reader first came in.
-const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-let place = (cameBack && history.state?.reader === reader && history.state?.place) || Number(story.dataset.paragraph);
-let saved = Number(story.dataset.paragraph);
-// Opening a chapter further on moves the place at once. Looking back moves it only when the reader says so.
-let keeping = story.dataset.keeping === "true";
-let pending = keeping && story.dataset.current !== "true";
+const trail = () => JSON.parse(sessionStorage.getItem("serialist.trail")) ?? [];
+const keepTrail = (turns) => sessionStorage.setItem("serialist.trail", JSON.stringify(turns));
+let state, seen, timer, scrollBegan, hasTurned;
 // Until the reader moves, late fonts and images must not shift the page off their paragraph.
-let pinned = true;
-let timer;
+let pinned, pinnedAt;
 
-function paragraphAtTop() {
-  let [low, high] = [0, paragraphs.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (paragraphs[middle].getBoundingClientRect().bottom > READING_LINE + 4) high = middle;
-    else low = middle + 1;
+function draw() {
+  const place = knownPlace(work), isLooking = state.mode === "looking";
+  story.dataset.mode = state.mode;
+  for (const link of document.querySelectorAll(".turn a[rel]")) {
+    link.search = isLooking && !link.pathname.endsWith(`/${place?.chapter}`) ? "?peek=1" : "";
   }
-  return low;
+  if (!banner) return;
+  banner.hidden = !isLooking;
+  if (!place) return;
+  const link = Object.assign(document.createElement("a"), { href: `/works/${work}/chapters/${place.resume}`, dir: "auto" });
+  link.textContent = place.title || "another chapter";
+  banner.querySelector("span").replaceChildren("Your place is in ", link, ".");
 }
 
-let pinnedAt = 0;
-function returnToPlace() {
-  const paragraph = paragraphs[Math.min(place, paragraphs.length - 1)];
-  if (place > 0 && paragraph) scrollBy(0, paragraph.getBoundingClientRect().top - READING_LINE);
-  pinnedAt = scrollY;
+function report(isAskedFor = false) {
+  const place = knownPlace(work), here = { ...facts, resume: facts.chapter, ...state.point };
+  const isThere = place?.chapter === facts.chapter && JSON.stringify(pointOf(place)) === JSON.stringify(state.point);
+  if (!holdsPlace(state) || isThere) return;
+  if (!isAskedFor && place && place.id !== seen && isBehind(here, place)) return happen({ kind: "outrun" });
+  if (isBegun(restingPoint(state)) && !state.isMove) keepTrail([]);
+  seen = movePlace(work, here, isAskedFor);
 }
 
-async function save() {
+function happen(...events) {
+  state = events.reduce(after, state);
+  report(events[0].kind === "chose");
+  draw();
+}
+
+function rested() {
   clearTimeout(timer);
-  history.replaceState({ place, reader }, "");
-  if (!keeping || (!pending && place === saved)) return;
-  const body = new URLSearchParams({ csrf, paragraph: place, ...(reader && { reader }) });
-  [saved, pending] = [place, false];
-  const response = await fetch(story.dataset.place, { method: "POST", body, keepalive: true }).catch(() => null);
-  if (response?.status === 204) return void (story.dataset.saved = body.get("paragraph"));
-  if (response?.status === 409) {
-    keeping = false;
-    return say("You have read further elsewhere, so your place stays there. Reload to go on from here.");
-  }
-  if (!save.warned) say("Your place couldn't be saved. Serialist will keep trying.");
-  save.warned = pending = true;
-  timer = setTimeout(save, 5000);
+  const distance = (scrollY - (scrollBegan?.y ?? scrollY)) / innerHeight;
+  const isLeap = distance > 1 && distance > (scrollBegan.until - scrollBegan.at) / 1000;
+  scrollBegan = null;
+  if (late && passages.isAtFoot()) post(`late/${facts.chapter}`, { url: `${location.pathname}/caught-up`, fields: [] });
+  return { kind: "rested", point: passages.point(), isAtFoot: passages.isAtFoot(), isLeap };
+}
+
+function pin(show) {
+  pinned = () => {
+    show();
+    pinnedAt = scrollY;
+  };
+  pinned();
+}
+
+// A chapter that fits on the screen is never scrolled, so time must tell.
+function stay(since) {
+  const isRead = passages.isAtFoot() && performance.now() - since > Math.min(12 * story.textContent.length, 4 * STAY);
+  if (isRead && !isBegun(state.point)) return happen(rested());
+  if (state.mode === "arrived") happen({ kind: "rested", point: state.point });
+  if (passages.isAtFoot() && !isBegun(state.point)) timer = setTimeout(stay, STAY, since);
+}
+
+function begin() {
+  const place = knownPlace(work, JSON.parse(story.dataset.place), Number(drawn));
+  [state, seen, hasTurned] = [opened(page, place, trail()), place?.id, false];
+  const left = trail().findIndex(({ from }) => from === facts.chapter);
+  if (left >= 0 && state.isMove) keepTrail(trail().slice(0, left));
+  report();
+  draw();
+  const hit = query.has("find") && markWords(story.parentElement, query.get("find"), query.get("after") ?? "");
+  const { point } = state;
+  if (!location.hash) pin(() => (hit ? hit.scrollIntoView({ block: "center" }) : passages.show(point)));
+  timer = setTimeout(stay, STAY, performance.now());
 }
 
 let lastY = 0;
-addEventListener("scroll", () => {
+addEventListener("scroll", ({ timeStamp }) => {
   const room = story.offsetTop + story.offsetHeight - innerHeight;
-  gauge.value = room > 0 ? scrollY / room : 1;
+  bar.querySelector("progress").value = room > 0 ? scrollY / room : 1;
   if (pinned && Math.abs(scrollY - pinnedAt) < 2) return void (lastY = scrollY);
-  pinned = false;
+  scrollBegan = { y: pinned ? pinnedAt : lastY, at: timeStamp, ...scrollBegan, until: timeStamp };
+  pinned = null;
   if (Math.abs(scrollY - lastY) > 24) {
     bar.classList.toggle("away", scrollY > lastY && scrollY > 120 && scrollY < room);
     lastY = scrollY;
   }
-  place = paragraphAtTop();
   clearTimeout(timer);
-  timer = setTimeout(save, 1000);
+  timer = setTimeout(() => happen(rested()), REST);
 }, { passive: true });
+
+const leave = () => scrollBegan && !hasTurned && happen(rested());
+addEventListener("pagehide", leave);
+document.addEventListener("visibilitychange", () => document.hidden && leave());
+document.querySelector(".turn a[rel=next]")?.addEventListener("click", ({ currentTarget: link }) => {
+  if (state.mode === "looking") return;
+  // The way down to this link is no reading.
+  const point = restingPoint(scrollBegan ? after(state, rested()) : state);
+  hasTurned = true;
+  keepTrail([...trail().filter(({ from }) => from !== facts.chapter), { from: facts.chapter, to: link.pathname.split("/").pop(), point }]);
+});
+const remarked = () => happen(...(scrollBegan ? [rested()] : []), { kind: "remarked" });
+addEventListener("remarked", remarked);
+document.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
+  if (!target.closest(".turn a[rel=prev], .colophon a")) return;
+  remarked();
+  hasTurned = !(ctrlKey || metaKey);
+});
+addEventListener("outrun", ({ detail }) => detail.id === seen && happen({ kind: "outrun" }));
+addEventListener("placed", ({ detail }) => detail.id === seen && (story.dataset.saved = detail.paragraph));
+banner?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  page.isPeek = false;
+  history.replaceState(null, "", location.pathname);
+  const point = { ...passages.point(), finished: false };
+  happen({ kind: "chose", point });
+  pin(() => passages.show(point));
+  story.focus({ preventScroll: true });
+});
 
 history.scrollRestoration = "manual";
-new ResizeObserver(() => pinned && returnToPlace()).observe(story);
-addEventListener("preferencechange", () => {
-  pinned = true;
-  returnToPlace();
+new ResizeObserver(() => pinned?.()).observe(story);
+addEventListener("preferencechanging", () => {
+  const point = passages.point();
+  if (!pinned) pin(() => passages.show(point));
 });
-addEventListener("pagehide", save);
-document.addEventListener("visibilitychange", () => document.hidden && save());
-document.getElementById("reread")?.addEventListener("sent", () => {
-  keeping = pending = true;
-  save();
-});
-if (!location.hash) returnToPlace();
-else pinned = false;
-save();
-
-const turn = (relation) => document.querySelector(`.turn a[rel=${relation}]`)?.click();
-const [leftward, rightward] = story.dir === "rtl" ? ["next", "prev"] : ["prev", "next"];
-const open = (id) => document.getElementById(id).showModal();
-const KEYS = {
-  ArrowLeft: () => turn(leftward),
-  ArrowRight: () => turn(rightward),
-  c: () => bar.querySelector(".back").click(),
-  n: () => open("note"),
-  t: () => open("type"),
-};
-document.addEventListener("keydown", (event) => {
-  const busy = document.querySelector("dialog[open]") || event.target.closest("#notes textarea, table");
-  if (busy || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || !KEYS[event.key]) return;
-  event.preventDefault();
-  KEYS[event.key]();
-});
-
-let touch = null;
-document.addEventListener("touchstart", ({ touches, target, timeStamp }) => {
-  const { clientX: x, clientY: y } = touches[0];
-  // The screen's edges belong to the browser's own back and forward gestures.
-  const ours = touches.length === 1 && x > 24 && x < innerWidth - 24 && !target.closest("table, dialog");
-  touch = ours && visualViewport.scale < 1.05 ? { x, y, timeStamp } : null;
-}, { passive: true });
-document.addEventListener("touchend", ({ changedTouches, timeStamp }) => {
-  if (!touch || timeStamp - touch.timeStamp > 800 || !getSelection().isCollapsed) return;
-  const [across, down] = [changedTouches[0].clientX - touch.x, changedTouches[0].clientY - touch.y];
-  if (Math.abs(across) > 70 && Math.abs(across) > 2.5 * Math.abs(down)) turn(across < 0 ? rightward : leftward);
-});
-
-noteForm.addEventListener("sent", () => {
-  document.getElementById("note").close();
-  say("Note saved.");
-});
-keepDraft(noteForm);
+addEventListener("pageshow", ({ persisted }) => persisted && begin());
+begin();

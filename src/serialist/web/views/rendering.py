@@ -4,7 +4,7 @@ import hashlib
 import re
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 import jinja2
 from fastapi import Request
@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from markupsafe import Markup
 
 from serialist.library.reading import drafts
+from serialist.model.ids import new_id
 from serialist.web.middleware import csrf, identity
 from serialist.web.views import wording
 
@@ -52,10 +53,17 @@ def render(request: Request, template: str, status: int = 200, **values: object)
     while "x-refresh" not in request.headers and (waiting := getattr(request.state, "warnings", None)):
         flash = f"{flash} {waiting.pop(0)}".lstrip()
     reader, mark = identity.reader_of(request), identity.mark(request)
-    fields = _HIDDEN.format("csrf", token) + (_HIDDEN.format("reader", mark) if mark else "")
+    fields = _HIDDEN.format("csrf", token) + _HIDDEN.format("once", new_id())
+    fields += _HIDDEN.format("reader", mark) if mark else ""
+    came_from = urlsplit(request.headers.get("referer", "/"))
     common = {
         "request": request,
         "csrf_field": fields,
+        "csrf_token": token,
+        "is_admitted": hasattr(request.state, "began"),
+        "is_copy": request.headers.get("x-refresh") == "copy",
+        "drawn_at": getattr(request.state, "began", 0),
+        "address": own_path(f"{came_from.path}?{came_from.query}".rstrip("?")) if request.method == "POST" else "",
         "reader_mark": mark,
         "is_shared": reader is not None and reader.shared,
         "unsent_note": lambda: drafts.kept(reader, request.url.path) if reader else "",

@@ -9,7 +9,9 @@ from urllib.parse import quote
 import regex
 from markupsafe import Markup
 
+from serialist.model.facts import Facts
 from serialist.model.text import counted
+from serialist.web.views.advice import in_app
 
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _LAST_MOMENT = 253402300799
@@ -64,7 +66,18 @@ def segment(text: str) -> str:
     return quote(text, safe="")
 
 
+def fact_line(facts: Facts) -> list[str]:
+    """Those that a catalogue has no field for."""
+    series = facts.series and (f"Number {facts.series_index} of " if facts.series_index else "Part of ") + facts.series
+    said = (facts.status and facts.status.capitalize(), series, facts.words and counted(facts.words, "word"))
+    return [each for each in (*said, facts.updated and f"Updated {facts.updated}") if each]
+
+
+def as_options(names: list[str], chosen: str) -> list[tuple[str, str]]:
+    return [(name, name) for name in dict.fromkeys(filter(None, (*names, chosen)))]
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     each.__name__: each
     for each in (number, counted, duration, iso, ago, clock, sentence, initial, cloth, web_address, segment)
-}
+} | {each.__name__: each for each in (fact_line, as_options, in_app)}

@@ -174,7 +174,7 @@ def _act(context: Context, session: str, change: Callable[[Editor], Editor], mes
             state.pending = None
         state.editor = editor
     if editor.dismissed != before.dismissed:
-        coordinator_of(context).set_dismissed(editor.host, editor.dismissed)
+        coordinator_of(context).set_dismissed(context, editor.host, editor.dismissed)
     return view_of(session, editor, state.pending is not None, message)
 
 

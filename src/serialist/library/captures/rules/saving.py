@@ -79,11 +79,14 @@ def set_articles(context: Context, host: str, is_articles: bool) -> None:
         save_in(tx, {site: rules}, "taught", context.now())
 
 
-def undo(context: Context, host: str) -> Rules:
-    """Goes one change back, with any overrides that it brought, and returns the rules that then hold."""
+def undo(context: Context, host: str, seen: str | None = None) -> Rules:
+    """Goes one change back, with any overrides that it brought, and returns the rules that then hold.
+
+    `seen` is the id of the version that the reader means to undo.
+    """
     site = typed_site(host)
     with context.write() as tx:
-        history = [UNTAUGHT, *rule_records.versions(tx, site)]
+        history = _history(tx, site, seen)
         if (newest := history[-1]).undoes_to is None:
             raise InputError(f"There is no change to undo for {site}.")
         restored = next((each for each in history if each.id == newest.undoes_to), UNTAUGHT)
@@ -94,3 +97,25 @@ def undo(context: Context, host: str) -> Rules:
             overrides.save_in(tx, site, newest.overrides[0], context.now())
         regroup(tx, [site])
         return restored.rules
+
+
+def redo(context: Context, host: str, seen: str | None = None) -> None:
+    """Takes back the last undo."""
+    site = typed_site(host)
+    with context.write() as tx:
+        *earlier, newest = _history(tx, site, seen)
+        if newest.source != "undo":
+            raise InputError(f"There is no undo to take back for {site}.")
+        undone = earlier[-1]
+        source: Source = "taught" if undone.source == "undo" else undone.source
+        rule_records.add_version(tx, site, undone.rules, source, context.now(), newest, newest.id, undone.overrides)
+        if undone.overrides and overrides.of_host_in(tx, site) == undone.overrides[0]:
+            overrides.save_in(tx, site, undone.overrides[-1], context.now())
+        regroup(tx, [site])
+
+
+def _history(tx: Tx, site: str, seen: str | None) -> list[Version]:
+    history = [UNTAUGHT, *rule_records.versions(tx, site)]
+    if seen and seen != history[-1].id:
+        raise InputError(f"The rules for {site} have changed since that page was drawn, so nothing was done.")
+    return history

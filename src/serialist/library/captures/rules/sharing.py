@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
@@ -12,7 +12,7 @@ from serialist.core.rules.forms import Rules, StorableText
 from serialist.core.rules.url_inference import is_one_page
 from serialist.library.catalogue import rule_records
 from serialist.library.catalogue.grouping import regroup
-from serialist.library.catalogue.overrides import of_host_in, save_in
+from serialist.library.catalogue.overrides import as_json, of_host_in, save_in
 from serialist.library.catalogue.site_pages import typed_site
 from serialist.library.context import Context
 from serialist.model.errors import InputError, NotFoundError
@@ -43,6 +43,7 @@ class _Overrides(msgspec.Struct, forbid_unknown_fields=True):
     next: StorableText | None = None
     drop: tuple[StorableText, ...] = ()
     keep_repeated: bool = False
+    keep: tuple[StorableText, ...] = ()
 
 
 def export_sites(context: Context, hosts: Sequence[str]) -> str:
@@ -58,7 +59,7 @@ def export_sites(context: Context, hosts: Sequence[str]) -> str:
                 {
                     "host": site,
                     "rules": None if rules == Rules() else encode_rules(rules),
-                    "overrides": None if overrides == Overrides() else asdict(overrides),
+                    "overrides": None if overrides == Overrides() else as_json(overrides),
                 }
             )
     return json.dumps({"kind": _KIND, "format": _FORMAT, "sites": shared}, indent=2)

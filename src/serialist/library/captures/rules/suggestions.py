@@ -51,7 +51,10 @@ def suggest_all(context: Context) -> Iterator[Offer]:
         sides, version = snapshot.untaught, snapshot.version
         if version.source == "suggested" and project(version.rules, snapshot.pages, snapshot.site).count(*FAILURES):
             sides = SIDES
-        offer = _offer(entry.host, snapshot, _ask(context, snapshot, sides, "background")) if sides else None
+        # The two sides were verified together, so neither is offered without the other.
+        if not sides or not coordinator.dismissed(snapshot.site).isdisjoint(sides):
+            continue
+        offer = _offer(entry.host, snapshot, _ask(context, snapshot, sides, "background"))
         if offer and offer.rules != version.rules:
             yield offer
 

@@ -67,7 +67,9 @@ def _follow(
     # Going back counts only from a place that the e-reader itself set. Otherwise it is just out of date.
     is_its_own = position and before and position.at == before.at
     if position is None or is_its_own or (chapter.ordinal, paragraph) > (position.ordinal, position.paragraph):
-        return places.move_in(context, tx, places.locate(tx, chapter), paragraph, said.at)
+        return places.move_in(
+            context, tx, places.locate(tx, chapter), places.Point(paragraph), said.at, notes_gaps=True
+        )
     return said.at
 
 

@@ -63,6 +63,6 @@ def describe_page(
         work,
         choose(people.candidates(), author.WEIGHTS).value,
         find_cover(document, work, is_contents=is_contents),
-        document.stated("og:description", "description") if is_contents else None,
+        document.stated("og:description", "description"),
         titles.names("work", (ON_A_CHAPTER, ON_THE_CONTENTS)) + people.names("author", (author.WEIGHTS,)),
     )

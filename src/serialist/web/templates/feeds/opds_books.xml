@@ -16,7 +16,10 @@
     <updated>{{ work.changed_at|iso }}</updated>
     {% if work.author %}<author><name>{{ work.author }}</name></author>{% endif %}
     {% if work.language %}<dc:language>{{ work.language }}</dc:language>{% endif %}
-    <summary type="text">{{ entry.chapters|counted("chapter") }}, {{ entry.unread|number }} unread. {{ work.description or "" }}</summary>
+    {% for tag in work.facts.tags %}<category term="{{ tag }}" label="{{ tag }}"/>{% endfor %}
+    {% if work.facts.published %}<dc:issued>{{ work.facts.published }}</dc:issued>{% endif %}
+    <summary type="text">{{ entry.chapters|counted("chapter") }}, {{ entry.unread|number }} unread.
+      {%- for fact in work.facts|fact_line %} {{ fact }}.{% endfor %} {{ work.description or "" }}</summary>
     <link rel="alternate" href="{{ root }}/works/{{ work.id }}" type="text/html"/>
     <link rel="http://opds-spec.org/image" href="{{ path }}/cover" type="image/jpeg"/>
     <link rel="http://opds-spec.org/image/thumbnail" href="{{ path }}/cover" type="image/jpeg"/>

@@ -33,7 +33,7 @@ from serialist.library.catalogue.site_pages import own_pages
 from serialist.library.context import Context
 from serialist.model.errors import SerialistError
 from serialist.model.urls import without_www
-from serialist.store import placements
+from serialist.store import dismissals, placements
 from serialist.store.transaction import Tx
 
 _log = logging.getLogger(__name__)
@@ -82,8 +82,10 @@ class Coordinator:
 
     def _observe(self, tx: Tx, site: str, version: Version) -> Fingerprint:
         fingerprint = Fingerprint(version.rules.mode, *placements.count_and_newest(tx, site), version.id)
+        dismissed = dismissals.of_site(tx, site)
         with self._changed:
             self._ledger.observe(site, fingerprint)
+            self._ledger.set_dismissed(site, (side for side in SIDES if side in dismissed))
         return fingerprint
 
     def held(self, site: str) -> Suggestion | None:
@@ -94,9 +96,10 @@ class Coordinator:
         with self._changed:
             return self._ledger.dismissed(site)
 
-    def set_dismissed(self, site: str, sides: Iterable[Side]) -> None:
-        with self._changed:
-            self._ledger.set_dismissed(site, sides)
+    def set_dismissed(self, context: Context, site: str, sides: Iterable[Side]) -> None:
+        with context.write() as tx:
+            dismissals.put(tx, site, sides, context.now())
+        self.observe(context, site)
 
     def built_in(self, snapshot: Snapshot, sides: Collection[Side]) -> Suggestion | None:
         """The held suggestion if it has all these sides to offer, or else the built-in proposer's."""
