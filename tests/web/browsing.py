@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-PHONE = {"width": 390, "height": 844}
+PHONE = {"width": 360, "height": 780}
 DESKTOP = {"width": 1280, "height": 800}
 _ARGUMENTS = [
     "--disable-background-networking",

@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import asdict, dataclass, fields
-from typing import Literal, Self
+from functools import lru_cache
+from typing import Literal
 
 from serialist.model.search import fold
 
@@ -26,11 +27,12 @@ class Facts:
     def to_json(self) -> str:
         return json.dumps({"version": 1} | {name: value for name, value in asdict(self).items() if value})
 
-    @classmethod
-    def from_json(cls, text: str | None) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=4096)  # The library's page reads every work's.
+    def from_json(text: str | None) -> "Facts":
         stored = json.loads(text or "{}")
         stored["tags"] = tuple(stored.get("tags", ()))
-        return cls(**{field.name: stored[field.name] for field in fields(cls) if field.name in stored})
+        return Facts(**{field.name: stored[field.name] for field in fields(Facts) if field.name in stored})
 
 
 NO_FACTS = Facts()
