@@ -11,6 +11,14 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LOCK = ROOT / "requirements.lock"
+WHEELS_FOR = (
+    "x86_64-pc-windows-msvc",
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+    "x86_64-unknown-linux-musl",
+)
 
 
 def install(project: str) -> None:
@@ -50,8 +58,16 @@ def main() -> None:
         run("ruff", "format", "--check")
         run("lint-imports")
         run("mypy")
+    elif task == "platforms":
+        install(".[dev]")
+        for system in ("win32", "darwin"):
+            run("mypy", f"--platform={system}")
+        for target in WHEELS_FOR:
+            print(f"Resolving wheels for {target} ...", flush=True)
+            flags = "--quiet", "--only-binary=:all:", "--python-version=3.11", f"--python-platform={target}"
+            run("uv", "pip", "compile", *flags, f"--constraint={LOCK.name}", "pyproject.toml", "-o", f"{ENVIRONMENT / target}.txt")
     else:
-        sys.exit("Usage: python3 scripts/bootstrap.py demo | test [PYTEST ARGUMENTS] | lint")
+        sys.exit("Usage: python3 scripts/bootstrap.py demo | test [PYTEST ARGUMENTS] | lint | platforms")
 
 
 if __name__ == "__main__":

@@ -3,14 +3,15 @@
 import builtins
 import os
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from serialist.library.context import Context
 from serialist.library.opening import open_context
 from serialist.library.reading import places, shelf
-from serialist.library.works import doubts, repairs, trash
+from serialist.library.works import doubts, following, repairs, trash
 from serialist.model import works as inner
 from serialist.model.doubts import Doubt
 from serialist.model.errors import InputError, SerialistError, SerialistWarning, StorageError
@@ -103,6 +104,32 @@ class Inspection:
     doubts: tuple[Doubt, ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class Imported:
+    found: int
+    imported: int
+    """How many of those found were new."""
+    skipped: tuple[str, ...]
+    """Each file or row that was not taken whole, with the reason."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    kind: Literal["chapter", "note"]
+    work: str | None
+    title: str
+    url: str
+    snippet: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Place:
+    url: str
+    title: str
+    paragraph: int
+    """From 0. It is past the last one where the chapter was read to its end."""
+
+
 class Library:
     """Made by `open_library`. Wherever a method takes a work, that is its id, one of its URLs, or part of its title."""
 
@@ -158,6 +185,54 @@ class Library:
         for message in (*said, *(doubt.message for doubt in file.doubts if doubt.is_loss)):
             _warn(message)
         return file
+
+    def import_files(self, *path: AnyPath, hosts: Sequence[str] = (), dry_run: bool = False) -> Imported:
+        """Imports files and folders, as the command `import` does."""
+        from serialist.library.captures.importing import ImportOptions, import_files  # Heavy: the file readers.
+
+        paths = [Path(each).expanduser() for each in path]
+        reports = import_files(self._context, paths, ImportOptions(hosts, dry_run))
+        skipped = [f"{each.path}: {each.unreadable}" for each in reports if each.unreadable]
+        if len(skipped) == len(reports):
+            raise InputError(f"Nothing was imported. {'; '.join(skipped) or 'Give a file or a folder'}.")
+        skipped += [f"{each.path}, {row.where}: {row.reason}" for each in reports for row in each.skipped]
+        found, new = sum(each.found for each in reports), sum(each.imported for each in reports)
+        return Imported(found=found, imported=new, skipped=tuple(skipped))
+
+    def follow(self, url: str) -> str:
+        """Follows a work without fetching it now, and returns its id."""
+        return following.follow(self._context, url)[0].id
+
+    def unfollow(self, *work: str) -> None:
+        following.unfollow(self._context, work)
+
+    def search(self, query: str, work: str | None = None, *, limit: int = 50) -> builtins.list[Hit]:
+        """Finds words in notes, and then in chapters."""
+        from serialist.library.reading.search import search  # Heavy: the index.
+
+        return [
+            Hit(
+                kind=hit.kind,
+                work=hit.work,
+                title=hit.title,
+                url=hit.url,
+                snippet=hit.snippet.before + hit.snippet.match + hit.snippet.after,
+            )
+            for hit in search(self._context, query, work, limit=limit)
+        ]
+
+    def place(self, work: str) -> Place | None:
+        """Where the reader stopped."""
+        found = shelf.entry(self._context, work).position
+        return Place(url=found.url, title=found.title, paragraph=found.paragraph) if found else None
+
+    def set_place(self, work: str, chapter: int | str, paragraph: int = 0) -> None:
+        opened = shelf.open_chapter(self._context, work, str(chapter))
+        places.move(self._context, opened.chapter, paragraph)
+
+    def mark_read(self, *work: str, to: int | str | None = None) -> None:
+        """Moves each work's place to the end of the chapter `to`, or of its last."""
+        places.mark_read(self._context, work, None if to is None else str(to))
 
     def list(self) -> builtins.list[Summary]:
         return [

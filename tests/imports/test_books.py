@@ -67,7 +67,8 @@ def test_scripts_stay_out_and_placeholders_are_named(cli, site, tmp_path):
     run = cli("import", other_tools_epub(tmp_path / "old.epub", "FanFicFare", serial), "--json")
     assert (run.status, run.json["imported"]) == (3, 2)
     assert serial[2].title in run.json["skipped"][0]["reason"]
-    assert not [name for name, data in exported(cli, serial).files.items() if b"alert" in data]
+    assert cli("export", serial.title, "-o", "out.epub").status == 3
+    assert not [name for name, data in Epub("out.epub").files.items() if b"alert" in data]
 
 
 def test_a_zip_bomb_is_refused_unopened(cli, site, tmp_path):

@@ -89,7 +89,7 @@ def test_usual_dates(tmp_path, spelling, expected):
 @pytest.mark.parametrize("spelling", ["yesterday", "March 2024", "18:30", "31/02/2024", "7", "1.71139E+12"])
 def test_a_date_is_never_made_up(tmp_path, spelling):
     rows, skipped = times(tmp_path, spelling)
-    assert rows == []
+    assert rows == [None]
     assert spelling in skipped["line 2"]
 
 

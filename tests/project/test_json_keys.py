@@ -17,6 +17,7 @@ from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from tests.support.doubting import DEAD, LATE, end_downloads_with
 from tests.support.import_files import firefox_history
+from tests.support.mail import mail_server
 from tests.support.policy_documents import CAP, fields
 from tests.support.postgres import fresh_database
 from tests.support.site import Serial, busy, picture
@@ -91,6 +92,12 @@ def test_books(run, site, tmp_path, monkeypatch):
     run("capture", serial.url(2), "--title", "Two", "--note", "A note", "--rating", "3")
     for command in ("export", "show", "queue", "diff", "reextract", "doubts"):
         run(command, work)
+    run("shelf add", "Evenings", work)
+    run("shelf")
+    run("shelf remove", "Evenings", work)
+    run("mark-read", work)
+    with mail_server(monkeypatch):
+        run("send", work)
     run("list")
     run("status")
     run("search", "note")

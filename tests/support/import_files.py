@@ -4,7 +4,7 @@ import sqlite3
 import zipfile
 
 from serialist.imports.formats import open_file
-from serialist.imports.records import Skipped
+from serialist.imports.records import PartlyRead, Skipped
 from tests.support.site import picture
 
 
@@ -14,7 +14,8 @@ def read(folder, content, **options):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     with open_file(path, **options) as file:
         records = list(file.records())
-    skipped = {record.where: record.reason for record in records if isinstance(record, Skipped)}
+    losses = (record.lost if isinstance(record, PartlyRead) else record for record in records)
+    skipped = {record.where: record.reason for record in losses if isinstance(record, Skipped)}
     return [record for record in records if not isinstance(record, Skipped)], skipped
 
 

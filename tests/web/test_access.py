@@ -166,3 +166,8 @@ def test_serve_follows_in_the_background_and_stops_cleanly(cli, site):
             server.send_signal(signal.SIGTERM)
         assert server.communicate(timeout=60) == ("", "")
         assert server.returncode == 0
+
+
+def test_with_no_password_a_proxy_lets_no_other_machine_in(app):
+    answers = [app.get("/", headers={"X-Forwarded-For": address}) for address in ("192.0.2.1", "127.0.0.1")]
+    assert [answer.status_code for answer in answers] == [403, 200]

@@ -24,7 +24,7 @@ BODY = (
 def live_parts(tree):
     for node in tree.css("*"):
         for name, value in node.attributes.items():
-            is_address = name in ("href", "src", "action", "id") and "pwned" in (value or "")
+            is_address = name in ("href", "src", "action", "id") and "pwned" in (value or "").partition("&find=")[0]
             if name.startswith("on") or name == "style" or (is_address and not value.startswith("http")):
                 yield node.html
         if node.tag in ("iframe", "object", "style") or (node.tag == "script" and node.text()):

@@ -11,7 +11,8 @@ from serialist.library.auth import sessions
 from serialist.library.auth.passwords import OnePassword, set_password
 from serialist.library.download.get import get_works, update_works
 from serialist.library.reading import places
-from serialist.library.reading.koreader import pointers
+from serialist.library.reading.paragraphs import paragraph_at, paths_in
+from serialist.model import xpointers
 from tests.support.running_app import serving
 from tests.support.site import Serial, markers_in
 
@@ -39,7 +40,7 @@ def partial_md5(data):
 
 
 def text_at(epub, pointer):
-    index, path = pointers.parse(pointer)
+    index, path = xpointers.parse(pointer)
     with zipfile.ZipFile(io.BytesIO(epub)) as book:
         name = fromstring(book.read("EPUB/package.opf")).findall("{*}spine/{*}itemref")[index].get("idref")
         body = fromstring(book.read(f"EPUB/{name}.xhtml")).find("{*}body")
@@ -120,4 +121,4 @@ def test_a_book_that_get_wrote_is_known_too(app, site, tmp_path, method):
 )
 def test_a_pointer_finds_its_paragraph_in_nested_text(inside, paragraph):
     html = "<p>a</p><blockquote><p>b</p><p>c</p></blockquote><p>d <em>e</em></p>"
-    assert pointers.paragraph_at(html, pointers.parse(f"/body/DocFragment[3]/body{inside}")[1]) == paragraph
+    assert paragraph_at(paths_in(html), xpointers.parse(f"/body/DocFragment[3]/body{inside}")[1]) == paragraph

@@ -63,7 +63,9 @@ def test_reading_follows_the_repairs_in_both_directions(app, stock):
             page = app.page(address := link.attributes["href"])
             seen.append(page.css_first("h1").text())
             link = page.css_first(f"a[rel={relation}]")
-        assert app.post(f"{address.partition('?')[0]}/place").status_code == (204 if relation == "next" else 409)
+        assert app.post(f"{address.partition('?')[0]}/place", finished=True).status_code == (
+            204 if relation == "next" else 409
+        )
         link = page.css_first("a[rel=prev]")
     assert seen == ["Mine", "Chapter 5", "Chapter 2", "Chapter 5", "Mine"]
     feed = app.get("/feed.atom").text

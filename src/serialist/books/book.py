@@ -1,7 +1,7 @@
 """What every writer is given, and what it reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from serialist.model.facts import NO_FACTS, Facts
@@ -39,6 +39,8 @@ class Style:
     images: bool = True
     eink: bool = False
     """Images are made grey, and no larger than an e-reader's screen."""
+    kobo: bool = field(default=False, repr=False)
+    """The text of the others is part of the keys in a kept EPUB's record, so this one is left out of it."""
 
 
 @dataclass(frozen=True, slots=True)

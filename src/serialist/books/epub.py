@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
 from serialist.books import epub_parts as parts
-from serialist.books import fragments
+from serialist.books import fragments, kobo
 from serialist.books.book import Book, Chapter, Picture, Unusable
 from serialist.books.epub_reuse import Made, Predecessor, add_inventory, cover_key, digest, finish, image_key
 from serialist.books.markup import STYLESHEET, label
@@ -47,7 +47,7 @@ class _Writer:
         self._stream = stream
         self._predecessor = predecessor
         self._start = parts.document_start(book)
-        self._look = digest(f"{self._start}{book.style}")
+        self._look = digest(f"{self._start}{book.style}{'kobo' * book.style.kobo}")
         self._record: dict[str, Made] = {}
         self._images: dict[str, str | Unusable] = {}
         self._omissions: dict[str, Gap] = {}
@@ -144,7 +144,9 @@ class _Writer:
             html = fragments.with_links(html, lambda key: links.setdefault(key, self._targets.get(key)))
             html = fragments.with_epub_notes(html)
         title = label(chapter.title)
-        data = parts.document(self._start, title, f"<h1>{title}</h1>\n{html}").encode(errors="replace")
+        body = f"<h1>{title}</h1>\n{html}"
+        body = kobo.with_spans(body) if self._book.style.kobo else body
+        data = parts.document(self._start, title, body).encode(errors="replace")
         properties = " ".join(word for tag, word in (("<math", "mathml"), ("<svg", "svg")) if tag in html)
         span = self._stream.add(parts.FOLDER + name, data)
         # The record names each image by its address, which for one that was written into the page is the whole image.

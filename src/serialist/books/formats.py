@@ -49,7 +49,7 @@ def is_edition(path: Path, identifier: str, kind: Format) -> bool:
 
 def write(book: Book, kind: Format, file: BinaryIO, additions: Additions | None = None) -> list[Gap]:
     match kind:
-        case "epub":
+        case "epub" | "kepub":
             return write_edition(book, file).omissions
         case "html":
             return write_html(book, file)

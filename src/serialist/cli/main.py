@@ -20,6 +20,7 @@ SECTIONS = {
     "Books": {
         "get": ("get", "Get the whole book from any chapter's URL."),
         "export": ("export", "Write a book from the archive, offline."),
+        "send": ("send", "Mail books to an e-reader."),
         "demo": ("demo", "Try it on a small built-in site, offline."),
     },
     "Library": {
@@ -28,6 +29,7 @@ SECTIONS = {
         "search": ("search", "Search chapters and notes."),
         "edit": ("works", "Correct a work's title, author or cover."),
         "queue": ("works", "Show or change what to read next."),
+        "mark-read": ("works", "Say that you are caught up with a work."),
         "shelf": ("shelves", "Keep works on shelves of your own."),
         "merge": ("regroup", "Make several works one."),
         "split": ("regroup", "Move pages into a work of their own."),

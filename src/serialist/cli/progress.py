@@ -1,6 +1,8 @@
 """What the terminal shows during a download: a bar for each work, and in words what a site is doing."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from serialist.cli import shell
@@ -69,3 +71,14 @@ def _bars() -> "Bars":
         console=Console(stderr=True, emoji=False),
         transient=True,
     )
+
+
+@contextmanager
+def counting(words: str) -> Iterator[Callable[[int, int], None] | None]:
+    """A bar that is told how many of how many are done. None where there is no terminal to show it on."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with _bars() as bars:
+        task = bars.add_task(words, total=None)
+        yield lambda done, total: bars.update(task, completed=done, total=total)

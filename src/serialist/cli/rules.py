@@ -123,6 +123,8 @@ def suggest(site: str | None, everywhere: bool, accept: bool) -> None:
     context = shell.library()
     found = suggestions.suggest_all(context) if site is None else filter(None, [suggestions.suggest(context, site)])
     offers = suggestions.accept(context, found) if accept else list(found)
+    for why in suggestions.why_none(context, site):
+        shell.warn(why)
     listed: list[dict[str, object]] = [
         {"host": each.host, "title_rule": each.title_rule, "url_rule": each.url_rule} for each in offers
     ]

@@ -125,3 +125,20 @@ def queue(work: str | None, at: int | None, take_out: bool) -> None:
     order = places.queue(context)
     lines = "\n".join(f"{number}. {queued.title}" for number, queued in enumerate(order, 1))
     shell.answer([{"work": queued.id, "title": queued.title} for queued in order], lines or "The queue is empty.")
+
+
+@shell.command("mark-read")
+@click.argument("names", metavar="[WORK...]", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every work.")
+@click.option("--to", metavar="N", help="As far as this chapter, by its number in `show`. Default: the last.")
+def mark_read(names: tuple[str, ...], everything: bool, to: str | None) -> None:
+    """Say that you are caught up: your place moves to the end of the chapter."""
+    if everything == bool(names):
+        raise click.UsageError("Give a WORK, or --all.")
+    context = shell.library()
+    marked = places.mark_read(context, names or [work.id for work in shelf.titles(context)], to)
+    document = [{"work": work.id, "title": work.title, "position": last and last.url} for work, last in marked]
+    lines = [
+        f"{work.title}: {f'read to the end of {last.title}' if last else 'no chapter yet'}." for work, last in marked
+    ]
+    shell.answer({"works": document}, "\n".join(lines) or "The library is empty.")

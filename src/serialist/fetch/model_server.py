@@ -5,7 +5,9 @@ This is the reader's own server and no site, so it is not asked through the fron
 
 import asyncio
 import json
+import re
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,11 +17,14 @@ import aiohttp
 
 from serialist.core.frontier.addresses import classify
 from serialist.fetch.targets import target_of
+from serialist.model.text import one_line, printable
 from serialist.system.http_session import open_session
 from serialist.system.proxies import proxy_for
 
 _LARGEST_REPLY = 1 << 20
 _CANCEL_CHECK = 0.05
+# Ollama reads the first, and llama.cpp the second.
+_WITHOUT_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 _OVERFLOW_SIGNS = ("exceed_context_size", "context_length_exceeded", "context length", "context size")
 
 
@@ -30,9 +35,11 @@ class Completion:
 
 @dataclass(frozen=True, slots=True)
 class NoCompletion:
-    kind: Literal["overflow", "timed_out", "cancelled", "failed"]
+    kind: Literal["overflow", "timed_out", "cancelled", "refused", "failed"]
     reason: str
     """Never holds the prompt's text, so it may be logged."""
+    said: str = ""
+    """The server's own words, which may."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +66,11 @@ class ModelServer:
                 "json_schema": {"name": "answer", "strict": True, "schema": schema},
             },
         }
-        return asyncio.run(self._until_cancelled(body, seconds, cancelled))
+        ends = time.monotonic() + seconds
+        reply = asyncio.run(self._until_cancelled(body | _WITHOUT_THINKING, seconds, cancelled))
+        if isinstance(reply, NoCompletion) and reply.kind == "refused":  # It may not know those fields.
+            reply = asyncio.run(self._until_cancelled(body, max(ends - time.monotonic(), 0), cancelled))
+        return reply
 
     @property
     def endpoint(self) -> str:
@@ -99,7 +110,9 @@ class ModelServer:
                         return NoCompletion("failed", "the model server's reply is too large")
                 return _read(response.status, bytes(reply))
         except TimeoutError:
-            return NoCompletion("timed_out", "the model server didn't answer in time")
+            return NoCompletion(
+                "timed_out", "the model server didn't answer in time. If it is loading the model, try again"
+            )
         except (aiohttp.ClientError, OSError, ValueError) as error:
             return NoCompletion("failed", f"the model server can't be reached ({type(error).__name__})")
 
@@ -109,12 +122,21 @@ def _read(status: int, reply: bytes) -> Completion | NoCompletion:
         text = reply.decode(errors="replace").lower()
         if status in (400, 413) and any(sign in text for sign in _OVERFLOW_SIGNS):
             return NoCompletion("overflow", "the prompt is longer than the model's context")
-        return NoCompletion("failed", f"the model server answered with status {status}")
+        words = re.search(r'"(?:message|error)": ?"((?:[^"\\]|\\.){1,200})', reply.decode(errors="replace"))
+        said = one_line(printable(words[1].replace('\\"', '"'))) if words else ""
+        return NoCompletion(
+            "refused" if status == 400 else "failed", f"the model server answered with status {status}", said
+        )
     try:
         choice: Any = json.loads(reply)["choices"][0]
-        content, ending = choice["message"]["content"], choice.get("finish_reason")
-    except (ValueError, LookupError, TypeError, RecursionError):
-        content = ending = None
+        content, ending = choice["message"].get("content"), choice.get("finish_reason")
+        thought = choice["message"].get("reasoning") or choice["message"].get("reasoning_content")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        content = ending = thought = None
+    if thought and not content:
+        return NoCompletion(
+            "failed", "the model spent its whole answer on thinking. Choose one that can be told not to"
+        )
     if ending == "length":
         return NoCompletion("failed", "the model's answer was cut off")
     return Completion(content) if isinstance(content, str) else NoCompletion("failed", "the reply holds no answer")

@@ -17,6 +17,7 @@ from serialist.fetch.bodies import Body, DamagedBodyError, TooLargeError
 from serialist.fetch.responses import Fault, WireResponse
 from serialist.fetch.targets import Target
 from serialist.system.http_session import open_session
+from serialist.system.trust import tls_context
 
 _NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN, errno.EHOSTDOWN, errno.EADDRNOTAVAIL}
 _COMPRESSED = ("gzip", "x-gzip", "deflate")
@@ -63,7 +64,7 @@ class Transport:
 
     @cached_property
     def _trust(self) -> ssl.SSLContext:
-        return ssl.create_default_context()
+        return tls_context()
 
     async def _start(self, outgoing: Outgoing) -> aiohttp.ClientResponse:
         site = outgoing.target.site

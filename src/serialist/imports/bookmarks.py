@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from html.parser import HTMLParser
 
 from serialist.imports.dates import Dates
@@ -9,6 +10,8 @@ from serialist.imports.fields import Field, read_row
 from serialist.imports.records import Record
 
 _SIGNS = re.compile(r"<!doctype netscape-bookmark|<dt>\s*<a\s|\s(?:add_date|time_added)=", re.IGNORECASE)
+_HREF = re.compile(r"""\shref\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w+;")
 _CHUNK = 1 << 20
 
 
@@ -27,6 +30,12 @@ def read_bookmarks(text: str) -> Iterator[Record]:
     yield from (read_row(where, values, dates) for where, values in parser.links)
 
 
+def _address(tag: str) -> str:
+    """Python's parser would read `&section=3` as `§ion=3`. As in a browser, an entity here needs its semicolon."""
+    found = _HREF.search(tag)
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), "".join(found.groups(""))) if found else ""
+
+
 class _Links(HTMLParser):
     """The format leaves its tags open, so it is read as a stream of tags and never as a tree."""
 
@@ -40,7 +49,9 @@ class _Links(HTMLParser):
         named = {name: value or "" for name, value in attrs}
         if tag == "a" and "href" in named:
             time = named.get("add_date") or named.get("time_added", "")
-            self.links.append((f"line {self.getpos()[0]}", {"url": named["href"], "time": time}))
+            self.links.append(
+                (f"line {self.getpos()[0]}", {"url": _address(self.get_starttag_text() or ""), "time": time})
+            )
             self._filling, self._after_link = "title", True
         elif tag == "dd":
             self._filling = "note" if self._after_link else None

@@ -10,7 +10,7 @@ from typing import Literal
 
 from dateutil import parser
 
-from serialist.imports.records import BadRowError
+from serialist.imports.records import AmbiguousDateError, BadRowError
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -21,6 +21,8 @@ _NO_TIME = {"", "0", "-", "--", "–", "—", "n/a", "#n/a", "na", "null", "none
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _THREE_NUMBERS = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])\.?")
 _CJK_DATE = re.compile(r"(\d{4}) ?[年년.] ?(\d\d?) ?[月월.] ?(\d\d?) ?[日일.]?")
+_WITH_NAMED_MONTH = re.compile(r"\b\d\d?\S{0,2} \D{3,22} \d{4}\b|\b\d{4}\.? \D{3,15} \d\d?\b")
+_LANGUAGES = "de fr es pt it nl sv da nb fi pl cs sk hu ro ru uk bg el tr id".split()  # noqa: SIM905
 _NAMED_OFFSET = re.compile(r"\b(?:GMT|UTC) ?(?=[+-]\d)| \([^()]+\)$")
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONE_HOURS |= {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
@@ -56,7 +58,10 @@ class Dates:
         text = _NAMED_OFFSET.sub("", text)
         with warnings.catch_warnings():
             warnings.simplefilter("error", parser.UnknownTimezoneWarning)
-            one, other = (parser.parse(text, default=datetime(n, n, n), tzinfos=_ZONES) for n in (4, 8))
+            try:
+                one, other = (parser.parse(text, default=datetime(n, n, n), tzinfos=_ZONES) for n in (4, 8))
+            except parser.ParserError:
+                return _in_another_language(text)
         if one != other:
             raise ValueError("the year, month or day is left out")
         return one
@@ -70,13 +75,28 @@ class Dates:
             raise ValueError("no such day")
         if len(days) > 1:
             flags = " or ".join(f"--dates {order}" for order in readings)
-            raise BadRowError(f"the date {date[0]!r} is ambiguous ({' or '.join(days)}); import again with {flags}")
+            raise AmbiguousDateError(
+                f"the date {date[0]!r} is ambiguous ({' or '.join(days)}); import again with {flags}"
+            )
         return f"{days[0]} "
 
     @cached_property
     def _proven_orders(self) -> set[DateOrder]:
         dates = filter(None, map(_THREE_NUMBERS.search, self._column()))
         return {order for date in dates if len(readings := _readings(date)) == 1 for order in readings}
+
+
+def _in_another_language(text: str) -> datetime:
+    if len(text) > 60 or not _WITH_NAMED_MONTH.search(text):
+        raise ValueError("no date")
+    import dateparser  # Heavy: its languages.
+
+    moment = dateparser.parse(
+        text, languages=_LANGUAGES, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    )
+    if moment is None:
+        raise ValueError("no date")
+    return moment
 
 
 def _readings(date: re.Match[str], stated: DateOrder | None = None) -> dict[DateOrder, str]:

@@ -1,17 +1,22 @@
-"""Books that FanFicFare, WebToEpub and lightnovel-crawler made, with the addresses that they came from."""
+"""Books that FanFicFare, WebToEpub, lightnovel-crawler and the like made, with the addresses that they came from."""
 
 import posixpath
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from serialist.imports.book_details import facts_in
+from serialist.imports.book_places import CALIBRE_BOOKMARKS, calibre_places, koreader_places
 from serialist.imports.fields import one_line, web_address
+from serialist.imports.folders import CALIBRE_DETAILS
 from serialist.imports.records import BadRowError, Skipped, UnreadableFileError
 from serialist.imports.xml_trees import parse_xml
 from serialist.model.text import decode_file
@@ -23,10 +28,16 @@ MAX_DOCUMENT_BYTES = 16 << 20
 MAX_EXPANSION = 100
 _SMALL_ENOUGH = 16 << 20
 
-_FRONT_MATTER = re.compile(r"(?:\d+_)?(?:cover|front|intro|nav|toc|information|(?:title|toc|log)_page)\.x?html?", re.I)
+_FRONT_MATTER = re.compile(
+    r"(?:(\d+_)?(?:cover|intro|information)|front(?:matter)?|nav|toc|title(?:_?page)?|(?:toc|log)_page)\.x?html?", re.I
+)
 _VOLUME_PAGE = re.compile(r"volume_\d+\.xhtml")
 _EMPTY_ELEMENT = re.compile(r"<(?!(?:br|hr|img|meta|link|col|wbr)\b)([a-z][a-z0-9]*)(\s[^<>]*)?/>")
-_PLACEHOLDER = re.compile(r"no content available|chapter error|this is a placeholder", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"no content available|chapter error|this is a placeholder|failed to download chapter", re.I)
+_FAILURE = re.compile(
+    r"(?:Error ?)?FanFicFare (?:failed to|didn't attempt to) download|This chapter is (?:missing|locked): "
+)
+_FAILURE_MARK = "(CHAPTER ERROR)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +50,16 @@ class BookChapter:
     """As the book has it: not yet safe."""
     images: dict[str, bytes]
     """By the `src` that `html` gives them."""
+    index: int
+    """In the book's spine."""
+    is_gap: bool = False
+    """The tool wrote a notice, in place of a chapter that it couldn't get."""
 
 
 class Book:
-    def __init__(self, archive: zipfile.ZipFile, size: int) -> None:
-        _refuse_bombs(archive.infolist(), size)
-        self._archive = archive
+    def __init__(self, archive: zipfile.ZipFile, path: Path) -> None:
+        _refuse_bombs(archive.infolist(), path.stat().st_size)
+        self._archive, self._path, self._calibres = archive, path, _calibres_details(path)
         self._names = set(archive.namelist())
         rootfile = parse_xml(self._text(CONTAINER)).find(".//rootfile")
         self._package_name = "" if rootfile is None else rootfile.get("full-path", "")
@@ -56,8 +71,27 @@ class Book:
         self.title = next(filter(None, [*names, self._metadata("title")]), "Untitled")
         self.author = self._metadata("creator")
         self.language = self._metadata("language")
-        self.description = self._metadata("description")
+        self.description = one_line(LexborHTMLParser(self._metadata("description") or "").text(separator=" ")) or None
         self.url = self._work_url()
+        self.facts = facts_in(self._package)
+        if self._calibres is not None:
+            theirs = facts_in(self._calibres)
+            self.facts = replace(theirs, status=theirs.status or self.facts.status).over(
+                replace(self.facts, own_tags=() if theirs.tags else self.facts.tags)
+            )
+
+    def place(self) -> tuple[int, str] | None:
+        """The furthest that the book was read: the index in the spine, and the words there."""
+        bookmarks = self._text(CALIBRE_BOOKMARKS) if CALIBRE_BOOKMARKS in self._names else ""
+        metas = () if self._calibres is None else self._calibres.iter("meta")
+        notes = [meta.get("content", "") for meta in metas if meta.get("name") == "calibre:annotation"]
+        found = [*koreader_places(self._path), *calibre_places(bookmarks, notes)]
+        if not found:
+            return None
+        place, spine = max(found, key=lambda each: (each.document, [number for _, number in each.steps])), self._spine()
+        name = spine[place.document][1] if 0 <= place.document < len(spine) else ""
+        body = self._document(name).body if name in self._names else None
+        return place.document, place.element_in(body).text()[:1000] if body else ""
 
     def cover(self) -> bytes | None:
         named = [meta.get("content") for meta in self._package.iter("meta") if meta.get("name") == "cover"]
@@ -68,8 +102,10 @@ class Book:
 
     def chapters(self) -> Iterator[BookChapter | Skipped]:
         labels, volume = self._labels(), None
-        for key, name in self._spine():
-            if _FRONT_MATTER.fullmatch(posixpath.basename(name)):
+        for index, (key, name) in enumerate(self._spine()):
+            # WebToEpub names each chapter's file after its title, and gives its address.
+            front = _FRONT_MATTER.fullmatch(posixpath.basename(name))
+            if front and not (front[1] and _address(self._sources.get(f"id.{key}", "")) not in (None, self.url)):
                 continue
             if name not in self._names:
                 yield Skipped(name, "the book lists this chapter but doesn't hold it")
@@ -82,12 +118,10 @@ class Book:
             stated = {meta.attrs.get("name"): meta.attrs.get("content") or "" for meta in document.css("meta")}
             url = _address(stated.get("chapterurl") or self._sources.get(f"id.{key}", ""))
             title = one_line(stated.get("chapterorigtitle", "")) or label
-            yield self._chapter(name, document, url, title, parent or volume)
+            yield self._chapter(name, document, BookChapter(url, title, parent or volume, "", {}, index))
 
-    def _chapter(
-        self, name: str, document: LexborHTMLParser, url: str | None, title: str, volume: str | None
-    ) -> BookChapter | Skipped:
-        body = document.body
+    def _chapter(self, name: str, document: LexborHTMLParser, named: BookChapter) -> BookChapter:
+        body, title = document.body, named.title
         assert body is not None  # the HTML parser always makes one
         for counter in body.css("#chapter > h4[aria-hidden]"):
             counter.decompose()
@@ -100,15 +134,18 @@ class Book:
         sources = {image.attrs.get("src") or "" for image in body.css("img")}
         files = {source: file for source in sources if (file := _beside(name, source)) in self._names}
         story = one_line(body.text())
-        if (not story and not files) or (len(story) < 600 and _PLACEHOLDER.search(story)):
-            return Skipped(name, f"the tool that made the book saved no text for {title or 'this chapter'!r}")
+        if _FAILURE.match(story) or (not story and not files) or (len(story) < 600 and _PLACEHOLDER.search(story)):
+            link = body.css_first("a[href]")
+            url = named.url or (link and _address(link.attrs.get("href") or "")) or None
+            return replace(named, url=url, title=title.removesuffix(_FAILURE_MARK).strip(), is_gap=True)
         images = {source: self._read(file, MAX_ENTRY_BYTES) for source, file in files.items()}
-        return BookChapter(url, title, volume, body.inner_html or "", images)
+        return replace(named, title=title, html=body.inner_html or "", images=images)
 
     def _work_url(self) -> str:
         stated = [self._sources.get("", ""), *(element.text or "" for element in self._package.iter("identifier"))]
         stated += [link.attrs.get("href") or "" for link in self._in_intro(".footer > a")]
         stated += [self._sources.get(f"id.{key}", "") for key, _ in self._spine()]
+        stated += [each.text or "" for each in (() if self._calibres is None else self._calibres.iter("identifier"))]
         if url := next(filter(None, map(_address, stated)), None):
             return url
         raise UnreadableFileError(
@@ -159,6 +196,13 @@ class Book:
                 return entry.read(limit)  # with no size given, zipfile inflates past what the entry declares
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
             raise UnreadableFileError(f"the book is damaged or encrypted ({error})") from None
+
+
+def _calibres_details(book: Path) -> Element | None:
+    """Calibre keeps what the reader has edited beside the book, and not in it."""
+    with suppress(OSError, UnreadableFileError), book.with_name(CALIBRE_DETAILS).open("rb") as file:
+        return parse_xml(decode_file(file.read(MAX_DOCUMENT_BYTES)))
+    return None
 
 
 def _refuse_bombs(entries: list[zipfile.ZipInfo], size: int) -> None:

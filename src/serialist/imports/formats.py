@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from serialist.imports import bookmarks, json_rows, opml, tables, url_lists
+from serialist.imports import bookmarks, json_rows, opml, shortcuts, tables, url_lists
 from serialist.imports.browsers import SQLITE_SIGNATURE, open_history
 from serialist.imports.bundles import histories_in
 from serialist.imports.dates import DateOrder
@@ -15,6 +15,7 @@ from serialist.imports.records import RecordFile, UnreadableFileError
 from serialist.model.text import decode_file
 
 MAX_TEXT_BYTES = 256 << 20
+URL_LIST = "URL list"
 _KNOWN = "browser history, bookmarks HTML, OPML, CSV, TSV, JSON Lines, a list of URLs or an EPUB"
 
 
@@ -38,12 +39,15 @@ def _open(path: Path, order: DateOrder | None, encoding: str | None, opened: Exi
     if start.startswith(b"PK") and start[2:4] in (b"\3\4", b"\5\6"):
         archive = opened.enter_context(zipfile.ZipFile(stream))
         if CONTAINER in archive.namelist():
-            return Book(archive, path.stat().st_size)
+            return Book(archive, path)
         return histories_in(archive, lambda data: read_text(_decode(data, encoding), order), MAX_TEXT_BYTES)
     data = start + stream.read(MAX_TEXT_BYTES)
     if len(data) > MAX_TEXT_BYTES:
         raise UnreadableFileError(f"it is larger than {MAX_TEXT_BYTES >> 20} MB; split it")
-    return read_text(_decode(data, encoding), order)
+    text = _decode(data, encoding)
+    if shortcuts.is_shortcut(text):
+        return shortcuts.read_shortcut(text, path.stem)
+    return read_text(text, order)
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
@@ -68,6 +72,11 @@ def read_text(text: str, order: DateOrder | None = None) -> RecordFile:
         raise UnreadableFileError("it is HTML or XML, but neither exported bookmarks nor OPML")
     if json_rows.is_json(text):
         return record_file("JSON", json_rows.keys_in(text), lambda: json_rows.read_json(text, order))
+    text, labels = shortcuts.without_formulas(text)
+    return shortcuts.with_labels(_read_rows(text, order), labels)
+
+
+def _read_rows(text: str, order: DateOrder | None) -> RecordFile:
     table = tables.table_with_header(text)
     if table is None and not url_lists.is_plainly_a_list(text):
         table = tables.table_by_content(text)
@@ -75,5 +84,5 @@ def read_text(text: str, order: DateOrder | None = None) -> RecordFile:
         kind = "TSV" if table.delimiter == "\t" else "CSV"
         return record_file(kind, table.names, lambda: tables.read_table(text, table, order))
     if url_lists.holds_urls(text):
-        return RecordFile("URL list", lambda: url_lists.read_url_list(text))
+        return RecordFile(URL_LIST, lambda: url_lists.read_url_list(text))
     raise UnreadableFileError(f"it has no URLs and no column named url; import reads {_KNOWN}")

@@ -15,6 +15,10 @@ class BadRowError(InputError):
     """One row is unusable, and the others are unaffected."""
 
 
+class AmbiguousDateError(BadRowError):
+    """The row can be imported whole once the reader says which order its date is in."""
+
+
 @dataclass(frozen=True, slots=True)
 class Subscription:
     url: str
@@ -32,6 +36,13 @@ class Skipped:
     """It could not be taken apart, so nobody knows what it holds."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PartlyRead(NewCapture):
+    """A row that is kept, though one of its cells can't be read."""
+
+    lost: Skipped
+
+
 Record = NewCapture | Subscription | Skipped
 
 
@@ -43,3 +54,5 @@ class RecordFile:
     is_history: bool = False
     is_in_order: bool = False
     """The oldest is known to come first."""
+    ignored: tuple[str, ...] = ()
+    """The columns or keys that are not read."""

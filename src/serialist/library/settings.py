@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import sys
 import tomllib
 from collections.abc import Mapping
@@ -17,6 +18,7 @@ from serialist.model.text import decode_file
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
 _WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_BACKSLASHES = " Between double quotes a backslash is special, so write a path in single quotes: 'D:\\books'."
 # What a setting may hold, and the words for it: by its name, or else by its type.
 _SECONDS = Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)], "a number from 0"
 _ALLOWED: dict[object, tuple[Any, str]] = {
@@ -65,7 +67,8 @@ def _read(path: Path) -> dict[str, object]:
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        advice = _BACKSLASHES if re.search("escape|hex value", str(error), re.IGNORECASE) else ""
+        raise InputError(f"{path} is not valid TOML: {error}.{advice}") from None
 
 
 def _kind(name: str) -> Any:
@@ -102,5 +105,20 @@ def _checked(name: str, value: object, where: str, folder: Path) -> Any:
     if kind is str and not checked.isprintable():
         raise refusal
     if kind is Path:
-        return folder / Path(checked).expanduser() if checked else None
+        return folder / _path(checked, f"The setting {name} {where}") if checked else None
     return (checked,) if kind is tuple and isinstance(checked, str) else checked
+
+
+def _path(text: str, setting: str) -> Path:
+    if re.search(r"[\x00-\x1f]", text):
+        raise InputError(f"{setting} holds a control character.{_BACKSLASHES}")
+    # Windows has no $HOME. A `$` further on may be part of a name.
+    text = re.sub(r"^(?:\$HOME|\$\{HOME\})(?=[/\\]|$)", "~", text)
+    if variable := re.match(r"(?:\$\w+|\$\{\w+\}|%\w+%)(?=[/\\]|$)", text):
+        if not (value := os.environ.get(variable[0].strip("${}%"))):
+            raise InputError(f"{setting} begins with {variable[0]}, which is not set.")
+        text = value + text[variable.end() :]
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise InputError(f"{setting} begins with the home folder of a user who doesn't exist.") from None

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from serialist.model.works import Gap
 
-Format = Literal["epub", "html", "md", "txt", "cbz"]
+Format = Literal["epub", "html", "md", "txt", "cbz", "kepub"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
 

@@ -10,6 +10,12 @@ class Settings:
     books_folder: Path | None = None
     notify: tuple[str, ...] = field(default=(), repr=False)
 
+    smtp_url: str = field(default="", repr=False)
+    send_from: str = ""
+    send_to: str = ""
+    send_megabytes: float = 25
+    send_new: bool = False
+
     user_agent: str | None = None
     cookies: Path | None = None
     browser: str | None = None

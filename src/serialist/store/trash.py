@@ -76,17 +76,26 @@ def deletions(tx: Tx) -> dict[str, SiteRecord]:
     return {record.kind.removeprefix(DELETED): record for record in _records(tx, DELETED)}
 
 
-def note_forgotten(tx: Tx, work_id: str, page_keys: Iterable[str], at: float) -> None:
+def note_forgotten(tx: Tx, page_keys: Iterable[str], at: float) -> None:
     """Keeps hashes of a deleted work's captured pages, so that the next import of a history can leave them out."""
-    body = json.dumps({"version": _VERSION, "pages": sorted(map(id_from, page_keys))})
-    kind = f"{_FORGOTTEN}{tx.actor.user}:{work_id}"
-    intent.put(tx, SiteRecord(id_from(kind, str(at)), _NO_HOST, kind, body, at))
+    kind = _FORGOTTEN + tx.actor.user
+    name = id_from(kind, str(at // 60))  # Works that go together share a record.
+    earlier = intent.one(tx, SiteRecord, name)
+    pages = {*map(page_hash, page_keys), *(json.loads(earlier.body)["pages"] if earlier else ())}
+    intent.put(tx, SiteRecord(name, _NO_HOST, kind, json.dumps({"version": _VERSION, "pages": sorted(pages)}), at))
+
+
+def forgettings(tx: Tx) -> list[SiteRecord]:
+    return intent.find(tx, SiteRecord, host=_NO_HOST, kind=_FORGOTTEN + tx.actor.user)
 
 
 def forgotten(tx: Tx) -> dict[str, float]:
-    """When the actor deleted each such page, by the hash of its key."""
-    records = _records(tx, f"{_FORGOTTEN}{tx.actor.user}:")
-    return {page: record.at for record in records for page in json.loads(record.body)["pages"]}
+    """When the actor deleted each such page, by its `page_hash`."""
+    return {page: record.at for record in forgettings(tx) for page in json.loads(record.body)["pages"]}
+
+
+def page_hash(key: str) -> str:
+    return id_from(key)[:12]
 
 
 def clock_reading(tx: Tx) -> float | None:

@@ -4,7 +4,6 @@ import asyncio
 import errno
 import io
 import random
-import ssl
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
@@ -22,6 +21,7 @@ from serialist.model.sync import MAX_FILE_BYTES, TransportError
 from serialist.sync.transport import DEADLINE, Reply, steady
 from serialist.system.http_session import open_session
 from serialist.system.proxies import proxy_for
+from serialist.system.trust import tls_context
 
 _LARGEST_REPLY = MAX_FILE_BYTES + 2**20
 _PIECE = 2**18
@@ -47,7 +47,7 @@ class Server:
         self._proxy = proxy_for(self._site, getproxies())
         if self._proxy and not self._proxy.startswith(("http://", "https://")):
             raise TransportError("The proxy in the environment is not an http or https proxy. Nothing was sent.")
-        self._trust = ssl.create_default_context() if address.scheme == "https" else True
+        self._trust = tls_context() if address.scheme == "https" else True
         self._reachability, self._on_notice = reachability, on_notice
         self._deadline, self._synced_at = deadline, synced_at
         # A thread of its own, since the caller's may be running another event loop.

@@ -1,24 +1,23 @@
 """A work's book, cover and images as files, made from the archive when they are asked for."""
 
-import shutil
-import tempfile
-from pathlib import Path
+from urllib.parse import quote
 
-from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from serialist.library.export.export import export_once
+from serialist.library.export.handing_out import GrowingBook, file_name
 from serialist.library.reading import pictures
-from serialist.library.reading.koreader import editions
 from serialist.model.exports import Format
 from serialist.web.middleware.access import Reader
 
 router = APIRouter()
+_WHOLE_WITHIN = 0.8
 _KEPT_A_DAY = {"Cache-Control": "private, max-age=86400"}
 _INERT = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
 MEDIA_TYPES: dict[Format, str] = {
     "epub": "application/epub+zip",
+    "kepub": "application/kepub+zip",
     "cbz": "application/vnd.comicbook+zip",
     "html": "text/html",
     "md": "text/markdown",
@@ -26,28 +25,33 @@ MEDIA_TYPES: dict[Format, str] = {
 }
 
 
-class _PassingFile(FileResponse):
-    """Sends a temporary file, and deletes its folder when the answer ends, however it ends."""
+class _BookResponse(StreamingResponse):
+    """Sends a book as it is written, and lets go of it when the answer ends, however it ends."""
+
+    def __init__(self, book: GrowingBook, headers: dict[str, str], media_type: str) -> None:
+        self._book = book
+        super().__init__(book.chunks(), headers=headers, media_type=media_type)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await super().__call__(scope, receive, send)
         finally:
-            shutil.rmtree(Path(self.path).parent, ignore_errors=True)
+            self._book.close()
 
 
-@router.get("/works/{work}/book.{extension}")
-def download_book(context: Reader, work: str, extension: Format) -> Response:
-    """The whole work as one file."""
-    folder = Path(tempfile.mkdtemp(prefix="serialist-"))
-    try:
-        path = export_once(context, work, folder, extension)
-        if extension == "epub":
-            editions.remember(context, work, path)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    return _PassingFile(path, media_type=MEDIA_TYPES[extension], filename=path.name)
+@router.api_route("/works/{work}/book.{extension}", methods=["GET", "HEAD"])
+def download_book(request: Request, context: Reader, work: str, extension: Format) -> Response:
+    """The whole work as one file. An e-reader asks for its name with HEAD, and gives up on a silent server."""
+    name = file_name(context, work, extension)
+    # KOReader reads only `filename`, and undoes its escapes.
+    plain = quote(name, safe=" !#$&'()+,=@[]^`{}~")
+    headers = {"Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=utf-8''{quote(name)}"}
+    if request.method == "HEAD":
+        return StreamingResponse(iter(()), headers=headers, media_type=MEDIA_TYPES[extension])
+    book = GrowingBook(context, work, extension)
+    if (size := book.size_within(_WHOLE_WITHIN)) is not None:
+        headers["Content-Length"] = str(size)
+    return _BookResponse(book, headers, MEDIA_TYPES[extension])
 
 
 @router.get("/works/{work}/cover")

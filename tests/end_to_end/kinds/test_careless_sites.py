@@ -65,7 +65,8 @@ def test_a_row_that_leads_back_to_the_list_is_a_missing_chapter(site, reader, bl
     rows[1] = serial.contents, "Chapter 2"
     body = f"<h2>The Salt Road</h2><div class=t>{blurb}{items(link(*row) for row in rows)}</div>"
     outcome = reader.get(site.put(site.url(serial.contents), page("The Salt Road", body)))
-    assert (marks(outcome.book), outcome.status) == (list("1345678"), 3)
+    # The blurb is the work's summary, on the title page.
+    assert (marks(outcome.book), outcome.status) == (["Blurb"] * bool(blurb) + list("1345678"), 3)
 
 
 def test_a_first_post_with_no_number_opens_its_serial(site, reader):

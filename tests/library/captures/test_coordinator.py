@@ -170,6 +170,21 @@ def test_the_editor_opens_at_once_and_suggest_joins_its_attempt(context, model):
     assert coordinator_of(context).held(HOST) and len(model.requests) == 1
 
 
-def test_the_only_failure_shown_is_no_suggestion(context, model):
-    model.replies = [(500, {})]
-    assert editing.suggest(context, editing.open_editor(context, HOST).session).message == "No suggestion available."
+THINKING = 200, {"choices": [{"finish_reason": "length", "message": {"content": "", "reasoning": "Let me see"}}]}
+UNKNOWN_FIELD = 400, {"error": {"message": 'invalid think value: "none"', "type": "api_error"}}
+
+
+def test_thinking_is_turned_off_unless_the_server_refuses_that(context, model, cli):
+    model.replies = [UNKNOWN_FIELD, RIGHT]
+    assert cli("rules", "suggest", HOST, "--model-url", model.url, "--json").json
+    assert [request.get("reasoning_effort") for request in model.requests] == ["none", None]
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [((500, {}), "status 500"), (THINKING, "on thinking"), (UNKNOWN_FIELD, '400: invalid think value: "none"')],
+)
+def test_the_reader_is_told_why_the_model_gave_nothing(context, model, cli, reply, why):
+    model.replies = [reply]
+    assert why in cli("rules", "suggest", HOST, "--model-url", model.url).err
+    assert why in editing.suggest(context, editing.open_editor(context, HOST, prefill=False).session).message

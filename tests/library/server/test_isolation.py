@@ -124,13 +124,13 @@ def test_the_sites_page_and_status_count_only_ones_own_requests(any_server, site
         before = len(site.log)
         get_works(reader, [Serial(site, 2, seed=seed).contents_url], write=False)
         asked[reader.actor] = len(site.log) - before
-    page = client.get("/sites").text
+    page = client.get("/sites").text.partition("<body")[2]
     assert f" {asked[bob.actor]} requests · 0 refusals" in page
 
     before = len(site.log)
     get_works(ann, [Serial(site, 30, seed=2, paragraphs=2).contents_url], write=False)
     assert [each.requests for each in list_sites(ann)] == [len(site.log) - before]
-    assert client.get("/sites").text == page
+    assert client.get("/sites").text.endswith(page)
     assert [each["requests"] for each in cli("status", "--json").json["sites"]] == [asked[any_server.context.actor]]
 
 

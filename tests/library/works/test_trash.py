@@ -98,7 +98,7 @@ def test_it_is_deleted_after_30_days_and_leaves_nothing(laptop, work):
     assert (listed_after(laptop, 29.9), listed_after(laptop, 30.1)) == (1, 0)
     listed_after(laptop, 37, 44.1)
     assert (laptop("trash"), is_stored(laptop, work), laptop.run("trash", "restore", work).status) == ([], False, 2)
-    listed_after(laptop, 75, 83)
+    listed_after(laptop, 75, 83, 420, 428)
     assert [record.works for record in laptop.intent()] == [()]
 
 

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from serialist.library.background.notify import announce
+from serialist.library.background.notify import announce, mail
 from serialist.library.context import Context
 from serialist.model.errors import SerialistError
 from serialist.store import sync as stored
@@ -83,6 +83,8 @@ class Syncer:
             self._due = self._steady() + wait
         # The follower here won't find these new, and this may be the only device that notifies.
         if warning := announce(context, done.new_chapters):
+            self._on_news(warning)
+        for warning in mail(context) if done.new_chapters else ():
             self._on_news(warning)
         if was_failing:
             self._on_news("Sync is working again.")

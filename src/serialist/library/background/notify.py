@@ -26,7 +26,16 @@ class _Delivery(NamedTuple):
 
 def announce_run(context: Context, results: Iterable[Result]) -> list[str]:
     """All that is sent at the end of a run of checks. Returns a warning for what did not work."""
-    return list(dict.fromkeys(filter(None, (announce(context, results), announce_failing(context)))))
+    return list(dict.fromkeys(filter(None, (announce(context, results), announce_failing(context), *mail(context)))))
+
+
+def mail(context: Context) -> list[str]:
+    """Mails what is new to the reader's e-reader, if they have asked for that. Returns any warnings."""
+    if not context.settings.send_new:
+        return []
+    from serialist.library.export.mailing import send_new  # Heavy: the book writers.
+
+    return send_new(context)
 
 
 def announce(context: Context, results: Iterable[Result]) -> str | None:

@@ -17,8 +17,12 @@ from serialist.library.archive.stored_work import IMPORTED_MARK, StoredWork, con
 from serialist.library.archive.texts import copy_of, text_of
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import at_url
+from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.context import Context
+from serialist.library.reading import places
+from serialist.library.reading.paragraphs import paragraph_with
 from serialist.library.works import following
+from serialist.model.facts import NO_FACTS
 from serialist.model.ids import id_from
 from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Page
@@ -35,6 +39,7 @@ from serialist.store.transaction import Tx
 
 # A name that can never resolve (RFC 2606) stands for the inside of the book.
 _INSIDE = "https://imported.invalid/"
+_NOT_IN_THE_BOOK = "The tool that made the imported book could not download it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +47,7 @@ class Adopted:
     found: int
     new: int
     skipped: list[Skipped]
+    has_place: bool = False
 
 
 class _Read(NamedTuple):
@@ -51,6 +57,8 @@ class _Read(NamedTuple):
     volume: str | None
     text: tuple[str, str, int, list[str]]
     images: dict[str, bytes | None]
+    spine_index: int
+    is_gap: bool
 
 
 def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopted:
@@ -62,9 +70,14 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
         for chapter in book.chapters():
             if isinstance(chapter, Skipped):
                 skipped.append(chapter)
+                continue
+            if chapter.is_gap:
+                skipped.append(
+                    Skipped(chapter.title, f"the tool that made the book saved no text for {chapter.title!r}")
+                )
             else:
                 urls.append(chapter.url)
-                yield chapter
+            yield chapter
 
     secrets = _secrets_of(book)
     hide = secrets.hide_text if secrets else str
@@ -76,12 +89,34 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
             raise UnreadableFileError("the book holds no chapters")
         if dry_run:
             return Adopted(len(urls), 0, skipped)
-        cover, now = book.cover(), context.now()
+        cover, place, now = book.cover(), book.place(), context.now()
         with context.write() as tx:
             work = _work_of(tx, book, cover, [home, *(hide(url) for url in (*urls[:3], *urls[-3:]) if url)], now)
             if secrets:
                 url_secrets.give(tx, work, secrets.given, now, secrets.signed.values())
-            return Adopted(len(urls), _store(context, tx, work, map(_Read._make, read)), skipped)
+            new, entries = _store(context, tx, work, map(_Read._make, read))
+            held = works.by_pk(tx, work.pk).facts
+            if (facts := held.over(book.facts) if held != NO_FACTS else book.facts) != held:
+                works.change(tx, work.pk, facts=facts.to_json())
+            has_place = place is not None and _take_place(context, tx, work, entries, *place)
+            return Adopted(len(urls), new, skipped, has_place)
+
+
+def _take_place(
+    context: Context, tx: Tx, work: Work, entries: dict[int, StoredChapter], index: int, words: str
+) -> bool:
+    """Moves the reader's place to the book's, unless it is further on already."""
+    reached = [at for at, entry in entries.items() if at <= index and entry.version]
+    if not reached or (chapter := chapters.by_id(tx, work.pk, entries[reached[-1]].id)) is None:
+        return False
+    html = chapters.html(tx, chapter.pk or 0, chapter.version or 0) or ""
+    is_past = reached[-1] < index
+    point = places.Point(places.LAST_PARAGRAPH if is_past else paragraph_with(html, words), finished=is_past)
+    position, _ = places.positions(tx, work.pk).get(work.pk, (None, 0))
+    ordinal = book.ordinal(chapter.id) if (book := repaired_book(tx, work.pk)) else chapter.ordinal
+    if position is None or (position.ordinal, position.paragraph) < (ordinal, point.paragraph):
+        places.move_in(context, tx, places.locate(tx, chapter), point, context.now())
+    return True
 
 
 def _secrets_of(book: Book) -> FullAddresses | None:
@@ -98,17 +133,23 @@ def _without_secrets(chapter: BookChapter, secrets: FullAddresses) -> BookChapte
     return replace(chapter, url=chapter.url and secrets.hide_text(chapter.url), html=secrets.hide_text(chapter.html))
 
 
-def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
-    """Stores the chapters that the work lacks, and returns how many. Refuses a book that has another story."""
+def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> tuple[int, dict[int, StoredChapter]]:
+    """Stores the chapters that the work lacks. Returns how many, and all by their index in the book's spine.
+
+    Refuses a book that has another story.
+    """
     stored_work = StoredWork(context, work.pk, tx)
     held_before, known = stored_work.stored, _Namesakes(tx, stored_work)
-    order: dict[StoredChapter, None] = {}
+    order: dict[int, StoredChapter] = {}
     shared: deque[tuple[StoredChapter, Copy]] = deque(maxlen=MOST_WITNESSES)
     for chapter in read:
         url, text = chapter.url, Text(chapter.title, *chapter.text)
         entry = stored_work.find(url) or known.take(chapter, text) or stored_work.create(url, chapter.title)
-        order[entry] = None
-        if entry.version is None:
+        order[chapter.spine_index] = entry
+        if chapter.is_gap:
+            if not entry.pk:
+                entry.listed, entry.volume, entry.reason = True, chapter.volume, _NOT_IN_THE_BOOK
+        elif entry.version is None:
             # As if the site had listed it, so that an update notices if it is gone or has a new address.
             entry.listed, entry.volume = True, entry.volume or chapter.volume
             stored_work.add_version(entry, 1, text)
@@ -120,11 +161,11 @@ def _store(context: Context, tx: Tx, work: Work, read: Iterable[_Read]) -> int:
     heard = [testimony(each, witnesses, max(each.old.words, each.new.words)) for each in witnesses]
     if refusal(heard, Signs(carries_on=True)) is Refusal.ANOTHER_STORY:
         raise UnreadableFileError(f"it has another story at the addresses of {work.title}, which stays as it is")
-    stored_work.arrange(joined(stored_work.entries, list(order)))
+    stored_work.arrange(joined(stored_work.entries, list(dict.fromkeys(order.values()))))
     stored_work.write(tx)
     confirm_chapters(tx, work.pk)
     regroup(tx, [work.host])
-    return stored_work.stored - held_before
+    return stored_work.stored - held_before, order
 
 
 def _work_of(tx: Tx, book: Book, cover: bytes | None, urls: Sequence[str], now: float) -> Work:
@@ -165,7 +206,11 @@ def _read(chapter: BookChapter, url: str) -> Row:
     page = Page(url, "chapter", html=story.html, text=story.text, images=tuple(story.images))
     text = text_of(chapter.title, [page], ())
     fields = text.html, text.text_digest, text.words, list(text.images)
-    return tuple(_Read(url, chapter.url is not None, chapter.title, chapter.volume, fields, images))
+    return tuple(
+        _Read(
+            url, chapter.url is not None, chapter.title, chapter.volume, fields, images, chapter.index, chapter.is_gap
+        )
+    )
 
 
 class _Namesakes:
@@ -180,7 +225,7 @@ class _Namesakes:
     def take(self, chapter: _Read, text: Text) -> StoredChapter | None:
         candidates = self._by_name[chapter_number(chapter.title) or chapter.title]
         for entry in candidates:
-            if entry.version is None:
+            if entry.version is None or chapter.is_gap:
                 is_same = entry.title == chapter.title and not chapter.has_address
             else:
                 is_same = likeness(copy_of(text), self._stored.copy(entry, tx=self._tx)) >= SAME_CHAPTER

@@ -8,6 +8,7 @@ from serialist.library.catalogue import identity
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.catalogue.lookup import at_url
 from serialist.library.works import following, trash
+from serialist.model.facts import Facts
 from serialist.model.intent import Follow
 from serialist.model.pages import Link, Page
 from serialist.model.urls import is_above
@@ -54,7 +55,7 @@ class WorkNames:
             work = following.record(tx, work, url=url, home=home, title=str(details["title"]), now=now)
         # A work that has chapters keeps its names until the site is shown to have it still.
         if not chapters.count(tx, work.pk):
-            works.change(tx, work.pk, **details)
+            works.change(tx, work.pk, **_over(details, work))
         return works.by_pk(tx, work.pk)
 
     def _work_around(self, tx: Tx) -> Work | None:
@@ -69,7 +70,7 @@ class WorkNames:
     def rename(self, tx: Tx, work: Work) -> Work:
         """Describes the work again, now that several of its chapters have been read."""
         details = self._details()
-        works.change(tx, work.pk, **details)
+        works.change(tx, work.pk, **_over(details, work))
         if (follow := intent.one(tx, Follow, work.id)) and follow.title == work.title != details["title"]:
             intent.put(tx, replace(follow, title=str(details["title"])))
         return works.by_pk(tx, work.pk)
@@ -77,12 +78,10 @@ class WorkNames:
     def refresh(self, tx: Tx, work: Work) -> None:
         """Takes what the work's own page says now, such as that it is complete, if a check has read that page."""
         page = self._others.get(self.search.state.evidence.key(work.contents_url)) if work.contents_url else None
-        if (
-            page
-            and page.facts
-            and (page.facts.to_json(), page.summary or work.description) != (work.facts_json, work.description)
-        ):
-            works.change(tx, work.pk, facts=page.facts.to_json(), description=page.summary or work.description)
+        if page and page.facts:
+            facts, summary = page.facts.over(work.facts), page.summary or work.description
+            if (facts, summary) != (work.facts, work.description):
+                works.change(tx, work.pk, facts=facts.to_json(), description=summary)
 
     def _contents_url(self) -> str | None:
         search = self.search
@@ -125,10 +124,15 @@ class WorkNames:
             "title": about.title,
             "author": about.author,
             "description": about.description,
-            "facts": about.facts and about.facts.to_json(),
+            "facts": about.facts,
             "contents_url": self._contents_url(),
             "language": next((page.language for page in pages if page.language), None),
             "right_to_left": pages[0].right_to_left,
             "is_comic": 2 * sum(page.is_comic for page in samples) > len(samples),
         }
         return {name: value for name, value in values.items() if value is not None}
+
+
+def _over(details: dict[str, object], work: Work) -> dict[str, object]:
+    facts = details.get("facts")
+    return details | {"facts": facts.over(work.facts).to_json()} if isinstance(facts, Facts) else details

@@ -82,7 +82,7 @@ def bind(tx: Tx, work: Work, options: ExportOptions) -> Book:
         source=work.contents_url or work.url,
         cover_id=work.cover,
         modified=work.changed_at,
-        style=Style(options.author_notes, options.images, options.eink),
+        style=Style(options.author_notes, options.images, options.eink, options.format == "kepub"),
     )
     # A part is another book, so that neither replaces the other on a shelf or in a folder.
     return (

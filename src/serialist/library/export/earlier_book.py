@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from serialist.books import formats, pieces
 from serialist.books.book import Book
@@ -110,7 +110,8 @@ def _lost(earlier: _Earlier, book: Book, kind: Format, draft: Path) -> str | Non
         with draft.open("rb") as file:
             lacking -= pieces.pieces(file, kind)
     for other in earlier.copies.as_books(book) if lacking else ():
-        with TemporaryFile(dir=draft.parent) as scratch, suppress(InputError):  # A comic may have no pictures left.
+        with TemporaryFile(dir=draft.parent) as opened, suppress(InputError):  # A comic may have no pictures left.
+            scratch = cast(BinaryIO, opened)  # On Windows it is a wrapper.
             formats.write(other, earlier.kind, scratch)
             lacking -= pieces.pieces(scratch, earlier.kind)
         if not lacking:

@@ -10,6 +10,8 @@ from serialist.books import files
 from serialist.books.names import free_path
 from serialist.library.context import Context
 from serialist.library.file_locks import take_lock
+from serialist.library.reading.koreader import editions
+from serialist.library.reading.koreader.editions import WrittenEpub
 from serialist.model.errors import InputError, StorageError
 from serialist.model.works import Gap, Work
 from serialist.store import works
@@ -37,12 +39,15 @@ class Made(NamedTuple):
     """Why the earlier file must stay, as words that follow its name."""
     stamp: str | None
     omissions: Sequence[Gap] = ()
+    epubs: Sequence[WrittenEpub] = ()
+    """The new one last. Before it stands the one that it replaces, if that was not yet known."""
 
 
 class Placed(NamedTuple):
     path: Path
     stamp: str | None
     omissions: Sequence[Gap]
+    epubs: Sequence[WrittenEpub] = ()
 
 
 class _GiveWayError(Exception):
@@ -77,7 +82,7 @@ def place(context: Context, target: Path | InFolder, make: Callable[[Path, Path 
                 spared[path.with_name(plain)] = ANOTHER_FILE
             for other, why in spared.items():
                 context.warn(f"{other} {why}, so it stays as it is. The new one is {path.name}.")
-        return Placed(path.absolute(), made.stamp, made.omissions)
+        return Placed(path.absolute(), made.stamp, made.omissions, made.epubs)
 
 
 def _choose(target: InFolder, spared: dict[Path, str]) -> Path:
@@ -102,15 +107,18 @@ def stamp_of(path: Path) -> str:
 def remember(context: Context, placed: Sequence[Placed], work: Work | None) -> None:
     """Records which files were written. That only saves the next export a comparison, so a failure is ignored."""
     with suppress(StorageError), context.write(durable=False) as tx:
-        remember_in(tx, placed, work)
+        remember_in(tx, placed, work, context.now())
 
 
-def remember_in(tx: Tx, placed: Sequence[Placed], work: Work | None) -> bool:
+def remember_in(tx: Tx, placed: Sequence[Placed], work: Work | None, at: float) -> bool:
     """Records which files were written from the work. False, with nothing recorded, if it was deleted meanwhile."""
     if work and ((now := works.by_id(tx, work.id, hidden_too=True)) is None or now.pk != work.pk):
         return False
     for each in placed:
         books.remember_written(tx, each.path, Written(each.stamp or "", work.pk if work else None))
+        if work:
+            for epub in each.epubs:
+                editions.remember(tx, work, epub, [each.path.name], at)
     return True
 
 

@@ -15,7 +15,7 @@ from serialist.library.context import Context
 from serialist.library.reading.chapter_marks import settle
 from serialist.model.errors import NotFoundError
 from serialist.model.ids import id_from
-from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record
+from serialist.model.intent import Capture, Correction, Follow, Note, Place, Queue, Rating, Record, SiteRecord
 from serialist.model.urls import host_of, page_key
 from serialist.model.works import Work
 from serialist.store import intent, marks, reading, sources, sync, trash, work_records, works
@@ -27,6 +27,7 @@ from serialist.store.web import drafts
 
 KEPT_DAYS = 30
 _KEPT_SECONDS = KEPT_DAYS * 86_400
+_FORGOTTEN_SECONDS = 335 * 86_400
 _CLOCK_TRUSTED_AFTER = 7 * 86_400
 
 
@@ -124,7 +125,7 @@ def tidy(context: Context) -> None:
     long_ago = _trusted_time(context) - _KEPT_SECONDS
     with context.read() as tx:
         readers = {each.reader for each in trash.of_project(tx) if not each.is_final}
-        is_due = any(record.at < long_ago for record in trash.deletions(tx).values())
+        is_due = bool(_spent_records(tx, long_ago))
     for reader in sorted(readers | ({context.actor.user} if is_due else set())):
         theirs = context.acting_as(replace(context.actor, user=reader))
         with theirs.write() as tx:
@@ -134,7 +135,13 @@ def tidy(context: Context) -> None:
                     take_back(tx, work)
                 elif times[work.id] < long_ago:
                     _delete(theirs, tx, work)
-            intent.drop(tx, *(record for record in trash.deletions(tx).values() if record.at < long_ago))
+            intent.drop(tx, *_spent_records(tx, long_ago))
+
+
+def _spent_records(tx: Tx, long_ago: float) -> list[SiteRecord]:
+    """Those that tell other devices, and later imports, of what was deleted."""
+    forgettings = [record for record in trash.forgettings(tx) if record.at < long_ago - _FORGOTTEN_SECONDS]
+    return [*(record for record in trash.deletions(tx).values() if record.at < long_ago), *forgettings]
 
 
 def _trusted_time(context: Context) -> float:
@@ -192,7 +199,7 @@ def _delete(context: Context, tx: Tx, work: Work) -> None:
     ids = [work.id, *works.aliases(tx, work.pk)]
     intent.drop(tx, *readings)
     if captured := {page_key(each.url) for each in readings if isinstance(each, Capture)}:
-        trash.note_forgotten(tx, id_from(work.id), captured, context.now())
+        trash.note_forgotten(tx, captured, context.now())
     drafts.drop(tx, *(id_from(f"/works/{work.id}/chapters/{each}") for each in chapters.outline(tx, work.pk).ids))
     intent.put(tx, *(Queue(kept) for each in queue if (kept := _without(each.works, ids)) != each.works))
     trash.put(tx, Removal(work.id, tx.actor.user, context.now(), is_final=True))

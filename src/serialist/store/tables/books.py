@@ -36,6 +36,13 @@ checks = Table(
     Column("told_at", Double),  # when the reader was notified of this run of failures
 )
 
+mailed_chapters = Table(
+    "mailed_chapters",
+    metadata,
+    work_reference(primary_key=True),
+    Column("chapter", Text, primary_key=True),
+)
+
 waiting_addresses = Table(
     "waiting_addresses",
     metadata,

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 
 from serialist.library.auth import sessions
 from serialist.library.auth.passwords import Accounts
@@ -13,7 +13,7 @@ from serialist.library.background.jobs import Jobs
 from serialist.library.context import Context
 from serialist.model.errors import NotLoggedInError
 from serialist.web.middleware import identity
-from serialist.web.middleware.guard import SAFE_METHODS
+from serialist.web.middleware.guard import SAFE_METHODS, is_loopback
 from serialist.web.middleware.presence import Presence
 from serialist.web.middleware.throttle import Throttle
 
@@ -101,6 +101,8 @@ def _reader(request: Request) -> Context:
 def _sender(request: Request) -> Context:
     services = services_of(request)
     if not services.accounts.needs_login():
+        if "x-forwarded-for" in request.headers and not is_loopback(client_of(request)):
+            raise HTTPException(403, "This library has no password, so it answers only on its own machine.")
         return services.library
     if identity.is_nobody(request) and (secret := request.cookies.get(SESSION_COOKIE)):
         sessions.end_session(services.library, secret)  # The reader logged out while there was no server.

@@ -10,11 +10,12 @@ import regex
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
 from serialist.imports.dates import DateOrder
-from serialist.library.captures.importing import ImportOptions, import_files
+from serialist.library.captures.importing import ImportOptions, follow_listed, import_files
 from serialist.model.errors import InputError
+from serialist.model.text import counted
 from serialist.web.middleware.access import Reader, services_of
 from serialist.web.views.parameters import Text
-from serialist.web.views.rendering import render
+from serialist.web.views.rendering import redirect, render
 
 router = APIRouter()
 
@@ -56,3 +57,9 @@ def import_uploads(
     services_of(request).presence.touch(context, has_news=True)
     status = 400 if all(each.unreadable for each in reports) else 200
     return render(request, "import.html", status, reports=reports, hosts=hosts)
+
+
+@router.post("/import/follow")
+def follow_list(context: Reader, urls: Text = "") -> Response:
+    followed = follow_listed(context, [(url, "") for url in urls.split()])
+    return redirect("/", f"Following {counted(followed, 'new work')}.")

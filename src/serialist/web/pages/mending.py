@@ -33,7 +33,7 @@ _WORD = re.compile(r"[\u3000-\u9fff]|\w+\s*|.", re.DOTALL)
 def _mend_page(
     request: Request, opened: shelf.OpenChapter, chosen: Overrides, status: int = 200, **values: object
 ) -> Response:
-    return render(request, "mend.html", status, opened=opened, path=path_of(opened), overrides=chosen, **values)
+    return render(request, "work/mend.html", status, opened=opened, path=path_of(opened), overrides=chosen, **values)
 
 
 def _copy(context: Context, opened: shelf.OpenChapter) -> dict[str, Markup]:
@@ -102,7 +102,7 @@ def versions_page(
     difference = versions.diff(context, opened.work.id, opened.chapter.id, new=version) if history[1:] else None
     return render(
         request,
-        "versions.html",
+        "work/versions.html",
         opened=opened,
         path=path_of(opened),
         history=history,

@@ -29,7 +29,9 @@ def list_page(request: Request, context: Reader, work: str, page: PageNumber = 1
     entry = shelf.entry(context, work)
     pages = paging(request, page, sum(overview(context, entry).states.values()), CHAPTERS_A_PAGE)
     listed, _ = shelf.chapter_list(context, entry.work.id, offset=pages.offset, limit=pages.size)
-    return render(request, "repairs.html", work=entry.work, chapters=[each for each in listed if each.pk], paging=pages)
+    return render(
+        request, "work/repairs.html", work=entry.work, chapters=[each for each in listed if each.pk], paging=pages
+    )
 
 
 @router.post("/works/{work}/repair")
@@ -50,7 +52,7 @@ def chapter_page(request: Request, context: Reader, opened: PathChapter) -> Resp
     listed = [each for each in shelf.chapter_list(context, opened.work.id)[0] if each.pk]
     return render(
         request,
-        "repair.html",
+        "work/repair.html",
         opened=opened,
         path=path_of(opened),
         chapters=listed,

@@ -41,7 +41,9 @@ def accept_all(context: Reader) -> Response:
     offers = list(suggestions.suggest_all(context))
     suggestions.accept(context, offers)
     taught = f"Taught {counted(len(offers), 'site')}. Each can be undone on its own page."
-    return redirect("/captures", taught if offers else editing.NO_SUGGESTION)
+    return redirect(
+        "/captures", taught if offers else " ".join((editing.NO_SUGGESTION, *suggestions.why_none(context)))
+    )
 
 
 @router.get("/captures/{host}")

@@ -1,13 +1,16 @@
-"""What is seldom done to a work: looking for edits, giving cookies, moving, merging and splitting."""
+"""What is seldom done to a work: looking for edits, giving cookies, moving, merging, splitting and mailing."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
 from serialist.library.captures import merging
+from serialist.library.export import mailing
 from serialist.library.network import given_cookies
 from serialist.library.reading import shelf
 from serialist.library.works import following
+from serialist.model.errors import InputError
+from serialist.model.exports import ExportOptions
 from serialist.model.text import counted
 from serialist.web.middleware.access import Background, Reader
 from serialist.web.views.parameters import Flag, PathWork, Text
@@ -22,7 +25,7 @@ def tools_page(request: Request, context: Reader, found: PathWork) -> Response:
     captured = shelf.only_captured(context, found)
     return render(
         request,
-        "tools.html",
+        "work/tools.html",
         work=found,
         others=[each for each in shelf.titles(context) if each.id != found.id],
         captured=captured[-_MOST_LISTED:],
@@ -84,3 +87,13 @@ def split(
 def unmerge(context: Reader, found: PathWork) -> Response:
     titles = ", ".join(each.title for each in merging.unmerge(context, found.id))
     return redirect("/", f"The pages are now in {titles or 'no work'}.")
+
+
+@router.post("/send")
+def send(context: Reader, found: PathWork, unread: Flag = False) -> Response:
+    [done] = mailing.send(context, [found.id], ExportOptions(unread=unread))
+    sent = f"Sent {counted(len(done.sent), 'message')} to {context.settings.send_to}."
+    if done.error:
+        raise InputError(f"{sent} {done.error}" if done.sent else done.error)
+    gaps = f" It has {counted(len(done.missing), 'gap')}." if done.missing else ""
+    return redirect(f"/works/{found.id}", sent + gaps)

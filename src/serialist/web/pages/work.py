@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
 from serialist.library.background import job_actions
+from serialist.library.export import mailing
 from serialist.library.reading import places, shelf
 from serialist.library.reading.overview import last_check, overview, remarks, version_counts, words
 from serialist.library.works import corrections, doubts, following, shelves
@@ -37,7 +38,8 @@ def work_page(
     chapters, _ = shelf.chapter_list(context, found.id, offset=pages.offset, limit=pages.size)
     return render(
         request,
-        "work.html",
+        "work/work.html",
+        can_mail=mailing.is_set_up(context),
         entry=entry,
         work=found,
         about=about,
@@ -60,7 +62,7 @@ def work_page(
 def status(request: Request, context: Reader, jobs: Background, found: PathWork) -> Response:
     job = job_actions.job_of(context, jobs, found)
     doubted, checked = doubts.of_work(context, found), last_check(context, found)
-    return render(request, "status.html", work=found, job=job, doubts=doubted, last_check=checked, is_stale=False)
+    return render(request, "work/status.html", work=found, job=job, doubts=doubted, last_check=checked, is_stale=False)
 
 
 @router.get("/go")
@@ -95,7 +97,7 @@ def set_following(context: Reader, found: PathWork, follow: Flag) -> Response:
 
 @router.get("/edit")
 def edit_page(request: Request, context: Reader, found: PathWork) -> Response:
-    return render(request, "edit.html", work=found, title=found.title, author=found.author or "")
+    return render(request, "work/edit.html", work=found, title=found.title, author=found.author or "")
 
 
 @router.post("/edit")
@@ -118,7 +120,7 @@ def edit(
             cover=b"" if reset_cover else (cover and cover.file.read()) or None,
         )
     except InputError as error:
-        return render(request, "edit.html", 400, work=found, title=title, author=author, error=str(error))
+        return render(request, "work/edit.html", 400, work=found, title=title, author=author, error=str(error))
     return redirect(f"/works/{found.id}", "Saved.")
 
 

@@ -91,7 +91,9 @@ def books(request: Request, context: Reader, name: str, page: PageNumber = 1) ->
 
 
 # Under /opds too, where a missing log-in is answered with a challenge and not with a page.
-router.add_api_route("/opds/works/{work}/book.{extension}", download_book)
+# KOReader's "Sync catalog" stops at a link that it has seen, so each edition has its own. All give the newest book.
+for _folder in ("/opds/works/{work}", "/opds/works/{work}/{edition}"):
+    router.add_api_route(f"{_folder}/book.{{extension}}", download_book, methods=["GET", "HEAD"])
 router.add_api_route("/opds/works/{work}/cover", cover)
 
 

@@ -131,7 +131,9 @@ def suggest(context: Context, session: str) -> EditorView:
         coordinator.built_in(snapshot, SIDES) or coordinator.from_model(context, snapshot, SIDES, "request").result()
     )
     if found is None or not _session(context, session).editor.can_apply(found):
-        return _act(context, session, lambda editor: editor, NO_SUGGESTION)
+        return _act(
+            context, session, lambda editor: editor, " ".join((NO_SUGGESTION, *coordinator.why_none(snapshot.site)))
+        )
     return _act(context, session, lambda editor: editor.apply(found))
 
 

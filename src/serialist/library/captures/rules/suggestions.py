@@ -110,6 +110,10 @@ def has_suggestion(context: Context, host: str) -> bool:
     return held is not None and any(held.side(side) for side in SIDES if side not in coordinator.dismissed(site))
 
 
+def why_none(context: Context, host: str | None = None) -> list[str]:
+    return coordinator_of(context).why_none(host and typed_site(host))
+
+
 def refuse_articles(snapshot: Snapshot) -> None:
     if snapshot.version.rules.mode == "articles":
         site = snapshot.site

@@ -3,10 +3,14 @@
 import sys
 from dataclasses import replace
 
+from serialist.books import kobo
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.context import Context
 from serialist.library.reading import places
-from serialist.library.reading.koreader import editions, pointers
+from serialist.library.reading.koreader import editions
+from serialist.library.reading.koreader.in_hand import edition_in_hand
+from serialist.library.reading.paragraphs import paragraph_at, paths_in
+from serialist.model import xpointers
 from serialist.model.text import storable
 from serialist.model.works import Position
 from serialist.store.archive import chapters
@@ -24,9 +28,13 @@ def report(
         storable(progress), percentage, storable(device), device_id and storable(device_id), context.now()
     )
     with context.read() as tx:
-        edition = editions.find(tx, document)
+        named = edition = editions.find(tx, document)
+        if named and (pointer := xpointers.parse(said.progress)):
+            edition = edition_in_hand(tx, named, max(pointer[0], 0), percentage)
     with context.write() as tx:
         before = koreader.report(tx, document)
+        if edition and edition != named:
+            koreader.add_edition(tx, [document], edition)
         if edition and (before is None or before.progress != said.progress):
             said = said._replace(at=_follow(context, tx, edition, said, before))
         koreader.put_report(tx, document, said)
@@ -47,23 +55,24 @@ def _position(tx: Tx, edition: Edition) -> Position | None:
     return found[0] if found else None
 
 
-def _html(tx: Tx, edition: Edition, chapter_id: str) -> str:
+def _paths(tx: Tx, edition: Edition, chapter_id: str) -> list[xpointers.Path]:
     chapter = chapters.by_id(tx, edition.work_pk, chapter_id)
-    return (chapter and chapter.pk and chapter.version and chapters.html(tx, chapter.pk, chapter.version)) or ""
+    html = (chapter and chapter.pk and chapter.version and chapters.html(tx, chapter.pk, chapter.version)) or ""
+    return paths_in(html.join(kobo.WRAPPERS) if edition.is_kepub else html)
 
 
 def _follow(
     context: Context, tx: Tx, edition: Edition, said: ReportedProgress, before: ReportedProgress | None
 ) -> float:
     """Moves the reader's place to the report's, unless that is out of date. Returns the time to give the report."""
-    index, path = pointers.parse(said.progress) or (-1, ())
+    index, path = xpointers.parse(said.progress) or (-1, ())
     chapter_id = edition.spine[index] if 0 <= index < len(edition.spine) else None
     chapter = chapters.by_id(tx, edition.work_pk, chapter_id) if chapter_id else None
     if chapter is None:
         return said.at
     if book := repaired_book(tx, edition.work_pk):
         chapter = book[chapter.id]
-    paragraph, position = pointers.paragraph_at(_html(tx, edition, chapter.id), path), _position(tx, edition)
+    paragraph, position = paragraph_at(_paths(tx, edition, chapter.id), path), _position(tx, edition)
     # Going back counts only from a place that the e-reader itself set. Otherwise it is just out of date.
     is_its_own = position and before and position.at == before.at
     if position is None or is_its_own or (chapter.ordinal, paragraph) > (position.ordinal, position.paragraph):
@@ -87,8 +96,8 @@ def _as_report(tx: Tx, edition: Edition, position: Position) -> ReportedProgress
     if position.chapter not in edition.spine:
         return None
     index = edition.spine.index(position.chapter)
-    paths = pointers.paragraphs(_html(tx, edition, position.chapter)) or [()]
+    paths = _paths(tx, edition, position.chapter) or [()]
     paragraph = min(position.paragraph, len(paths) - 1)
     listed = [chapter for chapter in edition.spine if chapter]
     share = (listed.index(position.chapter) + paragraph / len(paths)) / len(listed)
-    return ReportedProgress(pointers.pointer_to(index, paths[paragraph]), round(share, 4), DEVICE, DEVICE, position.at)
+    return ReportedProgress(xpointers.pointer_to(index, paths[paragraph]), round(share, 4), DEVICE, DEVICE, position.at)

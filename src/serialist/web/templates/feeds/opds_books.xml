@@ -10,6 +10,7 @@
   {% for entry in entries %}
   {% set work = entry.work %}
   {% set path = root ~ "/opds/works/" ~ work.id %}
+  {% set edition = (work.changed_at * 1000)|int ~ '-' ~ entry.chapters %}
   <entry>
     <id>urn:serialist:work:{{ work.id }}</id>
     <title type="text">{{ work.title }}</title>
@@ -23,9 +24,9 @@
     <link rel="alternate" href="{{ root }}/works/{{ work.id }}" type="text/html"/>
     <link rel="http://opds-spec.org/image" href="{{ path }}/cover" type="image/jpeg"/>
     <link rel="http://opds-spec.org/image/thumbnail" href="{{ path }}/cover" type="image/jpeg"/>
-    <link rel="http://opds-spec.org/acquisition" href="{{ path }}/book.epub" type="application/epub+zip"/>
+    <link rel="http://opds-spec.org/acquisition" href="{{ path }}/{{ edition }}/book.epub" type="application/epub+zip"/>
     {% if work.is_comic %}
-    <link rel="http://opds-spec.org/acquisition" href="{{ path }}/book.cbz" type="application/vnd.comicbook+zip"/>
+    <link rel="http://opds-spec.org/acquisition" href="{{ path }}/{{ edition }}/book.cbz" type="application/vnd.comicbook+zip"/>
     {% endif %}
   </entry>
   {% endfor %}

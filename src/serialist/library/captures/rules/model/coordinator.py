@@ -69,6 +69,7 @@ class Coordinator:
         self._running: dict[Attempt, _Running] = {}
         self._sweeps: list[threading.Thread] = []
         self._swept: dict[str, Fingerprint] = {}
+        self._why_none: dict[str, str] = {}
 
     def look(self, context: Context, site: str) -> Snapshot:
         """Reads a site, and forgets what was known of it if it changed."""
@@ -91,6 +92,11 @@ class Coordinator:
     def held(self, site: str) -> Suggestion | None:
         with self._changed:
             return self._ledger.held(site)
+
+    def why_none(self, site: str | None = None) -> list[str]:
+        """Why the model's latest attempts, at this site or at any, gave nothing."""
+        with self._changed:
+            return sorted({why for each, why in self._why_none.copy().items() if why and site in (None, each)})
 
     def dismissed(self, site: str) -> frozenset[Side]:
         with self._changed:
@@ -179,7 +185,8 @@ class Coordinator:
         started = time.monotonic()
         try:
             rules, bounds = snapshot.version.rules, self._ledger.bounds
-            ending, found = ask_model(context, snapshot.site, snapshot.pages, rules, sides, bounds, running.cancelled)
+            ending, reply = ask_model(context, snapshot.site, snapshot.pages, rules, sides, bounds, running.cancelled)
+            found, self._why_none[snapshot.site] = (None, reply) if isinstance(reply, str) else (reply, "")
             if self.observe(context, snapshot.site) != snapshot.fingerprint:
                 ending = "cancelled"
         except Exception as error:  # handed to whoever waits, since this thread has no caller

@@ -26,14 +26,15 @@ def ask_model(
     sides: Collection[Side],
     bounds: Bounds,
     cancelled: threading.Event,
-) -> tuple[Ending, Suggestion | None]:
-    """Asks the model for rules, and returns how that ended, with any verified suggestion. `pages` are newest first."""
+) -> tuple[Ending, Suggestion | str]:
+    """Asks the model. Returns how that ended, and a suggestion or why there is none. `pages` are newest first."""
     from serialist.fetch.model_server import Completion, ModelServer  # Heavy: aiohttp.
 
     server = ModelServer(context.settings.model_url, context.settings.model_name)
     deadline = time.monotonic() + bounds.seconds_an_attempt
     chapters = [page for page in pages if not is_site_page(page.url) and not is_untitled(tidy(page.title))]
     corpus: Sequence[Seen] | None = chapters[: bounds.corpus_size]
+    why = ""
     while corpus:
         seconds = max(deadline - time.monotonic(), 0)
         with context.deployment.model_call(context, seconds):
@@ -46,9 +47,10 @@ def ask_model(
             found = suggest_from(answer, corpus[0], site, pages, stored, sides) if answer else None
             if found is None:
                 _log.info("No suggestion: the model's answer %s.", "didn't hold" if answer else "was malformed")
-            return "answered", found
+            return "answered", found or "The model's answer doesn't hold for this site's pages."
         _log.info("No answer: %s.", reply.reason)
+        why = f"{reply.reason[:1].upper()}{reply.reason[1:]}{f': {reply.said}' if reply.said else ''}."
         if reply.kind in ("timed_out", "cancelled"):
-            return ("timed_out" if reply.kind == "timed_out" else "cancelled"), None
+            return ("timed_out" if reply.kind == "timed_out" else "cancelled"), why
         corpus = prompting.halved(corpus) if reply.kind == "overflow" else None
-    return "answered", None
+    return "answered", why
