@@ -23,6 +23,7 @@ def test_old_chapters_come_along_and_only_new_ones_are_fetched(cli, site, tmp_pa
     assert [cli("import", book, "--json").json["imported"] for _ in range(2)] == [6, 0]
     assert site.log == []
     assert [chapter["title"] for chapter in cli("show", serial.title, "--json").json["chapters"]] == titles
+    assert cli("show", serial.title, "--json").json["series"] == ("Salt" if tool == "FanFicFare" else None)
     moved_in = exported(cli, serial)
     assert (moved_in.metadata("title"), moved_in.metadata("creator")) == (serial.title, serial.author)
     assert picture(417) in [data for _, data in moved_in.images()]

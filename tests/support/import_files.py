@@ -51,7 +51,7 @@ def other_tools_epub(path, tool, serial):
         sources = (
             f'<dc:identifier id="uid">fanficfare-uid:x</dc:identifier><dc:source>{serial.contents_url}</dc:source>'
         )
-        documents["title_page.xhtml"] = "Title Page", _xhtml(f"<h3>{serial.title}</h3><b>Status:</b> In-Progress")
+        documents["title_page.xhtml"] = "Title Page", _xhtml(f"<h3>{serial.title}</h3><b>Series:</b> Salt [4]\n")
     elif tool == "WebToEpub":
         sources = f'<dc:identifier id="uid" opf:scheme="URI">{serial.contents_url}</dc:identifier>'
         documents["0000_Information.xhtml"] = "Information", _xhtml("<h1>Information</h1><p>A synopsis.</p>")

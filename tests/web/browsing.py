@@ -23,11 +23,13 @@ def launched(path, **options):
 
 
 @contextmanager
-def opened(browser, app, **options):
+def opened(browser, app, *, stores_pages=False, **options):
     """A page on the app. A script error, a blocked resource or a request to another host fails the test."""
     faults = []
     with browser.new_context(base_url=app.url, **{"viewport": PHONE} | options) as profile:
         profile.set_default_timeout(45_000)
+        if not stores_pages:  # That would fetch eleven chapters for each one that is opened.
+            profile.add_init_script("delete Navigator.prototype.serviceWorker")
         page = profile.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

@@ -15,6 +15,7 @@ from tests.support.running_app import until
 from tests.support.site import Serial, Theme
 from tests.support.stocked_library import Stock, numbered
 from tests.web.furnishing import furnish
+from tests.web.test_truth import ADVICE
 
 SUMMARY = "A keeper of lamps sets out along the coast to learn why the tides have stopped, and who gains by it."
 
@@ -107,12 +108,13 @@ def rows_stored(context):
         return {name: set(tx.sql.execute(table.select())) for name, table in metadata.tables.items() if name in kept}
 
 
-def test_every_form_is_safe_to_send_twice(app, site):
+def test_every_form_is_safe_to_send_twice_and_no_page_advises_a_command(app, site):
     sent = set()
     addresses = furnish(app, site)
     app.post("/captures")
     for address in addresses.values():
-        for form in LexborHTMLParser(app.get(address, follow_redirects=True).text).css("form[method=post]"):
+        assert not ADVICE.search(html := app.get(address, follow_redirects=True).text), address
+        for form in LexborHTMLParser(html).css("form[method=post]"):
             fields = {
                 each.attrs["name"]: each.attrs.get("value") or "Words" for each in form.css("input[name], textarea")
             }

@@ -47,7 +47,7 @@ def server(context):
 
 @pytest.fixture
 def page(browser, server):
-    with opened(browser, server.app, service_workers="allow") as showing:
+    with opened(browser, server.app, stores_pages=True) as showing:
         yield showing
 
 
@@ -147,7 +147,7 @@ def test_a_log_in_that_has_ended_clears_the_library_at_the_next_contact(server, 
     assert "Zanzibar" not in page.evaluate(KEPT)
 
 
-def test_over_plain_http_the_app_says_that_offline_needs_https(server, chromium, stock, browser):
+def test_over_plain_http_the_app_says_that_offline_needs_https(server, stock, browser):
     with opened(browser, server.app) as page:
         page.add_init_script("Object.defineProperty(window, 'isSecureContext', { value: false })")
         page.goto(f"/works/{stock.id}")

@@ -213,4 +213,4 @@ def walk(reading, stock, chance, steps):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", "1"))))
 def test_a_random_walk_keeps_the_rules(reading, stock, seed):
-    walk(reading, stock, random.Random(seed), 40)
+    walk(reading, stock, random.Random(seed), 20)

@@ -13,7 +13,6 @@ from serialist.model.errors import SerialistError
 from serialist.web.views.advice import in_app
 from tests.support.running_app import serving, until
 from tests.support.site import Response, Serial, Stall
-from tests.web.furnishing import furnish
 
 ADVICE = re.compile(r"`serialist|\bserialist [a-z]+|(?<![\w/-])--[a-z]{3}|pip install")
 
@@ -99,9 +98,7 @@ def test_cookies_that_are_given_in_the_app_fetch_a_members_chapter(app, site):
     assert shelf.entry(app.context, path[7:]).chapters == 3
 
 
-def test_no_page_and_no_message_of_the_library_advises_a_command(app, site):
-    pages = {name: app.get(address, follow_redirects=True).text for name, address in furnish(app, site).items()}
-    assert [name for name, page in pages.items() if ADVICE.search(page)] == []
+def test_no_message_of_the_library_advises_a_command_in_the_app():
     files = (path for path in Path(serialist.__file__).parent.rglob("*.py") if path.parent.name != "cli")
     nodes = (node for path in files if path.stem != "advice" for node in ast.walk(ast.parse(path.read_bytes())))
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]

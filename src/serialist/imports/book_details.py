@@ -1,6 +1,7 @@
 """A book's tags and series, as its package document states them, or the copy of that which Calibre keeps beside it."""
 
 import re
+from html import unescape
 from xml.etree.ElementTree import Element
 
 from serialist.imports.fields import one_line
@@ -13,7 +14,7 @@ _MOST_TAGS = 200
 
 
 def facts_in(package: Element) -> Facts:
-    subjects = [one_line(each.text or "")[:200] for each in package.iter("subject")]
+    subjects = [one_line(unescape(each.text or ""))[:200] for each in package.iter("subject")]
     tags = [each for each in dict.fromkeys(subjects) if each and each not in _STATUSES and not _NO_TAG.fullmatch(each)]
     stated: dict[str, str] = {}
     for meta in package.iter("meta"):
@@ -25,3 +26,9 @@ def facts_in(package: Element) -> Facts:
     status = next((_STATUSES[each] for each in subjects if each in _STATUSES), None)
     kept = tuple(tags[:_MOST_TAGS])
     return Facts(kept, status, series or None, (int(number[1]) or None) if series and number else None, own_tags=kept)
+
+
+def series_on(title_page: str) -> Facts:
+    """FanFicFare's title page has `Series: Tides [3]`, which its package document lacks by default."""
+    found = re.search(r"Series:\s*(\S.{0,200}?)(?: \[(\d{1,6})\])?\s*$", title_page, re.MULTILINE)
+    return Facts(series=found[1], series_index=int(found[2] or 0) or None) if found else Facts()

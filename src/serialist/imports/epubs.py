@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from serialist.imports.book_details import facts_in
+from serialist.imports.book_details import facts_in, series_on
 from serialist.imports.book_places import CALIBRE_BOOKMARKS, calibre_places, koreader_places
 from serialist.imports.fields import one_line, web_address
 from serialist.imports.folders import CALIBRE_DETAILS
@@ -73,7 +73,10 @@ class Book:
         self.language = self._metadata("language")
         self.description = one_line(LexborHTMLParser(self._metadata("description") or "").text(separator=" ")) or None
         self.url = self._work_url()
-        self.facts = facts_in(self._package)
+        title_pages = [name for name in self._names if posixpath.basename(name) == "title_page.xhtml"]
+        self.facts = facts_in(self._package).over(
+            series_on(self._document(title_pages[0]).text() if title_pages else "")
+        )
         if self._calibres is not None:
             theirs = facts_in(self._calibres)
             self.facts = replace(theirs, status=theirs.status or self.facts.status).over(

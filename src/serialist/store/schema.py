@@ -10,7 +10,22 @@ from serialist.model.errors import StorageError
 from serialist.store.tables import whole_schema
 from serialist.store.transaction import Tx
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010", "0011", "0012", "0014")
+REVISIONS = (
+    "0001",
+    "0002",
+    "0003",
+    "0004",
+    "0005",
+    "0006",
+    "0007",
+    "0008",
+    "0009",
+    "0010",
+    "0011",
+    "0012",
+    "0013",
+    "0014",
+)
 HEAD = REVISIONS[-1]
 VERSION_TABLE = "serialist_version"
 

@@ -177,3 +177,36 @@ def test_a_large_untidy_history_is_judged_rightly_from_a_sample():
             )
             expected.setdefault(work, []).append(rows[-1][0])
     assert shelves(suggested(rows), pages_of(rows)) == expected
+
+
+CREDITED = [("The Salt Road", "Wren Halloway"), ("Glass Bees", "okapi_77"), ("Ninth Bell", "Marrow")]
+
+
+def credited(form, works=CREDITED):
+    return [
+        (form.format(work=work, author=author, n=n), f"/read/{48213 + at}/{n}")
+        for at, (work, author) in enumerate(works)
+        for n in (1, 2, 3)
+    ]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{work} von {author} :: Kapitel {n} :: Tales",
+        "{author}'s {work}, Chapter {n} ~ Tales",
+        "{author}「{work}」第{n}回 | Tales",
+        "{work}　漫画：{author}　第{n}話 ‐ Tales",
+        "{work} [{author}] Ch. {n} → Tales",
+        "Chapter {n} ❖ {work} ❖ Tales",
+    ],
+)
+def test_a_credit_or_an_unusual_separator_is_no_part_of_a_works_name(form):
+    rows = credited(form)
+    assert set(shelves(suggested(rows), pages_of(rows))) == {work for work, _ in CREDITED}
+
+
+@pytest.mark.parametrize("names", [("Sal de Mar", "Glass Bees", "Tales"), ("Tide (Arc One)", "Tide (Arc Two)")])
+def test_words_of_a_name_are_not_taken_for_a_credit_or_for_the_site(names):
+    rows = credited("{work} - Chapter {n} | Tales", [(name, "") for name in names])
+    assert set(shelves(suggested(rows), pages_of(rows))) == set(names)

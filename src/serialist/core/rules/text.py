@@ -17,9 +17,10 @@ _WHITESPACE = re.compile(r"\s{2,}|[^\S \u3000]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
 _WIDE = f"{IDEOGRAPHS}\uac00-\ud7af\u3001-\u303f\uff01-\uff60"
+_MARKS = r"-–—―−－·•/／»«›‹>＞<~‧‐ㅣ=≫≪\\\u2190-\u21ff\u25a0-\u27bf"  # The ranges are arrows and ornaments.
 # A bare hyphen or underscore joins Latin words, but parts the fields of a title in scripts without spaces.
 _DELIMITER = re.compile(
-    r"[ \u3000]?(?:[|｜│]+|(?<=\s)(?:[-–—―−－·•/／»«›‹>＞<~‧♦★]{1,2}|:{1,2}|：)(?=\s))[ \u3000]?"
+    rf"[ \u3000]?(?:[|｜│]+|(?<=\s)(?:[{_MARKS}]{{1,2}}|:{{1,2}}|：)(?=\s))[ \u3000]?"
     rf"|(?<=[{_WIDE}])(?:[_−－]|--?)(?!$)|(?<=[^\s_-])(?:[_−－]|--?)(?=[{_WIDE}])| _ "
 )
 _NO_TITLE = re.compile(

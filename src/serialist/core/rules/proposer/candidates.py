@@ -25,6 +25,8 @@ def candidates(host: str, pages: Sequence[Seen]) -> Iterator[Rules]:
         return
     chooser = TitleChooser(evidence)
     title = chooser.named()
+    if chooser.is_unsure:
+        return
     if title is None:
         yield from _unnamed(evidence, chooser.unnamed())
     elif title.one_work is None:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.credits import ROLE_BEFORE
 from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.proposer.seo_words import PADDING_AFTER, PADDING_BEFORE
 from serialist.core.rules.text import CLOSERS, OPENERS, SPACES, Span, is_balanced, overlap, squash
@@ -118,6 +119,7 @@ def _position(clue: Clue, span: Span, evidence: Evidence) -> float:
         (setting.is_quoted, 2.5),
         (has_author, 0.7),
         (head.endswith(_AUTHOR), -2.5),
+        (ROLE_BEFORE.search(head) is not None, -7),
         (not (opens or setting.follows_label or head.endswith(_AUTHOR)), -1.2),
         (not closes, -0.3 if is_host else -1.2),
         (is_host and not closes and tail.startswith(": ") and later is not None, -2.7),  # `Blog: Salt Road Chapter 3`

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from serialist.core.rules.forms import WHOLE_CHAPTER, TitleLayout, TitleRule
 from serialist.core.rules.proposer.clues import Clue
+from serialist.core.rules.proposer.credits import credit_in
 from serialist.core.rules.proposer.evidence import Evidence, neighbours
 from serialist.core.rules.proposer.plausibility import is_site_name, plausibility
 from serialist.core.rules.proposer.title_marks import marks_around, work_spans
 from serialist.core.rules.proposer.url_guess import has_route
-from serialist.core.rules.text import delimiters, name_key
+from serialist.core.rules.text import delimiters, name_key, squash
 from serialist.core.rules.title_inference import title_layouts
 from serialist.core.rules.titles import TitleMarks, read_layout, read_title
 
@@ -33,6 +34,8 @@ class TitleChooser:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._points: dict[tuple[Clue, TitleMarks], float] = {}
+        self.is_unsure = False
+        """The titles name their works, but no layout reads the names alone."""
 
     def named(self) -> TitleRule | None:
         """The rule that finds the works' names, if the titles hold them."""
@@ -40,15 +43,39 @@ class TitleChooser:
         best = next(iter(self._ranked(evidence.sample)), None)
         if best is None or best.points < _LEAST_MEAN * len(evidence.sample):
             return None
-        read = [(clue, marks.work) for clue, marks in _readings(best.layout, evidence.sample)]
+        layout = self._without_credit(best.layout)
+        if layout is None:
+            self.is_unsure = True
+            return None
+        read = [(clue, marks.work) for clue, marks in _readings(layout, evidence.sample)]
         names = Counter(clue.title[slice(*work)] for clue, work in read if work)
         name, count = names.most_common(1)[0]
         own = [(clue, work) for clue, work in read if work and clue.title[slice(*work)] == name]
         is_site = is_site_name(*own[0], evidence)
         is_filed = any(clue.kin or clue.address.depth == 2 for clue, _ in own)
         if is_site and count >= 0.8 * len(read) and (evidence.names_the_host(name) or not is_filed):
-            return TitleRule(tuple(dict.fromkeys((_without_work(best.layout), WHOLE_CHAPTER))), one_work=name)
-        return self._with_alternatives(best.layout, {name_key(each) for each in names}, is_site)
+            return TitleRule(tuple(dict.fromkeys((_without_work(layout), WHOLE_CHAPTER))), one_work=name)
+        rule = self._with_alternatives(layout, {name_key(each) for each in names}, is_site)
+        return rule if layout == best.layout else TitleRule(tuple(dict.fromkeys((layout, *rule.layouts))))
+
+    def _without_credit(self, layout: TitleLayout) -> TitleLayout | None:
+        """The layout, made to leave out any author's name that it takes for part of the work's. None if none does."""
+        read = dict(_readings(layout, self._evidence.sample))
+        names = {clue: clue.title[slice(*marks.work)] for clue, marks in read.items() if marks.work}
+        is_spelt = any(len(name := squash(text)) > 3 and name in clue.slugs for clue, text in names.items())
+        if is_spelt or (credit := credit_in(set(names.values()))) is None:
+            return layout
+        wanted = {}
+        for clue, marks in read.items():
+            if marks.work and (found := credit.fullmatch(clue.title, *marks.work)):
+                wanted[clue] = marks._replace(work=found.span("work"))
+
+        def agreeing(other: TitleLayout) -> int:
+            return sum(marks.work == wanted[clue].work for clue, marks in _readings(other, wanted))
+
+        others = (each for clue in self._anchors(list(wanted)) for each in title_layouts(clue.title, wanted[clue]))
+        best = max(others, key=agreeing, default=None)
+        return best if best and agreeing(best) >= 0.7 * len(wanted) else None
 
     def unnamed(self) -> TitleRule:
         """A rule for titles that hold the chapter alone, apart from the site's name."""
