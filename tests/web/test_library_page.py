@@ -113,7 +113,8 @@ def test_every_form_is_safe_to_send_twice_and_no_page_advises_a_command(app, sit
     addresses = furnish(app, site)
     app.post("/captures")
     for address in addresses.values():
-        assert not ADVICE.search(html := app.get(address, follow_redirects=True).text), address
+        html = app.get(address, follow_redirects=True).text
+        assert not ADVICE.search(html), address
         for form in LexborHTMLParser(html).css("form[method=post]"):
             fields = {
                 each.attrs["name"]: each.attrs.get("value") or "Words" for each in form.css("input[name], textarea")
