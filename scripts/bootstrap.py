@@ -65,7 +65,16 @@ def main() -> None:
         for target in WHEELS_FOR:
             print(f"Resolving wheels for {target} ...", flush=True)
             flags = "--quiet", "--only-binary=:all:", "--python-version=3.11", f"--python-platform={target}"
-            run("uv", "pip", "compile", *flags, f"--constraint={LOCK.name}", "pyproject.toml", "-o", f"{ENVIRONMENT / target}.txt")
+            run(
+                "uv",
+                "pip",
+                "compile",
+                *flags,
+                f"--constraint={LOCK.name}",
+                "pyproject.toml",
+                "-o",
+                f"{ENVIRONMENT / target}.txt",
+            )
     else:
         sys.exit("Usage: python3 scripts/bootstrap.py demo | test [PYTEST ARGUMENTS] | lint | platforms")
 

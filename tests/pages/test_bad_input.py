@@ -6,6 +6,7 @@ import pytest
 from fuzz.page_reader import check
 from serialist.model.pages import Source
 from serialist.pages.clean.inert import inert_copy
+from serialist.pages.parse.document import Document
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.read import read_page
 from tests.pages.samples import SITE, items, plain, prose, themed
@@ -17,7 +18,19 @@ REFUSED = {
     "links": lambda: b'<a href="/1">1</a>' * 1_000_000,
     "200,000 elements": lambda: b"<p>" + b"".join(b"<b id=%d>" % n for n in range(2000)) + b"<p>x" * 2000,
     "attributes": lambda: b"<p " + b" ".join(b"a%d" % n for n in range(100_000)) + b">",
+    "attributes on one": lambda: b"<p x='1>0' " + b" ".join(b"a%d" % n for n in range(30_000)) + b">",
+    "far more attributes": lambda: b"<svg><style>" + (b"<i " + b" ".join(b"a%d" % n for n in range(1900)) + b">") * 20,
+    "and comments": lambda: b"b<!--x-->" * 250_000,
+    "characters of text": lambda: b"<p>" + b"It rained. " * 700_000,
 }
+
+
+def test_a_large_script_is_neither_markup_nor_worth_any_memory():
+    data = (
+        f'<script>if (a<b {"c " * 60_000}) x()</script><script type="application/ld+json">[{"{}," * 600_000}0]</script>'
+    )
+    assert read_page(themed(2, prose(), head=data)).text == plain()
+    assert Document("http://a.example/", data).data == []
 
 
 @pytest.mark.parametrize("cause", REFUSED)

@@ -12,7 +12,7 @@ from serialist.model.network.browsing import RENDERED
 from serialist.model.pages import SCRIPT_TYPE, Source
 from serialist.model.urls import clean_url, host_of, join_url, page_key, route_of
 from serialist.pages.parse.decoding import decode_html
-from serialist.pages.parse.limits import check_markup
+from serialist.pages.parse.limits import affordable_json, check_markup
 from serialist.pages.parse.sheets import LONGEST_SHEET, Sheet, is_for_screen, read_sheet
 from serialist.pages.parse.styles import Styles
 from serialist.pages.parse.text import printable, text_of, tidy
@@ -215,7 +215,7 @@ class Document:
     def data(self) -> list[object]:
         """The JSON documents in the page's scripts, or on the element that they fill."""
         props = [node.attributes.get("data-page") or "" for node in self.body.css("div[data-page^='{']")[:2]]
-        values = [value for text in (*self.code, *props) for value in _json_in(text.strip())]
+        values = [value for text in affordable_json((*self.code, *props)) for value in _json_in(text.strip())]
         # A streamed page pushes its data in pieces of text, with one numbered JSON value on each line.
         pieces = [
             value[1] for value in values if isinstance(value, list) and len(value) == 2 and isinstance(value[1], str)

@@ -7,6 +7,7 @@ from html import escape
 
 from serialist.model.pages import Source
 from serialist.pages.parse.json_data import ELSEWHERE, TITLE_KEYS, URL_KEYS, Record, string
+from serialist.pages.parse.limits import affordable_json
 
 _LARGEST = 4_000_000
 _NEXT_KEYS = ("next", "next_url", "nextUrl", "next_page_url", "nextPage", "next_page", "more_url")
@@ -17,6 +18,8 @@ _PAGES_KEYS = ("pages", "total_pages", "totalPages", "last_page", "pageCount")
 def as_page(source: Source) -> Source:
     """Turns JSON that holds links, as markup or as records, into a page. Any other source comes back as it is."""
     if not source.body[:20].lstrip().startswith((b"{", b"[")) or len(source.body) > _LARGEST:
+        return source
+    if not any(affordable_json([source.body.decode(errors="replace")])):
         return source
     try:
         reply = json.loads(source.body)

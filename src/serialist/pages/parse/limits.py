@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Source
@@ -10,14 +12,30 @@ MOST_BYTES = 24_000_000
 MOST_ELEMENTS = 200_000
 MOST_LINKS = 50_000
 DEEPEST = 10_000
+MOST_CHARACTERS = 7_000_000
+_CHEAP_BELOW = 100_000
 _MOST_ATTRIBUTES = 2_000
+_ATTRIBUTES_AN_ELEMENT = 3
+_MOST_COMPARED = 50_000_000
+_MOST_JSON_MARKS = 1_000_000
 _MOST_REOPENED = 300_000
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
 _FORMATTING = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
 _FORMATTING_TAG = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATTING)})[\s/][^<>]{{0,200}}")
-_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{20000}[^<>]*")
-_QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
+_SPACE = r"\t\n\f\r "
+_VALUE = rf"""[{_SPACE}]*+=[{_SPACE}]*+(?:"[^"]*+"?|'[^']*+'?|[^{_SPACE}>]*+)"""
+_ATTRIBUTE = rf"[{_SPACE}/]*+[^{_SPACE}/>][^{_SPACE}/>=]*+(?:{_VALUE})?"
+_ATTRIBUTES = re.compile(_ATTRIBUTE)
+# As the HTML standard cuts markup: a comment or the like, or else a tag.
+_TOKEN = re.compile(
+    rf"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-zA-Z]))[^>]*+|(/?)([a-zA-Z][^{_SPACE}/>]*+)((?:{_ATTRIBUTE})*+))",
+    re.DOTALL,
+)
+_END_OF_RAW_TEXT = {
+    name: re.compile(rf"</{name}[\s/>]", re.IGNORECASE)
+    for name in ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
+}
 _NEVER_NESTED = frozenset(
     [
         "a",
@@ -64,8 +82,8 @@ def check_size(source: Source) -> None:
 
 def check_markup(markup: str) -> None:
     tags = markup.count("<")
-    if len(markup) > 200_000:
-        _check_attributes(markup)
+    if len(markup) > _CHEAP_BELOW:
+        _weigh(markup)
     if tags < 1000:
         return
     # The parser copies each unclosed formatting element into every later paragraph.
@@ -74,11 +92,37 @@ def check_markup(markup: str) -> None:
         _count_tags(markup, styled)
 
 
-def _check_attributes(markup: str) -> None:
-    for tag in _LONG_TAG.finditer(markup):
-        bare = _QUOTED.sub("", tag[0])
-        if '"' not in bare and "{" not in bare and len(bare.split(maxsplit=_MOST_ATTRIBUTES)) > _MOST_ATTRIBUTES:
-            raise over_limit(f"{_MOST_ATTRIBUTES:,} attributes on one element")
+def _weigh(markup: str) -> None:
+    """Bounds what the tree will hold. The parser compares each attribute with all the earlier ones of its element."""
+    at = nodes = attributes = compared = text = foreign = 0
+    while token := _TOKEN.search(markup, at):
+        text, at = text + token.start() - at, token.end()
+        is_end, name, stated = token.groups("")
+        nodes += not is_end
+        if len(stated) > 1:
+            count = sum(1 for _ in islice(_ATTRIBUTES.finditer(stated), _MOST_ATTRIBUTES + 1))
+            if count > _MOST_ATTRIBUTES:
+                raise over_limit(f"{_MOST_ATTRIBUTES:,} attributes on one element")
+            attributes, compared = attributes + count, compared + count * count
+        if (name := name.lower()) in ("svg", "math") and not markup.startswith("/>", at):
+            foreign = max(foreign + (-1 if is_end else 1), 0)
+        elif name in _END_OF_RAW_TEXT and not is_end and not foreign:
+            at = end.start() if (end := _END_OF_RAW_TEXT[name].search(markup, at)) else len(markup)
+        if nodes + attributes // _ATTRIBUTES_AN_ELEMENT > MOST_ELEMENTS or compared > _MOST_COMPARED:
+            if compared > _MOST_COMPARED or attributes > _ATTRIBUTES_AN_ELEMENT * nodes:
+                raise UnreadablePageError("The page has far more attributes than Serialist reads.")
+            raise over_limit(f"{MOST_ELEMENTS:,} elements and comments")
+    if text + len(markup) - at > MOST_CHARACTERS:
+        raise over_limit(f"{MOST_CHARACTERS:,} characters of text")
+
+
+def affordable_json(texts: Iterable[str]) -> Iterator[str]:
+    """Those that fit a budget together. A few characters of JSON make an object of a hundred bytes."""
+    left = _MOST_JSON_MARKS
+    for text in texts:
+        if (marks := sum(map(text.count, ",{["))) <= left:
+            left -= marks
+            yield text
 
 
 def _count_tags(markup: str, styled: int) -> None:
