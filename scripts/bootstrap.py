@@ -30,7 +30,23 @@ def install(project: str) -> None:
     print(f"Installing into {ENVIRONMENT} ...", flush=True)
     if not (ENVIRONMENT / "pyvenv.cfg").exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    run("python", "-m", "pip", "install", "--quiet", "--constraint", LOCK.name, "--editable", project)
+    pip, locked = ("python", "-m", "pip", "install", "--quiet"), ("--constraint", LOCK.name)
+    if os.environ.get("CI"):  # A minute faster, but it doesn't read pip's settings.
+        run(*pip, *locked, "uv")
+        run(
+            "uv",
+            "pip",
+            "install",
+            "--quiet",
+            "--system-certs",
+            "--compile-bytecode",
+            *locked,
+            "--editable",
+            project,
+            f"--python={ENVIRONMENT}",
+        )
+    else:
+        run(*pip, *locked, "--editable", project)
     stamp.touch()
 
 
@@ -43,7 +59,9 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Serialist needs Python 3.11 or later.")
     task, *arguments = sys.argv[1:] or [""]
-    if task == "demo":
+    if task == "install":
+        install(".[dev]")
+    elif task == "demo":
         install(".")
         run("serialist", "demo", *arguments)
     elif task == "test":
@@ -61,10 +79,16 @@ def main() -> None:
     elif task == "platforms":
         install(".[dev]")
         for system in ("win32", "darwin"):
-            run("mypy", f"--platform={system}")
+            run("mypy", f"--platform={system}", f"--cache-dir=.mypy_cache/{system}")
         for target in WHEELS_FOR:
             print(f"Resolving wheels for {target} ...", flush=True)
-            flags = "--quiet", "--only-binary=:all:", "--python-version=3.11", f"--python-platform={target}"
+            flags = (
+                "--quiet",
+                "--system-certs",
+                "--only-binary=:all:",
+                "--python-version=3.11",
+                f"--python-platform={target}",
+            )
             run(
                 "uv",
                 "pip",
@@ -76,7 +100,7 @@ def main() -> None:
                 f"{ENVIRONMENT / target}.txt",
             )
     else:
-        sys.exit("Usage: python3 scripts/bootstrap.py demo | test [PYTEST ARGUMENTS] | lint | platforms")
+        sys.exit("Usage: python3 scripts/bootstrap.py demo | install | test [PYTEST ARGUMENTS] | lint | platforms")
 
 
 if __name__ == "__main__":

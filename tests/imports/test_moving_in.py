@@ -56,11 +56,13 @@ def test_a_folder_brings_its_books_with_their_places_tags_and_series(cli, site, 
     other_tools_epub(Path("Calibre/.caltrash/gone.epub"), "FanFicFare", Serial(site, 2, seed=5))
     Path("Calibre/More").mkdir()
     Path("Calibre/More/novel.txt").write_text("It rained.\nhttps://ink.example/\nIt stopped.\nThe end.\n")
+    Path("Calibre/Kindle only").mkdir()
+    Path("Calibre/Kindle only/metadata.opf").write_text(DETAILS)
     Path("Calibre/More/broken.epub").write_bytes(b"PK\3\4")
 
     run = cli("import", "Calibre", "--json")
     assert (run.status, run.json["books"], run.json["imported"], run.json["places"]) == (3, 5, 20, 4)
-    assert [Path(each["where"]).name for each in run.json["skipped"]] == ["broken.epub"]
+    assert [Path(each["where"]).name for each in run.json["skipped"]] == ["Kindle only", "broken.epub"]
     with serialist.open_library(home) as library:
         found = [library.place(serial.title) for serial in serials]
         assert [(found[at].url, found[at].paragraph) for at in (0, 2, 3)] == [

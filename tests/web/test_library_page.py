@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from serialist.library.reading import places, shelf
 from serialist.library.works import following, shelves
 from serialist.store.tables.__init__ import metadata
+from tests.support.captured_sites import NOVELS, accept_all, add
 from tests.support.running_app import until
 from tests.support.site import Serial, Theme
 from tests.support.stocked_library import Stock, numbered
@@ -100,6 +101,27 @@ def test_a_reload_after_a_bad_address_shows_the_library(app, page):
     expect(page.locator("#error")).to_be_visible()
     page.wait_for_load_state()
     assert (page.reload().status, urlsplit(page.url).path) == (200, "/")
+
+
+def test_an_import_takes_a_date_order_and_the_library_then_points_at_its_pages(app):
+    rows = {"files": ("read.csv", "url,title,time\nhttps://ink.example/s/1,Chapter 1 - Salt,01/02/2024\n")}
+    assert "choose a date order" in app.post("/import", files=rows).text
+    assert "1 new" in app.post("/import", files=rows, dates="dmy").text
+    assert app.page("/").css_first("h1").text() == "1 page to sort into works"
+
+
+def test_works_are_merged_split_and_moved_with_no_terminal(app, site):
+    add(app.context, NOVELS)
+    accept_all(app.context)
+    ferry, salt = (entry.work.id for entry in shelf.shelf(app.context))
+    merged = app.post(f"/works/{salt}/merge", other=ferry).headers["location"]
+    pages = [box.attrs["value"] for box in app.page(f"{merged}/tools").css("input[name=page]")]
+    assert len(pages) == len(NOVELS)
+    app.post(f"{merged}/split", page=pages[:2], title="Apart")
+    assert sorted(entry.chapters for entry in shelf.shelf(app.context)) == [2, 3]
+    stock = Stock(app.context, numbered(1, 2), "Moving")
+    app.post(f"/works/{stock.id}/move", url=site.url("/moved/"))
+    assert shelf.entry(app.context, stock.id).work.host == site.host
 
 
 def rows_stored(context):

@@ -160,7 +160,9 @@ def test_a_comic_is_shown_and_downloaded_from_the_archive(app, site, tmp_path, m
     for link in app.page(path).css(".formats a"):
         disposition = unquote(app.get(link.attrs["href"]).headers["content-disposition"])
         assert disposition.startswith("attachment")
-        assert disposition.endswith(f"Ünï Panels.{link.attrs['href'].rpartition('.')[2]}")
+        assert disposition.replace(".kepub.epub", ".kepub").endswith(
+            f"Ünï Panels.{link.attrs['href'].rpartition('.')[2]}"
+        )
     until(lambda: not list((tmp_path / "scratch").iterdir()))
 
 

@@ -1,7 +1,7 @@
 """The files of a Calibre library, an e-reader or any other folder that may be worth importing."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from serialist.model.text import word_set
@@ -13,11 +13,16 @@ _OTHER_KINDS = word_set(
 )
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """At any depth, in the order of their names. Hidden folders, such as Calibre's trash, are passed over."""
-    for place, folders, names in os.walk(folder):
+def files_in(folder: Path, on_loss: Callable[[Path, str], None]) -> Iterator[Path]:
+    """At any depth, in the order of their names. Hidden folders, such as Calibre's trash, are passed over.
+
+    `on_loss` is told of each folder that should have given something.
+    """
+    for place, folders, names in os.walk(folder, onerror=lambda e: on_loss(Path(e.filename), e.strerror or str(e))):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and not name.endswith(".sdr"))
         is_calibres = CALIBRE_DETAILS in names or "metadata.db" in names
+        if CALIBRE_DETAILS in names and not any(is_book(Path(name)) for name in names):
+            on_loss(Path(place), "Calibre has this book in no EPUB; convert it there first")
         for path in (Path(place, name) for name in sorted(names) if not name.startswith(".")):
             is_wanted = is_book(path) or not (is_calibres or path.suffix.lower()[1:] in _OTHER_KINDS)
             if is_wanted and path.is_file():

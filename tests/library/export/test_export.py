@@ -94,16 +94,17 @@ def test_a_gap_is_named_and_gives_status_3(cli, any_context):
 def test_only_our_own_file_is_replaced_unless_named(cli, context, kind):
     stock = Stock(context)
     stock.add(stock.image("a.png", bitmap("PNG")))
-    theirs = Path(f"The Salt Road.{kind}")
+    ending = "kepub.epub" if kind == "kepub" else kind
+    theirs = Path(f"The Salt Road.{ending}")
     theirs.write_text("mine")
     assert (
         exported(cli, "--format", kind)
         == exported(cli, "--format", kind)
-        == [str(Path.cwd() / f"The Salt Road (2).{kind}")]
+        == [str(Path.cwd() / f"The Salt Road (2).{ending}")]
     )
     assert theirs.read_text() == "mine"
     exported(cli, "-o", theirs)
-    assert theirs.read_bytes() == Path(f"The Salt Road (2).{kind}").read_bytes()
+    assert theirs.read_bytes() == Path(f"The Salt Road (2).{ending}").read_bytes()
 
 
 @pytest.mark.parametrize("kind", ["epub", "html", "txt"])

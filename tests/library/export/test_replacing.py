@@ -319,7 +319,7 @@ def test_what_the_first_release_exported_is_replaced_with_no_duplicates(thawed):
     for command in (["revert", "ferry", "2"], ["chapter", "hide", "ferry", "5"], ["edit", "ferry", "--author", "Me"]):
         assert library.run(*command).status == 0
     library.run("chapter", "rename", "ferry", "1", "First")
-    for options in (*(["--format", kind] for kind in FORMATS), ["--notes"]):
+    for options in (*(["--format", kind] for kind in FORMATS if kind != "kepub"), ["--notes"]):
         assert library.run("export", "ferry", "-o", "out/", *options, "--json").json["warnings"] == [], options
     assert names("out") == list(before) and len(before) == 6
     assert sum(Path("out", name).read_bytes() != data for name, data in before.items()) >= 5

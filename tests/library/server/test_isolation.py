@@ -42,7 +42,7 @@ def furnish(server, ann, site):
     subject = SharedAccounts(server.context).verify("ann", "long enough")
     sessions.make_app_password(ann, subject, f"{SECRET} reader")
     hosting.create(ann, "0123abcd", hashlib.sha256(b"token").digest())
-    ids = {"work": work, "chapter": chapter, "note": note, "note_id": note, "job": job, "job_id": job}
+    ids = {"work": work, "chapter": chapter, "note": note, "note_id": note, "job": job, "job_id": job, "edition": "1"}
     ids |= {"host": site.host, "session": editing.open_editor(ann, site.host).session, "mailbox": "0123abcd"}
     ids |= {"password_id": sessions.app_passwords(ann, subject)[0].id, "image_id": rows(server)["images"][0].id}
     return serial, ids | {"extension": "txt", "name": "all", "device": "0123abcd", "document": "0" * 32}

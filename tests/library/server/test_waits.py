@@ -2,9 +2,11 @@
 
 import pytest
 
+from serialist.library.background.job_actions import activity
 from serialist.library.download.get import get_works
 from serialist.library.opening import open_context
 from serialist.library.policy import budgets
+from serialist.library.reading import shelf
 from serialist.library.server import usage
 from serialist.library.server.job_dispatch import open_dispatcher
 from serialist.library.server.jobs import SharedJobs
@@ -42,6 +44,16 @@ def test_room_made_in_server_toml_lets_the_waiting_jobs_run(any_server, site, ch
     restart_with(any_server, *change)
     work_off(any_server)
     assert [job.state for job in jobs.recent(ann)] == ["done", "done"] and len(stored(ann)) == 16
+
+
+def test_the_library_page_says_what_waits_for_budget(server, site):
+    ann = starve(server, site)
+    for job in jobs.recent(ann):
+        jobs.cancel(ann, job.id)
+    jobs.check_all(ann, shelf.titles(ann))
+    work_off(server)
+    [waiting, *_] = activity(ann, jobs).held_up
+    assert "budget has no room" in waiting.message
 
 
 def test_a_cap_that_is_still_too_low_is_named_as_it_is_now(server, site):

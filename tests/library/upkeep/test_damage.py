@@ -13,7 +13,6 @@ import zstandard
 import serialist
 from serialist.library.opening import open_context
 from serialist.library.reading.shelf import open_chapter
-from serialist.model.exports import FORMATS
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from tests.books.samples import bitmap
@@ -87,7 +86,7 @@ def test_a_backup_replaces_only_a_backup(cli, nightly, tmp_path, kind):
     assert (done.status, "not a backup" in done.err, path.read_bytes()) == (2, True, before)
 
 
-@pytest.mark.parametrize("kind", FORMATS[:-1])
+@pytest.mark.parametrize("kind", ["epub", "html", "md", "txt"])
 def test_a_flipped_byte_is_a_named_gap(cli, home, nightly, kind):
     flip_a_byte(home)
     done = cli("export", "salt", "-o", f"a.{kind}", "--json")

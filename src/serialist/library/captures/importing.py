@@ -69,9 +69,13 @@ def import_files(
     hosts = [
         host_of(typed_url(host if "/" in host else f"http://{host}")).removeprefix("www.") for host in options.hosts
     ]
-    found = {path: list(files_in(path)) if path.is_dir() else [path] for path in paths}
-    total, done = sum(map(len, found.values())), count(1)
     reports: list[FileReport] = []
+
+    def note_loss(folder: Path, why: str) -> None:
+        reports.append(FileReport(folder, unreadable=why))
+
+    found = {path: list(files_in(path, note_loss)) if path.is_dir() else [path] for path in paths}
+    total, done = sum(map(len, found.values())), count(1)
     for named, files in found.items():
         before = len(reports)
         for path in files:

@@ -17,6 +17,7 @@ from serialist.library.context import Context
 from serialist.library.export.assemble import bind, with_damage_as_gaps
 from serialist.library.export.export import gaps_of, written_epub
 from serialist.library.file_locks import take_lock
+from serialist.library.reading import shelf
 from serialist.library.reading.koreader import editions
 from serialist.library.reading.library_page import NEW_FOR
 from serialist.model.errors import InputError, SerialistError
@@ -66,7 +67,8 @@ def send_new(context: Context) -> list[str]:
     try:
         with context.read() as tx:
             due = mailed.awaiting(tx, context.now() - NEW_FOR)
-            chosen = [work for work in works.on_shelf(tx) if work.pk in due and work.following]
+            followed = [work for work in works.on_shelf(tx) if work.pk in due and work.following] if due else []
+            chosen = [each.work for each in shelf.entries_in(tx, followed, list(due)) if each.unread]
         post = _Post(context) if chosen else None
         done = [post.mail(work, ExportOptions(unread=True), due[work.pk]) for work in chosen if post]
         return [f"{each.work.title} was not mailed. {each.error}" for each in done if each.error]
