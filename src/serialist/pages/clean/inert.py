@@ -20,7 +20,8 @@ _BLOCKS = frozenset(
 )
 _ANY_BLOCK = ",".join(sorted(BLOCK_TAGS | {"br"}))
 _MOST_BLOCKS = 300
-_MOST_LINKS = 200
+_FEW_LETTERS = 150
+_MOST_LINKS = 40
 
 
 def inert_copy(source: Source, story: str = "") -> str:
@@ -73,10 +74,14 @@ class _Taps:
         if not (is_candidate or is_paragraph) or not (text := _letters(node.text())):
             return ""
         words, name = selector_by_words(node), name_for(self._document, node) if is_candidate else None
-        whole = name or selector_for(self._document, node) if is_candidate else None
-        if 2 * sum(line in text for line in self._lines) > len(self._lines):
-            return _attributes(body=whole)
+        is_story = 2 * sum(line in text for line in self._lines) > len(self._lines)
         is_line = is_paragraph and not name
+        # A selector by position is costly to find, and only worth it for more than a few words.
+        is_placed = is_candidate and (is_story or (not is_line and len(text) > _FEW_LETTERS))
+        whole = name or (selector_for(self._document, node) if is_placed else None)
+        if is_story:
+            return _attributes(body=whole)
+        is_line = is_line or not whole
         if not is_line:
             self._own_blocks.add(node.mem_id)
         keep = None if text in self._story or (is_line and is_inside) else words if is_line else whole
