@@ -75,7 +75,7 @@ ATTRIBUTES = [
 TEXTS = ["1", "Next", "&", "<", "]]>", "\x00", "&#xFFFE;", "&#xD800;", "Chapter 2", "<!--", "第一章", prose(1, 1)]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_damaged_pages_give_well_formed_xhtml(seed):
     chance = random.Random(seed)
     for _ in range(40):

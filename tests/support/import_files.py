@@ -57,6 +57,7 @@ def other_tools_epub(path, tool, serial):
         documents["0000_Information.xhtml"] = "Information", _xhtml("<h1>Information</h1><p>A synopsis.</p>")
     else:
         title, sources = f"{title} c1-6", '<dc:identifier id="uid">8f0c2c1e</dc:identifier>'
+        sources += f'<meta property="belongs-to-collection">{title}</meta>'
         footer = f'<div class="footer"><b>Source:</b> <a href="{serial.contents_url}">here</a></div>'
         documents["intro.xhtml"] = "Intro Page", _xhtml(f'<div id="intro"><h1>{serial.title}</h1>{footer}</div>')
         documents["volume_001.xhtml"] = "Volume 1", _xhtml('<div id="volume"><h1>Volume 1</h1></div>')

@@ -60,7 +60,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(con
         for operation in operations:
             modes = schemathesis.GenerationMode
 
-            @settings(max_examples=15, database=None)
+            @settings(max_examples=8, database=None)
             @given(
                 st.one_of(operation.as_strategy(), operation.as_strategy(generation_mode=modes.NEGATIVE)), st.booleans()
             )

@@ -22,6 +22,8 @@ def facts_in(package: Element) -> Facts:
             meta.get("name") or meta.get("property", ""), one_line(meta.get("content") or meta.text or "")
         )
     series = stated.get("calibre:series") or stated.get("belongs-to-collection")
+    if series == one_line(package.findtext(".//title") or "") and "calibre:series" not in stated:
+        series = None  # lightnovel-crawler makes each book a series of its own.
     number = re.fullmatch(r"(\d{1,6})(?:\.0*)?", stated.get("calibre:series_index") or stated.get("group-position", ""))
     status = next((_STATUSES[each] for each in subjects if each in _STATUSES), None)
     kept = tuple(tags[:_MOST_TAGS])

@@ -20,6 +20,7 @@ from serialist.imports.folders import CALIBRE_DETAILS
 from serialist.imports.records import BadRowError, Skipped, UnreadableFileError
 from serialist.imports.xml_trees import parse_xml
 from serialist.model.text import decode_file
+from serialist.model.urls import host_of
 
 CONTAINER = "META-INF/container.xml"
 MAX_ENTRIES = 100_000
@@ -138,8 +139,8 @@ class Book:
         files = {source: file for source in sources if (file := _beside(name, source)) in self._names}
         story = one_line(body.text())
         if _FAILURE.match(story) or (not story and not files) or (len(story) < 600 and _PLACEHOLDER.search(story)):
-            link = body.css_first("a[href]")
-            url = named.url or (link and _address(link.attrs.get("href") or "")) or None
+            links = filter(None, (_address(link.attrs.get("href") or "") for link in body.css("a[href]")))
+            url = named.url or next((each for each in links if host_of(each) == host_of(self.url)), None)
             return replace(named, url=url, title=title.removesuffix(_FAILURE_MARK).strip(), is_gap=True)
         images = {source: self._read(file, MAX_ENTRY_BYTES) for source, file in files.items()}
         return replace(named, title=title, html=body.inner_html or "", images=images)

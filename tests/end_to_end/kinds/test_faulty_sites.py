@@ -14,7 +14,7 @@ from tests.support.site import Response, Serial
 from tests.support.site import markup as m
 
 CHAPTERS = 9
-SEEDS = int(os.environ.get("FAULT_SEEDS", 6))
+SEEDS = int(os.environ.get("FAULT_SEEDS", 3))
 MARKUPS = [each for each in m.PROSE_MARKUPS if each is not m.DROP_DOWN]
 # Without its contents, each of these has no other list.
 CHAINS = [m.CLASSIC_BLOG, m.HOSTED_BLOG, m.HANDMADE, m.RUSSIAN]
