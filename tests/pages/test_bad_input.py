@@ -15,7 +15,7 @@ REFUSED = {
     "a PDF": lambda: b"%PDF-1.7 <p>",
     "an image": lambda: b"\x89PNG\r\n",
     "nested in each other": lambda: b"<div>" * 100_000,
-    "links": lambda: b'<a href="/1">1</a>' * 100_000,
+    "links": lambda: b'<a href="/1">1</a>' * 1_000_000,
     "200,000 elements": lambda: b"<p>" + b"".join(b"<b id=%d>" % n for n in range(2000)) + b"<p>x" * 2000,
     "attributes": lambda: b"<p " + b" ".join(b"a%d" % n for n in range(100_000)) + b">",
     "attributes on one": lambda: b"<p x='1>0' " + b" ".join(b"a%d" % n for n in range(30_000)) + b">",

@@ -155,3 +155,26 @@ def test_every_form_is_safe_to_send_twice_and_no_page_advises_a_command(app, sit
                 assert first.status_code < 500
     until(lambda: not any(job.is_active for job in app.jobs.recent(app.context)))
     assert len(sent) > 25
+
+
+def test_adding_checking_starting_sync_and_removing_are_safe_to_send_twice(app, site, tmp_path):
+    serial = Serial(site, 3)
+
+    def send_twice(action, **fields):
+        hidden = app.page("/").css('form[action="/works"] input[type=hidden]')
+        data, outcomes = fields | {each.attrs["name"]: each.attrs["value"] for each in hidden}, []
+        for _ in range(2):
+            answer = app.client.post(action, data=data)
+            until(lambda: not any(job.is_active for job in app.jobs.recent(app.context)))
+            # A check that has ended may be asked for again.
+            jobs = [job.id for job in app.jobs.recent(app.context) if job.kind != "check"]
+            outcomes.append((answer.status_code, jobs, [each.unread for each in shelf.shelf(app.context)]))
+        assert outcomes[0] == outcomes[1] and outcomes[0][0] < 400, action
+
+    send_twice("/works", url=serial.url(1))
+    (entry,) = shelf.shelf(app.context)
+    send_twice("/check")
+    send_twice(f"/works/{entry.work.id}/check")
+    send_twice("/devices/start", location=str(tmp_path / "sync"), name="Desk")
+    send_twice(f"/works/{entry.work.id}/remove")
+    assert shelf.shelf(app.context) == []

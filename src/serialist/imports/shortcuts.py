@@ -46,9 +46,9 @@ def without_formulas(text: str) -> tuple[str, dict[str, str]]:
 def with_labels(file: RecordFile, labels: dict[str, str]) -> RecordFile:
     def records() -> Iterator[Record]:
         for each in file.records():
-            is_untitled = isinstance(each, NewCapture) and not each.title
-            yield (
-                replace(each, title=labels.get(each.url, "")) if isinstance(each, NewCapture) and is_untitled else each
-            )
+            if isinstance(each, NewCapture) and not each.title:
+                yield replace(each, title=labels.get(each.url, ""))
+            else:
+                yield each
 
     return replace(file, records=records) if labels else file

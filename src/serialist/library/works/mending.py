@@ -17,6 +17,7 @@ from serialist.pages.template.template import Template, check_overrides
 from serialist.store import works
 from serialist.store.archive import chapters, saving
 from serialist.store.archive.saving import StoredChapter, Text
+from serialist.store.transaction import Tx
 
 MOST_TRIED = 200
 
@@ -44,13 +45,8 @@ def try_out(context: Context, host: str, chosen: Overrides, chapter: int | None)
     check_overrides(chosen)
     with context.read() as tx:
         now = overrides.of_host_in(tx, host)
-        shelved = {work.pk for work in works.on_shelf(tx)}
         held = [
-            (work, entry)
-            for work in works.on_host(tx, host)
-            if work.pk in shelved
-            for entry in saving.entries(tx, work.pk)
-            if entry.version
+            (work, entry) for work in _shelved_on(tx, host) for entry in saving.entries(tx, work.pk) if entry.version
         ]
     step = -(-len(held) // MOST_TRIED)
     removed, added, changed, tried, words = _Lines(), _Lines(), 0, 0, 0
@@ -77,9 +73,13 @@ def try_out(context: Context, host: str, chosen: Overrides, chapter: int | None)
 def apply(context: Context, host: str, chosen: Overrides) -> list[Result]:
     overrides.save(context, host, chosen)
     with context.read() as tx:
-        shelved = {work.pk for work in works.on_shelf(tx)}
-        mended = [work for work in works.on_host(tx, host) if work.pk in shelved]
+        mended = _shelved_on(tx, host)
     return [read_archive_again(context, work) for work in mended]
+
+
+def _shelved_on(tx: Tx, host: str) -> list[Work]:
+    shelved = {work.pk for work in works.on_shelf(tx)}
+    return [work for work in works.on_host(tx, host) if work.pk in shelved]
 
 
 def _read(

@@ -82,14 +82,13 @@ def check_size(source: Source) -> None:
 
 def check_markup(markup: str) -> None:
     tags = markup.count("<")
-    if len(markup) > _CHEAP_BELOW:
-        _weigh(markup)
-    if tags < 1000:
-        return
     # The parser copies each unclosed formatting element into every later paragraph.
-    styled = len({match[0] for match in _FORMATTING_TAG.finditer(markup)}) if tags < 3 * MOST_ELEMENTS else 0
+    is_styled = 1000 <= tags < 3 * MOST_ELEMENTS
+    styled = len({match[0] for match in _FORMATTING_TAG.finditer(markup)}) if is_styled else 0
     if tags >= DEEPEST or styled * tags > _MOST_REOPENED:
         _count_tags(markup, styled)
+    if len(markup) > _CHEAP_BELOW:
+        _weigh(markup)
 
 
 def _weigh(markup: str) -> None:
