@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-names = ["speed", *sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))]
+names = ["speed", *sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "figures")]
 failed = []
 for name in names:
     print(f"\n== {name}", flush=True)

@@ -1,45 +1,25 @@
-"""Whole processes, in CPU and peak memory: Serialist beside Scrapy and a bare loop, on one loopback site.
+"""Whole processes, in CPU and peak memory, against one loopback site. Linux only.
 
-python -m benchmarks.speed [get] [large] [update] [start]
+python -m benchmarks.speed [get] [large] [images] [follow] [update] [start]
+
+Each ratio is of two runs made one after the other, so that a machine's drift touches both.
 """
 
 import compileall
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import urllib.request
 from pathlib import Path
-from statistics import median
-from typing import NamedTuple
+
+from benchmarks.figures import SERIALIST, measure, show
 
 HERE = Path(__file__).parent
-SERIALIST = Path(sys.executable).with_name("serialist")
 SCRAPY_ENVIRONMENT = HERE.parents[1] / ".cache" / "scrapy"
-RUNS = 5
-
-
-class Cost(NamedTuple):
-    cpu: float
-    megabytes: float
-    output: bytes
-
-
-def measure(*command, home=None):
-    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, env=environment | {"SERIALIST_HOME": str(home)}, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        if status:
-            sys.exit(f"{command[:3]} failed")
-        output.seek(0)
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
-
-
-def typical(costs):
-    return Cost(median(cost.cpu for cost in costs), max(cost.megabytes for cost in costs), costs[0].output)
+RUNS, LONG_RUNS = 9, 3
 
 
 def scrapy_python():
@@ -58,13 +38,17 @@ def get(url, home, chapters):
 
 
 def rival(python, script, url, output):
-    cost = measure(python, "-P", HERE / script, url, output)
+    cost = measure(HERE / script, url, output, python=python)
     assert len(output.read_text().splitlines()) == 500
     return cost
 
 
 def fresh(folder):
     return Path(tempfile.mkdtemp(dir=folder))
+
+
+def ratios(costs, others, of="cpu"):
+    return [getattr(cost, of) / getattr(other, of) for cost, other in zip(costs, others, strict=True)]
 
 
 def compare_get(site, folder):
@@ -77,53 +61,92 @@ def compare_get(site, folder):
         )
         for _ in range(RUNS)
     ]
-    ours, scrapy, bare = map(typical, zip(*rounds, strict=True))
-    for name, cost in (("Serialist", ours), ("Scrapy", scrapy), ("bare loop", bare)):
-        print(f"500 chapters, {name}: {cost.cpu:.2f} s, {cost.megabytes:.0f} MB; {cost.cpu / scrapy.cpu:.2f} x Scrapy")
+    ours, scrapy, bare = zip(*rounds, strict=True)
+    for name, costs in (("Serialist", ours), ("Scrapy", scrapy), ("a bare loop", bare)):
+        show(f"500 chapters, {name}", (cost.cpu for cost in costs), "s")
+    show("get of 500 chapters, against Scrapy", ratios(ours, scrapy), "times", 0.8)
+    show("get of 500 chapters, memory", (cost.megabytes for cost in ours), "MB", 120)
 
 
 def compare_large(site, folder):
-    small = typical([get(f"{site}/work-500x1/", fresh(folder), 500) for _ in range(3)])
-    url, home = f"{site}/work-5000x1/", fresh(folder)
-    large = get(url, home, 5000)
-    ratios = f"{large.cpu / small.cpu:.1f} x the CPU and {large.megabytes / small.megabytes:.2f} x the memory of 500"
-    print(f"5,000 chapters: {large.cpu:.2f} s, {large.megabytes:.0f} MB; {ratios}")
-    costs = []
-    for length in range(5001, 5001 + RUNS):
-        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}?grow={length}").close()
-        costs.append(measure(SERIALIST, "update", "--json", home=home))
-        [result] = json.loads(costs[-1].output)["works"]
+    def one_round(number):
+        url, home = f"{site}/work-5000x{number}/", fresh(folder)
+        small, large = get(f"{site}/work-500x1/", fresh(folder), 500), get(url, home, 5000)
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}?grow=5001").close()
+        update = measure(SERIALIST, "update", "--json", home=home)
+        [result] = json.loads(update.output)["works"]
         assert result["new"] == 1 and result["file"]
-    cpu = typical(costs).cpu
-    print(f"one new chapter, EPUB rewritten: {cpu:.2f} s; {cpu / large.cpu:.1%} of the first get")
+        return small, large, update
+
+    small, large, update = zip(*map(one_round, range(LONG_RUNS)), strict=True)
+    show("get of 5,000 chapters", (cost.cpu for cost in large), "s")
+    show("get of 5,000 chapters, against 500", ratios(large, small), "times", 11)
+    show("get of 5,000 chapters, memory against 500", ratios(large, small, "megabytes"), "times", 1.5)
+    show("One new chapter among 5,000, EPUB rewritten", (cost.cpu for cost in update), "s")
+    show("One new chapter among 5,000, of the first get", (100 * each for each in ratios(update, large)), "%", 5)
+
+
+def compare_images(site, folder):
+    def megabytes(chapters):
+        home = fresh(folder)
+        cost = get(f"{site}/work-{chapters}xpictured/", home, chapters)
+        assert (home / "book.epub").stat().st_size > chapters * 10 * 100_000
+        shutil.rmtree(home)
+        return cost.megabytes
+
+    for chapters in (3, 30):
+        show(f"get of {chapters * 10} images of 1.8 MB", [megabytes(chapters) for _ in range(LONG_RUNS)], "MB", 200)
+
+
+def follow(site, folder, count):
+    home = fresh(folder)
+    (home / "list.txt").write_text("".join(f"{site}/work-3x{number}/\n" for number in range(count)))
+    return home, measure(SERIALIST, "follow", home / "list.txt", home=home)
+
+
+def compare_follow(site, folder):
+    few, many = zip(*([follow(site, folder, count)[1] for count in (500, 2000)] for _ in range(LONG_RUNS)), strict=True)
+    show("follow of 2,000 addresses on one host", (cost.cpu for cost in many), "s")
+    show("follow of 2,000 addresses, against 500", ratios(many, few), "times", 4)
+
+
+def first_update(site, folder, count):
+    home, _ = follow(site, folder, count)
+    cost = measure(SERIALIST, "update", "--json", home=home)
+    assert [work["new"] for work in json.loads(cost.output)["works"]] == [3] * count
+    shutil.rmtree(folder / "many", ignore_errors=True)
+    home.rename(folder / "many")
+    return cost
 
 
 def stocked(site, folder):
-    home = folder / "many"
-    if not home.exists():
-        measure(SERIALIST, "follow", *(f"{site}/work-3x{number}/" for number in range(1000)), home=home)
-        measure(SERIALIST, "update", home=home)
-    return home
+    if not (folder / "many").exists():
+        first_update(site, folder, 1000)
+    return folder / "many"
 
 
 def compare_update(site, folder):
-    home = stocked(site, folder)
-    cost = typical([measure(SERIALIST, "update", "--json", home=home) for _ in range(3)])
-    assert [(work["chapters"], work["new"]) for work in json.loads(cost.output)["works"]] == [(3, 0)] * 1000
-    print(f"update of 1,000 unchanged works: {cost.cpu:.2f} ms each, {cost.megabytes:.0f} MB")
+    few, many = zip(
+        *([first_update(site, folder, count) for count in (100, 1000)] for _ in range(LONG_RUNS)), strict=True
+    )
+    show("First update of 1,000 works", (cost.cpu for cost in many), "s")
+    show("First update of 1,000 works, against 100", ratios(many, few), "times", 11)
+    quiet = [measure(SERIALIST, "update", "--json", home=stocked(site, folder)) for _ in range(LONG_RUNS)]
+    assert [(work["chapters"], work["new"]) for work in json.loads(quiet[0].output)["works"]] == [(3, 0)] * 1000
+    show("update of 1,000 unchanged works, for each", (cost.cpu for cost in quiet), "ms", 5)
 
 
 def compare_start(site, folder):
     home = stocked(site, folder)
-    commands = ((sys.executable, "-c", "pass"), (SERIALIST, "--help"), (SERIALIST, "list"))
+    commands = ((os.devnull,), (SERIALIST, "--help"), (SERIALIST, "list"))
     rounds = [[measure(*command, home=home) for command in commands] for _ in range(21)]
-    bare, *others = (typical(costs).cpu for costs in zip(*rounds, strict=True))
-    for name, cpu in zip(("--help", "list of 1,000 works"), others, strict=True):
-        print(f"{name}: {cpu * 1000:.0f} ms; {cpu / bare:.1f} x a bare Python's {bare * 1000:.0f} ms")
+    bare, usage, listing = zip(*rounds, strict=True)
+    show("--help, against an empty script", ratios(usage, bare), "times", 6)
+    show("list of 1,000 works, against an empty script", ratios(listing, bare), "times", 35)
 
 
 def main():
-    parts = {"get": compare_get, "large": compare_large, "update": compare_update, "start": compare_start}
+    parts = {name[8:]: part for name, part in globals().items() if name.startswith("compare_")}
     compileall.compile_dir(HERE.parents[1] / "src", quiet=1)  # as an installer would have
     command = [sys.executable, "-m", "benchmarks.speed.site"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server, tempfile.TemporaryDirectory() as folder:

@@ -17,15 +17,16 @@ from serialist.books.epub_reuse import INVENTORY, RECORD, cover_key
 from serialist.books.markup import STYLESHEET, XML_DECLARATION
 from serialist.books.passages import passages, squeezed
 from serialist.books.zipstream import pack, read_entry
+from serialist.model.patterns import lazy_pattern
 
 _TITLE_PAGE, _NCX = f"{parts.FOLDER}title.xhtml", f"{parts.FOLDER}toc.ncx"
 _FRAME = (_TITLE_PAGE, _NCX, f"{parts.FOLDER}nav.xhtml", f"{parts.FOLDER}cover.xhtml")
 _PLUMBING = ("mimetype", "META-INF/container.xml", RECORD, INVENTORY, parts.PACKAGE, parts.STYLE)
-_CHAPTER = re.compile(rf"{parts.FOLDER}(c[0-9a-f]{{16}})\.xhtml")
-_IMAGE = re.compile(rf"{parts.FOLDER}i([0-9a-f]{{16}})\.(?:jpg|png|gif|svg)")
-_COVER = re.compile(rf"{parts.FOLDER}cover\.(?:jpg|png|gif|svg)")
-_COMIC_END = re.compile(rb"\0urn:uuid:[0-9a-f-]{36}\Z")
-_ADDRESS = re.compile(r"https?://\S+")
+_CHAPTER = lazy_pattern(rf"{parts.FOLDER}(c[0-9a-f]{{16}})\.xhtml")
+_IMAGE = lazy_pattern(rf"{parts.FOLDER}i([0-9a-f]{{16}})\.(?:jpg|png|gif|svg)")
+_COVER = lazy_pattern(rf"{parts.FOLDER}cover\.(?:jpg|png|gif|svg)")
+_COMIC_END = lazy_pattern(rb"\0urn:uuid:[0-9a-f-]{36}\Z")
+_ADDRESS = lazy_pattern(r"https?://\S+")
 
 
 class Dropped(NamedTuple):

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from serialist.books.epub_parts import PACKAGE
 from serialist.books.zipstream import ZipStream, read_entry, unpack
+from serialist.model.patterns import lazy_pattern
 
 # Raise it with any change to what is written for a chapter, an image or a cover.
 _VERSION = 1
@@ -21,7 +22,7 @@ RECORD = "META-INF/serialist.json"
 INVENTORY = "META-INF/serialist-entries.json"
 """The checksum of each entry that is ours, which tells what another program has added or changed since."""
 UNREADABLE = (OSError, KeyError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
-_COMMENT = re.compile(rb"Serialist (\d+) (\S+) (\d{1,15}) (\d{1,9}) (\d{1,10})\Z")
+_COMMENT = lazy_pattern(rb"Serialist (\d+) (\S+) (\d{1,15}) (\d{1,9}) (\d{1,10})\Z")
 
 
 class Made(NamedTuple):

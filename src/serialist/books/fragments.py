@@ -11,17 +11,18 @@ from urllib.parse import unquote
 
 from serialist.books.book import Book, Chapter
 from serialist.books.markup import escape, label
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import page_key, strict_url
 
 Resolver = Callable[[str], str | None]
 
 _ATTRIBUTES = r'((?:\s+[\w:-]+="[^"]*")*)\s*'
-_ATTRIBUTE = re.compile(r'([\w:-]+)="([^"]*)"')
-_IMAGE = re.compile(rf"<img{_ATTRIBUTES}/?>")
-_LINK = re.compile(rf"<a{_ATTRIBUTES}>")
-_ASIDE = re.compile(rf"<aside{_ATTRIBUTES}>|</aside>")
-_FORMULA = re.compile(rf"<math{_ATTRIBUTES}>.*?</math>")
-_ANY_TAG = re.compile(rf"<[a-z][\w:-]*{_ATTRIBUTES}/?>")
+_ATTRIBUTE = lazy_pattern(r'([\w:-]+)="([^"]*)"')
+_IMAGE = lazy_pattern(rf"<img{_ATTRIBUTES}/?>")
+_LINK = lazy_pattern(rf"<a{_ATTRIBUTES}>")
+_ASIDE = lazy_pattern(rf"<aside{_ATTRIBUTES}>|</aside>")
+_FORMULA = lazy_pattern(rf"<math{_ATTRIBUTES}>.*?</math>")
+_ANY_TAG = lazy_pattern(rf"<[a-z][\w:-]*{_ATTRIBUTES}/?>")
 
 
 def _attributes(tag: re.Match[str]) -> dict[str, str]:

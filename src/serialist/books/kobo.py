@@ -2,9 +2,11 @@
 
 import re
 
+from serialist.model.patterns import lazy_pattern
+
 WRAPPERS = '<div id="book-columns"><div id="book-inner">', "</div></div>"
-_PIECE = re.compile(r"<(/?)([\w:-]+)[^>]*?(/?)>|[^<]+")
-_SENTENCE = re.compile(r".+?(?:[.!?…][\"'”’)\]]*\s+|[。！？][」』”）]*|\Z)", re.DOTALL)
+_PIECE = lazy_pattern(r"<(/?)([\w:-]+)[^>]*?(/?)>|[^<]+")
+_SENTENCE = lazy_pattern(r".+?(?:[.!?…][\"'”’)\]]*\s+|[。！？][」』”）]*|\Z)", re.DOTALL)
 _BLOCKS = frozenset(("p", "h1", "h2", "h3", "h4", "h5", "h6", "ol", "ul", "table", "pre", "div", "blockquote"))
 _TAKE_NO_SPAN = frozenset(("svg", "math", "rp", "style"))
 

@@ -4,6 +4,7 @@ import html
 import re
 
 from serialist.books.book import Book
+from serialist.model.patterns import lazy_pattern
 
 XML_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 STYLESHEET = """\
@@ -24,8 +25,8 @@ nav ol { list-style: none; }
 .cover img { max-height: 100%; }
 """
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|[0-9]{3}))?(?![a-z0-9])", re.IGNORECASE)
+_NOT_XML = lazy_pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LANGUAGE_TAG = lazy_pattern(r"[a-z]{2,3}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|[0-9]{3}))?(?![a-z0-9])", re.IGNORECASE)
 _RIGHT_TO_LEFT_LANGUAGES = {"ar", "ckb", "dv", "fa", "he", "ps", "ur", "yi"}
 
 

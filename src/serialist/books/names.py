@@ -6,10 +6,12 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
+from serialist.model.patterns import lazy_pattern
+
 # Leaves room for a part number and an extension under the 143 bytes of an encrypted home folder.
 _MAX_BYTES = 110
-_FORBIDDEN = re.compile('[<>:"/\\\\|?*\x00-\x1f\x7f-\x9f\ud800-\udfff\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
+_FORBIDDEN = lazy_pattern('[<>:"/\\\\|?*\x00-\x1f\x7f-\x9f\ud800-\udfff\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]')
+_DEVICE = lazy_pattern(r"(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
 
 
 def safe_stem(title: str) -> str:

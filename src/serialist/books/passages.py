@@ -1,11 +1,12 @@
 """A chapter's words without their markup, so that a book's text can be looked for in a library."""
 
-import re
 from html import unescape
 
-_NO_IMAGE = re.compile(r'<span class="no-image"[^>]*>[^<]*</span>')
-_BREAK = re.compile(r"</?(?:\w+:)?(?:p|div|h[1-6]|li|t[dh]|d[td]|[bh]r|aside|blockquote|pre|title|text)\b[^>]*>")
-_TAG = re.compile(r"<[^>]*>")
+from serialist.model.patterns import lazy_pattern
+
+_NO_IMAGE = lazy_pattern(r'<span class="no-image"[^>]*>[^<]*</span>')
+_BREAK = lazy_pattern(r"</?(?:\w+:)?(?:p|div|h[1-6]|li|t[dh]|d[td]|[bh]r|aside|blockquote|pre|title|text)\b[^>]*>")
+_TAG = lazy_pattern(r"<[^>]*>")
 
 
 def squeezed(text: str) -> str:

@@ -10,20 +10,21 @@ from hashlib import blake2b
 from typing import BinaryIO
 
 from serialist.model.exports import Format
+from serialist.model.patterns import lazy_pattern
 
-_IDENTIFIER = re.compile(rb"urn:uuid:[0-9a-f-]{36}")
-_PICTURE = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=]*")
-_PLACES = re.compile(r'(?<= href=")[^"]*|\bc[0-9a-f]{8}(?:[0-9a-f]{8})?\b|(?<=\[image-)\d+|(?<=\]\(<)[^>]*|^#+ ')
-_SOURCE = re.compile(r'<p><a href="[^"]*">[^<]*</a></p>(?=</div>$)')
-_PART = re.compile(r"(?: \((?:[^()]*, )?(?:chapters [\d, -]+|unread)\)|, part \d+)+(?=</|$)")
-_HEADING = re.compile(r"##+ |<section id=|-{40}$")
-_GAP = re.compile(r'(?:<div class="gap"><p>)?This chapter is (?:missing|locked): ')
-_ADDRESS = re.compile(r"<?https?://\S+|\[https?://\S+\]\(<\S+>\)")
-_NOTHING = re.compile(
+_IDENTIFIER = lazy_pattern(rb"urn:uuid:[0-9a-f-]{36}")
+_PICTURE = lazy_pattern(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=]*")
+_PLACES = lazy_pattern(r'(?<= href=")[^"]*|\bc[0-9a-f]{8}(?:[0-9a-f]{8})?\b|(?<=\[image-)\d+|(?<=\]\(<)[^>]*|^#+ ')
+_SOURCE = lazy_pattern(r'<p><a href="[^"]*">[^<]*</a></p>(?=</div>$)')
+_PART = lazy_pattern(r"(?: \((?:[^()]*, )?(?:chapters [\d, -]+|unread)\)|, part \d+)+(?=</|$)")
+_HEADING = lazy_pattern(r"##+ |<section id=|-{40}$")
+_GAP = lazy_pattern(r'(?:<div class="gap"><p>)?This chapter is (?:missing|locked): ')
+_ADDRESS = lazy_pattern(r"<?https?://\S+|\[https?://\S+\]\(<\S+>\)")
+_NOTHING = lazy_pattern(
     r'urn:uuid:\S+|<!-- urn:uuid:\S+ -->|<meta name="dcterms.identifier"[^>]*>|\[image-\d+\]:|[-=]{40}'
     r'|<nav><ol>|</ol></li>|</ol></nav>|<li><a href="#c\w+">[^<]*</a>(?:</li>|<ol>)'
 )
-_PAGE = re.compile(r"\d{6}\.(?:jpg|png|gif)")
+_PAGE = lazy_pattern(r"\d{6}\.(?:jpg|png|gif)")
 _COMIC_INFO = "ComicInfo.xml"
 
 

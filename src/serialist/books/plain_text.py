@@ -7,9 +7,10 @@ from typing import BinaryIO
 from serialist.books import fragments
 from serialist.books.book import Book
 from serialist.books.markup import one_line
+from serialist.model.patterns import lazy_pattern
 from serialist.model.works import Gap
 
-_PARAGRAPHS = re.compile(r"p|div|h[1-6]|blockquote|pre|[uod]l|table|aside|section|figure|figcaption|details|summary")
+_PARAGRAPHS = lazy_pattern(r"p|div|h[1-6]|blockquote|pre|[uod]l|table|aside|section|figure|figcaption|details|summary")
 _LINES = ("li", "tr", "dt", "dd", "caption")
 
 

@@ -3,7 +3,6 @@
 `http.cookiejar` drops cookies that browsers keep, such as one with an empty `Domain`; aiohttp's jar rewrites values.
 """
 
-import re
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,10 +10,11 @@ from email.utils import parsedate_to_datetime
 
 from serialist.core.frontier.addresses import parse_address
 from serialist.fetch.targets import Target, have_one_owner
+from serialist.model.patterns import lazy_pattern
 
 _MOST_PER_DOMAIN = 180
 _LONGEST = 4096
-_UNSENDABLE = re.compile(r"[\x00-\x1f\x7f;\ud800-\udfff]")
+_UNSENDABLE = lazy_pattern(r"[\x00-\x1f\x7f;\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)

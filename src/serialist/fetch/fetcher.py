@@ -42,6 +42,7 @@ class Fetcher:
         self._started: Future[tuple[asyncio.AbstractEventLoop, Engine]] = Future()
         self._closing = asyncio.Event()
         self._lock = threading.Lock()
+        self._calls: list[Callable[[], object]] = []
         self._is_closed = False
         self._thread = threading.Thread(target=self._run, name="serialist-fetch", daemon=True)
 
@@ -76,8 +77,16 @@ class Fetcher:
     def _on_loop(self, call: Callable[[], object]) -> bool:
         with self._lock:
             if not self._is_closed:
-                self._loop.call_soon_threadsafe(call)
+                self._calls.append(call)
+                if len(self._calls) == 1:  # One waking of the loop serves all that come before it runs.
+                    self._loop.call_soon_threadsafe(self._make_calls)
             return not self._is_closed
+
+    def _make_calls(self) -> None:
+        with self._lock:
+            calls, self._calls = self._calls, []
+        for call in calls:
+            self._loop.call_soon(call)
 
     def _cookies_in(self, path: Path | None) -> list[Cookie]:
         """Read again when it changes, so that a fresh login needs no restart."""

@@ -1,12 +1,12 @@
 """What came of one request on the wire, and what its headers mean."""
 
-from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from time import time
 from typing import Literal
 from urllib.parse import quote
 
+from msgspec import Struct
 from multidict import CIMultiDictProxy
 
 from serialist.core.frontier.verdicts import Result
@@ -16,8 +16,7 @@ _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
+class Fault(Struct, frozen=True):
     kind: Literal[
         "timeout",
         "reset",  # or a body that was cut short
@@ -38,8 +37,7 @@ class Fault:
         return "failure" if self.kind in ("timeout", "reset", "trickle") else "cancelled"
 
 
-@dataclass(frozen=True, slots=True)
-class WireResponse:
+class WireResponse(Struct, frozen=True):
     status: int
     headers: CIMultiDictProxy[str]
     body: bytes = b""

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import re
 
 from serialist.core.frontier.verdicts import Site
 from serialist.core.liveness.requests import retry_wait
@@ -15,13 +14,14 @@ from serialist.fetch.servers import Servers
 from serialist.fetch.targets import Target, target_of
 from serialist.fetch.wait_limit import WaitLimit
 from serialist.model.network.fetching import Failure, FailureKind, Outcome, Response
+from serialist.model.patterns import lazy_pattern
 from serialist.model.secrets.url_parts import plain_url, without_login
 from serialist.model.urls import join_url
 
 MAX_REDIRECTS = 20
 _CALLS_FOR_DISPENSABLE = 2
 _LONGEST_REST = 60_000
-_COUNTS_PAGES = re.compile(r"(?i)link$|content-range$|x-.*(?:total|count|page)")
+_COUNTS_PAGES = lazy_pattern(r"(?i)link$|content-range$|x-.*(?:total|count|page)")
 _FINAL_FAULTS: dict[str, FailureKind] = {
     "certificate": "untrusted_certificate",
     "too_large": "over_limit",

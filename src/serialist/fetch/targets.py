@@ -1,10 +1,10 @@
 """A URL, taken apart once, as a browser would read it."""
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
 import ada_url
+from msgspec import Struct
 from publicsuffixlist import PublicSuffixList
 
 from serialist.core.frontier.addresses import parse_address
@@ -13,8 +13,7 @@ from serialist.core.frontier.verdicts import Site
 MAX_URL_LENGTH = 16_384
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(Struct, frozen=True):
     url: str
     """Without its fragment."""
     site: Site

@@ -5,10 +5,10 @@ import errno
 import re
 import socket
 import ssl
-from dataclasses import dataclass
 from functools import cached_property
 
 import aiohttp
+from msgspec import Struct
 from yarl import URL
 
 from serialist.core.frontier.verdicts import Site
@@ -16,18 +16,18 @@ from serialist.fetch import clock
 from serialist.fetch.bodies import Body, DamagedBodyError, TooLargeError
 from serialist.fetch.responses import Fault, WireResponse
 from serialist.fetch.targets import Target
+from serialist.model.patterns import lazy_pattern
 from serialist.system.http_session import open_session
 from serialist.system.trust import tls_context
 
 _NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN, errno.EHOSTDOWN, errno.EADDRNOTAVAIL}
 _COMPRESSED = ("gzip", "x-gzip", "deflate")
 _NOT_OFFERED = ("br", "zstd", "compress")
-_PAGE_START = re.compile(rb"<(?:html|body)[\s>]", re.IGNORECASE)
-_PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
+_PAGE_START = lazy_pattern(rb"<(?:html|body)[\s>]", re.IGNORECASE)
+_PAGE_END = lazy_pattern(rb"</(?:html|body)\s*>", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Outgoing:
+class Outgoing(Struct, frozen=True):
     target: Target
     headers: dict[str, str]
     address: str | None

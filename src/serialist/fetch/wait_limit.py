@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from serialist.core.frontier.verdicts import Constraint, Defer, Site, Ticket
 from serialist.fetch import clock
@@ -19,8 +20,7 @@ _FOR_OTHERS_IMAGES = 5_000
 _GIVEN_UP_FOR = 60
 
 
-@dataclass(frozen=True, slots=True)
-class _Obstacle:
+class _Obstacle(Struct, frozen=True):
     notice: NoticeKind
     failure: FailureKind
     cause: str

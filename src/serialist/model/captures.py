@@ -1,15 +1,15 @@
 """Pages that a reader has seen, on their way into the library."""
 
-import re
 from dataclasses import dataclass
 
 from serialist.model.errors import InputError
+from serialist.model.patterns import lazy_pattern
 from serialist.model.text import storable
 from serialist.model.urls import page_key, typed_url
 
 LONGEST_URL = 2000
 # What a browser would leave as it is. Nearly every row of a history is, and parsing them all is slow.
-_PLAIN_URL = re.compile(r"https?://(?!.*xn--)(?:[a-z0-9-]+\.)+[a-z]+/[A-Za-z0-9/._~%=&?+,:@-]*")
+_PLAIN_URL = lazy_pattern(r"https?://(?!.*xn--)(?:[a-z0-9-]+\.)+[a-z]+/[A-Za-z0-9/._~%=&?+,:@-]*")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from serialist.model.doubts import Doubt
 from serialist.model.facts import Facts
 
@@ -17,8 +19,7 @@ SHEET_TYPE, SCRIPT_TYPE = "text/css", "text/javascript"
 Role = Literal["work", "author"]
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(Struct, frozen=True):
     text: str
     role: Role
     features: tuple[tuple[str, float], ...] = ()
@@ -68,8 +69,7 @@ class Listing:
     """How many chapters the page says that the work has."""
 
 
-@dataclass(frozen=True, slots=True)
-class WorkList:
+class WorkList(Struct, frozen=True):
     """What a page shows of being a list of works."""
 
     links: tuple[Link, ...]
@@ -82,8 +82,7 @@ class WorkList:
     goes_on: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Post:
+class Post(Struct, frozen=True):
     """One of the thread starter's story posts on a forum page."""
 
     anchor: str
@@ -200,8 +199,7 @@ class Page:
         return self.listings[0].links if self.listings else ()
 
 
-@dataclass(frozen=True, slots=True)
-class Rendered:
+class Rendered(Struct, frozen=True):
     html: str = ""
     text: str = ""
     images: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from serialist.model.errors import InputError
+from serialist.model.patterns import lazy_pattern
 
 # Thai, Lao, Burmese, Khmer, kana, Han, and Hangul, whose particles are joined to their words.
 _UNSPACED = (
@@ -18,11 +19,11 @@ _UNSPACED = (
     "\uf900-\ufaff\U00020000-\U000323af"
 )
 _LETTER = f"[^\\W_{_UNSPACED}]"
-_WORD = re.compile(f"{_LETTER}+")
-_RUN = re.compile(f"[{_UNSPACED}]+")
-_TOKEN = re.compile(f"{_LETTER}+|[{_UNSPACED}]+")
-_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200b]")
-_PHRASE = re.compile(r'["“„「]([^"“”」]*)["“”」]|(\S+)')
+_WORD = lazy_pattern(f"{_LETTER}+")
+_RUN = lazy_pattern(f"[{_UNSPACED}]+")
+_TOKEN = lazy_pattern(f"{_LETTER}+|[{_UNSPACED}]+")
+_ACCENT = lazy_pattern("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200b]")
+_PHRASE = lazy_pattern(r'["“„「]([^"“”」]*)["“”」]|(\S+)')
 _LONGEST_TERM = 40
 _MOST_TERMS = 32
 _CONTEXT = 70

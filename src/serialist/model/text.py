@@ -1,9 +1,9 @@
 """Text from sites and users: decoded, and made fit for a database or a terminal."""
 
-import re
+from serialist.model.patterns import lazy_pattern
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSTORABLE = lazy_pattern("[\0\ud800-\udfff]")
+_CONTROLS = lazy_pattern("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def decode_file(data: bytes) -> str:

@@ -10,25 +10,26 @@ import ada_url
 
 from serialist.model.errors import InputError
 from serialist.model.ids import id_from
+from serialist.model.patterns import lazy_pattern
 from serialist.model.secrets.url_parts import PATH_SESSION, without_secrets
 
 _LONGEST_KEY = 600  # PostgreSQL indexes at most about 2,700 bytes
 _POST_MARK = ":~:post"  # a fragment directive, which browsers ignore
 _VIEW_MARK = "#:~:view="
-_ROUTE = re.compile(r"#(?:!?/[^/?#]|:~:view=)")
-_NOISE = re.compile(
+_ROUTE = lazy_pattern(r"#(?:!?/[^/?#]|:~:view=)")
+_NOISE = lazy_pattern(
     r"(?:utm_\w+|fbclid|gclid|msclkid|yclid|mc_[ce]id|_ga|phpsessid|jsessionid|aspsessionid\w*|sessid|session_?id"
     r"|cfid|cftoken|replytocom)=|(?:s|sid|session)=[0-9a-z]{16,}$",
     re.IGNORECASE,
 )
-_INDEX_FILE = re.compile(r"/index\.(?:s?html?|php)$")
-DIGITS = re.compile(r"([0-9]{1,18})")
-_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
-_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
-_WEB_ADDRESS = re.compile(r"(https?://(?:[^/?#@]*@)?(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#].*)?", re.I | re.S)
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
-_PLAIN_HOST = re.compile(r"https?://([a-z0-9.-]+)(?::\d*)?(?:[/?#]|$)")
-_LOCAL_NAME = re.compile(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
+_INDEX_FILE = lazy_pattern(r"/index\.(?:s?html?|php)$")
+DIGITS = lazy_pattern(r"([0-9]{1,18})")
+_EXTENSION = lazy_pattern(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
+_STRAY_PERCENT = lazy_pattern(r"%(?![0-9A-Fa-f]{2})")
+_WEB_ADDRESS = lazy_pattern(r"(https?://(?:[^/?#@]*@)?(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#].*)?", re.I | re.S)
+_SCHEME = lazy_pattern(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_PLAIN_HOST = lazy_pattern(r"https?://([a-z0-9.-]+)(?::\d*)?(?:[/?#]|$)")
+_LOCAL_NAME = lazy_pattern(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
 
 
 def typed_url(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Choice
@@ -156,7 +157,7 @@ def _find_matter(builder: PageBuilder, boxes: list[Box], names: set[str]) -> _Ma
         and (is_inside(story.heart.node, learned) or is_inside(learned, story.box.node))
     )
     lists = lists_of(document, boxes, builder.navigation)
-    own = replace(story.box, prose=int(story.prose * (1 - _site_share(story, template)))) if story else None
+    own = structs.replace(story.box, prose=int(story.prose * (1 - _site_share(story, template)))) if story else None
     comic = find_comic(document, boxes, builder.navigation, own, template.pictures)
     is_weak = lists and not document.is_rendered and all(may_be_panel(document, found) for found in lists)
     if is_weak and (comic.doubts_if_not or expects_list(document, boxes)):  # What the page is for has yet to come.

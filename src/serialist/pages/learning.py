@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from serialist.model.pages import Overrides, Page, Source
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.adverts.finder import recurring_adverts
 from serialist.pages.clean.rendering import html_to_text
 from serialist.pages.parse.document import Document
@@ -18,7 +19,7 @@ from serialist.pages.template.template import Template
 
 _MOST_SAMPLES = 8
 _LONGEST_NOTICE = 600
-_CODE = re.compile(r"<(pre|table)>.*?</\1>", re.DOTALL)
+_CODE = lazy_pattern(r"<(pre|table)>.*?</\1>", re.DOTALL)
 _KEEP_ALL = Overrides(keep_repeated=True)
 
 

@@ -12,6 +12,7 @@ from serialist.store.intent import mine
 from serialist.store.tables.intent import captures, follows
 from serialist.store.tables.works import IS_SOURCE, chapter_keys, chapters, placements, work_aliases, works
 from serialist.store.transaction import Tx, in_batches
+from serialist.store.works import with_keys
 
 
 class Visit(NamedTuple):
@@ -204,7 +205,7 @@ def work_rows(tx: Tx, sites: Collection[str], pks: Collection[int] = (), ids: Co
 
 def create_works(tx: Tx, rows: Sequence[dict[str, object]]) -> dict[str, int]:
     """Makes works that only captures know, and gives each id's row."""
-    tx.insert_new(works, [row | {"project": tx.actor.project} for row in rows])
+    tx.insert_new(works, [with_keys(row | {"project": tx.actor.project}) for row in rows])
     made: dict[str, int] = {}
     for ids in in_batches([row["id"] for row in rows]):
         tx.sql.execute(work_aliases.delete().where(mine(tx, work_aliases), work_aliases.c.alias.in_(ids)))

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, select, union
 
 from serialist.model.errors import NotFoundError
-from serialist.model.urls import host_of, without_www
+from serialist.model.urls import host_of, page_key, without_www
 from serialist.model.works import Work
 from serialist.store import trash
 from serialist.store.archive import blobs
@@ -19,7 +19,7 @@ from serialist.store.tables.works import (
     work_aliases,
     works,
 )
-from serialist.store.transaction import Query, Tx
+from serialist.store.transaction import Query, Row, Tx
 
 _FOLLOW = and_(follows.c.project == works.c.project, follows.c.id == works.c.id)
 _CORRECTION = and_(corrections.c.project == works.c.project, corrections.c.id == works.c.id)
@@ -43,6 +43,7 @@ _WORKS: Query = select(
     works.c.facts,
 ).select_from(works.outerjoin(follows, _FOLLOW).outerjoin(corrections, _CORRECTION))
 
+_KEYS = {"url": "url_key", "contents_url": "contents_key"}
 _UPDATE = works.update().where(works.c.pk == bindparam("row"))
 _LEARNED = select(works.c.layout, works.c.trail).where(works.c.pk == bindparam("row"))
 
@@ -76,21 +77,36 @@ def holding(tx: Tx, key: str, *, hidden_too: bool = False) -> Work | None:
     return found[0] if found else None
 
 
+def starting_at(tx: Tx, key: str, *, hidden_too: bool = False) -> Work | None:
+    """The work whose own address or contents page this is."""
+    keyed = union(*(select(works.c.pk).where(column == key) for column in (works.c.url_key, works.c.contents_key)))
+    if not (pks := tx.sql.scalars(keyed).all()):
+        return None
+    found = (_load if hidden_too else on_shelf)(tx, works.c.pk.in_(pks), ~IS_SOURCE)
+    return found[0] if found else None
+
+
 def on_host(tx: Tx, host: str) -> list[Work]:
     """The works on a host or its `www.`, hidden ones too."""
     bare = without_www(host)
     return _load(tx, works.c.host.in_([bare, f"www.{bare}"]), ~IS_SOURCE)
 
 
+def with_keys(columns: Row) -> dict[str, object]:
+    """A work's columns, with the keys of whichever addresses are among them."""
+    keys = {key: columns[name] and page_key(columns[name]) for name, key in _KEYS.items() if name in columns}
+    return {**columns, **keys}
+
+
 def create(tx: Tx, work_id: str, *, title: str, url: str, now: float) -> int:
     """The row of the work with this id, made if there is none."""
     row = {"project": tx.actor.project, "id": work_id, "title": title, "url": url, "host": host_of(url)}
-    tx.insert_new(works, [row | {"added_at": now, "changed_at": now}])
+    tx.insert_new(works, [with_keys(row | {"added_at": now, "changed_at": now})])
     return int(tx.sql.execute(select(works.c.pk).where(mine(tx, works), works.c.id == work_id)).scalar_one())
 
 
 def change(tx: Tx, work_pk: int, **columns: object) -> None:
-    if not tx.sql.execute(_UPDATE, {"row": work_pk, **columns}).rowcount:
+    if not tx.sql.execute(_UPDATE, {"row": work_pk, **with_keys(columns)}).rowcount:
         raise NotFoundError("The work was removed from the library meanwhile.")
 
 

@@ -1,14 +1,15 @@
 """Differences between texts, in whole words. A diff by letters would shuffle two devices' words into nonsense."""
 
-import re
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
+from serialist.model.patterns import lazy_pattern
+
 # A word owns the space before it, so that two words put in one place stay apart. Scripts that are written
 # without spaces go letter by letter.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"\s*+(?:[^\W{_UNSPACED}]+|\S)|\s+")
+_WORD = lazy_pattern(rf"\s*+(?:[^\W{_UNSPACED}]+|\S)|\s+")
 _MOST_COMPARISONS = 4_000_000
 
 

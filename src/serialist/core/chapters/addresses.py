@@ -1,15 +1,16 @@
 """Carries what has changed in one chapter's address, such as the host or the work's slug, over to the others."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
-_TOKEN = re.compile(r"[^\W_]+|.")
+from msgspec import Struct
+
+from serialist.model.patterns import lazy_pattern
+
+_TOKEN = lazy_pattern(r"[^\W_]+|.")
 
 
-@dataclass(frozen=True, slots=True)
-class Respelling:
+class Respelling(Struct, frozen=True):
     old: str
     new: str
 

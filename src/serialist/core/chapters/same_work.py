@@ -1,8 +1,9 @@
 """Tells whether a site still shows the work that the library has, from its list and a few of the newest chapters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from serialist.core.chapters.reconcile import MATCHING, RELATED, Change, change_between
 from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, likeness
@@ -10,8 +11,7 @@ from serialist.core.chapters.similarity import FEW_WORDS, Copy, bare, likeness
 MOST_WITNESSES = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """A stored chapter, and what the site shows for it."""
 
     old: Copy
@@ -39,8 +39,7 @@ class Refusal(Enum):
     UNPROVEN = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Signs:
+class Signs(Struct, frozen=True):
     """What speaks for the work where no text does."""
 
     list_is_ours: bool = False

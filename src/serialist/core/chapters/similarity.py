@@ -1,19 +1,19 @@
 """How much two texts have in common, whatever their markup and punctuation."""
 
-import re
-from dataclasses import dataclass
+from msgspec import Struct
+
+from serialist.model.patterns import lazy_pattern
 
 FEW_WORDS = 150
 """A notice, an excuse or a comic's caption mostly has fewer."""
-_TAG_OR_ENTITY = re.compile(r"<[^>]*>|&#?\w{1,8};")
-_NOT_LETTERS = re.compile(r"[\W_]+")
-_SENTENCE_END = re.compile(r"[.!?…。！？]|(?=</p>|<br)")
+_TAG_OR_ENTITY = lazy_pattern(r"<[^>]*>|&#?\w{1,8};")
+_NOT_LETTERS = lazy_pattern(r"[\W_]+")
+_SENTENCE_END = lazy_pattern(r"[.!?…。！？]|(?=</p>|<br)")
 _RUN = 40
 _MOST_RUNS = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Copy:
+class Copy(Struct, frozen=True):
     """A chapter's text, as stored or as just read."""
 
     title: str

@@ -3,27 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
+from msgspec import Struct
+
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import DIGITS, is_home, page_key
 
 Item = TypeVar("Item")
-_DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/.*")
-_NUMBER = re.compile(r"%[0-9A-Fa-f]{2}|([0-9]{1,18})")
+_DATED = lazy_pattern(r"/(?:19|20)\d\d/\d\d?/.*")
+_NUMBER = lazy_pattern(r"%[0-9A-Fa-f]{2}|([0-9]{1,18})")
 
-_FILED = re.compile(
+_FILED = lazy_pattern(
     r"/(?:tags?|categor(?:y|ies|ia|ie)|series?|label|kategorie)/(?!page/)(?:[^/?]+/)*([^/?.]+)(?:\.html)?$"
 )
-_DATE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}(?=/)")
-_POSTS = re.compile(r"/(?:posts?|blog|archives?|articles)(?:\.html)?(?:/page/\d+)?$")
-_COUNTED_SLUG = re.compile(r"/([^/\d?]{5,80})\d{1,3}(?:\.html)?$")
+_DATE = lazy_pattern(r"/(?:19|20)\d\d(?:/\d\d?){0,2}(?=/)")
+_POSTS = lazy_pattern(r"/(?:posts?|blog|archives?|articles)(?:\.html)?(?:/page/\d+)?$")
+_COUNTED_SLUG = lazy_pattern(r"/([^/\d?]{5,80})\d{1,3}(?:\.html)?$")
 _LARGEST_LONE_COUNT = 1_900
 
 
-@dataclass(frozen=True, slots=True)
-class UrlScope:
+class UrlScope(Struct, frozen=True):
     """The folder, and the query values, that a work's chapters share."""
 
     folder: str
@@ -49,8 +50,7 @@ class UrlScope:
         return _split(url)[0].startswith(f"{self.folder}/")
 
 
-@dataclass(frozen=True, slots=True)
-class AddressCount:
+class AddressCount(Struct, frozen=True):
     """Addresses that differ only in a number that counts, such as `ch-07.html`."""
 
     before: str

@@ -6,8 +6,9 @@ Each check yields a finding: a doubt, and the evidence that might settle it. `te
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from serialist.core.discovery.book import Slot
 from serialist.core.discovery.evidence import Sight, keys_of
@@ -41,8 +42,7 @@ _JUDGED_HERE = (
 _GIVE_CONTENTS = "If the work has a contents page, give that."
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     doubt: Doubt
     count_from: tuple[tuple[Slot, bool], ...] = ()
     """Where trying the neighbouring addresses might settle it; True is backwards."""

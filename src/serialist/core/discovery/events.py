@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.model.doubts import Doubt
 from serialist.model.errors import SerialistError
@@ -63,16 +65,14 @@ class Want:
     """Run its scripts, since nothing else has settled a doubt."""
 
 
-@dataclass(frozen=True, slots=True)
-class TextFacts:
+class TextFacts(Struct, frozen=True):
     words: int
     digest: str
     has_images: bool = False
     doubts: tuple[Doubt, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Read:
+class Read(Struct, frozen=True):
     want: Want
     page: Page
     """At the address where it was found. A chapter of several pages has its last one's next link."""
@@ -93,8 +93,7 @@ class Failed:
     """What could be read all the same: a locked chapter still has its links."""
 
 
-@dataclass(frozen=True, slots=True)
-class Unchanged:
+class Unchanged(Struct, frozen=True):
     want: Want
 
 
@@ -120,8 +119,7 @@ class KnownChapter:
     other_keys: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Recalled:
+class Recalled(Struct, frozen=True):
     """The archive turned out to have the wanted chapter."""
 
     want: Want
@@ -131,8 +129,7 @@ class Recalled:
 Observation = Read | Failed | Unchanged | Recalled
 
 
-@dataclass(frozen=True, slots=True)
-class Take:
+class Take(Struct, frozen=True):
     """Tells the archive to keep the text that was just read, provisionally."""
 
     url: str

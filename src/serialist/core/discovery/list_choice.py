@@ -107,8 +107,6 @@ def _joined(state: SearchState, sight: Sight, listing: Listing, way: Way) -> Cha
 
 def _category_at(state: SearchState, sight: Sight) -> str | None:
     """The name of the blog's category or tag that this page lists, if it lists one."""
-    links = state.seed_page.links + state.seed_page.categories if state.seed_page else ()
-    labels = [link.title for link in links if page_key(link.url) == sight.key and link.title]
     is_filed = sight.key in keys_of(state.categories) or sight.key in state.checkpoint.categories
     is_posts = (
         state.has_posts
@@ -116,6 +114,8 @@ def _category_at(state: SearchState, sight: Sight) -> str | None:
         or (sight.outline and sight.outline.chapters and sight.outline.listings[0].source == "archive")
     )
     if is_filed or (is_posts and filed_name(sight.url)):
+        links = state.seed_page.links + state.seed_page.categories if state.seed_page else ()
+        labels = [link.title for link in links if page_key(link.url) == sight.key and link.title]
         return min(labels, key=len, default=filed_name(sight.url) or "")
     return None
 

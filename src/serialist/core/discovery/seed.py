@@ -1,6 +1,5 @@
 """Goes from any page of a work to one of its chapters: the *seed*, which the rest of the search starts from."""
 
-import re
 from collections import Counter
 
 from serialist.core.discovery.addresses import filed_name
@@ -12,9 +11,10 @@ from serialist.core.discovery.titles import number_in, stem
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.labels.ranges import holds
 from serialist.model.pages import Link, Page
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_above, is_home, page_key, site_of, without_numbers
 
-_NEWEST = re.compile(r"/(?:latest|newest|current)(?:\.\w+)?$")
+_NEWEST = lazy_pattern(r"/(?:latest|newest|current)(?:\.\w+)?$")
 _MOST_LOOKS = 8
 
 

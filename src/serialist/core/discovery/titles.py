@@ -1,26 +1,26 @@
 """What a run of titles says: whether they count, and which serial they name."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+
+from msgspec import Struct
 
 from serialist.core.discovery.addresses import spread
 from serialist.model.labels.chapters import chapter_number, names_chapter, number_start, volume_number
 from serialist.model.labels.numerals import CJK_NUMERALS, parse_number
+from serialist.model.patterns import lazy_pattern
 
 Number = tuple[int, ...]
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-_SET_OFF = re.compile(
+_NOT_LETTERS = lazy_pattern(r"[\W\d_]+")
+_SET_OFF = lazy_pattern(
     rf"(?<![\d.,:/])(\d{{1,3}})(?:\.(\d\d?))?(?![\d%a-zA-Z年月日]|[.,:/-]\d)|(?<![^\W_])([{CJK_NUMERALS}]{{1,6}})(?![^\W_])|([Ⅰ-Ⅻ])"
 )
 _MOST = 0.7
 
 
-@dataclass(frozen=True, slots=True)
-class TitlePattern:
+class TitlePattern(Struct, frozen=True):
     """What marks a serial's titles among others."""
 
     stem: str = ""

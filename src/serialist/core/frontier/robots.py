@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from serialist.model.patterns import lazy_pattern
+
 MAX_BYTES = 512 * 1024
 """Section 2.5 asks for at least 500 KiB. The rest is ignored."""
 _LONGEST_DELAY = 86_400_000
 _REMEMBERED_PATHS = 64
 
-_RECORD = re.compile(rb"[ \t]*([A-Za-z-]+)[ \t]*:([^#]*)")
-_PRODUCT_TOKEN = re.compile(rb"\*(?!\S)|[A-Za-z_-]*")
-_DELAY = re.compile(rb"(\d{0,9})(?:[.,](\d{1,3})\d*)?")
-_RESPELLED = re.compile(rb"%[0-9A-Fa-f]{2}|[^\x21-\x7e]|[\"$%'*<>\\^`{|}]")
-_UNRESERVED = re.compile(rb"[A-Za-z0-9._~-]")
-_TORN_BOM = re.compile(rb"\A\xef(?:\xbb\xbf?)?")
+_RECORD = lazy_pattern(rb"[ \t]*([A-Za-z-]+)[ \t]*:([^#]*)")
+_PRODUCT_TOKEN = lazy_pattern(rb"\*(?!\S)|[A-Za-z_-]*")
+_DELAY = lazy_pattern(rb"(\d{0,9})(?:[.,](\d{1,3})\d*)?")
+_RESPELLED = lazy_pattern(rb"%[0-9A-Fa-f]{2}|[^\x21-\x7e]|[\"$%'*<>\\^`{|}]")
+_UNRESERVED = lazy_pattern(rb"[A-Za-z0-9._~-]")
+_TORN_BOM = lazy_pattern(rb"\A\xef(?:\xbb\xbf?)?")
 
 
 class _Rule(NamedTuple):

@@ -1,6 +1,6 @@
 """What must be known of a site before it is asked for a page: where it is, and what it allows."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from serialist.core.frontier.robots import Rules
 from serialist.core.frontier.verdicts import Constraint, Defer, FetchRules, Reject, Resolve, Site
@@ -11,8 +11,7 @@ RULES_LIFE = 86_400_000
 RULES_WAIVED_AFTER = 30 * RULES_LIFE
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(Struct, frozen=True):
     origin: Constraint
     address: str | None
     """None when a proxy resolves for us."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from serialist.core.frontier.addresses import Reach
 from serialist.model.errors import SerialistError
 
@@ -71,18 +73,15 @@ Result = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Resolve:
+class Resolve(Struct, frozen=True):
     site: Site
 
 
-@dataclass(frozen=True, slots=True)
-class FetchRules:
+class FetchRules(Struct, frozen=True):
     site: Site
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """Ask the other processes for a turn at a host or an origin."""
 
     constraint: Constraint
@@ -103,13 +102,11 @@ DeferKind = Literal[
 RejectKind = Literal["does_not_exist", "disallowed", "abandoned", "forbidden_address"]
 
 
-@dataclass(frozen=True, slots=True)
-class Admit:
+class Admit(Struct, frozen=True):
     permit: Permit
 
 
-@dataclass(frozen=True, slots=True)
-class Defer:
+class Defer(Struct, frozen=True):
     kind: DeferKind
     resume_at: int
     """Equal to now when no instant is known: wait for an event."""
@@ -118,8 +115,7 @@ class Defer:
     """A prerequisite that is due, and that nobody has begun."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reject:
+class Reject(Struct, frozen=True):
     kind: RejectKind
     detail: str = ""
     """The rule's line as published, the forbidden address, or why the site was given up."""

@@ -1,6 +1,5 @@
 """Takes from a further source what the work lacks: chapters that are ahead, pulled or locked on its own site."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from serialist.library.archive.stored_work import StoredWork, confirm_chapters
 from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.model.doubts import Doubt
+from serialist.model.patterns import lazy_pattern
 from serialist.model.sequences import merged
 from serialist.model.urls import site_of
 from serialist.model.works import SOURCE_PREFIX, Work
@@ -24,7 +24,7 @@ from serialist.store.archive import chapters, saving
 from serialist.store.archive.saving import StoredChapter, Text
 from serialist.store.transaction import Tx
 
-_PICTURE = re.compile(r'<img src="([^"]+)"')
+_PICTURE = lazy_pattern(r'<img src="([^"]+)"')
 _OF_ITS_EXTENT = ("starts_late", "unproven_start", "hole")
 """Doubts about a source's start or gaps, which the work's own chapters may settle."""
 _OF_ITS_LIST = ("limit", "list_page", "short_list")

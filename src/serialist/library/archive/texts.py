@@ -1,6 +1,5 @@
 """A chapter's text as it is stored."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,10 +7,11 @@ from serialist.core.chapters.similarity import Copy, count_words
 from serialist.core.discovery.events import TextFacts
 from serialist.model.ids import id_from
 from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Page, Post, Source
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.parts import join_parts
 from serialist.store.archive.saving import Text
 
-_SIGNATURE = re.compile(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
+_SIGNATURE = lazy_pattern(r"(?<=\.\w{3})\?.*|(?<=\.\w{4})\?.*")
 
 
 def text_of(title: str, pieces: Sequence[Page | Post], sources: Sequence[Source]) -> Text:

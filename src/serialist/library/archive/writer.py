@@ -148,7 +148,8 @@ class Writer:
             stored.readdress(entry, read.page.url)
         self._compared += [entry] * (entry.version is not None)
         label = entry.title if entry.title != entry.url else ""
-        text = replace(text, title=chapter_title(read.page, label, self.saver.work_title))
+        if (title := chapter_title(read.page, label, self.saver.work_title)) != text.title:
+            text = replace(text, title=title)
         if stray := shifted_addresses.stray(self.saver, entry, read.page, pages, text):
             self._strays.append(stray)
         else:

@@ -4,7 +4,7 @@ from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.model.errors import InputError, NotFoundError
 from serialist.model.secrets.url_parts import plain_url
 from serialist.model.text import storable
-from serialist.model.urls import host_of, page_key, typed_url, without_www
+from serialist.model.urls import page_key, typed_url
 from serialist.model.works import Chapter, Work
 from serialist.store import sources, trash, works
 from serialist.store.archive import chapters
@@ -48,34 +48,7 @@ def _by_title(candidates: list[Work], name: str) -> Work | None:
 
 def at_url(tx: Tx, url: str, *, hidden_too: bool = False) -> Work | None:
     key = page_key(url)
-    if work := works.holding(tx, key, hidden_too=hidden_too):
-        return work
-    for work in works.on_host(tx, host_of(url)):
-        is_its_page = key in (page_key(work.url), page_key(work.contents_url or work.url))
-        if is_its_page and (hidden_too or works.by_id(tx, work.id)):
-            return work
-    return None
-
-
-class WorksByPage:
-    """`at_url` for many addresses in one transaction, hidden works too. It reads each site's works once."""
-
-    def __init__(self, tx: Tx) -> None:
-        self._tx, self._sites = tx, set[str]()
-        self._pks: dict[str, int] = {}
-
-    def find(self, url: str) -> Work | None:
-        key, site = page_key(url), without_www(host_of(url))
-        if site not in self._sites:
-            self._sites.add(site)
-            for work in works.on_host(self._tx, site):
-                self.add(work)
-        held = works.holding(self._tx, key, hidden_too=True)
-        return held or (works.by_pk(self._tx, self._pks[key]) if key in self._pks else None)
-
-    def add(self, work: Work) -> None:
-        for url in (work.url, work.contents_url or work.url):
-            self._pks.setdefault(page_key(url), work.pk)
+    return works.holding(tx, key, hidden_too=hidden_too) or works.starting_at(tx, key, hidden_too=hidden_too)
 
 
 def resolve_chapter(tx: Tx, work: Work, name: str) -> Chapter:

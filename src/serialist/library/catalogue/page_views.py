@@ -5,13 +5,14 @@ from collections.abc import Collection
 from operator import attrgetter
 
 from serialist.model.intent import Capture
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import page_key, without_www
 from serialist.store import intent, placements
 from serialist.store.placements import Visit
 from serialist.store.transaction import Tx
 
 MOBILE = "m."
-_COMMENT_VIEW = re.compile(
+_COMMENT_VIEW = lazy_pattern(
     r"/comments?-page-\d+(?=/?(?:[?#]|$))|(?<=[?&])(?:(?:show_?|view_?)?comments?(?:[_-]?(?:page|id))?|cpage)=[^&#]*&?"
 )
 

@@ -150,8 +150,7 @@ def _to_its_end(pipeline: Pipeline, download: Download) -> Step[None]:
     except (NotFoundError, DuplicateError):
         # The work was removed meanwhile, or has turned out to be one that another download reports on.
         download.opened = None
-    download.lock.release()
-    download.is_over = True
+    download.end()
 
 
 def _together(steps: Sequence[Step[None]], width: int = _HOSTS) -> Step[None]:

@@ -107,6 +107,13 @@ class Download:
             with suppress(NotFoundError):
                 self.opened.stored.commit()
 
+    def end(self) -> None:
+        """Lets go of the work, and of the pages that were read, so that a long update doesn't grow."""
+        self.lock.release()
+        self.is_over, self.opened = True, None
+        if self.has_started:
+            del self.search, self.names
+
     def report_progress(self) -> None:
         if self.on_progress and self.work and self.opened:
             stored, is_listed = self.opened.stored, self.search.state.checkpoint.way not in ("chain", "thread")

@@ -1,6 +1,5 @@
 """Fetches and reads one page: past its age gate, with its style sheets, and in the browser if it needs that."""
 
-import re
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -15,6 +14,7 @@ from serialist.library.download.runner import Interrupted, Step
 from serialist.library.download.scripts import Scripts
 from serialist.model.network.fetching import Failure, Fetching, Outcome, Request, Response
 from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Consent, Page, Source
+from serialist.model.patterns import lazy_pattern
 from serialist.model.secrets.full_addresses import FullAddresses
 from serialist.model.secrets.url_parts import plain_url
 from serialist.model.urls import clean_url, page_key, route_of, view_of
@@ -23,7 +23,7 @@ from serialist.pages.parse.limits import UnreadablePageError
 
 _MOST_BOT_CHECKS = 3
 _MOST_KEPT = 40
-_FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
+_FEED = lazy_pattern(rb"<(?:rss|feed|rdf:RDF)\b")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from serialist.core.discovery.checkpoint import WatchedPage
 from serialist.core.discovery.events import Failed, Read, TextFacts, Unchanged, Want
 from serialist.library.archive.page_reader import FetchedPage
@@ -18,8 +20,7 @@ MOST_PARTS = 200
 _MOST_FORWARDS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class PageAnswer:
+class PageAnswer(Struct, frozen=True):
     """What the search is told, and what the archive needs to keep it."""
 
     seen: Read | Failed | Unchanged

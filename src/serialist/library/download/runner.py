@@ -19,6 +19,7 @@ Value = TypeVar("Value")
 _TICK_SECONDS = 0.25
 _PATIENCE_SECONDS = 3
 _MOST_STALLED = 32
+_MOST_HELD_BACK = 4
 
 
 class Interrupted(Exception):  # noqa: N818
@@ -54,6 +55,7 @@ class Runner:
         self._cancel = cancel or Event()
         self._arrived: SimpleQueue[tuple[_Task, Future[Outcome]]] = SimpleQueue()
         self._ready: list[tuple[_Task, object]] = []
+        self._unsent: dict[_Task, Request] = {}
         self._parents: set[_Task] = set()
         self._is_done = False
 
@@ -70,6 +72,8 @@ class Runner:
                     return
                 if self._cancel.is_set():
                     raise Interrupted("It was cancelled.")
+                if self._arrived.empty() or len(self._unsent) >= _MOST_HELD_BACK:
+                    self._send()
                 self._receive()
                 if time.monotonic() - ticked >= _TICK_SECONDS:
                     ticked = time.monotonic()
@@ -113,10 +117,20 @@ class Runner:
                 task.waiting, task.width = iter(wish.steps), wish.width
                 self._parents.add(task)
                 self._spawn(task)
+            elif isinstance(wish, Future):
+                self._await(task, wish)
             else:
-                task.future = wish if isinstance(wish, Future) else self._fetcher.submit(wish)
-                task.sent_at = time.monotonic()
-                task.future.add_done_callback(lambda future: self._arrived.put((task, future)))
+                self._unsent[task] = wish
+
+    def _send(self) -> None:
+        """Hands over the requests together, since each switch to the fetcher's thread and back has a cost."""
+        unsent, self._unsent = self._unsent, {}
+        for task, request in unsent.items():
+            self._await(task, self._fetcher.submit(request))
+
+    def _await(self, task: _Task, future: Future[Any]) -> None:
+        task.future, task.sent_at = future, time.monotonic()
+        future.add_done_callback(lambda done: self._arrived.put((task, done)))
 
     def _spawn(self, parent: _Task) -> None:
         if parent.waiting:
@@ -140,6 +154,7 @@ class Runner:
 
     def _close(self, task: _Task) -> None:
         self._drop_children(task)
+        self._unsent.pop(task, None)
         future, task.future = task.future, None
         if future:
             future.cancel()

@@ -16,6 +16,7 @@ from serialist.core.discovery.titles import letters
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.export.assemble import StoredArchive
 from serialist.model.errors import DamagedError
+from serialist.model.patterns import lazy_pattern
 from serialist.model.works import Work
 from serialist.pages.parse.decoding import decode
 from serialist.store import sources
@@ -23,7 +24,7 @@ from serialist.store.archive import blobs, books, chapters
 from serialist.store.archive.books import HeldVersion
 from serialist.store.transaction import Tx
 
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
+_ESCAPE = lazy_pattern(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 
 
 class _EveryVersion(StoredArchive):

@@ -8,7 +8,7 @@ from pathlib import Path
 from serialist.core.discovery.checkpoint import Checkpoint
 from serialist.imports.records import RecordFile, Skipped
 from serialist.library import url_secrets
-from serialist.library.catalogue.lookup import WorksByPage, resolve
+from serialist.library.catalogue.lookup import at_url, resolve
 from serialist.library.context import Context
 from serialist.library.works import trash
 from serialist.model.errors import InputError, NotFoundError
@@ -54,26 +54,23 @@ def follow_all(
 def follow_each(tx: Tx, wanted: Sequence[tuple[str, str]], now: float) -> list[tuple[Work, bool]]:
     """Follows each name, given with a title that may be empty. Returns each work, and whether it is newly followed."""
     names = url_secrets.told_apart(name for name, _ in wanted)
-    known = WorksByPage(tx)
-    return [follow_in(tx, name, title, now, known) for name, (_, title) in zip(names, wanted, strict=True)]
+    return [follow_in(tx, name, title, now) for name, (_, title) in zip(names, wanted, strict=True)]
 
 
-def follow_in(tx: Tx, name: str, title: str | None, now: float, known: WorksByPage | None = None) -> tuple[Work, bool]:
-    known = known or WorksByPage(tx)
+def follow_in(tx: Tx, name: str, title: str | None, now: float) -> tuple[Work, bool]:
     work: Work | None = None
     if "/" not in name:
         with suppress(NotFoundError):
             work = resolve(tx, name)
     given = work.url if work else clean_url(typed_url(name))
     url = given if work else url_secrets.take(tx, given, now)
-    work = work or known.find(url)
+    work = work or at_url(tx, url, hidden_too=True)
     work = work and trash.take_back(tx, work)
     is_new = not (work and work.following)
     if work is None or is_new:
         title = without_secrets(storable(title or "")).strip() or page_key(url)
         work = record(tx, work, url=url, home=url, title=title, now=now)
     url_secrets.give(tx, work, given, now)
-    known.add(work)
     return work, is_new
 
 

@@ -19,16 +19,17 @@ from serialist.model.labels.parser import (
     numbers_of,
     small_roman,
 )
+from serialist.model.patterns import lazy_pattern
 
 Item = TypeVar("Item")
 # Most titles are like this, and a long list is read much sooner for knowing it.
-USUAL_TITLE = re.compile(
+USUAL_TITLE = lazy_pattern(
     r"Chapter ([0-9]{1,6})(?:[: ](?!.*(?:[#0-9]|\b(?i:p(?:art|t|age)|vol|book|arc|season|act)))[ -~]{0,150})?"
 )
 _LONGEST = 200
-_LEADING = re.compile(rf"\W{{0,2}}{NUMBER}(?!\s*[年月日년월%]|\s*[/-]\s*\d|[:.]\d|(?:st|nd|rd|th|s)\b)")
-_TRAILING = re.compile(r"(?<![\d/:,.-])(?<!, )(\d{1,4})(\.\d{1,3}|,\d)?\W{0,2}$")
-_BREAK = re.compile(r"[.:、]| [-–—] ")
+_LEADING = lazy_pattern(rf"\W{{0,2}}{NUMBER}(?!\s*[年月日년월%]|\s*[/-]\s*\d|[:.]\d|(?:st|nd|rd|th|s)\b)")
+_TRAILING = lazy_pattern(r"(?<![\d/:,.-])(?<!, )(\d{1,4})(\.\d{1,3}|,\d)?\W{0,2}$")
+_BREAK = lazy_pattern(r"[.:、]| [-–—] ")
 _PUNCTUATION = " \t.,:;：、，．。|｜/·•-–—_~)]）】"
 _YEARS = range(1900, 2100)
 
@@ -54,9 +55,11 @@ def chapter_number(title: str) -> tuple[int, ...] | None:
 
 def names_chapter(title: str) -> bool:
     """Whether the title says that it is a chapter's, by a word and a number or as a prologue does."""
-    if USUAL_TITLE.match(title):
-        return True
-    title = title[:_LONGEST]
+    return bool(USUAL_TITLE.match(title)) or _names_chapter(title[:_LONGEST])
+
+
+@lru_cache(maxsize=2048)  # A site's menus have the same labels on every page.
+def _names_chapter(title: str) -> bool:
     return any(label.level == "chapter" for label in _sure_labels(title)) or _is_unnumbered(title)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from serialist.model.labels.number_words import FILLERS, LOCAL_VALUES, MULTIPLIERS, THAI_VALUES, VALUES
+from serialist.model.patterns import lazy_pattern
 
 _CJK_DIGITS = {
     character: value
@@ -18,14 +19,14 @@ _CJK_UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 
 _CJK_SCORES = {"廿": 20, "卅": 30}
 CJK_NUMERALS = "".join((*_CJK_DIGITS, *_CJK_UNITS, *_CJK_SCORES))
 
-_ROMAN = re.compile(r"M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
+_ROMAN = lazy_pattern(r"M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
-_WORD_GAP = re.compile(r"[\s\-‐‑]+")
-_GERMAN_PIECE = re.compile(
+_WORD_GAP = lazy_pattern(r"[\s\-‐‑]+")
+_GERMAN_PIECE = lazy_pattern(
     r"tausend|hundert|und|(?:zwan|vier|fünf|sech|sieb|acht|neun)zig|dreißig|(?:drei|vier|fünf|sech|sieb|acht|neun)?zehn"
     r"|elf|zwölf|eins?|zwei|drei|vier|fünf|sechs|sieben|acht|neun"
 )
-_GERMAN_ORDINAL = re.compile(r"(?<=[zß]ig)ste[rs]?$")
+_GERMAN_ORDINAL = lazy_pattern(r"(?<=[zß]ig)ste[rs]?$")
 THAI_NUMERAL = "|".join(THAI_VALUES)
 _LONGEST_DIGITS = 18
 

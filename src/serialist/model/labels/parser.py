@@ -17,14 +17,17 @@ from serialist.model.labels.numerals import (
     parse_thai,
     parse_words,
 )
+from serialist.model.patterns import lazy_pattern
 
 # The vowel signs of Indic scripts are not letters to `\w`.
-WORD = re.compile(r"(?:[^\W\d_\u3040-\u9fff]|(?!\d)[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+|[#№＃]")
+WORD = lazy_pattern(r"(?:[^\W\d_\u3040-\u9fff]|(?!\d)[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+|[#№＃]")
 NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)|\d{1,9})((?:\.\d{1,3}(?!\d)){1,3}|,\d{1,2}(?!,?\d))?(?!\d)"
-_DIGITS_AFTER = re.compile(rf"[\s.:#№＃：．_-]*(?:(?:n[or]?[.°º]|ke-|thứ|số)\s*)?{NUMBER}", re.IGNORECASE)
-_GAP_AFTER = re.compile(r"[.:_-]?\s*(?:(?:the|thứ) )?", re.IGNORECASE)
-_DIGITS_BEFORE = re.compile(r"(?<![\w.,])(\d{1,5})(?:(st|nd|rd|th|er|re|e|ème|\.?[ºª°oa]|-?[аы]?[яй])\s+|\.\s*|[ -])$")
-_SHORTHAND = re.compile(r"\b[vs](\d{1,3})[ .]?(?:[ce](\d{1,5}))\b|\bv(\d{1,3})\b", re.IGNORECASE)
+_DIGITS_AFTER = lazy_pattern(rf"[\s.:#№＃：．_-]*(?:(?:n[or]?[.°º]|ke-|thứ|số)\s*)?{NUMBER}", re.IGNORECASE)
+_GAP_AFTER = lazy_pattern(r"[.:_-]?\s*(?:(?:the|thứ) )?", re.IGNORECASE)
+_DIGITS_BEFORE = lazy_pattern(
+    r"(?<![\w.,])(\d{1,5})(?:(st|nd|rd|th|er|re|e|ème|\.?[ºª°oa]|-?[аы]?[яй])\s+|\.\s*|[ -])$"
+)
+_SHORTHAND = lazy_pattern(r"\b[vs](\d{1,3})[ .]?(?:[ce](\d{1,5}))\b|\bv(\d{1,3})\b", re.IGNORECASE)
 _HALVES = {"前": 1, "上": 1, "中": 2, "後": 3, "下": 3}
 _UNNUMBERED: dict[Level, tuple[frozenset[str], frozenset[str]]] = {
     "opening": (label_words.PROLOGUE, label_words.OPENING_PHRASES),

@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from serialist.model.errors import InputError
+from serialist.model.patterns import lazy_pattern
 
-_RANGE = re.compile(r"(\d{1,9})?(?:(-|–|\.\.|:)(\d{1,9})?)?")
+_RANGE = lazy_pattern(r"(\d{1,9})?(?:(-|–|\.\.|:)(\d{1,9})?)?")
 
 
 class Span(NamedTuple):

@@ -12,6 +12,7 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from serialist.model.pages import Source
+from serialist.model.patterns import lazy_pattern
 from serialist.model.secrets.url_parts import (
     has_secret,
     login_of,
@@ -27,13 +28,13 @@ from serialist.model.urls import clean_url, join_url
 MARK = "private-address="
 """Numbers the works whose addresses differ in their secrets alone. It is never sent."""
 _AND = rb"&amp;|&#0*38;|&#x0*26;|\\u0026(?:amp;)?|&|%26"
-_PAIR = re.compile(rb"(\?|%3[Ff]|" + _AND + rb")([\w.-]{1,40})(?:=|%3[Dd]|\\u003[dD])")
-_VALUE = re.compile(rb"""(?:[^\s"'<>&#\\]|\\/)+""")
-_NEXT = {b"?": re.compile(_AND), b"%3f": re.compile(b"%26")}
-_VALUE_GOES_ON = re.compile(rb"[\w~+=-]|\.\w|%(?!2[236])")
-_REFERENCE = re.compile(rb"""["'>=]\s*([^\s"'<>?=]{0,2000}\?[^\s"'<>]{1,4000})""")
-_BASE = re.compile(rb"""<base\s[^<>]{0,500}?href=["']?([^\s"'>]+)""", re.IGNORECASE)
-_NO_WORD = re.compile(r"(?=.*\d)(?=.*[a-zA-Z]).{8,}|.{16,}")
+_PAIR = lazy_pattern(rb"(\?|%3[Ff]|" + _AND + rb")([\w.-]{1,40})(?:=|%3[Dd]|\\u003[dD])")
+_VALUE = lazy_pattern(rb"""(?:[^\s"'<>&#\\]|\\/)+""")
+_NEXT = {b"?": lazy_pattern(_AND), b"%3f": lazy_pattern(b"%26")}
+_VALUE_GOES_ON = lazy_pattern(rb"[\w~+=-]|\.\w|%(?!2[236])")
+_REFERENCE = lazy_pattern(rb"""["'>=]\s*([^\s"'<>?=]{0,2000}\?[^\s"'<>]{1,4000})""")
+_BASE = lazy_pattern(rb"""<base\s[^<>]{0,500}?href=["']?([^\s"'>]+)""", re.IGNORECASE)
+_NO_WORD = lazy_pattern(r"(?=.*\d)(?=.*[a-zA-Z]).{8,}|.{16,}")
 
 
 def origin_of(url: str) -> str:

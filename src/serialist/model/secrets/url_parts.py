@@ -5,9 +5,11 @@ from functools import lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
+from serialist.model.patterns import lazy_pattern
+
 Secrecy = Literal["surely", "maybe"]
 
-_SECRET_NAME = re.compile(
+_SECRET_NAME = lazy_pattern(
     r"(?!.*(?:page|continuation|next|cursor))\w*(?:token|secret|passw(?:or)?d|passcode|passphrase|signature|credentials?)"
     r"|\w*(?:api|access|auth|secret|private|share|sharing|user|feed|rss|licen[cs]e|session|pass|rl|resource|app|member"
     r"|subscriber|subscription|preview|invite|login|magic|unlock)(?:key|code)"
@@ -15,17 +17,17 @@ _SECRET_NAME = re.compile(
 )
 # These name a page as often as they open one, so the value decides: how long it must be to count as a secret.
 _DOUBTFUL_NAMES = {"key": 4, "access": 8, "session": 4} | dict.fromkeys(("code", "ticket", "invite", "sid", "sk"), 16)
-_PLACE = re.compile(
+_PLACE = lazy_pattern(
     r"(?:(?:ch|chap|chapter|part|ep|episode|page|post|book|story|vol|volume|arc|[cpv])[-_.]?\d{1,6}[-_.]?)+|\d{1,3}",
     re.IGNORECASE,
 )
-_WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{1,14}|\d{1,9}|[a-z]{1,4}\d{1,3}|[^\0-\x7f]+)(?:[-_.+ /]|$))+")
-_TELLTALE = re.compile(r"secret|passw|token", re.IGNORECASE)
-_LOGIN = re.compile(r"(?<=://)[^/?#\s]*@")
-PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#]*", re.IGNORECASE)
-_ADDRESS_IN_TEXT = re.compile(r"(?<![^\s'\"<(])[^\s'\"<(]*[?@][^\s'\"<>]*[^\s'\"<>.,:;)]")
+_WORDS = lazy_pattern(r"(?:(?:[A-Z]?[a-z]{1,14}|\d{1,9}|[a-z]{1,4}\d{1,3}|[^\0-\x7f]+)(?:[-_.+ /]|$))+")
+_TELLTALE = lazy_pattern(r"secret|passw|token", re.IGNORECASE)
+_LOGIN = lazy_pattern(r"(?<=://)[^/?#\s]*@")
+PATH_SESSION = lazy_pattern(r";(?:jsessionid|phpsessid|sid)=[^/?#]*", re.IGNORECASE)
+_ADDRESS_IN_TEXT = lazy_pattern(r"(?<![^\s'\"<(])[^\s'\"<(]*[?@][^\s'\"<>]*[^\s'\"<>.,:;)]")
 # A password may hold any character, escaped or not. A name alone counts only in a web address.
-_TYPED_LOGIN = re.compile(r"^((?:[a-z]+://)?+)[^/?#:]*:(?!\d*[/?#]).*@|^(https?://)[^/?#]*@", re.IGNORECASE)
+_TYPED_LOGIN = lazy_pattern(r"^((?:[a-z]+://)?+)[^/?#:]*:(?!\d*[/?#]).*@|^(https?://)[^/?#]*@", re.IGNORECASE)
 
 
 def secrecy(pair: str) -> Secrecy | None:

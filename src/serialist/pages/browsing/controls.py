@@ -8,6 +8,7 @@ import msgspec
 from selectolax.lexbor import LexborHTMLParser
 
 from serialist.model.labels.chapters import chapter_start, names_chapter, volume_number
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.age_gate import says_yes
 from serialist.pages.find.links.labels import Direction
 from serialist.pages.find.links.roles import Role, role_of
@@ -18,14 +19,14 @@ from serialist.pages.words.notices import READ_MORE
 _MOST_JUDGED = 400
 _LONGEST_TITLE = 100
 _LEAST_STRENGTH = 2
-_LIST_NAME = re.compile(r"\b(?:toc|chapters?|episodes?|contents|catalog(?:ue)?|mulu)\b")
-_MORE_NAME = re.compile(r"\b(?:load|show) ?(?:more|all)\b")
+_LIST_NAME = lazy_pattern(r"\b(?:toc|chapters?|episodes?|contents|catalog(?:ue)?|mulu)\b")
+_MORE_NAME = lazy_pattern(r"\b(?:load|show) ?(?:more|all)\b")
 _WAYS: tuple[Direction, ...] = ("next", "previous")
 _ASKS = ("select", "select a chapter", "select chapter", "choose a chapter", "chapters", "contents", "jump to")
-_STARTS = re.compile(r"(?:start|begin|read|open|enter)(?: (?:now|online|here|(?:the )?(?:book|story|novel|comic)))?")
-_OPENS_ONE = re.compile(r"(?:read|open|view|start reading)(?: (?:more|now|(?:this )?(?:chapter|episode|part)))?")
-_SETTING = re.compile(r"\b(?:stars?|rat(?:e|ing)|score|poll|quiz|size|font|theme|speed|setting\w*|per ?page)\b")
-_RANGE = re.compile(r"\D{0,12}\d+ ?[-–~] ?\d+\D{0,3}")
+_STARTS = lazy_pattern(r"(?:start|begin|read|open|enter)(?: (?:now|online|here|(?:the )?(?:book|story|novel|comic)))?")
+_OPENS_ONE = lazy_pattern(r"(?:read|open|view|start reading)(?: (?:more|now|(?:this )?(?:chapter|episode|part)))?")
+_SETTING = lazy_pattern(r"\b(?:stars?|rat(?:e|ing)|score|poll|quiz|size|font|theme|speed|setting\w*|per ?page)\b")
+_RANGE = lazy_pattern(r"\D{0,12}\d+ ?[-–~] ?\d+\D{0,3}")
 
 
 class Control(msgspec.Struct, frozen=True):

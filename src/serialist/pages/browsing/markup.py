@@ -1,6 +1,5 @@
 """Finishes a rendered page: marks it, and adds the links and the data that the browser has found."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
@@ -8,8 +7,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from serialist.model.network.browsing import RENDERED
 from serialist.model.pages import Link
+from serialist.model.patterns import lazy_pattern
 
-_HEAD = re.compile(r"<head\b[^>]*>")
+_HEAD = lazy_pattern(r"<head\b[^>]*>")
 
 
 def finished(html: str, shortfall: str, relations: Mapping[str, str | None], loaded: Iterable[bytes] = ()) -> str:

@@ -1,10 +1,10 @@
 """Draws out all of a chapter: scrolls to its end, presses "read more", and turns its pages."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import page_key
 from serialist.pages.browsing import controls
 from serialist.pages.browsing.controls import Control
@@ -13,7 +13,7 @@ from serialist.pages.find.links.labels import Direction
 
 MOST_STEPS = 300
 MOST_TURNS = 5_000
-_PAGE_COUNT = re.compile(r"(?i)(?:page|p\.|p[aá]gina|seite)? ?\d+ ?(?:/|of|de|von) ?\d+|page \d+|第? ?\d+ ?[页頁]")
+_PAGE_COUNT = lazy_pattern(r"(?i)(?:page|p\.|p[aá]gina|seite)? ?\d+ ?(?:/|of|de|von) ?\d+|page \d+|第? ?\d+ ?[页頁]")
 
 
 @dataclass(frozen=True, slots=True)

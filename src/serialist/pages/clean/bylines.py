@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, choose
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import siblings
 from serialist.pages.parse.text import text_of, weight
 from serialist.pages.weights.bylines import WEIGHTS
 from serialist.pages.words import clutter_words
-from serialist.pages.words.patterns import Pattern
 
 _LONGEST = 200
-_DATE = Pattern(r"\b(?:19|20)\d\d(?!\d)")
-_CLOCK = Pattern(r"\d:\d\d")
-_NAMED = Pattern(r"\b(?:date|pub\w*|posted|updated|info|stats?|attach|author|count|views|\w*time)\b")
+_DATE = lazy_pattern(r"\b(?:19|20)\d\d(?!\d)")
+_CLOCK = lazy_pattern(r"\d:\d\d")
+_NAMED = lazy_pattern(r"\b(?:date|pub\w*|posted|updated|info|stats?|attach|author|count|views|\w*time)\b")
 
 
 def bylines(heading: LexborNode, story: LexborNode) -> list[LexborNode]:

@@ -7,16 +7,16 @@ from collections.abc import Mapping
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, choose
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.edits import Edits
 from serialist.pages.parse import roles
 from serialist.pages.parse.styles import Marked, Style
 from serialist.pages.weights.counters import WEIGHTS
 from serialist.pages.words import clutter_words
-from serialist.pages.words.patterns import Pattern
 
-_COUNT = Pattern(r"\W{0,4}(\d{1,4}(?:[.,]\d{1,3})?)[kK+]?\W{0,6}(\w{0,12})\W{0,2}")
-_BADGE = Pattern(r"\b(?:count(?:er)?|cnt|bubble|badge|balloon|reactions?|likes?)\b")
-_NOTE = Pattern(r"\b(?:\w*notes?|fn\w*|ref\w*|cit\w+|verse|line|page\w*)\b")
+_COUNT = lazy_pattern(r"\W{0,4}(\d{1,4}(?:[.,]\d{1,3})?)[kK+]?\W{0,6}(\w{0,12})\W{0,2}")
+_BADGE = lazy_pattern(r"\b(?:count(?:er)?|cnt|bubble|badge|balloon|reactions?|likes?)\b")
+_NOTE = lazy_pattern(r"\b(?:\w*notes?|fn\w*|ref\w*|cit\w+|verse|line|page\w*)\b")
 _SENTENCE_END = tuple('.!?…"”’»)）。！？」』—*')
 _LONGEST_LABEL = 30
 _MOST_KINDS = 50

@@ -7,12 +7,12 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.images import stated_size
 from serialist.pages.parse.text import printable
-from serialist.pages.words.patterns import Pattern
 
-_DATA = Pattern(r"\s*data:(image/[a-z0-9.+-]{1,30})?([^,]{0,100}),", re.IGNORECASE)
+_DATA = lazy_pattern(r"\s*data:(image/[a-z0-9.+-]{1,30})?([^,]{0,100}),", re.IGNORECASE)
 _SHAPES = "path,rect,circle,ellipse,line,polyline,polygon,text,image"
 _SVG = "image/svg+xml"
 _NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}

@@ -1,16 +1,16 @@
 """Puts into a story what the reader has said belongs there, each piece where the page has it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from html import unescape
 
 from serialist.model.pages import Rendered
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.rendering import html_to_text, read_fragment
 from serialist.pages.parse.by_words import selected
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import escape
 
-_TAG = re.compile(r"<(/?)[^>]*?(/?)>")
+_TAG = lazy_pattern(r"<(/?)[^>]*?(/?)>")
 
 
 class Kept:

@@ -1,17 +1,17 @@
 """Decides, line by line, what in the story's element is not story: the title again, controls, and adverts."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from serialist.model.labels.numerals import parse_number
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.adverts.finder import LONGEST_PARAGRAPH, Adverts
 from serialist.pages.clean.headings import beyond_title
 from serialist.pages.find.links.roles import is_navigation_label, read_label
 from serialist.pages.find.names.title_text import clean_title
 from serialist.pages.words import clutter_words
 
-_BAR_BREAK = re.compile(r"[|\[\]]")
+_BAR_BREAK = lazy_pattern(r"[|\[\]]")
 _SEPARATORS = frozenset("|[]/ \xa0,")
 _OPENING_LINES = 2
 _LONGEST_CONTROL = 60

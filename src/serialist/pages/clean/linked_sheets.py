@@ -6,12 +6,12 @@ from collections import Counter
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import Document, ancestors, is_inside
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.styles import Marked
 from serialist.pages.parse.text import text_of
 from serialist.pages.words import advert_words
-from serialist.pages.words.patterns import Pattern
 
 MOST_SHEETS = 4
 _EVERY_PARAGRAPH = 0.8
@@ -38,19 +38,19 @@ _UNSTYLED = HEADING_TAGS | {
 }
 _LEFT_ALONE = frozenset(("pre", "code", "svg", "math", "a", "button", "figure", *HEADING_TAGS))
 # Names whose meaning is known, or that platforms and word processors put on plain text.
-_PLAIN_NAME = Pattern(
+_PLAIN_NAME = lazy_pattern(
     r"(?:wp-block-(?:paragraph|image|heading|spacer|quote|separator|list)|Mso|Apple-|is-layout|has-drop-cap|drop-?cap"
     r"|language-|highlight|sourceCode|clear|footnote|fn|katex|fa-|icon|western|notranslate|separator"
     r"|caption|figure|anchor|js-|(?:post-|chapter-)?header)"
 )
-_UNRELATED = Pattern(
+_UNRELATED = lazy_pattern(
     r"font|icon|awesome|print|highlight|prism|pygments|syntax|katex|normalize|reset|animate|cookie|jquery|swiper|slick"
     r"|lightbox|fancybox|comment|emoji|widget|social|share|admin-bar"
 )
-_LIBRARY = Pattern(r"bootstrap|/npm/|/libs?/|/plugins/|/vendor/|@\d")
-_LIKELY = Pattern(r"style|main|site|custom|theme|skin|app|read|chap|story|novel|book|text")
-_MADE_UP = Pattern(r"[a-zA-Z]{1,3}\d*|[a-zA-Z]+\d+[a-zA-Z]\w*")
-_DIGITS = Pattern(r"\d+")
+_LIBRARY = lazy_pattern(r"bootstrap|/npm/|/libs?/|/plugins/|/vendor/|@\d")
+_LIKELY = lazy_pattern(r"style|main|site|custom|theme|skin|app|read|chap|story|novel|book|text")
+_MADE_UP = lazy_pattern(r"[a-zA-Z]{1,3}\d*|[a-zA-Z]+\d+[a-zA-Z]\w*")
+_DIGITS = lazy_pattern(r"\d+")
 
 
 def wanted_sheets(document: Document, story: LexborNode, marked: Marked) -> tuple[str, ...]:

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.spacers import has_line, is_spacer, space_on
 from serialist.pages.parse.document import ancestors
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.styles import Marked, Style, Styles
-from serialist.pages.words.patterns import Pattern
 
 Look = dict[str, str]
 """Traits and their values. Besides `TAGS` and `PROPERTIES` there are `text-align`, `frame` (`box` or `quote`), `lines`
@@ -28,7 +28,7 @@ _WIDE_GAP = 40
 _LIGHTEST = 0.72
 _STYLED_BY_THE_SITE = HEADING_TAGS | {"a", "code", "pre", "kbd", "samp", "tt", "figcaption", "summary", "hr", "img"}
 _BOXES = frozenset(("div", "p", "section", "blockquote", "aside", "fieldset", "center", "ul", "dl"))
-_BOLD = Pattern(r"(?:^| )(?:bold(?:er)?|[6-9]00)(?: |$)")
+_BOLD = lazy_pattern(r"(?:^| )(?:bold(?:er)?|[6-9]00)(?: |$)")
 
 Colour = tuple[int, int, int]
 

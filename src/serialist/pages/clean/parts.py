@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from html import unescape
 
 from serialist.model.pages import Page, Post
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.headings import beyond_title
 from serialist.pages.words import clutter_words
-from serialist.pages.words.patterns import Pattern
 
-_TAG = Pattern(r"<[^>]*>")
-_ID = Pattern(r'( id="| href="#)')
-_NOTE_MARK = Pattern(r'<a role="doc-noteref"[^>]*>[^<]*</a>')
-_INNER_BREAK = Pattern(r"<br/>|</(?:p|li|dt|dd|td|th|h\d)>(?!$)")
-_UNSPACED = Pattern("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_TAG = lazy_pattern(r"<[^>]*>")
+_ID = lazy_pattern(r'( id="| href="#)')
+_NOTE_MARK = lazy_pattern(r'<a role="doc-noteref"[^>]*>[^<]*</a>')
+_INNER_BREAK = lazy_pattern(r"<br/>|</(?:p|li|dt|dd|td|th|h\d)>(?!$)")
+_UNSPACED = lazy_pattern("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _FOOTNOTE, _AUTHOR_NOTE = '<aside role="doc-footnote"', '<aside class="author-note"'
 _COMMAS = ",;，、；"
 _LONGEST_SIGN = 80

@@ -6,6 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean import link_bars
 from serialist.pages.clean.bylines import bylines
 from serialist.pages.clean.edits import Edits
@@ -16,10 +17,9 @@ from serialist.pages.parse.images import image_url
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of
 from serialist.pages.words import clutter_words, zone_words
-from serialist.pages.words.patterns import Pattern
 
 _NAMED = "[class],[id],[style],[hidden],[role],nav,aside,footer,form,noscript"
-_PLAIN_CLUTTER = Pattern(
+_PLAIN_CLUTTER = lazy_pattern(
     r"\b(?:(?:ads?|bio|meta)\b|advert|sponsor|promo|shar[ei]|related|recommend|footer|copyright|newsletter)"
 )
 _CONTROLS = "button,select,input[type=range],[onclick],[role=button],a[href^='javascript:'],a[href='#']"

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from serialist.pages.words.patterns import Pattern
+from serialist.model.patterns import lazy_pattern
 
-_TAG = Pattern(r"<[^>]*>")
+_TAG = lazy_pattern(r"<[^>]*>")
 _MOST_SHARE = 0.12
 _SHORTEST_SCENE = 120
 

@@ -6,17 +6,17 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.edits import Edits
 from serialist.pages.clean.looks import is_camouflaged
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors, siblings, within
 from serialist.pages.parse.styles import Marked, Style, Styles, is_hidden, is_named_hidden
-from serialist.pages.words.patterns import Pattern
 
 _MOST_HIDDEN = 5000
-_ICON = Pattern("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
-_WORD = Pattern(r"\w")
-_ROW = Pattern(r"-?\d{1,9}(?!\d)")
+_ICON = lazy_pattern("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_WORD = lazy_pattern(r"\w")
+_ROW = lazy_pattern(r"-?\d{1,9}(?!\d)")
 _DECORATED = roles.HEADING_TAGS | {"a", "li", "blockquote", "q", "summary", "td", "th", "dt", "dd", "hr", "img", "br"}
 
 

@@ -4,16 +4,18 @@ from collections.abc import Mapping
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import roles
 from serialist.pages.parse.sheets import pixels
 from serialist.pages.parse.styles import Style
-from serialist.pages.words.patterns import Pattern
 
-_LINE = Pattern(r"solid|dashed|dotted|double|groove|ridge|[io][nu]t?set")
-_NO_LINE = Pattern(r"(?:^| )(?:0(?:px|pt|in|cm)?|none|transparent)(?: |$)")
-_SPACER = Pattern(r"\b(?:spacer|space|gap|blank)\b")
-_DIVIDER = Pattern(r"\b(?:(?:scene|section|text|story) ?(?:break|change|sep\w*)|divider|separator|dinkus|asterism)\b")
-_SLOT = Pattern(
+_LINE = lazy_pattern(r"solid|dashed|dotted|double|groove|ridge|[io][nu]t?set")
+_NO_LINE = lazy_pattern(r"(?:^| )(?:0(?:px|pt|in|cm)?|none|transparent)(?: |$)")
+_SPACER = lazy_pattern(r"\b(?:spacer|space|gap|blank)\b")
+_DIVIDER = lazy_pattern(
+    r"\b(?:(?:scene|section|text|story) ?(?:break|change|sep\w*)|divider|separator|dinkus|asterism)\b"
+)
+_SLOT = lazy_pattern(
     r"\b(?:ads?|adv\w*|slot|unit|zone|gpt|dfp|pub|placeholder|werbung|anzeige|publici\w+|re[ck]lam\w*|iklan)\b"
 )
 _ADVERT_HEIGHTS = (90, 250, 280, 600)

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.lines import LineCutter
 from serialist.pages.clean.scene_breaks import scene_breaks
 from serialist.pages.parse.roles import HEADING_TAGS
 from serialist.pages.parse.text import escape, printable, weight
-from serialist.pages.words.patterns import Pattern
 
-_SPACES = Pattern(r"[ \t\r\n\f]+")
-_TAG = re.compile(r"(<[^>]*>)")
-_EMPTY_INLINE = Pattern(r"<(\w+)(?: [^>]*)?></\1>")
+_SPACES = lazy_pattern(r"[ \t\r\n\f]+")
+_TAG = lazy_pattern(r"(<[^>]*>)")
+_EMPTY_INLINE = lazy_pattern(r"<(\w+)(?: [^>]*)?></\1>")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "dl": ("dd", "dt"), "table": ("tr",), "tr": ("td", "th")}
 _PARENTS = {"li": ("ul", "ol"), "dt": ("dl",), "dd": ("dl",), "tr": ("table",), "td": ("tr",), "th": ("tr",)}
 _DEEPEST = 24

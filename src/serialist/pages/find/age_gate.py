@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Consent
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_home
 from serialist.pages.find.links.controls import target_of
 from serialist.pages.parse import roles
@@ -13,9 +14,8 @@ from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import action_words
 from serialist.pages.words.notices import NOTICES
-from serialist.pages.words.patterns import Pattern
 
-_OF_AGE = Pattern(r"\b(?:adult|mature|nsfw|age|consent|agree|accept|confirm|terms|tos|remember|over)\b|18|21")
+_OF_AGE = lazy_pattern(r"\b(?:adult|mature|nsfw|age|consent|agree|accept|confirm|terms|tos|remember|over)\b|18|21")
 _BUTTONS = "button,input[type=submit],input[type=image]"
 
 

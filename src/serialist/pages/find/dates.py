@@ -2,13 +2,13 @@
 
 import re
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.words.date_words import AGO, MONTHS, UNITS
-from serialist.pages.words.patterns import Pattern
 
 _MONTH = rf"(?<![^\W\d])(?P<month>{'|'.join(MONTHS)})[^\W\d]{{0,7}}\.?"
 _DAY, _YEAR = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<year>(?:19|20)\d\d)"
 _FORMS = [
-    Pattern(form)
+    lazy_pattern(form)
     for form in (
         rf"{_YEAR}[-/.年년] ?(?P<month>\d\d?)[-/.月월] ?{_DAY}",
         rf"{_MONTH} {_DAY},? {_YEAR}",
@@ -19,8 +19,8 @@ _FORMS = [
         rf"^\W*{_DAY} {_MONTH}\W*$",
     )
 ]
-_AGE = Pattern(rf"(?<!\w)(\d{{1,3}}|an?|une?) ?[个個ヶか]?({'|'.join(UNITS)})")
-_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-]([01]\d)(?:[/-]([0-3]\d))?(?!\d)")
+_AGE = lazy_pattern(rf"(?<!\w)(\d{{1,3}}|an?|une?) ?[个個ヶか]?({'|'.join(UNITS)})")
+_IN_ADDRESS = lazy_pattern(r"/((?:19|20)\d\d)[/-]([01]\d)(?:[/-]([0-3]\d))?(?!\d)")
 AGE_MARK = "~"
 
 

@@ -6,15 +6,18 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.labels.chapters import chapter_number, names_chapter
 from serialist.model.pages import Link, Listing
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.ordering import ListRow, reading_order
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import text_of, tidy
 
 _VALUE = r"[\w.\[\]()$]*(?:value|val\(\))"
-_TEMPLATE = re.compile(rf"""(['"])([^'"]*)\1\s*\+\s*{_VALUE}(?:\s*\+\s*(['"])([^'"]*)\3)?""")
-_ADDRESS = re.compile(r"/|\?|\.[sx]?html?|\.php")
-_OTHER_CHOICES = re.compile(r"font|size|colou?r|theme|lang|archive dropdown|\bcat\b|categor|sort|version|server|month")
+_TEMPLATE = lazy_pattern(rf"""(['"])([^'"]*)\1\s*\+\s*{_VALUE}(?:\s*\+\s*(['"])([^'"]*)\3)?""")
+_ADDRESS = lazy_pattern(r"/|\?|\.[sx]?html?|\.php")
+_OTHER_CHOICES = lazy_pattern(
+    r"font|size|colou?r|theme|lang|archive dropdown|\bcat\b|categor|sort|version|server|month"
+)
 
 
 def find_dropdown(document: Document) -> Listing | None:

@@ -7,6 +7,7 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import siblings
@@ -14,14 +15,14 @@ from serialist.pages.parse.pieces import BARE, Piece, constant_share
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.words import clutter_words, zone_words
 
-_SECTION = re.compile(
+_SECTION = lazy_pattern(
     r"(?:(?:sub|ref|simple)*sect(?:ion)?|chapter|appendix\w*|unnumbered\w*|preface)(?:-level-extent)?",
     re.IGNORECASE,
 )
-_GENERATED = re.compile(r"(?<=[-_.])(?:[0-9a-f]{7,40}|(?=[a-z_]{0,30}\d)\w{3,40})$|\d{1,20}$")
-_SENTENCE_END = re.compile(r"[^\W\d] ?[.!?…؟।።](?:\W|$)|[。！？」』”»]")
-_SPEECH = re.compile(r"[\"“‘«„「『—–]")
-_LABEL = re.compile(r"\d+|[|·•©/]|\w[:：]")
+_GENERATED = lazy_pattern(r"(?<=[-_.])(?:[0-9a-f]{7,40}|(?=[a-z_]{0,30}\d)\w{3,40})$|\d{1,20}$")
+_SENTENCE_END = lazy_pattern(r"[^\W\d] ?[.!?…؟।።](?:\W|$)|[。！？」』”»]")
+_SPEECH = lazy_pattern(r"[\"“‘«„「『—–]")
+_LABEL = lazy_pattern(r"\d+|[|·•©/]|\w[:：]")
 _CONTROLS = "input:not([type=hidden]),textarea,select,button"
 _DEEPEST = 8
 

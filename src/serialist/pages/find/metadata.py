@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Link
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of
 
-_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z]{4})?(?:-(?:[a-zA-Z]{2}|\d{3}))?")
+_LANGUAGE = lazy_pattern(r"[a-zA-Z]{2,3}(?:-[a-zA-Z]{4})?(?:-(?:[a-zA-Z]{2}|\d{3}))?")
 _SCRIPTS = {
     "ja": "[\u3040-\u30ff]",
     "ko": "[\uac00-\ud7af]",
@@ -32,7 +33,7 @@ _COMMON_WORDS = {
     "vi": "của và là không một có người",
 }
 _RIGHT_TO_LEFT = ("ar", "he", "fa", "ur", "yi", "ps")
-_NOT_FILING = re.compile(r"side ?bar|widget|menu|cloud|related|site (?:footer|header)")
+_NOT_FILING = lazy_pattern(r"side ?bar|widget|menu|cloud|related|site (?:footer|header)")
 
 
 def language_of(document: Document, text: str) -> str | None:

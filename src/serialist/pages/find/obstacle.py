@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Choice, choose
@@ -54,8 +54,7 @@ _NAMES: dict[Obstacle, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Words:
+class _Words(Struct, frozen=True):
     """What a page says, in lower case."""
 
     size: int

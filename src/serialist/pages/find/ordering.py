@@ -1,8 +1,9 @@
 """Puts a printed list of chapters into reading order, each once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
+
+from msgspec import Struct
 
 from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number, with_ends_in_place
 from serialist.model.pages import Link
@@ -12,8 +13,7 @@ from serialist.pages.find.steps import address_step
 from serialist.pages.parse.addresses import post_in
 
 
-@dataclass(frozen=True, slots=True)
-class ListRow:
+class ListRow(Struct, frozen=True):
     link: Link
     date: str = ""
     """The date beside the link, if there is one, as text that sorts."""

@@ -7,15 +7,15 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import Document
-from serialist.pages.words.patterns import Pattern
 
-_PRIVATE = Pattern("[\ue000-\uf8ff\U000f0000-\U0010fffd]")
-_WORD = Pattern(r"(?<![^\s\"“])[A-Za-z]{4,20}(?![^\s.,!?\"”])")
+_PRIVATE = lazy_pattern("[\ue000-\uf8ff\U000f0000-\U0010fffd]")
+_WORD = lazy_pattern(r"(?<![^\s\"“])[A-Za-z]{4,20}(?![^\s.,!?\"”])")
 _VOWELS = frozenset("aeiouyAEIOUY")
 _CONSONANTS = bytes(ord("c") if chr(code) in "bcdfghjklmnpqrstvwxz" else ord(" ") for code in range(256))
-_NUMBERS = Pattern(r"\[\s*\d{1,4}(?:\s*,\s*\d{1,4}){3,2000}\s*\]")
-_REORDERS = Pattern(r"\.(?:sort|reverse)\(|[sS]huffle")
+_NUMBERS = lazy_pattern(r"\[\s*\d{1,4}(?:\s*,\s*\d{1,4}){3,2000}\s*\]")
+_REORDERS = lazy_pattern(r"\.(?:sort|reverse)\(|[sS]huffle")
 _MOVES = ("appendChild", "insertBefore", "replaceChildren", ".append(", ".prepend(")
 _WINDOW, _LONG_WINDOW = 500, 6000
 _REAL_WORDS = ("the", "she", "die", "sie", "nie", "que", "che", "une", "dia", "una", "uma", "ela", "mga", "kwa")

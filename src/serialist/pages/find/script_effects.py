@@ -6,24 +6,26 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import Document
-from serialist.pages.words.patterns import Pattern
 
 LONGEST_SCRIPT = 1_000_000
 _NEAR = 2_500
 _MOST_CALLS = 200
-_FETCHES = Pattern(r"\bfetch\(|\.(?:ajax|getJSON)\(|(?:\$|jQuery)\.(?:get|post)\(|XMLHttpRequest|axios[.(]")
+_FETCHES = lazy_pattern(r"\bfetch\(|\.(?:ajax|getJSON)\(|(?:\$|jQuery)\.(?:get|post)\(|XMLHttpRequest|axios[.(]")
 _SELECTOR = r"""\(\s*["'`]([^"'`\n]{1,80})["'`]\s*\)(?:\[0\])?"""
 _ADDS = r"\??\.(?:insertAdjacent\w+\(|append(?:Child)?\(|insertBefore\(|before\(|after\(|innerHTML\s*\+=)"
 _REPLACES = r"\??\.(?:innerHTML\s*=(?!=)|replaceChildren\(|html\((?!\)))"
-_NAMED = Pattern(rf"([\w$]{{1,40}})\s*[=:]\s*[\w$.]{{1,60}}{_SELECTOR}")
+_NAMED = lazy_pattern(rf"([\w$]{{1,40}})\s*[=:]\s*[\w$.]{{1,60}}{_SELECTOR}")
 # Such scripts bring other pages into this one, and leave nothing out of it.
-_OTHER_PAGES = Pattern(r"(?i)next[-_ ]?(?:chap|url|link|href|post)|rel=.?next|\.next\b(?!\()|pushState|DOMParser|pjax")
-_SEARCHES = Pattern(r"(?i)search(?!Params)(?<!location\.search)")
-_WRITES = Pattern(
+_OTHER_PAGES = lazy_pattern(
+    r"(?i)next[-_ ]?(?:chap|url|link|href|post)|rel=.?next|\.next\b(?!\()|pushState|DOMParser|pjax"
+)
+_SEARCHES = lazy_pattern(r"(?i)search(?!Params)(?<!location\.search)")
+_WRITES = lazy_pattern(
     r"innerHTML|insertAdjacent|document\.write|\.(?:append|html)\(|textContent|\.href\s*=|\.display\s*=|classList"
 )
-_LIBRARY = Pattern(
+_LIBRARY = lazy_pattern(
     r"(?i)jquery|bootstrap|popper|modernizr|polyfill|analytics|gtag|matomo|mathjax|katex|highlight|prism|fontawesome"
     r"|lazy(?:load|sizes)|cookie|consent|emoji|comment|captcha|search|lunr|clipboard|wp-includes|cdn-cgi|\bads?\b"
 )

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.pages import Link, Listing
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_home
 from serialist.pages.find.ordering import ListRow, reading_order
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_data import ELSEWHERE, ID_KEYS, TITLE_KEYS, URL_KEYS, Record, records, string
-from serialist.pages.words.patterns import Pattern
 
-_LIST_KEY = Pattern(r"chap|episod|toc|contents|haspart|parts|itemlistelement|cap[ií]tul|kapitel|glav", re.IGNORECASE)
+_LIST_KEY = lazy_pattern(
+    r"chap|episod|toc|contents|haspart|parts|itemlistelement|cap[ií]tul|kapitel|glav", re.IGNORECASE
+)
 _LOCK_KEYS = ("locked", "isLocked", "is_locked", "premium", "isPremium", "paid", "vip")
-_ARRAY = re.compile(r"""(?<![\w$])([\w$]{1,40})["']?\s{0,4}[:=]\s{0,4}\[(?=\s*[{"'`/])""")
+_ARRAY = lazy_pattern(r"""(?<![\w$])([\w$]{1,40})["']?\s{0,4}[:=]\s{0,4}\[(?=\s*[{"'`/])""")
 _TEXT = r""""(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'|`[^`]{0,500}`"""
-_TOKEN = re.compile(rf"""(?:\s|//[^\n]*|,)*({_TEXT}|[\w$.]+|\S)""")
-_PAGE_FILE = Pattern(r"\S+\.(?:[sx]?html?|php)(?:[?#]\S*)?|\.{0,2}/\S+")
+_TOKEN = lazy_pattern(rf"""(?:\s|//[^\n]*|,)*({_TEXT}|[\w$.]+|\S)""")
+_PAGE_FILE = lazy_pattern(r"\S+\.(?:[sx]?html?|php)(?:[?#]\S*)?|\.{0,2}/\S+")
 _BUILT_ADDRESS = (
     r"""(?:href\s*=\s*["'`]{1,2}|location\s*=\s*`)([\w./?=&-]{0,80})\$\{[^{}]{0,40}?(\w+)\}([\w./-]{0,40})["'`]"""
 )

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.links.roles import role_of
 from serialist.pages.find.scrambling import is_shuffled
 from serialist.pages.find.script_effects import is_filled
@@ -17,7 +18,6 @@ from serialist.pages.parse.styles import hides_itself
 from serialist.pages.parse.text import squashed, text_of
 from serialist.pages.words.list_words import LOADING
 from serialist.pages.words.notices import NOTICES, READ_MORE
-from serialist.pages.words.patterns import Pattern
 
 LONGEST_TEASER = 5000
 _LONGEST_GATE_PAGE = 3000
@@ -25,18 +25,18 @@ _CHALLENGE = (
     "[class*=captcha i],[id*=captcha i],[class*=turnstile],[id*=challenge],[class*=challenge],iframe[src*=captcha]"
 )
 _GATES = "[class*=lock],[class*=wall],[id*=wall],[class*=premium],[class*=members],[class*=gate],[class*=restrict]"
-_GATE_NAME = Pattern(
+_GATE_NAME = lazy_pattern(
     r"pay ?wall|(?:chapter|content|post) (?:lock|gate)|lock(?:ed)? (?:chapter|content|notice|box)|\blocked\b"
     r"|premium (?:block|gate)|members only|restricted content|\bunlock\b"
 )
-_AGE_NAME = Pattern(r"\b(?:adult|mature|nsfw|age|birth\w*|dob|of ?age|agegate)\b|(?:over|r|is)[_-]?18\b")
-_SIGN_IN_ADDRESS = Pattern(r"\b(?:log[-_]?in|sign[-_]?in|account|session|auth|connexion|anmelden)\b")
-_FADE_NAME = Pattern(
+_AGE_NAME = lazy_pattern(r"\b(?:adult|mature|nsfw|age|birth\w*|dob|of ?age|agegate)\b|(?:over|r|is)[_-]?18\b")
+_SIGN_IN_ADDRESS = lazy_pattern(r"\b(?:log[-_]?in|sign[-_]?in|account|session|auth|connexion|anmelden)\b")
+_FADE_NAME = lazy_pattern(
     r"\b(?:fade(?! (?:in|up))(?: ?out)?|faded|blur(?:red)?|truncated|teaser|excerpt|preview|cut ?off)\b"
 )
-_REST_NAME = Pattern(r"\b(?:content|chapter|text|story|rest|remain\w*|more|part|body)\b")
+_REST_NAME = lazy_pattern(r"\b(?:content|chapter|text|story|rest|remain\w*|more|part|body)\b")
 _SOURCES = frozenset(("data-src", "data-url", "hx-get", "data-endpoint", "data-remote", "data-content-url"))
-_POP_UP = Pattern(r"(?i)modal|pop-?up|dropdown")
+_POP_UP = lazy_pattern(r"(?i)modal|pop-?up|dropdown")
 _MOUNTS = frozenset(("app", "root", "__next", "__nuxt", "content"))
 _MOUNT_TAGS = frozenset(("app-root", "main", "article"))
 

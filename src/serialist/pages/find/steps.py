@@ -1,19 +1,19 @@
 """How far, and which way, one chapter lies from another: by their titles, their addresses or the dates in those."""
 
-import re
 from functools import lru_cache
 from urllib.parse import unquote
 
 from serialist.model.labels.chapters import chapter_number, chapter_start, end_of_book, names_chapter
 from serialist.model.labels.numerals import CJK_NUMERALS, parse_number
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import stem_of
 from serialist.pages.find.dates import date_in_address
 from serialist.pages.parse.text import squashed
 
-_NUMBER = re.compile(r"(\d{1,12})")
-_ORDINAL_SIGN = re.compile("[Ⅰ-Ⅻ①-⑳]")
-_COUNT = re.compile(rf"(\d{{1,6}}|[{CJK_NUMERALS}]{{1,8}}|{_ORDINAL_SIGN.pattern})")
-CHAPTER_IN_ADDRESS = re.compile(r"\b(?:ch|chap|chapter|chapitre|capitulo|kapitel|chuong|bab|ep|episode)-(\d{1,5})\b")
+_NUMBER = lazy_pattern(r"(\d{1,12})")
+_ORDINAL_SIGN = lazy_pattern("[Ⅰ-Ⅻ①-⑳]")
+_COUNT = lazy_pattern(rf"(\d{{1,6}}|[{CJK_NUMERALS}]{{1,8}}|{_ORDINAL_SIGN.pattern})")
+CHAPTER_IN_ADDRESS = lazy_pattern(r"\b(?:ch|chap|chapter|chapitre|capitulo|kapitel|chuong|bab|ep|episode)-(\d{1,5})\b")
 _OPENINGS = ("", "goto", "read", "continueto", "backto", "onto")
 _FAR = 2
 _names_chapter = lru_cache(maxsize=512)(names_chapter)

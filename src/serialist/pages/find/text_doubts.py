@@ -1,11 +1,11 @@
 """What can't be shown to be right about a chapter's text, from its page alone."""
 
-import re
 from collections.abc import Iterator
 
 from serialist.model.choice import Choice, score
 from serialist.model.doubts import Doubt
 from serialist.model.pages import Obstacle, Page
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.extent import Story
 from serialist.pages.find.signs import Signs
 from serialist.pages.parse.document import Document
@@ -14,7 +14,7 @@ from serialist.pages.weights.obstacle import CUT_SHORT
 
 _OVERRIDE = "If it is story, name the story's element with `serialist override --body`."
 _SCRAP = 400
-_OMISSION = re.compile(r"[\[(](?:…|\.\.\.)[\])]$")
+_OMISSION = lazy_pattern(r"[\[(](?:…|\.\.\.)[\])]$")
 _SENTENCE_END = tuple('.!?…"”’»。！？」』')
 
 

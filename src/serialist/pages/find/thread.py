@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, chapter_start, names_chapter, split_label
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.story import find_story, own_prose
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
@@ -13,27 +15,26 @@ from serialist.pages.parse.document import Document, siblings, within
 from serialist.pages.parse.json_data import records, string
 from serialist.pages.parse.text import text_of, tidy
 
-_POST = re.compile(r"\b(?:post|message|msg|reply|postbit|postcontainer|topic body|crawler post)\b")
-_NAME = re.compile(r"user ?name|\bauthor\b|poster|creator|\buser\b|\bnick|\bname\b|member")
-_BODY = re.compile(r"\b(?:(?:post|message|msg) ?(?:body|content|text|message)|content|body|text|cooked|inner)\b")
-_POST_ID = re.compile(r"[A-Za-z_-]{1,12}\d+")
+_POST = lazy_pattern(r"\b(?:post|message|msg|reply|postbit|postcontainer|topic body|crawler post)\b")
+_NAME = lazy_pattern(r"user ?name|\bauthor\b|poster|creator|\buser\b|\bnick|\bname\b|member")
+_BODY = lazy_pattern(r"\b(?:(?:post|message|msg) ?(?:body|content|text|message)|content|body|text|cooked|inner)\b")
+_POST_ID = lazy_pattern(r"[A-Za-z_-]{1,12}\d+")
 _PROFILE = "a[href*=member],a[href*=user],a[href*=profile],a[href*=uid],a[href*='/u/']"
-_THREAD_URL = re.compile(r"thread|topic|forum|/t/|board", re.IGNORECASE)
-_STARTER = re.compile(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
-_REMARK = re.compile(r"\b(?:review|thoughts|reaction|comments?|feedback|notes|typos)\b", re.IGNORECASE)
-_MAIN = re.compile(
+_THREAD_URL = lazy_pattern(r"thread|topic|forum|/t/|board", re.IGNORECASE)
+_STARTER = lazy_pattern(r"(?:thread|topic) ?(?:starter|author|owner)|original poster|\bop\b|started by")
+_REMARK = lazy_pattern(r"\b(?:review|thoughts|reaction|comments?|feedback|notes|typos)\b", re.IGNORECASE)
+_MAIN = lazy_pattern(
     r"(?i)\W*(?:threadmarks?|main.*|story|chapters?|canon|episodes?|updates?|(?:book|arc|volume)\b.*)?\W*"
 )
-_SIDE = re.compile(r"(?i)\W*(side.?stor(?:y|ies)|omake|apocrypha)\b")
-_NO_STORY = re.compile(
+_SIDE = lazy_pattern(r"(?i)\W*(side.?stor(?:y|ies)|omake|apocrypha)\b")
+_NO_STORY = lazy_pattern(
     r"(?i)\b(?:info\w*|media|staff|moderator|(?:fan.?)?art\w*|index|announcements?|reference|meta|faq)\b"
 )
 _OPENS_SPEECH = '"“„«「『—'
 _SHORTEST_CHAPTER = 500
 
 
-@dataclass(frozen=True, slots=True)
-class ForumPost:
+class ForumPost(Struct, frozen=True):
     box: Box
     body: Box
     author: str
@@ -44,8 +45,7 @@ class ForumPost:
     """The part of that index that it is in, unless it is the main story."""
 
 
-@dataclass(frozen=True, slots=True)
-class Thread:
+class Thread(Struct, frozen=True):
     starter: str
     story: list[ForumPost]
     posts: int

@@ -3,22 +3,23 @@
 import re
 from functools import lru_cache
 
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_folder_of, is_home, stem_of
 
-_PAGED = re.compile(
+_PAGED = lazy_pattern(
     r"(?P<stem>.*?)(?:(?P<named>[?&](?:page|paged|pg|pn|pageno|page_?num|pagina|seite|toc|start|offset|part|p)="
     r"|/(?:page|pagina|seite|trang|p)[/_-]?|/index|[_-]p(?:age)?[_-]?)"
     r"|(?P<bare>[_/-]))(?P<number>\d{1,5})(?P<rest>&.*)?",
     re.IGNORECASE,
 )
-_FILE = re.compile(
+_FILE = lazy_pattern(
     r"\.(?:jpe?g|png|gif|webp|svg|pdf|epub|mobi|azw3|zip|rar|gz|mp[34]|css|js|json|xml|rss|atom|txt)$", re.IGNORECASE
 )
-_SCRIPTED = re.compile(
+_SCRIPTED = lazy_pattern(
     r"""(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\w\((?=\s*['"][^'"\s/.?]*[/.?]))"""
     r"""\s*(['"])([^'"\s]+)\1(?!\s*\+)"""
 )
-_SERVICE = re.compile(
+_SERVICE = lazy_pattern(
     r"/(?:tags?|category|categories|genres?|authors?|users?|profile|members?|u|login|signin|register|signup|search"
     r"|feed|share"
     r"|wp-admin|wp-login\.php|comments|reviews|download|cdn-cgi)(?:/|\?|$)|[?&](?:share|action|cat|tag|author|sort"
@@ -26,7 +27,7 @@ _SERVICE = re.compile(
     r"|/(?:reviews?|(?:view)?user|member|profile)\.php|/(?:19|20)\d\d/\d\d/?$",
     re.IGNORECASE,
 )
-_INDEX = re.compile(
+_INDEX = lazy_pattern(
     r"(?:/|/(?:index|default|toc|contents?|table-of-contents|catalog|chapters|archives?)(?:\.[\w.-]+|/)?)$",
     re.IGNORECASE,
 )

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 
+from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.limits import MOST_ELEMENTS, over_limit
@@ -16,13 +17,13 @@ from serialist.pages.parse.styles import hides_itself
 from serialist.pages.parse.text import text_of, weight
 from serialist.pages.words import zone_words
 
-_DIGITS = re.compile(r"\d+")
-_SIGNATURE = re.compile(r"avatar|user|author|date|time")
+_DIGITS = lazy_pattern(r"\d+")
+_SIGNATURE = lazy_pattern(r"avatar|user|author|date|time")
+_ANY_ADDRESS = {"href": "/"}
 _PROFILE = "a[href*='/u/'],a[href*='/user'],a[href*='/profile'],a[href*='/member'],a[href*='/@']"
 
 
-@dataclass(slots=True, eq=False)
-class Box:
+class Box(Struct, eq=False):
     """One element. Amounts of text are weights, and `start` is the weight of all that precedes it."""
 
     node: LexborNode
@@ -39,7 +40,7 @@ class Box:
     in_link: bool = False
     last: int = 0
     """The index of its last descendant."""
-    children: list["Box"] = field(default_factory=list)
+    children: list["Box"] = []
     direct: int = 0
     total: int = 0
     linked: int = 0
@@ -104,6 +105,7 @@ def _walk(document: Document) -> list[Box]:
     boxes = [Box(document.body, "body", None, 0, 0, "body")]
     stack = [(boxes[0], document.body.iter(include_text=True))]
     position = 0
+    kinds: dict[tuple[object, ...], tuple[int, str, bool]] = {}  # Most elements are marked up like an earlier one.
     while stack:
         box, children = stack[-1]
         for node in children:
@@ -121,12 +123,13 @@ def _walk(document: Document) -> list[Box]:
             elif tag[0] != "-" and tag != "br" and tag not in UNREAD_TAGS:
                 child = Box(node, tag, box, position, len(boxes), tag, in_link=box.in_link, last=len(boxes))
                 attributes = node.attributes
-                child.hints = roles.hints_of(tag, attributes)
-                if attributes:
-                    child.style = _style(tag, attributes.get("class") or "")
-                    child.hidden = hides_itself(attributes)
-                    if tag == "a" and "href" in attributes:
-                        child.in_link, child.links = True, 1
+                if tag == "a" and "href" in attributes:
+                    child.in_link, child.links = True, 1
+                    attributes = attributes | _ANY_ADDRESS
+                if (key := (tag, *attributes.items())) not in kinds:
+                    style = _style(tag, attributes.get("class") or "") if attributes else tag
+                    kinds[key] = roles.hints_of(tag, attributes), style, bool(attributes) and hides_itself(attributes)
+                child.hints, child.style, child.hidden = kinds[key]
                 child.hidden = (child.hidden or node.mem_id in hidden) and not child.hints & roles.SPOILER
                 box.children.append(child)
                 boxes.append(child)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import ancestors, within
 from serialist.pages.parse.roles import BLOCK_TAGS
 from serialist.pages.parse.text import printable, tidy
 
-_SELECTOR = re.compile(r'\[text="((?:[^"\\]|\\.)+)"\]')
+_SELECTOR = lazy_pattern(r'\[text="((?:[^"\\]|\\.)+)"\]')
 _LONGEST, _COMPARED = 300, 200
 
 

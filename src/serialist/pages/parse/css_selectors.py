@@ -10,21 +10,21 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from serialist.pages.words.patterns import Pattern
+from serialist.model.patterns import lazy_pattern
 
 _LONGEST = 300
 _FARTHEST = 40
 _BRACKETS = r"\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\)"
-_ITEM = Pattern(rf"(?:[^,(\[]++|{_BRACKETS})++")
-_STEP = Pattern(rf"\s*+([>+~]?)\s*+((?:[^\s>+~(\[]++|{_BRACKETS})++)")
-_ARGUMENT = Pattern(_BRACKETS)
-_NAME = Pattern(r"[.#](?:[\w-]|\\.)+")
-_CLASS_LIKE = Pattern(r"(?<!\\)(?:\.|\[|:(?!not\(|is\())")
-_TYPE = Pattern(r"(?:^|[\s>+~(])[a-zA-Z]")
-_WHERE = Pattern(r":where\([^()]*\)")
-_PSEUDO_ELEMENT = Pattern(r"::?(before|after)$", re.IGNORECASE)
-_UNSUPPORTED = Pattern(r"::|:has\(|:first-l|:(?:is|not|where)\([^)]*[^\s,()][\s>+~]+[^\s)]| of ")
-_STATE = Pattern(
+_ITEM = lazy_pattern(rf"(?:[^,(\[]++|{_BRACKETS})++")
+_STEP = lazy_pattern(rf"\s*+([>+~]?)\s*+((?:[^\s>+~(\[]++|{_BRACKETS})++)")
+_ARGUMENT = lazy_pattern(_BRACKETS)
+_NAME = lazy_pattern(r"[.#](?:[\w-]|\\.)+")
+_CLASS_LIKE = lazy_pattern(r"(?<!\\)(?:\.|\[|:(?!not\(|is\())")
+_TYPE = lazy_pattern(r"(?:^|[\s>+~(])[a-zA-Z]")
+_WHERE = lazy_pattern(r":where\([^()]*\)")
+_PSEUDO_ELEMENT = lazy_pattern(r"::?(before|after)$", re.IGNORECASE)
+_UNSUPPORTED = lazy_pattern(r"::|:has\(|:first-l|:(?:is|not|where)\([^)]*[^\s,()][\s>+~]+[^\s)]| of ")
+_STATE = lazy_pattern(
     r"(?<!\()(?::(?:hover|focus(?:-within|-visible)?|active|checked|target)|\[(?:open|aria-expanded)[^\]]*\]"
     r"|\.(?:is-|js-)?(?:active|open(?:ed)?|shown?|visible|in|in-view|current|expanded|revealed|animated|loaded))(?![\w-])"
 )

@@ -6,6 +6,7 @@ from itertools import islice
 from w3lib.encoding import html_to_unicode
 
 from serialist.model.pages import Source
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.limits import UnreadablePageError, check_size
 
 _SIGNATURES = {
@@ -18,11 +19,11 @@ _SIGNATURES = {
     b"RIFF": "an image or a recording",
 }
 _OTHER_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/json", "text/css")
-_MARKUP = re.compile(
+_MARKUP = lazy_pattern(
     r"<(?:!doctype|html|head|body|p|div|a|br|h[1-6]|title|table|script|meta|img|pre)[\s>/]", re.IGNORECASE
 )
-_FOREIGN_RUN = re.compile(rb"[^<>\x80-\xff]{0,20}+[\x80-\xff][^<>]*")
-_DENSE_RUN = re.compile(rb"[\x80-\xff]{4}")
+_FOREIGN_RUN = lazy_pattern(rb"[^<>\x80-\xff]{0,20}+[\x80-\xff][^<>]*")
+_DENSE_RUN = lazy_pattern(rb"[\x80-\xff]{4}")
 
 
 def decode(source: Source) -> str:

@@ -1,7 +1,6 @@
 """A parsed page, with what several readers need from its head and its scripts."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -10,6 +9,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from serialist.model.network.browsing import RENDERED
 from serialist.model.pages import SCRIPT_TYPE, Source
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import clean_url, host_of, join_url, page_key, route_of
 from serialist.pages.parse.decoding import decode_html
 from serialist.pages.parse.limits import affordable_json, check_markup
@@ -18,15 +18,15 @@ from serialist.pages.parse.styles import Styles
 from serialist.pages.parse.text import printable, text_of, tidy
 
 # XHTML may close any element in its start tag. An HTML parser would take the rest of the page for its content.
-_SELF_CLOSED = re.compile(r"<(script|title|a|span|div|iframe|textarea|style|i|b|em|strong)(\s[^<>]*)?/>")
-_ASSIGNED_JSON = re.compile(r"[\w\]]\s*=\s*(?=\{\s*\"|\[\s*\{\s*\")|JSON\.parse\((?=\")|\.push\((?=\[\d,\")")
-_STREAMED_ROW = re.compile(r"(?<![0-9a-f\"])[0-9a-f]{1,4}:(?=\[\"\$|\{\")")
-_BRACKETED = re.compile(r"<([A-Za-z][^<>=/]{0,80})>")
-_END_TAG = re.compile(r"</(\w+)")
-_MOBILE_HOST = re.compile(r"^(?:www\d?|m|wap|mobile)\.")
+_SELF_CLOSED = lazy_pattern(r"<(script|title|a|span|div|iframe|textarea|style|i|b|em|strong)(\s[^<>]*)?/>")
+_ASSIGNED_JSON = lazy_pattern(r"[\w\]]\s*=\s*(?=\{\s*\"|\[\s*\{\s*\")|JSON\.parse\((?=\")|\.push\((?=\[\d,\")")
+_STREAMED_ROW = lazy_pattern(r"(?<![0-9a-f\"])[0-9a-f]{1,4}:(?=\[\"\$|\{\")")
+_BRACKETED = lazy_pattern(r"<([A-Za-z][^<>=/]{0,80})>")
+_END_TAG = lazy_pattern(r"</(\w+)")
+_MOBILE_HOST = lazy_pattern(r"^(?:www\d?|m|wap|mobile)\.")
 _DEEPEST_IMPORT = 2
 
-_STAND_IN = re.compile(r"(?i)#!?/(?:next|prev|previous|back|top)/?")
+_STAND_IN = lazy_pattern(r"(?i)#!?/(?:next|prev|previous|back|top)/?")
 """It looks like a route, but only holds a button's place until a script gives it an address."""
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import strict_url
 from serialist.pages.parse.document import Document, ancestors
-from serialist.pages.words.patterns import Pattern
 
 _LAZY = (
     "data-src",
@@ -20,18 +20,20 @@ _LAZY = (
     "data-original-src",
 )
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_PLACEHOLDER = Pattern(
+_PLACEHOLDER = lazy_pattern(
     r"(?:^|[/_-])(?:blank|spacer|pixel|placeholder|loading|loader|lazy\w*|transparent|1x1)[\w-]*\.\w+(?:\?|$)",
     re.IGNORECASE,
 )
-_CANDIDATE = Pattern(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
-_BACKGROUND = Pattern(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
-_PLAIN_HOST = Pattern(
+_CANDIDATE = lazy_pattern(r"(?:^|,)\s*([^\s,]\S{0,600}+)(?:\s+(\d+(?:\.\d+)?)[wx])?")
+_BACKGROUND = lazy_pattern(r"background(?:-image)?\s*:[^;]{0,80}?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
+_PLAIN_HOST = lazy_pattern(
     r"https?://(?:(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)*[a-z](?:[a-z0-9-]*[a-z0-9])?|[\d.]+)(?::\d+)?/"
 )
 # A wiki's or a code host's page about a picture is named like the picture.
-_PICTURE_FILE = Pattern(r"(?!.*/(?:blob|wiki|s\d+-h)/).*/[^/:?]+\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE)
-_ENLARGES = Pattern(r"lightbox|fancybox|colorbox|photoswipe|pswp|\bzoom|enlarge|full-?size", re.IGNORECASE)
+_PICTURE_FILE = lazy_pattern(
+    r"(?!.*/(?:blob|wiki|s\d+-h)/).*/[^/:?]+\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.IGNORECASE
+)
+_ENLARGES = lazy_pattern(r"lightbox|fancybox|colorbox|photoswipe|pswp|\bzoom|enlarge|full-?size", re.IGNORECASE)
 _FULL_SIZE = ("data-full", "data-full-src", "data-full-url", "data-zoom-src", "data-zoom-image", "data-large-file")
 _WIDEST_THUMBNAIL = 400
 _MOST_IN_LINK = 20

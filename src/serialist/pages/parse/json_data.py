@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import unescape
 
+from msgspec import Struct
+
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import escape, tidy, weight
 
 Record = dict[str, object]
 
-_BODY_KEY = re.compile(
+_BODY_KEY = lazy_pattern(
     r"(?:article|chapter|post|story)?_?(?:body|content|text|html|paragraphs|blocks|rendered)(?:_?(?:html|text))?",
     re.IGNORECASE,
 )
-ELSEWHERE = re.compile(
+ELSEWHERE = lazy_pattern(
     r"comment|review|repl(?:y|ies)|related|recommend|similar|i18n|messages|translations|breadcrumb|^next|^prev",
     re.IGNORECASE,
 )
@@ -25,8 +27,7 @@ _WORK_KEYS = ("isPartOf", "novel", "book", "story", "series", "work", "fiction")
 _MOST_VALUES = 300_000
 
 
-@dataclass(frozen=True, slots=True)
-class EmbeddedStory:
+class EmbeddedStory(Struct, frozen=True):
     markup: str
     title: str
     size: int

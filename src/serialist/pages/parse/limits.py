@@ -7,6 +7,7 @@ from itertools import islice
 
 from serialist.model.errors import InputError
 from serialist.model.pages import Source
+from serialist.model.patterns import lazy_pattern
 
 MOST_BYTES = 24_000_000
 MOST_ELEMENTS = 200_000
@@ -20,20 +21,20 @@ _MOST_COMPARED = 50_000_000
 _MOST_JSON_MARKS = 1_000_000
 _MOST_REOPENED = 300_000
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
+_TAG = lazy_pattern(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
 _FORMATTING = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
-_FORMATTING_TAG = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATTING)})[\s/][^<>]{{0,200}}")
+_FORMATTING_TAG = lazy_pattern(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATTING)})[\s/][^<>]{{0,200}}")
 _SPACE = r"\t\n\f\r "
 _VALUE = rf"""[{_SPACE}]*+=[{_SPACE}]*+(?:"[^"]*+"?|'[^']*+'?|[^{_SPACE}>]*+)"""
 _ATTRIBUTE = rf"[{_SPACE}/]*+[^{_SPACE}/>][^{_SPACE}/>=]*+(?:{_VALUE})?"
-_ATTRIBUTES = re.compile(_ATTRIBUTE)
+_ATTRIBUTES = lazy_pattern(_ATTRIBUTE)
 # As the HTML standard cuts markup: a comment or the like, or else a tag.
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-zA-Z]))[^>]*+|(/?)([a-zA-Z][^{_SPACE}/>]*+)((?:{_ATTRIBUTE})*+))",
     re.DOTALL,
 )
 _END_OF_RAW_TEXT = {
-    name: re.compile(rf"</{name}[\s/>]", re.IGNORECASE)
+    name: lazy_pattern(rf"</{name}[\s/>]", re.IGNORECASE)
     for name in ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
 }
 _NEVER_NESTED = frozenset(

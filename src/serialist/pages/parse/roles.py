@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
+
 BLOCK_TAGS = frozenset(
     [
         "address",
@@ -128,15 +130,15 @@ _WORDS = {
     TITLE: r"\w*title|\w*heading|headline|(?:chapter|chap|episode) ?name|tit",
     COMIC: r"\w*comic\w*|strips?|manga|manhua|manhwa|\w*toon|panels",
 }
-_PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _WORDS.items()]
+_PATTERNS = [(hint, lazy_pattern(rf"\b(?:{words})\b")) for hint, words in _WORDS.items()]
 # Such a class describes a state of the page or files the post: it doesn't say what the element is.
-_STATE = re.compile(
+_STATE = lazy_pattern(
     r"(?:has|no|not|with|without|is|tag|category|author|format|status|type|series|genre)[-_](?!s?[-_]?note|box|bio"
     r"|info|card|say|comment|word|thought|message|profile)|.*[:\[]|.*[-_](?:open|closed|enabled)$"
 )
 # Such a name says where a paragraph stands, and not that it is a part of what it stands by.
-_PLACED = re.compile(r"(?:above|below|before|after)[-_][a-zA-Z]+$")
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+")
+_PLACED = lazy_pattern(r"(?:above|below|before|after)[-_][a-zA-Z]+$")
+_WORD_BREAK = lazy_pattern(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+")
 _TAG_HINTS = {
     "nav": NAVIGATION,
     "aside": FURNITURE,

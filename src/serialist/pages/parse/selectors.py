@@ -6,13 +6,13 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import Document, ancestors, siblings
-from serialist.pages.words.patterns import Pattern
 
 _MOST_SIBLINGS = 3000
 _APART = ("aside", "nav", "header", "footer", "form")
 # Not every letter is allowed in a selector. These are.
-_PLAIN_NAME = Pattern(r"(?![\d-])(?=[\w-]+\Z)[!-~\xc0-\u052f\u3041-\u30ff]{1,41}")
+_PLAIN_NAME = lazy_pattern(r"(?![\d-])(?=[\w-]+\Z)[!-~\xc0-\u052f\u3041-\u30ff]{1,41}")
 
 
 def selectors_for(document: Document, node: LexborNode) -> Iterator[str]:

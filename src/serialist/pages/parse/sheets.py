@@ -11,16 +11,18 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.css_selectors import Selector, names_in, parse_selector, split_list
-from serialist.pages.words.patterns import Pattern
 
 LONGEST_SHEET = 1_000_000
 _WIDTH, _HEIGHT = 1280, 800
 _DEEPEST = 8
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
-_COMMENT = Pattern(rf"({_STRING})|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.DOTALL)
-_UP_TO_BRACE = Pattern(rf"""((?:[^{{}}"'\\]++|\\.?|{_STRING})*+)([{{}}]|\Z)""", re.DOTALL)
-_IMPORT = Pattern(r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]{1,500})["']?\s*+\)?([^;{]{0,200})""", re.IGNORECASE)
+_COMMENT = lazy_pattern(rf"({_STRING})|/\*.*?(?:\*/|\Z)|<!--|-->|<!\[CDATA\[|\]\]>", re.DOTALL)
+_UP_TO_BRACE = lazy_pattern(rf"""((?:[^{{}}"'\\]++|\\.?|{_STRING})*+)([{{}}]|\Z)""", re.DOTALL)
+_IMPORT = lazy_pattern(
+    r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]{1,500})["']?\s*+\)?([^;{]{0,200})""", re.IGNORECASE
+)
 _PROPERTIES = (
     r"--[\w-]+|display|visibility|opacity|clip(?:-path)?|overflow(?:-y)?|content-visibility"
     r"|position|left|right|top|text-indent|transform"
@@ -30,15 +32,15 @@ _PROPERTIES = (
     r"|outline|border(?:-left|-top|-bottom|-style)?|font(?:-style|-weight|-size|-family|-variant(?:-caps)?)?"
     r"|text-(?:align|decoration(?:-line)?)|white-space|cursor|letter-spacing"
 )
-_USED = Pattern(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
-_USED_NAME = Pattern(_PROPERTIES)
-_RESHAPES = Pattern(
+_USED = lazy_pattern(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
+_USED_NAME = lazy_pattern(_PROPERTIES)
+_RESHAPES = lazy_pattern(
     r"(?<![\w-])(?:display|visibility|opacity|clip[\w-]*|content|order|flex-(?:direction|flow)|grid-(?:row|area)[\w-]*"
     r"|unicode-bidi)\s*:|:\s*-\d{3}|font-size\s*:\s*[0-3](?:p[xt]|[;!\s]|$)|transparent|scale\(0\)|hidden",
     re.IGNORECASE,
 )
-_FEATURE = Pattern(r"\(\s*+([\w-]++)\s*+(:|[<>]=?)?\s*+([^()]{0,60})\)")
-_LENGTH = Pattern(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(px|r?em|pt|vh|lh|cm|)")
+_FEATURE = lazy_pattern(r"\(\s*+([\w-]++)\s*+(:|[<>]=?)?\s*+([^()]{0,60})\)")
+_LENGTH = lazy_pattern(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(px|r?em|pt|vh|lh|cm|)")
 _PIXELS = {"px": 1, "": 1, "em": 16, "rem": 16, "pt": 4 / 3, "vh": _HEIGHT / 100, "lh": 24, "cm": 38}
 _DESKTOP = frozenset(("landscape", "light", "no-preference", "hover", "fine", "enabled", "browser"))
 

@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.css_selectors import Matcher, Selector, in_any_state, parse_selector, select
 from serialist.pages.parse.sheets import Rule, Sheet, declarations, read_sheet
-from serialist.pages.words.patterns import Pattern
 
 Attributes = dict[str, str | None]
 Marked = Sequence[tuple[LexborNode, Attributes]]
@@ -18,7 +18,7 @@ Marked = Sequence[tuple[LexborNode, Attributes]]
 _MOST_RULES = 3000
 _MOST_STEPS = 400_000
 _DEEPEST = 60
-_HIDES = Pattern(
+_HIDES = lazy_pattern(
     r"(?:^|;)(?:display:none|(?:content-)?visibility:(?:hidden|collapse)|font:0(?:px)?/"
     r"|(?:opacity|font-size):(?:0|0?\.0+\d?)(?:px|em|rem|pt|%)?(?:[;!]|$)|font-size:[0-3]?(?:\.\d+)?p[xt]"
     r"|letter-spacing:-(?:[6-9]px|\d{2,}px|[1-9]em)"
@@ -26,12 +26,12 @@ _HIDES = Pattern(
     r"|clip:rect\([01](?:px)?,?[01]"
     r"|clip-path:inset\((?:50|100)%|transform:scale\(0\)|color:(?:transparent|rgba\(\d+,\d+,\d+,0\)))"
 )
-_CLIPS = Pattern(r"overflow(?:-y)?:(?:hidden|clip)")
-_NO_ROOM = Pattern(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
-_FADES_IN = Pattern(r"(?:^|;)(?:transition|animation|transform:translate|will-change)")
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*(?:\([^()]*\))?))?\)")
+_CLIPS = lazy_pattern(r"overflow(?:-y)?:(?:hidden|clip)")
+_NO_ROOM = lazy_pattern(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
+_FADES_IN = lazy_pattern(r"(?:^|;)(?:transition|animation|transform:translate|will-change)")
+_VARIABLE = lazy_pattern(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*(?:\([^()]*\))?))?\)")
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "invisible"))
-_RESPONSIVE = Pattern(r"d-(?:sm|md|lg|xl)-(?!none)|(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)")
+_RESPONSIVE = lazy_pattern(r"d-(?:sm|md|lg|xl)-(?!none)|(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)")
 _BY_ATTRIBUTE = {"align": "text-align", "color": "color", "bgcolor": "background-color"}
 # What the usual class names mean, where no sheet says otherwise.
 _USUAL = """@layer {

@@ -1,18 +1,20 @@
 """Plain text: cleaning it, weighing it and comparing it."""
 
 import html
-import re
 import unicodedata
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
+
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = lazy_pattern(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff\ufeff\u200b\u2060]"
     # Joiners shape Arabic, Indic and emoji sequences. Beside a space or a Latin letter they are only a watermark.
     "|(?<![^\x00-\u024f\u2010-\u2027])[\u200c\u200d]+"
 )
-_TOKEN = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
+_ASCII_TOKEN = lazy_pattern("[a-z0-9]+")
+_TOKEN = lazy_pattern(rf"[{CJK}]|[^\W_{CJK}]+")
 
 
 def printable(text: str) -> str:
@@ -38,6 +40,8 @@ def weight(text: str) -> int:
 
 def tokens(text: str) -> list[str]:
     """Words, or single characters in scripts that have no spaces."""
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text.lower())
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from serialist.model.pages import Page
 from serialist.pages.find.comics.pictures import Usual, mark_of, picture_boxes, place_of
@@ -12,8 +13,7 @@ from serialist.pages.parse.document import Document
 _LONGEST_CAPTION = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class _Seen:
+class _Seen(Struct, frozen=True):
     url: str
     mark: int
     place: int

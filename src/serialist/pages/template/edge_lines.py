@@ -1,6 +1,5 @@
 """Lines that a site prints at the start or the end of every chapter, inside the story's element."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 
@@ -8,6 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import score
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import detach
 from serialist.pages.parse.text import squashed, text_of, tidy
@@ -16,8 +16,8 @@ from serialist.pages.words import advert_words, clutter_words, zone_words
 
 _LINES_AT_AN_EDGE = 4
 _LONGEST = 400
-_SENTENCE_END = re.compile(r"[.!?…。！？؟।\"”’»」』~—]\W*$")
-_VOICE = re.compile(r"[\"“‘«„「『—–\[【]")
+_SENTENCE_END = lazy_pattern(r"[.!?…。！？؟।\"”’»」』~—]\W*$")
+_VOICE = lazy_pattern(r"[\"“‘«„「『—–\[【]")
 
 
 def furniture_lines(stories: Sequence[LexborNode], site_names: Set[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from serialist.model.pages import Page, Source
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.links.navigation import navigation_of
 from serialist.pages.find.metadata import categories_of
 from serialist.pages.parse import roles
@@ -23,7 +24,7 @@ _FEWEST_LINKS = 15
 _MOST_REGIONS = 6
 _DEEPEST = 8
 _LONG_SCRIPT = 5000
-_SCRIPT = re.compile(rb"<script(?:\s[^<>]{0,300})?>")
+_SCRIPT = lazy_pattern(rb"<script(?:\s[^<>]{0,300})?>")
 # A region with one of these may change the story: by a style, or by holding its notes.
 _KEPT_FOR = (b"<style", b"<link", b"footnote", b"tooltip")
 _last_seen: dict[bytes, bytes] = {}
@@ -66,27 +67,28 @@ def _without_long_scripts(markup: bytes) -> tuple[bytes, list[str]]:
 
 
 def _emptied(markup: bytes, start_tag: bytes) -> bytes:
-    before, found, after = markup.partition(start_tag)
     name = start_tag.strip(b"<>").split()[0]
-    if not found or not (length := _length(start_tag, name, after)) or after.find(start_tag, length) >= 0:
+    if (start := markup.find(start_tag)) < 0 or not (end := _end(markup, start + len(start_tag), start_tag, name)):
         return markup
-    return b"%s%s %s></%s>%s" % (before, start_tag[:-1], EMPTIED.encode(), name, after[length:])
+    if markup.find(start_tag, end) >= 0:
+        return markup
+    return b"%s%s %s></%s>%s" % (markup[:start], start_tag[:-1], EMPTIED.encode(), name, markup[end:])
 
 
-def _length(start_tag: bytes, name: bytes, after: bytes) -> int | None:
-    """How much of what follows the start tag is the region's. None if it has no end, or has to be kept."""
-    if (known := _last_seen.get(start_tag)) and after.startswith(known):
-        return len(known)
+def _end(markup: bytes, inside: int, start_tag: bytes, name: bytes) -> int | None:
+    """Where the region ends whose content starts at `inside`. None if it has no end, or has to be kept."""
+    if (known := _last_seen.get(start_tag)) and markup.startswith(known, inside):
+        return inside + len(known)
     depth = 1
-    for tag in re.finditer(rb"<(/?)%s(?:\s[^<>]{0,1000})?>" % re.escape(name), after):
+    for tag in re.compile(rb"<(/?)%s(?:\s[^<>]{0,1000})?>" % re.escape(name)).finditer(markup, inside):
         if not (depth := depth + (-1 if tag[1] else 1)):
-            region = after[: tag.end()]
+            region = markup[inside : tag.end()]
             if any(map(region.__contains__, _KEPT_FOR)):
                 return None
             if len(_last_seen) > _MOST_REGIONS:
                 _last_seen.clear()
             _last_seen[start_tag] = region
-            return len(region)
+            return tag.end()
     return None
 
 

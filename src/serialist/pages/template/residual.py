@@ -1,12 +1,12 @@
 """What stands around the story's element, so that a page can be checked against its siblings without being read."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors
 
@@ -15,7 +15,7 @@ ANY_AMOUNT = 10**9
 Amounts = dict[str, tuple[int, int]]
 """For each part of a page, the least and the most text that it has on a site's chapters."""
 _MOST_SIBLINGS = 300
-_DIGITS = re.compile(r"\d+")
+_DIGITS = lazy_pattern(r"\d+")
 
 
 def parts_around(story: LexborNode) -> Iterator[tuple[str, LexborNode]]:

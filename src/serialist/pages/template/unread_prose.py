@@ -4,7 +4,8 @@ It compares the page with the result, so it holds whichever step dropped the tex
 """
 
 from collections.abc import Set
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from serialist.model.doubts import Doubt
 from serialist.model.pages import Page
@@ -24,8 +25,7 @@ _IN_CLUTTER = 0.2
 """How much a line counts if the site's markup says that it is something else."""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     text: str
     amount: float
 

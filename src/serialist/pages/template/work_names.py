@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
+
+from msgspec import Struct
 
 from serialist.model.choice import choose, score
 from serialist.model.facts import Facts
 from serialist.model.labels.chapters import chapter_number, chapter_start, split_label, volume_number
 from serialist.model.pages import Link, Name, Page, Role
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import host_of, is_above, view_of
 from serialist.pages.find.names.name_pool import Pool
 from serialist.pages.find.names.title_text import bare_title, before_number, is_generic, joined, segments, without_work
@@ -21,11 +23,10 @@ from serialist.pages.words.fact_words import SELLS_THE_SITE
 _OWN = ("own_heading", "chapters_name", "numbered")
 _MOST_LABELS = 60
 # Tags in brackets before it, and the site's own word for a chapter after it.
-_AROUND_A_NAME = re.compile(r"^(?:[【\[][^】\]]{1,20}[】\]]\s*)+|[,:–—-] [^\W\dA-Z]{2,10}$")
+_AROUND_A_NAME = lazy_pattern(r"^(?:[【\[][^】\]]{1,20}[】\]]\s*)+|[,:–—-] [^\W\dA-Z]{2,10}$")
 
 
-@dataclass(frozen=True, slots=True)
-class About:
+class About(Struct, frozen=True):
     title: str
     author: str | None = None
     description: str | None = None

@@ -1,6 +1,7 @@
 """The words on controls that act for the reader, and on those of an age gate."""
 
-from serialist.pages.words.patterns import Pattern, pattern
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern
 
 _VERBS = (
     r"buy|purchase|unlock|pay|checkout|check ?out|subscribe|upgrade|redeem|claim|rent|spend|donate|tip|gift|top ?up"
@@ -26,8 +27,8 @@ OPENS_WITH_AN_ACT = pattern(
     r"[(\[] ?(?:locked|premium|paid|vip|buy|unlock)\b|\b(?:locked|premium|vip|to unlock)\W*$",
 )
 """For a label that has a chapter's title, in which any word may stand."""
-LOCKED_NAME = Pattern(r"\b(?:lock|locked|unlock|buy|purchase|paid|premium|vip|coins?|login|signin|vote)\b")
-POSTS_AN_ACT = Pattern(
+LOCKED_NAME = lazy_pattern(r"\b(?:lock|locked|unlock|buy|purchase|paid|premium|vip|coins?|login|signin|vote)\b")
+POSTS_AN_ACT = lazy_pattern(
     r"\b(?:buy|purchase|unlock|pay|checkout|order|subscribe|redeem|spend|donate|vote|like|rate|kudos|follow|favou?rite"
     r"|bookmark|report|delete|reply|log ?in|sign ?(?:in|up)|register)\b"
 )

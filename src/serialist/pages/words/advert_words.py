@@ -1,17 +1,18 @@
 """The words of adverts, and of the story's lines that resemble them. All are matched in lower case."""
 
-from serialist.pages.words.patterns import Pattern, pattern, phrases
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern, phrases
 
 _ENDINGS = (
     "com|net|org|io|co|cc|me|ru|su|vn|info|xyz|top|site|online|club|app|vip|fun|biz|pro|tv|tw|cn|jp|kr|id|br|de|fr|pl"
     "|tr|uk|eu|ua|example|test|invalid|localhost"
 )
-ADDRESS = Pattern(
+ADDRESS = lazy_pattern(
     rf"(?<![a-z0-9@.-])(?:https?://)?(?:[a-z0-9-]{{1,40}}\.){{0,3}}?([a-z0-9-]{{3,40}})(?:\.(?:{_ENDINGS}))++(?![a-z0-9@])"
     r"|(?:https?://(?:www\.)?|www\.)([a-z0-9-]{3,40})[a-z0-9.-]{0,60}|(patreon|ko-fi|paypal)"
 )
 """A web address, whose one group that matched is the site's name."""
-MAIL_ADDRESS = Pattern(r"\w@[\w-]+\.\w")
+MAIL_ADDRESS = lazy_pattern(r"\w@[\w-]+\.\w")
 _PROMOTION_WORDS = phrases(
     "read|reading|reader|readers|chapter|chapters|novel|novels|webnovel|webnovels|site|sites|website|websites",
     "visit|support|translated|translation|translations|translator|update|updated|updates|ads|stolen|pirate",
@@ -35,7 +36,7 @@ _PROMOTION_STEMS = pattern(
     r"소설|사이트|최신|무료|무단|업데이트|miễn phí|ủng hộ|mới nhất|اقرأ|الفصول|موقع|مجان|อ่าน|นิยาย|ฟรี|ตอนล่าสุด",
     r"чита[йт]|сайт|глав[ыу]\b|перевод|подпис|бесплатн|ранобэ|реклам|онлайн",
 )
-_COMMONEST = Pattern(r" (?:the|und|que|les|che|nie|bir|het|yang|của|что) |[的の다]")
+_COMMONEST = lazy_pattern(r" (?:the|und|que|les|che|nie|bir|het|yang|của|что) |[的の다]")
 _PUNCTUATION = bytes.maketrans(b".,!?:;()[]\"'*-/", b" " * 15)
 OFFER = pattern(
     r"\b(?:latest|new(?:est)?|more|free|advanced?|next|full|fresh|updated?)\b.{0,20}\b(?:chapters|(?:web)?novels?)\b",

@@ -1,6 +1,7 @@
 """The words of notes, small print and adverts."""
 
-from serialist.pages.words.patterns import Pattern, pattern, phrases
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern, phrases
 
 AUTHOR_NOTE = pattern(
     r"^\W*(?:(?:author|translator|editor)(?:['’]?s)?['’]? (?:notes?|thoughts|comments?)|a note from|a/n\b|(?:chapter "
@@ -10,7 +11,9 @@ AUTHOR_NOTE = pattern(
     r"^\W*(?:lời tác giả|catatan penulis|notas? d(?:el|o|e la|a) autora?|notes? de l['’]auteur"
     r"|anmerkung(?:en)? de[sr] autor)",
 )
-DATELINE = Pattern(r"(?=.*\d{4}[-/年]\d)(?=.*(?:作者|字[数數]|更新[时時][间間]|[Aa]uthor|[Ww]ords|[Vv]iews)\s*[:：])")
+DATELINE = lazy_pattern(
+    r"(?=.*\d{4}[-/年]\d)(?=.*(?:作者|字[数數]|更新[时時][间間]|[Aa]uthor|[Ww]ords|[Vv]iews)\s*[:：])"
+)
 # A line that a template prints around the story.
 _SMALL_PRINT_OPENINGS = pattern(
     r"^\W*(?:©|copyright\b|\(c\) ?\d{4})|^(?:you are here|posted (?:on|in|by)|filed under|tags?:|tagged\b)",
@@ -51,7 +54,7 @@ SETTINGS = pattern(
     r"\ba ?[-+−]|字[体體号號]|背景|[关關开開][灯燈]|[护護]眼|夜[间間]|文字サイズ|글자",
 )
 """The words of a bar by which a reader changes how the page looks."""
-_BYLINE_PIECE = Pattern(r"[^|·•/—–]+")
+_BYLINE_PIECE = lazy_pattern(r"[^|·•/—–]+")
 ADVERT_LABELS = phrases("advertisement|advertisements|sponsored content|report this ad|story continues below")
 
 _GOES_ON = (
@@ -67,9 +70,9 @@ _GOES_ON = (
     r"|(?:[àa] suivre|suite(?: (?:[àa]|de) la)?(?: page \w+)?)|continua(?:ción|ção|rá)?"
     r"|contin[úu]a (?:en la|na) (?:p[áa]gina \w+|\w+ p[áa]gina)|bersambung(?: ke halaman \w+)?|còn tiếp|tiếp theo"
 )
-PAGE_TURN = Pattern(rf"(?![\"“「«])\W*(?:{_GOES_ON})\W*")
+PAGE_TURN = lazy_pattern(rf"(?![\"“「«])\W*(?:{_GOES_ON})\W*")
 """A whole line, in lower case, that says only that the chapter goes on from or to another page."""
-PAGE_TURN_SUFFIX = Pattern(rf"(?i)[(（\[,–—-] ?(?:{_GOES_ON}|[续續続])[)）\]]?$")
+PAGE_TURN_SUFFIX = lazy_pattern(rf"(?i)[(（\[,–—-] ?(?:{_GOES_ON}|[续續続])[)）\]]?$")
 
 
 def is_small_print(line: str) -> bool:

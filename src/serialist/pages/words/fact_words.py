@@ -1,6 +1,7 @@
 """The labels and values by which a work's page describes it."""
 
-from serialist.pages.words.patterns import Pattern, pattern
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern
 
 LABELS = {
     "summary": "summary|synopsis|description|blurb|premise|plot|introduction|overview|about"
@@ -26,7 +27,7 @@ LABELS = {
 }
 SET_OFF = "\x1f"
 """Stands between the texts of two elements."""
-LABEL = Pattern(
+LABEL = lazy_pattern(
     rf"(?i)(?:^|(?<=[{SET_OFF}|·•;,.—–(/-])|(?<=[^:：]\s))\s*(?:"
     + "|".join(f"(?P<{name}>{words})" for name, words in LABELS.items())
     + rf")(?:[\s{SET_OFF}]*(?P<colon>[:：])|(?=\s*(?:{SET_OFF}|$))|(?P<dated>(?=\s+(?:\d|[^\W\d]{{3,9}}\.? \d))))"
@@ -49,31 +50,33 @@ STATUSES = {
 }
 """Each matches a whole value."""
 _AMOUNT = r"(\d[\d,.\s]{0,12}?)\s?([km万萬]?)"
-AMOUNT = Pattern(rf"(?i)[\W]*(?:about |approx\.? )?{_AMOUNT}\+?(?: ?(?:words|字|文字|자))?\W*")
-WORD_COUNT = Pattern(rf"(?i)(?<![\w,.]){_AMOUNT}\+? ?(?:words|palabras|palavras|mots|wörter|parole|слов|字|文字)(?!\w)")
-SERIES_PLACES = (
-    Pattern(r"(?i)(?:part|book|volume|vol\.|no\.|#) ?(?P<index>\d{1,3}) (?:of|in) (?:the series )?(?P<name>\D.*)"),
-    Pattern(r"(?i)(?P<name>.+?)[\s,(]+(?:#|book |part |volume |vol\. ?|no\. ?)(?P<index>\d{1,3})\)?"),
+AMOUNT = lazy_pattern(rf"(?i)[\W]*(?:about |approx\.? )?{_AMOUNT}\+?(?: ?(?:words|字|文字|자))?\W*")
+WORD_COUNT = lazy_pattern(
+    rf"(?i)(?<![\w,.]){_AMOUNT}\+? ?(?:words|palabras|palavras|mots|wörter|parole|слов|字|文字)(?!\w)"
 )
-SURELY_SUMMARY = Pattern(r"summary|s[iy]nops|blurb|story|novel|book|r[ée]sum|简介|簡介|あらすじ|줄거리|аннот")
-SUMMARY_NAME = Pattern(r"\b(?:summary|synopsis|description|desc|blurb|intro|abstract|jianjie|arasuji)\b")
-TAG_NAME = Pattern(r"\b(?:tags?|genres?|keywords?)\b")
-TAG_ADDRESS = Pattern(r"(?i)/(?:tags?|genres?)/[^/]|[?&](?:tags?|genres?)\w{0,4}=")
-NOT_THE_WORKS = Pattern(
+SERIES_PLACES = (
+    lazy_pattern(r"(?i)(?:part|book|volume|vol\.|no\.|#) ?(?P<index>\d{1,3}) (?:of|in) (?:the series )?(?P<name>\D.*)"),
+    lazy_pattern(r"(?i)(?P<name>.+?)[\s,(]+(?:#|book |part |volume |vol\. ?|no\. ?)(?P<index>\d{1,3})\)?"),
+)
+SURELY_SUMMARY = lazy_pattern(r"summary|s[iy]nops|blurb|story|novel|book|r[ée]sum|简介|簡介|あらすじ|줄거리|аннот")
+SUMMARY_NAME = lazy_pattern(r"\b(?:summary|synopsis|description|desc|blurb|intro|abstract|jianjie|arasuji)\b")
+TAG_NAME = lazy_pattern(r"\b(?:tags?|genres?|keywords?)\b")
+TAG_ADDRESS = lazy_pattern(r"(?i)/(?:tags?|genres?)/[^/]|[?&](?:tags?|genres?)\w{0,4}=")
+NOT_THE_WORKS = lazy_pattern(
     r"\b(?:cloud|tagcloud|tagline|slogan|motto|site (?:description|title|header|branding)|masthead|related|recommend\w*"
     r"|similar|popular|trending|bio|about author|author (?:box|card|profile)"
     r"|cookies?|consent|modal)\b"
 )
 """In an element's names."""
-OF_THE_SITE = Pattern(
+OF_THE_SITE = lazy_pattern(
     r"(?i)(?:browse|explore|all|top|hot)\b.{0,20}|.{0,12}\bcloud|about (?:us|me|the (?:author|site|translator))"
 )
 """Matches a whole heading or label."""
-SELLS_THE_SITE = Pattern(
+SELLS_THE_SITE = lazy_pattern(
     r"(?i)\bread\b.{0,120}\b(?:online|for free|free)\b|\b(?:thousands|millions) of (?:stories|novels|readers|books)"
     r"|^welcome to\b.{0,60}\b(?:home of|site|website|blog)\b"
     r"|just another \w+ (?:site|blog)|最新章[节節]|免[费費][阅閱]|[无無][弹彈]窗"
 )
-NOTHING = Pattern(
+NOTHING = lazy_pattern(
     r"(?i)\W*(?:none|n/?a|unknown|tb[ad]|no \w+|uncategori[sz]ed|(?:show|read|see) (?:more|less|all))?\W*"
 )

@@ -1,6 +1,7 @@
 """The words around a list of chapters: how many there are, that more can be had, and what a side panel is called."""
 
-from serialist.pages.words.patterns import Pattern, pattern
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern
 
 _PLURAL = (
     r"chapters|episodes|parts|installments|threadmarks|comics|strips|cap[íi]tulos|epis[oó]dios|chapitres|épisodes|folgen"
@@ -29,7 +30,7 @@ COUNT = pattern(
     rf"(?:[总總]?章[节節][数數]?|話数|회차) ?[:：] ?{_NUMBER} ?[章話话화]?",
 )
 """Matches a whole phrase. The one group that takes part is the count."""
-COUNTED = Pattern(rf"{_PLURAL}|{_EITHER_NUMBER}|contents|chapter list|[章話话回화편]|目[录錄次]|エピソード|회차")
+COUNTED = lazy_pattern(rf"{_PLURAL}|{_EITHER_NUMBER}|contents|chapter list|[章話话回화편]|目[录錄次]|エピソード|회차")
 
 LOAD_MORE = pattern(
     r"(?:load|show|view|see|display|list|get|fetch) (?:\d+ |the )?(?:more|all"

@@ -2,7 +2,8 @@
 
 import re
 
-from serialist.pages.words.patterns import Pattern, pattern, phrases
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern, phrases
 
 _AUTHOR = (
     r"authors?|author\(s\)|writer|creators?|written by|story by|created by|(?:story|written) (?:and|&) \w+ by"
@@ -13,34 +14,34 @@ _AUTHOR = (
     r"|författare|forfatter|kirjoittaja|may-akda|ผู้แต่ง|ผู้เขียน|นักเขียน|المؤلف|الكاتب|تأليف|نویسنده|מאת|लेखक|συγγραφέας"
 )
 _BY = r"by|par|von|por|oleh|door|di|โดย|بقلم|bởi|ni"
-AUTHOR_LABEL = Pattern(
+AUTHOR_LABEL = lazy_pattern(
     rf"(?:^\W{{0,4}}|[|·•/,，.》」]\s*|\s(?=\w+\s?[:：]))(?:(?:original|novel|book|ditulis) )?(?:{_AUTHOR})"
     r"(?:\s*[:：]\s*|\s*$|(?<= by) |(?<= p[oa]r) )(.*)",
     re.IGNORECASE,
 )
-BYLINE = Pattern(
+BYLINE = lazy_pattern(
     rf"(?:^\W{{0,4}}|[|·•,—–-] |\d )(?:(?:an?|une?|una|uma|ein|eine|sebuah) (?:[\w-]+ ){{1,4}}?"
     rf"|(?:posted|published|publié|publicado|ditulis|diposting|geschrieben|novel|story|comic) )?"
     rf"(?:{_BY}|(?<=roman )de|(?<=novela )de|(?<=livre )de)(?:\s*[:：]\s*|\s+|$)(.*)",
     re.IGNORECASE,
 )
 # A quick first test, which most lines fail.
-MAY_CREDIT = Pattern(rf"{_AUTHOR}|\b(?:{_BY}|de)\b|[©著文]|지음|\(c\)|copyright")
-UPLOADED = Pattern(r"\b(?:posted|published|uploaded|publié|publicado|diposting)\b", re.IGNORECASE)
-OWNER = Pattern(
+MAY_CREDIT = lazy_pattern(rf"{_AUTHOR}|\b(?:{_BY}|de)\b|[©著文]|지음|\(c\)|copyright")
+UPLOADED = lazy_pattern(r"\b(?:posted|published|uploaded|publié|publicado|diposting)\b", re.IGNORECASE)
+OWNER = lazy_pattern(
     r"(.{2,40}?)(?:['’]s (?:blog|notebook|website|site|fiction|stories|comics)|\s?的\s?(?:个人)?(?:博客|[Bb]log|小站))"
 )
-SIGNED = Pattern(r"(?:文\s*[/／]\s*)(\S{2,20})|(\S{1,20}?)\s*[/／]?\s*(?:著|지음)")
-AUTHOR_IN_PROSE = Pattern(
+SIGNED = lazy_pattern(r"(?:文\s*[/／]\s*)(\S{2,20})|(\S{1,20}?)\s*[/／]?\s*(?:著|지음)")
+AUTHOR_IN_PROSE = lazy_pattern(
     r"(?:\b(?:by|par|von|oleh|[Aa]uthor:?|tác giả|автора?:?) )((?:[^\W\d_a-zа-я][\w.'’-]*+ ?){1,4})"
     r"|作者\s*[:：]?\s*([^\s,，。、;；:：()（）《]{2,12}?)(?=[\s,，。、;；(（]|所|创作|的|$)"
     r"|由([^\s,，。、由]{2,12}?)(?:所|倾[情心力]|精心)?(?:创作|創作|所著|所写)"
 )
-COPYRIGHT = Pattern(
+COPYRIGHT = lazy_pattern(
     r"(?:(?:©|\([cC]\)|(?i:copyright)(?=\s*[©(\d]| by ))[\s\d,–—-]*+){1,3}"
     r"(?i:copyright\b[\s\d,–—-]*+)?(?:present\b[\s,]*)?(?:by )?(.*)",
 )
-AFTER_A_NAME = Pattern(
+AFTER_A_NAME = lazy_pattern(
     r"\s*(?:[|·•©]|\s[-–—/]\s|\s(?:on|in|at|le|am|el|em|pada)\s|[,.]?\s*(?i:all rights|todos os|todos los|tous droits)"
     r"|,\s*\d|\s(?:19|20)\d\d|(?<=\w{3})\.(?:\s|$)|\s+著|\s\S{2,4}[:：]|\s*[(（]).*"
 )
@@ -61,7 +62,7 @@ _SALES = (
     r"|scan|ita|vf|pt-br|manga online|tiếng việt|türkçe|oku"
 )
 # What sites put before and after a work's title, for search engines or to say what kind of page this is.
-PADDING = Pattern(
+PADDING = lazy_pattern(
     rf"^(?:(?:free )?read(?: free)?|baca|leer|ler|lire|đọc(?: truyện(?: tranh)?)?|чтение манги"
     r"|читать(?: онлайн)?(?: мангу| книгу)?)"
     rf"(?: online)?(?: (?:{_MEDIUM}))? (?!(?:me|my|the room|this)$)"
@@ -82,8 +83,8 @@ PADDING = Pattern(
     r"|(?<=\w\w)小[说說]$",
     re.IGNORECASE,
 )
-ONLY_PADDING = Pattern(rf"(?:(?:{_MEDIUM}|{_SALES}|read|page 1)\b ?)+", re.IGNORECASE)
-QUOTED = Pattern(r"《([^《》]{1,80})》|『([^『』]{1,80})』|«([^«»]{1,80})»")
+ONLY_PADDING = lazy_pattern(rf"(?:(?:{_MEDIUM}|{_SALES}|read|page 1)\b ?)+", re.IGNORECASE)
+QUOTED = lazy_pattern(r"《([^《》]{1,80})》|『([^『』]{1,80})』|«([^«»]{1,80})»")
 NO_TITLE = phrases(
     "home|homepage|home page|main|main page|index|top|start|welcome|posts|all posts|post|blog|my blog|news|page|pages"
     "|archive|archives|about|menu|navigation|search|untitled|untitled document|document|title|cover|readme|overview"
@@ -117,11 +118,13 @@ SLOGAN = pattern(
     r"(?:(?:web ?)?(?:novel|serial|comic|fiction)|novela|roman|blog|site|website)\b",
     r"^(?:just another|updates|updated) ",
 )
-WORK_CLASS = Pattern(
+WORK_CLASS = lazy_pattern(
     r"\b(?:book|novel|story|series|serie|manga|work|fic|fiction|truyen|webtoon) ?(?:info )?(?:title|name|link)\b"
 )
-SITE_CLASS = Pattern(r"\b(?:(?:site|blog|header|menu|nav|navbar|sidebar|app) ?(?:title|name)|brand|logo|masthead)\b")
-SUBTITLE_CLASS = Pattern(r"\b(?:sub ?(?:title|heading|head)|(?:chapter|chap|ch|episode|ep) ?(?:name|title|sub))\b")
-SMALL_PRINT_CLASS = Pattern(
+SITE_CLASS = lazy_pattern(
+    r"\b(?:(?:site|blog|header|menu|nav|navbar|sidebar|app) ?(?:title|name)|brand|logo|masthead)\b"
+)
+SUBTITLE_CLASS = lazy_pattern(r"\b(?:sub ?(?:title|heading|head)|(?:chapter|chap|ch|episode|ep) ?(?:name|title|sub))\b")
+SMALL_PRINT_CLASS = lazy_pattern(
     r"\b(?:date|time|meta|author|byline|info|count|words|tags?|epigraph|quote|summary|desc|description|tagline|note)\b"
 )

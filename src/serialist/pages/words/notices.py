@@ -1,7 +1,9 @@
 """What sites say in place of a chapter, as data. All of it is in lower case."""
 
+import re
+
 from serialist.model.pages import Obstacle
-from serialist.pages.words.patterns import Pattern, pattern
+from serialist.pages.words.patterns import pattern
 
 _THE_REST = (
     r"(?:continue reading|keep reading|read (?:on|the rest|the (?:full|whole|entire|complete)|this)|(?:view|see"
@@ -11,7 +13,7 @@ _THIS = r"this (?:chapter|episode|content|post|story|work|page|part)"
 _PART = r"(?:chapter|episode|part|page|post|translation|text|content|instal?lment)"
 _AGE = r"(?:1[689]|2[01])(?!\d)"
 
-NOTICES: dict[Obstacle, Pattern] = {
+NOTICES: dict[Obstacle, re.Pattern[str]] = {
     "bot_check": pattern(
         r"(?:verify|verifying|confirm|prove|make sure|making sure|checking)(?: that| if)? you(?: are|['’]re) (?:a "
         r"|not a )?(?:human|robot|bot|real)",
@@ -151,7 +153,7 @@ NOTICES: dict[Obstacle, Pattern] = {
         r"|wird geladen|đang tải|memuat",
     ),
 }
-TITLES: dict[Obstacle, Pattern] = {
+TITLES: dict[Obstacle, re.Pattern[str]] = {
     "bot_check": pattern(
         r"just a moment|one moment,? please|attention required|security check"
         r"|(?:human |bot )?verification(?: required)?|captcha|checking your browser|are you (?:a )?(?:human|robot)\??"
@@ -184,7 +186,7 @@ TITLES: dict[Obstacle, Pattern] = {
     ),
 }
 # Wording varies, so several of these in a short notice count as well.
-CUES: dict[Obstacle, Pattern] = {
+CUES: dict[Obstacle, re.Pattern[str]] = {
     "bot_check": pattern(
         r"\b(?:verif|captcha|robots?\b|bots?\b|human\b|browser|security|automated|traffic|cookies|suspicious|challenge)"
     ),

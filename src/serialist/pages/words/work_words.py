@@ -1,6 +1,7 @@
 """The words on a page that lists several works, and on a story that has one chapter."""
 
-from serialist.pages.words.patterns import Pattern, pattern
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern
 
 STATUS = pattern(
     r"\b(?:complete[d]?|ongoing|in progress|work in progress|hiatus|one.?shot|finished|terminée?|en cours"
@@ -17,7 +18,7 @@ OWNED_TITLE = pattern(
     r"\b(?:works|stories|fictions|fanfics?|bookmarks?|favou?rites) (?:by|of|from)\b"
     r"|['’]s? (?:works|stories|fictions|bookmarks|favou?rites|profile|reading list)\b|\bbookmarks\b"
 )
-OWNED_ADDRESS = Pattern(
+OWNED_ADDRESS = lazy_pattern(
     r"(?i)/(?:users?|authors?|profiles?|members?|u|bookmarks|favou?rites|reading-?lists?)(?:/|$|\?)|/@"
 )
 ONE_CHAPTER = pattern(r"\W*(?:(?:type|status|format|length): ?)?(?:one.?shot|stand.?alone|短編|短篇|단편)\W*")

@@ -1,6 +1,7 @@
 """The headings of what stands around a story."""
 
-from serialist.pages.words.patterns import Pattern, pattern, phrases
+from serialist.model.patterns import lazy_pattern
+from serialist.pages.words.patterns import pattern, phrases
 
 OTHER_WORKS = pattern(
     r"you (?:may|might|will)(?: also)? (?:like|enjoy|love)|also (?:like|read|enjoy|view)|recommend"
@@ -11,7 +12,7 @@ OTHER_WORKS = pattern(
     r"похожие|рекоменд|популярн|cùng (?:thể loại|tác giả)|đề cử|rekomendasi|terkait|recomend|relacionad|similaires"
     r"|ähnliche",
 )
-COMMENTS = Pattern(
+COMMENTS = lazy_pattern(
     r"\W*(?:\d[\d,.]*|no|one|reader|readers'?|user|top|latest|all)?\s*(?:"
     r"comments?|responses?|replies|reviews?|thoughts? on .*|(?:comments?|responses?|repl(?:y|ies)) (?:on|to) .*"
     r"|leave a (?:reply|comment).*|discussion|.{0,4}(?:评论|評論|留言|书评|書評)[区區]?|コメント.{0,3}|感想.{0,3}"

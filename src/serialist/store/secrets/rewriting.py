@@ -15,6 +15,7 @@ from serialist.store.tables.books import book_files, checks
 from serialist.store.tables.server import server_jobs
 from serialist.store.tables.works import chapter_keys, chapters, doubts, images, version_pages, versions, works
 from serialist.store.transaction import Tx
+from serialist.store.works import change
 
 Rewrite = Callable[[str], str]
 
@@ -50,6 +51,7 @@ def rewrite_work(tx: Tx, work_pk: int, text: Rewrite, page: Callable[[str, bytes
     """Rewrites a work's addresses, which outdates its kept books. Ids stay, since repairs and e-readers use them."""
     _pages(tx, work_pk, text, page)
     _columns(tx, works, works.c.pk == work_pk, text, "title", "url", "description", "contents_url", "layout", "trail")
+    change(tx, work_pk, **tx.sql.execute(select(*works.c["url", "contents_url"]).filter_by(pk=work_pk)).one()._asdict())
     named = ("url", "key", "title", "reason", "next_url", "previous_url")
     _columns(tx, chapters, chapters.c.work_pk == work_pk, text, *named)
     _columns(tx, doubts, doubts.c.work_pk == work_pk, text, "url", "message")
@@ -99,8 +101,8 @@ def _columns(tx: Tx, table: Table, which: ColumnElement[bool], text: Rewrite, *n
             tx.sql.execute(table.update().filter_by(**{key: row[key] for key in keys}).values(changed))
 
 
-def _rekey(tx: Tx, table: Table, work_pk: int, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+def _rekey(tx: Tx, table: Table, work_pk: int, changed: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     """Rewrites the work's rows of a table, keys included. Of two that become one, an image that is stored wins."""
-    rows = [change(dict(row)) for row in tx.sql.execute(select(table).filter_by(work_pk=work_pk)).mappings()]
+    rows = [changed(dict(row)) for row in tx.sql.execute(select(table).filter_by(work_pk=work_pk)).mappings()]
     tx.sql.execute(table.delete().filter_by(work_pk=work_pk))
     tx.insert_new(table, sorted(rows, key=lambda row: not row.get("hash")))

@@ -53,6 +53,8 @@ works = Table(
     Column("checked_at", Double),
     Column("facts", Text),
     Column("backlog_until", Double),  # when its first download ended, so that later chapters are new
+    Column("url_key", Text, index=True),  # the `page_key` of `url`
+    Column("contents_key", Text, index=True),
     UniqueConstraint("project", "id"),
     Index(None, "project", "host"),
     sqlite_autoincrement=True,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from serialist.pages.words.patterns import Pattern
+from serialist.model.patterns import lazy_pattern
 
 _CYRILLIC, _LATIN = "аеорсухіјѕԁмткнвһԛԝ", "aeopcyxijsdmtkhbhqw"
 _TO_LATIN = str.maketrans(_CYRILLIC + "αβεηικνορτυχωμ" + "пиг", _LATIN + "abenikvoptuxwm" + "nur")
@@ -16,19 +16,19 @@ FANCY = "\uff21-\uff3a\uff41-\uff5a\u24b6-\u24e9\U0001d400-\U0001d7ff\U0001f130-
 _OTHER_SCRIPT = "\u0391-\u03c9\u0400-\u052f"
 _LEET = r"(?<=[a-zA-Z])[01345](?=[a-z]{2})|(?<=[a-z]{2})[03](?=[a-z])|(?<=\.c)0(?=m)"
 _SPACED = r"(?<!\w)(?:[^\W\d_][ .·*_/-]){4,80}[^\W\d_](?!\w)"
-DISGUISE = Pattern(
+DISGUISE = lazy_pattern(
     rf"[{FANCY}](?:[a-z]{{0,3}}[{FANCY}]){{3}}|[a-z][{FANCY}]|[{FANCY}][a-z]"
     rf"|[a-zA-Z][{_OTHER_SCRIPT}]|[{_OTHER_SCRIPT}][a-zA-Z]|{_LEET}|{_SPACED}"
     r"|[a-zA-Z][\u200b-\u200d\u2060][a-zA-Z]|\w ?[(\[](?:dot|\.)[)\]] ?\w"
 )
-_LEET_DIGIT, _SPACED_WORD = Pattern(_LEET), Pattern(_SPACED)
-_MIXED_WORD = Pattern(rf"(?<!\w)(?=\w{{0,40}}[a-z])(?=\w{{0,40}}[{_OTHER_SCRIPT}])\w+")
-_DOT = Pattern(
+_LEET_DIGIT, _SPACED_WORD = lazy_pattern(_LEET), lazy_pattern(_SPACED)
+_MIXED_WORD = lazy_pattern(rf"(?<!\w)(?=\w{{0,40}}[a-z])(?=\w{{0,40}}[{_OTHER_SCRIPT}])\w+")
+_DOT = lazy_pattern(
     r"(?<=[a-z0-9])(?: ?[(\[{] ?(?:dot|\.|punto|point|punkt|точка) ?[)\]}] ?"
     r"| (?:dot|punto|ponto|punkt|точка|chấm|titik|\.) "
     r"|[。点點·•])(?=[a-z])|(?<=[a-z0-9])(?: \.|[.,] )(?=(?:com|org|cc|xyz)\b)"
 )
-_NOT_A_LETTER = Pattern(r"[\W\d_]+")
+_NOT_A_LETTER = lazy_pattern(r"[\W\d_]+")
 _ASCII_FOLD = bytes.maketrans(b"i", b"l")
 _ASCII_OTHERS = bytes(code for code in range(128) if not chr(code).isalpha())
 

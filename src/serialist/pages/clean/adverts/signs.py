@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import groupby
 
 from serialist.model.choice import Features, choose
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.adverts.disguises import DISGUISE, FANCY, skeleton, undisguised
 from serialist.pages.parse.text import CJK, weight
 from serialist.pages.weights.adverts import WEIGHTS
 from serialist.pages.words import advert_words, clutter_words
-from serialist.pages.words.patterns import Pattern
 
 _LONGEST_ADVERT = 320
 _LONGEST_STOCK = 130
@@ -18,19 +18,19 @@ LONGEST_BARE = 110
 _ALIKE = 0.55
 _SHORTEST_NAME = 5
 QUOTES = '"“”「『«„—–'
-_STATUS = Pattern(r"[\[<【].*\d.*[\]>】]$")
-SENTENCE = Pattern(
+_STATUS = lazy_pattern(r"[\[<【].*\d.*[\]>】]$")
+SENTENCE = lazy_pattern(
     r"[(（\[【][^()（）\[\]【】]{8,200}[)）\]】]\s*"
     r"|.+?(?:(?<![.!?…])[.!?…]++[\"”’»]*+(?:\s++(?![a-z])|(?<=[a-z][.!?])(?=[A-Z][a-z]{3})|$)"
     r"|/\s++(?=[\"“])"
     r"|(?<![。！？])[。！？]++[”」』]*+(?![a-zａ-ｚ])\s*"
     r"|(?=[(（\[【][^()（）\[\]【】]{8,200}[)）\]】])|$)"
 )
-_ADDRESS_LIKE = Pattern(rf"[A-Za-z0-9\uff10-\uff19{FANCY}\u0391-\u03c9\u0400-\u052f.．·/:-]{{7,}}")
-_DEEP_ADDRESS = Pattern(r"//[\w.-]{1,80}/\w|: https?://")
-_DOTTED = Pattern(r"\.(?:[a-z][a-z0]|COM|NET|ORG|Com|[)\]] ?[a-z]| ?c ?o ?m\b| org\b)")
-BRAND = Pattern(r"\b(?!Mac)[A-Z][a-z]{2,12}(?:[A-Z][a-z]{2,12}){1,2}\b")
-IDEOGRAPH = Pattern(f"[{CJK}]")
+_ADDRESS_LIKE = lazy_pattern(rf"[A-Za-z0-9\uff10-\uff19{FANCY}\u0391-\u03c9\u0400-\u052f.．·/:-]{{7,}}")
+_DEEP_ADDRESS = lazy_pattern(r"//[\w.-]{1,80}/\w|: https?://")
+_DOTTED = lazy_pattern(r"\.(?:[a-z][a-z0]|COM|NET|ORG|Com|[)\]] ?[a-z]| ?c ?o ?m\b| org\b)")
+BRAND = lazy_pattern(r"\b(?!Mac)[A-Z][a-z]{2,12}(?:[A-Z][a-z]{2,12}){1,2}\b")
+IDEOGRAPH = lazy_pattern(f"[{CJK}]")
 _CIRCLED = b"\xe2\x93"
 _LATIN_TEXT = bytes(range(128)) + bytes(range(0x80, 0xC6)) + b"\xe2"
 

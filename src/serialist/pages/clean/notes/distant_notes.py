@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.edits import Edits
 from serialist.pages.clean.notes.note_marks import MARKER, Footnotes, lifted_marker, note_element
 from serialist.pages.clean.notes.script_notes import script_notes
@@ -13,11 +14,10 @@ from serialist.pages.parse.document import Document, ancestors, is_inside, withi
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.styles import Attributes, Marked, hides_itself, is_hidden
 from serialist.pages.parse.text import escape, text_of
-from serialist.pages.words.patterns import Pattern
 
-_NOTE_NAME = Pattern(r"\b(?:\w*notes?|fn|\w*tips?|popover|popup|gloss\w*|annot\w*|definition)\b")
-_IN_TEXT = Pattern(r"\[\^([\w-]{1,20})\]|\[(\d{1,3})\]|\{\{?(?:note|fn)[:_-]?([\w-]{1,20})\}\}?")
-_ARGUMENT = Pattern(r"""[('"#]([\w-]{1,40})['",)]""")
+_NOTE_NAME = lazy_pattern(r"\b(?:\w*notes?|fn|\w*tips?|popover|popup|gloss\w*|annot\w*|definition)\b")
+_IN_TEXT = lazy_pattern(r"\[\^([\w-]{1,20})\]|\[(\d{1,3})\]|\{\{?(?:note|fn)[:_-]?([\w-]{1,20})\}\}?")
+_ARGUMENT = lazy_pattern(r"""[('"#]([\w-]{1,40})['",)]""")
 _NO_KEYS = frozenset(("class", "style", "id", "title", "lang", "dir", "role", "tabindex", "rel", "target", "name"))
 _LONGEST_NOTE = 4000
 

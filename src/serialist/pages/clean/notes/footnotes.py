@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.edits import Edits
 from serialist.pages.clean.notes.distant_notes import take_from_scripts, take_named_boxes
 from serialist.pages.clean.notes.note_marks import MARKER, Footnotes, lifted_marker, note_element
@@ -14,7 +15,6 @@ from serialist.pages.parse.document import ancestors, is_inside, siblings, withi
 from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.styles import Attributes, Marked, Style, is_hidden
 from serialist.pages.parse.text import text_of, tidy
-from serialist.pages.words.patterns import Pattern
 
 _TIP_ATTRIBUTES = (
     "data-footnote",
@@ -27,7 +27,7 @@ _TIP_ATTRIBUTES = (
     "data-bs-title",
     "title",
 )
-_TIP_BODY = Pattern(
+_TIP_BODY = lazy_pattern(
     r"(?:tool ?tip|pop ?(?:up|over)) ?(?:text|content|body)"
     r"|(?:foot|side) ?note.* (?:text|content|body|note|tooltip)\b|^sidenote"
 )

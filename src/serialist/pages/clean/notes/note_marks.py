@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.edits import Edits
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import escape, text_of
-from serialist.pages.words.patterns import Pattern
 
-MARKER = Pattern(
+MARKER = lazy_pattern(
     r"[\[(（]?(?:(?:note|注|※|\*)? ?\d{1,3}|[*†‡§※]{1,3}|[a-z]|[ivx]{1,4}|[¹²³⁴⁵⁶⁷⁸⁹⁰①-⑳]+)[\])）]?", re.IGNORECASE
 )
 

@@ -5,17 +5,19 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.document import Document
-from serialist.pages.words.patterns import Pattern
 
 _NAME = (
     r"(?:notes?|annotations?|glossary|glosses|tooltips?|tips|terms|definitions|fns|notas|anmerkungen)"
     r"(?:_?(?:data|map|list|texts?|byid))?"
 )
-_NOTES = Pattern(rf"(?i)[\w-]*{_NAME}_*")
-_ASSIGNED = Pattern(rf"(?i){_NAME}_*[\"']?\]?\s*[=:(]\s*(?=[\[{{])")
-_TOKEN = Pattern(r"""(?s)"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`|//[^\n]*|[\w$.-]+|\S""")
-_ENTRY = Pattern(rf"""(?i){_NAME}\[(["']?[\w-]{{1,40}}["']?)\]\s*=\s*("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')""")
+_NOTES = lazy_pattern(rf"(?i)[\w-]*{_NAME}_*")
+_ASSIGNED = lazy_pattern(rf"(?i){_NAME}_*[\"']?\]?\s*[=:(]\s*(?=[\[{{])")
+_TOKEN = lazy_pattern(r"""(?s)"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`|//[^\n]*|[\w$.-]+|\S""")
+_ENTRY = lazy_pattern(
+    rf"""(?i){_NAME}\[(["']?[\w-]{{1,40}}["']?)\]\s*=\s*("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+)
 _KEYS = ("id", "key", "ref", "n", "num", "number", "no", "marker", "label", "slug", "term", "word")
 _TEXTS = ("text", "content", "body", "note", "html", "definition", "description", "desc", "value")
 _MOST_VALUES = 50_000

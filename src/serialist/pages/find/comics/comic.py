@@ -11,6 +11,7 @@ from serialist.model.choice import Features, choose, score
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number
 from serialist.model.pages import Rendered
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.comics.pictures import Picture, Usual, find_pictures
 from serialist.pages.find.comics.rows import bonus_panels, rows_of
 from serialist.pages.find.comics.scripts import (
@@ -27,7 +28,7 @@ from serialist.pages.parse.document import Document
 from serialist.pages.parse.text import escape, quoted, tidy
 from serialist.pages.weights.comic import PAGE, ROW
 
-_SAYS_COMIC = re.compile(
+_SAYS_COMIC = lazy_pattern(
     r"comic|manga|manhwa|manhua|webtoon|strips?\b|4koma|漫画|マンガ|만화|웹툰|комикс|манга|quadrinho"
 )
 _NO_PROSE, _LITTLE_PROSE, _MUCH_PROSE = 100, 400, 3000

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from serialist.model.choice import score
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_home, numbers_in, stem_of
 from serialist.pages.find.links.controls import Navigation
 from serialist.pages.find.links.roles import is_navigation_label, role_of
@@ -20,12 +23,11 @@ from serialist.pages.weights.comic import PICTURE
 from serialist.pages.words import picture_words
 
 _MOST_PICTURES = 2000
-_STYLE_WIDTH = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,5})px")
-_DATE = re.compile(r"(?:19|20)\d\d[-_/]?[01]\d[-_/]?[0-3]\d")
+_STYLE_WIDTH = lazy_pattern(r"(?<![\w-])width\s*:\s*(\d{1,5})px")
+_DATE = lazy_pattern(r"(?:19|20)\d\d[-_/]?[01]\d[-_/]?[0-3]\d")
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Struct, frozen=True):
     box: Box
     url: str
     features: dict[str, float]

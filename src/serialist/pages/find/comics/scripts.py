@@ -4,18 +4,20 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import numbers_in
 from serialist.pages.find.names.name_pool import class_words
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.images import stated_size
 from serialist.pages.words import picture_words
-from serialist.pages.words.patterns import Pattern
 
-_QUOTED_PICTURE = Pattern(
+_QUOTED_PICTURE = lazy_pattern(
     r"""(?<=["'])[^"'<>\n]{1,400}?\.(?:jpe?g|png|webp|avif|gif)(?:\?[^"'\s]{0,300})?(?=\\?["'])""", re.I
 )
-_COMPUTED_PICTURE = Pattern(r"""(?:\+\s*["']|\$\{[^{}]{1,80}\})[\w)-]{0,12}\.(?:jpe?g|png|webp)["'`]""", re.IGNORECASE)
-_MAKES_PICTURE = Pattern(r"""<img [^>]{0,80}src=\\?["']?(?:\$\{|["']\s*\+)|createElement\(["']img["']\)""")
+_COMPUTED_PICTURE = lazy_pattern(
+    r"""(?:\+\s*["']|\$\{[^{}]{1,80}\})[\w)-]{0,12}\.(?:jpe?g|png|webp)["'`]""", re.IGNORECASE
+)
+_MAKES_PICTURE = lazy_pattern(r"""<img [^>]{0,80}src=\\?["']?(?:\$\{|["']\s*\+)|createElement\(["']img["']\)""")
 _MOST_CODE = 500_000
 _WIDEST_GAP = 150
 

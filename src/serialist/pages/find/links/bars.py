@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_folder_of
 from serialist.pages.find.links.controls import Control, control_at
 from serialist.pages.find.links.labels import Direction
@@ -12,11 +13,10 @@ from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of
 from serialist.pages.words import link_words
-from serialist.pages.words.patterns import Pattern
 
 _BARS = ":is(nav,div,p,ul):is([class*=nav i],[class*=pag i]),a[style*=right],a[class*=right]"
-_BAR_NAME = Pattern(r"\b(?:pager|pagination|paging|(?:chap\w*|page|post|story|bottom) ?nav\w*|nav ?buttons)\b")
-_ON_THE_RIGHT = Pattern(r"float: ?right|(?:pull|float)-(?:right|end)|alignright")
+_BAR_NAME = lazy_pattern(r"\b(?:pager|pagination|paging|(?:chap\w*|page|post|story|bottom) ?nav\w*|nav ?buttons)\b")
+_ON_THE_RIGHT = lazy_pattern(r"float: ?right|(?:pull|float)-(?:right|end)|alignright")
 
 
 def bar_controls(document: Document, members: list[LexborNode]) -> Iterator[Control]:

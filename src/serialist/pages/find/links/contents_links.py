@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from serialist.model.choice import score
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_home, page_key, stem_of
 from serialist.pages.find.links.controls import Control, Navigation, target_of
 from serialist.pages.find.links.forwarding import menu_frames
@@ -18,7 +19,7 @@ from serialist.pages.weights.contents import WEIGHTS
 from serialist.pages.words import link_words
 
 _CRUMBS = "[class*=crumb i] a,[id*=crumb i] a,[aria-label*=crumb i] a"
-_PROFILE = re.compile(r"/(?:authors?|users?|profile|members?|u)/[^/]+/?$")
+_PROFILE = lazy_pattern(r"/(?:authors?|users?|profile|members?|u)/[^/]+/?$")
 _MOST_GUESSES = 6
 
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
 from serialist.model.pages import Listing
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import route_of
 from serialist.pages.find.links.roles import RELS, Role, role_of, role_of_names
 from serialist.pages.parse import addresses, roles
@@ -21,12 +22,12 @@ _CONTROLS = "a,button,input,[onclick],[data-href],area"
 _WRAPPED = "[class*=next i] a,[class*=prev i] a,[id*=next i] a,[id*=prev i] a"
 _TARGETS = ("data-href", "data-url", "data-link", "data-next", "data-prev", "formaction")
 # What a template prints for the neighbour that the newest chapter doesn't have.
-_NOWHERE = re.compile(
+_NOWHERE = lazy_pattern(
     r"(?:[/=]|chapter-)(?:null|undefined|NaN|None|false)(?:\.html)?$|\?\w+=$|/coming[-_]?soon[./a-z]{0,5}$|/lastchapter\.php"
 )
-_SWITCHED_OFF = re.compile(r"(?:^|[\s_-])(?:disabled?|inactive|void)(?:\s|$)")
-_WIDGET = re.compile(r"calendar|carousel|slider")
-_COMMENT_PAGE = re.compile(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
+_SWITCHED_OFF = lazy_pattern(r"(?:^|[\s_-])(?:disabled?|inactive|void)(?:\s|$)")
+_WIDGET = lazy_pattern(r"calendar|carousel|slider")
+_COMMENT_PAGE = lazy_pattern(r"comment-page|[?&](?:cpage|comments?|reviews?|comment_page)=|#comments?\b")
 
 
 @dataclass(frozen=True, slots=True)

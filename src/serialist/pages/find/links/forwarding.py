@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import Features, choose
 from serialist.model.labels.chapters import chapter_number, names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_folder_of, is_home, numbers_in
 from serialist.pages.find.links.roles import Role, role_of
 from serialist.pages.find.steps import address_step
@@ -16,20 +17,21 @@ from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.parse.text import squashed, text_of, tidy, weight
 from serialist.pages.weights.forwarding import WEIGHTS
 from serialist.pages.words import forwarding_words, link_words
-from serialist.pages.words.patterns import Pattern
 
 _LONGEST_ANNOUNCEMENT = 1300
 _NEARLY_EMPTY = 400
 _SLOWEST_REFRESH = 30
-_REFRESH = Pattern(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
-_REDIRECT = Pattern(
+_REFRESH = lazy_pattern(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_REDIRECT = lazy_pattern(
     r"""\blocation(?:(?:\.href)?\s*=(?!=)|\.(?:assign|replace)\()\s*(?:\\?['"`]([^'"`\s\\]+)\\?['"`]|([\w$]+))"""
     r"(?=\s*(?:[;)}\"'\n]|$|\+\s*(?:window\.)?location\.(?:hash|search)))"
 )
-_TIMER = Pattern(r"set(?:Timeout|Interval)|onload|DOMContentLoaded|\.ready\(")
-_WAITS_FOR_READER = Pattern(r"click|key|touch|change|submit|confirm|userAgent|innerWidth|cookie|Storage", re.IGNORECASE)
-_MENU_FRAME = Pattern(r"\b(?:menu|toc|nav\w*|contents|index|list|left|side\w*|mokuji)\b")
-_MAIN_FRAME = Pattern(r"\b(?:main|content|text|body|story|chapter|right)\b")
+_TIMER = lazy_pattern(r"set(?:Timeout|Interval)|onload|DOMContentLoaded|\.ready\(")
+_WAITS_FOR_READER = lazy_pattern(
+    r"click|key|touch|change|submit|confirm|userAgent|innerWidth|cookie|Storage", re.IGNORECASE
+)
+_MENU_FRAME = lazy_pattern(r"\b(?:menu|toc|nav\w*|contents|index|list|left|side\w*|mokuji)\b")
+_MAIN_FRAME = lazy_pattern(r"\b(?:main|content|text|body|story|chapter|right)\b")
 
 
 def find_forwarding(document: Document, title: str, story: LexborNode | None, neighbours: Set[str]) -> str | None:

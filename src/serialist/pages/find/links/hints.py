@@ -7,6 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import stem_of
 from serialist.pages.find.dropdowns import find_dropdown
 from serialist.pages.find.links.bars import bar_controls
@@ -18,7 +19,7 @@ from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words
 
-_ADDRESS_WORD = re.compile(r"[a-z]{4,}")
+_ADDRESS_WORD = lazy_pattern(r"[a-z]{4,}")
 _MOST_LINKS = 300
 
 

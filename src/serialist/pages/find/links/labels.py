@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.text import CJK
 from serialist.pages.words import link_words
 
@@ -24,10 +25,10 @@ _UNITS: tuple[tuple[Unit, frozenset[str]], ...] = (
     ("other", link_words.OTHER_NOUNS),
 )
 # The vowel signs of Indic scripts and of Thai are not letters to `\w`.
-_WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])*")
-_UNSPACED = re.compile(rf"[{CJK}\u0e00-\u0e7f]")
-_KEY_HINT = re.compile(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$|^[(（][^()（）]{0,12}[)）]")
-_CLAUSE_END = re.compile(r"\s*[:：|–—]\s*|\s-\s")
+_WORDS = lazy_pattern(r"[^\W\d_](?:[^\W\d_]|[\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])*")
+_UNSPACED = lazy_pattern(rf"[{CJK}\u0e00-\u0e7f]")
+_KEY_HINT = lazy_pattern(r"[(（\[][^()（）\[\]]{0,12}[)）\]]\s*$|^[(（][^()（）]{0,12}[)）]")
+_CLAUSE_END = lazy_pattern(r"\s*[:：|–—]\s*|\s-\s")
 
 
 class Meaning(NamedTuple):

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from serialist.model.choice import Choice, Features, choose
 from serialist.model.labels.chapters import chapter_number, names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_folder_of, is_home, page_key, stem_of
 from serialist.pages.find.dates import date_in_address
 from serialist.pages.find.links.controls import Control
@@ -18,21 +20,19 @@ from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.weights.links import ORDER_WEIGHTS, WEIGHTS
 from serialist.pages.words import link_words
-from serialist.pages.words.patterns import Pattern
 
 _ARROWS = ("arrow", "double_arrow", "arrow_icon", "arrow_beside_words", "arrow_beside_number")
 _PAIRED = ("arrow_beside_words", "flanks_contents_link", "place_in_marked_bar")
 _SURE = 5
-_POST_BAR = Pattern(r"(?:post|article|entry)[-_]?(?:nav|pag)|nav[-_]?post|blog-pager|paginav")
-_COUNTS_PAGES = Pattern(
+_POST_BAR = lazy_pattern(r"(?:post|article|entry)[-_]?(?:nav|pag)|nav[-_]?post|blog-pager|paginav")
+_COUNTS_PAGES = lazy_pattern(
     r"(?:ch(?:ap[a-z]{0,4})?|cap[a-z]{0,5}|ep(?:isode)?|page|part|comic|strip)s?[-_/=]?\d{1,4}\D{0,6}$"
 )
-_LATER_PAGE = Pattern(r"/page/?\d|[?&]\w*paged?=\d")
-_CHRONOLOGICAL = Pattern(r"newer|older", re.IGNORECASE)
+_LATER_PAGE = lazy_pattern(r"/page/?\d|[?&]\w*paged?=\d")
+_CHRONOLOGICAL = lazy_pattern(r"newer|older", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     """What the candidates of one page are judged against."""
 
     document: Document

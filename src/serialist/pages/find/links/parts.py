@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from serialist.model.choice import choose
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import stem_of
 from serialist.pages.find.dropdowns import options_of
 from serialist.pages.find.links.controls import Control
@@ -12,10 +13,9 @@ from serialist.pages.find.links.roles import Role
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.weights.links import PART_WEIGHTS
-from serialist.pages.words.patterns import Pattern
 
-_PAGE_LABEL = Pattern(r"(?:[^\W\d]{1,8}\.? ?)?(\d{1,4})(?: ?(?:/|of) ?\d{1,4}|[页頁]|ページ)?")
-_PART_COUNT = Pattern(r"[(（]\s*\d+\s*/\s*\d+\s*[)）]|page \d+ of \d+|第\s*\d+\s*[页頁]", re.IGNORECASE)
+_PAGE_LABEL = lazy_pattern(r"(?:[^\W\d]{1,8}\.? ?)?(\d{1,4})(?: ?(?:/|of) ?\d{1,4}|[页頁]|ページ)?")
+_PART_COUNT = lazy_pattern(r"[(（]\s*\d+\s*/\s*\d+\s*[)）]|page \d+ of \d+|第\s*\d+\s*[页頁]", re.IGNORECASE)
 
 
 def find_part(document: Document, direction: Direction, controls: list[Control]) -> Control | None:

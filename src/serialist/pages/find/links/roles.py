@@ -7,6 +7,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from serialist.model.labels.chapters import USUAL_TITLE
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.links.labels import Direction, Unit, meaning_of
 from serialist.pages.parse import roles
 from serialist.pages.parse.text import tidy
@@ -32,27 +33,27 @@ _NAMES: tuple[tuple[Direction, str, re.Pattern[str]], ...] = (
     (
         "next",
         "name",
-        re.compile(_NAMED.format("next|nxt|(?<!fast )(?<!step )forward|fwd|newer|siguiente|suivant|weiter")),
+        lazy_pattern(_NAMED.format("next|nxt|(?<!fast )(?<!step )forward|fwd|newer|siguiente|suivant|weiter")),
     ),
-    ("previous", "name", re.compile(_NAMED.format("prev|previous|older|anterior|precedent"))),
-    ("first", "loose_name", re.compile(r"\b(?:nav\w* ?first|first (?:chap\w*|comic|strip|link|gif|png|jpg|svg))")),
+    ("previous", "name", lazy_pattern(_NAMED.format("prev|previous|older|anterior|precedent"))),
+    ("first", "loose_name", lazy_pattern(r"\b(?:nav\w* ?first|first (?:chap\w*|comic|strip|link|gif|png|jpg|svg))")),
     (
         "last",
         "loose_name",
-        re.compile(
+        lazy_pattern(
             r"\b(?:nav\w* ?last|last (?:chap\w*|comic|strip|link|gif|png|jpg|svg)|latest|(?:fast|step) forward)\b"
         ),
     ),
-    ("contents", "loose_name", re.compile(r"\b(?:toc|catalog|mulu|(?:fa|icon|bi) list)\b")),
-    ("up", "arrow_icon", re.compile(r"\bup (?:gif|png|svg)\b|\b(?:arrow|chevron) up\b")),
-    ("next", "arrow_icon", re.compile(_ARROW.format("right") + r"|\bright (?:gif|png|svg)\b")),
-    ("previous", "arrow_icon", re.compile(_ARROW.format("left") + r"|\bleft (?:gif|png|svg)\b|\bback\b")),
+    ("contents", "loose_name", lazy_pattern(r"\b(?:toc|catalog|mulu|(?:fa|icon|bi) list)\b")),
+    ("up", "arrow_icon", lazy_pattern(r"\bup (?:gif|png|svg)\b|\b(?:arrow|chevron) up\b")),
+    ("next", "arrow_icon", lazy_pattern(_ARROW.format("right") + r"|\bright (?:gif|png|svg)\b")),
+    ("previous", "arrow_icon", lazy_pattern(_ARROW.format("left") + r"|\bleft (?:gif|png|svg)\b|\bback\b")),
 )
-_UNRELATED = re.compile(r"carousel|slid(?:e|er)\b|swiper|slick|\bowl|lightbox|gallery|calendar|comment|random")
-_WORD_INDEX = re.compile(r"(?:gen|[a-z][-_])index\.x?html", re.IGNORECASE)
-_ICON_WORD = re.compile(r"(?:arrow|chevron|navigate|keyboard_arrow)_\w+")
-_PLAIN_LINK = re.compile(r'<a href="[^"]*">([^<&]*)</a>')
-_TARGET = re.compile(r' href="[^"]*"')
+_UNRELATED = lazy_pattern(r"carousel|slid(?:e|er)\b|swiper|slick|\bowl|lightbox|gallery|calendar|comment|random")
+_WORD_INDEX = lazy_pattern(r"(?:gen|[a-z][-_])index\.x?html", re.IGNORECASE)
+_ICON_WORD = lazy_pattern(r"(?:arrow|chevron|navigate|keyboard_arrow)_\w+")
+_PLAIN_LINK = lazy_pattern(r'<a href="[^"]*">([^<&]*)</a>')
+_TARGET = lazy_pattern(r' href="[^"]*"')
 _CACHE_SIZE = 20_000
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.links.controls import HANDLERS, Control, beside_this_page, is_disabled
 from serialist.pages.find.links.labels import Direction
 from serialist.pages.find.links.roles import Role
@@ -11,12 +12,11 @@ from serialist.pages.find.script_lists import script_listing
 from serialist.pages.parse import addresses
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_data import embedded_neighbour
-from serialist.pages.words.patterns import Pattern
 
 _NAMES: dict[Direction, str] = {"next": "next", "previous": "prev(?:ious|iew)?", "contents": "(?:index|catalog|toc)"}
 _STEMS = {"next": ("ext", "EXT"), "previous": ("rev", "REV"), "contents": ("ndex", "atalog", "toc", "Toc", "TOC")}
 _VARIABLES = {
-    direction: Pattern(
+    direction: lazy_pattern(
         rf"""\b(?:url_?)?{name}(?:_?(?:page|chapter|chap))?(?:_?(?:url|link|href|file))?["']?\s*[:=]\s*"""
         r"""["']([^"'\s]{0,300}(?:/|\.s?html?|\.php)[^"'\s]{0,300})["']""",
         re.IGNORECASE,
@@ -24,11 +24,11 @@ _VARIABLES = {
     for direction, name in _NAMES.items()
 }
 _GOES = r"""location(?:\.href)?\s*(?:=|\.(?:assign|replace)\()\s*["'`]([^"'`\s$]{1,300})["'`](?!\s*\+)"""
-_KEYS: dict[Direction, Pattern] = {
-    "next": Pattern(rf"(?:ArrowRight|(?:==|case)\s*['\"]?39\b)(?:(?!Arrow|case|==|else)[^;]){{0,120}}?{_GOES}"),
-    "previous": Pattern(rf"(?:ArrowLeft|(?:==|case)\s*['\"]?37\b)(?:(?!Arrow|case|==|else)[^;]){{0,120}}?{_GOES}"),
+_KEYS: dict[Direction, re.Pattern[str]] = {
+    "next": lazy_pattern(rf"(?:ArrowRight|(?:==|case)\s*['\"]?39\b)(?:(?!Arrow|case|==|else)[^;]){{0,120}}?{_GOES}"),
+    "previous": lazy_pattern(rf"(?:ArrowLeft|(?:==|case)\s*['\"]?37\b)(?:(?!Arrow|case|==|else)[^;]){{0,120}}?{_GOES}"),
 }
-_CALL = Pattern(r"(?<![\w$.])([A-Za-z_$][\w$]{2,40})\(\s*['\"]?(\d{0,6})['\"]?\s*\)")
+_CALL = lazy_pattern(r"(?<![\w$.])([A-Za-z_$][\w$]{2,40})\(\s*['\"]?(\d{0,6})['\"]?\s*\)")
 _LONGEST_CODE = 20_000
 
 
@@ -75,7 +75,7 @@ def _code_of(control: Control) -> str:
     return ";".join(attributes.get(name) or "" for name in (*HANDLERS, "href"))[:500]
 
 
-def _first_address(document: Document, pattern: Pattern, *marks: str) -> str | None:
+def _first_address(document: Document, pattern: re.Pattern[str], *marks: str) -> str | None:
     """The first page of this site that the pattern finds, in those scripts that hold one of the marks."""
     for code in (code[:_LONGEST_CODE] for code in document.code):
         for reference in pattern.findall(code) if any(mark in code for mark in marks) else ():
@@ -98,4 +98,4 @@ def _called(document: Document, control: Control) -> str | None:
     if not name:
         return None
     opening = rf"""(?:function\s+{re.escape(name[:60])}\b|["']#?{re.escape(name[:60])}["']\)\.(?:on|addEvent|click))"""
-    return _first_address(document, Pattern(rf"{opening}[^}};]{{0,150}}?{_GOES}"), name)
+    return _first_address(document, lazy_pattern(rf"{opening}[^}};]{{0,150}}?{_GOES}"), name)

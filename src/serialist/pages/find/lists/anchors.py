@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from serialist.model.labels.chapters import chapter_number, chapter_start, names_chapter
 from serialist.model.pages import Link
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import host_of, is_home, page_key, stem_of
 from serialist.pages.find.dates import AGE_MARK, date_in_address, printed_date
 from serialist.pages.find.links.controls import fragment_of, is_disabled, target_of
@@ -17,8 +18,8 @@ from serialist.pages.parse.roles import BLOCK_TAGS, HEADING_TAGS
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words, zone_words
 
-_ROW_NUMBER = re.compile(r"\W?(\d{1,5})[.:)]?(?:  |\s*$)")
-_LOCK_NAME = re.compile(r"\b(?:lock|locked|padlock|premium|vip|paid|coins?)\b(?! open)")
+_ROW_NUMBER = lazy_pattern(r"\W?(\d{1,5})[.:)]?(?:  |\s*$)")
+_LOCK_NAME = lazy_pattern(r"\b(?:lock|locked|padlock|premium|vip|paid|coins?)\b(?! open)")
 
 
 @dataclass(slots=True, eq=False)

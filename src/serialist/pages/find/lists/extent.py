@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from serialist.model.doubts import Doubt
 from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number
 from serialist.model.pages import Listing
+from serialist.model.patterns import lazy_pattern
 from serialist.model.text import counted
 from serialist.model.urls import is_folder_of
 from serialist.pages.find.links.controls import target_of
@@ -20,7 +21,6 @@ from serialist.pages.parse.document import Document, ancestors, siblings
 from serialist.pages.parse.styles import hides_itself, is_hidden
 from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words, zone_words
-from serialist.pages.words.patterns import Pattern
 
 _PHRASE_END = r"[·•|;，、；—]|, |\. | [-–/] |[()（）](?! ?\d)|(?<![a-zé录錄次] )(?<![a-z录錄次])[(（]"
 _CONTROLS = (
@@ -28,18 +28,17 @@ _CONTROLS = (
 )
 _SCRIPTED_ROWS = "button,option,[onclick],a[href^='#'],a[href^=javascript],a:not([href]),li[data-id],li[data-chapter]"
 _ADDRESSES = ("hx-get", "data-hx-get", "data-next", "data-next-url", "data-next-page", "data-src", "data-endpoint")
-_MORE_NAME = Pattern(r"\b(?:load ?more|(?:show|view) ?all|more chapters|infinite|sentinel|endless)\b")
-_HOLDER_NAME = Pattern(
+_MORE_NAME = lazy_pattern(r"\b(?:load ?more|(?:show|view) ?all|more chapters|infinite|sentinel|endless)\b")
+_HOLDER_NAME = lazy_pattern(
     r"\b(?:(?:chapters?|episodes?) ?(?:list|holder|archive)|list ?chapters?|chapters|toc|releases)\b"
 )
-_LIST_SCRIPT = Pattern(r"\b(?:infinite\w*|load ?more|endless|toc|chapters|chapter ?list)\b")
-_FETCHES = Pattern(r"\bfetch\(|\.(?:ajax|getJSON)\(|\$\.(?:get|post)\(|XMLHttpRequest|axios")
-_ON_SCROLL = Pattern(r"""["']scroll["']|onscroll|\.scroll\(|IntersectionObserver""")
+_LIST_SCRIPT = lazy_pattern(r"\b(?:infinite\w*|load ?more|endless|toc|chapters|chapter ?list)\b")
+_FETCHES = lazy_pattern(r"\bfetch\(|\.(?:ajax|getJSON)\(|\$\.(?:get|post)\(|XMLHttpRequest|axios")
+_ON_SCROLL = lazy_pattern(r"""["']scroll["']|onscroll|\.scroll\(|IntersectionObserver""")
 _USUAL_BATCHES = frozenset((10, 20, 25, 30, 50, 100))
 
 
-@dataclass(frozen=True, slots=True)
-class Continuation:
+class Continuation(Struct, frozen=True):
     """The addresses of a list's further rows, and whether it has some that no address leads to."""
 
     more: tuple[str, ...] = ()

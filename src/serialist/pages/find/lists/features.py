@@ -6,22 +6,22 @@ from itertools import groupby, pairwise
 
 from serialist.model.labels.chapters import chapter_number, names_chapter, volume_number
 from serialist.model.pages import LONGEST_PANEL, Link
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.lists.anchors import Anchor, entry_of, number_of
 from serialist.pages.find.steps import address_step, number_step
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.boxes import Box
 from serialist.pages.parse.document import Document
 from serialist.pages.words import link_words, list_words, zone_words
-from serialist.pages.words.patterns import Pattern
 
-_LIST_NAME = Pattern(
+_LIST_NAME = lazy_pattern(
     r"chap|\btoc|toctree|catalog|episod|volume|mulu|table of contents"
     r"|threadmark|\bcontents\b|cap[ií]tul|kapitel|\bbab\b"
 )
-_LATEST_NAME = Pattern(r"latest|newest|recent|\bnew\b|\blast\b")
-_PANEL_NAME = Pattern(r"\b(?:related|popular|trending|recommend\w*|similar|ranking|blogroll|tuijian)\b")
-_ARCHIVE_PAGE = Pattern(r"archive|category|tag|blog|hfeed")
-_FILED = Pattern(r"/(?:category|categories|tags?|label)/[^/]|[?&]cat=")
+_LATEST_NAME = lazy_pattern(r"latest|newest|recent|\bnew\b|\blast\b")
+_PANEL_NAME = lazy_pattern(r"\b(?:related|popular|trending|recommend\w*|similar|ranking|blogroll|tuijian)\b")
+_ARCHIVE_PAGE = lazy_pattern(r"archive|category|tag|blog|hfeed")
+_FILED = lazy_pattern(r"/(?:category|categories|tags?|label)/[^/]|[?&]cat=")
 _SAMPLE = 40
 
 

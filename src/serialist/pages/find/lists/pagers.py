@@ -2,6 +2,7 @@
 
 import re
 
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import page_key
 from serialist.pages.find.dropdowns import options_of
 from serialist.pages.find.links.controls import Control, Navigation, target_of
@@ -9,11 +10,11 @@ from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
 from serialist.pages.parse.text import text_of
 
-_RANGE = re.compile(
+_RANGE = lazy_pattern(
     r"\D{0,12}\d+\D{0,3}\s*(?:[-–—~～]|to)\s*\D{0,3}\d+\D{0,3}|(?:page|第)?\s*\d+\s*[页頁]?", re.IGNORECASE
 )
-_PAGER_NAME = re.compile(r"pagina|pager|paging|page ?(?:nav|numbers|link|list|item)|\bpages\b|\btabs?\b")
-_CURSOR = re.compile(r"[?&](?:updated-max|after|before|cursor|skip|max_id|until|before_time)=")
+_PAGER_NAME = lazy_pattern(r"pagina|pager|paging|page ?(?:nav|numbers|link|list|item)|\bpages\b|\btabs?\b")
+_CURSOR = lazy_pattern(r"[?&](?:updated-max|after|before|cursor|skip|max_id|until|before_time)=")
 _MOST_PAGES = 2000
 
 

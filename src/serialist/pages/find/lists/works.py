@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from serialist.model.labels.chapters import names_chapter, volume_number
 from serialist.model.pages import Link, WorkList
@@ -23,8 +24,7 @@ _TITLES = "h1 a[href],h2 a[href],h3 a[href],h4 a[href],h5 a[href],a[class*=title
 _AUTHORS = "[rel=author],[class*=author i],[class*=byline i]"
 
 
-@dataclass(frozen=True, slots=True)
-class _Card:
+class _Card(Struct, frozen=True):
     box: Box
     link: Link
     author: str

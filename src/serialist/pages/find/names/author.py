@@ -8,6 +8,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.names.name_pool import Pool, class_words, zone_of
 from serialist.pages.find.names.title import Heading
 from serialist.pages.find.names.title_text import segments
@@ -24,12 +25,14 @@ _MARKED = (
 _PROFILES = (
     "a[href*=author i],a[href*='/tac-gia/'],a[href*='/user'],a[href*='/profile/'],a[href*='/u/'],a[href*='/autor']"
 )
-_AUTHOR_CLASS = re.compile(r"\b(?:authors?|byline|writer|autor|auteur|nickname|authorname|writername)\b")
-_NOT_THE_NAME = re.compile(
+_AUTHOR_CLASS = lazy_pattern(r"\b(?:authors?|byline|writer|autor|auteur|nickname|authorname|writername)\b")
+_NOT_THE_NAME = lazy_pattern(
     r"\b(?:notes?|bio|desc\w*|avatar|say|words?|comments?|date|time|label|follow|social|links)\b"
 )
-_CREDIT = re.compile(r"\b(?:powered|theme|template|translated|edited|design(?:ed)?|hosted|sort)\b|主题", re.IGNORECASE)
-_PROFILE = re.compile(
+_CREDIT = lazy_pattern(
+    r"\b(?:powered|theme|template|translated|edited|design(?:ed)?|hosted|sort)\b|主题", re.IGNORECASE
+)
+_PROFILE = lazy_pattern(
     r"(?:author|autor|tac-gia|users?|profile|/u)\w*(?:\.\w+\?\w+)?[/=][^/]*\d|(?:author|autor|tac-gia)/[^/]"
 )
 _EDGES = ' \t-–—:：|,，_·•/~@"“”「」'

@@ -1,10 +1,9 @@
 """Finds the picture that is the work's cover."""
 
-import re
-
 from selectolax.lexbor import LexborNode
 
 from serialist.model.choice import choose
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.names.name_pool import class_words, zone_of
 from serialist.pages.parse import addresses, roles
 from serialist.pages.parse.document import Document, ancestors
@@ -12,8 +11,12 @@ from serialist.pages.parse.images import image_url, stated_size
 from serialist.pages.parse.text import squashed
 from serialist.pages.weights.cover import WEIGHTS
 
-_COVER = re.compile(r"\b(?:\w*covers?|poster|portada|capa|couverture|copertina|sampul|fmimg)\b|封面|表紙|표지|обложка")
-_SITE_PICTURE = re.compile(r"\b(?:\w*logo\w*|\w*icons?|default|blank|avatar|placeholder|banner|no ?(?:cover|image))\b")
+_COVER = lazy_pattern(
+    r"\b(?:\w*covers?|poster|portada|capa|couverture|copertina|sampul|fmimg)\b|封面|表紙|표지|обложка"
+)
+_SITE_PICTURE = lazy_pattern(
+    r"\b(?:\w*logo\w*|\w*icons?|default|blank|avatar|placeholder|banner|no ?(?:cover|image))\b"
+)
 _MOST_PICTURES = 40
 
 

@@ -16,6 +16,7 @@ from typing import cast
 
 from serialist.model.facts import Facts, Status
 from serialist.model.labels.chapters import names_chapter
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.find.dates import printed_date, with_day_first
 from serialist.pages.find.names.fact_lines import Line, Run, lines_of, names_of
 from serialist.pages.parse import roles
@@ -28,9 +29,9 @@ from serialist.pages.words.fact_words import SET_OFF
 
 _LONGEST_SUMMARY, _SHORTEST_SUMMARY = 4_000, 60
 _MOST_TAGS, _LONGEST_TAG = 60, 80
-_BETWEEN = re.compile(rf"[{SET_OFF},;|·•、，]|\s[/–—-]\s|(?:^|\s)#(?=\w)")
-_SENTENCE_END = re.compile(r"[.!?…。！？][\W]{0,3}$|[。！？]")
-_COUNTED = re.compile(r".*[(\[]\d[\d,.]*k?[)\]]")
+_BETWEEN = lazy_pattern(rf"[{SET_OFF},;|·•、，]|\s[/–—-]\s|(?:^|\s)#(?=\w)")
+_SENTENCE_END = lazy_pattern(r"[.!?…。！？][\W]{0,3}$|[。！？]")
+_COUNTED = lazy_pattern(r".*[(\[]\d[\d,.]*k?[)\]]")
 _WORK_TYPES = {"Book", "BookSeries", "CreativeWork", "CreativeWorkSeries", "ComicSeries", "ComicStory", "ShortStory"}
 _TIMES = {"k": 1_000, "m": 1_000_000, "万": 10_000, "萬": 10_000}
 

@@ -1,6 +1,5 @@
 """A page's own heading, without the site's name."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,6 +14,7 @@ from serialist.model.labels.chapters import (
     split_label,
     volume_number,
 )
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_folder_of, is_home, numbers_in
 from serialist.pages.find.names.heading_lines import (
     LONGEST_LINE,
@@ -35,10 +35,10 @@ from serialist.pages.parse.text import squashed, tidy
 from serialist.pages.weights.title import OF_A_CHAPTER, OF_THE_CONTENTS
 from serialist.pages.words import clutter_words, link_words, name_words
 
-_POST_TITLE = re.compile(
+_POST_TITLE = lazy_pattern(
     r"\b(?:entry|post|article|chapter|chap|episode|comic|page) ?(?:main )?(?:title|name|heading)\b"
 )
-_BOOK_TITLE = re.compile(r"\b(?:book|novel|series|site|blog) ?(?:title|name)\b")
+_BOOK_TITLE = lazy_pattern(r"\b(?:book|novel|series|site|blog) ?(?:title|name)\b")
 _LONGEST = 200
 
 

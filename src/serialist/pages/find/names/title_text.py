@@ -5,22 +5,23 @@ import unicodedata
 
 from serialist.model.labels.chapters import chapter_start, names_chapter, number_start, split_label
 from serialist.model.labels.numerals import CJK_NUMERALS
+from serialist.model.patterns import lazy_pattern
 from serialist.pages.parse.text import CJK, squashed, tokens
 from serialist.pages.words import link_words, name_words
 
 _LONGEST = 200
-SEPARATOR = re.compile(
+SEPARATOR = lazy_pattern(
     rf"(\s+(?:[-–—·•»«/~>]|::|--)\s+|\s*[|｜]+\s*| (?=\[[^\[\]]{{3,60}}\]$)"
     rf"|\s*_\s*(?=[{CJK}])|(?<=[{CJK}])[_-])"
 )
-_PART_COUNT = re.compile(
+_PART_COUNT = lazy_pattern(
     r"\s*[(（]\s*(?:第?\s*\d+\s*/\s*\d+\s*[页頁]?|page \d+(?: of \d+)?|第\s*\d+\s*[页頁])\s*[)）]"
     r"|\s+[-–|]\s+page \d+(?: of \d+)?$",
     re.IGNORECASE,
 )
 _EDGES = " \t-–—:：|｜,，_·•/~<>‹›←→#彡"
 _PAIRS = ("《》", "「」", "『』", "«»", "“”", '""', "()", "[]", "【】", "''")
-_INNER_NUMBER = re.compile(
+_INNER_NUMBER = lazy_pattern(
     rf"(?<![\d.,:/])\d{{1,3}}(?:\.\d{{1,2}})?(?=\s?[—–:：]|\s?-\D| vol\b)"
     rf"|[（(](?:\d{{1,3}}|[{CJK_NUMERALS}]{{1,4}})[)）]"
 )

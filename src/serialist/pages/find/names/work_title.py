@@ -16,6 +16,7 @@ from serialist.model.labels.chapters import (
     volume_number,
 )
 from serialist.model.pages import Link
+from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import is_folder_of, is_home, page_key
 from serialist.pages.find.names.heading_lines import heading_text
 from serialist.pages.find.names.name_pool import Pool, class_words, zone_of
@@ -28,9 +29,9 @@ from serialist.pages.parse.text import squashed, text_of, tidy, weight
 from serialist.pages.words import name_words
 
 _LONGEST = 200
-_FILING = re.compile(r"/(?:tags?|categor(?:y|ies)|series|label)/(?:[^/?]+/)*([^/?.]+)(?:\.html|/)?$")
-_BRACKETED = re.compile(r"(.{2,150}) \(([^()]{2,150})\)")
-_SIGNED = re.compile(r"(.{2,150}) by \S+(?: \S+){0,2}")
+_FILING = lazy_pattern(r"/(?:tags?|categor(?:y|ies)|series|label)/(?:[^/?]+/)*([^/?.]+)(?:\.html|/)?$")
+_BRACKETED = lazy_pattern(r"(.{2,150}) \(([^()]{2,150})\)")
+_SIGNED = lazy_pattern(r"(.{2,150}) by \S+(?: \S+){0,2}")
 _ONLY_A_PIECE = {"piece_of_tab", "opens_tab", "first_of_the_other_pieces", "later_piece"}
 _LEADS_UP = {"links_to_contents", "links_above", "last_crumb"}
 _APART = {"before_the_number", "last_crumb", "stated_as_the_work"}

@@ -1,0 +1,64 @@
+"""What the benchmarks share: a process's cost, and a figure printed beside its target."""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+# A child's own peak. What the system reports for it starts at its parent's size.
+_REPORTING = """
+import atexit, sys
+report, sys.argv = sys.argv[1], sys.argv[2:]
+atexit.register(lambda: open(report, "w").write(open("/proc/self/status").read()))
+exec(compile(open(sys.argv[0]).read(), sys.argv[0], "exec"))
+"""
+SERIALIST = Path(sys.executable).with_name("serialist")
+
+
+class Cost(NamedTuple):
+    cpu: float
+    megabytes: float
+    status: int
+    output: bytes
+
+
+def measure(script, *arguments, home=None, python=sys.executable, caps=None):
+    """Runs a Python script to its end. `caps` are the CPU seconds and megabytes at which the system stops it."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (caps[0],) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (caps[1] << 20,) * 2)
+
+    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as report:
+        process = subprocess.Popen(
+            [python, "-P", "-c", _REPORTING, report.name, script, *map(str, arguments)],
+            env=environment | {"SERIALIST_HOME": str(home)},
+            stdout=output,
+            stderr=subprocess.DEVNULL if caps else None,
+            preexec_fn=cap if caps else None,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode and not caps:
+            sys.exit(f"{script} {arguments[:2]} failed")
+        peak = report.read().partition("VmHWM:")[2].split()[:1] or [usage.ru_maxrss]
+        output.seek(0)
+        return Cost(usage.ru_utime + usage.ru_stime, int(peak[0]) / 1024, process.returncode, output.read())
+
+
+def spread(values, unit):
+    """Such as `1.32 s (1.20 to 1.51)`: the median, with the range."""
+    values = list(values)
+    digits = 0 if unit == "MB" else 2 if median(values) < 10 else 1
+    return f"{median(values):.{digits}f} {unit} ({min(values):.{digits}f} to {max(values):.{digits}f})"
+
+
+def show(name, values, unit, most=None):
+    values = list(values)
+    verdict = "" if most is None else f"target {most:g} {unit}" + ", MISSED" * (median(values) > most)
+    print(f"{name:58} {spread(values, unit):30} {verdict}".rstrip(), flush=True)
