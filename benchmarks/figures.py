@@ -9,11 +9,12 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-# A child's own peak. What the system reports for it starts at its parent's size.
+# The peak of a child, and of its own children. What the system reports for the first starts at this process's size.
 _REPORTING = """
-import atexit, sys
+import atexit, resource, sys
 report, sys.argv = sys.argv[1], sys.argv[2:]
-atexit.register(lambda: open(report, "w").write(open("/proc/self/status").read()))
+own = lambda: int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+atexit.register(lambda: open(report, "w").write(str(max(own(), resource.getrusage(resource.RUSAGE_CHILDREN)[2]))))
 exec(compile(open(sys.argv[0]).read(), sys.argv[0], "exec"))
 """
 SERIALIST = Path(sys.executable).with_name("serialist")
@@ -46,9 +47,9 @@ def measure(script, *arguments, home=None, python=sys.executable, caps=None):
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode and not caps:
             sys.exit(f"{script} {arguments[:2]} failed")
-        peak = report.read().partition("VmHWM:")[2].split()[:1] or [usage.ru_maxrss]
+        peak = int(report.read() or usage.ru_maxrss)
         output.seek(0)
-        return Cost(usage.ru_utime + usage.ru_stime, int(peak[0]) / 1024, process.returncode, output.read())
+        return Cost(usage.ru_utime + usage.ru_stime, peak / 1024, process.returncode, output.read())
 
 
 def spread(values, unit):

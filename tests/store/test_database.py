@@ -115,7 +115,7 @@ def test_a_postgresql_library_of_the_first_schema_is_upgraded_when_it_is_opened(
         with monkeypatch.context() as earlier, engine.begin() as connection:
             earlier.setattr(schema, "HEAD", "0001")
             schema.migrate(Tx(connection, OWNER))
-            work = works.create(Tx(connection, OWNER), "salt", title="Salt", url="https://a.example/salt", now=1)
+            connection.execute(filled("works", project=OWNER.project, pk=(work := 1), url="https://a.example/salt"))
         engine.dispose()
         doubt = Doubt("starts_late", "https://a.example/salt/41", "It starts at chapter 41.")
         with closing(Database(url)) as database, database.write(OWNER) as tx:
@@ -139,6 +139,28 @@ def test_an_upgrade_tells_apart_visits_to_routes_that_once_had_one_key(backend, 
             for table in ("captures", "placements"):
                 assert set(connection.scalars(select(metadata.tables[table].c.key))) == set(map(page_key, urls))
         engine.dispose()
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
+def test_an_upgraded_work_is_found_by_its_address_and_by_its_contents_page(backend, tmp_path, monkeypatch):
+    with fresh_database() if backend == "postgresql" else nullcontext(f"sqlite:///{tmp_path}/old.db") as url:
+        engine = create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+        with monkeypatch.context() as earlier, engine.begin() as connection:
+            earlier.setattr(schema, "HEAD", "0014")
+            schema.migrate(Tx(connection, OWNER))
+            for name, contents in (("salt", "https://a.example/salt/"), ("weir", None)):
+                row = {"id": name, "url": f"https://www.a.example/{name}/1", "contents_url": contents}
+                connection.execute(filled("works", project=OWNER.project, **row))
+        engine.dispose()
+        with closing(Database(url)) as database, database.write(OWNER) as tx:
+
+            def found(path):
+                work = works.starting_at(tx, page_key(f"http://a.example/{path}"), hidden_too=True)
+                return work and work.id
+
+            assert [found(path) for path in ("salt", "salt/1", "weir/1", "weir")] == ["salt", "salt", "weir", None]
+            works.change(tx, works.by_id(tx, "salt", hidden_too=True).pk, url="http://a.example/2", contents_url=None)
+            assert [found(path) for path in ("salt", "salt/1", "2")] == [None, None, "salt"]
 
 
 def filled(name, **values):

@@ -1,15 +1,26 @@
 """Images as sites serve them, turned into ones that every e-reader shows."""
 
+from functools import partial
+
 from serialist.books.book import Book, Picture, Unusable
 from serialist.books.cover import draw_cover
 from serialist.model.works import Gap
+from serialist.system.capped import Caps, OverCapError, run_capped
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
 NOT_FETCHED = "the image could not be fetched"
+_CAPS = Caps(seconds=3, megabytes=280)
 
 
 def prepare(data: bytes, *, eink: bool = False) -> Picture | Unusable:
     """The type is read from the bytes, since sites mislabel it."""
+    try:
+        return run_capped(partial(_prepared, data, eink), _CAPS).value
+    except OverCapError as error:
+        return Unusable(f"the image takes too much {error} to read")
+
+
+def _prepared(data: bytes, eink: bool) -> Picture | Unusable:
     from serialist.books.raster import prepare_raster  # Heavy: Pillow, which a rewritten book seldom needs.
     from serialist.books.svg import clean_svg  # Heavy: an XML parser.
 

@@ -38,6 +38,7 @@ def get(
 ) -> None:
     """Get the whole book from the URL of any chapter or contents page, and follow it."""
     addresses = [typed_url(url) for url in urls]
+    shell.expect_many_rows()
 
     from serialist.library.download.get import get_works  # Heavy: the downloader.
 
@@ -74,6 +75,8 @@ def get(
 @_cookies
 def update(names: tuple[str, ...], recheck: bool, same_work: bool) -> None:
     """Look for new chapters of these works, or of all that are followed."""
+    shell.expect_many_rows()
+
     from serialist.library.background import notify  # Heavy: filelock loads asyncio.
     from serialist.library.download.get import update_works
 

@@ -86,7 +86,7 @@ def library(*, is_checked: bool = False) -> "Context":
 
 
 def expect_many_rows() -> None:
-    """Rows make no cycles, so looking for any among 100,000 of them is wasted time."""
+    """Rows and links make no cycles, so looking for any among 100,000 of them is wasted time."""
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(200_000, 50, 100)
 

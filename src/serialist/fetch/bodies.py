@@ -1,6 +1,7 @@
 """A response's body, unpacked as it arrives and never beyond a limit."""
 
 import zlib
+from io import BytesIO
 
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -22,7 +23,7 @@ class Body:
         self.received = 0
         self._limit = limit
         self._compressed = compressed
-        self._parts: list[bytes] = []
+        self._kept = BytesIO()  # It gives up its bytes with no second copy.
         self._size = 0
         self._unread = b""
         self._stream: zlib._Decompress | None = None
@@ -37,7 +38,7 @@ class Body:
             raise TooLargeError
 
     def so_far(self) -> bytes:
-        return b"".join(self._parts)
+        return self._kept.getvalue()
 
     def whole(self) -> bytes:
         if self._compressed and self.received and not (self._stream and self._stream.eof):
@@ -45,7 +46,7 @@ class Body:
         return self.so_far()
 
     def _keep(self, data: bytes) -> None:
-        self._parts.append(data)
+        self._kept.write(data)
         self._size += len(data)
         if self._size > self._limit:
             raise TooLargeError

@@ -191,6 +191,8 @@ class Page:
     doubts: tuple[Doubt, ...] = ()
     fits_template: bool = False
     """It was read with the template that was passed in."""
+    is_costly: bool = False
+    """Reading it took so long that it is neither read again in this run, nor learned from."""
     reasons: tuple[str, ...] = ()
     """Why each choice was made, in words for the reader."""
 

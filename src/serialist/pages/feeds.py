@@ -2,22 +2,31 @@
 
 import io
 import zlib
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import ParseError, iterparse
+from dataclasses import replace
+from functools import partial
 
 from serialist.model.pages import Link, Listing, Source
 from serialist.model.urls import clean_url, join_url
 from serialist.pages.find.ordering import ListRow, reading_order
-from serialist.pages.parse.limits import MOST_BYTES, MOST_ELEMENTS, MOST_LINKS
+from serialist.pages.parse.cost import at_bounded_cost
+from serialist.pages.parse.limits import MOST_BYTES, MOST_LINKS, check_size, over_limit
 from serialist.pages.parse.text import tidy
 
 
 def read_feed(source: Source) -> Listing | None:
     """Reads an RSS or Atom feed's entries, in reading order. None if this is no feed."""
+    return at_bounded_cost(partial(_feed, source), [source]).value
+
+
+def read_sitemap(source: Source) -> Listing | None:
+    """The addresses as they are listed, which need not be reading order. An index names its files in `more`."""
+    return at_bounded_cost(partial(_sitemap, source), [source]).value
+
+
+def _feed(source: Source) -> Listing | None:
     import feedparser  # Heavy: slow to load, and most works have no feed to read.
 
-    if len(source.body) > MOST_BYTES or source.body.count(b"<") > MOST_ELEMENTS or b"<!ENTITY" in source.body:
+    if b"<!ENTITY" in source.body:
         return None
     try:
         # Given bytes, feedparser would try them as a file name first.
@@ -46,15 +55,16 @@ def read_feed(source: Source) -> Listing | None:
     return Listing("feed", links, tuple(filter(None, more)), newest_first)
 
 
-def read_sitemap(source: Source) -> Listing | None:
-    """The addresses as they are listed, which need not be reading order. An index names its files in `more`."""
+def _sitemap(source: Source) -> Listing | None:
+    from defusedxml import DefusedXmlException  # Heavy: an XML parser, and most works have no sitemap to read.
+    from defusedxml.ElementTree import ParseError, iterparse  # Heavy: the same.
+
     found: dict[str, list[str]] = {"url": [], "sitemap": []}
     body = source.body
     try:
         if body.startswith(b"\x1f\x8b"):
             body = zlib.decompressobj(wbits=31).decompress(body, MOST_BYTES + 1)
-        if len(body) > MOST_BYTES or body.count(b"<") > 5 * MOST_ELEMENTS:
-            return None
+        check_size(replace(source, body=body))
         name = ""
         for _, element in iterparse(io.BytesIO(body.lstrip())):
             name = element.tag.rpartition("}")[2]
@@ -66,7 +76,9 @@ def read_sitemap(source: Source) -> Listing | None:
         return None
     if name not in ("urlset", "sitemapindex"):
         return None
-    links = tuple(Link(url) for url in dict.fromkeys(found["url"][:MOST_LINKS]))
+    if max(map(len, found.values())) > MOST_LINKS:  # The protocol allows no more.
+        raise over_limit(f"{MOST_LINKS:,} links")
+    links = tuple(Link(url) for url in dict.fromkeys(found["url"]))
     return Listing("sitemap", links, tuple(dict.fromkeys(found["sitemap"])))
 
 

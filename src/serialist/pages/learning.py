@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 from serialist.model.pages import Overrides, Page, Source
 from serialist.model.patterns import lazy_pattern
 from serialist.pages.clean.adverts.finder import recurring_adverts
 from serialist.pages.clean.rendering import html_to_text
+from serialist.pages.parse.cost import at_bounded_cost
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.parse.text import squashed
-from serialist.pages.read import read_page
+from serialist.pages.read import read_page, read_uncapped
 from serialist.pages.template.comics import are_comics, may_be_comics, usual_pictures
 from serialist.pages.template.learn import constant_lines, shared_template
 from serialist.pages.template.template import Template
@@ -29,6 +31,13 @@ def learn_template(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Tem
     `pages` saves reading again those that were read already, with no template.
     """
     samples = _without_notices(_chapters(sources, {page.url: page for page in pages if not page.fits_template}))
+    try:
+        return at_bounded_cost(partial(_learned, samples), [source for source, _ in samples]).value
+    except UnreadablePageError:
+        return None
+
+
+def _learned(samples: list[tuple[Source, Page]]) -> Template | None:
     if len(samples) < (1 if samples and samples[0][1].is_thread else 2):
         return None
     template = shared_template(samples)
@@ -37,7 +46,7 @@ def learn_template(sources: Sequence[Source], pages: Sequence[Page] = ()) -> Tem
     template = _as_comic(template, samples) or template
     if template.is_comic:
         return template
-    texts = [_prose(read_page(source, template=template, overrides=_KEEP_ALL)) for source, _ in samples]
+    texts = [_prose(read_uncapped(source, template, _KEEP_ALL)) for source, _ in samples]
     site_names = set(template.affixes) - {squashed(template.work_title or "")}
     return replace(template, adverts=recurring_adverts(texts, site_names))
 
@@ -50,7 +59,7 @@ def _as_comic(template: Template, samples: list[tuple[Source, Page]]) -> Templat
         return None
     comic = Template(affixes=template.affixes, work_title=template.work_title, language=template.language)
     comic = replace(comic, constant=constant_lines(documents), pictures=usual)
-    if not template.is_comic and not are_comics([read_page(source, template=comic) for source in sources]):
+    if not template.is_comic and not are_comics([read_uncapped(source, comic) for source in sources]):
         return None
     return replace(comic, is_comic=True)
 
@@ -62,7 +71,7 @@ def _chapters(sources: Sequence[Source], known: dict[str, Page]) -> list[tuple[S
             page = known.get(source.url) or read_page(source)
         except UnreadablePageError:
             continue
-        if page.kind == "chapter":
+        if page.kind == "chapter" and not page.is_costly:
             found.setdefault(source.body, (source, page))
     return list(found.values())
 

@@ -58,10 +58,14 @@ def test_a_failure_reaches_the_parent_and_drops_its_siblings_requests():
 def test_cancelling_drops_what_is_in_flight():
     fetcher, cancel = Echo(), Event()
 
-    def step():
-        cancel.set()
-        yield Request("never", "never")
+    def step(*urls):
+        for url in urls:
+            yield Request(url, url)
+            cancel.set()
+
+    def everything():
+        yield Together([step("never"), step("quick", "too late")], 2)
 
     with pytest.raises(Interrupted):
-        Runner(fetcher, cancel).run(step())
-    assert fetcher.futures[0].cancelled()
+        Runner(fetcher, cancel).run(everything())
+    assert [future.cancelled() for future in fetcher.futures] == [True, False]

@@ -44,7 +44,13 @@ class FetchedPage:
 class PageReader:
     overrides: Callable[[str], Overrides]
     template: Template | None = None
+    _costly: tuple[Source, Page] | None = None
 
     def read(self, source: Source, *, in_full: bool = False) -> Page:
         """Parses one page. `in_full` also looks for lists and the work's details, which the template skips."""
-        return read_page(source, template=None if in_full else self.template, overrides=self.overrides(source.url))
+        if self._costly and self._costly[0] == source and not (in_full and self._costly[1].fits_template):
+            return self._costly[1]
+        page = read_page(source, template=None if in_full else self.template, overrides=self.overrides(source.url))
+        if page.is_costly:
+            self._costly = source, page
+        return page

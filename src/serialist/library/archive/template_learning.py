@@ -1,6 +1,7 @@
 """Learns a site's template from a few chapters, and again after a redesign."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from serialist.library.archive.page_reader import PageReader
 from serialist.library.archive.stored_work import StoredWork
@@ -47,6 +48,8 @@ class Learner:
     def observe(self, entry: StoredChapter, text: Text, page: Page) -> None:
         """Notes a chapter that was just stored."""
         template = self._reader.template
+        if page.is_costly:
+            return
         if page.fits_template or (template and not template.body) or self._lessons >= _MOST_LESSONS:
             self._samples.clear()
         elif page.kind == "chapter":
@@ -66,8 +69,10 @@ class Learner:
         for entry in earlier[-SAMPLES:][len(fresh) :] if len(earlier) >= SAMPLES else earlier:
             with self._stored_work.context.read() as tx:
                 sources = pages_in(chapters.sources(tx, entry.pk, entry.version or 0))
-            if sources and (page := self._reader.read(sources[0])).kind == "chapter" and not page.fits_template:
-                self._samples.append((entry, text_of(entry.title, [page], sources), page))
+            with suppress(UnreadablePageError):
+                page = self._reader.read(sources[0]) if sources else None
+                if page and page.kind == "chapter" and not (page.fits_template or page.is_costly):
+                    self._samples.append((entry, text_of(entry.title, [page], sources), page))
         if len(self._samples) > 1:
             self._learn()
 

@@ -10,6 +10,7 @@ from serialist.model.network.fetching import Fetching, Outcome, Request, Respons
 from serialist.model.pages import SCRIPT_TYPE, SHEET_TYPE, Source
 from serialist.model.urls import host_of
 from serialist.pages.find.script_effects import LONGEST_SCRIPT, filled_by
+from serialist.pages.parse.sheets import LONGEST_SHEET
 
 _MOST = {SHEET_TYPE: 24, SCRIPT_TYPE: 8}
 
@@ -18,8 +19,10 @@ _MOST = {SHEET_TYPE: 24, SCRIPT_TYPE: 8}
 class Companions:
     kept: dict[str, Source] = field(default_factory=dict)
     """Every sheet, and the scripts that fill some element with what they fetch."""
-    _requests: dict[str, dict[str, Future[Outcome]]] = field(default_factory=dict)
-    """By type and address, since several chapters may wait for the same one."""
+    tried: int = 0
+    """How many of those a page has been read with."""
+    _requests: dict[str, dict[str, Future[Outcome] | None]] = field(default_factory=dict)
+    """By type and address, since several chapters may wait for the same one. None once it has come."""
 
     def fetch(
         self,
@@ -39,11 +42,18 @@ class Companions:
                 asked[url] = fetcher.submit(
                     replace(request, url=url, reusable=True, purpose="feed", referer=request.url)
                 )
-            if url not in asked and url not in files:
+            answer: object = files.get(url)
+            if answer is None and (awaited := asked.get(url)):
+                answer, asked[url] = (yield from wait(awaited)), None
+            if answer is None:
                 continue
-            answer = files.get(url) or (yield from wait(asked[url]))
             body = answer.body if isinstance(answer, Response) and answer.status == HTTPStatus.OK else b""
             if body and isinstance(answer, Response) and not request.secrets:
-                files[url] = answer
-            if kind == SHEET_TYPE or filled_by(body[:LONGEST_SCRIPT].decode(errors="replace")):
-                self.kept[url] = Source(url, body, kind)
+                files.update({url: answer} if kind == SCRIPT_TYPE or len(body) <= LONGEST_SHEET else {})
+            body = body[: LONGEST_SHEET if kind == SHEET_TYPE else LONGEST_SCRIPT]
+            if kind == SHEET_TYPE or filled_by(body.decode(errors="replace")):
+                self.kept.setdefault(url, Source(url, body, kind))
+
+    def untried(self) -> list[str]:
+        """The addresses of those that no page has been read with yet."""
+        return list(self.kept)[self.tried :]

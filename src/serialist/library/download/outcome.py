@@ -79,7 +79,7 @@ def _withdraw(download: Download, work: Work) -> None:
 def _record(download: Download, work: Work, result: Result, notes: Sequence[str]) -> Result:
     checkpoint, writer = download.search.state.checkpoint, download.opened
     checkpoint.scripted = sorted(download.site.scripts.needed_for)
-    result = replace(result, missing=tuple(download.gaps), warnings=tuple(download.warnings))
+    result = replace(result, missing=tuple(download.gaps), warnings=(*download.warnings, *download.site.warnings))
     is_void = bool(result.error or result.interrupted) and not download.is_proven
     if writer and not is_void:
         if result.interrupted and checkpoint.way and not checkpoint.is_settled:

@@ -45,6 +45,8 @@ class PageLoader(PageReader):
     studies_scripts: bool = False
     """Fetch the site's scripts to see what they load, which a routine check does only if they are known to."""
     scripts: Scripts = field(default_factory=Scripts)
+    warnings: list[str] = field(default_factory=list)
+    """About the files that were too costly to read, and that are no chapter."""
     refusal: str | None = None
     """Why the site is not to be asked at all."""
     on_landing: Callable[[Request, Response], FullAddresses | None] | None = None
@@ -83,7 +85,7 @@ class PageLoader(PageReader):
             return answer
         if answer.status >= HTTPStatus.MULTIPLE_CHOICES:
             return None if _is_unchanged(answer, want.since) else refusal(answer.status)
-        return _as_list(answer, is_sitemap=want.why == "sitemap")
+        return self._as_list(answer, is_sitemap=want.why == "sitemap")
 
     def _request(self, url: str, since: WatchedPage | None = None, *, reusable: bool = False) -> Request:
         etag, last_modified = (since.etag, since.last_modified) if since else (None, None)
@@ -192,14 +194,13 @@ class PageLoader(PageReader):
         is_success, in_full = answer.status < HTTPStatus.MULTIPLE_CHOICES, want.why == "look"
         if not is_success and answer.status != HTTPStatus.FORBIDDEN:
             return refusal(answer.status)
-        if in_full and _FEED.search(answer.body[:2048]) and (feed := _as_list(answer)).page.chapters:
+        feed = self._as_list(answer) if in_full and _FEED.search(answer.body[:2048]) else None
+        if isinstance(feed, PageFailure) or (feed and feed.page.chapters):
             return feed
-        source = Source(answer.url, answer.body, answer.content_type, tuple(self._companions.kept.values()))
         try:
-            page = self.read(source, in_full=in_full)
+            source, page = self._read_with_companions(answer, in_full=in_full)
             while (yield from self._fetch_companions(page, want, len(source.sheets))):
-                source = replace(source, sheets=tuple(self._companions.kept.values()))
-                page = self.read(source, in_full=in_full)
+                source, page = self._read_with_companions(answer, in_full=in_full)
         except UnreadablePageError as error:
             return PageFailure("unreadable", str(error)) if is_success else refusal(answer.status)
         if page.obstacle == "bot_check":
@@ -217,6 +218,35 @@ class PageLoader(PageReader):
         if not is_success:
             return refusal(answer.status)
         return FetchedPage(source, page, answer.etag, answer.last_modified, answer.moved_permanently)
+
+    def _read_with_companions(self, answer: Response, *, in_full: bool) -> tuple[Source, Page]:
+        """Reads a page with the site's sheets and scripts. New ones that cost too much are kept as empty files."""
+        companions = self._companions
+        source = Source(answer.url, answer.body, answer.content_type, tuple(companions.kept.values()))
+        try:
+            page = self.read(source, in_full=in_full)
+        except UnreadablePageError as error:
+            if not (emptied := {url: replace(companions.kept[url], body=b"") for url in companions.untried()}):
+                raise
+            source = replace(source, sheets=tuple((companions.kept | emptied).values()))
+            page = self.read(source, in_full=in_full)
+            companions.kept |= emptied
+            self._pass_over(", ".join(emptied), error)
+        companions.tried = len(source.sheets)
+        return source, page
+
+    def _as_list(self, answer: Response, *, is_sitemap: bool = False) -> Fetched:
+        source = Source(answer.url, answer.body, answer.content_type)
+        try:
+            listing = (read_sitemap if is_sitemap else read_feed)(source)
+        except UnreadablePageError as error:
+            self._pass_over(answer.url, error)
+            return PageFailure("unreadable", str(error))
+        page = Page(clean_url(answer.url), "contents", listings=(listing,) if listing else ())
+        return FetchedPage(source, page, answer.etag, answer.last_modified, answer.moved_permanently)
+
+    def _pass_over(self, what: str, error: UnreadablePageError) -> None:
+        self.warnings.append(f"{what} was not used. {error}")
 
     def _fetch_companions(self, page: Page, want: Want, had: int) -> Step[bool]:
         """Fetches the style sheets and scripts that bear on the page. True if there are any new to it."""
@@ -245,10 +275,3 @@ def _only_adds_to_query(url: str, longer: str) -> bool:
 
 def _is_unchanged(answer: Response, since: WatchedPage | None) -> bool:
     return answer.status == HTTPStatus.NOT_MODIFIED and since is not None and bool(since.etag or since.last_modified)
-
-
-def _as_list(answer: Response, *, is_sitemap: bool = False) -> FetchedPage:
-    source = Source(answer.url, answer.body, answer.content_type)
-    listing = (read_sitemap if is_sitemap else read_feed)(source)
-    page = Page(clean_url(answer.url), "contents", listings=(listing,) if listing else ())
-    return FetchedPage(source, page, answer.etag, answer.last_modified, answer.moved_permanently)

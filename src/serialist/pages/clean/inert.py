@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 from selectolax.lexbor import LexborNode
 
@@ -9,6 +10,7 @@ from serialist.model.pages import Source
 from serialist.pages.find.links.roles import is_navigation
 from serialist.pages.parse.boxes import Box, survey
 from serialist.pages.parse.by_words import is_own_line, selector_by_words
+from serialist.pages.parse.cost import at_bounded_cost
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.roles import BLOCK_TAGS, UNREAD_TAGS
 from serialist.pages.parse.selectors import name_for, selector_for
@@ -29,6 +31,10 @@ def inert_copy(source: Source, story: str = "") -> str:
 
     What can be tapped has a selector for each use: `data-body`, `data-keep`, `data-drop` and `data-next`.
     """
+    return at_bounded_cost(partial(_copy, source, story), [source]).value
+
+
+def _copy(source: Source, story: str) -> str:
     document = Document.parse(source)
     taps = _Taps(document, story)
     parts: list[str] = []

@@ -11,8 +11,10 @@ from serialist.pages.clean.edits import Edits
 from serialist.pages.clean.looks import is_camouflaged
 from serialist.pages.parse import roles
 from serialist.pages.parse.document import ancestors, siblings, within
+from serialist.pages.parse.limits import over_limit
 from serialist.pages.parse.styles import Marked, Style, Styles, is_hidden, is_named_hidden
 
+_MOST_GENERATED = 1_000_000
 _MOST_HIDDEN = 5000
 _ICON = lazy_pattern("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _WORD = lazy_pattern(r"\w")
@@ -110,10 +112,13 @@ def _can_be_opened(styles: Styles, node: LexborNode, values: Mapping[str, str], 
 
 def add_generated_text(edits: Edits, styled: Mapping[int, Style]) -> int:
     """Writes in the words of `::before` and `::after`, and says how many pieces there were."""
-    added = 0
+    added = read = 0
     for style in styled.values():
         for values, at_start in ((style.before, True), (style.after, False)):
+            if (read := read + len(values.get("content", ""))) > _MOST_GENERATED:
+                raise over_limit(f"{_MOST_GENERATED:,} characters of text in its styles")
             if "content" in values and (text := _generated(style.node, values)):
+                read += len(text)
                 edits.add_text(style.node, text, at_start=at_start)
                 added += 1
     return added

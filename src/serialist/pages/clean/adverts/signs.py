@@ -7,7 +7,7 @@ from itertools import groupby
 
 from serialist.model.choice import Features, choose
 from serialist.model.patterns import lazy_pattern
-from serialist.pages.clean.adverts.disguises import DISGUISE, FANCY, skeleton, undisguised
+from serialist.pages.clean.adverts.disguises import DISGUISE, FANCY, MAY_BE_DISGUISED, skeleton, undisguised
 from serialist.pages.parse.text import CJK, weight
 from serialist.pages.weights.adverts import WEIGHTS
 from serialist.pages.words import advert_words, clutter_words
@@ -47,7 +47,7 @@ def has_sign(line: str) -> bool:
     return bool(
         _DOTTED.search(line)
         or " dot " in line
-        or DISGUISE.search(line)
+        or (MAY_BE_DISGUISED.search(line) and DISGUISE.search(line))
         or ((not line.isascii() or line.startswith("Th")) and advert_words.STOCK_NOTICE.search(line.lower()))
     )
 

@@ -19,6 +19,7 @@ from serialist.pages.parse.text import text_of, tidy
 from serialist.pages.words import link_words, list_words, zone_words
 
 _LIST_TAGS = frozenset(("ul", "ol", "li", "dl", "dd", "dt", "tbody", "tr", "td", "p", "blockquote"))
+_FARTHEST_LABEL = 3000
 _LABEL_TAGS = HEADING_TAGS | {"dt", "summary", "caption", "legend", "th"}
 
 
@@ -27,17 +28,18 @@ def link_groups(document: Document, boxes: list[Box]) -> list[list[Anchor]]:
     groups: defaultdict[tuple[int, str], list[Anchor]] = defaultdict(list)
     paths: dict[tuple[int, str], int] = {}
     path_of = [0] * len(boxes)
-    label, label_scope, place = "", boxes[0], 0
+    label, label_scope, place, seen = "", boxes[0], 0, 0
     buttons = _buttons(document)
     for box in boxes:
         outer = path_of[box.parent.index] if box.parent else 0
         step = _step(box)
         path_of[box.index] = paths.setdefault((outer, step), len(paths) + 1) if step else outer
-        if box.parent and (heading := _label(box)) is not None:
-            label, label_scope, place = heading, next((up for up in box.ancestors() if up.links > box.links), box), 0
         pressed = buttons.get(box.node.mem_id, ()) if buttons and not box.in_link else ()
         for row in (box, *(_box_of(node, box) for node in pressed)) if pressed else (box,):
             if anchor := anchor_at(document, row):
+                if found := _last_label(boxes[max(seen, box.index - _FARTHEST_LABEL) + 1 : box.index + 1]):
+                    (label, label_scope), place = found, 0
+                seen = box.index
                 anchor.label, anchor.place = label if label_scope.holds(box) else "", place
                 groups[path_of[box.index], anchor.label if is_set_apart(anchor.label) else ""].append(anchor)
                 place += 1
@@ -77,6 +79,14 @@ def _step(box: Box) -> str:
     return (
         box.style + re.sub(r"[\d_-]+", "", box.node.id or "") if box.style == box.tag and box.links > 3 else box.style
     )
+
+
+def _last_label(boxes: list[Box]) -> tuple[str, Box] | None:
+    """The last heading among these, and the element whose links it may head."""
+    for box in reversed(boxes):
+        if (heading := _label(box)) is not None:
+            return heading, next((up for up in box.ancestors() if up.links > box.links), box)
+    return None
 
 
 def _label(box: Box) -> str | None:
