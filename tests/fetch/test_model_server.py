@@ -18,3 +18,9 @@ def test_another_machine_is_asked_through_the_proxy_and_this_one_never_is(monkey
         monkeypatch.setenv("http_proxy", proxy.url.replace("http", "socks5"))
         assert "not an http or https proxy" in ask("http://model.example:8080").reason
         assert (len(proxy.requests), len(model.requests)) == (1, 3)
+
+
+def test_a_slow_answer_is_put_down_to_a_model_that_may_be_loading():
+    with ScriptedModel() as model:
+        model.gate.clear()
+        assert "loading the model" in ModelServer(model.url).complete([], {}, 10, 0.05, threading.Event()).reason

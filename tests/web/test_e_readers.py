@@ -71,6 +71,15 @@ def test_an_export_of_the_unread_syncs_both_ways(app, serial, cli, kind, wrapper
     assert markers_in(text_at(Path(file).read_bytes(), pull(app, digest(file))["progress"])) == serial[5].markers[3:4]
 
 
+def test_an_export_that_the_first_release_kept_no_record_of_syncs_once_it_is_imported(app, serial, cli):
+    cli("export", serial.title, "--chapters", "3-", "-o", "part.epub")
+    with app.context.write() as tx:
+        tx.sql.execute(editions.delete())
+    cli("import", "part.epub")
+    push(app, document=digest("part.epub"), progress="/body/DocFragment[4]/body/p[2].0")
+    assert app.position(serial.home) == (serial.url(4), 1)
+
+
 def test_forty_editions_all_stay_known_and_share_one_list(app, cli):
     app.client.post("/users/create", json=ACCOUNT)
     stock, digests = Stock(app.context, numbered(1, 1)), []

@@ -197,7 +197,7 @@ def _import_book(context: Context, path: Path, book: Book, hosts: Sequence[str],
     with context.read() as tx:
         report.removed = int(not options.removed_too and trash.was_removed(tx, book.url))
     if _is_among(host_of(book.url), hosts) and not report.removed:
-        adopted = adopt_book(context, book, dry_run=options.dry_run)
+        adopted = adopt_book(context, book, path, dry_run=options.dry_run)
         report.has_place = adopted.has_place
         report.found, report.imported, report.skipped = adopted.found, adopted.new, adopted.skipped
     return report

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from serialist.core.chapters.ordering import joined
@@ -20,6 +21,7 @@ from serialist.library.catalogue.lookup import at_url
 from serialist.library.catalogue.repaired_book import repaired_book
 from serialist.library.context import Context
 from serialist.library.reading import places
+from serialist.library.reading.koreader import editions
 from serialist.library.reading.paragraphs import paragraph_with
 from serialist.library.works import following
 from serialist.model.facts import NO_FACTS
@@ -61,7 +63,7 @@ class _Read(NamedTuple):
     is_gap: bool
 
 
-def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopted:
+def adopt_book(context: Context, book: Book, path: Path, *, dry_run: bool = False) -> Adopted:
     """Imports a book's chapters. It reads all before the transaction, so a damaged book changes nothing."""
     urls: list[str | None] = []
     skipped: list[Skipped] = []
@@ -98,6 +100,8 @@ def adopt_book(context: Context, book: Book, *, dry_run: bool = False) -> Adopte
             held = works.by_pk(tx, work.pk).facts
             if (facts := held.over(book.facts) if held != NO_FACTS else book.facts) != held:
                 works.change(tx, work.pk, facts=facts.to_json())
+            for own in editions.unless_known(tx, work, path):
+                editions.remember(tx, work, own, [path.name], now)
             has_place = place is not None and _take_place(context, tx, work, entries, *place)
             return Adopted(len(urls), new, skipped, has_place)
 

@@ -74,7 +74,7 @@ class GrowingBook:
         with context.read() as tx, self._path.open("wb", buffering=0) as file:
             work = resolve(tx, name)
             book = bind(tx, work, ExportOptions(format=kind))
-            formats.write(replace(book, archive=_InOnePass(book, self._is_unwanted)), kind_for(kind), file)
+            formats.write(replace(book, archive=_InOnePass(book, self._is_unwanted)), kind, file)
         if kind_for(kind) == "epub":
             names = [file_name(context, work.id, kind), *editions.catalogue_names(work)]
             with context.write(durable=False) as tx:
