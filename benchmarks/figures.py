@@ -55,11 +55,12 @@ def measure(script, *arguments, home=None, python=sys.executable, caps=None):
 def spread(values, unit):
     """Such as `1.32 s (1.20 to 1.51)`: the median, with the range."""
     values = list(values)
-    digits = 0 if unit == "MB" else 2 if median(values) < 10 else 1
+    digits = 0 if unit == "MB" or all(isinstance(value, int) for value in values) else 2 if median(values) < 10 else 1
     return f"{median(values):.{digits}f} {unit} ({min(values):.{digits}f} to {max(values):.{digits}f})"
 
 
-def show(name, values, unit, most=None):
+def show(name, values, unit, most=None, least=None):
     values = list(values)
     verdict = "" if most is None else f"target {most:g} {unit}" + ", MISSED" * (median(values) > most)
+    verdict += "" if least is None else f"target {least:g} {unit} or more" + ", MISSED" * (median(values) < least)
     print(f"{name:58} {spread(values, unit):30} {verdict}".rstrip(), flush=True)

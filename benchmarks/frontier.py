@@ -3,6 +3,7 @@
 import gc
 import time
 
+from benchmarks.figures import show
 from serialist.core.frontier.limits import Politeness
 from serialist.core.frontier.robots import Rules
 from serialist.core.frontier.selection import Frontier
@@ -46,8 +47,8 @@ def main():
     for name, per_origin in HOSTS_PER_ORIGIN.items():
         frontiers = filled(1_000, per_origin), filled(100_000, per_origin)
         rounds = [[microseconds_a_decision(frontier) for frontier in frontiers] for _ in range(ROUNDS)]
-        few, many = map(min, zip(*rounds, strict=True))
-        print(f"{name}: {few:.1f} µs with 1,000 hosts, {many:.1f} µs with 100,000: {many / few:.2f} times")
+        show(f"A decision among 100,000 hosts, {name}", (many for _, many in rounds), "µs")
+        show("  against one among 1,000", (many / few for few, many in rounds), "times", 2)
 
 
 if __name__ == "__main__":

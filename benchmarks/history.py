@@ -1,21 +1,20 @@
-"""Importing a browser's history and accepting its suggestions, at two sizes: `python -m benchmarks.history [ROWS]`.
+"""Importing a browser's history and accepting its suggestions: `python -m benchmarks.history [ROWS]`.
 
 Every row is another page of a serial, so none is filtered out or repeated, and a site has 500 rows.
 """
 
 import json
-import os
 import random
 import sqlite3
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-ROWS_A_SITE = 500
+from benchmarks.figures import SERIALIST, measure, show
+
+ROWS, ROWS_A_SITE = 100_000, 500
 CHAPTERS_A_WORK = 50
 _CHROMIUM_2020 = 13_222_310_400_000_000
 _WORDS = ("salt", "road", "night", "ferry", "ash", "king", "river", "glass", "winter", "lamp", "heron", "tide", "iron")
@@ -51,34 +50,23 @@ def write_history(path: Path, count: int, rows_a_site: int) -> None:
         history.execute("INSERT INTO visits SELECT id, id, last_visit_time, 0x30000000, 0 FROM urls")
 
 
-def run(home: Path, *arguments: object) -> tuple[object, float, float]:
-    """A command's answer, its CPU seconds and its peak megabytes."""
-    command = [sys.executable, "-c", "from serialist.cli.main import main; main()", *map(str, arguments), "--json"]
-    with subprocess.Popen(command, env=os.environ | {"SERIALIST_HOME": str(home)}, stdout=subprocess.PIPE) as child:
-        output = child.stdout.read() if child.stdout else b""
-        usage = os.wait4(child.pid, 0)[2]
-    return json.loads(output), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+def import_once(history: Path) -> tuple[float, float]:
+    """The CPU seconds and peak megabytes of importing, and accepting what is suggested."""
+    with tempfile.TemporaryDirectory() as home:
+        commands = (["list"], ["import", history], ["rules", "suggest", "--all", "--accept"], ["list"])
+        _, importing, suggesting, shelf = (measure(SERIALIST, *command, "--json", home=home) for command in commands)
+    works = json.loads(shelf.output)
+    assert works and all(work["chapters"] == CHAPTERS_A_WORK for work in works)
+    return importing.cpu + suggesting.cpu, max(importing.megabytes, suggesting.megabytes)
 
 
-def measure(count: int, rows_a_site: int) -> None:
+def main(count: int = ROWS, rows_a_site: int = ROWS_A_SITE) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        home, history = Path(folder, "home"), Path(folder, "History")
-        write_history(history, count, rows_a_site)
-        run(home, "list")
-        started = time.perf_counter()
-        _, importing, first_peak = run(home, "import", history)
-        _, suggesting, second_peak = run(home, "rules", "suggest", "--all", "--accept")
-        elapsed = time.perf_counter() - started
-        shelf, _, _ = run(home, "list")
-        assert isinstance(shelf, list)
-        print(
-            f"{count:,} rows: {elapsed:.1f} s ({importing:.1f} s of CPU to import, {suggesting:.1f} s to suggest and"
-            f" accept), {max(first_peak, second_peak):.0f} MB; {sum(work['chapters'] for work in shelf):,} pages placed"
-            f" in {len(shelf):,} works"
-        )
+        write_history(Path(folder, "History"), count, rows_a_site)
+        seconds, megabytes = zip(*(import_once(Path(folder, "History")) for _ in range(3)), strict=True)
+    show(f"{count:,} rows of history", seconds, "s", 15 if count == ROWS else None)
+    show(f"{count:,} rows of history, memory", megabytes, "MB", 300)
 
 
 if __name__ == "__main__":
-    most = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    for size in (most // 10, most):
-        measure(size, int(sys.argv[2]) if len(sys.argv) > 2 else ROWS_A_SITE)
+    main(*map(int, sys.argv[1:]))

@@ -12,9 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.figures import show
 from tests.support.site import Serial, Site, busy
 
-HOSTS, CHAPTERS, SECONDS, AT_ONCE, PAUSE = 8, 25, 0.2, 2, 2
+HOSTS, CHAPTERS, SECONDS, AT_ONCE, PAUSE, RUNS = 8, 25, 0.2, 2, 2, 3
 
 
 def refuse_when_full(site, request):
@@ -25,7 +26,7 @@ def refuse_when_full(site, request):
     return refusal
 
 
-def main():
+def measure():
     with Site(delay=SECONDS) as site, tempfile.TemporaryDirectory() as folder:
         site.intercept = lambda request: refuse_when_full(site, request)
         serials = [Serial(site, CHAPTERS, seed=number, host=f"site{number}.localhost") for number in range(HOSTS)]
@@ -44,10 +45,15 @@ def main():
     inside = sum(any(0 < request.started - refusal < PAUSE for refusal in refusals) for request in site.log)
     stored = sum(work["chapters"] for work in json.loads(done.stdout)["works"])
     least = HOSTS * CHAPTERS * SECONDS / AT_ONCE
-    print(f"exit status {done.returncode}; {HOSTS * CHAPTERS - stored} chapters lost; {len(site.log)} requests")
-    print(f"{len(refusals)} refusals; {inside} requests started inside a pause")
-    print(f"{took:.1f} s: {took / least:.2f} times the {least:.0f} s that the chapters alone must take")
-    print(f"{site.log[-1].finished - site.log[0].started:.1f} s from the first request to the last answer")
+    return HOSTS * CHAPTERS - stored, len(refusals), inside, took / least
+
+
+def main():
+    lost, refusals, inside, took = zip(*(measure() for _ in range(RUNS)), strict=True)
+    show("Chapters lost", lost, "chapters", 0)
+    show("Refusals", refusals, "requests", 4)
+    show("Started inside a pause", inside, "requests", 0)
+    show("Time, against what the chapters alone must take", took, "times", 1.6)
 
 
 if __name__ == "__main__":

@@ -86,9 +86,9 @@ def measure(root, site, host, server, chapters):
     print(f"{chapters:,} chapters, {'all' if is_whole else 'NOT all'} in the second device's book")
     print(f"requests to the site: {requests}, and {len(site.requests())} in its next update")
     for name, device in (("sender", first), ("receiver", second)):
-        print(f"{name}: {device.megabytes:.0f} MB of memory at most, {device.seconds:.0f} s in all its sync commands")
+        print(f"{name}: {device.megabytes:.0f} MB of memory at most (target 200), {device.seconds:.0f} s in all")
     print(f"mailbox: {most / 1e6:.1f} MB at most, and {sum(hosting.owned(host).values()):,} bytes afterwards")
-    print(f"  {most / stored:.2f} times the archive as it is stored ({stored / 1e6:.1f} MB)")
+    print(f"  {most / stored:.2f} times the archive as it is stored ({stored / 1e6:.1f} MB); target 1.2")
     print(f"  {most / solid:.2f} times the archive compressed as one stream ({solid / 1e6:.1f} MB)")
     return is_whole and not requests and max(first.megabytes, second.megabytes) < 200 and most <= 1.2 * stored
 

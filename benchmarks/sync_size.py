@@ -134,8 +134,8 @@ def main():
         assert all(device.library == device.replica() == devices[0].library for device in devices)
         (whole, sites), (fresh, fresh_sites) = max(map(sizes, devices)), fresh_sizes(devices[0].library)
         print(
-            f"{done:,} edits: {whole:,} bytes compacted, {fresh:,} fresh, {whole / fresh:.2f} times; site documents "
-            f"alone {sites / fresh_sites:.2f} times; "
+            f"{done:,} edits: {whole:,} bytes compacted, {fresh:,} fresh, {whole / fresh:.2f} times (target 1.5); "
+            f"site documents alone {sites / fresh_sites:.2f} times; "
             f"{time.process_time():.0f} s of CPU",
             flush=True,
         )

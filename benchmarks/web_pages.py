@@ -14,6 +14,7 @@ import httpx
 import psutil
 
 from benchmarks.book_writing import chapters
+from benchmarks.figures import show
 from serialist.library.opening import open_context
 from serialist.library.reading import places
 from serialist.library.works import following, shelves
@@ -78,8 +79,8 @@ def measure(client: httpx.Client, server: psutil.Process, work: str, site: Site)
         raise SystemExit("The download ended too soon for these figures to count.")
     print(f"{len(site.log) - fetched} chapters were downloaded during {ROUNDS} requests for each page")
     for name, taken in times.items():
-        median, tail = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-        print(f"{name:24} median {median * 1e3:4.0f} ms, p95 {tail * 1e3:4.0f} ms; CPU alone {cpu[name] * 1e3:3.0f} ms")
+        thirds = (statistics.quantiles(taken[start::3], n=20)[-1] * 1e3 for start in range(3))
+        show(f"{name} ({cpu[name] * 1e3:.0f} ms of CPU), 95th percentile", thirds, "ms", 100)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.figures import show
 from serialist.library.server import usage
 from serialist.library.server.jobs import SharedJobs
 from tests.support.postgres import fresh_database
@@ -56,4 +57,5 @@ def measure(workers: int, delay: float) -> float:
 if __name__ == "__main__":
     slowness = float(sys.argv[1]) if len(sys.argv) > 1 else 3.0
     print(f"Each answer takes {slowness} s.")
-    print(f"Four workers are {measure(1, slowness) / measure(4, slowness):.2f} times as fast.")
+    alone = measure(1, slowness)
+    show("Four workers' speed, against one's", [alone / measure(4, slowness) for _ in range(3)], "times", least=3)
