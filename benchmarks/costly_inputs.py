@@ -159,6 +159,18 @@ INPUTS = {
     "text that a style multiplies": in_chapter(
         lambda: f"<style>.z::before{{content:'{'word ' * 3000}'}}</style>" + "<b class=z>a</b>" * 2500
     ),
+    "small: attributes copied to every line": in_chapter(lambda: f"<b {numbered('a@ ', 1900)}>" + "<p>a" * 5000),
+    "small: an address copied to every line": in_chapter(lambda: f"<a href=/{'a' * 200_000}>" + "<p>a" * 5000),
+    "small: a long base for every link": in_chapter(
+        lambda: f'<base href="/{"a" * 120_000}/">' + numbered("<a href=@>Part @", 5000)
+    ),
+    "small: rules that count siblings": in_chapter(
+        lambda: f"<style>{numbered('p:nth-last-of-type(@n){color:red}', 5000)}</style>" + "<p>a" * 5000
+    ),
+    "small: one long note, cited 1,400 times": in_chapter(
+        lambda: '<sup><a href="#n1">1</a></sup>' * 1400 + f"<ol class=footnotes><li id=n1>{SENTENCE * 3000}</ol>"
+    ),
+    "small: 2,900 nested blocks": in_chapter(lambda: '<div id="list"><div class="head"' * 2900),
     "sheet: 15 MB": sheet(lambda: numbered(".a@{display:inline}", 700_000)),
     "sheet: nested rules": sheet(lambda: (numbered(".a@,", 10) + "i{color:red;") * 8 + "b{color:red}" * 75_000),
     "sheet: rules for every element": sheet(lambda: numbered("p :not(.b@) ~ span{display:inline}", 25_000)),

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
-_MOST_SECONDS = 8
-"""For three readings under atheris, which makes each about three times as slow."""
+_MOST_SECONDS = 3
+"""Of this process's CPU. Each of an input's readings should leave for the helper after half a second."""
 _URL = "https://tales.example/weir/chapter-2"
 
 
@@ -40,7 +40,7 @@ def check(data: bytes) -> None:
 
 
 def swollen(data: bytes) -> bytes:
-    """One input in 32 has a piece repeated, up to the largest page that is read with no caps."""
+    """One input in 32 has a piece repeated, up to the largest page that is first tried in this process."""
     from serialist.pages.parse.cost import SMALL_BYTES, SMALL_TAGS
 
     if len(data) < 5 or data[-1] >= 8:
@@ -78,7 +78,7 @@ def main() -> None:
         import serialist.pages.read  # noqa: F401
     if not any(Path(sys.argv[1]).glob("*")):
         seed(Path(sys.argv[1]))
-    atheris.Setup([sys.argv[0], "-timeout=60", "-max_len=20000", *sys.argv[1:]], check_in_time)
+    atheris.Setup([sys.argv[0], "-timeout=60", "-rss_limit_mb=1000", "-max_len=20000", *sys.argv[1:]], check_in_time)
     atheris.Fuzz()
 
 

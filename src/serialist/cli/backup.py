@@ -9,8 +9,8 @@ import click
 from serialist.cli import shell
 from serialist.library.upkeep import backup as backups
 from serialist.library.upkeep import verify as checking
-from serialist.model.corruption import Damage
 from serialist.model.text import counted
+from serialist.model.works import Damage
 
 
 def _listed(damage: Sequence[Damage]) -> list[dict[str, str]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from serialist.model.doubts import Doubt
 from serialist.model.facts import Facts
@@ -173,3 +173,16 @@ def other_warnings(result: Result) -> list[str]:
 def other_gaps(result: Result) -> list[Gap]:
     losses = {Gap(doubt.url, doubt.message) for doubt in result.doubts}
     return [gap for gap in result.missing if gap not in losses]
+
+
+Part = Literal["text", "older text", "original page", "image", "cover"]
+
+
+class Damage(NamedTuple):
+    """A part of the archive that is gone, or no longer what was stored."""
+
+    work: str
+    title: str
+    url: str
+    part: Part
+    blob: str | None = None

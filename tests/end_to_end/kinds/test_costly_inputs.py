@@ -27,8 +27,10 @@ def short_caps(monkeypatch):
     [
         (ENDLESS, "more time to read"),
         (f"<style>.z::before{{content:'{'word ' * 3000}'}}</style>" + "<b class=z>a</b>" * 2500, "in its styles"),
+        (f"<b {numbered('a@ ', 1900)}>" + "<p>a" * 5000, "to read than"),
+        (f"<style>{numbered('p:nth-last-of-type(@n){color:red}', 5000)}</style>" + "<p>a" * 5000, "more time to read"),
     ],
-    ids=["parser", "styles"],
+    ids=["parser", "styles", "small, with copies", "small, with slow rules"],
 )
 def test_a_costly_chapter_is_named_and_fetched_once_it_is_mended(reader, site, short_caps, markup, reason):
     serial = Serial(site, 4)

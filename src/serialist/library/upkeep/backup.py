@@ -25,8 +25,8 @@ from serialist.library.opening import (
 )
 from serialist.library.settings import default_home, load_settings
 from serialist.model.actor import OWNER
-from serialist.model.corruption import Damage
 from serialist.model.errors import InputError, StorageError
+from serialist.model.works import Damage
 from serialist.store import schema, snapshot
 from serialist.store.archive import audit
 from serialist.store.database import FILE_NAME, Database

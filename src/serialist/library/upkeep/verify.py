@@ -7,10 +7,10 @@ from serialist.library.catalogue.grouping import regroup
 from serialist.library.context import Context
 from serialist.library.export.kept_copies import keep_current
 from serialist.library.reading import search
-from serialist.model.corruption import Damage
 from serialist.model.errors import SerialistError, StorageError
 from serialist.model.intent import Capture
 from serialist.model.urls import host_of
+from serialist.model.works import Damage
 from serialist.store import intent, snapshot, works
 from serialist.store.archive import audit, books
 from serialist.store.archive import search as index

@@ -1,16 +1,15 @@
-"""Bounds what reading a page may cost. A small, shallow page is cheap, and any other is read under caps."""
+"""Bounds what reading a page may cost. A small page is tried in this process, and any other is read under caps."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
-from selectolax.lexbor import LexborHTMLParser
-
 from serialist.model.pages import Source
 from serialist.model.patterns import lazy_pattern
-from serialist.pages.parse.limits import MOST_CHARACTERS, UnreadablePageError, check_size
+from serialist.pages.parse.limits import MOST_CHARACTERS, UnreadablePageError, check_size, may_multiply
 from serialist.system.capped import Caps, Done, OverCapError, run_capped
+from serialist.system.watched import run_watched
 
 Value = TypeVar("Value")
 SECONDS, _MEGABYTES = 2.5, 260
@@ -18,18 +17,14 @@ _SECONDS_FOR_A_MEGABYTE_OF_PROSE = 1
 _PROSE_BYTES_A_TAG = 20
 _MARKUP = lazy_pattern(rb"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[^>]*>?")
 SMALL_BYTES, SMALL_TAGS, _SMALL_SHEETS = 250_000, 6_000, 500_000
-_DEEP = ">".join("*" * 48)
-_is_uncapped = ContextVar("is_uncapped", default=False)
+_FIRST_TRY = Caps(seconds=0.5, megabytes=60)
+_is_first_try = ContextVar("is_first_try", default=False)
 
 
-class _NotSmallError(Exception):
-    pass
-
-
-def check_tree(tree: LexborHTMLParser) -> None:
-    """Ends an uncapped reading, to begin again under caps, if few bytes have made a deep or a large tree."""
-    if _is_uncapped.get() and (tree.css_first(_DEEP) is not None or len(tree.css("*")) > SMALL_TAGS):
-        raise _NotSmallError
+def check_first_try(markup: str) -> None:
+    """Ends a first try at markup that could be costly to parse, since nothing can interrupt the parser."""
+    if _is_first_try.get() and ((tags := markup.count("<")) > SMALL_TAGS or may_multiply(markup, tags)):
+        raise OverCapError("memory")
 
 
 def _is_small(source: Source) -> bool:
@@ -52,12 +47,12 @@ def _seconds_for(source: Source) -> float:
 def at_bounded_cost(read: Callable[[], Value], sources: Sequence[Source]) -> Done[Value]:
     """Calls a function that reads these sources. Raises `UnreadablePageError` if that takes too much."""
     if all(map(_is_small, sources)):
-        before = _is_uncapped.set(True)
+        before = _is_first_try.set(True)
         try:
-            with suppress(_NotSmallError):
-                return Done(read(), 0)
+            with suppress(OverCapError):
+                return Done(run_watched(read, _FIRST_TRY), 0)
         finally:
-            _is_uncapped.reset(before)
+            _is_first_try.reset(before)
     for source in sources:
         check_size(source)
     try:

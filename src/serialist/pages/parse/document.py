@@ -11,7 +11,7 @@ from serialist.model.network.browsing import RENDERED
 from serialist.model.pages import SCRIPT_TYPE, Source
 from serialist.model.patterns import lazy_pattern
 from serialist.model.urls import clean_url, host_of, join_url, page_key, route_of
-from serialist.pages.parse.cost import check_tree
+from serialist.pages.parse.cost import check_first_try
 from serialist.pages.parse.decoding import decode_html
 from serialist.pages.parse.limits import affordable_json, check_markup
 from serialist.pages.parse.sheets import LONGEST_SHEET, Sheet, is_for_screen, read_sheet
@@ -40,9 +40,9 @@ class Document:
         self.url = url
         self.key = page_key(url)
         self.site = _MOBILE_HOST.sub("", host_of(url))
+        check_first_try(markup)
         # With events on, each `<option>` costs a pass over all the earlier ones.
         self.tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-        check_tree(self.tree)
         self.base = url
         self.title = ""
         self.scripts: list[LexborNode] = []

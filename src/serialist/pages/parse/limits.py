@@ -22,6 +22,7 @@ _ATTRIBUTES_AN_ELEMENT = 3
 _MOST_COMPARED = 50_000_000
 _MOST_JSON_MARKS = 1_000_000
 _MOST_REOPENED = 300_000
+_CHEAP_COPIES, _BYTES_A_NODE = 60_000_000, 200
 
 _TAG = lazy_pattern(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
 _FORMATTING = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
@@ -30,6 +31,14 @@ _SPACE = r"\t\n\f\r "
 _VALUE = rf"""[{_SPACE}]*+=[{_SPACE}]*+(?:"[^"]*+"?|'[^']*+'?|[^{_SPACE}>]*+)"""
 _ATTRIBUTE = rf"[{_SPACE}/]*+[^{_SPACE}/>][^{_SPACE}/>=]*+(?:{_VALUE})?"
 _ATTRIBUTES = lazy_pattern(_ATTRIBUTE)
+# A tag's attributes, if they are few, short and plainly written.
+_MODEST = (
+    rf"""(?:[{_SPACE}]*+[^{_SPACE}/>="']{{1,99}}+"""
+    rf"""(?:=(?:"[^"]{{0,999}}+"|'[^']{{0,999}}+'|[^{_SPACE}>"']{{1,999}}+(?=[{_SPACE}>])))?+){{0,12}}+[{_SPACE}/]*+>"""
+)
+_STYLING = rf"(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATTING)})(?=[{_SPACE}/>])"
+_IMMODEST_FORMATTING = lazy_pattern(rf"<(?:[aA](?=[{_SPACE}/])|{_STYLING})(?!{_MODEST})")
+_MAY_STAY_OPEN = lazy_pattern(rf"<(?=(({_STYLING}){_MODEST})(?![^<]*+</\2>))")
 # As the HTML standard cuts markup: a comment or the like, or else a tag.
 _TOKEN = lazy_pattern(
     rf"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-zA-Z]))[^>]*+|(/?)([a-zA-Z][^{_SPACE}/>]*+)((?:{_ATTRIBUTE})*+))",
@@ -92,6 +101,20 @@ def check_markup(markup: str) -> None:
         _count_tags(markup, styled)
     if len(markup) > _CHEAP_BELOW:
         _weigh(markup)
+
+
+def may_multiply(markup: str, tags: int) -> bool:
+    """Whether the parser could fill much memory with copies of formatting elements and their attributes.
+
+    At each tag it may copy one open link, and up to three of each other kind that is open.
+    """
+    if _IMMODEST_FORMATTING.search(markup):
+        return True
+    kinds = Counter(tag for tag, _ in _MAY_STAY_OPEN.findall(markup))
+    size = sum(
+        min(3, count) * (len(tag) + _BYTES_A_NODE * len(_ATTRIBUTES.findall(tag))) for tag, count in kinds.items()
+    )
+    return size * tags > _CHEAP_COPIES
 
 
 def _weigh(markup: str) -> None:

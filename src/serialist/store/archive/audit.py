@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import Row, Select, and_, select
 
-from serialist.model.corruption import Damage, Part
 from serialist.model.errors import StorageError
+from serialist.model.works import Damage, Part
 from serialist.store.archive import blobs
 from serialist.store.tables import works as tables
 from serialist.store.tables.books import written_files
