@@ -1,10 +1,12 @@
 """What the benchmarks share: a process's cost, and a figure printed beside its target."""
 
+import compileall
 import os
 import resource
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -27,6 +29,12 @@ class Cost(NamedTuple):
     output: bytes
 
 
+@cache
+def _compile_source():
+    """As an installer would have."""
+    compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
+
+
 def measure(script, *arguments, home=None, python=sys.executable, caps=None):
     """Runs a Python script to its end. `caps` are the CPU seconds and megabytes at which the system stops it."""
 
@@ -34,6 +42,7 @@ def measure(script, *arguments, home=None, python=sys.executable, caps=None):
         resource.setrlimit(resource.RLIMIT_CPU, (caps[0],) * 2)
         resource.setrlimit(resource.RLIMIT_DATA, (caps[1] << 20,) * 2)
 
+    _compile_source()
     environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as report:
         process = subprocess.Popen(

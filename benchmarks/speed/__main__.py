@@ -5,7 +5,6 @@ python -m benchmarks.speed [get] [large] [images] [follow] [update] [start]
 Each ratio is of two runs made one after the other, so that a machine's drift touches both.
 """
 
-import compileall
 import json
 import os
 import shutil
@@ -147,7 +146,6 @@ def compare_start(site, folder):
 
 def main():
     parts = {name[8:]: part for name, part in globals().items() if name.startswith("compare_")}
-    compileall.compile_dir(HERE.parents[1] / "src", quiet=1)  # as an installer would have
     command = [sys.executable, "-m", "benchmarks.speed.site"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server, tempfile.TemporaryDirectory() as folder:
         try:
