@@ -18,6 +18,7 @@ _PROSE_BYTES_A_TAG = 20
 _MARKUP = lazy_pattern(rb"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[^>]*>?")
 SMALL_BYTES, SMALL_TAGS, _SMALL_SHEETS = 250_000, 6_000, 500_000
 _FIRST_TRY = Caps(seconds=0.5, megabytes=60)
+_SHARE_AFTER_FIRST_TRY = 0.6
 _is_first_try = ContextVar("is_first_try", default=False)
 
 
@@ -46,7 +47,9 @@ def _seconds_for(source: Source) -> float:
 
 def at_bounded_cost(read: Callable[[], Value], sources: Sequence[Source]) -> Done[Value]:
     """Calls a function that reads these sources. Raises `UnreadablePageError` if that takes too much."""
+    share = 1.0
     if all(map(_is_small, sources)):
+        share = _SHARE_AFTER_FIRST_TRY
         before = _is_first_try.set(True)
         try:
             with suppress(OverCapError):
@@ -56,6 +59,6 @@ def at_bounded_cost(read: Callable[[], Value], sources: Sequence[Source]) -> Don
     for source in sources:
         check_size(source)
     try:
-        return run_capped(read, Caps(sum(map(_seconds_for, sources)), _MEGABYTES))
+        return run_capped(read, Caps(share * sum(map(_seconds_for, sources)), _MEGABYTES))
     except OverCapError as error:
         raise UnreadablePageError(f"It takes more {error} to read than Serialist gives to one page.") from None
