@@ -20,8 +20,7 @@ HOSTILE = {
         b"<p>" + b"".join(b"<b id=%d>" % n for n in range(2000)) + b"<p>x" * 2000
     ),
     "9,000 nested elements (allowed)": lambda: b"<div>Deeper and deeper it goes, and it goes on." * 9000,
-    "20,000 chapter links (allowed)": lambda: f"<ul>{items(range(20_000))}</ul>".encode(),
-    "190,000 paragraphs (allowed)": lambda: b"<p>A line of prose.</p>" * 190_000,
+    "45,000 chapter links (allowed)": lambda: f"<ul>{items(range(45_000))}</ul>".encode(),
 }
 
 
@@ -48,11 +47,10 @@ def cpu_ms(sources, layout):
 def read_hostile(name):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     source, outcome = Source(SITE, HOSTILE[name]()), "refused"
-    start = time.process_time()
+    start = time.monotonic()
     with suppress(UnreadablePageError):
         outcome = read_page(source).kind
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{name}: {outcome} in {time.process_time() - start:.2f} s, {peak:.0f} MB")
+    print(f"{name}: {outcome} in {time.monotonic() - start:.2f} s")
 
 
 def main():

@@ -7,7 +7,7 @@ from serialist.model.pages import Overrides, Page, Source
 from serialist.pages.find.age_gate import find_consent
 from serialist.pages.full_read import read_in_full
 from serialist.pages.page_builder import PageBuilder
-from serialist.pages.parse.cost import at_bounded_cost
+from serialist.pages.parse.cost import at_bounded_cost, seconds_for_links
 from serialist.pages.parse.document import Document
 from serialist.pages.parse.json_reply import as_page
 from serialist.pages.parse.limits import MOST_CLEAN_MARKUP, MOST_PICTURES, over_limit
@@ -18,11 +18,18 @@ _NO_OVERRIDES = Overrides()
 _COSTLY_SECONDS = 0.6
 
 
-def read_page(source: Source, *, template: Template | None = None, overrides: Overrides | None = None) -> Page:
+def read_page(
+    source: Source,
+    *,
+    template: Template | None = None,
+    overrides: Overrides | None = None,
+    may_be_contents: bool = True,
+) -> Page:
     """Reads a page's story, links and lists. Raises `UnreadablePageError` for what is not HTML or is over a limit."""
     overrides = overrides or _NO_OVERRIDES
     check_overrides(overrides)
-    page, seconds = at_bounded_cost(partial(read_uncapped, source, template, overrides), [source])
+    more_seconds = seconds_for_links(source) if may_be_contents else 0
+    page, seconds = at_bounded_cost(partial(read_uncapped, source, template, overrides), [source], more_seconds)
     return replace(page, is_costly=True) if seconds > _COSTLY_SECONDS else page
 
 

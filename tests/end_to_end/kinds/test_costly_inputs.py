@@ -52,6 +52,22 @@ def test_a_large_chapter_reads_as_a_small_one_does(reader, site):
     reader.assert_exact(reader.get(serial.url(1)), serial)
 
 
+def test_a_contents_page_gets_time_for_its_links_and_a_chapter_does_not(reader, site, monkeypatch):
+    serial, links = Serial(site, 4), numbered('<a href="/tag/@">Tag @</a>', 10_000)
+    serial[3].after = f"<aside>{links}</aside>"
+    serial.publish()
+    site.put(serial.contents_url, serial.theme.contents_page(serial).replace("</body>", f"<aside>{links}</aside>"))
+    given, run_capped = {}, cost.run_capped
+
+    def noting(call, caps):
+        given[getattr(call.args[0], "url", "several pages")] = caps.seconds
+        return run_capped(call, caps._replace(seconds=60))
+
+    monkeypatch.setattr(cost, "run_capped", noting)
+    reader.assert_exact(reader.get(serial.contents_url), serial)
+    assert given[serial.contents_url] >= given[serial.url(3)] + 1.9
+
+
 def test_a_site_whose_pages_are_all_large_is_still_learned(reader, site):
     serial = Serial(site, 7)
     for chapter in serial.chapters:

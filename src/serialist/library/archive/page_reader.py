@@ -50,7 +50,8 @@ class PageReader:
         """Parses one page. `in_full` also looks for lists and the work's details, which the template skips."""
         if self._costly and self._costly[0] == source and not (in_full and self._costly[1].fits_template):
             return self._costly[1]
-        page = read_page(source, template=None if in_full else self.template, overrides=self.overrides(source.url))
+        template = None if in_full else self.template
+        page = read_page(source, template=template, overrides=self.overrides(source.url), may_be_contents=in_full)
         if page.is_costly:
             self._costly = source, page
         return page

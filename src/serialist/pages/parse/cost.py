@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from serialist.model.pages import Source
 from serialist.model.patterns import lazy_pattern
-from serialist.pages.parse.limits import MOST_CHARACTERS, UnreadablePageError, check_size, may_multiply
+from serialist.pages.parse.limits import MOST_CHARACTERS, MOST_LINKS, UnreadablePageError, check_size, may_multiply
 from serialist.system.capped import Caps, Done, OverCapError, run_capped
 from serialist.system.watched import run_watched
 
@@ -15,6 +15,7 @@ Value = TypeVar("Value")
 SECONDS, _MEGABYTES = 2.5, 260
 _SECONDS_FOR_A_MEGABYTE_OF_PROSE = 1
 _PROSE_BYTES_A_TAG = 20
+_LINKS_A_SECOND = 5_000
 _MARKUP = lazy_pattern(rb"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[^>]*>?")
 SMALL_BYTES, SMALL_TAGS, _SMALL_SHEETS = 250_000, 6_000, 500_000
 _FIRST_TRY = Caps(seconds=0.5, megabytes=60)
@@ -45,7 +46,12 @@ def _seconds_for(source: Source) -> float:
     return SECONDS + (prose >= least) * min(prose, MOST_CHARACTERS) / 1e6 * _SECONDS_FOR_A_MEGABYTE_OF_PROSE
 
 
-def at_bounded_cost(read: Callable[[], Value], sources: Sequence[Source]) -> Done[Value]:
+def seconds_for_links(source: Source) -> float:
+    """What a contents page gets on top, since it may list tens of thousands of chapters."""
+    return min(source.body.count(b"href") + source.body.count(b"HREF"), MOST_LINKS) / _LINKS_A_SECOND
+
+
+def at_bounded_cost(read: Callable[[], Value], sources: Sequence[Source], more_seconds: float = 0) -> Done[Value]:
     """Calls a function that reads these sources. Raises `UnreadablePageError` if that takes too much."""
     share = 1.0
     if all(map(_is_small, sources)):
@@ -59,6 +65,6 @@ def at_bounded_cost(read: Callable[[], Value], sources: Sequence[Source]) -> Don
     for source in sources:
         check_size(source)
     try:
-        return run_capped(read, Caps(share * sum(map(_seconds_for, sources)), _MEGABYTES))
+        return run_capped(read, Caps(share * sum(map(_seconds_for, sources)) + more_seconds, _MEGABYTES))
     except OverCapError as error:
         raise UnreadablePageError(f"It takes more {error} to read than Serialist gives to one page.") from None
