@@ -68,7 +68,7 @@ def seed(corpus: Path) -> None:
                     if callable(page):
                         body = page(None).body
                         (corpus / f"{name}-{number}").write_bytes(body)
-                        (corpus / f"{name}-{number}-swollen").write_bytes(body + bytes([40, number, len(name), 0]))
+                        (corpus / f"{name}-swollen").write_bytes(body + bytes([40, number, len(name), 0]))
 
 
 def main() -> None:
