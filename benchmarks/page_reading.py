@@ -21,6 +21,7 @@ HOSTILE = {
     ),
     "9,000 nested elements (allowed)": lambda: b"<div>Deeper and deeper it goes, and it goes on." * 9000,
     "45,000 chapter links (allowed)": lambda: f"<ul>{items(range(45_000))}</ul>".encode(),
+    "190,000 paragraphs (allowed)": lambda: b"<p>A line of prose.</p>" * 190_000,
 }
 
 
