@@ -153,3 +153,19 @@ def test_over_plain_http_the_app_says_that_offline_needs_https(server, stock, br
         page.goto(f"/works/{stock.id}")
         expect(page.locator(".needs-https")).to_contain_text("HTTPS", use_inner_text=True)
         expect(page.locator("#keep-offline")).to_be_hidden()
+
+
+def test_a_plan_that_was_asked_for_before_keep_offline_does_not_undo_it(server, page, stock):
+    held = []
+    page.route("**/offline/plan?full=true*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/offline/plan?full=true*"):
+        page.goto(f"/works/{stock.id}")
+    page.get_by_role("button", name="Keep offline").click()
+    expect(page.locator("#kept-offline")).to_have_text("30 of 30 chapters are on this device.")
+    held[0].continue_()
+    page.wait_for_selector("html[data-stored]", state="attached")
+    page.evaluate("navigator.locks.request('serialist.offline', () => {})")
+    expect(page.locator("#keep-offline")).to_have_text("Stop keeping offline")
+    server.stop()
+    page.goto(server.app.chapter(f"/works/{stock.id}", 30))
+    expect(page.locator("#story")).to_have_text("Text 30.")

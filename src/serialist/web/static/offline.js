@@ -47,20 +47,23 @@ async function follow(isFull) {
   const due = Object.entries(plan.pages).filter(([path, version]) => !version || index[path]?.version !== version);
   const own = Object.entries(plan.pages).filter(([path]) => path.startsWith(`/works/${work}/chapters/`));
   const lacking = () => own.filter(([path, version]) => !index[path] || (version && index[path].version !== version)).length;
+  // After a tap on "Keep offline", a newer plan is on its way, and this one may neither report nor delete.
+  const isCurrent = () => String(kept()) === String(asked.getAll("kept"));
+  const report = () => isCurrent() && drawKeeping(own.length - lacking(), own.length);
   let count = 0;
   await Promise.all(Array.from({ length: AT_ONCE }, async () => {
     for (let next; (next = due.shift()); ) {
       index[next[0]] = { version: next[1], pictures: await store(cache, next[0]) };
-      if (++count % 10 === 0) await saveIndex().then(() => drawKeeping(own.length - lacking(), own.length));
+      if (++count % 10 === 0) await saveIndex().then(report);
     }
   })).finally(saveIndex);
-  drawKeeping(own.length, own.length);
-  if (!isFull) return;
+  report();
+  if (!isFull || !isCurrent()) return;
   for (const path of Object.keys(index)) if (!(path in plan.pages)) delete index[path];
   const wanted = new Set([INDEX, ...Object.entries(index).flatMap(([path, { pictures }]) => [path, ...pictures])]);
   for (const request of await cache.keys()) if (!wanted.has(new URL(request.url).pathname)) await cache.delete(request);
   await saveIndex();
-  notes.set("kept", kept().filter((each) => each in listed));
+  if (isCurrent()) notes.set("kept", kept().filter((each) => each in listed));
 }
 
 async function refresh(isAsked = false) {
