@@ -33,10 +33,54 @@ def test_old_chapters_come_along_and_only_new_ones_are_fetched(cli, site, tmp_pa
     added = serial.add(2)
     [result] = cli("update", "--json").json["works"]
     assert (result["new"], result["chapters"], result["missing"]) == (2, 8, [])
-    assert len([url for url in held if site.requests(url)]) <= 1  # the last may be asked for its next link
+    assert [url for url in held if site.requests(url)] == []
     assert not [request for request in site.log if request.query]
     assert cli("reextract", serial.title).status == 0
     assert markers_in(exported(cli, serial).text) == markers + [marker for new in added for marker in new.markers]
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_a_book_that_is_up_to_date_costs_no_chapter_and_is_followed_from_then_on(cli, site, tmp_path, tool):
+    serial = Serial(site, 6)
+    cli("import", other_tools_epub(tmp_path / "old.epub", tool, serial))
+    [result] = cli("update", "--json").json["works"]
+    assert (result["new"], result["chapters"], result["missing"], result["doubts"]) == (0, 6, [], [])
+    assert [url for url in serial.urls() if site.requests(url)] == []
+    serial.add(2)
+    assert cli("update", "--json").json["works"][0]["new"] == 2
+    assert markers_in(exported(cli, serial).text) == serial.markers()
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("keeps", ["title", "chapters"])
+def test_another_story_at_an_imported_books_addresses_is_refused(cli, site, tmp_path, tool, keeps):
+    serial = Serial(site, 4)
+    cli("import", other_tools_epub(tmp_path / "old.epub", tool, serial))
+    ours, title = serial.markers(), serial.title
+    serial.add(2)
+    for chapter in serial.chapters:
+        chapter.paragraphs = serial.write()
+        chapter.title += "" if keeps == "chapters" else " at Sea"
+    serial.title = title if keeps == "title" else "Glass Bees"
+    serial.publish()
+    assert "another story" in cli("update").err
+    serial.title = title
+    assert markers_in(exported(cli, serial).text) == ours
+
+
+def test_an_imported_book_with_only_numbers_for_titles_notices_that_its_addresses_have_shifted(cli, site, tmp_path):
+    serial = Serial(site, 5)
+    for chapter in serial.chapters:
+        chapter.title = f"Chapter {chapter.number}"
+    cli("import", other_tools_epub(tmp_path / "old.epub", "FanFicFare", serial))
+    texts = [chapter.paragraphs for chapter in serial.chapters]
+    texts.insert(2, serial.write())
+    serial.add(1)
+    for chapter, text in zip(serial.chapters, texts, strict=True):
+        chapter.title, chapter.paragraphs = f"Chapter {chapter.number}", text
+    serial.publish()
+    cli("update")
+    assert markers_in(exported(cli, serial).text) == serial.markers()
 
 
 @pytest.mark.parametrize("tool", TOOLS)

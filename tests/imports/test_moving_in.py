@@ -101,7 +101,7 @@ def test_another_tools_failure_page_is_a_gap_that_the_next_update_fills(cli, sit
 
     assert cli("import", book).status == 3
     assert states() == list(zip(serial.titles(), ["stored", "missing", "stored", "stored"], strict=True))
-    assert cli("update").status == 0 and site.requests(url)
+    assert cli("update").status == 0 and [each for each in serial.urls() if site.requests(each)] == [url]
     assert states() == [(title, "stored") for title in serial.titles()]
 
 

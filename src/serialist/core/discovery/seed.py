@@ -7,7 +7,7 @@ from serialist.core.discovery.events import SearchError, Want
 from serialist.core.discovery.evidence import Sight
 from serialist.core.discovery.several_works import refuse_several_works
 from serialist.core.discovery.state import SearchState
-from serialist.core.discovery.titles import number_in, stem
+from serialist.core.discovery.titles import letters, number_in, stem
 from serialist.model.labels.chapters import names_chapter
 from serialist.model.labels.ranges import holds
 from serialist.model.pages import Link, Page
@@ -104,6 +104,10 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
             state.given = sight.url
             state.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
         samples = _samples(_wanted(state, links)) if page.kind != "other" else []
+        if samples and (newer := _beyond_an_imported_book(state, links)) is not None:
+            if not newer:
+                return None
+            samples = _samples(newer) + samples
         onward = [
             each
             for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1], *_below(page)[:1])
@@ -118,6 +122,16 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
             raise SearchError(lost[0]) if lost else no_serial()
         state.seed = first.url
     return None
+
+
+def _beyond_an_imported_book(state: SearchState, links: tuple[Link, ...]) -> tuple[Link, ...] | None:
+    """The links that an imported book lacks, which are fetched anyway. None if the list is not clearly that book's."""
+    held = [each for each in state.evidence.known.values() if each.text]
+    if state.checkpoint.way or not held or any(each.next or each.previous for each in held):
+        return None
+    keys, titles = {each.key for each in held}, {letters(each.title) for each in held} - {""}
+    lacking = tuple(link for link in links if page_key(link.url) not in keys and letters(link.title) not in titles)
+    return lacking if len(lacking) < len(links) else None
 
 
 def _wanted(state: SearchState, links: tuple[Link, ...]) -> tuple[Link, ...]:

@@ -6,7 +6,7 @@ from itertools import islice
 from statistics import median_low
 
 from serialist.core.chapters.addresses import Respelling
-from serialist.core.chapters.reconcile import is_another_chapter, namesakes
+from serialist.core.chapters.reconcile import alike_by, is_another_chapter, namesakes
 from serialist.core.chapters.same_work import (
     MOST_WITNESSES,
     Refusal,
@@ -32,7 +32,7 @@ from serialist.library.download.moves import Move
 from serialist.library.download.page_source import PageSource
 from serialist.library.download.positions import Positions
 from serialist.library.download.runner import Step
-from serialist.model.labels.chapters import chapter_number
+from serialist.model.labels.chapters import chapter_number, split_label
 from serialist.model.pages import Link, Page
 from serialist.model.urls import host_of, site_of
 from serialist.model.works import Work
@@ -75,6 +75,8 @@ class SameWork:
         """Raises `SearchError` unless it is the same work. Returns its move, if it has new addresses."""
         chapters = self.writer.confirmed()
         positions = Positions(self.writer.stored, chapters, plan)
+        if self.work.checked_at is None and self._is_listed_as_stored(plan, chapters, positions):
+            return None
         for entry, urls in list(islice(self._candidates(plan, chapters, positions), _MOST_TRIED)):
             if self._answers == MOST_WITNESSES:
                 break
@@ -124,6 +126,23 @@ class SameWork:
         if by_anchor and not is_ours:
             self._judge(Signs(carries_on=True, is_elsewhere=is_elsewhere))
         return Respelling.between(read.want.url, read.page.url) if is_elsewhere and read.has_moved else None
+
+    def _is_listed_as_stored(self, plan: Plan, chapters: list[StoredChapter], positions: Positions) -> bool:
+        """Whether the list alone vouches for an imported book: it has its title, and its chapters' titles in place.
+
+        Where addresses count, a title that is only a number would be in place after a shift too.
+        """
+        found = plan.found
+        if not (found and chapters and self._has_our_title(found.page.work_title)):
+            return False
+        rows = [Link(slot.url, slot.label) for slot in found.slots]
+        pairs, name = dict(alike_by(chapters, rows, bare, bare)), split_label(chapters[-1].title)[1]
+        return (
+            site_of(found.page.url) == site_of(self.work.url)
+            and chapters[-1] in pairs
+            and (not positions.rows or (name != "" and chapter_number(name) is None))
+            and all(has_no_address(entry) or self.writer.stored.find(row.url) is entry for entry, row in pairs.items())
+        )
 
     def _candidates(
         self, plan: Plan, chapters: list[StoredChapter], positions: Positions
