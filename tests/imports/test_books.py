@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from serialist.pages.parse import cost
 from tests.support.import_files import other_tools_epub
 from tests.support.site import Epub, Serial, markers_in, picture
 
@@ -123,6 +124,18 @@ def test_a_zip_bomb_is_refused_unopened(cli, site, tmp_path):
     run = cli("import", book)
     assert (run.status, "zip bomb" in run.err) == (2, True)
     assert cli("list", "--json").json == []
+
+
+def test_a_chapter_is_read_under_the_caps_of_a_page(cli, site, tmp_path, monkeypatch):
+    serial = Serial(site, 2)
+    serial[2].paragraphs = serial.write(4000)
+    book = other_tools_epub(tmp_path / "old.epub", "FanFicFare", serial)
+    with monkeypatch.context() as patched:
+        patched.setattr(cost, "_seconds_for", lambda _: 0.001)
+        run = cli("import", book)
+    assert (run.status, serial[2].title in run.err, "more time to read" in run.err) == (2, True, True)
+    assert cli("import", book, "--json").json["imported"] == 2
+    assert markers_in(exported(cli, serial).text) == serial.markers()
 
 
 def test_a_book_damaged_near_its_end_imports_nothing(cli, site, tmp_path):

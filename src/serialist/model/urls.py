@@ -28,6 +28,7 @@ _EXTENSION = lazy_pattern(r"\.(?:[sx]?html?|php|aspx?|jsp)(?=\?|$)")
 _STRAY_PERCENT = lazy_pattern(r"%(?![0-9A-Fa-f]{2})")
 _WEB_ADDRESS = lazy_pattern(r"(https?://(?:[^/?#@]*@)?(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)([/?#].*)?", re.I | re.S)
 _SCHEME = lazy_pattern(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_PLAIN_PAGE = lazy_pattern(r"https?://(?:www\.)?+([a-z0-9.:-]++(?:/[A-Za-z0-9_-]++)*+)/?")
 _PLAIN_HOST = lazy_pattern(r"https?://([a-z0-9.-]+)(?::\d*)?(?:[/?#]|$)")
 _LOCAL_NAME = lazy_pattern(r"(?:[\w.-]+\.)?localhost|[\d.]+|\[[0-9a-f:]+\]")
 
@@ -94,6 +95,8 @@ def clean_url(url: str) -> str:
 @lru_cache(maxsize=16_384)
 def page_key(url: str) -> str:
     """One text for all spellings of one page. It is stored, so a change here needs a migration."""
+    if len(url) <= _LONGEST_KEY and (plain := _PLAIN_PAGE.fullmatch(url)):
+        return plain[1]
     page, _, route = clean_url(url).partition("#")
     address, _, query = page.partition("?")
     host, slash, path = address.partition("://")[2].partition("/")

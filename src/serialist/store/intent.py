@@ -38,6 +38,8 @@ TABLES: dict[type[Any], Table] = {
     Queue: tables.queues,
 }
 _FIELDS = {kind: [field.name for field in fields(kind)] for kind in TABLES}
+_OF_THE_PROJECT = (Follow, Correction, SiteRecord)
+_OF_A_PAGE = (Capture, Note, Rating, Place)
 
 
 def put(tx: Tx, *records: Record) -> None:
@@ -107,9 +109,9 @@ def _write(tx: Tx, changes: list[Change]) -> None:
 def _row(tx: Tx, table: Table, record: Record) -> dict[str, Any]:
     row = {name: getattr(record, name) for name in _FIELDS[type(record)]}
     row["project"] = tx.actor.project
-    if not isinstance(record, Follow | Correction | SiteRecord):
+    if not isinstance(record, _OF_THE_PROJECT):
         row["reader"] = tx.actor.user
-    if isinstance(record, Capture | Note | Rating | Place):
+    if isinstance(record, _OF_A_PAGE):
         row["key"] = page_key(record.url)
     if isinstance(record, Capture):
         row["host"] = host_of(record.url)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, starmap
+from itertools import count
 from pathlib import Path
 
 from serialist.imports.dates import DateOrder
@@ -12,7 +12,7 @@ from serialist.imports.folders import files_in, is_book
 from serialist.imports.formats import URL_LIST, open_file
 from serialist.imports.records import PartlyRead, RecordFile, Skipped, Subscription, UnreadableFileError
 from serialist.imports.serial_sites import SiteVerdict, host_in, is_personal, judge_sites
-from serialist.imports.spool import Row, spooled
+from serialist.imports.spool import read_once
 from serialist.library.captures.recording import add_captures
 from serialist.library.context import Context
 from serialist.library.works import trash
@@ -22,7 +22,6 @@ from serialist.model.labels.chapters import chapter_number
 from serialist.model.urls import host_of, page_key, typed_url
 from serialist.store import trash as removals
 
-_ROWS_AT_ONCE = 5000
 _CHAPTER_ADDRESS = re.compile(r"(?<![a-z])(?:chapters?|chap|ch|episode|ep)[-_/=]?\d", re.IGNORECASE)
 
 
@@ -95,7 +94,8 @@ def _import_file(context: Context, path: Path, hosts: Sequence[str], options: Im
         with open_file(path, options.dates, options.encoding) as file:
             if isinstance(file, Book):
                 return _import_book(context, path, file, hosts, options)
-            return _import_records(context, path, file, hosts, options)
+            with read_once(file) as records:
+                return _import_records(context, path, records, hosts, options)
     except UnreadableFileError as error:
         return FileReport(path, unreadable=str(error))
 
@@ -130,7 +130,7 @@ def _import_records(
             return host_in(url) in kept and not is_personal(url)
         return _is_among(host_in(url), hosts)
 
-    def captures() -> Iterator[Row]:
+    def captures() -> Iterator[NewCapture]:
         for record in file.records():
             if isinstance(record, Skipped):
                 # The reason quotes the row, and most of a history is private.
@@ -148,14 +148,13 @@ def _import_records(
                 elif forgotten and (record.time or 0) <= forgotten.get(removals.page_hash(page_key(record.url)), -1):
                     report.removed += 1
                 else:
-                    yield record.url, record.title, record.time, record.note, record.rating
+                    yield record
 
     if options.dry_run:
         for _ in captures():
             pass
     else:
-        with spooled(captures(), _ROWS_AT_ONCE) as rows:
-            report.imported = add_captures(context, starmap(NewCapture, rows))
+        report.imported = add_captures(context, captures())
         report.imported += _follow_all(context, subscriptions, report, options) if subscriptions else 0
     if 2 * len(report.works) <= report.found:
         report.works = []

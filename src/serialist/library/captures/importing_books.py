@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from serialist.core.chapters.same_work import MOST_WITNESSES, Refusal, Signs, Wi
 from serialist.core.chapters.similarity import Copy, likeness
 from serialist.imports.epubs import Book, BookChapter
 from serialist.imports.records import Skipped, UnreadableFileError
-from serialist.imports.spool import Row, spooled
+from serialist.imports.spool import spooled
 from serialist.library import url_secrets
 from serialist.library.archive.stored_work import IMPORTED_MARK, StoredWork, confirm_chapters
 from serialist.library.archive.texts import copy_of, text_of
@@ -27,12 +28,13 @@ from serialist.library.works import following
 from serialist.model.facts import NO_FACTS
 from serialist.model.ids import id_from
 from serialist.model.labels.chapters import chapter_number
-from serialist.model.pages import Page
+from serialist.model.pages import Page, Source
 from serialist.model.secrets.full_addresses import FullAddresses
 from serialist.model.secrets.url_parts import has_secret, plain_url, surely_has_secret
 from serialist.model.urls import clean_url, join_url, page_key
 from serialist.model.works import Work
 from serialist.pages.clean.rendering import read_fragment
+from serialist.pages.parse.cost import at_bounded_cost
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.store import works
 from serialist.store.archive import blobs, chapters, saving
@@ -96,7 +98,7 @@ def adopt_book(context: Context, book: Book, path: Path, *, dry_run: bool = Fals
             work = _work_of(tx, book, cover, [home, *(hide(url) for url in (*urls[:3], *urls[-3:]) if url)], now)
             if secrets:
                 url_secrets.give(tx, work, secrets.given, now, secrets.signed.values())
-            new, entries = _store(context, tx, work, map(_Read._make, read))
+            new, entries = _store(context, tx, work, read())
             held = works.by_pk(tx, work.pk).facts
             if (facts := held.over(book.facts) if held != NO_FACTS else book.facts) != held:
                 works.change(tx, work.pk, facts=facts.to_json())
@@ -198,11 +200,13 @@ def _addressed(home: str, found: Iterable[BookChapter]) -> Iterator[tuple[str, B
             yield f"{home}{'&' if '?' in home else '?'}{IMPORTED_MARK}{name}-{namesakes[name]}", chapter
 
 
-def _read(chapter: BookChapter, url: str) -> Row:
+def _read(chapter: BookChapter, url: str) -> _Read:
     # Each chapter has its own folder, because two books may give different pictures one name.
     base = f"{_INSIDE}{id_from(url)}/book/text/"
     try:
-        story = read_fragment(chapter.html, base)
+        story = at_bounded_cost(
+            partial(read_fragment, chapter.html, base), [Source(base, chapter.html.encode(errors="replace"))]
+        ).value
     except UnreadablePageError as error:
         raise UnreadableFileError(f"its chapter {chapter.title!r} can't be read ({error})") from None
     embedded = {clean_url(join_url(base, source) or ""): data for source, data in chapter.images.items()}
@@ -210,10 +214,8 @@ def _read(chapter: BookChapter, url: str) -> Row:
     page = Page(url, "chapter", html=story.html, text=story.text, images=tuple(story.images))
     text = text_of(chapter.title, [page], ())
     fields = text.html, text.text_digest, text.words, list(text.images)
-    return tuple(
-        _Read(
-            url, chapter.url is not None, chapter.title, chapter.volume, fields, images, chapter.index, chapter.is_gap
-        )
+    return _Read(
+        url, chapter.url is not None, chapter.title, chapter.volume, fields, images, chapter.index, chapter.is_gap
     )
 
 

@@ -86,6 +86,8 @@ class _Regrouping:
 
     def _place(self, site: str, projection: Projection | None) -> None:
         rules, desktop = self._rules_of(site), desktop_of(site)
+        if not (rules.is_taught or self._archived or self._assignments):
+            return
         pages = [Seen(each.key, each.url, each.title) for each in newest_of_each(self._visits[site]).values()]
         if projection is None or set(pages) != {reading.page for reading in projection.readings}:
             projection = project(rules, pages, site)
