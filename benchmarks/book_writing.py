@@ -7,6 +7,7 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.figures import RUNS, show
 from serialist.library.export.export import write_book
 from serialist.library.export.kept_copies import keep_current
 from serialist.library.opening import open_context
@@ -34,7 +35,8 @@ def cpu(step: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def measure(count: int, folder: Path) -> None:
+def figures(count: int, folder: Path) -> dict[tuple[str, str], float]:
+    """Each by its name and unit."""
     with open_context(folder / "home") as context:
         *bodies, newest = chapters(count + 1)
         stock, path = Stock(context, bodies), folder / "book.epub"
@@ -48,18 +50,24 @@ def measure(count: int, folder: Path) -> None:
         tracemalloc.stop()
         assert path.read_bytes() == (folder / "fresh.epub").read_bytes()
         indexing, searching = (cpu(lambda: search(context, "tea sea")) for _ in range(2))
-        print(
-            f"{count} chapters of {len(newest) / 1000:.0f} KB, a book of {path.stat().st_size / 1e6:.1f} MB: "
-            f"{first / count * 1000:.2f} ms a chapter, peak heap {peak / 1e6:.1f} MB; rewritten for one new chapter in "
-            f"{again:.3f} s; found unchanged in {unchanged:.3f} s; "
-            f"first search {indexing:.1f} s, next {searching:.3f} s"
-        )
+    return {
+        ("writing, for each chapter", "ms"): first / count * 1000,
+        ("peak heap", "MB"): peak / 1e6,
+        ("rewritten for one new chapter", "ms"): again * 1000,
+        ("found unchanged", "ms"): unchanged * 1000,
+        ("first search", "s"): indexing,
+        ("next search", "ms"): searching * 1000,
+    }
 
 
 def main() -> None:
     for count in (500, 5000):
-        with tempfile.TemporaryDirectory() as folder:
-            measure(count, Path(folder))
+        runs = []
+        for _ in range(RUNS):
+            with tempfile.TemporaryDirectory() as folder:
+                runs.append(figures(count, Path(folder)))
+        for name, unit in runs[0]:
+            show(f"{count:,} chapters, {name}", (run[name, unit] for run in runs), unit)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ own = lambda: int(open("/proc/self/status").read().partition("VmHWM:")[2].split(
 atexit.register(lambda: open(report, "w").write(str(max(own(), resource.getrusage(resource.RUSAGE_CHILDREN)[2]))))
 exec(compile(open(sys.argv[0]).read(), sys.argv[0], "exec"))
 """
+RUNS = 3
+_ROOT = Path(__file__).parents[1]
 SERIALIST = Path(sys.executable).with_name("serialist")
 
 
@@ -32,7 +34,7 @@ class Cost(NamedTuple):
 @cache
 def _compile_source():
     """As an installer would have."""
-    compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
+    compileall.compile_dir(_ROOT / "src", quiet=1)
 
 
 def measure(script, *arguments, home=None, python=sys.executable, caps=None):
@@ -47,7 +49,7 @@ def measure(script, *arguments, home=None, python=sys.executable, caps=None):
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as report:
         process = subprocess.Popen(
             [python, "-P", "-c", _REPORTING, report.name, script, *map(str, arguments)],
-            env=environment | {"SERIALIST_HOME": str(home)},
+            env=environment | {"SERIALIST_HOME": str(home)} | ({} if home else {"PYTHONPATH": str(_ROOT)}),
             stdout=output,
             stderr=subprocess.DEVNULL if caps else None,
             preexec_fn=cap if caps else None,

@@ -1,27 +1,26 @@
-"""CPU time to read a 62 KB chapter with and without a layout, and to refuse hostile pages under a memory cap."""
+"""The cost of reading a 62 KB chapter with and without a template, and of reading or refusing outsized pages."""
 
-import resource
-import subprocess
 import sys
 import time
 from contextlib import suppress
 
+from benchmarks.figures import RUNS, measure, show
 from serialist.model.pages import Source
 from serialist.pages.learning import learn_template
 from serialist.pages.parse.limits import UnreadablePageError
 from serialist.pages.read import read_page
 from tests.pages.samples import SITE, items, prose, themed
 
-MEMORY_CAP = 300 * 2**20
-HOSTILE = {
+CAPS = 30, 600
+OUTSIZED = {
     "100,000 nested elements": lambda: b"<div>" * 100_000,
     "a million links": lambda: b'<a href="/1">1</a>' * 1_000_000,
     "2,000 unclosed tags, 2,000 paragraphs": lambda: (
         b"<p>" + b"".join(b"<b id=%d>" % n for n in range(2000)) + b"<p>x" * 2000
     ),
-    "9,000 nested elements (allowed)": lambda: b"<div>Deeper and deeper it goes, and it goes on." * 9000,
-    "45,000 chapter links (allowed)": lambda: f"<ul>{items(range(45_000))}</ul>".encode(),
-    "190,000 paragraphs (allowed)": lambda: b"<p>A line of prose.</p>" * 190_000,
+    "9,000 nested elements": lambda: b"<div>Deeper and deeper it goes, and it goes on." * 9000,
+    "45,000 chapter links": lambda: f"<ul>{items(range(45_000))}</ul>".encode(),
+    "190,000 paragraphs": lambda: b"<p>A line of prose.</p>" * 190_000,
 }
 
 
@@ -45,23 +44,25 @@ def cpu_ms(sources, layout):
     return 1000 * (time.process_time() - start) / len(sources)
 
 
-def read_hostile(name):
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    source, outcome = Source(SITE, HOSTILE[name]()), "refused"
-    start = time.monotonic()
+def read_outsized(name):
+    outcome = "refused"
     with suppress(UnreadablePageError):
-        outcome = read_page(source).kind
-    print(f"{name}: {outcome} in {time.monotonic() - start:.2f} s")
+        outcome = f"read as {read_page(Source(SITE, OUTSIZED[name]())).kind}"
+    print(outcome, end="")
 
 
 def main():
     sources = [chapter(number) for number in range(2, 302)]
-    layout = learn_template(sources[:4])
-    print(f"{len(sources[0].body) / 1000:.0f} KB chapter, with a layout: {cpu_ms(sources, layout):.2f} ms")
-    print(f"The same with none: {cpu_ms(sources[:50], None):.1f} ms", flush=True)
-    for name in HOSTILE:
-        subprocess.run([sys.executable, "-m", __spec__.name, name], check=True, timeout=120)
+    template, size = learn_template(sources[:4]), f"{len(sources[0].body) / 1000:.0f} KB"
+    show(f"A chapter of {size}, with a template", (cpu_ms(sources[at::5], template) for at in range(5)), "ms")
+    show("The same with none", (cpu_ms(sources[at:50:5], None) for at in range(5)), "ms")
+    for name in OUTSIZED:
+        costs = [measure(__file__, name, caps=CAPS) for _ in range(RUNS)]
+        assert not any(each.status for each in costs), name
+        print(f"{name}: {' or '.join(sorted({each.output.decode() for each in costs}))}")
+        show("  CPU, with starting Python", (each.cpu for each in costs), "s")
+        show("  memory", (each.megabytes for each in costs), "MB", 300)
 
 
 if __name__ == "__main__":
-    read_hostile(sys.argv[1]) if sys.argv[1:] else main()
+    read_outsized(sys.argv[1]) if sys.argv[1:] else main()

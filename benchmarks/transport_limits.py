@@ -4,16 +4,16 @@ The trickle takes the whole 60 s deadline. Linux only.
 """
 
 import itertools
-import resource
-import subprocess
+import json
 import sys
 import time
 import zlib
 
+from benchmarks.figures import RUNS, measure, show
 from tests.support.asking import get, raw_server
 from tests.support.site import Site
 
-MEMORY_CAP = 300 * 2**20
+MEGABYTES = 300
 TIME_CAP = 70
 OK = b"HTTP/1.1 200 OK\r\nConnection: close\r\n"
 
@@ -57,28 +57,30 @@ def fetch_under_cap(name, url, ordinary):
     from serialist.fetch.fetcher import Fetcher
     from serialist.fetch.options import FetchOptions
 
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     with Fetcher(FetchOptions(max_wait=0)) as fetcher:
         started = time.monotonic()
         outcome = get(fetcher, url, purpose="image" if "image" in name else "page")
         took = time.monotonic() - started
         following = get(fetcher, ordinary).status
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(f"{name}: {getattr(outcome, 'kind', 'answered')} in {took:.2f} s, {peak} MB; the next page: {following}")
+    print(json.dumps([getattr(outcome, "kind", "answered"), took, following]))
 
 
 def main():
-    def measure(name, url):
-        command = [sys.executable, "-m", __spec__.name, name, url, site.put("/ordinary", "text")]
-        subprocess.run(command, timeout=TIME_CAP, check=True)
+    def report(name, url):
+        ordinary = site.put("/ordinary", "text")
+        costs = [measure(__file__, name, url, ordinary, caps=(TIME_CAP, MEGABYTES)) for _ in range(RUNS)]
+        kinds, seconds, following = zip(*(json.loads(each.output) for each in costs), strict=True)
+        assert set(following) == {200}, name
+        show(f"{name}: {' or '.join(sorted(set(kinds)))}", seconds, "s")
+        show("  memory", (each.megabytes for each in costs), "MB", MEGABYTES)
 
     with Site() as site:
         for name, rules in ROBOTS.items():
             site.robots(f"User-agent: *\n{rules}")
-            measure(f"robots.txt, {name}", site.url("/" + "a" * 8_000))
+            report(f"robots.txt, {name}", site.url("/" + "a" * 8_000))
         for name, answer in ANSWERS.items():
             with raw_server(lambda _, answer=answer: answer()) as port:
-                measure(name, f"http://localhost:{port}/")
+                report(name, f"http://localhost:{port}/")
 
 
 if __name__ == "__main__":
