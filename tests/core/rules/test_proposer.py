@@ -92,6 +92,85 @@ def test_a_site_that_is_one_work(rows):
     }
 
 
+@pytest.mark.parametrize(
+    ("title", "path", "numbers"),
+    [
+        ("{work} {n}편: 시작", "/library/novels/{slug}-ep{at}/", "123"),
+        ("{work}（{n}） | 小站", "/2019/06/1{at}/{page}/", "一二三"),
+        ("【同人】{work}（{n}） | 小站", "/2019/06/1{at}/{page}/", "四五六"),
+        ("{work}其{n}: 夜雨 | 小站", "/posts/{slug}/x{at}y/", "一二四"),
+        ("{work}{n} 罪與雨 | 小站", "/{slug}-{at}/index.html", "ⅠⅡⅢ"),
+        ("{work} {n} - Low Tide | Quill", "/posts/{slug}-{at}/", ["I", "II", "III"]),
+        ("{work} - Day {n} | Quill", "/posts/{slug}-day-{at}/", "123"),
+    ],
+)
+def test_other_ways_to_count_chapters(title, path, numbers):
+    works = LATIN[:2] if title.isascii() else KOREAN[:2] if "편" in title else CHINESE[:2]
+    rows = {
+        work: [
+            (title.format(work=work, n=n), path.format(slug=f"{slug}-tale", at=at, page=f"p{len(slug)}{slug}{at}x"))
+            for at, n in enumerate(numbers, 1)
+        ]
+        for work, slug in works
+    }
+    every = [row for each in rows.values() for row in each][::-1]
+    assert shelves(suggested(every), pages_of(every)) == {work: [row[0] for row in rows[work]] for work in rows}
+
+
+@pytest.mark.parametrize(
+    ("name", "titles", "path"),
+    [
+        ("Otter Comic", [f"Otter Comic - {n}" for n in range(1, 5)], "/comic/{}/"),
+        ("Room No 8", [f"Read Room No 8 Manga Chapter {n} Online" for n in range(1, 5)], "/manga/chapter-{}.html"),
+        ("Otter", [f"Otter archive - strip published 2001010{n}" for n in range(1, 5)], "/otter/o2001010{}.html"),
+        ("Otter", [*(f"The Ford (Page {n}) - Otter" for n in (1, 2, 3)), "Low Tide - Otter"], "/comic/{}/"),
+    ],
+)
+def test_a_comics_name_is_told_from_its_labels_and_its_arcs(name, titles, path):
+    rows, host = [(title, path.format(n)) for n, title in enumerate(titles, 1)], "otter.example"
+    assert shelves(suggested(rows, host), pages_of(rows, host), host) == {name: titles}
+
+
+@pytest.mark.parametrize(
+    "works",
+    [
+        [  # Only the slugs name the works.
+            [(f"第{n}話", f"/tales/2015/03/12/{slug}-{n}.html") for n in (1, 2, 3)]
+            for slug in ("salt-road", "low-tide")
+        ],
+        [  # The one name is the site's.
+            [(f"Chapter {n}: Ash | Quill", f"/posts/{slug}/page_{n}/") for n in numbers]
+            for slug, numbers in (("salt", (1, 2)), ("tide", (1, 3, 30)), ("fog", (109, 110, 111)))
+        ],
+        [  # The deepest folders are sections.
+            [(f"{name} - {work} - Quill", f"/books/{slug}/{folder}/index.html") for name, folder in pages]
+            for work, slug, pages in (
+                ("Tides", "sea", (("Neap", "moon/neap"), ("Ports", "ports"))),
+                ("Bees", "hive", (("Wax", "comb/wax"), ("Smoke", "smoke"))),
+            )
+        ],
+        [  # One work's titles name its chapters instead, and another's its seasons.
+            [(f"Capítulo {n} | {name}", f"/novelas/mar/{folder}/capitulo{n}.html") for n, name, folder in pages]
+            for pages in (
+                ((1, "La sal", "sal/temporada1"), (2, "La sal", "sal/temporada1")),
+                ((1, "Niebla", "faro/temporada1"), (2, "Ceniza", "faro/temporada1")),
+                ((1, "El vado", "vado/temporada1"), (1, "El vado - Temporada 2", "vado/temporada2")),
+            )
+        ],
+    ],
+)
+def test_addresses_part_the_works_where_titles_mislead(works):
+    rows = [row for work in works for row in work]
+    groups = project(suggested(rows), pages_of(rows), HOST).groups
+    found = {frozenset(each.page.url.removeprefix(f"https://{HOST}") for each in group.readings) for group in groups}
+    assert found == {frozenset(path for _, path in work) for work in works}
+
+
+def test_a_side_series_under_the_main_ones_name_gets_no_suggestion():
+    rows = [(f"Page {n} - Salt Road", f"{folder}/comic/00{n}/") for folder in ("", "/extras/fog") for n in (1, 2, 3)]
+    assert suggest_builtin(HOST, pages_of(rows), Rules()) is None
+
+
 def test_home_search_profile_and_contents_pages_neither_veto_nor_become_works():
     rows = [*NOVELS, *FURNITURE, *CONTENTS, ("Unread Book | Tales", "/series/unread-book"), ("Best | Tales", "/best")]
     projection = project(suggested(rows), pages_of(rows), HOST)

@@ -7,15 +7,17 @@ from functools import lru_cache
 from serialist.core.rules.text import IDEOGRAPHS, OPENERS, Span, brackets
 from serialist.model.labels.chapters import spelled_number
 from serialist.model.labels.label_words import Level
-from serialist.model.labels.parser import Label, numbered_labels, unnumbered_labels
+from serialist.model.labels.numerals import parse_number
+from serialist.model.labels.parser import Label, numbered_labels, small_roman, unnumbered_labels
 
 _LEVELS: dict[Level, Level] = {"mark": "chapter", "thing": "chapter", "half": "part"}
 _NUMBER = r"\d{1,9}(?:[.\-]\d{1,4}(?!\d))*"
 _DASHED = re.compile(rf"(?<=\d)-{_NUMBER}")
 _BARE = re.compile(
     rf"^[\[(【（]?(?P<first>{_NUMBER})(?![\d,]|st|nd|rd|th|[{IDEOGRAPHS}%])"
-    rf"|[(（\[【](?P<bracketed>\d{{1,4}})(?:/\d+)?[)）\]】]"
-    rf"|(?:(?<=[ \u3000{IDEOGRAPHS}]))(?P<last>{_NUMBER})(?:\.?[a-zA-Z]|\.[a-z] ?\(.*\))?$|(?P<circled>[①-⑳])"
+    rf"|[(（\[【](?P<bracketed>\d{{1,4}})(?:/\d+)?[)）\]】]|[(（](?P<spelt>[一二三四五六七八九十百]{{1,5}})[)）]"
+    rf"|(?:(?<=[ \u3000·・{IDEOGRAPHS}]))(?P<last>{_NUMBER})(?:\.?[a-zA-Z]|\.[a-z] ?\(.*\))?$|(?P<circled>[①-⑳])"
+    r"|(?P<roman>[Ⅰ-Ⅻ]|(?<=[a-z] )(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})$)"
 )
 
 
@@ -51,7 +53,9 @@ def bare_number(segment: str) -> Label | None:
     if match := _BARE.search(segment):
         kind = match.lastgroup or ""
         start = match.start(kind) if kind == "last" else match.start()
-        return Label(start, match.end(), "chapter", _numbers(unicodedata.normalize("NFKC", match[kind])))
+        text = unicodedata.normalize("NFKC", match[kind])
+        spelt = parse_number(text) if kind == "spelt" else small_roman(text) if kind == "roman" else None
+        return Label(start, match.end(), "chapter", (spelt,) if spelt else _numbers(text))
     return spelled_number(segment)
 
 

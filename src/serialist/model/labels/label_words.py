@@ -14,7 +14,7 @@ _ENGLISH: dict[Level, str] = {
     "chapter": "chapter chap chapt chp ch episode ep issue canto stave installment instalment",
     "part": "part pt page pg",
     "mark": "strip comic no",
-    "thing": "chapters lesson lecture section scene bk file log case step stage track story",
+    "thing": "chapters lesson lecture section scene bk file log case step stage track story day",
 }
 # In these languages a number in digits may come first: "3. fejezet", "3 глава".
 _NUMBER_MAY_LEAD: dict[Level, str] = {
@@ -42,7 +42,7 @@ LEVELS: dict[str, Level] = {
 ENGLISH = word_set(*_ENGLISH.values())
 NUMBER_MAY_LEAD = word_set(*_NUMBER_MAY_LEAD.values())
 # These are also everyday words: "No One Came", "Cap Two Bottles".
-DIGITS_ONLY = word_set("no nr comic strip pg bob sura dio chapters file log case step stage track story")
+DIGITS_ONLY = word_set("no nr comic strip pg bob sura dio chapters file log case step stage track story day")
 THAI_LEVELS: dict[str, Level] = {"ตอน": "chapter", "บท": "chapter", "เล่ม": "volume", "ภาค": "volume", "หน้า": "part"}
 
 PROLOGUE = word_set(

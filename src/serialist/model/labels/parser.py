@@ -156,11 +156,12 @@ def small_roman(text: str) -> int | None:
 def _unspaced_pattern() -> re.Pattern[str]:
     count = rf"\d{{1,9}}(?:\.\d{{1,2}})?|[{CJK_NUMERALS}]{{1,12}}"
     return re.compile(
-        rf"[第제]\s*(?P<count>{count})\s*(?P<unit>[章장话話节節화회卷巻部集篇幕권부页頁]|回(?!合))"
-        rf"|(?<![\d.共全計총])(?<![共全총] )(?P<bare>\d{{1,9}}(?:\.\d{{1,2}})?)\s*(?P<bare_unit>[章장话話화회卷巻권부])"
+        rf"[第제]\s*(?P<count>{count})\s*(?P<unit>[章장话話节節화회편卷巻部集篇幕권부页頁]|回(?!合))"
+        rf"|(?<![\d.共全計총])(?<![共全총] )(?P<bare>\d{{1,9}}(?:\.\d{{1,2}})?)"
+        r"\s*(?P<bare_unit>[章장话話화회편卷巻권부])"
         rf"|[卷巻]\s*(?P<scroll>{count})(?![\d.]*\s*[章话話])"
         rf"|(?P<thai>{'|'.join(label_words.THAI_LEVELS)})(?:ที่)?\s*(?P<thai_count>{count}|(?:{THAI_NUMERAL}){{1,6}})"
-        rf"|(?:その|其の|其ノ)(?P<portion>{count})|(?P<half>[前中後上下])[編篇]"
+        rf"|(?:その|其の|其ノ|其(?=(?:{count})(?!\w)))(?P<portion>{count})|(?P<half>[前中後上下])[編篇]"
         # Comics coin a unit of their own, as in 第40壊. Within a phrase, 第一 is just "first".
         rf"|(?:エピソード|시즌) ?(?P<thing>{count})|(?:第(?=\d)|(?<!\w)第)(?P<coined>{count})[\u3400-\u9fff]"
     )

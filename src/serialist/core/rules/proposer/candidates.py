@@ -1,14 +1,16 @@
 """The built-in proposer's ranked candidates for one site."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from serialist.core.rules.forms import WHOLE_CHAPTER, Rules, Seen, TitleRule
 from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.proposer.title_rule import TitleChooser
-from serialist.core.rules.proposer.url_guess import has_route, is_dated
+from serialist.core.rules.proposer.url_guess import has_route, is_dated, without_index
 from serialist.core.rules.proposer.url_rule import rule_with_works, rule_without_works
 from serialist.core.rules.routes import CHAPTER_ROUTES
 from serialist.core.rules.text import name_key, squash
@@ -34,7 +36,8 @@ def candidates(host: str, pages: Sequence[Seen]) -> Iterator[Rules]:
     elif _reads_as_a_book(evidence, title.one_work):
         if _numbering_restarts(evidence) and (url := rule_with_works(evidence, {})):
             yield Rules(chooser.unnamed(), url)
-        yield Rules(title, rule_without_works(evidence, evidence.pool, one_work=True))
+        if not _has_rival_series(evidence):
+            yield Rules(title, rule_without_works(evidence, evidence.pool, one_work=True))
 
 
 def _named(evidence: Evidence, title: TitleRule, chooser: TitleChooser) -> Iterator[Rules]:
@@ -52,7 +55,8 @@ def _named(evidence: Evidence, title: TitleRule, chooser: TitleChooser) -> Itera
         if strays and all(clue.kin in named_kin for clue in strays):
             yield Rules(TitleRule((*title.layouts, WHOLE_CHAPTER)), url)
         yield Rules(title, url)
-    yield Rules(title, rule_without_works(evidence, list(names), one_work=False))
+    if len(set(names.values())) > 1 or not _has_rival_series(evidence):
+        yield Rules(title, rule_without_works(evidence, list(names), one_work=False))
 
 
 def _unnamed(evidence: Evidence, title: TitleRule) -> Iterator[Rules]:
@@ -124,4 +128,17 @@ def _numbering_restarts(evidence: Evidence) -> bool:
         if labels := tuple((label.level, label.numbers) for label in find_labels(clue.title)):
             folders.setdefault(labels, set()).add(clue.kin)
     repeats = sum(len(each) - 1 for each in folders.values())
-    return None not in evidence.kin and repeats > 0 and 5 * repeats >= len(evidence.sample)
+    is_often = 5 * repeats >= len(evidence.sample) or evidence.share(lambda clue: clue.is_in_own_folder) == 1
+    return None not in evidence.kin and repeats > 0 and is_often
+
+
+def _has_rival_series(evidence: Evidence) -> bool:
+    """Whether a second series, with a count of its own, lies in a side folder: `comic/1` and `extras/comic/1`."""
+    counts: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    for clue in evidence.sample:
+        path = without_index(clue.address)
+        counts[path[:-1]] |= clue.own_numbers
+    return any(
+        len(main) < len(side) and main[-1:] == side[-1:] != () and len(counts[main] & counts[side]) > 1
+        for main, side in permutations(counts, 2)
+    )

@@ -7,10 +7,12 @@ from functools import cached_property
 
 from serialist.core.rules.addresses import Address
 from serialist.core.rules.forms import Seen
-from serialist.core.rules.proposer.url_guess import WorkGuess, guess_work
+from serialist.core.rules.labels import bare_number, find_labels
+from serialist.core.rules.proposer.url_guess import WorkGuess, guess_by_number, guess_work, is_a_counter
 from serialist.core.rules.routes import CHAPTER_NAME, PAGE_NAME, stem
 from serialist.core.rules.text import OPENERS, Span, segments, squash
 from serialist.core.rules.titles import landmarks
+from serialist.model.labels.parser import numbered_labels
 
 _COUNTED = re.compile(
     r"(?<![a-z])(?:chapter|chap|ch|episode|ep|part)[-_/]?\d|(?:^|/)\d{1,4}(?:[-_.]\d{1,3})?(?:\.html?|/index\.html?)?$"
@@ -32,7 +34,8 @@ class Clue:
 
     @cached_property
     def labels(self) -> tuple[Span, ...]:
-        return tuple(filter(self._is_not_in_a_name, landmarks(self.title, "label")))
+        runs = landmarks(self.title, "label")
+        return tuple(run for run in runs if self._is_not_in_a_name(run) and not self._ends_a_name(run))
 
     @cached_property
     def numbers(self) -> tuple[Span, ...]:
@@ -51,7 +54,7 @@ class Clue:
 
     @cached_property
     def guess(self) -> WorkGuess | None:
-        return guess_work(self.address)
+        return guess_work(self.address) or guess_by_number(self.address, self.own_numbers)
 
     @cached_property
     def kin(self) -> str | None:
@@ -72,9 +75,21 @@ class Clue:
                 return True
         return _COUNTED.search("/" + "/".join(address.path).lower()) is not None
 
+    @cached_property
+    def is_in_own_folder(self) -> bool:
+        """Whether its address is a folder's and a count, as in `salt-road/chapter-3`. Such a folder holds one work."""
+        return (
+            self.guess is not None
+            and is_a_counter(self.address)
+            and self.guess.spot.end == len(self.address.parts[self.guess.spot.part])
+        )
+
     def is_dotted(self, mark: Span) -> bool:
         """Whether the mark is a bare `3.2` or `3-2`. The name before one is more often an arc's than a work's."""
         return mark in self.numbers and any(each in ".-" for each in self.title[slice(*mark)])
+
+    def file_under(self, guess: WorkGuess) -> None:
+        self.guess, self.kin = guess, self.address.text(guess.spot)
 
     def forget_numbers_in(self, recurs: Callable[[str], bool]) -> None:
         """Drops the numbers in texts that other pages share, since those are part of a name: `86 Winters`."""
@@ -92,6 +107,20 @@ class Clue:
         return is_alone or not any(
             name == slug or name == slug.strip("0123456789") for slug in self.slugs[: self.address.depth - 1]
         )
+
+    def _ends_a_name(self, run: Span) -> bool:
+        """Whether its word is the name's, as in `Otter Comic - 1` and `Room No 8 Manga Chapter 1`."""
+        levels = {label.start: label.level for label in numbered_labels(self.title) if label.start >= run[0]}
+        if levels.get(run[0]) not in ("mark", "thing") or not self.title[: run[0]].rstrip()[-1:].isalpha():
+            return False
+        is_before_a_chapter = any(level == "chapter" and start >= run[1] for start, level in levels.items())
+        return is_before_a_chapter or " - " in self.title[slice(*run)]
+
+    @cached_property
+    def own_numbers(self) -> set[int]:
+        """The numbers that its title may count it by."""
+        bare = (bare_number(self.title[slice(*span)]) for span in self.segments)
+        return {label.numbers[-1] for label in (*find_labels(self.title), *bare) if label and label.numbers}
 
     def _around(self, number: Span) -> str:
         start, end = next((each for each in self.segments if each[0] <= number[0] < each[1]), number)

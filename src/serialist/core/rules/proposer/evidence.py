@@ -13,7 +13,8 @@ from serialist.core.rules.labels import find_labels
 from serialist.core.rules.non_chapter_urls import is_site_address, is_site_page
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.landing_pages import landing_pages
-from serialist.core.rules.routes import OTHER_ROUTES
+from serialist.core.rules.proposer.url_guess import WorkGuess, guess_after_route, without_index
+from serialist.core.rules.routes import OTHER_ROUTES, stem
 from serialist.core.rules.text import Span, is_untitled, segments, squash, tidy
 from serialist.model.urls import without_www
 
@@ -46,6 +47,7 @@ class Evidence:
         self._points: dict[tuple[Clue, Span], float] = {}
         self.kin: dict[str | None, list[Clue]] = {}
         texts = Counter(text for clue in self.sample for text in {clue.title[slice(*span)] for span in clue.segments})
+        _prefer_named_folders(self.pool)
         for clue in self.sample:
             self.kin.setdefault(clue.kin, []).append(clue)
             clue.forget_numbers_in(lambda text: texts[text] > 1)
@@ -101,6 +103,17 @@ class Evidence:
         return is_large or self.has_sure_works or self.numbers_collide
 
     @cached_property
+    def counts_one_series(self) -> bool:
+        """Whether all the addresses are one short count, as in `/comic/12`."""
+        paths = [without_index(clue.address) for clue in self.sample if not clue.address.names]
+        return (
+            len(paths) == len(self.sample) > 2
+            and len({path[:-1] for path in paths}) == 1
+            and all(path and re.fullmatch(r"\d{1,3}", stem(path[-1])) for path in paths)
+            and not self.numbers_collide
+        )
+
+    @cached_property
     def has_recurring_names(self) -> bool:
         """Whether several texts each head some of the pages, as works do. Arcs, numbered `3.2`, don't count."""
         names = {
@@ -131,6 +144,21 @@ class Evidence:
             and self.labelled_share < 0.6
             and self.share(lambda clue: clue.numbers and not clue.labels) < 0.8
         )
+
+
+def _prefer_named_folders(clues: Sequence[Clue]) -> None:
+    """Takes the folder after a word such as `books` for the work, where titles show those below it to be sections."""
+    filed: dict[str, dict[Clue, WorkGuess]] = {}
+    for clue in clues:
+        if guess := guess_after_route(clue.address):
+            filed.setdefault(clue.address.parts[guess.spot.part], {})[clue] = guess
+    for guesses in filed.values() if len(filed) > 1 else ():
+        shared = set.intersection(*({clue.title[slice(*span)] for span in clue.segments} for clue in guesses))
+        others = [clue.title for clue in clues if clue not in guesses]
+        is_named = any(all(text not in title for title in others) for text in shared)
+        if is_named and len({clue.kin for clue in guesses}) > 1 and not any(clue.is_counted for clue in guesses):
+            for clue, guess in guesses.items():
+                clue.file_under(guess)
 
 
 def _is_a_ticket(clue: Clue) -> bool:

@@ -13,7 +13,7 @@ from serialist.core.rules.titles import TitleMarks
 _NO_NAME = re.compile(
     r"(?:an? |the )?(?:連載|連載小説|コラム|特集|無料|漫画|マンガ|小説|小说|正文|試し読み|公式|read|online|free|manga"
     r"|novel|comics?|webcomic|home|blog|story|stories|archives?|chapters?|episodes?|page|english|docs|documentation"
-    r"|fanfiction)|just another .*|updates? .*days?\b.*|by .*"
+    r"|fanfiction)|just another .*|updates? .*days?\b.*|by .*|\w+ (?:published|posted)(?: on)?"
     r"|an? (?:[\w'-]+ ){0,5}(?:serial|webcomic|web novel|fanfic)\b.*",
     re.IGNORECASE,
 )
@@ -210,6 +210,7 @@ def _site_as_work(clue: Clue, span: Span, text: str, evidence: Evidence) -> floa
     is_sure = clue.guess is not None and clue.guess.is_sure
     is_host = evidence.names_the_host(text)
     points = (-2 if is_host else 0.5) if is_sure else 2.2 if is_host and not clue.kin else 1.5
+    points += 6 * (is_host and evidence.counts_one_series)
     if len(clue.segments) > 2 or (clue.marks and clue.marks[0][0] > 1 and span[0]):
         points -= 4 if evidence.numbers_collide else 2.5 if evidence.has_many_works else 0
     elif evidence.has_many_works and clue.title[0] in OPENERS:

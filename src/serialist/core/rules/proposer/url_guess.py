@@ -1,6 +1,7 @@
 """Which parts of an address are likely to name the work and the chapter, judged from the address alone."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,12 +20,13 @@ from serialist.model.text import word_set
 
 _CHAPTER_WORD = "chapter|chap|ch|episode|ep|part|capitulo|chapitre|kapitel|chuong|glava|bab|issue|page|lesson"
 _DIVISION = re.compile(
-    rf"(?:{_CHAPTER_WORD}|volume|vol|book|arc|season|act|section|sec)[-_ .]?\d{{1,4}}(?!\d)|[cv]\d{{1,3}}$"
+    rf"(?:{_CHAPTER_WORD}|volume|vol|book|arc|season|act|section|sec"
+    r"|cap|volumen|tom[eo]|libro|livr[eo]|temporada|saison|staffel)[-_ .]?\d{1,4}(?!\d)|[cv]\d{1,3}$"
     r"|第.{1,6}[卷巻部章]",
     re.IGNORECASE,
 )
 _SHARED = re.compile(rf".+?([-_](?:{_CHAPTER_WORD}|volume|vol)[-_]?|[-_]c)\d", re.IGNORECASE)
-_LOOSELY_SHARED = re.compile(r".+([-_])\d+")
+_LOOSELY_SHARED = re.compile(r".+([-_])(\d+)")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-_]?[01]\d(?:[-_]?[0-3]\d)?)?")
 _BLOG_ROUTES = word_set("article articles news entry entries post posts blog blogs")
 _MONTH = re.compile(r"\d\d?|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
@@ -57,7 +59,7 @@ def guess_work(address: Address) -> WorkGuess | None:
             return WorkGuess(address.whole(part), True)
     if (paged := _query_sequence(address, CHAPTER_NAME)) is not None and "id" in address.names:
         return WorkGuess(address.whole(address.depth + address.names.index("id")), True)
-    path = _without_index(address)
+    path = without_index(address)
     if not path:
         return None
     if not is_dated(address) and (guess := _work_folder(address, path, leaf_too=paged is not None)):
@@ -67,9 +69,37 @@ def guess_work(address: Address) -> WorkGuess | None:
     return None
 
 
+def guess_by_number(address: Address, numbers: Collection[int]) -> WorkGuess | None:
+    """The words of a slug such as `salt-road-3`, if its number is one of these, which the title gives."""
+    path = without_index(address)
+    shared = _LOOSELY_SHARED.fullmatch(stem(path[-1])) if path else None
+    if not shared or len(shared[2]) > 4 or int(shared[2]) not in numbers or _DIVISION.match(path[-1]):
+        return None
+    name = path[-1][: shared.start(1)]
+    is_a_name = sum(map(str.isalpha, name)) > 3 and not is_route(name)
+    return WorkGuess(Spot(len(path) - 1, 0, shared.start(1)), False) if is_a_name else None
+
+
+def guess_after_route(address: Address) -> WorkGuess | None:
+    """The folder that follows a word such as `books`."""
+    folders = without_index(address)[:-1]
+    routes = (
+        part
+        for part, (text, after) in enumerate(pairwise(folders), 1)
+        if text.lower() in WORK_ROUTES and not is_route(after)
+    )
+    return next((WorkGuess(address.whole(part), True) for part in routes), None)
+
+
+def is_a_counter(address: Address) -> bool:
+    """Whether the page's own name only counts it, as `chapter-3` and `page_12.html` do."""
+    path = without_index(address)
+    return bool(path and _DIVISION.fullmatch(stem(path[-1])))
+
+
 def other_work_spots(address: Address) -> list[Spot]:
     """Every place where a work's identity could stand, for the titles to choose among."""
-    path = _without_index(address)
+    path = without_index(address)
     folders = () if is_dated(address) else range(len(path) - 1)
     parts = (*folders, *range(address.depth, len(address.parts)))
     spots = [address.whole(part) for part in parts if not is_route(address.parts[part])]
@@ -85,7 +115,7 @@ def guess_sequence(address: Address, work: Spot | None) -> Spot | None:
     for pattern in (CHAPTER_NAME, PAGE_NAME):
         if (part := _query_sequence(address, pattern)) is not None and not (work and part == work.part):
             return address.whole(part)
-    path = _without_index(address)
+    path = without_index(address)
     after = range(work.part + 1 if work and work.part < address.depth else 0, len(path))
     for part in after:
         if part and path[part - 1].lower() in CHAPTER_ROUTES and part >= len(path) - 2:
@@ -96,7 +126,7 @@ def guess_sequence(address: Address, work: Spot | None) -> Spot | None:
     return address.whole(after[-1]) if after and not is_route(path[-1]) and after[-1] != (work and work.part) else None
 
 
-def _without_index(address: Address) -> tuple[str, ...]:
+def without_index(address: Address) -> tuple[str, ...]:
     path = address.path
     return path[:-1] if path and stem(path[-1]) == "index" else path
 

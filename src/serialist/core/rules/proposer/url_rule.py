@@ -70,14 +70,24 @@ def _agrees(rule: UrlRule, clues: list[Clue], names: Mapping[Clue, str]) -> bool
     if len(read) < 0.6 * len(clues):
         return False
     by_name, by_identity = defaultdict(list), defaultdict(list)
+    folders = _folders_of_one_work(read)
     for clue, identity in read.items():
         if clue in names:
             by_name[names[clue]].append(identity)
-            by_identity[identity].append(names[clue])
+            by_identity[identity].append("" if identity in folders else names[clue])
     split = sum(len(each) - max(Counter(each).values()) for each in by_name.values())
     mixed = sum(len(each) - max(Counter(each).values()) for each in by_identity.values())
     is_sure = all(clue.guess.is_sure for clue in read if clue.guess) and any(clue.guess for clue in read)
     return max(split, mixed) <= (0.25 * len(read) if is_sure else 0)
+
+
+def _folders_of_one_work(identities: Mapping[Clue, str | None]) -> set[str | None]:
+    """The identities that are one folder of counted pages. Differing names there are the chapters' or the volumes'."""
+    paths: dict[str | None, set[tuple[str, ...] | None]] = defaultdict(set)
+    for clue, identity in identities.items():
+        is_own = clue.guess and clue.is_in_own_folder and clue.kin == identity
+        paths[identity].add(clue.address.path[: clue.guess.spot.part] if clue.guess and is_own else None)
+    return {identity for identity, above in paths.items() if len(above) == 1 and None not in above}
 
 
 def _completed(
