@@ -171,3 +171,11 @@ def test_serve_follows_in_the_background_and_stops_cleanly(cli, site):
 def test_with_no_password_a_proxy_lets_no_other_machine_in(app):
     answers = [app.get("/", headers={"X-Forwarded-For": address}) for address in ("192.0.2.1", "127.0.0.1")]
     assert [answer.status_code for answer in answers] == [403, 200]
+
+
+def test_with_no_password_a_proxy_lets_no_other_machines_koreader_in(app):
+    account, keys = {"username": "kobo", "password": "key"}, {"x-auth-user": "kobo", "x-auth-key": "key"}
+    for address, statuses in (("192.0.2.1", [403, 403]), ("127.0.0.1", [201, 200]), ("192.0.2.1", [403, 403])):
+        with httpx.Client(base_url=app.url, verify=False, timeout=60, headers={"X-Forwarded-For": address}) as device:
+            answers = device.post("/users/create", json=account), device.get("/users/auth", headers=keys)
+        assert [answer.status_code for answer in answers] == statuses
