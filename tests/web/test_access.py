@@ -175,7 +175,7 @@ def test_with_no_password_a_proxy_lets_no_other_machine_in(app):
 
 def test_with_no_password_a_proxy_lets_no_other_machines_koreader_in(app):
     account, keys = {"username": "kobo", "password": "key"}, {"x-auth-user": "kobo", "x-auth-key": "key"}
-    for address, statuses in (("192.0.2.1", [403, 403]), ("127.0.0.1", [201, 200]), ("192.0.2.1", [403, 403])):
+    for address, statuses in (("192.0.2.1", [402, 401]), ("127.0.0.1", [201, 200]), ("192.0.2.1", [402, 401])):
         with httpx.Client(base_url=app.url, verify=False, timeout=60, headers={"X-Forwarded-For": address}) as device:
             answers = device.post("/users/create", json=account), device.get("/users/auth", headers=keys)
         assert [answer.status_code for answer in answers] == statuses

@@ -91,11 +91,12 @@ def test_devices_that_a_new_password_cut_off_do_not_lock_the_owner_out(app):
 
 def test_what_has_ended_stays_ended_when_the_password_is_removed(app):
     from_before = sessions.make_app_password(app.context, NO_PASSWORD, "Old Kobo")
-    assert send(app, "register", "chosen").status_code == 201
+    assert send(app, "register", "chosen", "127.0.0.1").status_code == 201
     set_password(app.context, PASSWORD)
     from_during = app_password(app)
     set_password(app.context, None)
-    assert [send(app, "koreader", secret).status_code for secret in (from_before, "chosen", from_during)] == [401] * 3
+    ended = from_before, "chosen", from_during
+    assert [send(app, "koreader", secret, "127.0.0.1").status_code for secret in ended] == [401] * 3
     assert "Kobo" not in app.get("/connect").text
     made = re.search('id="made">([a-z]+)', app.post("/connect/passwords", name="New").text)[1]
     assert send(app, "koreader", made).status_code == 200

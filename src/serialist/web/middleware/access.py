@@ -98,16 +98,16 @@ def _reader(request: Request) -> Context:
     return context.warning_to(waiting.append)
 
 
-def refuse_other_machines(request: Request) -> None:
-    """Guards a library with no password against what a proxy passes on."""
-    if "x-forwarded-for" in request.headers and not is_loopback(client_of(request)):
-        raise HTTPException(403, "This library has no password, so it answers only on its own machine.")
+def is_from_another_machine(request: Request) -> bool:
+    """With no password the app listens only on loopback, so only a proxy can have passed this on."""
+    return "x-forwarded-for" in request.headers and not is_loopback(client_of(request))
 
 
 def _sender(request: Request) -> Context:
     services = services_of(request)
     if not services.accounts.needs_login():
-        refuse_other_machines(request)
+        if is_from_another_machine(request):
+            raise HTTPException(403, "This library has no password, so it answers only on its own machine.")
         return services.library
     if identity.is_nobody(request) and (secret := request.cookies.get(SESSION_COOKIE)):
         sessions.end_session(services.library, secret)  # The reader logged out while there was no server.

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from serialist.library.auth import sessions
 from serialist.library.context import Context
 from serialist.library.reading.koreader import progress
-from serialist.web.middleware.access import refuse_other_machines, services_of, with_app_password
+from serialist.web.middleware.access import is_from_another_machine, services_of, with_app_password
 
 router = APIRouter(include_in_schema=False)
 _DOCUMENT = re.compile(r"\w{1,200}", re.ASCII)
@@ -48,9 +48,8 @@ def _sender(request: Request) -> Context | None:
         return None
     if context := with_app_password(request, key):
         return context
-    if services.accounts.needs_login():
+    if services.accounts.needs_login() or is_from_another_machine(request):
         return None
-    refuse_other_machines(request)
     return services.library if sessions.is_registered(services.library, name, key) else None
 
 
@@ -69,9 +68,8 @@ def register(request: Request, fields: Fields) -> Response:
     if not (isinstance(name, str) and isinstance(key, str) and name and key and name.isprintable()) or ":" in name:
         return _invalid()
     if not with_app_password(request, key):
-        if services.accounts.needs_login():
+        if services.accounts.needs_login() or is_from_another_machine(request):
             return _error(402, 2005, "Registration is off. Log in with an app password from Serialist's Connect page.")
-        refuse_other_machines(request)
         if not sessions.register(services.library, name, key):
             return _error(402, 2002, "Username is already registered.")
     return JSONResponse({"username": name}, 201)
