@@ -100,7 +100,7 @@ def test_what_has_ended_stays_ended_when_the_password_is_removed(app):
     assert "Kobo" not in app.get("/connect").text
     made = re.search('id="made">([a-z]+)', app.post("/connect/passwords", name="New").text)[1]
     assert send(app, "koreader", made).status_code == 200
-    assert send(app, "register", "chosen again").status_code == 201
+    assert send(app, "register", "chosen again", "127.0.0.1").status_code == 201
 
 
 def test_an_app_password_does_not_outlive_a_password_file_that_is_gone(app):

@@ -101,6 +101,7 @@ def test_a_site_that_is_one_work(rows):
         ("{work}其{n}: 夜雨 | 小站", "/posts/{slug}/x{at}y/", "一二四"),
         ("{work}{n} 罪與雨 | 小站", "/{slug}-{at}/index.html", "ⅠⅡⅢ"),
         ("{work} {n} - Low Tide | Quill", "/posts/{slug}-{at}/", ["I", "II", "III"]),
+        ("{work} {n} | 小站", "/2020/03/2{at}/{work}{at}/index.html", "123"),
         ("{work} - Day {n} | Quill", "/posts/{slug}-day-{at}/", "123"),
     ],
 )
@@ -108,7 +109,10 @@ def test_other_ways_to_count_chapters(title, path, numbers):
     works = LATIN[:2] if title.isascii() else KOREAN[:2] if "편" in title else CHINESE[:2]
     rows = {
         work: [
-            (title.format(work=work, n=n), path.format(slug=f"{slug}-tale", at=at, page=f"p{len(slug)}{slug}{at}x"))
+            (
+                title.format(work=work, n=n),
+                path.format(work=work, slug=f"{slug}-tale", at=at, page=f"p{len(slug)}{slug}{at}x"),
+            )
             for at, n in enumerate(numbers, 1)
         ]
         for work, slug in works
@@ -122,6 +126,7 @@ def test_other_ways_to_count_chapters(title, path, numbers):
     [
         ("Otter Comic", [f"Otter Comic - {n}" for n in range(1, 5)], "/comic/{}/"),
         ("Room No 8", [f"Read Room No 8 Manga Chapter {n} Online" for n in range(1, 5)], "/manga/chapter-{}.html"),
+        ("第七日の雨", [f"第七日の雨 0{n} | Quill" for n in range(1, 5)], "/rain_{}/index.html"),
         ("Otter", [f"Otter archive - strip published 2001010{n}" for n in range(1, 5)], "/otter/o2001010{}.html"),
         ("Otter", [*(f"The Ford (Page {n}) - Otter" for n in (1, 2, 3)), "Low Tide - Otter"], "/comic/{}/"),
     ],
@@ -164,6 +169,25 @@ def test_addresses_part_the_works_where_titles_mislead(works):
     groups = project(suggested(rows), pages_of(rows), HOST).groups
     found = {frozenset(each.page.url.removeprefix(f"https://{HOST}") for each in group.readings) for group in groups}
     assert found == {frozenset(path for _, path in work) for work in works}
+
+
+def test_a_large_sites_name_is_not_taken_for_its_one_work():
+    rows = [
+        (f"#{n} {name} | {work} - {author} - quill", f"/novel/show.php?id={30180 + 977 * at}")
+        for at, (n, name, work, author) in enumerate(
+            [(2, "灰色", "塩の道", "ミラ"), (3, "約束", "塩の道", "ミラ"), (1, "秘密", "猫と魔王", "テン")]
+        )
+    ]
+    found = suggest_builtin("quill.example", pages_of(rows, "quill.example"), Rules())
+    assert found is None or {group.name for group in found.projection.groups} == {"塩の道", "猫と魔王"}
+
+
+def test_names_that_change_with_every_number_are_one_works_chapters():
+    names = ["The Book of Vale", "The House of Vale", "The Vale Inheritance", "The Divided House", "Old Sir Vale"]
+    rows = [
+        (f"Vol. {n} — {name}", f"/era-{n}.html") for n, name in zip(["I", "II", "III", "IV", "V"], names, strict=True)
+    ]
+    assert list(shelves(suggested(rows), pages_of(rows)).values()) == [[title for title, _ in rows]]
 
 
 def test_a_side_series_under_the_main_ones_name_gets_no_suggestion():

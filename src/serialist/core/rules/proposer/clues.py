@@ -8,7 +8,7 @@ from functools import cached_property
 from serialist.core.rules.addresses import Address
 from serialist.core.rules.forms import Seen
 from serialist.core.rules.labels import bare_number, find_labels
-from serialist.core.rules.proposer.url_guess import WorkGuess, guess_by_number, guess_work, is_a_counter
+from serialist.core.rules.proposer.url_guess import WorkGuess, guess_by_number, guess_work, is_a_counter, without_index
 from serialist.core.rules.routes import CHAPTER_NAME, PAGE_NAME, stem
 from serialist.core.rules.text import OPENERS, Span, segments, squash
 from serialist.core.rules.titles import landmarks
@@ -35,7 +35,7 @@ class Clue:
     @cached_property
     def labels(self) -> tuple[Span, ...]:
         runs = landmarks(self.title, "label")
-        return tuple(run for run in runs if self._is_not_in_a_name(run) and not self._ends_a_name(run))
+        return tuple(run for run in runs if self._is_not_in_a_name(run) and not self._is_a_names_word(run))
 
     @cached_property
     def numbers(self) -> tuple[Span, ...]:
@@ -64,6 +64,11 @@ class Clue:
     @cached_property
     def slugs(self) -> list[str]:
         return [squash(stem(part)) for part in self.address.parts]
+
+    @cached_property
+    def leaf(self) -> int:
+        """Which part of its address is the page's own name. An `index.html` has its folder's."""
+        return len(without_index(self.address)) - 1
 
     @cached_property
     def is_counted(self) -> bool:
@@ -104,14 +109,16 @@ class Clue:
         text = self._around(mark)
         name = squash(text)
         is_alone = len(text) <= mark[1] - mark[0] + 1 or (mark[0] == 0 and text[0].isalpha())
-        return is_alone or not any(
-            name == slug or name == slug.strip("0123456789") for slug in self.slugs[: self.address.depth - 1]
-        )
+        return is_alone or not any(name == slug or name == slug.strip("0123456789") for slug in self.slugs[: self.leaf])
 
-    def _ends_a_name(self, run: Span) -> bool:
-        """Whether its word is the name's, as in `Otter Comic - 1` and `Room No 8 Manga Chapter 1`."""
+    def _is_a_names_word(self, run: Span) -> bool:
+        """Whether its word is the name's, as in `Otter Comic - 1`, `Room No 8 Manga Chapter 1` and `第七日の雨 01`."""
         levels = {label.start: label.level for label in numbered_labels(self.title) if label.start >= run[0]}
-        if levels.get(run[0]) not in ("mark", "thing") or not self.title[: run[0]].rstrip()[-1:].isalpha():
+        if levels.get(run[0]) not in ("mark", "thing"):
+            return False
+        if self.title[run[1] : run[1] + 1].isalpha() and bare_number(self._around(run)):
+            return True
+        if not self.title[: run[0]].rstrip()[-1:].isalpha():
             return False
         is_before_a_chapter = any(level == "chapter" and start >= run[1] for start, level in levels.items())
         return is_before_a_chapter or " - " in self.title[slice(*run)]

@@ -114,6 +114,15 @@ class Evidence:
         )
 
     @cached_property
+    def counts_up(self) -> bool:
+        """Whether the pages lie in one folder, and their labels count on with hardly a gap."""
+        firsts = (next(iter(find_labels(clue.title)), None) for clue in self.sample)
+        numbers = {label.numbers[0] for label in firsts if label and label.numbers}
+        folders = {clue.address.path[: clue.leaf] for clue in self.sample}
+        is_one_count = len(numbers) == len(self.sample) > 3 and max(numbers) - min(numbers) <= len(numbers)
+        return is_one_count and len(folders) == 1 and not self.has_many_works
+
+    @cached_property
     def has_recurring_names(self) -> bool:
         """Whether several texts each head some of the pages, as works do. Arcs, numbered `3.2`, don't count."""
         names = {

@@ -51,9 +51,15 @@ class TitleChooser:
         names = Counter(clue.title[slice(*work)] for clue, work in read if work)
         name, count = names.most_common(1)[0]
         own = [(clue, work) for clue, work in read if work and clue.title[slice(*work)] == name]
+        if 2 * len(names) > len(read) and evidence.counts_up:
+            return None  # Those are the names of one work's chapters.
         is_site = is_site_name(*own[0], evidence)
         is_filed = any(clue.kin or clue.address.depth == 2 for clue, _ in own)
         if is_site and count >= 0.8 * len(read) and (evidence.names_the_host(name) or not is_filed):
+            # A site that is one work has no need of a series and an author in each title.
+            if evidence.share(lambda clue: len(clue.segments) > 3) > 0.6 and evidence.share(_has_a_long_id) > 0.6:
+                self.is_unsure = True
+                return None
             return TitleRule(tuple(dict.fromkeys((_without_work(layout), WHOLE_CHAPTER))), one_work=name)
         rule = self._with_alternatives(layout, {name_key(each) for each in names}, is_site)
         return rule if layout == best.layout else TitleRule(tuple(dict.fromkeys((layout, *rule.layouts))))
@@ -168,6 +174,10 @@ class TitleChooser:
 
 def _readings(layout: TitleLayout, clues: Iterable[Clue]) -> list[tuple[Clue, TitleMarks]]:
     return [(clue, marks) for clue in clues if (marks := read_layout(layout, clue.title, clue.address.folders))]
+
+
+def _has_a_long_id(clue: Clue) -> bool:
+    return any(len(slug) > 4 and slug.isdecimal() for slug in clue.slugs)
 
 
 def _without_work(layout: TitleLayout) -> TitleLayout:
