@@ -147,6 +147,20 @@ def test_a_comics_name_is_told_from_its_labels_and_its_arcs(name, titles, path):
             [(f"Chapter {n}: Ash | Quill", f"/posts/{slug}/page_{n}/") for n in numbers]
             for slug, numbers in (("salt", (1, 2)), ("tide", (1, 3, 30)), ("fog", (109, 110, 111)))
         ],
+        [  # The works count by different words.
+            [(f"{unit} {n} - Quill", f"/{slug}/0{n}/") for n in (1, 2, 3)]
+            for slug, unit in (("salt", "Chapter"), ("tide", "Act"))
+        ],
+        [  # Only one work's chapters have names.
+            [(f"Capítulo {n}{name and ' - ' + name}", f"/{slug}/capitulo{n}.html") for n, name in enumerate(names, 1)]
+            for slug, names in (("sal", ("", "", "")), ("faro", ("", "", "")), ("vado", ("Niebla", "Ceniza", "El río")))
+        ],
+        [  # The chapters come in runs of one name.
+            [
+                (f"第{n}章 - {name} ({part})", f"/tale/chapters/{n}.html")
+                for n, name, part in ((1, "夜雨", 1), (2, "夜雨", 2), (3, "青山", 1), (4, "青山", 2), (90, "灯塔", 2))
+            ]
+        ],
         [  # The deepest folders are sections.
             [(f"{name} - {work} - Quill", f"/books/{slug}/{folder}/index.html") for name, folder in pages]
             for work, slug, pages in (
@@ -188,6 +202,11 @@ def test_names_that_change_with_every_number_are_one_works_chapters():
         (f"Vol. {n} — {name}", f"/era-{n}.html") for n, name in zip(["I", "II", "III", "IV", "V"], names, strict=True)
     ]
     assert list(shelves(suggested(rows), pages_of(rows)).values()) == [[title for title, _ in rows]]
+
+
+def test_a_blog_with_two_nameless_series_gets_no_suggestion():
+    rows = [(f"Chapter {n} - Tales", f"/{year}/08/chapter-{n}/") for year in (2007, 2016) for n in (1, 2, 3)]
+    assert suggest_builtin(HOST, pages_of(rows), Rules()) is None
 
 
 def test_a_side_series_under_the_main_ones_name_gets_no_suggestion():

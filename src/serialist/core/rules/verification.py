@@ -42,6 +42,8 @@ def verify(
     """
     for suggestion in _combinations(proposal):
         projection = project(suggestion.over(stored), pages, host)
+        if not (suggestion.title or stored.title) and _takes_chapters_for_works(projection):
+            continue
         if (aside := _strays_aside(projection, trusted)) is not None:
             for reading in projection.readings if aside else ():
                 reading.status = "aside" if reading.status in FAILURES else reading.status
@@ -57,6 +59,14 @@ def _combinations(proposal: Rules) -> Iterator[Suggestion]:
         yield Suggestion(title, None)
     if proposal.url:
         yield Suggestion(None, proposal.url)
+
+
+def _takes_chapters_for_works(projection: Projection) -> bool:
+    """Whether most works would be named like `Chapter 3`, as happens when a rule for addresses is tried alone."""
+    firsts = (next(iter(find_labels(group.name)), None) for group in projection.groups)
+    return 2 * sum(bool(label and label.start == 0 and label.level == "chapter") for label in firsts) > len(
+        projection.groups
+    )
 
 
 def _strays_aside(projection: Projection, trusted: bool) -> tuple[UrlLayout, ...] | None:

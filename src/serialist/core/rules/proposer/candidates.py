@@ -47,7 +47,8 @@ def _named(evidence: Evidence, title: TitleRule, chooser: TitleChooser) -> Itera
             names[clue] = name_key(clue.title[slice(*marks.work)])
     if not _holds_serials(evidence, names):
         return
-    if len(set(names.values())) == 1 and _numbering_restarts(evidence) and (url := rule_with_works(evidence, {})):
+    is_one_name, has_few = len(set(names.values())) == 1, len(names) <= len(evidence.pool) / 2
+    if (is_one_name or has_few) and _numbering_restarts(evidence) and (url := rule_with_works(evidence, {})):
         yield Rules(chooser.unnamed(), url)
     if url := rule_with_works(evidence, names):
         named_kin = {clue.kin for clue in names if clue.kin}
@@ -125,7 +126,7 @@ def _numbering_restarts(evidence: Evidence) -> bool:
     """Whether several folders each have their own chapter of one number."""
     folders: dict[object, set[str | None]] = {}
     for clue in evidence.sample:
-        if labels := tuple((label.level, label.numbers) for label in find_labels(clue.title)):
+        if labels := tuple(label.numbers for label in find_labels(clue.title)):
             folders.setdefault(labels, set()).add(clue.kin)
     repeats = sum(len(each) - 1 for each in folders.values())
     is_often = 5 * repeats >= len(evidence.sample) or evidence.share(lambda clue: clue.is_in_own_folder) == 1
@@ -133,7 +134,9 @@ def _numbering_restarts(evidence: Evidence) -> bool:
 
 
 def _has_rival_series(evidence: Evidence) -> bool:
-    """Whether a second series, with a count of its own, lies in a side folder: `comic/1` and `extras/comic/1`."""
+    """Whether a second series has a count of its own: on a blog, or in a side folder such as `extras/comic/1`."""
+    if evidence.numbers_collide and evidence.share(lambda clue: is_dated(clue.address) and clue.labels) >= _MOST:
+        return True
     counts: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for clue in evidence.sample:
         path = without_index(clue.address)

@@ -119,7 +119,8 @@ class Evidence:
         firsts = (next(iter(find_labels(clue.title)), None) for clue in self.sample)
         numbers = {label.numbers[0] for label in firsts if label and label.numbers}
         folders = {clue.address.path[: clue.leaf] for clue in self.sample}
-        is_one_count = len(numbers) == len(self.sample) > 3 and max(numbers) - min(numbers) <= len(numbers)
+        in_a_row = sum(not numbers.isdisjoint((number - 1, number + 1)) for number in numbers)
+        is_one_count = len(numbers) == len(self.sample) > 3 and in_a_row >= 0.8 * len(numbers)
         return is_one_count and len(folders) == 1 and not self.has_many_works
 
     @cached_property
