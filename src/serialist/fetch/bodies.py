@@ -19,11 +19,12 @@ class Body:
 
     ENCODINGS = "gzip, deflate"
 
-    def __init__(self, limit: int, *, compressed: bool) -> None:
+    def __init__(self, limit: int, *, compressed: bool, announced: int | None = None) -> None:
         self.received = 0
         self._limit = limit
         self._compressed = compressed
-        self._kept = BytesIO()  # It gives up its bytes with no second copy.
+        # It gives up its bytes with no second copy. Growing it by steps would leave large holes in the heap.
+        self._kept = BytesIO(bytes(announced if announced and announced <= limit and not compressed else 0))
         self._size = 0
         self._unread = b""
         self._stream: zlib._Decompress | None = None
@@ -38,6 +39,7 @@ class Body:
             raise TooLargeError
 
     def so_far(self) -> bytes:
+        self._kept.truncate(self._size)
         return self._kept.getvalue()
 
     def whole(self) -> bytes:

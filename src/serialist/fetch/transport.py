@@ -94,7 +94,7 @@ async def _read(response: aiohttp.ClientResponse, outgoing: Outgoing, ends_at: i
     encoding = response.headers.get("Content-Encoding", "").strip().lower()
     if encoding in _NOT_OFFERED:
         return Fault("unusable", f"it answered in the encoding {encoding}, which was not asked for", answered=True)
-    body = Body(outgoing.max_bytes, compressed=encoding in _COMPRESSED)
+    body = Body(outgoing.max_bytes, compressed=encoding in _COMPRESSED, announced=response.content_length)
     last_heard = 0
     is_unmeasured = response.content_length is None and "Transfer-Encoding" not in response.headers
     closed = _closing_of(response) if is_unmeasured else None
