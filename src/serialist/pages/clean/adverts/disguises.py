@@ -21,7 +21,9 @@ DISGUISE = lazy_pattern(
     rf"|[a-zA-Z][{_OTHER_SCRIPT}]|[{_OTHER_SCRIPT}][a-zA-Z]|{_LEET}|{_SPACED}"
     r"|[a-zA-Z][\u200b-\u200d\u2060][a-zA-Z]|\w ?[(\[](?:dot|\.)[)\]] ?\w"
 )
-MAY_BE_DISGUISED = lazy_pattern(rf"[{FANCY}{_OTHER_SCRIPT}01345\u200b-\u200d\u2060(\[]|[ .·*_/-]\w[ .·*_/-]\w[ .·*_/-]")
+MAY_BE_DISGUISED = lazy_pattern(
+    rf"[{FANCY}{_OTHER_SCRIPT}\u200b-\u200d\u2060(\[]|[01345][a-z]|[ .·*_/-]\w[ .·*_/-]\w[ .·*_/-]"
+)
 """Every match of `DISGUISE` has this, which is much quicker to look for."""
 _LEET_DIGIT, _SPACED_WORD = lazy_pattern(_LEET), lazy_pattern(_SPACED)
 _MIXED_WORD = lazy_pattern(rf"(?<!\w)(?=\w{{0,40}}[a-z])(?=\w{{0,40}}[{_OTHER_SCRIPT}])\w+")

@@ -48,7 +48,14 @@ def has_sign(line: str) -> bool:
         _DOTTED.search(line)
         or " dot " in line
         or (MAY_BE_DISGUISED.search(line) and DISGUISE.search(line))
-        or ((not line.isascii() or line.startswith("Th")) and advert_words.STOCK_NOTICE.search(line.lower()))
+        or ((not line.isascii() or line.startswith("Th")) and _has_stock_notice(line.lower()))
+    )
+
+
+def _has_stock_notice(line: str) -> bool:
+    """Only the Chinese ones can stand amid a line, and trying each place in it is slow."""
+    return bool(
+        advert_words.STOCK_NOTICE.search(line) if IDEOGRAPH.search(line) else advert_words.STOCK_NOTICE.match(line)
     )
 
 
