@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from serialist import __version__
 from tests.end_to_end.formats.shapes import stored_fields
-from tests.end_to_end.formats.stories import CAPTURED, FERRY, LISTED, ORCHARD, Stories, ferry_url, orchard_url
+from tests.end_to_end.formats.stories import CAPTURED, FERRY, LISTED, MIRROR, ORCHARD, Stories, ferry_url, orchard_url
 from tests.support.site import Site
 
 VIEWS = (
@@ -26,6 +26,7 @@ VIEWS = (
     ("rules", "show", CAPTURED),
     ("override", LISTED),
 )
+ORGANISED_VIEWS = (("list", "--shelf", "On the train"), ("show", FERRY), ("trash",), ("doubts",))
 POLICY = """\
 schema = "serialist.policy.v1"
 tenant_id = "{tenant}"
@@ -63,6 +64,20 @@ def make_library(library, stories):
     library("rules", "suggest", CAPTURED, "--accept")
     library("rules", "export", CAPTURED, LISTED, "-o", "rules.json")
     library("backup", "backup.db")
+
+
+def organise(library):
+    """Adds a shelf, repairs, a place, a further source and a work in the trash."""
+    library("restore", "backup.db")
+    library("shelf", "add", "On the train", FERRY)
+    library("chapter", "rename", FERRY, "1", "The Near Bank")
+    library("chapter", "hide", FERRY, "2")
+    library("chapter", "move", FERRY, "6", "--after", "1")
+    library("mark-read", FERRY, "--to", "3")
+    library("source", "add", FERRY, f"{MIRROR}/ledger/")
+    library("update", FERRY)
+    library("remove", ORCHARD, "--yes")
+    return [{"command": view, "output": library(*view)} for view in ORGANISED_VIEWS]
 
 
 def make_group(laptop, tablet):
@@ -111,9 +126,13 @@ def freeze(folder, target):
         site.fallback = stories = Stories()
         os.environ.update(http_proxy=f"http://127.0.0.1:{site.port}", no_proxy="")
         make_library(library, stories)
+        kept = (folder / "kept.epub").read_bytes()
+        organised = organise(partial(run, folder, "organised"))
+        (folder / "kept.epub").write_bytes(kept)  # Both libraries keep it current, and it is the first's.
     make_group(laptop, tablet)
     said = {"token": make_server(server, folder), "policy": server("policy", "show"), "sync": laptop("sync", "status")}
     said["views"] = [{"command": view, "output": library(*view)} for view in VIEWS]
+    said["organised"] = organised
     forget_this_machine(folder)
     target.mkdir()
     (target / "said.json").write_text(json.dumps(said, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

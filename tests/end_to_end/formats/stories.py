@@ -1,4 +1,4 @@
-"""The two sites that the frozen libraries came from. Their pages must stay as they are, byte for byte.
+"""The sites that the frozen libraries came from. Their pages must stay as they are, byte for byte.
 
 They are reached through a proxy on loopback, so the stored addresses need no fixed port.
 """
@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from tests.support.site import Response
 
 LISTED, CHAINED, CAPTURED = "http://ferry.example", "http://orchard.example", "http://annals.example"
+MIRROR = "http://mirror.example"
+"""It has the listed work too, with no chapter refused."""
 FERRY, ORCHARD = "The Ferry Ledger", "Winter Orchard"
 MAP = b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAZAAAAEsAQAAAADFzNhvAAAAJklEQVR42u3BMQEAAADCoPVPbQlPoAAA"
@@ -53,7 +55,7 @@ class Stories:
         pages = {f"{LISTED}/ledger/": self._contents(), f"{LISTED}/map.png": Response(MAP, content_type="image/png")}
         pages |= {ferry_url(number): self._ferry(number) for number in range(1, self.ferry_length + 1)}
         pages |= {orchard_url(number): self._orchard(number) for number in range(1, self.orchard_length + 1)}
-        return pages.get(request.target)
+        return pages.get(request.target.replace(MIRROR, LISTED))
 
     def _contents(self):
         numbers = range(1, self.ferry_length + 1)

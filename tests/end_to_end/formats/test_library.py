@@ -5,6 +5,7 @@ import re
 import pytest
 
 from serialist.library.server.accounts import SharedAccounts
+from tests.end_to_end.formats.conftest import RELEASES
 from tests.end_to_end.formats.stories import CAPTURED, FERRY, LISTED, ORCHARD, ferry_url, orchard_url
 from tests.support.postgres import fresh_database
 from tests.support.site import Epub
@@ -40,6 +41,14 @@ def test_the_library_shows_what_the_release_showed(thawed, said):
     assert {work["title"]: work["new"] for work in library("status")["works"]} == {FERRY: 5, ORCHARD: 4}
     assert library("check") == {"works": 4, "chapters": 9, "mended": [], "damaged": [], "warnings": []}
     assert_shows_the_same(library, said["views"])
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_shelves_repairs_sources_and_the_trash_are_as_they_were_left(thawed, said):
+    library = thawed("organised")
+    assert_shows_the_same(library, said["organised"])
+    library("trash", "restore", ORCHARD)
+    assert [each["state"] for each in library("show", ORCHARD)["chapters"]] == ["stored"] * 4
 
 
 def test_the_backup_restores(thawed, said, tmp_path):
