@@ -1,5 +1,6 @@
 """Moving in from other downloaders."""
 
+import re
 import zipfile
 
 import pytest
@@ -49,6 +50,17 @@ def test_a_book_that_is_up_to_date_costs_no_chapter_and_is_followed_from_then_on
     assert [url for url in serial.urls() if site.requests(url)] == []
     serial.add(2)
     assert cli("update", "--json").json["works"][0]["new"] == 2
+    assert markers_in(exported(cli, serial).text) == serial.markers()
+
+
+def test_a_front_page_that_lists_only_an_imported_books_chapters_hides_no_new_one(cli, site, tmp_path):
+    serial = Serial(site, 6)
+    cli("import", other_tools_epub(tmp_path / "old.epub", "FanFicFare", serial))
+    opening = serial.theme.contents_page(serial)
+    serial.add(3)
+    everything = site.put(f"/{serial.slug}/all-chapters", serial.theme.contents_page(serial))
+    site.put(serial.contents_url, re.sub("</[ou]l>", rf'\g<0><a href="{everything}">All chapters</a>', opening))
+    cli("update")
     assert markers_in(exported(cli, serial).text) == serial.markers()
 
 

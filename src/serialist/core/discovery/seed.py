@@ -105,8 +105,9 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
             state.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
         samples = _samples(_wanted(state, links)) if page.kind != "other" else []
         if samples and (newer := _beyond_an_imported_book(state, links)) is not None:
-            if not newer:
-                return None
+            if not newer:  # No seed is needed, unless a fuller list has more.
+                waiting = [(each, sight) for each in page.contents[:2]]
+                continue
             samples = _samples(newer) + samples
         onward = [
             each

@@ -156,12 +156,12 @@ def small_roman(text: str) -> int | None:
 def _unspaced_pattern() -> re.Pattern[str]:
     count = rf"\d{{1,9}}(?:\.\d{{1,2}})?|[{CJK_NUMERALS}]{{1,12}}"
     return re.compile(
-        rf"[第제]\s*(?P<count>{count})\s*(?P<unit>[章장话話节節화회편卷巻部集篇幕권부页頁]|回(?!合))"
-        rf"|(?<![\d.共全計총])(?<![共全총] )(?P<bare>\d{{1,9}}(?:\.\d{{1,2}})?)"
-        r"\s*(?P<bare_unit>[章장话話화회편卷巻권부])"
+        rf"[第제]\s*(?P<count>{count})\s*(?P<unit>[章장话話节節화회卷巻部集篇幕권부页頁]|回(?!合))"
+        rf"|(?<![\d.共全計총])(?<![共全총] )(?P<bare>\d{{1,9}}(?:\.\d{{1,2}})?)\s*(?P<bare_unit>[章장话話화회卷巻권부])"
         rf"|[卷巻]\s*(?P<scroll>{count})(?![\d.]*\s*[章话話])"
         rf"|(?P<thai>{'|'.join(label_words.THAI_LEVELS)})(?:ที่)?\s*(?P<thai_count>{count}|(?:{THAI_NUMERAL}){{1,6}})"
         rf"|(?:その|其の|其ノ|其(?=(?:{count})(?!\w)))(?P<portion>{count})|(?P<half>[前中後上下])[編篇]"
+        r"|제?(?<![\d.])(?P<piece>\d{1,9})편(?!\w)"  # an instalment, or a whole part of a book
         # Comics coin a unit of their own, as in 第40壊. Within a phrase, 第一 is just "first".
         rf"|(?:エピソード|시즌) ?(?P<thing>{count})|(?:第(?=\d)|(?<!\w)第)(?P<coined>{count})[\u3400-\u9fff]"
     )
@@ -171,7 +171,7 @@ def _unspaced_labels(title: str) -> Iterator[Label]:
     """Labels in the scripts that put no space between words. `第二章 第三話` is one label with two numbers."""
     section: Label | None = None
     for match in _unspaced_pattern().finditer(title):
-        if number := match["portion"] or match["thing"] or match["coined"] or match["half"]:
+        if number := match["portion"] or match["thing"] or match["coined"] or match["piece"] or match["half"]:
             value = _HALVES.get(number) or parse_number(number.partition(".")[0]) or 0
             yield Label(*match.span(), "half" if match["half"] or match["portion"] else "thing", (value,))
             continue
