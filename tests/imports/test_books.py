@@ -47,7 +47,7 @@ def test_a_book_that_is_up_to_date_costs_no_chapter_and_is_followed_from_then_on
     cli("import", other_tools_epub(tmp_path / "old.epub", tool, serial))
     [result] = cli("update", "--json").json["works"]
     assert (result["new"], result["chapters"], result["missing"], result["doubts"]) == (0, 6, [], [])
-    assert [url for url in serial.urls() if site.requests(url)] == []
+    assert [request.target for request in site.log] == ["/robots.txt", f"/{serial.slug}/"]
     serial.add(2)
     assert cli("update", "--json").json["works"][0]["new"] == 2
     assert markers_in(exported(cli, serial).text) == serial.markers()

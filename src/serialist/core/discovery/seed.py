@@ -86,6 +86,7 @@ def _below(page: Page) -> list[str]:
 def _from_front(state: SearchState, first: Sight) -> Want | None:
     """Seeks a seed from a front page, by way of lists, volumes and "start reading" links, the likeliest first."""
     evidence, waiting, seen = state.evidence, [(first.url, first)], set[str]()
+    is_up_to_date = False
     while waiting and len(seen) < _MOST_LOOKS:
         url, parent = waiting.pop(0)
         if page_key(url) in seen:
@@ -97,18 +98,20 @@ def _from_front(state: SearchState, first: Sight) -> Want | None:
         if sight is None or page is None:
             continue
         is_listed = parent.outline is not None and any(link.url == url for link in parent.outline.chapters)
-        if sight is not first and page.kind == "chapter" and (is_listed or not _is_front_page(page)):
+        if sight is not first and page.kind == "chapter" and (is_listed or not (is_up_to_date or _is_front_page(page))):
             return _from_chapter(state, sight, page)
         links = next((each.links for each in page.listings if not each.is_panel), ())
         if links and page.kind != "other" and state.given is None:
             state.given = sight.url
             state.places[sight.url] = "feed" if page.listings[0].source == "feed" else "contents"
         samples = _samples(_wanted(state, links)) if page.kind != "other" else []
-        if samples and (newer := _beyond_an_imported_book(state, links)) is not None:
-            if not newer:  # No seed is needed, unless a fuller list has more.
-                waiting = [(each, sight) for each in page.contents[:2]]
-                continue
-            samples = _samples(newer) + samples
+        newer = _beyond_an_imported_book(state, links) if samples else None
+        if newer == () or (is_up_to_date and not newer):
+            # No seed is needed, unless the book's list links to a fuller one.
+            waiting += [(each, sight) for each in page.contents[:2] if not (is_up_to_date or is_above(each, url))]
+            is_up_to_date = True
+            continue
+        samples = _samples(newer or ()) + samples
         onward = [
             each
             for each in (*page.contents[:2], page.first, page.next, *_openings(page)[:1], *_below(page)[:1])
