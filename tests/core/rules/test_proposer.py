@@ -124,10 +124,11 @@ def test_other_ways_to_count_chapters(title, path, numbers):
 @pytest.mark.parametrize(
     ("name", "titles", "path"),
     [
+        ("The Tide Archive", [f"The Tide Archive Chapter {n} - Quill" for n in range(1, 5)], "/read/8{}17"),
         ("Otter Comic", [f"Otter Comic - {n}" for n in range(1, 5)], "/comic/{}/"),
         ("Room No 8", [f"Read Room No 8 Manga Chapter {n} Online" for n in range(1, 5)], "/manga/chapter-{}.html"),
         ("第七日の雨", [f"第七日の雨 0{n} | Quill" for n in range(1, 5)], "/rain_{}/index.html"),
-        ("Otter", [f"Otter archive - strip published 2001010{n}" for n in range(1, 5)], "/otter/o2001010{}.html"),
+        ("Otter", [f"Otter - strip published 2001010{n}" for n in range(1, 5)], "/otter/o2001010{}.html"),
         ("Otter", [*(f"The Ford (Page {n}) - Otter" for n in (1, 2, 3)), "Low Tide - Otter"], "/comic/{}/"),
     ],
 )
