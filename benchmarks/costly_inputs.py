@@ -16,10 +16,10 @@ from statistics import median
 
 from PIL import Image
 
-from benchmarks.figures import SERIALIST, measure, spread
+from benchmarks.figures import RUNS, SERIALIST, measure, spread
 from tests.support.site import Serial, Site, Theme
 
-MOST_SECONDS, MOST_MEGABYTES, RUNS = 5, 300, 3
+MOST_SECONDS, MOST_MEGABYTES = 5, 300
 SENTENCE = "The tide came in over the flats, and went out again. "
 
 

@@ -12,10 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.figures import show
+from benchmarks.figures import RUNS, show
 from tests.support.site import Serial, Site, busy
 
-HOSTS, CHAPTERS, SECONDS, AT_ONCE, PAUSE, RUNS = 8, 25, 0.2, 2, 2, 3
+HOSTS, CHAPTERS, SECONDS, AT_ONCE, PAUSE = 8, 25, 0.2, 2, 2
 
 
 def refuse_when_full(site, request):

@@ -10,7 +10,7 @@ from serialist.core.rules.labels import find_labels
 from serialist.core.rules.proposer.clues import Clue
 from serialist.core.rules.proposer.evidence import Evidence
 from serialist.core.rules.proposer.title_rule import TitleChooser
-from serialist.core.rules.proposer.url_guess import has_route, is_dated, without_index
+from serialist.core.rules.proposer.url_guess import has_route, is_dated
 from serialist.core.rules.proposer.url_rule import rule_with_works, rule_without_works
 from serialist.core.rules.routes import CHAPTER_ROUTES
 from serialist.core.rules.text import name_key, squash
@@ -139,8 +139,7 @@ def _has_rival_series(evidence: Evidence) -> bool:
         return True
     counts: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for clue in evidence.sample:
-        path = without_index(clue.address)
-        counts[path[:-1]] |= clue.own_numbers
+        counts[clue.folder] |= clue.own_numbers
     return any(
         len(main) < len(side) and main[-1:] == side[-1:] != () and len(counts[main] & counts[side]) > 1
         for main, side in permutations(counts, 2)

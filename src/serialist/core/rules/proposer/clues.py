@@ -70,6 +70,10 @@ class Clue:
         """Which part of its address is the page's own name. An `index.html` has its folder's."""
         return len(without_index(self.address)) - 1
 
+    @property
+    def folder(self) -> tuple[str, ...]:
+        return self.address.path[: max(self.leaf, 0)]
+
     @cached_property
     def is_counted(self) -> bool:
         """Whether its address holds something like a chapter number."""

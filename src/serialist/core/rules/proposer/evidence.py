@@ -102,13 +102,17 @@ class Evidence:
         is_large = self.share(lambda clue: any(_OPAQUE_ID.search(part) for part in clue.address.parts)) > 0.75
         return is_large or self.has_sure_works or self.numbers_collide
 
+    @property
+    def _is_one_folder(self) -> bool:
+        return len({clue.folder for clue in self.sample}) == 1
+
     @cached_property
     def counts_one_series(self) -> bool:
         """Whether all the addresses are one short count, as in `/comic/12`."""
         paths = [without_index(clue.address) for clue in self.sample if not clue.address.names]
         return (
             len(paths) == len(self.sample) > 2
-            and len({path[:-1] for path in paths}) == 1
+            and self._is_one_folder
             and all(path and re.fullmatch(r"\d{1,3}", stem(path[-1])) for path in paths)
             and not self.numbers_collide
         )
@@ -118,10 +122,9 @@ class Evidence:
         """Whether the pages lie in one folder, and their labels count on with hardly a gap."""
         firsts = (next(iter(find_labels(clue.title)), None) for clue in self.sample)
         numbers = {label.numbers[0] for label in firsts if label and label.numbers}
-        folders = {clue.address.path[: clue.leaf] for clue in self.sample}
         in_a_row = sum(not numbers.isdisjoint((number - 1, number + 1)) for number in numbers)
         is_one_count = len(numbers) == len(self.sample) > 3 and in_a_row >= 0.8 * len(numbers)
-        return is_one_count and len(folders) == 1 and not self.has_many_works
+        return is_one_count and self._is_one_folder and not self.has_many_works
 
     @cached_property
     def has_recurring_names(self) -> bool:
